@@ -1,0 +1,38 @@
+/* Text as people save it, brought to one form. */
+#ifndef PYR_BASE_INPUT_H
+#define PYR_BASE_INPUT_H
+
+#include "base/text.h"
+
+/* Decodes UTF-8, UTF-16 or Latin-1 into UTF-8 with LF line ends. Byte-order marks and other
+ * invisible characters are dropped, and every kind of space, tabs included, becomes a blank. */
+pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error);
+
+/* Reads and decodes a file, or standard input if `path` is "-". Stops reading past `limit`. */
+pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error);
+
+/* What a message calls the file at `path`. */
+const char *pyr_input_name(const char *path);
+
+/* A place in decoded text. */
+typedef struct pyr_cursor {
+    const char *name; /* of the file; NULL for text that is not from one */
+    const char *start;
+    const char *at;
+} pyr_cursor;
+
+static inline pyr_cursor pyr_cursor_on(const char *name, const char *text) {
+    return (pyr_cursor){name, text, text};
+}
+
+/* Steps over blanks and line ends, and returns the character that follows them. */
+char pyr_cursor_peek(pyr_cursor *cursor);
+
+/* Describes a fault at `place`, with its file and line. */
+void pyr_cursor_blame(const pyr_cursor *cursor, const char *place, pyr_error *error,
+                      const char *format, ...) PYR_PRINTF(4, 5);
+
+#define PYR_REJECT(cursor, place, error, ...)                                                      \
+    (pyr_cursor_blame((cursor), (place), (error), __VA_ARGS__), PYR_BAD_INPUT)
+
+#endif

@@ -1,0 +1,147 @@
+#include "base/machine.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/number.h"
+
+enum {
+    PATH_BYTES = 4096
+};
+
+#ifdef __linux__
+
+/* The `index`th number in a small file; UINT64_MAX if there is none, as for "max" or "-1". */
+static uint64_t number_in(const char *folder, const char *name, int index) {
+    char text[2 * PATH_BYTES];
+    (void)snprintf(text, sizeof text, "%s/%s", folder, name);
+    FILE *file = fopen(text, "r");
+    if (file == NULL)
+        return UINT64_MAX;
+    const char *at = fgets(text, sizeof text, file);
+    (void)fclose(file);
+    for (; at != NULL && index > 0; index--) {
+        at = strchr(at, ' ');
+        at = at == NULL ? NULL : at + 1;
+    }
+    return at != NULL && pyr_is_digit(*at) ? pyr_scan_digits(&at) : UINT64_MAX;
+}
+
+static uint64_t memory_limit_in(const char *folder) {
+    const uint64_t unified = number_in(folder, "memory.max", 0);
+    return unified != UINT64_MAX ? unified : number_in(folder, "memory.limit_in_bytes", 0);
+}
+
+static uint64_t core_limit_in(const char *folder) {
+    uint64_t quota = number_in(folder, "cpu.max", 0);
+    uint64_t period = number_in(folder, "cpu.max", 1);
+    if (quota == UINT64_MAX) {
+        quota = number_in(folder, "cpu.cfs_quota_us", 0);
+        period = number_in(folder, "cpu.cfs_period_us", 0);
+    }
+    return quota == UINT64_MAX || period == 0 ? UINT64_MAX : pyr_divide_up(quota, period);
+}
+
+/* The tightest limit on this process's control groups and their ancestors, in either version. */
+static uint64_t group_limit(const char *controller, uint64_t (*limit_in)(const char *)) {
+    uint64_t tightest = UINT64_MAX;
+    FILE *groups = fopen("/proc/self/cgroup", "r");
+    if (groups == NULL)
+        return tightest;
+    char line[PATH_BYTES / 2];
+    while (fgets(line, sizeof line, groups) != NULL) {
+        line[strcspn(line, "\n")] = '\0';
+        char *names = strchr(line, ':');
+        char *path = names == NULL ? NULL : strchr(++names, ':');
+        if (path == NULL)
+            continue;
+        *path++ = '\0';
+        if (*names != '\0' && strstr(names, controller) == NULL)
+            continue;
+        for (char *end = path + strlen(path); end != NULL; end = strrchr(path, '/')) {
+            char folder[PATH_BYTES + 32];
+            *end = '\0';
+            (void)snprintf(folder, sizeof folder, "/sys/fs/cgroup/%s%s", names, path);
+            const uint64_t limit = limit_in(folder);
+            tightest = PYR_MIN(tightest, limit);
+        }
+    }
+    (void)fclose(groups);
+    return tightest;
+}
+
+static uint64_t allowed_cores(void) {
+    cpu_set_t set;
+    const uint64_t quota = group_limit("cpu", core_limit_in);
+    if (sched_getaffinity(0, sizeof set, &set) != 0)
+        return quota;
+    const uint64_t pinned = (uint64_t)CPU_COUNT(&set);
+    return PYR_MIN(pinned, quota);
+}
+
+static uint64_t allowed_memory(void) {
+    return group_limit("memory", memory_limit_in);
+}
+
+#else
+
+static uint64_t allowed_cores(void) {
+    return UINT64_MAX;
+}
+
+static uint64_t allowed_memory(void) {
+    return UINT64_MAX;
+}
+
+#endif
+
+size_t pyr_machine_threads(void) {
+#ifdef _OPENMP
+    const uint64_t most = PYR_MAX_THREADS;
+#else
+    const uint64_t most = 1;
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    const uint64_t allowed = allowed_cores();
+    const uint64_t cores = PYR_MIN(online > 0 ? (uint64_t)online : 1, allowed);
+    return PYR_MAX(1, PYR_MIN(cores, most));
+}
+
+uint64_t pyr_machine_memory(void) {
+    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    const uint64_t installed =
+        pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 1024 * PYR_MIB;
+    uint64_t bytes = allowed_memory();
+    bytes = PYR_MIN(bytes, installed);
+    for (size_t i = 0; i < PYR_COUNT(resources); i++) {
+        struct rlimit limit;
+        if (getrlimit(resources[i], &limit) == 0)
+            bytes = PYR_MIN(bytes, limit.rlim_cur);
+    }
+    return bytes / 4 * 3;
+}
+
+pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error) {
+    struct stat entry;
+    struct statvfs system;
+    if (stat(folder, &entry) != 0 || statvfs(folder, &system) != 0)
+        return PYR_FAIL(error, PYR_IO, "cannot use the folder %s: %s", folder, strerror(errno));
+    if (!S_ISDIR(entry.st_mode))
+        return PYR_FAIL(error, PYR_IO, "%s is not a folder", folder);
+    *disk = (pyr_disk){(uint64_t)entry.st_dev, (uint64_t)system.f_bavail * system.f_frsize};
+    return PYR_OK;
+}
+
+double pyr_machine_seconds(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,27 @@
+/* What this process may really use. */
+#ifndef PYR_BASE_MACHINE_H
+#define PYR_BASE_MACHINE_H
+
+#include "base/error.h"
+
+enum {
+    PYR_MAX_THREADS = 1024
+};
+
+/* The cores left by affinity and control groups; 1 in a build without OpenMP. */
+size_t pyr_machine_threads(void);
+
+/* Three quarters of the memory left by the machine, control groups and resource limits. */
+uint64_t pyr_machine_memory(void);
+
+typedef struct pyr_disk {
+    uint64_t device;
+    uint64_t free;
+} pyr_disk;
+
+pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error);
+
+/* Seconds since some fixed moment. */
+double pyr_machine_seconds(void);
+
+#endif

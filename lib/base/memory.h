@@ -1,0 +1,59 @@
+/* Every allocation in the library goes through a pool or a list. */
+#ifndef PYR_BASE_MEMORY_H
+#define PYR_BASE_MEMORY_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+
+#define PYR_COUNT(array) (sizeof(array) / sizeof *(array))
+#define PYR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define PYR_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define PYR_MIB ((uint64_t)1 << 20)
+
+/* Blocks that are freed together. A zeroed pool is empty. */
+typedef struct pyr_pool {
+    struct pyr_block *newest;
+} pyr_pool;
+
+/* Returns count * size zeroed bytes that start on a cache line, or NULL with `error` set.
+ * A large block costs memory only as it is touched. */
+void *pyr_pool_take(pyr_pool *pool, size_t count, size_t size, pyr_error *error);
+void pyr_pool_clear(pyr_pool *pool);
+
+/* Points `pointer` at `count` new elements, or returns from the calling function. */
+#define PYR_TAKE(pointer, pool, count, error)                                                      \
+    do {                                                                                           \
+        (pointer) = pyr_pool_take((pool), (count), sizeof *(pointer), (error));                    \
+        if ((pointer) == NULL)                                                                     \
+            return PYR_NO_MEMORY;                                                                  \
+    } while (0)
+
+pyr_status pyr_pool_copy(const char **copy, pyr_pool *pool, const char *text, pyr_error *error);
+
+/* A growing array of items of `size` bytes. Growing moves the items. */
+typedef struct pyr_list {
+    void *items;
+    size_t size;
+    size_t count;
+    size_t capacity;
+} pyr_list;
+
+static inline pyr_list pyr_list_of(size_t size) {
+    return (pyr_list){.size = size};
+}
+
+static inline void *pyr_list_at(const pyr_list *list, size_t index) {
+    return (char *)list->items + index * list->size;
+}
+
+/* Makes room for `more` items past the last. */
+pyr_status pyr_list_reserve(pyr_list *list, size_t more, pyr_error *error);
+
+/* Appends copies of `count` items, which must lie outside the list. */
+pyr_status pyr_list_append(pyr_list *list, const void *items, size_t count, pyr_error *error);
+
+/* Frees the items and leaves the list empty and usable. */
+void pyr_list_clear(pyr_list *list);
+
+#endif

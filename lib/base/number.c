@@ -1,0 +1,71 @@
+#include "base/number.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+uint64_t pyr_scan_digits(const char **cursor) {
+    uint64_t value = 0;
+    for (; pyr_is_digit(**cursor); ++*cursor) {
+        const uint64_t digit = (uint64_t)(**cursor - '0');
+        value = value > (UINT64_MAX - digit) / 10 ? UINT64_MAX : value * 10 + digit;
+    }
+    return value;
+}
+
+pyr_status pyr_parse_number(uint64_t *value, const char *text, uint64_t least, uint64_t most,
+                            pyr_error *error) {
+    const char *end = text;
+    *value = pyr_scan_digits(&end);
+    most = PYR_MIN(most, UINT64_MAX - 1);
+    if (end == text || *end != '\0' || *value < least || *value > most)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "'%.60s' is not a whole number from %" PRIu64 " to %" PRIu64, text, least,
+                        most);
+    return PYR_OK;
+}
+
+pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error) {
+    static const char units[] = "KMGT";
+    const char *at = text;
+    double size = (double)pyr_scan_digits(&at);
+    if (*at == '.' && at > text) {
+        double place = 1;
+        for (at++; pyr_is_digit(*at); at++) {
+            place /= 10;
+            size += place * (*at - '0');
+        }
+    }
+    at += *at == ' ';
+    const char *unit = *at == '\0' ? NULL : strchr(units, toupper((unsigned char)*at));
+    if (unit != NULL) {
+        size *= (double)((uint64_t)1024 << (10 * (unit - units)));
+        at += strcasecmp(at + 1, "iB") == 0 ? 2 : 1;
+    }
+    if ((*at != '\0' && strcasecmp(at, "B") != 0) || size < 1 || size > 0x1p62)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' is not a size such as 512M or 8G", text);
+    *bytes = (uint64_t)size;
+    return PYR_OK;
+}
+
+pyr_label pyr_size_label(double bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < PYR_COUNT(units); unit++)
+        bytes /= 1024;
+    pyr_label label;
+    const int digits = bytes >= 999.5 || unit == 0 ? 4 : 3;
+    (void)snprintf(label.text, sizeof label.text, "%.*g %s", digits, bytes, units[unit]);
+    return label;
+}
+
+pyr_label pyr_byte_label(char byte) {
+    pyr_label label;
+    if (byte >= ' ' && byte <= '~')
+        (void)snprintf(label.text, sizeof label.text, "'%c'", byte);
+    else
+        (void)snprintf(label.text, sizeof label.text, "byte 0x%02x", (unsigned char)byte);
+    return label;
+}

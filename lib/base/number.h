@@ -1,0 +1,43 @@
+/* Reading and showing numbers and sizes. */
+#ifndef PYR_BASE_NUMBER_H
+#define PYR_BASE_NUMBER_H
+
+#include "base/memory.h"
+
+_Static_assert(sizeof(unsigned long) == 8 && sizeof(size_t) == 8,
+               "64-bit counts pass through size_t and through GMP's unsigned long");
+
+/* Reads the digits at *cursor and steps past them. Saturates at UINT64_MAX. */
+uint64_t pyr_scan_digits(const char **cursor);
+
+/* Reads all of `text` as a whole number from `least` to `most`. */
+pyr_status pyr_parse_number(uint64_t *value, const char *text, uint64_t least, uint64_t most,
+                            pyr_error *error);
+
+/* Reads a size such as 512M, 1.5G or 2GiB. Units are powers of 1024. */
+pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error);
+
+/* A short string returned by value, for use as a printf argument. */
+typedef struct pyr_label {
+    char text[32];
+} pyr_label;
+
+pyr_label pyr_size_label(double bytes);
+
+/* A byte as a message shows it: 'x', or byte 0x1b. */
+pyr_label pyr_byte_label(char byte);
+
+static inline bool pyr_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/* The fewest bits that tell `count` things apart. */
+static inline unsigned pyr_bits_for(uint64_t count) {
+    return count <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(count - 1);
+}
+
+static inline uint64_t pyr_divide_up(uint64_t value, uint64_t unit) {
+    return value / unit + (value % unit != 0);
+}
+
+#endif

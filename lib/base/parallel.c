@@ -1,0 +1,70 @@
+#include "base/parallel.h"
+
+#include <sched.h>
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+typedef struct team {
+    const pyr_tasks *tasks;
+    pyr_error *error;
+    atomic_size_t workers;
+    atomic_size_t started;
+    atomic_size_t committed;
+    atomic_int status;
+} team;
+
+static bool has_failed(team *crew) {
+    return atomic_load(&crew->status) != PYR_OK;
+}
+
+static pyr_status commit_in_turn(team *crew, size_t worker, size_t task, pyr_error *error) {
+    while (atomic_load(&crew->committed) != task) {
+        if (has_failed(crew))
+            return PYR_OK;
+        (void)sched_yield();
+    }
+    PYR_TRY(crew->tasks->commit(crew->tasks->context, worker, task, error));
+    atomic_store(&crew->committed, task + 1);
+    return PYR_OK;
+}
+
+static void work(team *crew) {
+    const size_t worker = atomic_fetch_add(&crew->workers, 1);
+    const pyr_tasks *tasks = crew->tasks;
+    pyr_error error;
+    while (!has_failed(crew)) {
+        const size_t task = atomic_fetch_add(&crew->started, 1);
+        if (task >= tasks->count)
+            return;
+        pyr_status status = tasks->work(tasks->context, worker, task, &error);
+        if (status == PYR_OK && tasks->commit != NULL)
+            status = commit_in_turn(crew, worker, task, &error);
+        int clean = PYR_OK;
+        if (status != PYR_OK && atomic_compare_exchange_strong(&crew->status, &clean, (int)status))
+            *crew->error = error;
+    }
+}
+
+pyr_status pyr_parallel(const pyr_tasks *tasks, size_t threads, pyr_error *error) {
+    team crew = {.tasks = tasks, .error = error};
+    const int size = (int)PYR_MIN(threads, tasks->count);
+    if (size <= 1) {
+        work(&crew);
+    } else {
+#ifdef _OPENMP
+#pragma omp parallel num_threads(size)
+#endif
+        work(&crew);
+    }
+    return (pyr_status)atomic_load(&crew.status);
+}
+
+void pyr_lock_take(pyr_lock *lock) {
+    while (atomic_exchange(&lock->held, true))
+        (void)sched_yield();
+}
+
+void pyr_lock_release(pyr_lock *lock) {
+    atomic_store(&lock->held, false);
+}

@@ -1,0 +1,29 @@
+/* Bytes to read at any offset, wherever they are: in memory, in a file or in a database. */
+#ifndef PYR_BASE_SOURCE_H
+#define PYR_BASE_SOURCE_H
+
+#include "base/memory.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are little-endian");
+
+typedef struct pyr_source {
+    uint64_t size;
+    const void *data; /* the bytes, if they are in memory; otherwise `read` fetches them */
+    /* Safe to call from several threads. */
+    pyr_status (*read)(void *context, void *buffer, uint64_t offset, size_t size, pyr_error *error);
+    void *context;
+} pyr_source;
+
+static inline pyr_source pyr_source_on(const void *data, uint64_t size) {
+    return (pyr_source){.size = size, .data = data};
+}
+
+/* Copies bytes out. A range past the end is PYR_DAMAGED, since offsets come from stored data. */
+pyr_status pyr_source_read(void *buffer, const pyr_source *source, uint64_t offset, size_t size,
+                           pyr_error *error);
+
+/* The same without a copy where none is needed. `room` is a list of bytes to read into. */
+pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *room, const pyr_source *source,
+                           uint64_t offset, size_t size, pyr_error *error);
+
+#endif

@@ -1,0 +1,92 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Returns room for `count` bytes and a terminator at the end of the text, or NULL. */
+static char *room_for(pyr_text *text, size_t count) {
+    pyr_error ignored;
+    text->bytes.size = 1;
+    text->failed = text->failed || pyr_list_reserve(&text->bytes, count + 1, &ignored) != PYR_OK;
+    return text->failed ? NULL : pyr_list_at(&text->bytes, text->bytes.count);
+}
+
+void pyr_text_add(pyr_text *text, const char *bytes, size_t count) {
+    char *end = room_for(text, count);
+    if (end == NULL)
+        return;
+    memcpy(end, bytes, count);
+    end[count] = '\0';
+    text->bytes.count += count;
+}
+
+void pyr_text_put(pyr_text *text, const char *string) {
+    pyr_text_add(text, string, strlen(string));
+}
+
+void pyr_text_printf(pyr_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int count = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    text->failed = text->failed || count < 0;
+    char *end = room_for(text, (size_t)count);
+    if (end == NULL)
+        return;
+    va_start(arguments, format);
+    (void)vsnprintf(end, (size_t)count + 1, format, arguments);
+    va_end(arguments);
+    text->bytes.count += (size_t)count;
+}
+
+void pyr_text_integer(pyr_text *text, const mpz_t value) {
+    char *end = room_for(text, mpz_sizeinbase(value, 10) + 1);
+    if (end != NULL)
+        text->bytes.count += strlen(mpz_get_str(end, 10, value));
+}
+
+void pyr_text_json(pyr_text *text, const char *string) {
+    if (string == NULL) {
+        pyr_text_put(text, "null");
+        return;
+    }
+    pyr_text_put(text, "\"");
+    for (const char *at = string; *at != '\0'; at++) {
+        if (*at == '"' || *at == '\\')
+            pyr_text_printf(text, "\\%c", *at);
+        else if (*at == '\n')
+            pyr_text_put(text, "\\n");
+        else if ((unsigned char)*at < ' ')
+            pyr_text_printf(text, "\\u%04x", (unsigned)*at);
+        else
+            pyr_text_add(text, at, 1);
+    }
+    pyr_text_put(text, "\"");
+}
+
+const char *pyr_text_string(const pyr_text *text) {
+    return text->bytes.count > 0 ? text->bytes.items : "";
+}
+
+pyr_status pyr_text_check(const pyr_text *text, pyr_error *error) {
+    return text->failed ? PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while writing text")
+                        : PYR_OK;
+}
+
+pyr_status pyr_text_keep(const char **kept, pyr_pool *pool, pyr_text *text, pyr_error *error) {
+    pyr_status status = pyr_text_check(text, error);
+    if (status == PYR_OK)
+        status = pyr_pool_copy(kept, pool, pyr_text_string(text), error);
+    pyr_text_clear(text);
+    return status;
+}
+
+void pyr_text_reset(pyr_text *text) {
+    text->bytes.count = 0;
+}
+
+void pyr_text_clear(pyr_text *text) {
+    pyr_list_clear(&text->bytes);
+    text->failed = false;
+}

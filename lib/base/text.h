@@ -1,0 +1,33 @@
+/* Building strings. A failed append is remembered, so a writer checks once, at the end. */
+#ifndef PYR_BASE_TEXT_H
+#define PYR_BASE_TEXT_H
+
+#include "base/memory.h"
+
+/* A zeroed text is empty. */
+typedef struct pyr_text {
+    pyr_list bytes;
+    bool failed;
+} pyr_text;
+
+void pyr_text_add(pyr_text *text, const char *bytes, size_t count);
+void pyr_text_put(pyr_text *text, const char *string);
+void pyr_text_printf(pyr_text *text, const char *format, ...) PYR_PRINTF(2, 3);
+void pyr_text_integer(pyr_text *text, const mpz_t value);
+
+/* Appends a JSON string, quotes included; NULL becomes null. */
+void pyr_text_json(pyr_text *text, const char *string);
+
+/* The text so far, terminated. Valid until the next append. */
+const char *pyr_text_string(const pyr_text *text);
+
+pyr_status pyr_text_check(const pyr_text *text, pyr_error *error);
+
+/* Moves the text into a pool, and clears it whether or not that works. */
+pyr_status pyr_text_keep(const char **kept, pyr_pool *pool, pyr_text *text, pyr_error *error);
+
+/* Empties the text and keeps its room. */
+void pyr_text_reset(pyr_text *text);
+void pyr_text_clear(pyr_text *text);
+
+#endif

@@ -1,0 +1,186 @@
+#include "group/chain.h"
+
+pyr_status pyr_spend(uint64_t *effort, uint64_t work, pyr_error *error) {
+    if (work > *effort)
+        return PYR_FAIL(error, PYR_LIMIT, "the group is too large to analyse in reasonable time");
+    *effort -= work;
+    return PYR_OK;
+}
+
+static pyr_status add_coset(pyr_chain *chain, pyr_level *level, const pyr_point *element,
+                            pyr_error *error) {
+    /* Memory is charged at a high rate, so that effort bounds it too. */
+    PYR_TRY(pyr_spend(&chain->effort, 256 * chain->degree, error));
+    PYR_TRY(pyr_list_reserve(&level->cosets, 1, error));
+    pyr_point *coset = pyr_list_at(&level->cosets, level->cosets.count++);
+    pyr_copy(coset, element, chain->degree);
+    pyr_perm_invert(coset + chain->degree, element, chain->degree);
+    level->coset_of[element[level->base]] = (uint16_t)level->cosets.count;
+    return PYR_OK;
+}
+
+/* Makes the subgroup at `depth`, and so all below it, trivial. */
+static pyr_status empty_levels(pyr_chain *chain, size_t depth, pyr_error *error) {
+    for (; depth < chain->degree; depth++) {
+        pyr_level *level = &chain->levels[depth];
+        level->generators.count = 0;
+        level->cosets.count = 0;
+        memset(level->coset_of, 0, chain->degree * sizeof *level->coset_of);
+        pyr_perm_identity(level->scratch, chain->degree);
+        PYR_TRY(add_coset(chain, level, level->scratch, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, uint64_t effort, pyr_error *error) {
+    *chain = (pyr_chain){.degree = degree, .effort = effort};
+    uint16_t *room = NULL;
+    PYR_TAKE(room, &chain->pool, 2 * degree * degree, error);
+    PYR_TAKE(chain->levels, &chain->pool, degree, error);
+    for (size_t depth = 0; depth < degree; depth++)
+        chain->levels[depth] = (pyr_level){.base = (pyr_point)depth,
+                                           .generators = pyr_list_of(degree * sizeof(pyr_point)),
+                                           .cosets = pyr_list_of(2 * degree * sizeof(pyr_point)),
+                                           .coset_of = room + 2 * depth * degree,
+                                           .scratch = room + (2 * depth + 1) * degree};
+    return empty_levels(chain, 0, error);
+}
+
+/* Divides `element` by the coset element that agrees with it on the level's base point. */
+static void divide(pyr_point *result, const pyr_point *element, const pyr_level *level,
+                   size_t degree) {
+    const pyr_point *coset = pyr_level_coset(level, level->coset_of[element[level->base]] - 1U);
+    for (size_t i = 0; i < degree; i++)
+        result[i] = coset[degree + element[i]];
+}
+
+/* Whether the subgroup at `depth` holds `element`, which fixes the earlier base points. */
+static bool sifts(const pyr_chain *chain, size_t depth, const pyr_point *element, uint64_t *work) {
+    pyr_point residue[PYR_MAX_POINTS];
+    for (; depth < chain->degree; depth++) {
+        const pyr_level *level = &chain->levels[depth];
+        if (element[level->base] == level->base)
+            continue;
+        if (level->coset_of[element[level->base]] == 0)
+            return false;
+        divide(residue, element, level, chain->degree);
+        element = residue;
+        *work += chain->degree;
+    }
+    return true;
+}
+
+/* Enlarges the subgroup at `depth`. Every product of a generator and a coset element is visited
+ * once: it either reaches a new point or gives a Schreier generator for the next level. */
+static pyr_status extend(pyr_chain *chain, size_t depth, const pyr_point *generator,
+                         pyr_error *error) {
+    uint64_t work = 3 * chain->degree;
+    const bool known = sifts(chain, depth, generator, &work);
+    PYR_TRY(pyr_spend(&chain->effort, known ? work : work + 128 * chain->degree, error));
+    if (known)
+        return PYR_OK;
+    pyr_level *level = &chain->levels[depth];
+    pyr_point *product = level->scratch;
+    const size_t old_cosets = level->cosets.count;
+    const size_t old_generators = level->generators.count;
+    PYR_TRY(pyr_list_append(&level->generators, generator, 1, error));
+    for (size_t c = 0; c < level->cosets.count; c++) {
+        for (size_t g = c < old_cosets ? old_generators : 0; g <= old_generators; g++) {
+            pyr_pull(product, pyr_list_at(&level->generators, g), pyr_level_coset(level, c),
+                     chain->degree);
+            if (level->coset_of[product[level->base]] == 0) {
+                PYR_TRY(add_coset(chain, level, product, error));
+            } else {
+                divide(product, product, level, chain->degree);
+                PYR_TRY(extend(chain, depth + 1, product, error));
+            }
+        }
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_chain_add(pyr_chain *chain, const pyr_point *generator, pyr_error *error) {
+    return extend(chain, 0, generator, error);
+}
+
+void pyr_chain_orbits(pyr_point *roots, const pyr_chain *chain, size_t depth) {
+    pyr_perm_identity(roots, chain->degree);
+    if (depth == chain->degree)
+        return;
+    const pyr_list *generators = &chain->levels[depth].generators;
+    for (size_t g = 0; g < generators->count; g++)
+        pyr_orbits_join(roots, pyr_list_at(generators, g), chain->degree);
+    for (size_t point = 0; point < chain->degree; point++)
+        roots[point] = pyr_orbit_root(roots, (pyr_point)point);
+}
+
+/* The first level from `depth` whose base point lies in a smallest orbit of two or more. */
+static size_t level_of_smallest_orbit(const pyr_chain *chain, size_t depth) {
+    pyr_point roots[PYR_MAX_POINTS];
+    uint16_t sizes[PYR_MAX_POINTS] = {0};
+    pyr_chain_orbits(roots, chain, depth);
+    for (size_t point = 0; point < chain->degree; point++)
+        sizes[roots[point]]++;
+    size_t best = depth;
+    for (size_t other = depth + 1; other < chain->degree; other++) {
+        const size_t size = sizes[roots[chain->levels[other].base]];
+        if (size > 1 && size < sizes[roots[chain->levels[best].base]])
+            best = other;
+    }
+    return best;
+}
+
+/* Brings the base point of level `from` up to `depth`, and builds those levels again. */
+static pyr_status promote(pyr_chain *chain, size_t depth, size_t from, pyr_error *error) {
+    pyr_level *levels = chain->levels;
+    const pyr_point base = levels[from].base;
+    for (; from > depth; from--)
+        levels[from].base = levels[from - 1].base;
+    levels[depth].base = base;
+    pyr_list generators = levels[depth].generators;
+    levels[depth].generators = pyr_list_of(generators.size);
+    pyr_status status = empty_levels(chain, depth, error);
+    for (size_t g = 0; g < generators.count && status == PYR_OK; g++)
+        status = extend(chain, depth, pyr_list_at(&generators, g), error);
+    pyr_list_clear(&generators);
+    return status;
+}
+
+pyr_status pyr_chain_prefer_small_orbits(pyr_chain *chain, pyr_error *error) {
+    for (size_t depth = 0; depth < chain->degree; depth++) {
+        const size_t best = level_of_smallest_orbit(chain, depth);
+        if (best != depth)
+            PYR_TRY(promote(chain, depth, best, error));
+    }
+    return PYR_OK;
+}
+
+void pyr_chain_clear(pyr_chain *chain) {
+    for (size_t depth = 0; chain->levels != NULL && depth < chain->degree; depth++) {
+        pyr_list_clear(&chain->levels[depth].generators);
+        pyr_list_clear(&chain->levels[depth].cosets);
+    }
+    pyr_pool_clear(&chain->pool);
+    *chain = (pyr_chain){0};
+}
+
+void pyr_chain_order(mpz_t order, const pyr_chain *chain) {
+    mpz_set_ui(order, 1);
+    for (size_t depth = 0; depth < chain->degree; depth++)
+        mpz_mul_ui(order, order, chain->levels[depth].cosets.count);
+}
+
+bool pyr_chain_contains(const pyr_chain *chain, const pyr_point *perm) {
+    uint64_t work = 0;
+    return sifts(chain, 0, perm, &work);
+}
+
+void pyr_chain_apply_random(uint16_t *values, const pyr_chain *chain, pyr_random *random) {
+    for (size_t depth = 0; depth < chain->degree; depth++) {
+        const pyr_level *level = &chain->levels[depth];
+        if (level->cosets.count > 1) {
+            const size_t coset = pyr_random_below(random, (uint32_t)level->cosets.count);
+            pyr_apply(values, pyr_level_coset(level, coset), chain->degree);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+#include "group/orbit.h"
+
+static const uint64_t EFFORT = 20000000000U;
+
+void pyr_counts_init(pyr_counts *counts) {
+    mpz_inits(counts->order, counts->reachable, counts->goals, counts->classes, counts->solvable,
+              NULL);
+}
+
+void pyr_counts_clear(pyr_counts *counts) {
+    mpz_clears(counts->order, counts->reachable, counts->goals, counts->classes, counts->solvable,
+               NULL);
+}
+
+void pyr_action_orbits(pyr_point *roots, const pyr_action *action) {
+    pyr_perm_identity(roots, action->degree);
+    for (size_t g = 0; g < action->generator_count; g++)
+        pyr_orbits_join(roots, pyr_action_generator(action, g), action->degree);
+    for (size_t point = 0; point < action->degree; point++)
+        roots[point] = pyr_orbit_root(roots, (pyr_point)point);
+}
+
+pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_action *action,
+                               const bool *keep, pyr_error *error) {
+    pyr_point old_of[PYR_MAX_POINTS];
+    pyr_point new_of[PYR_MAX_POINTS];
+    size_t degree = 0;
+    for (size_t point = 0; point < action->degree; point++) {
+        new_of[point] = (pyr_point)degree;
+        if (keep[point])
+            old_of[degree++] = (pyr_point)point;
+    }
+    pyr_colour *colouring = NULL;
+    pyr_point *generators = NULL;
+    PYR_TAKE(colouring, pool, degree, error);
+    PYR_TAKE(generators, pool, degree * action->generator_count, error);
+    pyr_pull(colouring, action->colouring, old_of, degree);
+    for (size_t g = 0; g < action->generator_count; g++)
+        for (size_t i = 0; i < degree; i++)
+            generators[g * degree + i] = new_of[pyr_action_generator(action, g)[old_of[i]]];
+    *part = *action;
+    part->degree = degree;
+    part->colouring = colouring;
+    part->generators = generators;
+    return PYR_OK;
+}
+
+pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, pyr_error *error) {
+    PYR_TRY(pyr_chain_init(chain, action->degree, EFFORT, error));
+    for (size_t g = 0; g < action->generator_count; g++)
+        PYR_TRY(pyr_chain_add(chain, pyr_action_generator(action, g), error));
+    return PYR_OK;
+}
+
+void pyr_class_size(mpz_t size, const pyr_action *action) {
+    mpz_fac_ui(size, action->renaming ? action->colours : 1);
+}
+
+/* When no two points share a colour, the search never has a choice, and any base will do. */
+static bool has_choices(const pyr_action *action) {
+    return action->renaming || action->colours < action->degree;
+}
+
+static pyr_status measure(mpz_t size, pyr_orbit *orbit, const pyr_action *action, bool renaming,
+                          pyr_error *error) {
+    pyr_stabiliser_clear(&orbit->stabiliser);
+    PYR_TRY(pyr_stabiliser_init(&orbit->stabiliser, &orbit->chain, action->colouring,
+                                action->colours, renaming, error));
+    pyr_stabiliser_index(size, &orbit->stabiliser);
+    return PYR_OK;
+}
+
+pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, pyr_error *error) {
+    *orbit = (pyr_orbit){0};
+    pyr_counts *counts = &orbit->counts;
+    pyr_counts_init(counts);
+    PYR_TRY(pyr_action_chain(&orbit->chain, action, error));
+    if (has_choices(action))
+        PYR_TRY(pyr_chain_prefer_small_orbits(&orbit->chain, error));
+    pyr_chain_order(counts->order, &orbit->chain);
+    PYR_TRY(measure(counts->reachable, orbit, action, false, error));
+    mpz_set(counts->classes, counts->reachable);
+    if (action->renaming)
+        PYR_TRY(measure(counts->classes, orbit, action, true, error));
+    mpz_divexact(counts->goals, counts->reachable, counts->classes);
+    pyr_class_size(counts->solvable, action);
+    mpz_mul(counts->solvable, counts->solvable, counts->classes);
+    return PYR_OK;
+}
+
+void pyr_orbit_clear(pyr_orbit *orbit) {
+    pyr_stabiliser_clear(&orbit->stabiliser);
+    pyr_chain_clear(&orbit->chain);
+    pyr_counts_clear(&orbit->counts);
+}
+
+pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, pyr_error *error) {
+    pyr_orbit orbit;
+    const pyr_status status = pyr_orbit_init(&orbit, action, error);
+    if (status == PYR_OK) {
+        const pyr_counts old = *counts;
+        *counts = orbit.counts;
+        orbit.counts = old;
+    }
+    pyr_orbit_clear(&orbit);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* A group, a colouring, and the exact size of everything about the colouring's orbit. */
+#ifndef PYR_GROUP_ORBIT_H
+#define PYR_GROUP_ORBIT_H
+
+#include "group/stabiliser.h"
+
+/* Permutations acting on a colouring. */
+typedef struct pyr_action {
+    size_t degree;
+    size_t colours;
+    bool renaming; /* any renaming of the colouring is as good as the colouring */
+    const pyr_colour *colouring;
+    size_t generator_count;
+    const pyr_point *generators; /* one after another */
+} pyr_action;
+
+static inline const pyr_point *pyr_action_generator(const pyr_action *action, size_t index) {
+    return action->generators + index * action->degree;
+}
+
+/* Gives each point the least point of its orbit. */
+void pyr_action_orbits(pyr_point *roots, const pyr_action *action);
+
+/* The action on the points for which `keep` is true, which must be a union of orbits. */
+pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_action *action,
+                               const bool *keep, pyr_error *error);
+
+/* Builds the chain of the group that the generators make. Clear it even if this fails. */
+pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, pyr_error *error);
+
+/* Must not be moved. */
+typedef struct pyr_orbit {
+    pyr_chain chain;
+    pyr_stabiliser stabiliser; /* of the colouring, or of its class if there is renaming */
+    pyr_counts counts;
+} pyr_orbit;
+
+/* Fails with PYR_LIMIT after some seconds' worth of work. Clear the orbit even if this fails. */
+pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, pyr_error *error);
+void pyr_orbit_clear(pyr_orbit *orbit);
+
+pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, pyr_error *error);
+
+/* The number of colourings in a class. */
+void pyr_class_size(mpz_t size, const pyr_action *action);
+
+#endif

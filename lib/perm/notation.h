@@ -1,0 +1,20 @@
+/* Permutations as people write them. A list pulls, like the array itself. Cycles push, as in
+ * GAP: (2,5,8) sends what is at 2 to 5. */
+#ifndef PYR_PERM_NOTATION_H
+#define PYR_PERM_NOTATION_H
+
+#include "base/input.h"
+#include "perm/perm.h"
+
+/* Reads cycles if the text starts with a round bracket, and otherwise a list of `degree`
+ * integers, bare or in square brackets. Stops at the first character that belongs to neither.
+ * Cycles that share a point are multiplied from left to right. */
+pyr_status pyr_perm_read(pyr_point *perm, pyr_cursor *cursor, size_t degree, pyr_error *error);
+
+/* "2 3 1" */
+void pyr_perm_write_list(pyr_text *text, const pyr_point *perm, size_t degree);
+
+/* "(1,3,2)", or "()" for the identity. */
+void pyr_perm_write_cycles(pyr_text *text, const pyr_point *perm, size_t degree);
+
+#endif

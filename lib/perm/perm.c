@@ -1,0 +1,120 @@
+#include "perm/perm.h"
+
+void pyr_apply(uint16_t *values, const pyr_point *perm, size_t degree) {
+    uint16_t before[PYR_MAX_POINTS];
+    pyr_copy(before, values, degree);
+    pyr_pull(values, before, perm, degree);
+}
+
+void pyr_perm_identity(pyr_point *result, size_t degree) {
+    for (size_t i = 0; i < degree; i++)
+        result[i] = (pyr_point)i;
+}
+
+bool pyr_perm_is_identity(const pyr_point *perm, size_t degree) {
+    for (size_t i = 0; i < degree; i++)
+        if (perm[i] != i)
+            return false;
+    return true;
+}
+
+void pyr_perm_invert(pyr_point *result, const pyr_point *perm, size_t degree) {
+    for (size_t i = 0; i < degree; i++)
+        result[perm[i]] = (pyr_point)i;
+}
+
+/* Lists and marks the cycle through `first`. Returns its length, or 0 if it was marked before. */
+static size_t take_cycle(pyr_point *cycle, bool *marked, const pyr_point *perm, size_t first) {
+    size_t length = 0;
+    for (size_t point = first; !marked[point]; point = perm[point]) {
+        marked[point] = true;
+        cycle[length++] = (pyr_point)point;
+    }
+    return length;
+}
+
+void pyr_perm_power(pyr_point *result, const pyr_point *perm, int64_t exponent, size_t degree) {
+    bool marked[PYR_MAX_POINTS] = {0};
+    pyr_point cycle[PYR_MAX_POINTS];
+    for (size_t first = 0; first < degree; first++) {
+        const int64_t length = (int64_t)take_cycle(cycle, marked, perm, first);
+        for (int64_t i = 0; i < length; i++)
+            result[cycle[i]] = cycle[(i + exponent % length + length) % length];
+    }
+}
+
+void pyr_perm_order(mpz_t order, const pyr_point *perm, size_t degree) {
+    bool marked[PYR_MAX_POINTS] = {0};
+    pyr_point cycle[PYR_MAX_POINTS];
+    mpz_set_ui(order, 1);
+    for (size_t first = 0; first < degree; first++)
+        if (!marked[first])
+            mpz_lcm_ui(order, order, take_cycle(cycle, marked, perm, first));
+}
+
+uint64_t pyr_perm_small_order(const pyr_point *perm, size_t degree) {
+    mpz_t order;
+    mpz_init(order);
+    pyr_perm_order(order, perm, degree);
+    const uint64_t small = mpz_fits_ulong_p(order) ? mpz_get_ui(order) : UINT64_MAX;
+    mpz_clear(order);
+    return small;
+}
+
+bool pyr_perm_is_odd(const pyr_point *perm, size_t degree) {
+    bool marked[PYR_MAX_POINTS] = {0};
+    pyr_point cycle[PYR_MAX_POINTS];
+    size_t cycles = 0;
+    for (size_t first = 0; first < degree; first++)
+        cycles += take_cycle(cycle, marked, perm, first) > 0;
+    return (degree - cycles) % 2 != 0;
+}
+
+void pyr_shuffle(uint16_t *values, size_t count, pyr_random *random) {
+    for (size_t left = count; left > 1; left--) {
+        const size_t chosen = pyr_random_below(random, (uint32_t)left);
+        const uint16_t value = values[chosen];
+        values[chosen] = values[left - 1];
+        values[left - 1] = value;
+    }
+}
+
+void pyr_normalise(pyr_colour *result, pyr_colour *names, const pyr_colour *colouring,
+                   size_t degree, size_t colours) {
+    /* A colour's name is the number of colours that appear before it. Finding the first places
+     * from the far end takes no branch, and this is the inner loop of every scalar search. */
+    uint16_t first[PYR_MAX_POINTS];
+    pyr_colour own_names[PYR_MAX_POINTS];
+    names = names != NULL ? names : own_names;
+    for (size_t colour = 0; colour < colours; colour++)
+        first[colour] = (uint16_t)(degree + colour);
+    for (size_t i = degree; i-- > 0;)
+        first[colouring[i]] = (uint16_t)i;
+    for (size_t colour = 0; colour < colours; colour++) {
+        unsigned earlier = 0;
+        for (size_t other = 0; other < colours; other++)
+            earlier += first[other] < first[colour];
+        names[colour] = (pyr_colour)earlier;
+    }
+    for (size_t i = 0; i < degree; i++)
+        result[i] = names[colouring[i]];
+}
+
+pyr_point pyr_orbit_root(pyr_point *forest, pyr_point point) {
+    while (forest[point] != point) {
+        forest[point] = forest[forest[point]];
+        point = forest[point];
+    }
+    return point;
+}
+
+void pyr_orbits_join(pyr_point *forest, const pyr_point *perm, size_t degree) {
+    for (size_t i = 0; i < degree; i++) {
+        const pyr_point a = pyr_orbit_root(forest, (pyr_point)i);
+        const pyr_point b = pyr_orbit_root(forest, perm[i]);
+        if (a < b)
+            forest[b] = a;
+        else
+            forest[a] = b;
+    }
+}

@@ -1,0 +1,115 @@
+#include "puzzle/colouring.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "base/number.h"
+
+static const char SEPARATORS[] = " \n,;/";
+
+static bool has_short_names(const pyr_puzzle *puzzle) {
+    for (size_t colour = 0; colour < puzzle->colours; colour++)
+        if (puzzle->colour_names[colour][1] != '\0')
+            return false;
+    return true;
+}
+
+/* Returns the number of colours if none has that name. An exact match beats the other case. */
+static size_t colour_named(const pyr_puzzle *puzzle, const char *name, size_t length) {
+    size_t found = puzzle->colours;
+    for (size_t colour = 0; colour < puzzle->colours; colour++) {
+        const char *known = puzzle->colour_names[colour];
+        if (strncasecmp(known, name, length) != 0 || known[length] != '\0')
+            continue;
+        if (strncmp(known, name, length) == 0)
+            return colour;
+        found = colour;
+    }
+    return found;
+}
+
+static pyr_status check_supply(const pyr_colour *colouring, const pyr_cursor *cursor,
+                               const char *place, const pyr_puzzle *puzzle, pyr_error *error) {
+    uint16_t found[PYR_MAX_POINTS] = {0};
+    uint16_t wanted[PYR_MAX_POINTS] = {0};
+    for (size_t i = 0; i < puzzle->stickers; i++) {
+        found[colouring[i]]++;
+        wanted[puzzle->solved[i]]++;
+    }
+    for (size_t colour = 0; colour < puzzle->colours; colour++)
+        if (found[colour] > wanted[colour])
+            return PYR_REJECT(cursor, place, error, "colour %s appears %d times, not %d",
+                              puzzle->colour_names[colour], found[colour], wanted[colour]);
+    return PYR_OK;
+}
+
+static pyr_status reject_name(const pyr_cursor *cursor, size_t length, const pyr_puzzle *puzzle,
+                              pyr_error *error) {
+    const char *first = puzzle->colour_names[0];
+    const char *last = puzzle->colour_names[puzzle->colours - 1];
+    if (length == 1)
+        return PYR_REJECT(cursor, cursor->at, error, "%s is not a colour: they run from %s to %s",
+                          pyr_byte_label(*cursor->at).text, first, last);
+    return PYR_REJECT(cursor, cursor->at, error, "'%.*s' is not a colour: they run from %s to %s",
+                      (int)PYR_MIN(length, 40), cursor->at, first, last);
+}
+
+pyr_status pyr_colouring_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
+                              pyr_error *error) {
+    const bool short_names = has_short_names(puzzle);
+    const char *place = cursor->at;
+    size_t count = 0;
+    /* Past the last sticker, only colours joined to it are counted: a batch may follow. */
+    for (;; count++) {
+        if (count < puzzle->stickers)
+            cursor->at += strspn(cursor->at, SEPARATORS);
+        const size_t length = short_names ? *cursor->at != '\0' : strcspn(cursor->at, SEPARATORS);
+        const size_t colour = colour_named(puzzle, cursor->at, length);
+        if (length == 0 || (colour == puzzle->colours && count >= puzzle->stickers))
+            break;
+        if (colour == puzzle->colours && !isalpha((unsigned char)puzzle->colour_names[0][0]))
+            return reject_name(cursor, length, puzzle, error);
+        if (colour == puzzle->colours && strchr("0123456789[(", *cursor->at) != NULL)
+            break; /* the re-paint has begun */
+        if (colour == puzzle->colours)
+            return reject_name(cursor, length, puzzle, error);
+        if (count < puzzle->stickers)
+            colouring[count] = (pyr_colour)colour;
+        place = cursor->at;
+        cursor->at += length;
+    }
+    if (count == 0)
+        return PYR_REJECT(cursor, cursor->at, error, "expected a colouring of %zu stickers first",
+                          puzzle->stickers);
+    if (count != puzzle->stickers)
+        return PYR_REJECT(cursor, place, error, "the colouring has %zu stickers, not %zu", count,
+                          puzzle->stickers);
+    return check_supply(colouring, cursor, place, puzzle, error);
+}
+
+pyr_status pyr_colouring_parse(pyr_colour *colouring, const char *given, const pyr_puzzle *puzzle,
+                               pyr_error *error) {
+    if (strcasecmp(given, "solved") == 0) {
+        pyr_copy(colouring, puzzle->solved, puzzle->stickers);
+        return PYR_OK;
+    }
+    pyr_text text = {0};
+    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
+    pyr_cursor cursor = pyr_cursor_on(NULL, pyr_text_string(&text));
+    if (status == PYR_OK)
+        status = pyr_colouring_read(colouring, &cursor, puzzle, error);
+    if (status == PYR_OK && pyr_cursor_peek(&cursor) != '\0')
+        status = PYR_REJECT(&cursor, cursor.at, error, "found %s after the %zu stickers",
+                            pyr_byte_label(*cursor.at).text, puzzle->stickers);
+    pyr_text_clear(&text);
+    return status;
+}
+
+void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
+    const bool short_names = has_short_names(puzzle);
+    for (size_t i = 0; i < puzzle->stickers; i++) {
+        if (i > 0 && !short_names)
+            pyr_text_put(text, " ");
+        pyr_text_put(text, puzzle->colour_names[colouring[i]]);
+    }
+}

@@ -1,0 +1,234 @@
+#include "puzzle/problem.h"
+
+#include <strings.h>
+
+#include "puzzle/catalogue.h"
+#include "puzzle/colouring.h"
+
+static const char *const METRICS[] = {"forward", "quarter", "half"};
+
+const char *pyr_metric_name(pyr_metric metric) {
+    return METRICS[metric];
+}
+
+static pyr_status choose_metric(pyr_problem *problem, const char *given, pyr_error *error) {
+    problem->metric = problem->puzzle.metric;
+    if (given == NULL)
+        return PYR_OK;
+    for (problem->metric = PYR_FORWARD; problem->metric <= PYR_HALF; problem->metric++)
+        if (strcasecmp(given, METRICS[problem->metric]) == 0)
+            return PYR_OK;
+    return PYR_FAIL(error, PYR_BAD_INPUT, "the metric is forward, quarter or half, not '%.60s'",
+                    given);
+}
+
+static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    const bool any = rules->goal == NULL ? puzzle->any_goal : strcasecmp(rules->goal, "any") == 0;
+    if (rules->goal != NULL && !any && strcasecmp(rules->goal, "fixed") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the goal is any or fixed, not '%.60s'", rules->goal);
+    problem->forward = rules->from != NULL;
+    pyr_colour *target = NULL;
+    PYR_TAKE(target, &problem->pool, puzzle->stickers, error);
+    problem->action = (pyr_action){.degree = puzzle->stickers,
+                                   .colours = puzzle->colours,
+                                   .renaming = any && !problem->forward,
+                                   .colouring = target};
+    if (problem->action.renaming && puzzle->colours > PYR_MAX_RENAMED)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the goal 'any' takes at most %d colours, not %zu",
+                        PYR_MAX_RENAMED, puzzle->colours);
+    const pyr_status status =
+        pyr_colouring_parse(target, problem->forward ? rules->from : "solved", puzzle, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "start");
+    return status;
+}
+
+static pyr_status allow_move(pyr_problem *problem, const char *name, size_t length,
+                             pyr_error *error) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const char *known = pyr_puzzle_move(puzzle, base)->name;
+        if (strncmp(known, name, length) == 0 && known[length] == '\0') {
+            problem->allowed[base] = true;
+            return PYR_OK;
+        }
+    }
+    pyr_text names = {0};
+    for (size_t base = 0; base < puzzle->moves.count; base++)
+        pyr_text_printf(&names, "%s%s", base > 0 ? "," : "", pyr_puzzle_move(puzzle, base)->name);
+    pyr_error_set(error, "'%.*s' is not a base move: they are %s", (int)PYR_MIN(length, 60), name,
+                  pyr_text_string(&names));
+    pyr_text_clear(&names);
+    return PYR_BAD_INPUT;
+}
+
+static pyr_status choose_generators(pyr_problem *problem, const char *given, pyr_error *error) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    pyr_point *generators = NULL;
+    PYR_TAKE(problem->allowed, &problem->pool, puzzle->moves.count, error);
+    PYR_TAKE(generators, &problem->pool, puzzle->moves.count * puzzle->stickers, error);
+    problem->action.generators = generators;
+    for (const char *at = given; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
+        PYR_TRY(allow_move(problem, at, strcspn(at, ", "), error));
+        at += strcspn(at, ", ");
+    }
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        problem->allowed[base] = problem->allowed[base] || given == NULL;
+        if (problem->allowed[base])
+            pyr_copy(generators + problem->action.generator_count++ * puzzle->stickers,
+                     pyr_puzzle_move(puzzle, base)->perm, puzzle->stickers);
+    }
+    if (problem->action.generator_count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the list of moves is empty");
+    return PYR_OK;
+}
+
+/* How many of a base move's powers are moves, taking them in the order 1, -1, 2, -2 ... */
+static uint64_t powers_of(const pyr_problem *problem, size_t base, pyr_metric metric) {
+    const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
+    if (!problem->allowed[base])
+        return 0;
+    if (move->one_way || metric == PYR_FORWARD || move->order <= 2)
+        return 1;
+    return metric == PYR_QUARTER ? 2 : PYR_MIN(move->order - 1, PYR_MAX_MOVES + 1);
+}
+
+static uint64_t moves_in(const pyr_problem *problem, pyr_metric metric) {
+    uint64_t count = 0;
+    for (size_t base = 0; base < problem->puzzle.moves.count; base++)
+        count += powers_of(problem, base, metric);
+    return count;
+}
+
+static pyr_status add_move(pyr_problem *problem, size_t base, int64_t power, pyr_error *error) {
+    const size_t stickers = problem->stickers;
+    pyr_point *toward = NULL;
+    PYR_TAKE(toward, &problem->pool, 2 * stickers, error);
+    pyr_perm_power(toward, pyr_puzzle_move(&problem->puzzle, base)->perm,
+                   problem->forward ? -power : power, stickers);
+    pyr_perm_invert(toward + stickers, toward, stickers);
+    problem->moves[problem->move_count++] =
+        (pyr_move){base, power, toward, toward + stickers, false};
+    return PYR_OK;
+}
+
+static pyr_status add_round(pyr_problem *problem, uint64_t round, bool one_way, pyr_error *error) {
+    const int64_t power = (int64_t)(round / 2 + 1) * (round % 2 == 0 ? 1 : -1);
+    for (size_t base = 0; base < problem->puzzle.moves.count; base++)
+        if (pyr_puzzle_move(&problem->puzzle, base)->one_way == one_way &&
+            round < powers_of(problem, base, problem->metric))
+            PYR_TRY(add_move(problem, base, power, error));
+    return PYR_OK;
+}
+
+static pyr_status list_moves(pyr_problem *problem, pyr_error *error) {
+    const uint64_t count = moves_in(problem, problem->metric);
+    if (count > PYR_MAX_MOVES)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the %s metric gives more than %d moves",
+                        METRICS[problem->metric], PYR_MAX_MOVES);
+    if (count == moves_in(problem, problem->puzzle.metric))
+        problem->metric = problem->puzzle.metric; /* the same moves, so the same name */
+    PYR_TAKE(problem->moves, &problem->pool, count, error);
+    for (uint64_t round = 0; round < count; round++)
+        PYR_TRY(add_round(problem, round, false, error));
+    PYR_TRY(add_round(problem, 0, true, error));
+    for (pyr_move *move = problem->moves; move < problem->moves + count; move++)
+        for (size_t other = 0; other < count && !move->reversible; other++)
+            move->reversible =
+                pyr_equal(move->away, problem->moves[other].toward, problem->stickers);
+    return PYR_OK;
+}
+
+static pyr_status apply_rules(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
+    PYR_TRY(choose_metric(problem, rules->metric, error));
+    PYR_TRY(choose_target(problem, rules, error));
+    PYR_TRY(choose_generators(problem, rules->moves, error));
+    return list_moves(problem, error);
+}
+
+pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
+                             pyr_error *error) {
+    pyr_pool pool = {0};
+    *problem = pyr_pool_take(&pool, 1, sizeof **problem, error);
+    if (*problem == NULL) {
+        pyr_puzzle_clear(puzzle);
+        return PYR_NO_MEMORY;
+    }
+    **problem = (pyr_problem){.puzzle = *puzzle, .stickers = puzzle->stickers, .pool = pool};
+    const pyr_status status = apply_rules(*problem, rules, error);
+    if (status != PYR_OK) {
+        pyr_problem_close(*problem);
+        *problem = NULL;
+    }
+    return status;
+}
+
+pyr_status pyr_problem_open(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
+    pyr_puzzle puzzle = {0};
+    *problem = NULL;
+    const pyr_status status = pyr_catalogue_open(&puzzle, rules->puzzle, rules->repaint, error);
+    if (status == PYR_OK)
+        return pyr_problem_adopt(problem, &puzzle, rules, error);
+    pyr_puzzle_clear(&puzzle);
+    return status;
+}
+
+void pyr_problem_close(pyr_problem *problem) {
+    if (problem == NULL)
+        return;
+    pyr_puzzle_clear(&problem->puzzle);
+    pyr_pool_clear(&problem->pool);
+}
+
+pyr_status pyr_count(pyr_counts *counts, const pyr_problem *problem, pyr_error *error) {
+    return pyr_action_count(counts, &problem->action, error);
+}
+
+const pyr_point *pyr_problem_repaint(const pyr_problem *problem) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    for (size_t base = 0; base < puzzle->moves.count; base++)
+        if (problem->allowed[base] && pyr_puzzle_move(puzzle, base)->perm == puzzle->repaint)
+            return puzzle->repaint;
+    return NULL;
+}
+
+size_t pyr_problem_one_way_moves(const pyr_problem *problem) {
+    size_t count = 0;
+    for (size_t move = 0; move < problem->move_count; move++)
+        count += !problem->moves[move].reversible;
+    return count;
+}
+
+void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem) {
+    if (problem->action.renaming)
+        pyr_normalise(colouring, NULL, colouring, problem->stickers, problem->action.colours);
+}
+
+void pyr_problem_follow(pyr_colour *end, const pyr_problem *problem, const pyr_colour *start,
+                        const pyr_step *path, size_t length) {
+    pyr_copy(end, start, problem->stickers);
+    for (size_t i = 0; i < length; i++)
+        pyr_apply(end, problem->moves[path[i]].toward, problem->stickers);
+}
+
+bool pyr_problem_replay(const pyr_problem *problem, const pyr_colour *colouring,
+                        const pyr_step *path, size_t length) {
+    pyr_colour state[PYR_MAX_POINTS];
+    pyr_colour target[PYR_MAX_POINTS];
+    pyr_problem_follow(state, problem, colouring, path, length);
+    pyr_copy(target, problem->action.colouring, problem->stickers);
+    pyr_problem_normalise(state, problem);
+    pyr_problem_normalise(target, problem);
+    return pyr_equal(state, target, problem->stickers);
+}
+
+void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const pyr_step *path,
+                            size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        const pyr_move *move = &problem->moves[path[problem->forward ? length - 1 - i : i]];
+        if (i > 0 && !problem->puzzle.letters)
+            pyr_text_put(text, " ");
+        pyr_puzzle_write_power(text, &problem->puzzle, move->base, move->power);
+    }
+}

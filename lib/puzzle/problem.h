@@ -1,0 +1,70 @@
+/* A problem is a puzzle with its rules applied: a list of moves and a target.
+ *
+ * Every search measures the distance to the target, so its layers grow by inverse moves. A run
+ * that goes forward from a start is put in the same form by inverting the moves: the distance
+ * from the start is the distance to it in the reversed graph. */
+#ifndef PYR_PUZZLE_PROBLEM_H
+#define PYR_PUZZLE_PROBLEM_H
+
+#include "group/orbit.h"
+#include "puzzle/puzzle.h"
+
+enum {
+    PYR_MAX_MOVES = 1024,
+    PYR_MAX_RENAMED = 16 /* colours, when any renaming is a goal */
+};
+
+/* Moves of a problem, by their place in its list. */
+typedef uint16_t pyr_step;
+
+typedef struct pyr_move {
+    size_t base;
+    int64_t power;
+    const pyr_point *toward; /* what a path to the target applies */
+    const pyr_point *away;   /* its inverse */
+    bool reversible;         /* its inverse is a move too */
+} pyr_move;
+
+struct pyr_problem {
+    pyr_puzzle puzzle;
+    size_t stickers;
+    pyr_metric metric;
+    bool forward;
+    bool *allowed; /* by base move */
+    /* The target, and the allowed base moves as generators of the group. */
+    pyr_action action;
+    /* By power and then by base move, with one-way moves last: xuvwXUVW*. */
+    pyr_move *moves;
+    size_t move_count;
+    pyr_pool pool;
+};
+
+/* pyr_problem_open for a puzzle that is already made. The problem takes the puzzle over, whether
+ * or not it succeeds. The puzzle and re-paint of `rules` are not used. */
+pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
+                             pyr_error *error);
+
+const char *pyr_metric_name(pyr_metric metric);
+
+/* The puzzle's re-paint if it is among the moves, and otherwise NULL. */
+const pyr_point *pyr_problem_repaint(const pyr_problem *problem);
+
+/* The number of moves that no move undoes. */
+size_t pyr_problem_one_way_moves(const pyr_problem *problem);
+
+/* Replaces a colouring by the one that stands for its class. */
+void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem);
+
+/* The colouring that a path takes `start` to. */
+void pyr_problem_follow(pyr_colour *end, const pyr_problem *problem, const pyr_colour *start,
+                        const pyr_step *path, size_t length);
+
+/* Replays a path, and tells whether it takes `colouring` to the target. */
+bool pyr_problem_replay(const pyr_problem *problem, const pyr_colour *colouring,
+                        const pyr_step *path, size_t length);
+
+/* Writes a path to the target as a user plays it, which for a forward run is from the start. */
+void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const pyr_step *path,
+                            size_t length);
+
+#endif

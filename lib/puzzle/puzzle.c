@@ -1,0 +1,57 @@
+#include "puzzle/puzzle.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
+                           pyr_error *error) {
+    if (stickers < 1 || stickers > PYR_MAX_POINTS)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a puzzle has from 1 to %d stickers, not %zu",
+                        PYR_MAX_POINTS, stickers);
+    *puzzle = (pyr_puzzle){.stickers = stickers,
+                           .colours = colours,
+                           .moves = pyr_list_of(sizeof(pyr_base_move)),
+                           .symmetries = pyr_list_of(stickers * sizeof(pyr_point)),
+                           .metric = PYR_QUARTER};
+    PYR_TAKE(puzzle->colour_names, &puzzle->pool, colours, error);
+    PYR_TAKE(puzzle->solved, &puzzle->pool, stickers, error);
+    return pyr_pool_copy(&puzzle->name, &puzzle->pool, name, error);
+}
+
+pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_error *error) {
+    char *room = NULL;
+    PYR_TAKE(room, &puzzle->pool, 2 * puzzle->colours, error);
+    for (size_t colour = 0; colour < puzzle->colours; colour++) {
+        room[2 * colour] = names[colour];
+        puzzle->colour_names[colour] = room + 2 * colour;
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
+                               bool one_way, pyr_error *error) {
+    pyr_point *copy = NULL;
+    PYR_TAKE(copy, &puzzle->pool, puzzle->stickers, error);
+    pyr_copy(copy, perm, puzzle->stickers);
+    pyr_base_move move = {NULL, copy, pyr_perm_small_order(perm, puzzle->stickers), one_way};
+    PYR_TRY(pyr_pool_copy(&move.name, &puzzle->pool, name, error));
+    return pyr_list_append(&puzzle->moves, &move, 1, error);
+}
+
+void pyr_puzzle_clear(pyr_puzzle *puzzle) {
+    pyr_list_clear(&puzzle->moves);
+    pyr_list_clear(&puzzle->symmetries);
+    pyr_pool_clear(&puzzle->pool);
+}
+
+void pyr_puzzle_write_power(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power) {
+    const char *name = pyr_puzzle_move(puzzle, base)->name;
+    if (puzzle->letters && power < 0)
+        pyr_text_printf(text, "%c", toupper((unsigned char)name[0]));
+    else
+        pyr_text_put(text, name);
+    if (power > 1 || power < -1)
+        pyr_text_printf(text, "%" PRId64, power < 0 ? -power : power);
+    if (!puzzle->letters && power < 0)
+        pyr_text_put(text, "'");
+}

@@ -1,0 +1,61 @@
+/* The model. A puzzle is a solved colouring and named permutations, and nothing else. */
+#ifndef PYR_PUZZLE_PUZZLE_H
+#define PYR_PUZZLE_PUZZLE_H
+
+#include "base/text.h"
+#include "perm/perm.h"
+
+typedef enum pyr_metric {
+    PYR_FORWARD, /* each move only as defined */
+    PYR_QUARTER, /* and its inverse */
+    PYR_HALF     /* every power */
+} pyr_metric;
+
+typedef struct pyr_base_move {
+    const char *name;
+    const pyr_point *perm;
+    uint64_t order; /* UINT64_MAX if it is that large */
+    bool one_way;   /* no other power of it is a move, in any metric */
+} pyr_base_move;
+
+/* Where a sticker is drawn. Rows and columns count stickers. */
+typedef struct pyr_place {
+    uint16_t row;
+    uint16_t column;
+} pyr_place;
+
+typedef struct pyr_puzzle {
+    const char *name;
+    size_t stickers;
+    size_t colours;
+    const char **colour_names;
+    pyr_colour *solved;
+    pyr_list moves;      /* of pyr_base_move */
+    pyr_list symmetries; /* permutations: every symmetry of the solid or board, if known */
+    pyr_place *places;   /* by sticker; NULL if the puzzle has no picture */
+    bool letters;        /* moves are letters, written without spaces, and capitals undo them */
+    bool any_goal;       /* by default, any renaming of the solved colours is a goal */
+    pyr_metric metric;   /* the default */
+    const pyr_point *repaint; /* the move that each instance supplies; NULL if there is none */
+    pyr_pool pool;
+} pyr_puzzle;
+
+/* Makes room for the colouring and the colours' names, which the caller then fills in. */
+pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
+                           pyr_error *error);
+
+/* Names colour i by the i-th character of `names`. */
+pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_error *error);
+
+pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
+                               bool one_way, pyr_error *error);
+void pyr_puzzle_clear(pyr_puzzle *puzzle);
+
+static inline const pyr_base_move *pyr_puzzle_move(const pyr_puzzle *puzzle, size_t index) {
+    return pyr_list_at(&puzzle->moves, index);
+}
+
+/* Writes the name of a power of a base move: a, A, a2 for letters; otherwise R, R', R2, R2'. */
+void pyr_puzzle_write_power(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power);
+
+#endif

@@ -1,0 +1,56 @@
+#include "search/batch.h"
+
+pyr_status pyr_batch_take_slices(pyr_slice **slices, pyr_pool *pool, const pyr_codec *codec,
+                                 pyr_error *error) {
+    PYR_TAKE(*slices, pool, PYR_MIX_REACH + codec->shape.end, error);
+    *slices += PYR_MIX_REACH;
+    return PYR_OK;
+}
+
+pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *codec,
+                          const pyr_kernel *kernel, pyr_error *error) {
+    *batch = (pyr_batch){.codec = codec, .kernel = kernel};
+    PYR_TAKE(batch->tops, pool, PYR_LANES, error);
+    PYR_TAKE(batch->words, pool, PYR_LANES * codec->words, error);
+    return pyr_batch_take_slices(&batch->keys, pool, codec, error);
+}
+
+size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, size_t count) {
+    const size_t words = batch->codec->words;
+    const size_t first = batch->count;
+    uint8_t *tops = batch->tops;
+    count = PYR_MIN(count, PYR_LANES - first);
+    for (size_t i = 0; i < count; i++)
+        tops[pyr_byte_slot(first + i)] = (uint8_t)top;
+    for (size_t word = 0; word < words; word++) {
+        uint64_t *lanes = batch->words + word * PYR_LANES;
+        for (size_t i = 0; i < count; i++)
+            lanes[pyr_word_slot(first + i)] = records[i * words + word];
+    }
+    batch->count += count;
+    return count;
+}
+
+/* The slices run from the least significant bit, and the words from the most significant. */
+static pyr_slice *slices_of_word(const pyr_batch *batch, size_t word) {
+    return batch->keys + 64 * (batch->codec->words - 1 - word);
+}
+
+void pyr_batch_to_states(pyr_slice *states, pyr_slice *lanes, pyr_batch *batch) {
+    const pyr_codec *codec = batch->codec;
+    for (size_t word = 0; word < codec->words; word++)
+        batch->kernel->from_words(slices_of_word(batch, word), batch->words + word * PYR_LANES);
+    batch->kernel->flip_bytes(batch->keys + 64 * codec->words, batch->tops);
+    batch->kernel->keys_to_states(states, batch->keys, &codec->shape);
+    for (size_t i = 0; i < PYR_COUNT(lanes->word); i++) {
+        const size_t filled = batch->count - PYR_MIN(batch->count, 64 * i);
+        lanes->word[i] = filled >= 64 ? UINT64_MAX : ((uint64_t)1 << filled) - 1;
+    }
+    batch->count = 0;
+}
+
+void pyr_batch_unslice(pyr_batch *batch) {
+    for (size_t word = 0; word < batch->codec->words; word++)
+        batch->kernel->to_words(batch->words + word * PYR_LANES, slices_of_word(batch, word));
+    batch->kernel->flip_bytes(batch->tops, batch->keys + 64 * batch->codec->words);
+}

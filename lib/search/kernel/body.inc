@@ -1,0 +1,276 @@
+/* The kernel, written once for any vector of 128 or 256 bits. The including file supplies:
+ *
+ *   vector               the type
+ *   zip_low, zip_high    interleave the bytes of two vectors, within each 128 bits
+ *   load_apart           load each 128 bits of a vector from `gap` bytes after the one before
+ *   TARGET, KERNEL, KERNEL_NAME
+ *
+ * Nothing here crosses from one 128 bits to the other, so a narrow vector just does each part of a
+ * slice in turn. */
+
+#define INLINE TARGET static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+#define PARTS (sizeof(pyr_slice) / sizeof(vector))
+#define EACH_PART for (size_t part = 0; part < PARTS; part++)
+#define AT(slices, index) ((vector *)((slices) + (index)))[part]
+#define OF(slices, index) ((const vector *)((slices) + (index)))[part]
+
+/* Bit b of a byte of v[r] changes places with bit r of that byte of v[b]. */
+INLINE void transpose_bits(vector *v) {
+    const uint64_t masks[] = {0x5555555555555555U, 0x3333333333333333U, 0x0f0f0f0f0f0f0f0fU};
+    UNROLLED for (unsigned stage = 0; stage < 3; stage++) {
+        const unsigned step = 1U << stage;
+        UNROLLED for (unsigned r = 0; r < 8; r++) {
+            if ((r & step) == 0) {
+                const vector differing = (v[r] >> step ^ v[r + step]) & masks[stage];
+                v[r + step] ^= differing;
+                v[r] ^= differing << step;
+            }
+        }
+    }
+}
+
+/* Number a byte by its vector and then by its place among 16. A perfect shuffle rotates the bits
+ * of that number left by one, and every transposition of bytes here is some such rotation. */
+INLINE void shuffle_bytes(vector *v, size_t count, unsigned rounds) {
+    UNROLLED for (unsigned round = 0; round < rounds; round++) {
+        vector zipped[16];
+        UNROLLED for (size_t i = 0; i < count / 2; i++) {
+            zipped[2 * i] = zip_low(v[i], v[i + count / 2]);
+            zipped[2 * i + 1] = zip_high(v[i], v[i + count / 2]);
+        }
+        UNROLLED for (size_t i = 0; i < count; i++) v[i] = zipped[i];
+    }
+}
+
+/* Transposes eight slices that lie `in_step` apart: their bits if `rounds` is 0, else their bytes.
+ */
+INLINE void transpose_eight(pyr_slice *out, size_t out_step, const pyr_slice *in, size_t in_step,
+                            unsigned rounds) {
+    EACH_PART {
+        vector v[8];
+        UNROLLED for (size_t i = 0; i < 8; i++) v[i] = OF(in, i * in_step);
+        if (rounds == 0)
+            transpose_bits(v);
+        shuffle_bytes(v, 8, rounds);
+        UNROLLED for (size_t i = 0; i < 8; i++) AT(out, i * out_step) = v[i];
+    }
+}
+
+TARGET static void to_words(uint64_t *words, const pyr_slice *slices) {
+    pyr_slice *out = (pyr_slice *)words;
+    for (size_t byte = 0; byte < 8; byte++)
+        transpose_eight(out + byte, 8, slices + 8 * byte, 1, 0);
+    for (size_t bit = 0; bit < 8; bit++)
+        transpose_eight(out + 8 * bit, 1, out + 8 * bit, 1, 3);
+}
+
+TARGET static void from_words(pyr_slice *slices, const uint64_t *words) {
+    for (size_t bit = 0; bit < 8; bit++)
+        transpose_eight(slices + bit, 8, (const pyr_slice *)words + 8 * bit, 1, 4);
+    for (size_t byte = 0; byte < 8; byte++)
+        transpose_eight(slices + 8 * byte, 1, slices + 8 * byte, 1, 0);
+}
+
+TARGET static void flip_bytes(void *result, const void *given) {
+    transpose_eight(result, 1, given, 1, 0);
+}
+
+TARGET static void move(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+                        const pyr_shape *shape) {
+    for (size_t i = shape->first, end = shape->end; i < end; i++)
+        EACH_PART AT(result, i) = OF(states, from[i]);
+}
+
+/* Every renaming of four colours is an affine map of their two bits. Subtract the first sticker's
+ * colour, and let u and v be the next two colours to appear. A colour c then has the name whose
+ * high bit is det(u, c) and whose low bit is det(v, c). Until v appears, the only colour
+ * with a low bit is u, so a single pass does. */
+TARGET static void move_and_rename_four(pyr_slice *result, const pyr_slice *states,
+                                        const uint16_t *from, const pyr_shape *shape) {
+    EACH_PART {
+        const vector origin0 = OF(states, from[shape->first]);
+        const vector origin1 = OF(states, from[shape->first + 1]);
+        vector u0 = {0};
+        vector u1 = {0};
+        vector v0 = {0};
+        vector v1 = {0};
+        vector has_u = {0};
+        vector has_v = {0};
+        for (size_t i = shape->first, end = shape->end; i < end; i += 2) {
+            const vector c0 = OF(states, from[i]) ^ origin0;
+            const vector c1 = OF(states, from[i] + 1) ^ origin1;
+            const vector nonzero = c0 | c1;
+            const vector high = (u0 & c1) ^ (u1 & c0);
+            const vector fresh = high & ~has_v;
+            u0 |= c0 & ~has_u;
+            u1 |= c1 & ~has_u;
+            v0 |= c0 & fresh;
+            v1 |= c1 & fresh;
+            has_u |= nonzero;
+            has_v |= high;
+            AT(result, i) = ((v0 & c1) ^ (v1 & c0)) | (nonzero & ~high);
+            AT(result, i + 1) = high;
+        }
+    }
+}
+
+/* Any number of colours up to 16: a colour's name is the count of colours seen before it. */
+TARGET static void move_and_rename(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+                                   const pyr_shape *shape) {
+    const size_t width = 32 - (size_t)__builtin_clz((unsigned)shape->colours - 1);
+    EACH_PART {
+        vector seen[16] = {{0}};
+        vector name[16][4] = {{{0}}};
+        vector count[4] = {{0}};
+        for (size_t i = shape->first; i < shape->end; i += width) {
+            vector renamed[4] = {{0}};
+            vector carry = {0};
+            for (size_t colour = 0; colour < shape->colours; colour++) {
+                vector here = ~(vector){0};
+                for (size_t bit = 0; bit < width; bit++)
+                    here &= OF(states, from[i] + bit) ^ ((colour >> bit & 1) - 1);
+                const vector fresh = here & ~seen[colour];
+                seen[colour] |= here;
+                carry |= fresh;
+                for (size_t bit = 0; bit < width; bit++) {
+                    name[colour][bit] |= fresh & count[bit];
+                    renamed[bit] |= here & name[colour][bit];
+                }
+            }
+            for (size_t bit = 0; bit < width; bit++) {
+                AT(result, i + bit) = renamed[bit];
+                count[bit] ^= carry;
+                carry &= ~count[bit];
+            }
+        }
+    }
+}
+
+INLINE vector distant_taps(const pyr_slice *key_bit, size_t part) {
+    return OF(key_bit, -PYR_MIX_NEAR) ^ OF(key_bit, -PYR_MIX_FAR) ^ OF(key_bit, -PYR_MIX_REACH);
+}
+
+/* Mixes the states, moved if `from` is given. Without it, `keys` may be `states`. */
+INLINE void mix(pyr_slice *keys, const pyr_slice *states, const uint16_t *from,
+                const pyr_shape *shape) {
+    vector previous[PARTS] = {{0}};
+    _Pragma("GCC unroll 4") for (size_t i = shape->first, end = shape->end; i < end; i++) {
+        UNROLLED EACH_PART {
+            previous[part] ^= OF(states, from ? from[i] : i) ^ distant_taps(keys + i, part);
+            AT(keys, i) = previous[part];
+        }
+    }
+}
+
+TARGET __attribute__((nonnull)) static void move_to_keys(pyr_slice *keys, const pyr_slice *states,
+                                                         const uint16_t *from,
+                                                         const pyr_shape *shape) {
+    if (shape->colours == 0) {
+        mix(keys, states, from, shape);
+        return;
+    }
+    if (shape->colours == 4)
+        move_and_rename_four(keys, states, from, shape);
+    else
+        move_and_rename(keys, states, from, shape);
+    mix(keys, keys, NULL, shape);
+}
+
+TARGET static void keys_to_states(pyr_slice *states, const pyr_slice *keys,
+                                  const pyr_shape *shape) {
+    for (size_t i = shape->first, end = shape->end; i < end; i++)
+        EACH_PART AT(states, i) = OF(keys, i) ^ OF(keys + i, -1) ^ distant_taps(keys + i, part);
+}
+
+TARGET static void select_range(pyr_slice *mask, const pyr_slice *number, size_t bits, size_t first,
+                                size_t last) {
+    EACH_PART {
+        vector at_least = ~(vector){0};
+        vector at_most = ~(vector){0};
+        for (size_t bit = 0; bit < bits; bit++) {
+            const vector set = OF(number, bit);
+            at_least = first >> bit & 1 ? at_least & set : at_least | set;
+            at_most = last >> bit & 1 ? at_most | ~set : at_most & ~set;
+        }
+        AT(mask, 0) = at_least & at_most;
+    }
+}
+
+/* The first half of transpose_or. Each eight rows are read from end to end, which suits memory,
+ * and leave in scratch one byte for each column. */
+INLINE void rows_to_bytes(pyr_slice *scratch, size_t stride, const pyr_band *band,
+                          const pyr_band *upcoming) {
+    for (size_t group = 0; group < PYR_LANES / 8; group++) {
+        const pyr_slice *const *rows = band->rows + 8 * group;
+        for (size_t tile = 0; tile < band->tiles; tile++) {
+            if (upcoming != NULL) {
+                const pyr_slice *const *later = upcoming->rows + 8 * group + 4 * (tile & 1);
+                UNROLLED for (size_t i = 0; i < 4; i++) __builtin_prefetch(later[i] + tile, 0, 2);
+            }
+            EACH_PART {
+                vector v[8];
+                UNROLLED for (size_t i = 0; i < 8; i++) v[i] = OF(rows[i], tile);
+                transpose_bits(v);
+                UNROLLED for (size_t i = 0; i < 8; i++) AT(scratch, group * stride + 8 * tile + i) =
+                    v[i];
+            }
+        }
+    }
+}
+
+TARGET static void transpose_or(pyr_slice *result, const uint32_t *targets, const pyr_band *band,
+                                const pyr_band *upcoming, pyr_slice *scratch) {
+    const size_t stride = 8 * band->tiles + 2; /* not a multiple of the cache's set size */
+    const size_t gap = 16 * stride * sizeof *scratch;
+    rows_to_bytes(scratch, stride, band, upcoming);
+    /* Slice 8 * tile + b of a group has a byte for each of that tile's columns b, 8 + b, 16 + b ...
+     */
+    for (size_t half = 0; half < 16 * band->tiles; half++) {
+        const uint32_t *target = targets + half / 16 * PYR_LANES + half % 2 * 128 + half / 2 % 8;
+        EACH_PART {
+            const char *bytes = (const char *)scratch + 16 * half + part * gap;
+            vector v[16];
+            UNROLLED for (size_t i = 0; i < 16; i++) v[i] = load_apart(bytes + i * (gap / 16), gap);
+            shuffle_bytes(v, 16, 4);
+            UNROLLED for (size_t i = 0; i < 16; i++) AT(result, target[8 * i]) |= v[i];
+        }
+    }
+}
+
+INLINE vector count_bits(vector v) {
+    v -= v >> 1 & 0x5555555555555555U;
+    v = (v & 0x3333333333333333U) + (v >> 2 & 0x3333333333333333U);
+    v = (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0fU;
+    v += v >> 8;
+    v += v >> 16;
+    return (v + (v >> 32)) & 0x7f;
+}
+
+TARGET static uint64_t merge(pyr_slice *next, const pyr_slice *seen, pyr_slice *reached,
+                             size_t count) {
+    vector totals = {0};
+    for (size_t i = 0; i < count; i++) {
+        EACH_PART {
+            const vector fresh = OF(reached, i) & ~OF(seen, i);
+            AT(next, i) = OF(seen, i) | fresh;
+            AT(reached, i) = fresh;
+            totals += count_bits(fresh);
+        }
+    }
+    uint64_t total = 0;
+    for (size_t i = 0; i < sizeof totals / sizeof total; i++)
+        total += totals[i];
+    return total;
+}
+
+const pyr_kernel KERNEL = {.name = KERNEL_NAME,
+                           .to_words = to_words,
+                           .from_words = from_words,
+                           .flip_bytes = flip_bytes,
+                           .move = move,
+                           .move_to_keys = move_to_keys,
+                           .keys_to_states = keys_to_states,
+                           .select = select_range,
+                           .transpose_or = transpose_or,
+                           .merge = merge};

@@ -1,0 +1,67 @@
+/* Deciding, before an enumeration starts, which engine will do it and whether it fits. */
+#ifndef PYR_SEARCH_PLAN_H
+#define PYR_SEARCH_PLAN_H
+
+#include "base/machine.h"
+#include "puzzle/pairs.h"
+#include "search/engine.h"
+#include "search/split.h"
+
+#define PYR_TO_THE_END SIZE_MAX
+
+typedef enum pyr_method {
+    PYR_AUTO,
+    PYR_DENSE,
+    PYR_SPARSE
+} pyr_method;
+
+/* What a user asks of an enumeration. */
+typedef struct pyr_job {
+    size_t max_depth;
+    bool tabled;
+    pyr_method method;
+    size_t hardest; /* the most positions to keep from the deepest layer */
+    size_t samples; /* and from each of the others */
+    uint64_t seed;
+    pyr_means means;
+    pyr_disk store_disk;
+    pyr_disk scratch_disk;
+} pyr_job;
+
+/* All that can be known about a problem without searching. Must not be moved. */
+typedef struct pyr_study {
+    const pyr_problem *problem;
+    pyr_orbit orbit;
+    bool counted;   /* false if the group was too large to analyse */
+    uint64_t total; /* as in pyr_setup */
+    pyr_codec codec;
+    pyr_pairs pairs;
+    pyr_split split;
+} pyr_study;
+
+/* Clear the study even if this fails. */
+pyr_status pyr_study_init(pyr_study *study, const pyr_problem *problem, pyr_error *error);
+void pyr_study_clear(pyr_study *study);
+
+typedef struct pyr_plan {
+    pyr_method method; /* never PYR_AUTO */
+    pyr_cost cost;
+    bool fits_memory;
+    bool fits_disk;
+} pyr_plan;
+
+/* Fails only if the job insists on an engine that cannot take this problem. */
+pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *job,
+                         pyr_error *error);
+
+static inline bool pyr_plan_fits(const pyr_plan *plan) {
+    return plan->fits_memory && plan->fits_disk;
+}
+
+/* The job as an engine sees it, without a sink. */
+pyr_setup pyr_job_setup(const pyr_job *job, const pyr_study *study);
+
+/* Whether a job's last layer, of at most `size`, has to be kept in order to sample it. */
+bool pyr_job_keeps_last(const pyr_job *job, uint64_t total, double size);
+
+#endif

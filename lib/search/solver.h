@@ -1,0 +1,45 @@
+/* Shortest solutions, by meeting a table in the middle. */
+#ifndef PYR_SEARCH_SOLVER_H
+#define PYR_SEARCH_SOLVER_H
+
+#include "search/descent.h"
+#include "search/engine.h"
+
+typedef struct pyr_solver pyr_solver;
+
+typedef struct pyr_solver_setup {
+    const pyr_problem *problem;
+    pyr_means means;         /* its scratch folder is not used */
+    const pyr_table *stored; /* or NULL */
+    bool stored_only;        /* look the position up, and do not search */
+    size_t max_depth;
+    bool every; /* the solutions will be counted or listed */
+} pyr_solver_setup;
+
+/* Where an answer came from. */
+typedef struct pyr_answer {
+    /* Of the shortest solutions; if there is no answer, no solution is shorter than this. */
+    size_t length;
+    bool from_store;    /* the table was the stored one, and not one built for the purpose */
+    size_t table_depth; /* of the table */
+    size_t searched;    /* moves from the position out to the table */
+    uint64_t probes;
+} pyr_answer;
+
+/* A solver keeps what it builds for the positions that follow. Close it even if this fails. */
+pyr_status pyr_solver_open(pyr_solver **solver, const pyr_solver_setup *setup, pyr_error *error);
+void pyr_solver_close(pyr_solver *solver);
+
+/* Finds the position's depth. Fails with PYR_UNSOLVABLE only on proof, which it seeks before any
+ * long search, and with PYR_LIMIT if the setup's limits keep it from an answer. */
+pyr_status pyr_solver_solve(pyr_answer *answer, pyr_solver *solver, const pyr_colour *position,
+                            pyr_error *error);
+
+/* Lists the shortest solutions of the position solved last, each replayed, in the order of the
+ * problem's moves. Without `every`, only the first is sure to be listed. */
+pyr_status pyr_solver_list(pyr_solver *solver, const pyr_path_visitor *visitor, pyr_error *error);
+
+/* Counts them. Needs `every`. */
+pyr_status pyr_solver_count(mpz_t count, pyr_solver *solver, pyr_error *error);
+
+#endif

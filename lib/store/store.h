@@ -1,0 +1,22 @@
+/* The database: one SQLite file that holds runs whole. */
+#ifndef PYR_STORE_STORE_H
+#define PYR_STORE_STORE_H
+
+#include "base/memory.h"
+
+typedef struct pyr_store pyr_store;
+
+typedef enum pyr_access {
+    PYR_READ,  /* sees one unchanging state of the file until it is closed */
+    PYR_WRITE, /* other processes may read and write meanwhile */
+    PYR_CREATE /* the same, and makes the file if there is none */
+} pyr_access;
+
+/* *store is NULL if there is no such file, or it is empty, and it is not to be made. A file that
+ * is not ours, is damaged or is from a newer version is refused and left untouched. */
+pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access access, pyr_error *error);
+
+/* Accepts NULL. The last writer to close leaves a single file that needs no side files. */
+void pyr_store_close(pyr_store *store);
+
+#endif

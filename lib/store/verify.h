@@ -1,0 +1,23 @@
+/* Checking stored runs against everything that can be worked out again cheaply. */
+#ifndef PYR_STORE_VERIFY_H
+#define PYR_STORE_VERIFY_H
+
+#include "store/store.h"
+
+/* SQLite's own check of every page and constraint. */
+pyr_status pyr_verify_file(pyr_store *store, pyr_error *error);
+
+/* What was checked. */
+typedef struct pyr_verified {
+    size_t layers;
+    uint64_t table_bytes;
+    size_t instances;
+    size_t solutions;
+} pyr_verified;
+
+/* Checks the definition and the counts against the rules, the layers against the counts, every
+ * chunk against its checksum, and every instance by replay and against the table. */
+pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *name,
+                          pyr_error *error);
+
+#endif

@@ -1,0 +1,81 @@
+#include "store/views.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "store/run.h"
+#include "store/sql.h"
+
+enum {
+    MAX_COLUMNS = 64
+};
+
+static const char *const VIEWS[] = {"runs", "depth_distribution", "hardest", "instances"};
+
+const char *pyr_row_text(const pyr_row *row, const char *column) {
+    for (size_t i = 0; i < row->count; i++)
+        if (strcmp(row->cells[i].column, column) == 0 && row->cells[i].text != NULL)
+            return row->cells[i].text;
+    return "";
+}
+
+static bool is_exact_twin(const char *twin, const char *column) {
+    const size_t length = strlen(column);
+    return strncmp(twin, column, length) == 0 && strcmp(twin + length, "_exact") == 0;
+}
+
+/* A statement that has not been stepped gives the columns with no values. */
+static pyr_status read_cells(pyr_row *row, pyr_cell *cells, sqlite3_stmt *statement,
+                             pyr_error *error) {
+    const int count = PYR_MIN(sqlite3_column_count(statement), MAX_COLUMNS);
+    for (int i = 0; i < count; i++) {
+        const int type = sqlite3_column_type(statement, i);
+        cells[i] = (pyr_cell){sqlite3_column_name(statement, i), pyr_column(statement, i),
+                              type == SQLITE_INTEGER || type == SQLITE_FLOAT};
+        if (cells[i].column == NULL || (cells[i].text == NULL && type != SQLITE_NULL))
+            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a view");
+        if (i > 0 && is_exact_twin(cells[i].column, cells[i - 1].column))
+            cells[i - 1] = (pyr_cell){cells[i - 1].column, cells[i].text, false};
+    }
+    *row = (pyr_row){cells, (size_t)count};
+    return PYR_OK;
+}
+
+static pyr_status visit_row(void *context, sqlite3_stmt *statement, pyr_error *error) {
+    const pyr_row_visitor *visitor = context;
+    pyr_cell cells[MAX_COLUMNS];
+    pyr_row row;
+    PYR_TRY(read_cells(&row, cells, statement, error));
+    return visitor->visit(visitor->context, &row, error);
+}
+
+static pyr_status check_request(pyr_store *store, const char *view, const char *run,
+                                pyr_error *error) {
+    int64_t id = 0;
+    if (run != NULL)
+        PYR_TRY(pyr_run_require(&id, store, run, error));
+    for (size_t i = 0; i < PYR_COUNT(VIEWS); i++)
+        if (strcmp(view, VIEWS[i]) == 0)
+            return PYR_OK;
+    return PYR_FAIL(
+        error, PYR_BAD_INPUT,
+        "there is no view '%.60s': there are runs, depth_distribution, hardest and instances",
+        view);
+}
+
+pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
+                          const pyr_row_visitor *visitor, pyr_error *error) {
+    char sql[100];
+    sqlite3_stmt *statement = NULL;
+    PYR_TRY(check_request(store, view, run, error));
+    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE ?1 IS NULL OR run = ?1", view);
+    PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
+    pyr_row_visitor head = {.visit = visitor->head, .context = visitor->context};
+    pyr_row_visitor body = *visitor;
+    pyr_status status = visitor->head != NULL ? visit_row(&head, statement, error) : PYR_OK;
+    if (status == PYR_OK)
+        status =
+            pyr_sql_repeat(store, statement, PYR_ARGS(pyr_string(run)), visit_row, &body, error);
+    (void)sqlite3_finalize(statement);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Reading the public views row by row, for tools that know no SQL. */
+#ifndef PYR_STORE_VIEWS_H
+#define PYR_STORE_VIEWS_H
+
+#include "store/store.h"
+
+typedef struct pyr_cell {
+    const char *column;
+    const char *text; /* NULL for an unknown value */
+    bool numeric;
+} pyr_cell;
+
+typedef struct pyr_row {
+    const pyr_cell *cells;
+    size_t count;
+} pyr_row;
+
+/* The cell of a column that the view is known to have; "" for an unknown value. */
+const char *pyr_row_text(const pyr_row *row, const char *column);
+
+typedef struct pyr_row_visitor {
+    /* Optional. Is given the columns, with no values, before any row. */
+    pyr_status (*head)(void *context, const pyr_row *row, pyr_error *error);
+    pyr_status (*visit)(void *context, const pyr_row *row, pyr_error *error);
+    void *context;
+} pyr_row_visitor;
+
+/* Visits the rows of one run, or of all if `run` is NULL. A count that has an exact twin comes with
+ * the twin's digits, so nothing is rounded. */
+pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
+                          const pyr_row_visitor *visitor, pyr_error *error);
+
+#endif

@@ -1,0 +1,76 @@
+-- Format version 1. The tables are private to the tools; queries should use views.sql.
+--
+-- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
+
+-- One row for each run. A run is its definition, however the options were typed.
+CREATE TABLE run (
+    id             INTEGER PRIMARY KEY,
+    definition     TEXT NOT NULL UNIQUE,  -- the target, the direction and every move, in full
+    puzzle         TEXT NOT NULL,
+    repaint        TEXT,                  -- 36 integers; NULL if it is not among the moves
+    repaint_name   TEXT,
+    repaint_cycles TEXT,
+    goal           TEXT NOT NULL CHECK (goal IN ('any', 'fixed')),
+    metric         TEXT NOT NULL,
+    moves          TEXT NOT NULL,
+    start          TEXT,                  -- NULL unless the run goes forward
+    -- The exact counts; NULL if the group was too large to analyse.
+    group_order    TEXT CHECK (group_order NOT GLOB '*[^0-9]*'),
+    reachable      TEXT CHECK (reachable NOT GLOB '*[^0-9]*'),
+    goals          TEXT CHECK (goals NOT GLOB '*[^0-9]*'),
+    classes        TEXT CHECK (classes NOT GLOB '*[^0-9]*'),
+    solvable       TEXT CHECK (solvable NOT GLOB '*[^0-9]*'),
+    -- What has been published. These change together, in one transaction.
+    depth_searched INTEGER NOT NULL DEFAULT 0,
+    complete       INTEGER NOT NULL DEFAULT 0,
+    table_depth    INTEGER,               -- NULL if there is no table
+    encoding       TEXT,                  -- of the table
+    checksum       INTEGER,               -- of the definition, the layers and the list of parts
+    engine         TEXT,
+    seed           TEXT,
+    version        TEXT,
+    command        TEXT,
+    seconds        REAL NOT NULL DEFAULT 0
+);
+
+-- A run has one name or more. The earliest is its own, and the others are aliases.
+CREATE TABLE run_name (
+    id     INTEGER PRIMARY KEY,
+    name   TEXT NOT NULL UNIQUE,
+    run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE
+);
+
+CREATE TABLE layer (
+    run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    depth      INTEGER NOT NULL,
+    classes    INTEGER NOT NULL CHECK (classes > 0),
+    states     TEXT NOT NULL CHECK (states NOT GLOB '*[^0-9]*'),
+    cumulative TEXT NOT NULL CHECK (cumulative NOT GLOB '*[^0-9]*'),
+    PRIMARY KEY (run_id, depth)
+) WITHOUT ROWID;
+
+-- The deepest layer has samples too, which come into view if the run is deepened.
+CREATE TABLE instance (
+    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    depth     INTEGER NOT NULL,
+    hardest   INTEGER NOT NULL,           -- 0 for a sample
+    state     TEXT NOT NULL,
+    solution  TEXT,                       -- NULL in a run with no table, as is the next
+    solutions TEXT CHECK (solutions NOT GLOB '*[^0-9]*'),
+    PRIMARY KEY (run_id, depth, hardest, state)
+) WITHOUT ROWID;
+
+-- A table is a list of byte strings, which its encoding gives a meaning.
+CREATE TABLE part (
+    id     INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner  TEXT NOT NULL,                 -- the digest of a run's definition
+    number INTEGER,                       -- its place in the list; NULL unless it is published
+    size   INTEGER NOT NULL DEFAULT 0
+);
+
+-- Parts are cut into chunks of 32,704 bytes, so that each fills one page.
+CREATE TABLE chunk (
+    id       INTEGER PRIMARY KEY,         -- (part << 32) + its place in the part
+    checksum INTEGER NOT NULL,            -- XXH3 of the data, with the id as its seed
+    data     BLOB NOT NULL
+);

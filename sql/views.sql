@@ -1,0 +1,47 @@
+-- The views that queries may rely on. Each has its rows once for every name of a run.
+--
+-- A count that can be large comes twice: as a number, which compares and sorts correctly and is
+-- exact below 2^63, and as *_exact, which always holds its digits.
+
+CREATE VIEW runs AS
+SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
+       CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
+       CAST(r.group_order AS NUMERIC) AS group_order, r.group_order AS group_order_exact,
+       CAST(r.reachable AS NUMERIC) AS reachable, r.reachable AS reachable_exact,
+       CAST(r.classes AS NUMERIC) AS classes, r.classes AS classes_exact,
+       CAST(r.solvable AS NUMERIC) AS solvable, r.solvable AS solvable_exact,
+       CAST(r.goals AS NUMERIC) AS goals,
+       r.depth_searched, r.complete,
+       CASE WHEN r.complete THEN r.depth_searched END AS diameter,
+       r.table_depth IS NOT NULL AS has_table, r.table_depth,
+       r.version, r.command, r.seconds, r.engine, r.seed,
+       r.repaint_name, r.repaint_cycles, r.moves, r.start,
+       (SELECT name FROM run_name WHERE run_id = r.id AND id < n.id ORDER BY id) AS alias_of
+FROM run_name n JOIN run r ON r.id = n.run_id;
+
+CREATE VIEW depth_distribution AS
+SELECT n.name AS run, l.depth, l.classes,
+       CAST(l.states AS NUMERIC) AS states, l.states AS states_exact,
+       CAST(l.cumulative AS NUMERIC) AS cumulative_states, l.cumulative AS cumulative_states_exact,
+       l.classes / CAST(r.classes AS REAL) AS fraction,
+       CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
+       r.complete
+FROM run_name n JOIN run r ON r.id = n.run_id JOIN layer l ON l.run_id = r.id
+ORDER BY n.id, l.depth;
+
+CREATE VIEW instances AS
+SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
+       CAST(i.solutions AS NUMERIC) AS optimal_solutions, i.solutions AS optimal_solutions_exact,
+       CASE WHEN r.start IS NULL
+            THEN i.state || char(10) || coalesce(r.repaint || char(10), '') END AS input,
+       r.complete AND i.depth = r.depth_searched AS is_antipode,
+       l.classes AS layer_classes,
+       CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
+       i.hardest AS is_hardest
+FROM run_name n JOIN run r ON r.id = n.run_id JOIN instance i ON i.run_id = r.id
+     LEFT JOIN layer l ON l.run_id = r.id AND l.depth = i.depth
+WHERE i.hardest OR i.depth < r.depth_searched
+ORDER BY n.id, i.depth, i.state;
+
+CREATE VIEW hardest AS
+SELECT * FROM instances WHERE is_hardest;

@@ -1,0 +1,154 @@
+#include "common/options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "base/number.h"
+
+enum {
+    MAX_OPTIONS = 48,
+    FIRST_CODE = 256
+};
+
+typedef struct option_list {
+    cli_option items[MAX_OPTIONS];
+    size_t count;
+    bool help;
+    bool version;
+} option_list;
+
+static void add(option_list *list, const cli_option *options, size_t count) {
+    for (size_t i = 0; i < count && list->count < MAX_OPTIONS; i++)
+        list->items[list->count++] = options[i];
+}
+
+static void list_options(option_list *list, cli_arguments *arguments, uint64_t *threads,
+                         const cli_tool *tool) {
+    pyr_rules *rules = &arguments->rules;
+    const cli_option rule_options[] = {
+        {"puzzle", "NAME", "pyramid (the default), quadrants or quadrants:WxH:K",
+         .text = &rules->puzzle},
+        {"repaint", "P", "a name, 36 integers, cycles, random:SEED or @FILE (default: identity)",
+         .text = &rules->repaint},
+        {"goal", "G", "any renaming of the solved colours, or fixed", .text = &rules->goal},
+        {"moves", "LIST", "the base moves allowed, such as x,u,*", .text = &rules->moves},
+        {"metric", "M", "forward, quarter (with inverses) or half (every power)",
+         .text = &rules->metric}};
+    const cli_option database[] = {{"db", "FILE",
+                                    "the database (default: $PYRAMID_DB, else ./pyramid.db)",
+                                    .text = &arguments->database}};
+    const cli_option means[] = {{"threads", "N", "default: the cores that this process may use",
+                                 .number = threads, .least = 1, .most = PYR_MAX_THREADS},
+                                {"memory", "SIZE",
+                                 "such as 512M (default: three quarters of what it may use)",
+                                 .size = &arguments->means.memory}};
+    const cli_option always[] = {
+        {"json", NULL, "print the result as JSON", .flag = &arguments->json},
+        {"quiet", NULL, "print only results and errors", .flag = &arguments->quiet},
+        {"help", NULL, "print this text", .flag = &list->help},
+        {"version", NULL, "print the version", .flag = &list->version}};
+    add(list, tool->options, tool->option_count);
+    add(list, rule_options, tool->groups & CLI_RULES ? PYR_COUNT(rule_options) : 0);
+    add(list, database, tool->groups & CLI_DATABASE ? PYR_COUNT(database) : 0);
+    add(list, means, tool->groups & CLI_MEANS ? PYR_COUNT(means) : 0);
+    add(list, always, PYR_COUNT(always));
+}
+
+static void print_help(const cli_tool *tool, const option_list *list) {
+    printf("Usage: %s %s\nOptions:\n", tool->name, tool->usage);
+    for (const cli_option *option = list->items; option < list->items + list->count; option++) {
+        const int width =
+            printf("  --%s %s", option->name, option->value != NULL ? option->value : "");
+        printf("%*s %s\n", PYR_MAX(0, 22 - width), "", option->help);
+    }
+    printf("\nExit status: 0 done, 1 unsolvable, 2 bad usage or input, 3 a limit was reached,\n"
+           "4 I/O failure or damaged data.\n\nExamples:\n%s",
+           tool->examples);
+}
+
+static pyr_status set(const cli_option *option, const char *value, pyr_error *error) {
+    pyr_status status = PYR_OK;
+    if (option->flag != NULL)
+        *option->flag = true;
+    else if (option->text != NULL)
+        *option->text = value;
+    else if (option->size != NULL)
+        status = pyr_parse_size(option->size, value, error);
+    else if (option->number != NULL)
+        status = pyr_parse_number(option->number, value, option->least,
+                                  option->most != 0 ? option->most : UINT64_MAX, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "--%s", option->name);
+    return status;
+}
+
+static pyr_status read_options(option_list *list, int argc, char **argv, pyr_error *error) {
+    struct option table[MAX_OPTIONS + 1] = {{0}};
+    for (size_t i = 0; i < list->count; i++)
+        table[i] = (struct option){list->items[i].name,
+                                   list->items[i].flag != NULL ? no_argument : required_argument,
+                                   NULL, FIRST_CODE + (int)i};
+    for (int code = 0; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
+        if (code == 'h')
+            list->help = true;
+        else if (code == ':')
+            return PYR_FAIL(error, PYR_BAD_INPUT, "%s needs a value", argv[optind - 1]);
+        else if (code == '?' && optopt >= FIRST_CODE)
+            return PYR_FAIL(error, PYR_BAD_INPUT, "--%s takes no value",
+                            list->items[optopt - FIRST_CODE].name);
+        else if (code == '?' && optopt != 0)
+            return PYR_FAIL(error, PYR_BAD_INPUT, "unknown option -%c; see --help", optopt);
+        else if (code == '?')
+            return PYR_FAIL(error, PYR_BAD_INPUT, "unknown option %.80s; see --help",
+                            argv[optind - 1]);
+        else
+            PYR_TRY(set(&list->items[code - FIRST_CODE], optarg, error));
+    }
+    return PYR_OK;
+}
+
+static pyr_status default_means(pyr_means *means, uint64_t threads, pyr_error *error) {
+    means->threads = threads != 0 ? threads : pyr_machine_threads();
+    means->memory = means->memory != 0 ? means->memory : pyr_machine_memory();
+    const pyr_status status = pyr_kernel_choose(&means->kernel, getenv("PYRAMID_KERNEL"), error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "PYRAMID_KERNEL");
+    return status;
+}
+
+pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
+                     pyr_error *error) {
+    const char *database = getenv("PYRAMID_DB");
+    *arguments = (cli_arguments){.database = database != NULL && *database != '\0' ? database
+                                                                                   : "pyramid.db"};
+    option_list list = {0};
+    uint64_t threads = 0;
+    list_options(&list, arguments, &threads, tool);
+    PYR_TRY(read_options(&list, argc, argv, error));
+    arguments->operands = argv + optind;
+    arguments->operand_count = (size_t)(argc - optind);
+    arguments->answered = list.help || list.version;
+    if (list.help)
+        print_help(tool, &list);
+    else if (list.version)
+        printf("%s %s\n", tool->name, PYR_VERSION);
+    if (*arguments->database == '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
+    return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, error) : PYR_OK;
+}
+
+void cli_write_command(pyr_text *text, const char *name, int argc, char **argv) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,@+";
+    pyr_text_put(text, name);
+    for (int i = 1; i < argc; i++) {
+        const char *quote =
+            argv[i][0] == '\0' || argv[i][strspn(argv[i], plain)] != '\0' ? "'" : "";
+        pyr_text_printf(text, " %s", quote);
+        for (const char *at = argv[i]; *at != '\0'; at++)
+            pyr_text_add(text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+        pyr_text_put(text, quote);
+    }
+}

@@ -1,0 +1,54 @@
+/* Command lines. A tool lists its options once, and both parsing and --help follow the list. */
+#ifndef TOOLS_COMMON_OPTIONS_H
+#define TOOLS_COMMON_OPTIONS_H
+
+#include "base/text.h"
+#include "search/engine.h"
+
+/* Exactly one of the four targets is set. */
+typedef struct cli_option {
+    const char *name;
+    const char *value; /* what --help calls the value */
+    const char *help;
+    bool *flag;
+    const char **text;
+    uint64_t *size;
+    uint64_t *number;
+    uint64_t least; /* of a number; `most` is 0 for no limit */
+    uint64_t most;
+} cli_option;
+
+/* The groups of options that mean the same in every tool that has them. */
+enum {
+    CLI_RULES = 1,
+    CLI_DATABASE = 2,
+    CLI_MEANS = 4
+};
+
+typedef struct cli_tool {
+    const char *name;
+    const char *usage; /* what follows the name, and then a description */
+    const char *examples;
+    unsigned groups;
+    const cli_option *options;
+    size_t option_count;
+} cli_tool;
+
+typedef struct cli_arguments {
+    pyr_rules rules;
+    const char *database;
+    pyr_means means;
+    bool json;
+    bool quiet;
+    char **operands;
+    size_t operand_count;
+    bool answered; /* --help or --version has been printed, and there is nothing more to do */
+} cli_arguments;
+
+pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
+                     pyr_error *error);
+
+/* Writes the command line as a shell would take it. */
+void cli_write_command(pyr_text *text, const char *name, int argc, char **argv);
+
+#endif

@@ -1,0 +1,24 @@
+/* Showing progress, and noticing Ctrl-C. */
+#ifndef TOOLS_COMMON_PROGRESS_H
+#define TOOLS_COMMON_PROGRESS_H
+
+#include "base/watch.h"
+
+typedef struct cli_progress {
+    const char *step_name; /* what the depth of a report is the depth of */
+    bool quiet;
+    bool terminal;
+    bool drawn; /* a bar is on the screen */
+    double step_began;
+    double last_drawn;
+    double deadline; /* on pyr_machine_seconds; 0 for none */
+} cli_progress;
+
+/* The watch draws a bar on a terminal, and asks to stop after SIGINT, SIGTERM or SIGHUP. A second
+ * signal ends the process at once. */
+pyr_watch cli_progress_start(cli_progress *progress, const char *step_name, bool quiet);
+
+/* Wipes the bar, and returns the seconds since the last call or the start. */
+double cli_progress_next(cli_progress *progress);
+
+#endif

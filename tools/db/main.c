@@ -1,0 +1,181 @@
+/* pyramid-db: look after a database. */
+#include "base/number.h"
+#include "common/options.h"
+#include "common/output.h"
+#include "db/export.h"
+#include "store/remove.h"
+#include "store/run.h"
+#include "store/verify.h"
+
+typedef struct program {
+    cli_arguments arguments;
+    const char *format;
+    const char *run;
+    char **operands; /* after the command */
+    size_t operand_count;
+    pyr_store *store;
+    size_t visited;
+    size_t faults;
+    pyr_text out;
+} program;
+
+static const char NAME[] = "pyramid-db";
+
+static const char USAGE[] =
+    "COMMAND [OPTION]...\n"
+    "  list             the stored runs\n"
+    "  verify [RUN]...  check the file, counts, checksums and stored solutions\n"
+    "  remove RUN...    remove a name, and the run with its last name\n"
+    "  export [VIEW]    write runs, depth_distribution (the default), hardest or instances\n";
+
+static const char EXAMPLES[] = "  pyramid-db list\n"
+                               "  pyramid-db verify\n"
+                               "  pyramid-db export hardest --run edge-flip --format json\n"
+                               "  pyramid-db remove edge-flip\n";
+
+static pyr_status list_run(void *context, const pyr_row *row, pyr_error *error) {
+    static const char format[] = "%-24s %-9s %5s  %-8s %-11s %s%s%s\n";
+    program *self = context;
+    const char *alias = pyr_row_text(row, "alias_of");
+    const char *table = pyr_row_text(row, "table_depth");
+    if (self->visited++ == 0)
+        pyr_text_printf(&self->out, format, "run", "direction", "depth", "extent", "table depth",
+                        "classes in all", "", "");
+    pyr_text_printf(&self->out, format, pyr_row_text(row, "run"), pyr_row_text(row, "direction"),
+                    pyr_row_text(row, "depth_searched"),
+                    *pyr_row_text(row, "complete") == '1' ? "complete" : "partial",
+                    *table != '\0' ? table : "none", pyr_row_text(row, "classes"),
+                    *alias != '\0' ? "  alias of " : "", alias);
+    return cli_emit(&self->out, error);
+}
+
+static pyr_status list(program *self, pyr_error *error) {
+    if (self->arguments.json)
+        return export_view(self->store, "runs", self->run, true, error);
+    PYR_TRY(pyr_view_visit(self->store, "runs", self->run, &(pyr_row_visitor){NULL, list_run, self},
+                           error));
+    cli_note(self->arguments.quiet || self->visited > 0, "%s holds no runs",
+             self->arguments.database);
+    return PYR_OK;
+}
+
+static pyr_status verify_named(program *self, const char *name, pyr_error *error) {
+    pyr_verified checked;
+    const pyr_status status = pyr_verify_run(&checked, self->store, name, error);
+    if (status != PYR_OK && status != PYR_DAMAGED)
+        return status;
+    self->faults += status != PYR_OK;
+    cli_note(status == PYR_OK, "%s: run %s: %s", NAME, name, error->message);
+    if (self->arguments.json) {
+        pyr_text_put(&self->out, self->visited++ == 0 ? "[{" : ",\n {");
+        cli_json_string(&self->out, "run", name);
+        cli_json_bool(&self->out, "ok", status == PYR_OK);
+        cli_json_string(&self->out, "fault", status == PYR_OK ? NULL : error->message);
+        pyr_text_put(&self->out, "}");
+    } else if (status == PYR_OK) {
+        pyr_text_printf(&self->out,
+                        "%s: ok (%zu layers, %s of table, %zu positions, %zu solutions)\n", name,
+                        checked.layers, pyr_size_label((double)checked.table_bytes).text,
+                        checked.instances, checked.solutions);
+    } else {
+        pyr_text_printf(&self->out, "%s: damaged\n", name);
+    }
+    return cli_emit(&self->out, error);
+}
+
+static pyr_status verify_row(void *context, const pyr_row *row, pyr_error *error) {
+    return *pyr_row_text(row, "alias_of") != '\0'
+               ? PYR_OK
+               : verify_named(context, pyr_row_text(row, "run"), error);
+}
+
+static pyr_status verify(program *self, pyr_error *error) {
+    for (size_t i = 0; i < self->operand_count; i++)
+        PYR_TRY(verify_named(self, self->operands[i], error));
+    if (self->operand_count == 0)
+        PYR_TRY(pyr_view_visit(self->store, "runs", self->run,
+                               &(pyr_row_visitor){NULL, verify_row, self}, error));
+    if (self->arguments.json)
+        pyr_text_put(&self->out, self->visited == 0 ? "[]\n" : "]\n");
+    PYR_TRY(cli_emit(&self->out, error));
+    if (self->faults > 0)
+        return PYR_FAIL(error, PYR_DAMAGED, "%s has %zu damaged run%s", self->arguments.database,
+                        self->faults, self->faults == 1 ? "" : "s");
+    return self->operand_count == 0 && self->run == NULL ? pyr_verify_file(self->store, error)
+                                                         : PYR_OK;
+}
+
+static pyr_status remove_runs(program *self, pyr_error *error) {
+    if (self->operand_count == 0 || self->run != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "name the runs to remove, as in: pyramid-db remove RUN");
+    for (size_t i = 0; i < self->operand_count; i++) {
+        int64_t id = 0;
+        PYR_TRY(pyr_run_require(&id, self->store, self->operands[i], error));
+    }
+    for (size_t i = 0; i < self->operand_count; i++) {
+        bool whole = false;
+        PYR_TRY(pyr_store_remove(&whole, self->store, self->operands[i], error));
+        cli_note(self->arguments.quiet, "removed %s%s", self->operands[i],
+                 whole ? "" : "; the run stays, under another name");
+    }
+    return PYR_OK;
+}
+
+static pyr_status export(program *self, pyr_error *error) {
+    const char *format = self->format != NULL   ? self->format
+                         : self->arguments.json ? "json"
+                                                : "csv";
+    if (strcmp(format, "csv") != 0 && strcmp(format, "json") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the format is csv or json, not '%.60s'", format);
+    return export_view(self->store,
+                       self->operand_count > 0 ? self->operands[0] : "depth_distribution",
+                       self->run, strcmp(format, "json") == 0, error);
+}
+
+static const struct command {
+    const char *name;
+    pyr_status (*act)(program *self, pyr_error *error);
+    pyr_access access;
+    size_t most_operands;
+} COMMANDS[] = {{"list", list, PYR_READ, 0},
+                {"verify", verify, PYR_READ, SIZE_MAX},
+                {"remove", remove_runs, PYR_WRITE, SIZE_MAX},
+                {"export", export, PYR_READ, 1}};
+
+static pyr_status perform(program *self, const struct command *command, pyr_error *error) {
+    self->operands = self->arguments.operands + 1;
+    self->operand_count = self->arguments.operand_count - 1;
+    if (self->operand_count > command->most_operands)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
+                        self->operands[command->most_operands]);
+    PYR_TRY(pyr_store_open(&self->store, self->arguments.database, command->access, error));
+    if (self->store == NULL)
+        return PYR_FAIL(error, PYR_IO, "there is no database at %s; pyramid-enumerate makes one",
+                        self->arguments.database);
+    return command->act(self, error);
+}
+
+static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
+    const cli_option options[] = {
+        {"format", "F", "of an export: csv (the default) or json", .text = &self->format},
+        {"run", "RUN", "list, verify or export this run only", .text = &self->run}};
+    const cli_tool tool = {NAME, USAGE, EXAMPLES, CLI_DATABASE, options, PYR_COUNT(options)};
+    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
+    if (self->arguments.answered)
+        return PYR_OK;
+    for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(COMMANDS); i++)
+        if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
+            return perform(self, &COMMANDS[i], error);
+    return PYR_FAIL(error, PYR_BAD_INPUT,
+                    "give a command: list, verify, remove or export; see --help");
+}
+
+int main(int argc, char **argv) {
+    program self = {0};
+    pyr_error error;
+    const pyr_status status = run(&self, argc, argv, &error);
+    pyr_store_close(self.store);
+    pyr_text_clear(&self.out);
+    return cli_finish(NAME, status, &error);
+}
