@@ -29,7 +29,7 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -W
 LANGUAGE = -std=c11 -D_GNU_SOURCE -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPENMP) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS) $(if $(BREW),-L$(BREW)/lib) -o $@ $^ \
-	-lsqlite3 -lgmp -lxxhash -lm $(LDLIBS)
+	-lsqlite3 -lgmp -lxxhash -lm -pthread $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 

@@ -22,7 +22,7 @@ typedef struct worker {
     pyr_slice *columns; /* the block's reached cells, a slice for each column */
     pyr_slice *rows;    /* the same, row by row */
     pyr_slice *scratch;
-    pyr_band *bands; /* the one in hand and the next */
+
 } worker;
 
 /* The matrix at one depth. */
@@ -43,6 +43,7 @@ typedef struct dense {
     pyr_slice *planes[MAX_PLANES];
     pyr_source parts[PYR_MATRIX_PARTS + MAX_PLANES];
     size_t first_unflushed;
+    uint32_t *schedule; /* the rows, block by block */
     uint64_t *block_seen;
     pyr_slice *blank;      /* a row with nothing seen */
     uint32_t *row_offsets; /* of each row of a block, in slices */
@@ -84,8 +85,13 @@ static size_t rows_in_block(const dense *self, size_t block) {
     return PYR_MIN(PYR_LANES, self->grid.rows - block * PYR_LANES);
 }
 
+static size_t row_at(const dense *self, size_t block, size_t index) {
+    return self->schedule[block * PYR_LANES + index];
+}
+
 /* The rows that a move takes a block to. One that did not change has nothing new to give. */
 typedef struct gathering {
+    size_t move;
     const pyr_slice *rows[PYR_LANES];
     const uint16_t *segments[PYR_LANES];
 } gathering;
@@ -93,82 +99,82 @@ typedef struct gathering {
 static bool gather(gathering *sources, const dense *self, size_t block, size_t move) {
     const size_t moves = self->engine.setup.codec->problem->move_count;
     const size_t count = rows_in_block(self, block);
-    const pyr_row_move *to = self->matrix.row_moves + block * PYR_LANES * moves + move;
+
     bool any = false;
+    sources->move = move;
     for (size_t i = 0; i < PYR_LANES; i++) {
-        const bool changed = i < count && self->now.changed[to[i * moves].row];
-        sources->rows[i] =
-            changed ? self->now.seen + to[i * moves].row * self->row_tiles : self->blank;
-        sources->segments[i] =
-            self->matrix.products + (changed ? to[i * moves].renaming * self->grid.segments : 0);
+        const pyr_link link = i < count
+                                  ? self->matrix.row_moves[row_at(self, block, i) * moves + move]
+                                  : (pyr_link){0};
+        const bool changed = i < count && self->now.changed[link.to];
+        sources->rows[i] = changed ? self->now.seen + link.to * self->row_tiles : self->blank;
+        sources->segments[i] = self->matrix.products + link.renaming * self->grid.segments;
         any |= changed;
     }
     return any;
 }
 
-/* Transposes one band behind the one being described, so that the kernel can fetch ahead. */
-typedef struct pipeline {
-    const pyr_kernel *kernel;
-    const worker *hand;
-    size_t count;
-    const uint32_t *waiting_targets;
-} pipeline;
-
-static pyr_band *next_band(const pipeline *line) {
-    return &line->hand->bands[line->count % 2];
+/* Gathers for the first move from `move` on that has anything to give. */
+static bool gather_next(gathering *sources, const dense *self, size_t block, size_t move) {
+    for (; move < self->engine.setup.codec->problem->move_count; move++)
+        if (gather(sources, self, block, move))
+            return true;
+    return false;
 }
 
-/* Submits next_band(), whose columns go to `targets`; NULL finishes. */
-static void submit(pipeline *line, const uint32_t *targets) {
-    const worker *hand = line->hand;
-    if (line->count == 0 && targets != NULL)
-        memset(hand->columns, 0, (size_t)((char *)hand->rows - (char *)hand->columns));
-    if (line->count > 0)
-        line->kernel->transpose_or(hand->columns, line->waiting_targets,
-                                   &hand->bands[(line->count - 1) % 2],
-                                   targets != NULL ? next_band(line) : NULL, hand->scratch);
-    line->waiting_targets = targets;
-    line->count += targets != NULL;
+static pyr_lookahead look_ahead_to(const dense *self, const pyr_slice *const *rows, size_t count) {
+    const size_t bytes = self->row_tiles * sizeof(pyr_slice);
+    return (pyr_lookahead){.rows = rows, .count = count, .row_bytes = bytes, .fetched = bytes};
 }
 
-static void pull_move(pipeline *line, const dense *self, const gathering *sources, size_t move) {
-    const uint32_t *origins = self->matrix.column_origins + move * self->row_tiles * PYR_LANES;
+static void pull(const worker *hand, const dense *self, const gathering *sources,
+                 pyr_lookahead ahead) {
+    const uint32_t *origins =
+        self->matrix.column_origins + sources->move * self->row_tiles * PYR_LANES;
+    const size_t tiles = self->segment_tiles;
     for (size_t segment = 0; segment < self->grid.segments; segment++) {
-        for (size_t tile = 0; tile < self->segment_tiles; tile += PYR_PIECE) {
-            pyr_band *band = next_band(line);
-            band->tiles = PYR_MIN(PYR_PIECE, self->segment_tiles - tile);
+        for (size_t tile = 0; tile < tiles; tile += PYR_PIECE) {
+            pyr_band band;
+            band.tiles = PYR_MIN(PYR_PIECE, tiles - tile);
             for (size_t i = 0; i < PYR_LANES; i++)
-                band->rows[i] =
-                    sources->rows[i] + sources->segments[i][segment] * self->segment_tiles + tile;
-            submit(line, origins + (segment * self->segment_tiles + tile) * PYR_LANES);
+                band.rows[i] = sources->rows[i] + sources->segments[i][segment] * tiles + tile;
+            self->engine.setup.means.kernel->transpose_or(
+                hand->columns, origins + (segment * tiles + tile) * PYR_LANES, &band, &ahead,
+                hand->scratch);
         }
+    }
+}
+
+/* Transposes hand->columns into hand->rows, and fetches the block's own rows for the merge. */
+static void turn_back(const worker *hand, const dense *self, size_t block) {
+    const pyr_slice *own[PYR_LANES];
+    for (size_t i = 0; i < rows_in_block(self, block); i++)
+        own[i] = self->now.seen + row_at(self, block, i) * self->row_tiles;
+    pyr_lookahead ahead = look_ahead_to(self, own, rows_in_block(self, block));
+    memset(hand->rows, 0, PYR_LANES * self->row_tiles * sizeof *hand->rows);
+    pyr_band band = {.tiles = 1};
+    for (size_t tile = 0; tile < self->row_tiles; tile++) {
+        for (size_t i = 0; i < PYR_LANES; i++)
+            band.rows[i] = hand->columns + tile * PYR_LANES + i;
+        self->engine.setup.means.kernel->transpose_or(hand->rows + tile, self->row_offsets, &band,
+                                                      &ahead, hand->scratch);
     }
 }
 
 /* Leaves the cells that reach a seen cell in hand->rows. False if there can be no new ones. */
 static bool reach(const worker *hand, const dense *self, size_t block) {
-    const pyr_setup *setup = &self->engine.setup;
     const size_t cells =
         rows_in_block(self, block) * self->grid.segments * self->matrix.segment_columns;
-    if (self->block_seen[block] == cells)
+    gathering sources[2];
+    if (self->block_seen[block] == cells || !gather_next(&sources[0], self, block, 0))
         return false;
-    pipeline line = {setup->means.kernel, hand, 0, NULL};
-    for (size_t move = 0; move < setup->codec->problem->move_count; move++) {
-        gathering sources;
-        if (gather(&sources, self, block, move))
-            pull_move(&line, self, &sources, move);
+    memset(hand->columns, 0, PYR_LANES * self->row_tiles * sizeof *hand->columns);
+    for (size_t turn = 0, more = 1; more; turn ^= 1) {
+        gathering *next = &sources[turn ^ 1];
+        more = gather_next(next, self, block, sources[turn].move + 1);
+        pull(hand, self, &sources[turn], look_ahead_to(self, next->rows, more ? PYR_LANES : 0));
     }
-    submit(&line, NULL);
-    if (line.count == 0)
-        return false;
-    memset(hand->rows, 0, PYR_LANES * self->row_tiles * sizeof *hand->rows);
-    hand->bands->tiles = 1;
-    for (size_t tile = 0; tile < self->row_tiles; tile++) {
-        for (size_t i = 0; i < PYR_LANES; i++)
-            hand->bands->rows[i] = hand->columns + tile * PYR_LANES + i;
-        line.kernel->transpose_or(hand->rows + tile, self->row_offsets, hand->bands, NULL,
-                                  hand->scratch);
-    }
+    turn_back(hand, self, block);
     return true;
 }
 
@@ -185,7 +191,7 @@ static pyr_status advance_block(void *context, size_t thread, size_t block, pyr_
     const bool reached = reach(hand, self, block);
     uint64_t gained = 0;
     for (size_t i = 0; i < rows_in_block(self, block); i++) {
-        const size_t row = block * PYR_LANES + i;
+        const size_t row = row_at(self, block, i);
         const size_t at = row * self->row_tiles;
         pyr_slice *fresh = hand->rows + self->row_offsets[i];
         uint64_t count = 0;
@@ -270,9 +276,10 @@ static pyr_status pick(pyr_engine *engine, pyr_picker *picker, pyr_error *error)
 static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
                         pyr_error *error) {
     dense *self = (dense *)engine;
-    uint64_t cell = 0;
+    pyr_cell cell;
     PYR_TRY(pyr_locate(&cell, &self->matrix.locator, colouring, error));
-    *held = cell != PYR_NO_CELL && (newest_cells(self, cell / 64) >> cell % 64 & 1);
+    const uint64_t number = pyr_cell_number(&self->grid, cell);
+    *held = cell.row != PYR_NO_ROW && (newest_cells(self, number / 64) >> number % 64 & 1);
     return PYR_OK;
 }
 
@@ -312,10 +319,11 @@ static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error 
         include(self->now.seen, plane, plane_slices(self));
     }
     self->block_seen[0] = 0;
-    for (size_t row = 0; row < self->grid.rows; row++) {
+    for (size_t i = 0; i < self->grid.rows; i++) {
+        const size_t row = self->schedule[i];
         pyr_slice *copy = self->workers->rows;
         memcpy(copy, self->now.seen + row * self->row_tiles, self->row_tiles * sizeof *copy);
-        self->block_seen[row / PYR_LANES] += engine->setup.means.kernel->merge(
+        self->block_seen[i / PYR_LANES] += engine->setup.means.kernel->merge(
             self->other.seen + row * self->row_tiles, self->blank, copy, self->row_tiles);
         self->now.changed[row] = true;
     }
@@ -341,13 +349,42 @@ static pyr_status take_workers(dense *self, pyr_error *error) {
     PYR_TAKE(self->workers, &self->pool, threads, error);
     for (worker *hand = self->workers; hand < self->workers + threads; hand++) {
         PYR_TAKE(hand->columns, &self->pool, 2 * block_slices + PYR_PIECE_SCRATCH, error);
-        PYR_TAKE(hand->bands, &self->pool, 2, error);
+
         hand->rows = hand->columns + block_slices;
         hand->scratch = hand->rows + block_slices;
     }
     PYR_TAKE(self->row_offsets, &self->pool, PYR_LANES, error);
     for (size_t i = 0; i < PYR_LANES; i++)
         self->row_offsets[i] = (uint32_t)(i * self->row_tiles);
+    return PYR_OK;
+}
+
+/* Takes the rows orbit by orbit of all the base moves but the last. Where those orbits are small,
+ * as they are when the last move is what makes the puzzle large, every other move then finds its
+ * rows in the cache. Row 0 comes first. */
+static pyr_status make_schedule(dense *self, pyr_error *error) {
+    const pyr_problem *problem = self->engine.setup.codec->problem;
+    const size_t moves = problem->move_count;
+    size_t last = 0;
+    bool *placed = NULL;
+    for (size_t move = 0; move < moves; move++)
+        last = PYR_MAX(last, problem->moves[move].base);
+    PYR_TAKE(self->schedule, &self->pool, self->grid.rows, error);
+    PYR_TAKE(placed, &self->pool, self->grid.rows, error);
+    for (size_t next = 0, count = 0, unplaced = 0; next < self->grid.rows; next++) {
+        for (; count == next; unplaced++) {
+            self->schedule[count] = (uint32_t)unplaced;
+            count += !placed[unplaced];
+            placed[unplaced] = true;
+        }
+        for (size_t move = 0; move < moves; move++) {
+            const uint32_t row = self->matrix.row_moves[self->schedule[next] * moves + move].to;
+            if (problem->moves[move].base != last && !placed[row]) {
+                placed[row] = true;
+                self->schedule[count++] = row;
+            }
+        }
+    }
     return PYR_OK;
 }
 
@@ -363,9 +400,10 @@ pyr_status pyr_dense_open(pyr_engine **engine, const pyr_setup *setup, const pyr
                                 .setup = *setup,
                                 .table = {.encoding = pyr_dense_encoding(problem),
                                           .parts = self->parts,
+                                          .matrix = &self->matrix,
                                           .part_count = PYR_MATRIX_PARTS}};
     *engine = &self->engine;
-    PYR_TRY(pyr_matrix_init(&self->matrix, problem, split, error));
+    PYR_TRY(pyr_matrix_init(&self->matrix, problem, split, setup->means.threads, error));
     memcpy(self->parts, self->matrix.parts, sizeof self->matrix.parts);
     self->grid = self->matrix.locator.grid;
     self->segment_tiles = self->grid.segment_cells / PYR_LANES;
@@ -376,6 +414,7 @@ pyr_status pyr_dense_open(pyr_engine **engine, const pyr_setup *setup, const pyr
     PYR_TRY(take_snapshot(&self->now, self, error));
     PYR_TRY(take_snapshot(&self->other, self, error));
     PYR_TRY(take_workers(self, error));
+    PYR_TRY(make_schedule(self, error));
     PYR_TRY(ensure_planes(self, 0, error));
     self->now.seen->word[0] = 1;
     self->now.changed[0] = true;

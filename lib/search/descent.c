@@ -6,7 +6,7 @@ enum {
 
 pyr_status pyr_descent_init(pyr_descent *descent, const pyr_codec *codec, const pyr_table *table,
                             pyr_error *error) {
-    *descent = (pyr_descent){.states = pyr_list_of(codec->problem->stickers * sizeof(pyr_colour)),
+    *descent = (pyr_descent){.states = pyr_list_of(pyr_node_bytes(codec)),
                              .keys = pyr_list_of((codec->words + 1) * sizeof(uint64_t)),
                              .known = pyr_map_of(codec->words + 1),
                              .counts = pyr_list_of(sizeof(mpz_t))};
@@ -29,20 +29,22 @@ void pyr_descent_clear(pyr_descent *descent) {
 
 static pyr_status begin(pyr_descent *descent, const pyr_colour *colouring, size_t depth,
                         pyr_error *error) {
-    PYR_TRY(pyr_list_reserve(&descent->states, depth + 1, error));
+    /* The last node is a whole one, as its type promises. */
+    PYR_TRY(pyr_list_reserve(&descent->states, depth + 1 + sizeof(pyr_node) / descent->states.size,
+                             error));
     PYR_TRY(pyr_list_reserve(&descent->keys, depth + 1, error));
-    memcpy(pyr_list_at(&descent->states, depth), colouring, descent->states.size);
-    return PYR_OK;
+    return pyr_reader_enter(pyr_list_at(&descent->states, depth), &descent->reader, colouring,
+                            error);
 }
 
 /* Moves the state at `depth` into the place below, and tells whether it belongs there. */
 static pyr_status try_move(bool *down, pyr_descent *descent, size_t depth, size_t index,
                            pyr_error *error) {
-    const pyr_problem *problem = descent->reader.codec->problem;
-    const pyr_move *move = &problem->moves[index];
-    pyr_colour *next = pyr_list_at(&descent->states, depth - 1);
-    pyr_pull(next, pyr_list_at(&descent->states, depth), move->toward, problem->stickers);
-    return pyr_reader_is_at(down, &descent->reader, next, depth - 1, move->reversible, error);
+    pyr_reader *reader = &descent->reader;
+    pyr_node *next = pyr_list_at(&descent->states, depth - 1);
+    pyr_reader_move(next, reader, pyr_list_at(&descent->states, depth), index);
+    return pyr_reader_is_at(down, reader, next, depth - 1,
+                            reader->codec->problem->moves[index].reversible, error);
 }
 
 static pyr_status list_from(bool *more, pyr_descent *descent, size_t depth, pyr_step *path,
@@ -90,12 +92,12 @@ pyr_status pyr_descent_first(pyr_step *path, pyr_descent *descent, const pyr_col
 static pyr_status count_from(size_t *place, pyr_descent *descent, size_t depth, pyr_error *error) {
     const pyr_codec *codec = descent->reader.codec;
     uint64_t *key = pyr_list_at(&descent->keys, depth);
-    if (!pyr_key_encode(key, codec, pyr_list_at(&descent->states, depth)))
-        return pyr_no_way_down(error);
+    pyr_reader_name(key, &descent->reader, pyr_list_at(&descent->states, depth));
     const uint64_t known = pyr_map_get(&descent->known, key);
     *place = known != 0 ? known - 1 : descent->counts.count;
     if (known != 0)
         return PYR_OK;
+    pyr_reader_look_ahead(&descent->reader, pyr_list_at(&descent->states, depth));
     PYR_TRY(pyr_list_reserve(&descent->counts, 1, error));
     mpz_init_set_ui(pyr_list_at(&descent->counts, descent->counts.count++), depth == 0);
     for (size_t move = 0; depth > 0 && move < codec->problem->move_count; move++) {

@@ -7,7 +7,7 @@
 
 typedef struct pyr_descent {
     pyr_reader reader;
-    pyr_list states; /* one for each depth on the way down */
+    pyr_list states; /* a node for each depth on the way down */
     pyr_list keys;
     pyr_map known;   /* key -> 1 + its place in `counts` */
     pyr_list counts; /* of mpz_t */

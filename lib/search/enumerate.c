@@ -1,15 +1,19 @@
 #include "search/enumerate.h"
 
 #include "search/dense.h"
+#include "search/relay.h"
 #include "search/sparse.h"
 
-static const double LEAST_INTERVAL = 0.25;        /* seconds between checkpoints */
-static const double STORE_BYTES_PER_SECOND = 3e8; /* assumed, until a checkpoint has been timed */
+static const double LEAST_INTERVAL = 0.25; /* seconds between checkpoints */
+/* For guessing what a checkpoint will cost. */
+static const double STORE_BYTES_PER_SECOND = 3e8;
 static const double SECONDS_PER_SOLVED_MOVE = 2e-5;
+static const double SECONDS_PER_EXAMINED_STATE = 5e-7;
 
 typedef struct runner {
     const pyr_enumeration *given;
     pyr_engine *engine;
+    pyr_relay *relay; /* NULL if parts go straight to the sink */
     pyr_instances instances;
     size_t unpublished; /* the least depth that a checkpoint would add */
     double last_checkpoint;
@@ -38,6 +42,7 @@ static pyr_status checkpoint(runner *self, pyr_error *error) {
         if (sink->parts.append != NULL)
             PYR_TRY(engine->type->flush(engine, error));
     }
+    PYR_TRY(pyr_relay_drain(self->relay, error));
     PYR_TRY(sink->publish(sink->context,
                           &(pyr_checkpoint){&engine->table, job->tabled, &self->instances}, error));
     pyr_instances_clear(&self->instances);
@@ -49,8 +54,15 @@ static pyr_status checkpoint(runner *self, pyr_error *error) {
 
 static bool checkpoint_is_due(const runner *self) {
     const pyr_job *job = self->given->job;
-    const double solved = job->tabled ? (double)(job->hardest * self->engine->table.depth) : 0;
-    const double guess = (double)self->engine->unflushed / STORE_BYTES_PER_SECOND +
+    const pyr_engine *engine = self->engine;
+    const double size = (double)engine->table.layers[engine->table.depth];
+    const double hardest = PYR_MIN((double)job->hardest, size);
+    const double solved = job->tabled ? hardest * (double)engine->table.depth : 0;
+    double examined = self->given->plan->method == PYR_DENSE ? size : 0;
+    if (pyr_sample_draws(size, engine->setup.total, job->hardest))
+        examined = hardest * (double)engine->setup.total / size;
+    const double guess = (double)engine->unflushed / STORE_BYTES_PER_SECOND +
+                         examined * SECONDS_PER_EXAMINED_STATE +
                          solved * SECONDS_PER_SOLVED_MOVE / (double)job->means.threads;
     const double cost = PYR_MAX(guess, self->checkpoint_seconds);
     return pyr_machine_seconds() - self->last_checkpoint >= PYR_MAX(LEAST_INTERVAL, 10 * cost);
@@ -86,13 +98,20 @@ static pyr_status grow(runner *self, pyr_error *error) {
 
 static pyr_status run(runner *self, pyr_error *error) {
     const pyr_enumeration *given = self->given;
+    const pyr_plan *plan = given->plan;
     pyr_setup setup = pyr_job_setup(given->job, given->study);
     if (given->job->tabled)
         setup.sink = given->sink.parts;
-    PYR_TRY(given->method == PYR_DENSE
+    if (setup.sink.append != NULL && plan->relay_bytes > 0) {
+        PYR_TRY(pyr_relay_open(&self->relay, setup.sink, plan->relay_bytes, error));
+        setup.sink = pyr_relay_sink(self->relay);
+        setup.means.memory -= plan->relay_bytes;
+    }
+    PYR_TRY(plan->method == PYR_DENSE
                 ? pyr_dense_open(&self->engine, &setup, &given->study->split, error)
                 : pyr_sparse_open(&self->engine, &setup, error));
     if (given->stored != NULL) {
+        PYR_TRY(pyr_relay_drain(self->relay, error)); /* the source may share its connection */
         PYR_TRY(pyr_engine_restore(self->engine, given->stored, error));
         self->unpublished = PYR_MAX(self->unpublished, given->stored->depth + 1);
     } else {
@@ -112,5 +131,6 @@ pyr_status pyr_enumerate(const pyr_enumeration *enumeration, pyr_error *error) {
     const pyr_status status = run(&self, error);
     pyr_instances_clear(&self.instances);
     pyr_engine_close(self.engine);
+    pyr_relay_close(self.relay);
     return status;
 }

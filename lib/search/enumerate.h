@@ -24,7 +24,7 @@ typedef struct pyr_sink {
 typedef struct pyr_enumeration {
     const pyr_study *study;
     const pyr_job *job;
-    pyr_method method;
+    const pyr_plan *plan;
     pyr_sink sink;
     const pyr_table *stored; /* to carry on from, or NULL; see pyr_can_resume */
     size_t first_checkpoint; /* none is made at a lesser depth */

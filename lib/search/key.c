@@ -2,17 +2,17 @@
 
 #include "base/number.h"
 
-typedef struct pyr_field {
+typedef struct pyr_bit_field {
     size_t first_bit;
     unsigned width;
     uint16_t *code_of; /* by colour: 1 + its code, or 0. Shared by an orbit, as is the next. */
     pyr_colour *colour_of;
-} pyr_field;
+} pyr_bit_field;
 
 static pyr_status make_palette(pyr_codec *codec, const pyr_point *roots, size_t root,
                                pyr_error *error) {
     const pyr_action *action = &codec->problem->action;
-    pyr_field *field = &codec->fields[root];
+    pyr_bit_field *field = &codec->fields[root];
     PYR_TAKE(field->code_of, &codec->pool, 2 * action->colours, error);
     field->colour_of = field->code_of + action->colours;
     for (size_t sticker = root; sticker < action->degree; sticker++)
@@ -87,7 +87,7 @@ bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *col
     size_t bit = codec->shape.first;
     key[codec->words] = 0;
     for (size_t sticker = 0; sticker < problem->stickers; sticker++) {
-        const pyr_field *field = &codec->fields[sticker];
+        const pyr_bit_field *field = &codec->fields[sticker];
         uint64_t code = field->code_of[colouring[sticker]];
         if (code-- == 0)
             return false;
@@ -105,7 +105,7 @@ void pyr_key_decode(pyr_colour *colouring, const pyr_codec *codec, const uint64_
     uint64_t recent = 0;
     size_t bit = codec->shape.first;
     for (size_t sticker = 0; sticker < codec->problem->stickers; sticker++) {
-        const pyr_field *field = &codec->fields[sticker];
+        const pyr_bit_field *field = &codec->fields[sticker];
         uint64_t code = 0;
         for (unsigned place = 0; place < field->width; place++, bit++) {
             const uint64_t mixed = key[codec->words - bit / 64] >> bit % 64 & 1;

@@ -21,7 +21,7 @@ typedef struct pyr_codec {
     const pyr_problem *problem;
     size_t words;
     pyr_shape shape;
-    struct pyr_field *fields; /* by sticker */
+    struct pyr_bit_field *fields; /* by sticker */
     /* For each move, the bit that each bit is pulled from. */
     uint16_t *toward;
     uint16_t *away;

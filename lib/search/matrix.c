@@ -1,11 +1,17 @@
 #include "search/matrix.h"
 
 #include "base/number.h"
-#include "search/key.h"
+#include "base/parallel.h"
+#include "search/kernel/kernel.h"
 
 enum {
     ROWS,
     COLUMNS
+};
+
+enum {
+    LINKS_PER_TASK = 512,
+    NUMBERING_THREADS = 4 /* more would only wait for their turn */
 };
 
 /* Leaves all eight colours as they are. */
@@ -17,6 +23,8 @@ static pyr_colour renamed(uint32_t renaming, size_t colour) {
 
 /* The renaming that does `inner` and then `outer`. */
 static uint32_t compose(uint32_t outer, uint32_t inner) {
+    if (inner == SAME_NAMES)
+        return outer;
     uint32_t product = 0;
     for (size_t colour = 0; colour < 8; colour++)
         product |= (uint32_t)renamed(outer, renamed(inner, colour)) << (4 * colour);
@@ -106,7 +114,7 @@ void pyr_locator_clear(pyr_locator *locator) {
     pyr_pool_clear(&locator->pool);
 }
 
-pyr_status pyr_locate(uint64_t *cell, pyr_locator *locator, const pyr_colour *colouring,
+pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *colouring,
                       pyr_error *error) {
     const pyr_action *action = &locator->problem->action;
     const pyr_half *rows = &locator->halves[ROWS];
@@ -115,7 +123,7 @@ pyr_status pyr_locate(uint64_t *cell, pyr_locator *locator, const pyr_colour *co
     uint64_t key[PYR_MAX_POINTS];
     uint64_t row = 0;
     uint64_t column = 0;
-    *cell = PYR_NO_CELL;
+    *cell = (pyr_cell){.row = PYR_NO_ROW};
     pyr_pull(half, colouring, rows->stickers, rows->degree);
     const uint32_t normaliser = pack_row(key, action, half, rows->degree);
     PYR_TRY(pyr_map_get_stored(&row, &locator->room, &locator->parts[PYR_MATRIX_ROWS], key,
@@ -128,10 +136,8 @@ pyr_status pyr_locate(uint64_t *cell, pyr_locator *locator, const pyr_colour *co
     pack_half(key, action, half, columns->degree);
     PYR_TRY(pyr_map_get_stored(&column, &locator->room, &locator->parts[PYR_MATRIX_COLUMNS], key,
                                columns->words, error));
-    const pyr_grid *grid = &locator->grid;
     if (column != 0)
-        *cell = (number_in(row) * grid->segments + extra_in(column)) * grid->segment_cells +
-                number_in(column);
+        *cell = (pyr_cell){number_in(row), extra_in(column), number_in(column)};
     return PYR_OK;
 }
 
@@ -152,19 +158,31 @@ double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split)
 
 double pyr_matrix_bytes(const pyr_problem *problem, const pyr_split *split) {
     const size_t each =
-        problem->move_count * sizeof(pyr_row_move) + problem->stickers * sizeof(pyr_colour);
+        problem->move_count * sizeof(pyr_link) + problem->stickers * sizeof(pyr_colour);
     return pyr_matrix_part_bytes(problem, split) +
            (split->rows + pyr_split_row_cells(split)) * (double)each;
 }
 
+typedef struct neighbour {
+    pyr_colour *colouring;
+    uint64_t *key;
+    uint32_t normaliser;
+} neighbour;
+
 /* One half being numbered, by breadth-first search from the target's. */
 typedef struct numbering {
     pyr_matrix *matrix;
+    int side;
     pyr_action action; /* its generators are the moves toward the target */
     pyr_map *map;
+    pyr_map slots; /* a copy for prefetching; the map has its full size from the start */
     pyr_colour *colourings;
     size_t count;
     size_t capacity;
+    pyr_link *links;
+    size_t wave_first;
+    size_t wave_end;
+    neighbour *neighbours;
 } numbering;
 
 static pyr_status begin_numbering(numbering *half, pyr_matrix *matrix, const pyr_problem *problem,
@@ -180,6 +198,7 @@ static pyr_status begin_numbering(numbering *half, pyr_matrix *matrix, const pyr
     whole.generators = moves;
     whole.generator_count = problem->move_count;
     *half = (numbering){.matrix = matrix,
+                        .side = side,
                         .map = &matrix->maps[side],
                         .capacity = (size_t)(side == ROWS ? split->rows : split->segment_columns)};
     PYR_TRY(pyr_action_restrict(&half->action, &matrix->pool, &whole, keep, error));
@@ -207,58 +226,102 @@ static pyr_status renaming_number(uint32_t *number, pyr_list *renamings, uint32_
 }
 
 /* Finds a colouring's row, or makes it the representative of a new one. */
-static pyr_status find_row(pyr_row_move *found, numbering *rows, const pyr_colour *colouring,
+static pyr_status find_row(pyr_link *found, numbering *rows, const neighbour *next,
                            pyr_error *error) {
-    uint64_t key[PYR_MAX_POINTS];
-    const uint32_t normaliser = pack_row(key, &rows->action, colouring, rows->action.degree);
-    uint64_t entry = pyr_map_get(rows->map, key);
+    uint64_t entry = pyr_map_get(rows->map, next->key);
     if (entry == 0) {
-        entry = entry_of(rows->count, invert(normaliser));
-        PYR_TRY(pyr_map_put(rows->map, key, entry, error));
-        PYR_TRY(add_colouring(rows, colouring, error));
+        entry = entry_of(rows->count, invert(next->normaliser));
+        PYR_TRY(pyr_map_put(rows->map, next->key, entry, error));
+        PYR_TRY(add_colouring(rows, next->colouring, error));
     }
-    found->row = number_in(entry);
+    found->to = number_in(entry);
     return renaming_number(&found->renaming, &rows->matrix->renamings,
-                           compose(extra_in(entry), normaliser), error);
+                           compose(extra_in(entry), next->normaliser), error);
 }
 
-/* Finds a colouring's column, or adds it to segment 0 and its renamings to the others. The
- * segment goes in `renaming`, and the place within it in `row`. */
-static pyr_status find_column(pyr_row_move *found, numbering *columns, const pyr_colour *colouring,
+/* Finds a colouring's column, or adds it to segment 0 and its renamings to the others. */
+static pyr_status find_column(pyr_link *found, numbering *columns, const neighbour *next,
                               pyr_error *error) {
     const size_t degree = columns->action.degree;
     const pyr_list *renamings = &columns->matrix->renamings;
-    uint64_t key[PYR_MAX_POINTS];
-    pack_half(key, &columns->action, colouring, degree);
-    const uint64_t entry = pyr_map_get(columns->map, key);
-    *found =
-        (pyr_row_move){entry != 0 ? number_in(entry) : (uint32_t)columns->count, extra_in(entry)};
+    const uint64_t entry = pyr_map_get(columns->map, next->key);
+    *found = (pyr_link){entry != 0 ? number_in(entry) : (uint32_t)columns->count, extra_in(entry)};
     if (entry != 0)
         return PYR_OK;
     for (uint32_t segment = 0; segment < renamings->count; segment++) {
         pyr_colour image[PYR_MAX_POINTS];
-        pyr_copy(image, colouring, degree);
+        pyr_copy(image, next->colouring, degree);
         rename_all(image, *(const uint32_t *)pyr_list_at(renamings, segment), degree);
-        pack_half(key, &columns->action, image, degree);
-        PYR_TRY(pyr_map_put(columns->map, key, entry_of(columns->count, segment), error));
+        pack_half(next->key, &columns->action, image, degree);
+        PYR_TRY(pyr_map_put(columns->map, next->key, entry_of(columns->count, segment), error));
     }
-    return add_colouring(columns, colouring, error);
+    return add_colouring(columns, next->colouring, error);
 }
 
-typedef pyr_status finder(pyr_row_move *, numbering *, const pyr_colour *, pyr_error *);
+static void make_key(neighbour *next, const numbering *half) {
+    if (half->side == ROWS)
+        next->normaliser = pack_row(next->key, &half->action, next->colouring, half->action.degree);
+    else
+        pack_half(next->key, &half->action, next->colouring, half->action.degree);
+}
 
-static pyr_status number_half(pyr_row_move **moves, numbering *half, finder *find,
-                              pyr_error *error) {
+static pyr_status find(pyr_link *found, numbering *half, const neighbour *next, pyr_error *error) {
+    return (half->side == ROWS ? find_row : find_column)(found, half, next, error);
+}
+
+/* The links of a wave are cut into tasks. Their keys are made on any thread, and then numbered in
+ * order, so the numbering does not depend on the threads. */
+static size_t links_in_task(const numbering *half, size_t task) {
+    return PYR_MIN(LINKS_PER_TASK, half->wave_end - half->wave_first - task * LINKS_PER_TASK);
+}
+
+static pyr_status make_neighbours(void *context, size_t worker, size_t task, pyr_error *error) {
+    const numbering *half = context;
     const pyr_action *action = &half->action;
-    PYR_TAKE(*moves, &half->matrix->pool, half->capacity * action->generator_count, error);
-    PYR_TRY(find(*moves, half, action->colouring, error));
-    for (size_t i = 0; i < half->count; i++) {
-        for (size_t move = 0; move < action->generator_count; move++) {
-            pyr_colour moved[PYR_MAX_POINTS];
-            pyr_pull(moved, half->colourings + i * action->degree,
-                     pyr_action_generator(action, move), action->degree);
-            PYR_TRY(find(&(*moves)[i * action->generator_count + move], half, moved, error));
-        }
+    (void)error;
+    for (size_t i = 0; i < links_in_task(half, task); i++) {
+        const size_t link = half->wave_first + task * LINKS_PER_TASK + i;
+        neighbour *next = &half->neighbours[worker * LINKS_PER_TASK + i];
+        pyr_pull(next->colouring,
+                 half->colourings + link / action->generator_count * action->degree,
+                 pyr_action_generator(action, link % action->generator_count), action->degree);
+        make_key(next, half);
+        pyr_map_prefetch(&half->slots, next->key);
+    }
+    return PYR_OK;
+}
+
+static pyr_status number_neighbours(void *context, size_t worker, size_t task, pyr_error *error) {
+    numbering *half = context;
+    pyr_link *links = half->links + half->wave_first + task * LINKS_PER_TASK;
+    for (size_t i = 0; i < links_in_task(half, task); i++)
+        PYR_TRY(find(&links[i], half, &half->neighbours[worker * LINKS_PER_TASK + i], error));
+    return PYR_OK;
+}
+
+static pyr_status number_half(numbering *half, size_t threads, pyr_error *error) {
+    const pyr_action *action = &half->action;
+    pyr_pool *pool = &half->matrix->pool;
+    pyr_colour *colourings = NULL;
+    uint64_t *keys = NULL;
+    threads = PYR_MIN(threads, NUMBERING_THREADS);
+    PYR_TAKE(half->links, pool, half->capacity * action->generator_count, error);
+    PYR_TAKE(half->neighbours, pool, threads * LINKS_PER_TASK, error);
+    PYR_TAKE(colourings, pool, threads * LINKS_PER_TASK * action->degree, error);
+    PYR_TAKE(keys, pool, threads * LINKS_PER_TASK * half->map->words, error);
+    for (size_t i = 0; i < threads * LINKS_PER_TASK; i++)
+        half->neighbours[i] =
+            (neighbour){colourings + i * action->degree, keys + i * half->map->words, 0};
+    half->slots = *half->map;
+    pyr_copy(colourings, action->colouring, action->degree);
+    make_key(half->neighbours, half);
+    PYR_TRY(find(half->links, half, half->neighbours, error));
+    while (half->wave_end < half->count * action->generator_count) {
+        half->wave_first = half->wave_end;
+        half->wave_end = half->count * action->generator_count;
+        const size_t tasks = pyr_divide_up(half->wave_end - half->wave_first, LINKS_PER_TASK);
+        PYR_TRY(pyr_parallel(&(pyr_tasks){tasks, make_neighbours, number_neighbours, half}, threads,
+                             error));
     }
     return PYR_OK;
 }
@@ -283,8 +346,8 @@ static pyr_status multiply_renamings(pyr_matrix *matrix, size_t order, pyr_error
     return PYR_OK;
 }
 
-static pyr_status tabulate_columns(pyr_matrix *matrix, const pyr_grid *grid,
-                                   const pyr_row_move *moves, size_t move_count, pyr_error *error) {
+static pyr_status tabulate_columns(pyr_matrix *matrix, const pyr_grid *grid, size_t move_count,
+                                   pyr_error *error) {
     const size_t cells = grid->segments * grid->segment_cells;
     PYR_TAKE(matrix->column_origins, &matrix->pool, move_count * cells, error);
     for (size_t move = 0; move < move_count; move++) {
@@ -294,10 +357,10 @@ static pyr_status tabulate_columns(pyr_matrix *matrix, const pyr_grid *grid,
             const size_t place = column % grid->segment_cells;
             size_t image = column; /* padding stays where it is */
             if (place < matrix->segment_columns) {
-                const pyr_row_move *to = &moves[place * move_count + move];
-                image = matrix->products[segment * grid->segments + to->renaming] *
+                const pyr_link *link = &matrix->column_moves[place * move_count + move];
+                image = matrix->products[segment * grid->segments + link->renaming] *
                             grid->segment_cells +
-                        to->row;
+                        link->to;
             }
             origins[image] = (uint32_t)column;
         }
@@ -320,22 +383,24 @@ static pyr_status list_parts(pyr_matrix *matrix, const pyr_grid *grid, const pyr
 }
 
 pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
-                           pyr_error *error) {
+                           size_t threads, pyr_error *error) {
     *matrix = (pyr_matrix){.renamings = pyr_list_of(sizeof(uint32_t))};
     numbering rows;
     numbering columns;
-    pyr_row_move *column_moves = NULL;
+
     PYR_TRY(begin_numbering(&rows, matrix, problem, split, ROWS, error));
     PYR_TRY(begin_numbering(&columns, matrix, problem, split, COLUMNS, error));
-    PYR_TRY(number_half(&matrix->row_moves, &rows, find_row, error));
+    PYR_TRY(number_half(&rows, threads, error));
     PYR_TRY(multiply_renamings(matrix, (size_t)split->segments, error));
-    PYR_TRY(number_half(&column_moves, &columns, find_column, error));
+    PYR_TRY(number_half(&columns, threads, error));
+    matrix->row_moves = rows.links;
+    matrix->column_moves = columns.links;
     matrix->row_colourings = rows.colourings;
     matrix->column_colourings = columns.colourings;
     matrix->segment_columns = columns.count;
     const pyr_grid grid = {rows.count, matrix->renamings.count,
                            pyr_divide_up(columns.count, PYR_LANES) * PYR_LANES};
-    PYR_TRY(tabulate_columns(matrix, &grid, column_moves, problem->move_count, error));
+    PYR_TRY(tabulate_columns(matrix, &grid, problem->move_count, error));
     return list_parts(matrix, &grid, problem, split, error);
 }
 
@@ -345,6 +410,15 @@ void pyr_matrix_clear(pyr_matrix *matrix) {
     pyr_map_clear(&matrix->maps[ROWS]);
     pyr_map_clear(&matrix->maps[COLUMNS]);
     pyr_pool_clear(&matrix->pool);
+}
+
+pyr_cell pyr_matrix_move(const pyr_matrix *matrix, pyr_cell cell, size_t move) {
+    const size_t moves = matrix->locator.problem->move_count;
+    const size_t segments = matrix->locator.grid.segments;
+    const pyr_link row = matrix->row_moves[cell.row * moves + move];
+    const pyr_link column = matrix->column_moves[cell.place * moves + move];
+    const size_t segment = matrix->products[cell.segment * segments + column.renaming];
+    return (pyr_cell){row.to, matrix->products[row.renaming * segments + segment], column.to};
 }
 
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, size_t row,

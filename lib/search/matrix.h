@@ -48,25 +48,36 @@ pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
                             const pyr_source *parts, pyr_error *error);
 void pyr_locator_clear(pyr_locator *locator);
 
-#define PYR_NO_CELL UINT64_MAX
+typedef struct pyr_cell {
+    uint32_t row; /* PYR_NO_ROW for a colouring outside the orbit */
+    uint32_t segment;
+    uint32_t place; /* in the segment */
+} pyr_cell;
 
-/* Cells are numbered row by row. A colouring with none is outside the orbit. */
-pyr_status pyr_locate(uint64_t *cell, pyr_locator *locator, const pyr_colour *colouring,
+#define PYR_NO_ROW UINT32_MAX
+
+/* Cells are numbered row by row. */
+static inline uint64_t pyr_cell_number(const pyr_grid *grid, pyr_cell cell) {
+    return (cell.row * grid->segments + cell.segment) * grid->segment_cells + cell.place;
+}
+
+pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *colouring,
                       pyr_error *error);
 
-/* Where a move toward the target takes a row. */
-typedef struct pyr_row_move {
-    uint32_t row;
-    uint32_t renaming; /* the segment that segment 0 goes to */
-} pyr_row_move;
+/* Where a move toward the target takes a row, or a column of segment 0. */
+typedef struct pyr_link {
+    uint32_t to;       /* a row, or a place in a segment */
+    uint32_t renaming; /* named by the segment that it takes segment 0 to */
+} pyr_link;
 
 /* Must not be moved. */
 typedef struct pyr_matrix {
     pyr_source parts[PYR_MATRIX_PARTS];
     pyr_locator locator;
-    size_t segment_columns;  /* that are not padding */
-    pyr_row_move *row_moves; /* by row, then move */
-    uint16_t *products;      /* by renaming, then segment: the segment that it goes to */
+    size_t segment_columns; /* that are not padding */
+    pyr_link *row_moves;    /* by row, then move */
+    pyr_link *column_moves; /* by place, then move */
+    uint16_t *products;     /* by renaming, then segment: the segment that it goes to */
     /* By move, then column: the column that the move takes to this one, before any renaming. */
     uint32_t *column_origins;
     pyr_colour *row_colourings;
@@ -82,8 +93,10 @@ double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split)
 
 /* The target is cell 0. Clear the matrix even if this fails. */
 pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
-                           pyr_error *error);
+                           size_t threads, pyr_error *error);
 void pyr_matrix_clear(pyr_matrix *matrix);
+
+pyr_cell pyr_matrix_move(const pyr_matrix *matrix, pyr_cell cell, size_t move);
 
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, size_t row,
                           size_t column);

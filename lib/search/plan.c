@@ -12,6 +12,7 @@ enum {
 static const double HOPELESS = 1e30;    /* states */
 static const double STORE_SLACK = 1.03; /* the database's own pages */
 static const double STORE_LOG = 40 * PYR_MIB;
+static const uint64_t LARGEST_RELAY = 64 * PYR_MIB;
 
 pyr_status pyr_study_init(pyr_study *study, const pyr_problem *problem, pyr_error *error) {
     *study = (pyr_study){.problem = problem, .total = UINT64_MAX};
@@ -85,6 +86,20 @@ static pyr_plan judge(pyr_method method, pyr_cost cost, const pyr_job *job) {
                           cost.scratch <= (double)job->scratch_disk.free};
 }
 
+/* The sparse engine stores as it goes, and a relay lets it work on meanwhile. */
+static pyr_plan plan_sparse(pyr_setup setup, const pyr_sparse_load *load, const pyr_job *job) {
+    const double table = pyr_sparse_cost(&setup, load).table;
+    const uint64_t most = PYR_MIN(job->means.memory / 16, LARGEST_RELAY);
+    const uint64_t wanted = (uint64_t)PYR_MIN(table / 8, (double)most);
+    const uint64_t relay = job->means.threads > 1 && wanted >= 2 * PYR_MIB ? wanted : 0;
+    setup.means.memory -= relay;
+    pyr_cost cost = pyr_sparse_cost(&setup, load);
+    cost.memory += (double)relay;
+    pyr_plan plan = judge(PYR_SPARSE, cost, job);
+    plan.relay_bytes = relay;
+    return plan;
+}
+
 pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *job,
                          pyr_error *error) {
     if (job->method == PYR_DENSE && !study->split.exists)
@@ -94,7 +109,7 @@ pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *
     const pyr_setup setup = pyr_job_setup(job, study);
     pyr_sparse_load load;
     const size_t depth = bound_layers(&load, study, job);
-    *plan = judge(PYR_SPARSE, pyr_sparse_cost(&setup, &load), job);
+    *plan = plan_sparse(setup, &load, job);
     if (job->method == PYR_SPARSE || !study->split.exists)
         return PYR_OK;
     const pyr_plan dense = judge(PYR_DENSE, pyr_dense_cost(&setup, &study->split, depth), job);

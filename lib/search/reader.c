@@ -1,5 +1,7 @@
 #include "search/reader.h"
 
+#include "base/number.h"
+
 pyr_status pyr_no_way_down(pyr_error *error) {
     return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a position has no way down");
 }
@@ -41,40 +43,101 @@ static pyr_status find_key(size_t *depth, pyr_reader *reader, const pyr_colour *
     return PYR_OK;
 }
 
-static pyr_status read_code(uint64_t *code, uint64_t *cell, pyr_reader *reader,
-                            const pyr_colour *colouring, pyr_error *error) {
+size_t pyr_node_bytes(const pyr_codec *codec) {
+    return pyr_divide_up(codec->problem->stickers * sizeof(pyr_colour), sizeof(pyr_cell)) *
+           sizeof(pyr_cell);
+}
+
+pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour *colouring,
+                            pyr_error *error) {
+    if (reader->table->matrix != NULL)
+        return pyr_locate(&node->cell, &reader->locator, colouring, error);
+    pyr_copy(node->colouring, colouring, reader->codec->problem->stickers);
+    return PYR_OK;
+}
+
+void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *node, size_t move) {
+    const pyr_problem *problem = reader->codec->problem;
+    if (reader->table->matrix != NULL)
+        next->cell = pyr_matrix_move(reader->table->matrix, node->cell, move);
+    else
+        pyr_pull(next->colouring, node->colouring, problem->moves[move].toward, problem->stickers);
+}
+
+void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
     const pyr_table *table = reader->table;
-    PYR_TRY(pyr_locate(cell, &reader->locator, colouring, error));
-    *code = 0;
-    for (size_t part = table->part_count; *cell != PYR_NO_CELL && part-- > PYR_MATRIX_PARTS;) {
-        uint8_t byte = 0;
-        PYR_TRY(pyr_source_read(&byte, &table->parts[part], *cell / 8, 1, error));
-        *code = *code << 1 | (byte >> *cell % 8 & 1U);
+    const size_t moves = reader->codec->problem->move_count;
+    for (size_t move = 0; table->matrix != NULL && move < moves; move++) {
+        const pyr_cell cell = pyr_matrix_move(table->matrix, node->cell, move);
+        const uint64_t byte = pyr_cell_number(&reader->locator.grid, cell) / 8;
+        __builtin_prefetch(table->matrix->row_moves + cell.row * moves);
+        for (size_t part = PYR_MATRIX_PARTS; part < table->part_count; part++)
+            __builtin_prefetch((const uint8_t *)table->parts[part].data + byte);
+    }
+}
+
+void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *node) {
+    memset(name, 0, (1 + reader->codec->words) * sizeof *name);
+    if (reader->table->matrix != NULL)
+        name[0] = pyr_cell_number(&reader->locator.grid, node->cell);
+    else
+        (void)pyr_key_encode(name, reader->codec, node->colouring);
+}
+
+/* What a matrix says of a node. */
+typedef struct reading {
+    uint64_t code;
+    bool is_target;
+} reading;
+
+static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *node,
+                            pyr_error *error) {
+    const pyr_table *table = reader->table;
+    pyr_cell cell = {0};
+    if (table->matrix != NULL)
+        cell = node->cell;
+    else
+        PYR_TRY(pyr_locate(&cell, &reader->locator, node->colouring, error));
+    const uint64_t number = pyr_cell_number(&reader->locator.grid, cell);
+    *found = (reading){0, number == 0};
+    for (size_t part = table->part_count; cell.row != PYR_NO_ROW && part-- > PYR_MATRIX_PARTS;) {
+        const uint8_t *byte = NULL;
+        PYR_TRY(
+            pyr_source_view(&byte, &reader->room.index, &table->parts[part], number / 8, 1, error));
+        found->code = found->code << 1 | (*byte >> number % 8 & 1U);
     }
     return PYR_OK;
 }
 
 /* A move that can be undone changes the depth by at most one, so the residue tells whether it
  * leads down. If none of those does, the one remaining move must. */
-static pyr_status step_down(pyr_colour *state, uint64_t *code, uint64_t *cell, pyr_reader *reader,
-                            pyr_error *error) {
+static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
+                            const pyr_node *node, pyr_error *error) {
     const pyr_problem *problem = reader->codec->problem;
-    const uint64_t wanted = *code == 1 ? 3 : *code - 1;
-    pyr_colour next[PYR_MAX_POINTS];
+    const uint64_t wanted = found->code == 1 ? 3 : found->code - 1;
+    pyr_reader_look_ahead(reader, node);
     for (int reversible = 1; reversible >= 0; reversible--) {
-        for (const pyr_move *move = problem->moves; move < problem->moves + problem->move_count;
-             move++) {
-            if (move->reversible != reversible)
+        for (size_t move = 0; move < problem->move_count; move++) {
+            if (problem->moves[move].reversible != reversible)
                 continue;
-            pyr_pull(next, state, move->toward, problem->stickers);
-            PYR_TRY(read_code(code, cell, reader, next, error));
-            if (*code == wanted) {
-                pyr_copy(state, next, problem->stickers);
+            pyr_reader_move(next, reader, node, move);
+            PYR_TRY(read_code(found, reader, next, error));
+            if (found->code == wanted)
                 return PYR_OK;
-            }
         }
     }
     return pyr_no_way_down(error);
+}
+
+/* Counts the steps down from a node of a table of residues. */
+static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *node, reading found,
+                          pyr_error *error) {
+    pyr_node steps[2];
+    for (*depth = 0; !found.is_target; node = &steps[(*depth)++ % 2])
+        PYR_TRY(*depth < reader->table->depth
+                    ? step_down(&steps[*depth % 2], &found, reader, node, error)
+                    : pyr_no_way_down(error));
+    return PYR_OK;
 }
 
 pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
@@ -82,36 +145,31 @@ pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour 
     const pyr_table *table = reader->table;
     if (table->encoding == PYR_KEYS)
         return find_key(depth, reader, colouring, 0, table->depth, error);
-    uint64_t code = 0;
-    uint64_t cell = 0;
-    PYR_TRY(read_code(&code, &cell, reader, colouring, error));
-    *depth = code == 0 ? PYR_NO_DEPTH : code - 1;
-    if (code == 0 || table->encoding == PYR_MATRIX_DEPTH)
+    pyr_node node;
+    reading found;
+    PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
+    PYR_TRY(read_code(&found, reader, &node, error));
+    *depth = found.code == 0 ? PYR_NO_DEPTH : found.code - 1;
+    if (found.code == 0 || table->encoding == PYR_MATRIX_DEPTH)
         return PYR_OK;
-    pyr_colour state[PYR_MAX_POINTS];
-    pyr_copy(state, colouring, reader->codec->problem->stickers);
-    for (*depth = 0; cell != 0; ++*depth)
-        PYR_TRY(*depth < table->depth ? step_down(state, &code, &cell, reader, error)
-                                      : pyr_no_way_down(error));
-    return PYR_OK;
+    return descend(depth, reader, &node, found, error);
 }
 
-pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_colour *colouring,
-                            size_t depth, bool close, pyr_error *error) {
-    const pyr_encoding encoding = reader->table->encoding;
-    size_t found = PYR_NO_DEPTH;
-    if (encoding == PYR_KEYS) {
-        PYR_TRY(find_key(&found, reader, colouring, depth, depth, error));
+pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
+                            bool close, pyr_error *error) {
+    const pyr_table *table = reader->table;
+    size_t at = PYR_NO_DEPTH;
+    if (table->encoding == PYR_KEYS) {
+        PYR_TRY(find_key(&at, reader, node->colouring, depth, depth, error));
     } else {
-        uint64_t code = 0;
-        uint64_t cell = 0;
-        PYR_TRY(read_code(&code, &cell, reader, colouring, error));
-        found = code == pyr_depth_code(encoding, depth) ? depth : PYR_NO_DEPTH;
+        reading found;
+        PYR_TRY(read_code(&found, reader, node, error));
+        at = found.code == pyr_depth_code(table->encoding, depth) ? depth : PYR_NO_DEPTH;
         /* The same residue may lie three layers up, if the table goes that far. */
-        if (found == depth && encoding == PYR_MATRIX_MOD3 && !close &&
-            depth + 3 <= reader->table->depth)
-            PYR_TRY(pyr_reader_depth(&found, reader, colouring, error));
+        if (at == depth && table->encoding == PYR_MATRIX_MOD3 && !close &&
+            depth + 3 <= table->depth)
+            PYR_TRY(descend(&at, reader, node, found, error));
     }
-    *there = found == depth;
+    *there = at == depth;
     return PYR_OK;
 }

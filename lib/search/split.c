@@ -74,10 +74,11 @@ double pyr_split_row_cells(const pyr_split *split) {
     return split->segments * whole_slices(split->segment_columns);
 }
 
+/* A cell costs more as a block of rows outgrows the cache. */
 static double effort_of(const pyr_split *split) {
     const double columns = pyr_split_row_cells(split);
     const double cells = whole_slices(split->rows) * columns;
-    return cells * (columns > CACHED_COLUMNS ? 3 : 1) +
+    return cells * PYR_MIN(1 + columns / CACHED_COLUMNS, 4) +
            CELLS_PER_LISTED_COLOURING * (split->rows + split->segment_columns);
 }
 

@@ -114,10 +114,13 @@ static pyr_status confirm(worker *hand, const probes *batch, size_t lane, pyr_er
     pyr_copy(hand->candidate, pyr_list_at(&self->stems, stem), self->stem_length);
     pyr_problem_follow(state, self->codec->problem, self->given->start, hand->candidate,
                        given->length);
+    pyr_node node;
     bool there = false;
     pyr_lock_take(&self->lock);
-    pyr_status status =
-        pyr_reader_is_at(&there, given->reader, state, given->reader->table->depth, true, error);
+    pyr_status status = pyr_reader_enter(&node, given->reader, state, error);
+    if (status == PYR_OK)
+        status = pyr_reader_is_at(&there, given->reader, &node, given->reader->table->depth, true,
+                                  error);
     if (status == PYR_OK && there)
         status = add_hit(self, hand->candidate, stem, error);
     pyr_lock_release(&self->lock);

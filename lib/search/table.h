@@ -23,6 +23,8 @@ typedef struct pyr_table {
     const uint64_t *layers; /* the size of each, from 0 to `depth` */
     const pyr_source *parts;
     size_t part_count;
+    /* Set while a matrix is in memory with its tables of moves, which make reading quicker. */
+    const struct pyr_matrix *matrix;
 } pyr_table;
 
 static inline uint64_t pyr_depth_code(pyr_encoding encoding, size_t depth) {

@@ -25,17 +25,17 @@ static bool is_exact_twin(const char *twin, const char *column) {
 }
 
 /* A statement that has not been stepped gives the columns with no values. */
-static pyr_status read_cells(pyr_row *row, pyr_cell *cells, sqlite3_stmt *statement,
+static pyr_status read_cells(pyr_row *row, pyr_field *cells, sqlite3_stmt *statement,
                              pyr_error *error) {
     const int count = PYR_MIN(sqlite3_column_count(statement), MAX_COLUMNS);
     for (int i = 0; i < count; i++) {
         const int type = sqlite3_column_type(statement, i);
-        cells[i] = (pyr_cell){sqlite3_column_name(statement, i), pyr_column(statement, i),
-                              type == SQLITE_INTEGER || type == SQLITE_FLOAT};
+        cells[i] = (pyr_field){sqlite3_column_name(statement, i), pyr_column(statement, i),
+                               type == SQLITE_INTEGER || type == SQLITE_FLOAT};
         if (cells[i].column == NULL || (cells[i].text == NULL && type != SQLITE_NULL))
             return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a view");
         if (i > 0 && is_exact_twin(cells[i].column, cells[i - 1].column))
-            cells[i - 1] = (pyr_cell){cells[i - 1].column, cells[i].text, false};
+            cells[i - 1] = (pyr_field){cells[i - 1].column, cells[i].text, false};
     }
     *row = (pyr_row){cells, (size_t)count};
     return PYR_OK;
@@ -43,7 +43,7 @@ static pyr_status read_cells(pyr_row *row, pyr_cell *cells, sqlite3_stmt *statem
 
 static pyr_status visit_row(void *context, sqlite3_stmt *statement, pyr_error *error) {
     const pyr_row_visitor *visitor = context;
-    pyr_cell cells[MAX_COLUMNS];
+    pyr_field cells[MAX_COLUMNS];
     pyr_row row;
     PYR_TRY(read_cells(&row, cells, statement, error));
     return visitor->visit(visitor->context, &row, error);

@@ -4,14 +4,14 @@
 
 #include "store/store.h"
 
-typedef struct pyr_cell {
+typedef struct pyr_field {
     const char *column;
     const char *text; /* NULL for an unknown value */
     bool numeric;
-} pyr_cell;
+} pyr_field;
 
 typedef struct pyr_row {
-    const pyr_cell *cells;
+    const pyr_field *cells;
     size_t count;
 } pyr_row;
 

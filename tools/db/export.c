@@ -33,7 +33,7 @@ static pyr_status write_csv(void *context, const pyr_row *row, pyr_error *error)
 static pyr_status write_json(void *context, const pyr_row *row, pyr_error *error) {
     exporter *self = context;
     pyr_text_put(&self->out, self->rows++ == 0 ? "[{" : ",\n {");
-    for (const pyr_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+    for (const pyr_field *cell = row->cells; cell < row->cells + row->count; cell++) {
         cli_json_key(&self->out, cell->column);
         /* The counts of classes in a layer have no exact twin, yet could pass 2^53. */
         if (cell->numeric && strstr(cell->column, "classes") == NULL)

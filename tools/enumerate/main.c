@@ -148,15 +148,16 @@ static void announce(void *context, size_t depth, uint64_t size) {
              seconds, (double)size / seconds);
 }
 
-static pyr_status search(program *self, pyr_writer *writer, pyr_method method, pyr_error *error) {
+static pyr_status search(program *self, pyr_writer *writer, const pyr_plan *plan,
+                         pyr_error *error) {
     const pyr_run *stored = pyr_writer_run(writer);
     const bool tabled = self->job.tabled;
     pyr_enumeration enumeration = {
-        &self->study,         &self->job,     method, pyr_writer_sink(writer),
+        &self->study,         &self->job,     plan, pyr_writer_sink(writer),
         .announce = announce, .context = self};
     if (covers(stored, &self->job))
         return PYR_OK;
-    if (stored->has_table && tabled && pyr_can_resume(method, &stored->table)) {
+    if (stored->has_table && tabled && pyr_can_resume(plan->method, &stored->table)) {
         enumeration.stored = &stored->table;
         cli_note(self->arguments.quiet, "carrying on from the stored table, at depth %zu",
                  stored->table.depth);
@@ -168,16 +169,16 @@ static pyr_status search(program *self, pyr_writer *writer, pyr_method method, p
     return status;
 }
 
-static pyr_status record(program *self, pyr_method method, pyr_error *error) {
+static pyr_status record(program *self, const pyr_plan *plan, pyr_error *error) {
     pyr_writer *writer = NULL;
     pyr_run_clear(&self->stored);
     pyr_store_close(self->store);
     self->job.means.watch = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_CREATE, error));
-    self->record.engine = method_name(method);
+    self->record.engine = method_name(plan->method);
     pyr_status status = pyr_writer_open(&writer, self->store, &self->record, error);
     if (status == PYR_OK)
-        status = search(self, writer, method, error);
+        status = search(self, writer, plan, error);
     pyr_writer_close(writer);
     if (status == PYR_OK || status == PYR_CANCELLED)
         PYR_TRY(look_up(self, error));
@@ -223,7 +224,7 @@ static pyr_status reuse(program *self, pyr_error *error) {
                  ? ", with the positions chosen then; pyramid-db remove it to choose again"
                  : "");
     PYR_TRY(pyr_run_id(&named, self->store, self->summary.name, error));
-    return conclude(self, named == 0 ? record(self, PYR_AUTO, error) : PYR_OK, error);
+    return conclude(self, named == 0 ? record(self, &(pyr_plan){0}, error) : PYR_OK, error);
 }
 
 static pyr_status enumerate(program *self, pyr_error *error) {
@@ -247,7 +248,7 @@ static pyr_status enumerate(program *self, pyr_error *error) {
         PYR_TRY(self->dry_run ? conclude(self, PYR_OK, error) : PYR_OK);
         return refuse_job(&self->summary, &plan, error);
     }
-    return conclude(self, self->dry_run ? PYR_OK : record(self, plan.method, error), error);
+    return conclude(self, self->dry_run ? PYR_OK : record(self, &plan, error), error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {

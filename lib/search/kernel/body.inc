@@ -197,17 +197,28 @@ TARGET static void select_range(pyr_slice *mask, const pyr_slice *number, size_t
     }
 }
 
+INLINE void fetch_two_lines(pyr_lookahead *ahead) {
+    if (ahead->fetched >= ahead->row_bytes) {
+        if (ahead->count == 0)
+            return;
+        ahead->count--;
+        ahead->row = (const char *)*ahead->rows++;
+        ahead->fetched = 0;
+    }
+    __builtin_prefetch(ahead->row + ahead->fetched, 0, 2);
+    __builtin_prefetch(ahead->row + ahead->fetched + 64, 0, 2);
+    ahead->fetched += 128;
+}
+
 /* The first half of transpose_or. Each eight rows are read from end to end, which suits memory,
  * and leave in scratch one byte for each column. */
 INLINE void rows_to_bytes(pyr_slice *scratch, size_t stride, const pyr_band *band,
-                          const pyr_band *upcoming) {
+                          pyr_lookahead *ahead) {
     for (size_t group = 0; group < PYR_LANES / 8; group++) {
-        const pyr_slice *const *rows = band->rows + 8 * group;
-        for (size_t tile = 0; tile < band->tiles; tile++) {
-            if (upcoming != NULL) {
-                const pyr_slice *const *later = upcoming->rows + 8 * group + 4 * (tile & 1);
-                UNROLLED for (size_t i = 0; i < 4; i++) __builtin_prefetch(later[i] + tile, 0, 2);
-            }
+        const pyr_slice *rows[8];
+        UNROLLED for (size_t i = 0; i < 8; i++) rows[i] = band->rows[8 * group + i];
+        for (size_t tile = 0, tiles = band->tiles; tile < tiles; tile++) {
+            fetch_two_lines(ahead);
             EACH_PART {
                 vector v[8];
                 UNROLLED for (size_t i = 0; i < 8; i++) v[i] = OF(rows[i], tile);
@@ -220,14 +231,17 @@ INLINE void rows_to_bytes(pyr_slice *scratch, size_t stride, const pyr_band *ban
 }
 
 TARGET static void transpose_or(pyr_slice *result, const uint32_t *targets, const pyr_band *band,
-                                const pyr_band *upcoming, pyr_slice *scratch) {
+                                pyr_lookahead *lookahead, pyr_slice *scratch) {
     const size_t stride = 8 * band->tiles + 2; /* not a multiple of the cache's set size */
     const size_t gap = 16 * stride * sizeof *scratch;
-    rows_to_bytes(scratch, stride, band, upcoming);
+    pyr_lookahead ahead = *lookahead;
+    rows_to_bytes(scratch, stride, band, &ahead);
     /* Slice 8 * tile + b of a group has a byte for each of that tile's columns b, 8 + b, 16 + b ...
      */
     for (size_t half = 0; half < 16 * band->tiles; half++) {
         const uint32_t *target = targets + half / 16 * PYR_LANES + half % 2 * 128 + half / 2 % 8;
+        fetch_two_lines(&ahead);
+        fetch_two_lines(&ahead);
         EACH_PART {
             const char *bytes = (const char *)scratch + 16 * half + part * gap;
             vector v[16];
@@ -236,6 +250,7 @@ TARGET static void transpose_or(pyr_slice *result, const uint32_t *targets, cons
             UNROLLED for (size_t i = 0; i < 16; i++) AT(result, target[8 * i]) |= v[i];
         }
     }
+    *lookahead = ahead;
 }
 
 INLINE vector count_bits(vector v) {

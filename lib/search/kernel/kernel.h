@@ -52,6 +52,15 @@ typedef struct pyr_band {
     size_t tiles;
 } pyr_band;
 
+/* Rows to bring into the cache, each from end to end, at the pace of the work in hand. */
+typedef struct pyr_lookahead {
+    const pyr_slice *const *rows; /* not yet begun */
+    size_t count;
+    size_t row_bytes;
+    const char *row; /* begun */
+    size_t fetched;  /* of its bytes */
+} pyr_lookahead;
+
 typedef struct pyr_kernel {
     const char *name;
 
@@ -72,10 +81,10 @@ typedef struct pyr_kernel {
     void (*select)(pyr_slice *mask, const pyr_slice *number, size_t bits, size_t first,
                    size_t last);
 
-    /* ORs column c of the band, as one slice, into result[targets[c]]. Meanwhile fetches the
-     * `upcoming` band into the cache, if it is not NULL. */
+    /* ORs column c of the band, as one slice, into result[targets[c]]. Meanwhile fetches as
+     * many bytes ahead as it reads. */
     void (*transpose_or)(pyr_slice *result, const uint32_t *targets, const pyr_band *band,
-                         const pyr_band *upcoming, pyr_slice *scratch);
+                         pyr_lookahead *ahead, pyr_slice *scratch);
     /* Sets next = seen | reached, leaves only the new bits in `reached`, and counts them. */
     uint64_t (*merge)(pyr_slice *next, const pyr_slice *seen, pyr_slice *reached, size_t count);
 } pyr_kernel;
