@@ -39,7 +39,7 @@ UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tests/*/*.c)
 HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tests/*/*.h)
 
-.PHONY: all setup setup-lint test test-long test-gap atlas bench lint format sanitize install uninstall clean
+.PHONY: all setup test test-long test-gap atlas bench lint format sanitize install uninstall clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -74,9 +74,6 @@ $(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o $(LIBRARY)
 
 setup:
 	@CC='$(CC)' sh tools/setup.sh
-
-setup-lint:
-	@CC='$(CC)' sh tools/setup.sh lint
 
 test: all $(UNIT_TESTS)
 	@bash tests/run.sh $(BUILD) $(UNIT_TESTS) tests/cli/*.sh

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,6 +40,27 @@ static pyr_status check_version(int64_t version, const char *path, pyr_error *er
     return PYR_OK;
 }
 
+static bool has_side_file(const char *path) {
+    static const char *const endings[] = {"-wal", "-journal"};
+    char name[PATH_MAX + 16];
+    for (size_t i = 0; i < PYR_COUNT(endings) && realpath(path, name) != NULL; i++) {
+        memcpy(name + strlen(name), endings[i], strlen(endings[i]) + 1);
+        if (access(name, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* SQLite notices missing pages, but fills out half a page with zeros. That is as it should be
+ * only while a side file shows that a write is under way or has failed. */
+static pyr_status check_length(const char *path, uint32_t page, pyr_error *error) {
+    struct stat entry;
+    if (!has_side_file(path) && stat(path, &entry) == 0 && entry.st_size % page != 0 &&
+        !has_side_file(path))
+        return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: it ends in the middle of a page", path);
+    return PYR_OK;
+}
+
 /* Reads the header by hand, since SQLite may alter a file merely by opening it. */
 static pyr_status inspect(bool *exists, const char *path, pyr_error *error) {
     static const char magic[] = "SQLite format 3";
@@ -59,7 +82,9 @@ static pyr_status inspect(bool *exists, const char *path, pyr_error *error) {
     if (big_endian(header + 68) != APPLICATION_ID)
         return PYR_FAIL(error, PYR_IO, "%s is not a pyramid database, but some other SQLite file",
                         path);
-    return check_version((int32_t)big_endian(header + 60), path, error);
+    PYR_TRY(check_version((int32_t)big_endian(header + 60), path, error));
+    const uint32_t page = big_endian(header + 16) >> 16;
+    return check_length(path, page == 1 ? 65536 : PYR_MAX(page, 1), error);
 }
 
 static pyr_status execute(pyr_store *store, const char *sql, pyr_error *error) {
@@ -156,26 +181,25 @@ static pyr_status prepare_to_write(pyr_store *store, pyr_error *error) {
         error);
 }
 
-static pyr_status attach(pyr_store *store, pyr_access access, pyr_error *error) {
+static pyr_status attach(pyr_store *store, pyr_access mode, pyr_error *error) {
     /* Even a reader asks to write, so that it can clear up after a writer that was killed. */
     PYR_TRY(connect(store, store->path, SQLITE_OPEN_READWRITE, error));
     PYR_TRY(execute(store, "PRAGMA cache_size = 16", error));
-    if (access == PYR_READ)
+    if (mode == PYR_READ)
         PYR_TRY(execute(store, "PRAGMA query_only = ON; BEGIN", error));
     int64_t version = 0;
     PYR_TRY(pyr_sql_integer(&version, store, "PRAGMA user_version", NULL, error));
     PYR_TRY(check_version(version, store->path, error));
     PYR_TRY(pyr_sql_prepare(&store->reader, store, "SELECT checksum, data FROM chunk WHERE id = ?",
                             error));
-    return access == PYR_READ ? PYR_OK : prepare_to_write(store, error);
+    return mode == PYR_READ ? PYR_OK : prepare_to_write(store, error);
 }
 
-pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access access,
-                          pyr_error *error) {
+pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, pyr_error *error) {
     bool exists = false;
     *store = NULL;
     PYR_TRY(inspect(&exists, path, error));
-    if (!exists && access != PYR_CREATE)
+    if (!exists && mode != PYR_CREATE)
         return PYR_OK;
     pyr_pool pool = {0};
     PYR_TAKE(*store, &pool, 1, error);
@@ -184,7 +208,7 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access access
     if (status == PYR_OK && !exists)
         status = create(*store, error);
     if (status == PYR_OK)
-        status = attach(*store, access, error);
+        status = attach(*store, mode, error);
     if (status != PYR_OK) {
         pyr_store_close(*store);
         *store = NULL;

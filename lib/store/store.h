@@ -14,7 +14,7 @@ typedef enum pyr_access {
 
 /* *store is NULL if there is no such file, or it is empty, and it is not to be made. A file that
  * is not ours, is damaged or is from a newer version is refused and left untouched. */
-pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access access, pyr_error *error);
+pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, pyr_error *error);
 
 /* Accepts NULL. The last writer to close leaves a single file that needs no side files. */
 void pyr_store_close(pyr_store *store);

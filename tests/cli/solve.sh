@@ -1,0 +1,129 @@
+# pyramid-solve: answers, where they come from, and input as people write it.
+
+test_the_example_needs_no_database() {
+    printf '%s\n%s\n' "$EXAMPLE" "$SHIFT" >instance
+    same "$(pyramid-solve <instance)" 'u*W'
+    same "$(pyramid-solve instance --verbose 2>err)" 'u*W'
+    grep -q 'meeting in the middle' err
+    refuses 3 'no table is stored' pyramid-solve instance --stored-only
+    refuses 3 'no solution of at most 2 moves' pyramid-solve instance --max-depth 2
+    [[ ! -e pyramid.db ]]
+}
+
+test_a_solved_position_gives_an_empty_line() {
+    echo "$(tr abcd cbad <<<"$SOLVED") $SHIFT" | pyramid-solve >out
+    echo | cmp - out
+}
+
+test_answers_from_the_table_and_beyond_it() {
+    enumerate --repaint shift --max-depth 5
+    same "$(pyramid-solve --repaint shift --state "$EXAMPLE" --stored-only --verbose 2>err)" 'u*W'
+    grep -q 'from the stored table of run shift' err
+    local far=(--repaint shift --scramble "(xu*Wv*U)'") answer
+    answer=$(pyramid-solve "${far[@]}" --verbose 2>err)
+    grep -q 'searched 2 out to the stored table' err
+    same "$answer" "$(pyramid-solve "${far[@]}" --db none)"
+    same "$(pyramid-solve --repaint shift --scramble "(xu*Wv*U)' $answer")" ''
+    refuses 3 'beyond the stored table' pyramid-solve "${far[@]}" --stored-only
+}
+
+# The complete table proves each depth. The solver then gets part of it, or none.
+test_searching_agrees_with_a_complete_table() {
+    enumerate --repaint edge-shuffle --hardest 3 --samples 2
+    enumerate --repaint edge-shuffle --max-depth 6 --engine sparse --db sparse.db --hardest 0
+    enumerate --repaint edge-shuffle --max-depth 8 --engine dense --db dense.db --hardest 0
+    sql 'SELECT input FROM instances' >batch
+    local db
+    for db in pyramid.db sparse.db dense.db none.db; do
+        pyramid-solve --db $db --batch batch | cmp - <(sql 'SELECT solution FROM instances')
+        pyramid-solve --db $db --batch batch --count | cmp - <(sql 'SELECT optimal_solutions FROM instances')
+    done
+}
+
+test_all_lists_each_solution_once() {
+    enumerate --repaint edge-flip
+    local state count
+    IFS='|' read -r state count < <(sql 'SELECT state, optimal_solutions FROM hardest LIMIT 1')
+    pyramid-solve --repaint edge-flip --state "$state" --all >all
+    same "$(sort -u all | grep -c '^.\{11\}$')" "$count"
+    pyramid-solve --repaint edge-flip --state "$state" --all --db none | cmp - all
+    pyramid-solve --repaint edge-flip --state "$state" --all --count --json >out
+    same "$(sqlite3 :memory: "SELECT json_array_length(j, '$.solutions'), j ->> 'count', j ->> 'source'
+                              FROM (SELECT CAST(readfile('out') AS TEXT) AS j)")" "$count|$count|table"
+}
+
+test_unsolvable_positions() {
+    local flipped=aacaabccaccaaabbbcccabbbbbcddddddddd
+    refuses 1 'with the re-paint identity' pyramid-solve --state $flipped
+    refuses 1 'unsolvable' pyramid-solve --state $flipped --repaint tip-cross --max-depth 3
+    refuses 1 'unsolvable' pyramid-solve --state "$EXAMPLE" --repaint orbit-shuffle
+    refuses 1 'unsolvable' pyramid-solve --state "$(tr ab ba <<<"$SOLVED")" --goal fixed
+    enumerate
+    refuses 1 'unsolvable' pyramid-solve --state $flipped
+    same "$(pyramid-solve --state $flipped --repaint edge-flip)" '*'
+}
+
+test_a_batch_keeps_its_lines_in_step() {
+    printf '%s\n' "$EXAMPLE" "$SHIFT" "$EXAMPLE" '()' "$SOLVED" "$SHIFT" "$EXAMPLE" "$SHIFT" >batch
+    refuses 1 'instance 2: unsolvable' pyramid-solve --batch batch
+    printf '%s\n' 'u*W' unsolvable '' 'u*W' | cmp - out
+    refuses 2 'batch, line 3: found' pyramid-solve batch
+    echo abc >>batch
+    refuses 2 'batch, line 9: the colouring has 3 stickers' pyramid-solve --batch batch
+    [[ ! -s out ]]
+}
+
+test_a_time_limit_gives_the_proven_bound() {
+    refuses 3 'any solution has at least' pyramid-solve --repaint scatter --memory 32M --time-limit 1 \
+        --state abcdabcdabcdabcdabcdabcdabcdabcdabcd
+}
+
+test_input_as_people_write_it() {
+    printf '%s\n%s\n' "$EXAMPLE" "$SHIFT" >plain
+    sed $'s/$/\r/' plain >crlf
+    tr '\n' '\r' <plain >cr
+    { printf '\357\273\277' && cat crlf; } >mark
+    { printf '\377\376' && iconv -t UTF-16LE crlf; } >powershell
+    iconv -t UTF-16BE plain >big-endian
+    printf '%s\n%s' "$EXAMPLE" "$SHIFT" >unended
+    printf '\n\n%s  \n\n \n%s \n\n' "$EXAMPLE" "$SHIFT" >blanks
+    tr ' ' '\t' <plain >tabs
+    sed $'s/ /\302\240/g' plain >no-break
+    tr ' ' '\240' <plain >latin-no-break
+    tr a-d A-D <plain >capitals
+    { fold -w 9 <<<"$EXAMPLE" | sed 's/.../& /g' && echo "$SHIFT"; } >split
+    echo "$EXAMPLE $SHIFT" >one-line
+    printf '%s\n[%s]\n' "$EXAMPLE" "${SHIFT// /, }" >brackets
+    tr ' ' , <plain >commas
+    tr ' ' '\n' <plain >column
+    local file
+    for file in *; do
+        same "$file $(pyramid-solve <"$file")" "$file u*W"
+    done
+}
+
+test_faults_are_named_with_file_and_line() {
+    bad() { # message line line
+        printf '%s\r\n%s\r\n' "$2" "$3" >in.txt
+        refuses 2 "$1" pyramid-solve in.txt
+    }
+    bad 'in.txt, line 1: colour b appears 10 times, not 9' "b${EXAMPLE:1}" "$SHIFT"
+    bad 'in.txt, line 2: 17 appears twice and 23 is missing' "$EXAMPLE" "${SHIFT/23/17}"
+    bad 'in.txt, line 2: these run from 0 to 35; positions start at 1' "$EXAMPLE" "${SHIFT/36/0}"
+    bad 'line 1: the colouring has 35 stickers, not 36' "${EXAMPLE:1}" "$SHIFT"
+    bad 'line 1: the colouring has 37 stickers, not 36' "a$EXAMPLE" "$SHIFT"
+    bad "line 1: 'e' is not a colour" "e${EXAMPLE:1}" "$SHIFT"
+    bad 'line 2: the permutation has 35 numbers, not 36' "$EXAMPLE" "${SHIFT% 1}"
+    bad "line 2: found 'x' after the instance" "$EXAMPLE" "$SHIFT x"
+    bad 'the re-paint is missing' "$EXAMPLE" ''
+    bad 'expected a colouring' "$SHIFT" "$EXAMPLE"
+    bad 'in.txt is empty' '' ''
+    refuses 2 'missing.txt: No such file' pyramid-solve missing.txt
+    refuses 2 'not the one given with --repaint' pyramid-solve --repaint mirror <<<"$EXAMPLE $SHIFT"
+    refuses 2 '/dev/zero: larger than the limit of 1 MiB' pyramid-solve /dev/zero
+}
+
+test_a_failed_write_is_an_error() {
+    [[ -w /dev/full ]] || skip 'there is no /dev/full'
+    refuses 4 'cannot write the output' sh -c 'pyramid-solve --scramble xu >/dev/full'
+}

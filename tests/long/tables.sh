@@ -1,0 +1,20 @@
+# The reference tables that are too large for every day. These need 4 GB of memory.
+
+test_large_reference_tables() {
+    check_reference_rows 30000001 99999999999 --no-table
+}
+
+test_the_sparse_engine_completes_a_large_run_as_the_dense_one_does() {
+    enumerate --repaint tip-twist --engine dense
+    results >expected
+    rm pyramid.db
+    enumerate --repaint tip-twist --engine sparse
+    results | cmp - expected
+    pyramid-db verify >out
+}
+
+test_layers_spill_to_scratch_files() {
+    enumerate --repaint shift --max-depth 9 --memory 48M --threads 2
+    same "$(layers shift)" "$(reference_layers shift any)"
+    pyramid-db verify >out
+}

@@ -1,0 +1,187 @@
+/* Both engines, both kernels and several thread counts, against the naive search. */
+#include "../support/check.h"
+#include "../support/naive.h"
+
+#include <stdlib.h>
+
+#include "puzzle/colouring.h"
+#include "search/dense.h"
+#include "search/enumerate.h"
+#include "search/reader.h"
+#include "search/sparse.h"
+
+typedef struct trial {
+    const naive *search;
+    pyr_text instances; /* all that were published, to compare between engines */
+    size_t depth;
+} trial;
+
+static void check_instance(trial *self, const pyr_instance *instance) {
+    const naive_state *state = naive_find(self->search, instance->colouring);
+    pyr_step path[NAIVE_MAX_DEPTH];
+    pyr_text solution = {0};
+    assert_non_null(state);
+    assert_int_equal(instance->depth, state->depth);
+    assert_int_equal(strtoull(instance->solutions, NULL, 10), state->paths);
+    naive_first_path(path, self->search, instance->colouring);
+    pyr_problem_write_path(&solution, self->search->problem, path, state->depth);
+    assert_string_equal(instance->solution, pyr_text_string(&solution));
+    pyr_text_clear(&solution);
+    if (!instance->hardest || instance->depth == self->search->depth)
+        pyr_text_printf(&self->instances, "%s\n", instance->state);
+}
+
+/* Looks up a spread of the states, as they would be read from a stored table. */
+static void check_table(const naive *search, pyr_table table) {
+    pyr_codec codec;
+    pyr_reader reader;
+    size_t index = 0;
+    table.matrix = NULL;
+    OK(pyr_codec_init(&codec, search->problem, &error));
+    OK(pyr_reader_init(&reader, &codec, &table, &error));
+    for (const naive_state *state = search->first; state != NULL && state->depth < table.depth;
+         state = state->next) {
+        size_t depth = state->depth;
+        if (index++ % (1 + search->count / 300) == 0)
+            OK(pyr_reader_depth(&depth, &reader, state->colouring, &error));
+        assert_int_equal(depth, state->depth);
+    }
+    pyr_reader_clear(&reader);
+    pyr_codec_clear(&codec);
+}
+
+static pyr_status check_checkpoint(void *context, const pyr_checkpoint *checkpoint,
+                                   pyr_error *unused) {
+    trial *self = context;
+    const pyr_table *table = checkpoint->table;
+    (void)unused;
+    self->depth = table->depth;
+    assert_memory_equal(table->layers, self->search->layers, (table->depth + 1) * sizeof(uint64_t));
+    if (self->search->complete)
+        assert_int_equal(table->complete, table->depth == self->search->depth);
+    size_t hardest = 0;
+    for (size_t i = 0; i < checkpoint->instances->list.count; i++) {
+        const pyr_instance *instance = pyr_list_at(&checkpoint->instances->list, i);
+        hardest += instance->hardest;
+        check_instance(self, instance);
+    }
+    assert_int_equal(hardest, PYR_MIN(25, table->layers[table->depth]));
+    check_table(self->search, *table);
+    return PYR_OK;
+}
+
+/* Tries every way to enumerate, closes the problem, and tells whether the dense engine took part.
+ */
+static bool compare_engines(pyr_problem *problem, size_t enough) {
+    naive search = naive_search(problem, enough);
+    pyr_study study;
+    pyr_text expected = {0};
+    bool dense = false;
+    OK(pyr_study_init(&study, problem, &error));
+    for (size_t way = 0; way < 4; way++) {
+        pyr_job job = {search.complete ? PYR_TO_THE_END : search.depth,
+                       true,
+                       way / 2 ? PYR_DENSE : PYR_SPARSE,
+                       25,
+                       3,
+                       5,
+                       {.threads = 1 + way % 2 * (way + 1), .memory = 100 * PYR_MIB},
+                       {0, UINT64_MAX},
+                       {0, UINT64_MAX}};
+        pyr_plan plan;
+        OK(pyr_kernel_choose(&job.means.kernel, way == 0 || way == 3 ? "portable" : NULL, &error));
+        if (job.method == PYR_DENSE && !study.split.exists)
+            continue;
+        OK(pyr_plan_make(&plan, &study, &job, &error));
+        if (job.method == PYR_DENSE && !pyr_plan_fits(&plan))
+            continue;
+        dense |= job.method == PYR_DENSE;
+        trial self = {.search = &search};
+        OK(pyr_enumerate(
+            &(pyr_enumeration){
+                &study, &job, &plan, {.publish = check_checkpoint, .context = &self}},
+            &error));
+        assert_int_equal(self.depth, search.depth);
+        if (way == 0)
+            pyr_text_put(&expected, pyr_text_string(&self.instances));
+        assert_string_equal(pyr_text_string(&self.instances), pyr_text_string(&expected));
+        pyr_text_clear(&self.instances);
+    }
+    pyr_text_clear(&expected);
+    pyr_study_clear(&study);
+    naive_free(&search);
+    pyr_problem_close(problem);
+    return dense;
+}
+
+static pyr_rules varied_rules(uint64_t seed) {
+    return (pyr_rules){.goal = seed % 3 == 1 ? "fixed" : "any",
+                       .from = seed % 7 == 6 ? "solved" : NULL,
+                       .metric = seed % 5 == 4 ? "forward" : NULL};
+}
+
+TEST(pyramids_with_seeded_repaints) {
+    size_t dense = 0;
+    for (uint64_t seed = 0; seed < rounds(40); seed++)
+        dense +=
+            compare_engines(seeded_pyramid(seed, varied_rules(seed)), seed % 8 == 0 ? 20000 : 2000);
+    assert_true(dense >= 3);
+}
+
+TEST(complete_runs_with_several_one_way_moves) {
+    static const made_up shapes[] = {{2, 5, 4, 1, 1}, {2, 5, 5, 0, 2}, {3, 4, 3, 2, 0},
+                                     {2, 6, 2, 1, 3}, {1, 8, 6, 0, 2}, {4, 3, 3, 1, 1}};
+    size_t dense = 0;
+    for (uint64_t seed = 0; seed < rounds(42); seed++)
+        dense += compare_engines(
+            seeded_puzzle(seed, shapes[seed % PYR_COUNT(shapes)], varied_rules(seed / 2)),
+            SIZE_MAX);
+    assert_true(dense >= 20);
+}
+
+TEST(hundreds_of_stickers_and_many_colours) {
+    static const made_up shapes[] = {
+        {60, 5, 300, 2, 1}, {25, 4, 16, 1, 2}, {100, 3, 4, 2, 1}, {1, 25, 7, 1, 1}};
+    for (uint64_t seed = 0; seed < rounds(4); seed++)
+        (void)compare_engines(
+            seeded_puzzle(seed, shapes[seed % 4], (pyr_rules){.goal = seed % 4 ? "any" : "fixed"}),
+            1500);
+}
+
+TEST(puzzles_with_almost_no_states) {
+    (void)compare_engines(seeded_puzzle(1, (made_up){1, 1, 1, 1, 0}, (pyr_rules){0}), SIZE_MAX);
+    (void)compare_engines(open_problem((pyr_rules){.moves = "*"}), SIZE_MAX);
+    assert_true(
+        compare_engines(open_problem((pyr_rules){.moves = "x", .goal = "fixed"}), SIZE_MAX));
+    assert_true(compare_engines(open_problem((pyr_rules){.moves = "x,u"}), SIZE_MAX));
+}
+
+TEST(layers_that_miss_the_exact_count_are_an_error) {
+    pyr_problem *problem = open_problem((pyr_rules){.moves = "x,u"});
+    pyr_study study;
+    OK(pyr_study_init(&study, problem, &error));
+    for (int way = 0; way < 4; way++) {
+        pyr_setup setup = {&study.codec,
+                           {&pyr_kernel_portable, 1, 100 * PYR_MIB},
+                           way % 2 ? study.total + 1 : study.total - 1};
+        pyr_engine *engine = NULL;
+        pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &study.split, &error)
+                                    : pyr_sparse_open(&engine, &setup, &error);
+        while (status == PYR_OK && !engine->table.complete)
+            status = pyr_engine_grow(engine, true, &error);
+        REFUSED(status, PYR_DAMAGED, "but the exact count is");
+        pyr_engine_close(engine);
+    }
+    pyr_study_clear(&study);
+    pyr_problem_close(problem);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pyramids_with_seeded_repaints),
+        cmocka_unit_test(complete_runs_with_several_one_way_moves),
+        cmocka_unit_test(hundreds_of_stickers_and_many_colours),
+        cmocka_unit_test(puzzles_with_almost_no_states),
+        cmocka_unit_test(layers_that_miss_the_exact_count_are_an_error)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,125 @@
+/* The solver, with no table and with every kind of partial one, against the naive search. */
+#include "../support/check.h"
+#include "../support/naive.h"
+
+#include "search/dense.h"
+#include "search/plan.h"
+#include "search/solver.h"
+#include "search/sparse.h"
+
+typedef struct listing {
+    bool every;
+    uint64_t count;
+    pyr_step first[NAIVE_MAX_DEPTH];
+    pyr_step last[NAIVE_MAX_DEPTH];
+} listing;
+
+static pyr_status note_path(void *context, bool *more, const pyr_step *path, size_t length,
+                            pyr_error *unused) {
+    listing *self = context;
+    size_t differs = 0;
+    (void)unused;
+    while (self->count > 0 && differs < length && self->last[differs] == path[differs])
+        differs++;
+    assert_true(self->count == 0 || (differs < length && self->last[differs] < path[differs]));
+    if (self->count++ == 0)
+        pyr_copy(self->first, path, length);
+    pyr_copy(self->last, path, length);
+    *more = self->every;
+    return PYR_OK;
+}
+
+static void check_position(pyr_solver *solver, const naive *search, const naive_state *state,
+                           bool every) {
+    pyr_answer answer;
+    listing paths = {.every = every};
+    pyr_step first[NAIVE_MAX_DEPTH];
+    OK(pyr_solver_solve(&answer, solver, state->colouring, &error));
+    assert_int_equal(answer.length, state->depth);
+    OK(pyr_solver_list(solver, &(pyr_path_visitor){note_path, &paths}, &error));
+    naive_first_path(first, search, state->colouring);
+    assert_true(pyr_equal(paths.first, first, state->depth));
+    if (!every)
+        return;
+    mpz_t count;
+    mpz_init(count);
+    OK(pyr_solver_count(count, solver, &error));
+    assert_int_equal(mpz_get_ui(count), state->paths);
+    assert_int_equal(paths.count, state->paths);
+    mpz_clear(count);
+}
+
+/* `way` 0 has no table, 1 a shallow sparse one, and 2 a shallow dense one if there can be one. */
+static void check_way(const pyr_study *study, const naive *search, size_t way, bool every) {
+    pyr_setup setup = {
+        &study->codec, {.threads = 1 + way, .memory = 200 * PYR_MIB}, study->total, true};
+    pyr_engine *engine = NULL;
+    OK(pyr_kernel_choose(&setup.means.kernel, every ? NULL : "portable", &error));
+    if (way == 2 && study->split.exists && study->total < 100000000)
+        OK(pyr_dense_open(&engine, &setup, &study->split, &error));
+    else if (way > 0)
+        OK(pyr_sparse_open(&engine, &setup, &error));
+    while (engine != NULL && engine->table.depth < search->depth / 2)
+        OK(pyr_engine_grow(engine, true, &error));
+    const pyr_solver_setup request = {
+        study->problem, setup.means, engine != NULL ? &engine->table : NULL,
+        false,          SIZE_MAX,    every};
+    pyr_solver *solver = NULL;
+    size_t index = 0;
+    for (const naive_state *state = search->first; state != NULL; state = state->next, index++) {
+        if (index > 2 && index % (1 + search->count / 12) != 0)
+            continue;
+        if (solver == NULL)
+            OK(pyr_solver_open(&solver, &request, &error));
+        check_position(solver, search, state, every);
+        if (index % 3 == 0) { /* so that both fresh and used solvers are tried */
+            pyr_solver_close(solver);
+            solver = NULL;
+        }
+    }
+    pyr_solver_close(solver);
+    pyr_engine_close(engine);
+}
+
+static void check_problem(pyr_problem *problem, size_t enough) {
+    naive search = naive_search(problem, enough);
+    pyr_study study;
+    OK(pyr_study_init(&study, problem, &error));
+    for (size_t way = 0; way < 6; way++)
+        check_way(&study, &search, way / 2, way % 2);
+    pyr_study_clear(&study);
+    naive_free(&search);
+    pyr_problem_close(problem);
+}
+
+TEST(pyramids) {
+    for (uint64_t seed = 0; seed < rounds(6); seed++)
+        check_problem(seeded_pyramid(seed, (pyr_rules){.goal = seed % 3 ? "any" : "fixed"}), 10000);
+}
+
+TEST(repaints_that_repeat_other_moves) {
+    check_problem(open_problem((pyr_rules){.repaint = "identity"}), 20000);
+    check_problem(open_problem((pyr_rules){.repaint = "whole-turn", .goal = "fixed"}), 10000);
+    check_problem(open_problem((pyr_rules){.repaint = "tip-twist", .moves = "x,u,*"}), 10000);
+    /* This re-paint is the turn u. */
+    check_problem(
+        open_problem((pyr_rules){.repaint = "1 2 3 29 28 22 21 13 9 10 11 12 31 30 24 23 15 14 4 "
+                                            "20 32 26 25 17 16 6 5 27 19 18 8 7 33 34 35 36"}),
+        5000);
+}
+
+TEST(other_puzzles) {
+    static const made_up shapes[] = {{2, 5, 4, 1, 1}, {2, 5, 5, 0, 2}, {30, 4, 9, 1, 1}};
+    for (uint64_t seed = 0; seed < rounds(6); seed++)
+        check_problem(
+            seeded_puzzle(seed, shapes[seed % 3], (pyr_rules){.goal = seed % 2 ? "any" : "fixed"}),
+            8000);
+    check_problem(open_problem((pyr_rules){.puzzle = "quadrants", .metric = "half"}), 8000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(pyramids),
+                                       cmocka_unit_test(repaints_that_repeat_other_moves),
+                                       cmocka_unit_test(other_puzzles)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
