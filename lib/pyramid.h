@@ -1,4 +1,4 @@
-/* libpyramid: exact counts, enumeration and shortest solutions for permutation puzzles.
+/* libpyramid: permutation puzzles and their exact counts.
  *
  * A move is an array that pulls: new[i] = old[p[i]]. Sequences act left to right.
  * The library never prints, never exits and has no mutable globals. A function that can fail

@@ -9,6 +9,7 @@ shift
 export ROOT BUILD PATH="$BUILD/bin:$PATH"
 unset PYRAMID_DB PYRAMID_KERNEL
 work=$(mktemp -d)
+chmod a+rx "$work" # a test may act as another user
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
 passed=0 failed=0 skipped=0
 

@@ -115,17 +115,17 @@ size_t pyr_machine_threads(void) {
 }
 
 uint64_t pyr_machine_memory(void) {
-    static const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+
     const long pages = sysconf(_SC_PHYS_PAGES);
     const uint64_t installed =
         pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 1024 * PYR_MIB;
     uint64_t bytes = allowed_memory();
     bytes = PYR_MIN(bytes, installed);
-    for (size_t i = 0; i < PYR_COUNT(resources); i++) {
-        struct rlimit limit;
-        if (getrlimit(resources[i], &limit) == 0)
-            bytes = PYR_MIN(bytes, limit.rlim_cur);
-    }
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        bytes = PYR_MIN(bytes, limit.rlim_cur);
+    if (getrlimit(RLIMIT_DATA, &limit) == 0)
+        bytes = PYR_MIN(bytes, limit.rlim_cur);
     return bytes / 4 * 3;
 }
 

@@ -48,15 +48,14 @@ static void work(team *crew) {
 
 pyr_status pyr_parallel(const pyr_tasks *tasks, size_t threads, pyr_error *error) {
     team crew = {.tasks = tasks, .error = error};
-    const int size = (int)PYR_MIN(threads, tasks->count);
-    if (size <= 1) {
-        work(&crew);
-    } else {
 #ifdef _OPENMP
-#pragma omp parallel num_threads(size)
+    const int size = (int)PYR_MAX(1, PYR_MIN(threads, tasks->count));
+#pragma omp parallel num_threads(size) if (size > 1)
+    work(&crew);
+#else
+    (void)threads;
+    work(&crew);
 #endif
-        work(&crew);
-    }
     return (pyr_status)atomic_load(&crew.status);
 }
 

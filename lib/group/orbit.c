@@ -12,6 +12,18 @@ void pyr_counts_clear(pyr_counts *counts) {
                NULL);
 }
 
+const char *pyr_count_name(size_t kind) {
+    static const char *const names[PYR_COUNT_KINDS] = {"order", "reachable", "goals", "classes",
+                                                       "solvable"};
+    return names[kind];
+}
+
+mpz_srcptr pyr_count_of(const pyr_counts *counts, size_t kind) {
+    const mpz_srcptr numbers[PYR_COUNT_KINDS] = {counts->order, counts->reachable, counts->goals,
+                                                 counts->classes, counts->solvable};
+    return numbers[kind];
+}
+
 void pyr_action_orbits(pyr_point *roots, const pyr_action *action) {
     pyr_perm_identity(roots, action->degree);
     for (size_t g = 0; g < action->generator_count; g++)

@@ -41,6 +41,14 @@ void pyr_orbit_clear(pyr_orbit *orbit);
 
 pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, pyr_error *error);
 
+/* The counts in the order that they are declared, for code that treats them all alike. */
+enum {
+    PYR_COUNT_KINDS = 5
+};
+
+const char *pyr_count_name(size_t kind);
+mpz_srcptr pyr_count_of(const pyr_counts *counts, size_t kind);
+
 /* The number of colourings in a class. */
 void pyr_class_size(mpz_t size, const pyr_action *action);
 

@@ -61,15 +61,6 @@ uint64_t pyr_perm_small_order(const pyr_point *perm, size_t degree) {
     return small;
 }
 
-bool pyr_perm_is_odd(const pyr_point *perm, size_t degree) {
-    bool marked[PYR_MAX_POINTS] = {0};
-    pyr_point cycle[PYR_MAX_POINTS];
-    size_t cycles = 0;
-    for (size_t first = 0; first < degree; first++)
-        cycles += take_cycle(cycle, marked, perm, first) > 0;
-    return (degree - cycles) % 2 != 0;
-}
-
 void pyr_shuffle(uint16_t *values, size_t count, pyr_random *random) {
     for (size_t left = count; left > 1; left--) {
         const size_t chosen = pyr_random_below(random, (uint32_t)left);

@@ -42,7 +42,6 @@ bool pyr_perm_is_identity(const pyr_point *perm, size_t degree);
 void pyr_perm_invert(pyr_point *result, const pyr_point *perm, size_t degree);
 void pyr_perm_power(pyr_point *result, const pyr_point *perm, int64_t exponent, size_t degree);
 void pyr_perm_order(mpz_t order, const pyr_point *perm, size_t degree);
-bool pyr_perm_is_odd(const pyr_point *perm, size_t degree);
 
 /* The order, or UINT64_MAX if it is that large. */
 uint64_t pyr_perm_small_order(const pyr_point *perm, size_t degree);

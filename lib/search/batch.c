@@ -1,18 +1,13 @@
 #include "search/batch.h"
 
-pyr_status pyr_batch_take_slices(pyr_slice **slices, pyr_pool *pool, const pyr_codec *codec,
-                                 pyr_error *error) {
-    PYR_TAKE(*slices, pool, PYR_MIX_REACH + codec->shape.end, error);
-    *slices += PYR_MIX_REACH;
-    return PYR_OK;
-}
-
 pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *codec,
                           const pyr_kernel *kernel, pyr_error *error) {
     *batch = (pyr_batch){.codec = codec, .kernel = kernel};
     PYR_TAKE(batch->tops, pool, PYR_LANES, error);
     PYR_TAKE(batch->words, pool, PYR_LANES * codec->words, error);
-    return pyr_batch_take_slices(&batch->keys, pool, codec, error);
+    PYR_TAKE(batch->keys, pool, PYR_MIX_REACH + codec->shape.end, error);
+    batch->keys += PYR_MIX_REACH;
+    return PYR_OK;
 }
 
 size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, size_t count) {

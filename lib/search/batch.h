@@ -16,10 +16,6 @@ typedef struct pyr_batch {
 pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *codec,
                           const pyr_kernel *kernel, pyr_error *error);
 
-/* Room for the slices of one batch of states or keys. */
-pyr_status pyr_batch_take_slices(pyr_slice **slices, pyr_pool *pool, const pyr_codec *codec,
-                                 pyr_error *error);
-
 /* Fills lanes with keys that share their first byte, given as `count` records of the later words.
  * Returns how many there was room for. */
 size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, size_t count);

@@ -7,6 +7,7 @@
 enum {
     RECORDS_PER_BUCKET = 16384,
     BLOCK_RECORDS = 504, /* an odd number of cache lines, so that chains do not share cache sets */
+    LINE_WORDS = 8,
     FREE_PASSES = 4,
     MOST_PASSES = 128
 };
@@ -41,7 +42,7 @@ static double bucket_count(double neighbours) {
 
 static size_t block_records(double neighbours, size_t threads) {
     const double share = neighbours / bucket_count(neighbours) / (double)threads;
-    return (size_t)PYR_MIN(share / 8 / 16, BLOCK_RECORDS / 16) * 16 + 8;
+    return (size_t)PYR_MIN(share / 8, BLOCK_RECORDS) / 16 * 16 + 8;
 }
 
 /* Every thread leaves the last block of its chain part empty. */
@@ -70,7 +71,8 @@ static pyr_status init_filler(pyr_filler *filler, pyr_buckets *buckets, pyr_erro
     PYR_TAKE(filler->chains, pool, (size_t)1 << buckets->bits, error);
     PYR_TRY(pyr_batch_init(&filler->parents, pool, buckets->codec, buckets->kernel, error));
     PYR_TRY(pyr_batch_init(&filler->children, pool, buckets->codec, buckets->kernel, error));
-    return pyr_batch_take_slices(&filler->states, pool, buckets->codec, error);
+    PYR_TAKE(filler->states, pool, buckets->codec->shape.end, error);
+    return PYR_OK;
 }
 
 pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_setup *setup, size_t threads,
@@ -90,7 +92,8 @@ pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_setup *setup, size_t
         (size_t)((double)buckets->reach * each) / (buckets->block_words * sizeof(uint64_t)) + 1;
     if (buckets->block_count >= UINT32_MAX)
         return PYR_FAIL(error, PYR_LIMIT, "a layer has too many neighbours for one machine");
-    PYR_TAKE(buckets->arena, &buckets->pool, buckets->block_count * buckets->block_words, error);
+    PYR_TAKE(buckets->arena, &buckets->pool,
+             buckets->block_count * buckets->block_words + LINE_WORDS, error);
     PYR_TAKE(buckets->earlier, &buckets->pool, buckets->block_count, error);
     PYR_TAKE(buckets->fillers, &buckets->pool, threads, error);
     for (size_t i = 0; i < threads; i++)
@@ -131,7 +134,7 @@ static inline __attribute__((always_inline)) bool scatter(pyr_filler *filler,
             line->at += words;
             for (size_t word = 0; word < words; word++)
                 at[word] = record[word * PYR_LANES];
-            __builtin_prefetch((const void *)((uintptr_t)at + 64), 1, 2);
+            __builtin_prefetch(at + LINE_WORDS, 1, 2);
         }
     }
     return true;
@@ -221,7 +224,8 @@ static size_t drain(pyr_sieve *sieve, const pyr_buckets *buckets, size_t bucket)
             total += count;
             if (sieve == NULL)
                 continue;
-            for (size_t word = 0; block != 0 && word < PYR_MIN(buckets->block_words, 64); word += 8)
+            for (size_t word = 0; block != 0 && word < PYR_MIN(buckets->block_words, 64);
+                 word += LINE_WORDS)
                 __builtin_prefetch(buckets->arena + (block - 1) * buckets->block_words + word);
             pyr_sieve_add(sieve, records, count);
         }

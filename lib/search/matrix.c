@@ -412,12 +412,12 @@ void pyr_matrix_clear(pyr_matrix *matrix) {
     pyr_pool_clear(&matrix->pool);
 }
 
-pyr_cell pyr_matrix_move(const pyr_matrix *matrix, pyr_cell cell, size_t move) {
+pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {
     const size_t moves = matrix->locator.problem->move_count;
     const size_t segments = matrix->locator.grid.segments;
-    const pyr_link row = matrix->row_moves[cell.row * moves + move];
-    const pyr_link column = matrix->column_moves[cell.place * moves + move];
-    const size_t segment = matrix->products[cell.segment * segments + column.renaming];
+    const pyr_link row = matrix->row_moves[cell->row * moves + move];
+    const pyr_link column = matrix->column_moves[cell->place * moves + move];
+    const size_t segment = matrix->products[cell->segment * segments + column.renaming];
     return (pyr_cell){row.to, matrix->products[row.renaming * segments + segment], column.to};
 }
 

@@ -96,7 +96,7 @@ pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const
                            size_t threads, pyr_error *error);
 void pyr_matrix_clear(pyr_matrix *matrix);
 
-pyr_cell pyr_matrix_move(const pyr_matrix *matrix, pyr_cell cell, size_t move);
+pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move);
 
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, size_t row,
                           size_t column);

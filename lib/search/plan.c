@@ -5,8 +5,9 @@
 #include "search/sparse.h"
 
 enum {
-    DEEPEST_GUESS = 4096, /* bounds that have not reached the total by here are taken to */
-    BYTES_PER_INSTANCE = 400
+    DEEPEST_GUESS = 4096, /* past this depth, a bound is taken to be the whole orbit */
+    TYPICAL_DEPTHS = 20,
+    BYTES_PER_INSTANCE = 600
 };
 
 static const double HOPELESS = 1e30;    /* states */
@@ -35,9 +36,15 @@ void pyr_study_clear(pyr_study *study) {
     pyr_orbit_clear(&study->orbit);
 }
 
+static uint64_t instance_bytes(const pyr_job *job) {
+    return (job->hardest + (job->tabled ? TYPICAL_DEPTHS * job->samples : 0)) * BYTES_PER_INSTANCE;
+}
+
 pyr_setup pyr_job_setup(const pyr_job *job, const pyr_study *study) {
+    pyr_means means = job->means;
+    means.memory -= PYR_MIN(means.memory, instance_bytes(job));
     return (pyr_setup){.codec = &study->codec,
-                       .means = job->means,
+                       .means = means,
                        .total = study->total,
                        .tabled = job->tabled,
                        .picks = PYR_MAX(job->hardest, job->samples),
@@ -75,7 +82,8 @@ static size_t bound_layers(pyr_sparse_load *load, const pyr_study *study, const 
 }
 
 static pyr_plan judge(pyr_method method, pyr_cost cost, const pyr_job *job) {
-    const double instances = (double)(job->hardest + 32 * job->samples) * BYTES_PER_INSTANCE;
+    const double instances = (double)instance_bytes(job);
+    cost.memory += instances;
     const double stored = cost.table * STORE_SLACK + PYR_MIN(cost.table, STORE_LOG) + instances;
     const bool one_disk = job->store_disk.device == job->scratch_disk.device;
     return (pyr_plan){.method = method,
@@ -89,7 +97,7 @@ static pyr_plan judge(pyr_method method, pyr_cost cost, const pyr_job *job) {
 /* The sparse engine stores as it goes, and a relay lets it work on meanwhile. */
 static pyr_plan plan_sparse(pyr_setup setup, const pyr_sparse_load *load, const pyr_job *job) {
     const double table = pyr_sparse_cost(&setup, load).table;
-    const uint64_t most = PYR_MIN(job->means.memory / 16, LARGEST_RELAY);
+    const uint64_t most = PYR_MIN(setup.means.memory / 16, LARGEST_RELAY);
     const uint64_t wanted = (uint64_t)PYR_MIN(table / 8, (double)most);
     const uint64_t relay = job->means.threads > 1 && wanted >= 2 * PYR_MIB ? wanted : 0;
     setup.means.memory -= relay;

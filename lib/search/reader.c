@@ -59,7 +59,7 @@ pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour
 void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *node, size_t move) {
     const pyr_problem *problem = reader->codec->problem;
     if (reader->table->matrix != NULL)
-        next->cell = pyr_matrix_move(reader->table->matrix, node->cell, move);
+        next->cell = pyr_matrix_move(reader->table->matrix, &node->cell, move);
     else
         pyr_pull(next->colouring, node->colouring, problem->moves[move].toward, problem->stickers);
 }
@@ -68,7 +68,7 @@ void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
     const pyr_table *table = reader->table;
     const size_t moves = reader->codec->problem->move_count;
     for (size_t move = 0; table->matrix != NULL && move < moves; move++) {
-        const pyr_cell cell = pyr_matrix_move(table->matrix, node->cell, move);
+        const pyr_cell cell = pyr_matrix_move(table->matrix, &node->cell, move);
         const uint64_t byte = pyr_cell_number(&reader->locator.grid, cell) / 8;
         __builtin_prefetch(table->matrix->row_moves + cell.row * moves);
         for (size_t part = PYR_MATRIX_PARTS; part < table->part_count; part++)

@@ -28,8 +28,8 @@ typedef struct worker {
     bool reports;
     const bundle *task;
     pyr_batch batch;
-    pyr_slice **states; /* after each move of the tail */
-    pyr_step *path;     /* only its tail is kept up to date */
+    pyr_slice *states; /* one batch after each move of the tail */
+    pyr_step *path;    /* only its tail is kept up to date */
     pyr_step *candidate;
     probes queue[2];
     size_t queued;
@@ -165,16 +165,16 @@ static pyr_status probe(worker *hand, const pyr_slice *states, const uint16_t *f
 static pyr_status extend(worker *hand, size_t length, pyr_error *error) {
     const sweeper *self = hand->shared;
     const pyr_shape *shape = &self->codec->shape;
-    pyr_slice *const *states = hand->states + (length - self->stem_length);
+    pyr_slice *states = hand->states + (length - self->stem_length) * shape->end;
     for (size_t move = 0; move < self->given->pairs->moves; move++) {
         if (!may_follow(self, hand->path, length, move))
             continue;
         const uint16_t *from = self->codec->toward + move * shape->end;
         hand->path[length] = (pyr_step)move;
         if (length + 1 == self->given->length) {
-            PYR_TRY(probe(hand, states[0], from, error));
+            PYR_TRY(probe(hand, states, from, error));
         } else {
-            hand->batch.kernel->move(states[1], states[0], from, shape);
+            hand->batch.kernel->move(states + shape->end, states, from, shape);
             PYR_TRY(extend(hand, length + 1, error));
         }
     }
@@ -198,7 +198,7 @@ static pyr_status sweep_bundle(void *context, size_t thread, size_t index, pyr_e
         (void)pyr_batch_add(&hand->batch, key[0], key + 1, 1);
     }
     pyr_slice filled;
-    pyr_batch_to_states(hand->states[0], &filled, &hand->batch);
+    pyr_batch_to_states(hand->states, &filled, &hand->batch);
     hand->queued = 0;
     PYR_TRY(extend(hand, self->stem_length, error));
     const probes *last = &hand->queue[(hand->queued + 1) % 2];
@@ -213,9 +213,8 @@ static pyr_status init_worker(worker *hand, sweeper *self, pyr_error *error) {
     *hand = (worker){.shared = self, .reports = hand == self->workers};
     PYR_TRY(
         pyr_batch_init(&hand->batch, &self->pool, self->codec, self->given->means->kernel, error));
-    PYR_TAKE(hand->states, &self->pool, length - self->stem_length, error);
-    for (size_t i = 0; i < length - self->stem_length; i++)
-        PYR_TRY(pyr_batch_take_slices(&hand->states[i], &self->pool, self->codec, error));
+    PYR_TAKE(hand->states, &self->pool, (length - self->stem_length) * self->codec->shape.end,
+             error);
     PYR_TAKE(hand->path, &self->pool, 4 * length, error);
     hand->candidate = hand->path + length;
     for (size_t i = 0; i < PYR_COUNT(hand->queue); i++) {

@@ -27,8 +27,7 @@ static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error
     const int64_t id = chunk_id(part->id, offset);
     if (store->chunk != NULL && store->chunk_id == id)
         return PYR_OK;
-    store->chunk = NULL;
-    (void)sqlite3_reset(store->reader);
+    pyr_sql_leave_chunk(store);
     PYR_TRY(pyr_sql_check(store, sqlite3_bind_int64(store->reader, 1, id), error));
     const int result = sqlite3_step(store->reader);
     PYR_TRY(pyr_sql_check(store, result, error));
@@ -36,10 +35,11 @@ static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error
     const void *data = result == SQLITE_ROW ? sqlite3_column_blob(store->reader, 1) : NULL;
     if (data == NULL || (size_t)sqlite3_column_bytes(store->reader, 1) != size ||
         sqlite3_column_int64(store->reader, 0) != checksum_of(data, size, id))
-        return PYR_FAIL(error, PYR_DAMAGED,
-                        "%s is damaged: chunk %" PRIu64 " of part %" PRId64 " %s", store->path,
-                        offset / PYR_CHUNK_BYTES, part->id,
-                        result == SQLITE_ROW ? "fails its checksum" : "is missing");
+        return PYR_FAIL(
+            error, PYR_DAMAGED, "%s is damaged: chunk %" PRIu64 " of part %" PRId64 " %s",
+            store->path, offset / PYR_CHUNK_BYTES, part->id,
+            result == SQLITE_ROW ? "fails its checksum"
+                                 : "is missing (unless another process has just changed the run)");
     store->chunk = data;
     store->chunk_id = id;
     return PYR_OK;

@@ -88,10 +88,13 @@ pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
     return pyr_sql_rows(store, sql, arguments, read_integer, value, error);
 }
 
-pyr_status pyr_sql_begin(pyr_store *store, pyr_error *error) {
-    /* A reader resting on a chunk would hold this connection to an old state of the file. */
+void pyr_sql_leave_chunk(pyr_store *store) {
     (void)sqlite3_reset(store->reader);
     store->chunk = NULL;
+}
+
+pyr_status pyr_sql_begin(pyr_store *store, pyr_error *error) {
+    pyr_sql_leave_chunk(store);
     return pyr_sql_run(store, "BEGIN IMMEDIATE", NULL, error);
 }
 

@@ -77,6 +77,9 @@ pyr_status pyr_sql_run(pyr_store *store, const char *sql, const pyr_value *argum
 pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error);
 
+/* A reader resting on a chunk holds the connection to an old state of the file. */
+void pyr_sql_leave_chunk(pyr_store *store);
+
 pyr_status pyr_sql_begin(pyr_store *store, pyr_error *error);
 
 /* Commits if `status` is PYR_OK, and otherwise rolls back and returns it. */

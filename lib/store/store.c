@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "base/text.h"
 #include "store/sql.h"
 
@@ -18,7 +19,8 @@ enum {
     APPLICATION_ID = 0x50595241, /* "PYRA" */
     FORMAT_VERSION = 1,
     HEADER_BYTES = 100,
-    PATIENCE_MILLISECONDS = 60000
+    PATIENCE_MILLISECONDS = 60000,
+    PARTING_MILLISECONDS = 200
 };
 
 static pyr_status system_fault(const char *path, pyr_error *error) {
@@ -165,6 +167,19 @@ pyr_status pyr_store_check_pages(pyr_store *store, const char *table, pyr_error 
     return pyr_sql_rows(store, sql, NULL, require_ok, store, error);
 }
 
+/* A change of mode needs the file to itself, and SQLite does not always wait for that. */
+static int change_mode(pyr_store *store, const char *sql, int milliseconds) {
+    const double deadline = pyr_machine_seconds() + milliseconds / 1000.0;
+    int result = sqlite3_busy_timeout(store->db, milliseconds);
+    while (result == SQLITE_OK || (result == SQLITE_BUSY && pyr_machine_seconds() < deadline)) {
+        result = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
+        if (result != SQLITE_BUSY)
+            break;
+        (void)sqlite3_sleep(2);
+    }
+    return result;
+}
+
 /* Chunks are left out: they can be gigabytes, and each is checked when it is read. */
 static pyr_status prepare_to_write(pyr_store *store, pyr_error *error) {
     static const char *const tables[] = {"run", "run_name", "layer", "instance", "part"};
@@ -174,11 +189,12 @@ static pyr_status prepare_to_write(pyr_store *store, pyr_error *error) {
         PYR_TRY(pyr_store_check_pages(store, tables[i], error));
     /* Where the file system cannot share memory, SQLite keeps the mode that it has. */
     store->logging = true;
-    return execute(
-        store,
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-        "PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 512",
-        error);
+    PYR_TRY(pyr_sql_check(
+        store, change_mode(store, "PRAGMA journal_mode = WAL", PATIENCE_MILLISECONDS), error));
+    return execute(store,
+                   "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                   "PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 512",
+                   error);
 }
 
 static pyr_status attach(pyr_store *store, pyr_access mode, pyr_error *error) {
@@ -216,6 +232,15 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, 
     return status;
 }
 
+void pyr_store_yield(pyr_store *store) {
+    if (store == NULL)
+        return;
+    pyr_lock_take(&store->chunk_lock);
+    pyr_sql_leave_chunk(store);
+    (void)sqlite3_exec(store->db, "COMMIT; BEGIN", NULL, NULL, NULL); /* else the old state stays */
+    pyr_lock_release(&store->chunk_lock);
+}
+
 void pyr_store_close(pyr_store *store) {
     if (store == NULL)
         return;
@@ -223,10 +248,8 @@ void pyr_store_close(pyr_store *store) {
     if (store->logging) {
         /* The log is emptied first, while readers may still come and go. Leaving the mode fails
          * if one is connected; that loses nothing, and the next writer tries again. */
-        (void)sqlite3_busy_timeout(store->db, 200);
-        (void)sqlite3_exec(store->db,
-                           "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE", NULL,
-                           NULL, NULL);
+        (void)change_mode(store, "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE",
+                          PARTING_MILLISECONDS);
     }
     (void)sqlite3_close(store->db);
     pyr_pool_clear(&store->pool);

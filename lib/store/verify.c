@@ -40,11 +40,9 @@ static pyr_status text_matches(bool *same, audit *self, sqlite3_stmt *row, int c
 static pyr_status check_counts(void *context, sqlite3_stmt *row, pyr_error *error) {
     audit *self = context;
     const pyr_counts *counts = &self->study.orbit.counts;
-    const mpz_srcptr numbers[] = {counts->order, counts->reachable, counts->goals, counts->classes,
-                                  counts->solvable};
-    for (int i = 0; self->study.counted && i < (int)PYR_COUNT(numbers); i++) {
+    for (int i = 0; self->study.counted && i < PYR_COUNT_KINDS; i++) {
         bool same = false;
-        pyr_text_integer(&self->text, numbers[i]);
+        pyr_text_integer(&self->text, pyr_count_of(counts, (size_t)i));
         PYR_TRY(text_matches(&same, self, row, i, error));
         if (!same)
             return FAULT(error, "its %s is not the exact count", sqlite3_column_name(row, i));

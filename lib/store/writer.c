@@ -52,13 +52,11 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     const pyr_identity *identity = self->record.identity;
     const pyr_rules *rules = &identity->rules;
     const pyr_counts *counts = &self->record.study->orbit.counts;
-    const mpz_srcptr numbers[] = {counts->order, counts->reachable, counts->goals, counts->classes,
-                                  counts->solvable};
-    pyr_value digits[PYR_COUNT(numbers)];
-    for (size_t i = 0; i < PYR_COUNT(numbers); i++) {
+    pyr_value digits[PYR_COUNT_KINDS];
+    for (size_t i = 0; i < PYR_COUNT_KINDS; i++) {
         digits[i] = pyr_string(NULL);
         if (self->record.study->counted)
-            PYR_TRY(digits_of(&digits[i], self, numbers[i], error));
+            PYR_TRY(digits_of(&digits[i], self, pyr_count_of(counts, i), error));
     }
     PYR_TRY(pyr_sql_run(
         self->store,

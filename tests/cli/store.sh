@@ -110,9 +110,9 @@ test_a_flipped_byte_never_gives_a_wrong_answer() {
     ((refusals > 0))
 }
 
-# Starts a run that would take far longer than any test, and waits until it is under way.
+# Starts a run whose last layer is slow for want of memory, and waits until it is near that layer.
 start_long_run() {
-    pyramid-enumerate --repaint scatter --max-depth 10 --memory 100M --threads 2 --hardest 5 "$@" >long.out 2>long.err &
+    pyramid-enumerate --repaint scatter --max-depth 9 --memory 36M --threads 2 --hardest 5 "$@" >long.out 2>long.err &
     pid=$!
     trap 'kill -9 $pid 2>/dev/null || true' EXIT
     await $pid '^depth 7:' long.err
@@ -142,7 +142,7 @@ test_readers_and_other_writers_carry_on_during_a_run() {
     done
     same "$(pyramid-solve --repaint scatter --scramble xu)" UX
     enumerate --repaint mirror --max-depth 3
-    refuses 3 'another process is working on run scatter' pyramid-enumerate --repaint scatter --max-depth 10 --memory 100M
+    refuses 3 'another process is working on run scatter' pyramid-enumerate --repaint scatter --max-depth 9 --memory 36M
     refuses 3 'another process' pyramid-db remove scatter
     kill -9 $pid && wait $pid || true
     pyramid-db verify >out
@@ -162,4 +162,41 @@ test_a_finished_database_is_one_plain_file() {
     enumerate --max-depth 3 --db 'file:odd?name'
     same "$(ls file*)" 'file:odd?name'
     same "$(sqlite3 './file:odd?name' 'PRAGMA journal_mode')" delete
+}
+
+test_many_writers_can_start_on_a_new_file_at_once() {
+    local seed pids=()
+    for seed in 1 2 3 4 5 6 7 8; do
+        pyramid-enumerate --repaint random:$seed --max-depth 4 --quiet >out$seed &
+        pids+=($!)
+    done
+    for seed in "${pids[@]}"; do wait "$seed"; done
+    same "$(sql 'SELECT count(*) FROM runs WHERE table_depth = 4')" 8
+    pyramid-db verify >out
+}
+
+test_a_long_search_does_not_keep_writers_out() {
+    enumerate --repaint scatter --max-depth 4
+    printf '%s\n' "$SOLVED" abcdabcdabcdabcdabcdabcdabcdabcdabcd >batch
+    pyramid-solve --repaint scatter --memory 24M --threads 1 --batch batch --verbose >long.out 2>long.err &
+    pid=$!
+    trap 'kill -9 $pid 2>/dev/null || true' EXIT
+    await $pid 'depth 0' long.err
+    enumerate --repaint scatter --max-depth 5
+    kill -0 $pid
+}
+
+test_a_read_only_folder_can_be_queried() {
+    local user=()
+    mkdir shelf
+    enumerate --db shelf/pyramid.db --max-depth 3
+    cp "$BUILD/bin/pyramid-solve" shelf
+    chmod -R a+rX,a-w shelf
+    cd shelf
+    if [[ $(id -u) == 0 ]]; then # root may write anywhere
+        command -v setpriv >/dev/null || skip 'root cannot become another user here'
+        user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+    fi
+    same "$("${user[@]}" sqlite3 -init /dev/null pyramid.db 'SELECT depth_searched FROM runs')" 3
+    same "$("${user[@]}" ./pyramid-solve --scramble xu --stored-only)" UX
 }

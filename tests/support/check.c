@@ -104,7 +104,7 @@ pyr_problem *seeded_puzzle(uint64_t seed, made_up shape, pyr_rules rules) {
         OK(pyr_pool_copy(&puzzle.colour_names[colour], &puzzle.pool, name, &error));
     }
     for (size_t i = 0; i < stickers; i++)
-        puzzle.solved[i] = (pyr_colour)(i % shape.colours);
+        puzzle.solved[i] = i < shape.colours ? (pyr_colour)i : puzzle.solved[i - shape.colours];
     for (size_t move = 0; move < shape.two_way + shape.one_way; move++) {
         pyr_point perm[PYR_MAX_POINTS];
         pyr_perm_identity(perm, stickers);

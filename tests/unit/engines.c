@@ -161,15 +161,14 @@ TEST(layers_that_miss_the_exact_count_are_an_error) {
     pyr_study study;
     OK(pyr_study_init(&study, problem, &error));
     for (int way = 0; way < 4; way++) {
-        pyr_setup setup = {&study.codec,
-                           {&pyr_kernel_portable, 1, 100 * PYR_MIB},
-                           way % 2 ? study.total + 1 : study.total - 1};
+        pyr_setup setup = {
+            &study.codec, {&pyr_kernel_portable, 1, 100 * PYR_MIB}, way % 2 ? study.total + 1 : 4};
         pyr_engine *engine = NULL;
         pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &study.split, &error)
                                     : pyr_sparse_open(&engine, &setup, &error);
         while (status == PYR_OK && !engine->table.complete)
             status = pyr_engine_grow(engine, true, &error);
-        REFUSED(status, PYR_DAMAGED, "but the exact count is");
+        REFUSED(status, PYR_DAMAGED, way % 2 ? "but the exact count is" : "layer");
         pyr_engine_close(engine);
     }
     pyr_study_clear(&study);

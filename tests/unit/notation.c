@@ -154,6 +154,29 @@ TEST(the_geometry_gives_the_known_turns) {
     pyr_problem_close(problem);
 }
 
+TEST(symmetries_carry_moves_to_moves) {
+    static const char *const puzzles[] = {"pyramid", "quadrants", "quadrants:4x3:3"};
+    static const size_t counts[] = {24, 8, 4};
+    for (size_t i = 0; i < PYR_COUNT(puzzles); i++) {
+        pyr_problem *problem = open_problem((pyr_rules){.puzzle = puzzles[i]});
+        const size_t moves = problem->move_count;
+        assert_int_equal(problem->puzzle.symmetries.count, counts[i]);
+        for (size_t s = 0; s < counts[i]; s++) {
+            const pyr_point *symmetry = pyr_list_at(&problem->puzzle.symmetries, s);
+            size_t matches = 0;
+            for (size_t pair = 0; pair < moves * moves; pair++) {
+                pyr_point left[36];
+                pyr_point right[36];
+                pyr_pull(left, symmetry, problem->moves[pair / moves].toward, problem->stickers);
+                pyr_pull(right, problem->moves[pair % moves].toward, symmetry, problem->stickers);
+                matches += pyr_equal(left, right, problem->stickers);
+            }
+            assert_int_equal(matches, moves);
+        }
+        pyr_problem_close(problem);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(cycles_push_and_lists_pull),
                                        cmocka_unit_test(faults_in_permutations_are_named),
@@ -162,6 +185,7 @@ int main(void) {
                                        cmocka_unit_test(a_one_way_move_is_undone_by_repeating_it),
                                        cmocka_unit_test(faults_in_sequences_have_a_column),
                                        cmocka_unit_test(sizes_take_units),
+                                       cmocka_unit_test(symmetries_carry_moves_to_moves),
                                        cmocka_unit_test(the_geometry_gives_the_known_turns)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

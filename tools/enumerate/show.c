@@ -29,11 +29,8 @@ static const char *repaint_label(const pyr_identity *identity) {
 }
 
 void show_counts(pyr_text *text, const run_summary *run, bool json) {
-    static const char *const names[] = {"order", "reachable", "goals", "classes", "solvable"};
     const pyr_rules *rules = &run->identity->rules;
     const pyr_counts *counts = &run->study->orbit.counts;
-    const mpz_srcptr numbers[] = {counts->order, counts->reachable, counts->goals, counts->classes,
-                                  counts->solvable};
     const char *forward = json ? "forward" : "forward: depth is the distance from the start";
     const char *backward = json ? "backward" : "backward: depth is the distance to a goal";
     show_line(text, json, "run", run->name);
@@ -44,12 +41,13 @@ void show_counts(pyr_text *text, const run_summary *run, bool json) {
     show_line(text, json, "goal", json || rules->from == NULL ? rules->goal : NULL);
     show_line(text, json, "start", rules->from);
     show_line(text, json, "direction", rules->from != NULL ? forward : backward);
-    for (size_t i = 0; i < PYR_COUNT(names); i++) {
+    for (size_t i = 0; i < PYR_COUNT_KINDS; i++) {
         if (json) {
-            cli_json_count(text, names[i], run->study->counted ? numbers[i] : NULL);
+            cli_json_count(text, pyr_count_name(i),
+                           run->study->counted ? pyr_count_of(counts, i) : NULL);
         } else if (run->study->counted) {
-            pyr_text_printf(text, "%-10s ", names[i]);
-            pyr_text_integer(text, numbers[i]);
+            pyr_text_printf(text, "%-10s ", pyr_count_name(i));
+            pyr_text_integer(text, pyr_count_of(counts, i));
             pyr_text_put(text, "\n");
         }
     }

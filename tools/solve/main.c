@@ -29,13 +29,17 @@ typedef struct program {
     bool verbose;
     uint64_t time_limit;
     cli_progress progress;
+    pyr_watch user;
     pyr_store *store;
+    double last_yield;
     bench work;
     pyr_list positions;
     size_t printed; /* solutions of the position in hand */
     pyr_text out;
     pyr_text scratch;
 } program;
+
+static const double YIELD_SECONDS = 0.02;
 
 static const char NAME[] = "pyramid-solve";
 
@@ -47,8 +51,8 @@ static const char USAGE[] =
 
 static const char EXAMPLES[] =
     "  pyramid-solve < instance.txt\n"
-    "  pyramid-solve --repaint shift --scramble 'xu*Wv' --verbose\n"
-    "  pyramid-solve --repaint edge-flip --state aabaabcccccaaababcccabbbbbcddddddddd --count\n"
+    "  pyramid-solve --repaint reverse --scramble 'xu*Wv' --verbose\n"
+    "  pyramid-solve --repaint edge-flip --state aacaabccaccaaabbbcccabbbbbcddddddddd --count\n"
     "  sqlite3 pyramid.db 'select input from hardest' | pyramid-solve --batch\n";
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
@@ -270,6 +274,23 @@ static pyr_status solve_batch(program *self, pyr_error *error) {
     return unknown > 0 ? PYR_LIMIT : unsolvable > 0 ? PYR_UNSOLVABLE : PYR_OK;
 }
 
+static void report(void *context, const pyr_progress *progress) {
+    const pyr_watch *user = &((program *)context)->user;
+    if (user->report != NULL)
+        user->report(user->context, progress);
+}
+
+/* A search can last for hours, and must not keep writers out of the database meanwhile. */
+static bool wants_stop(void *context) {
+    program *self = context;
+    const double now = pyr_machine_seconds();
+    if (now - self->last_yield > YIELD_SECONDS) {
+        pyr_store_yield(self->store);
+        self->last_yield = now;
+    }
+    return self->user.wants_stop(self->user.context);
+}
+
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
@@ -277,8 +298,9 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&self->work.problem, &self->arguments.rules, error));
     PYR_TRY(read_positions(&self->positions, &self->request, &self->work.problem->puzzle, error));
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
-    self->setup.means.watch =
-        cli_progress_start(&self->progress, "trying length", self->arguments.quiet);
+    self->setup.means.watch = (pyr_watch){report, wants_stop, self};
+    self->last_yield = pyr_machine_seconds();
+    self->user = cli_progress_start(&self->progress, "trying length", self->arguments.quiet);
     if (self->time_limit > 0)
         self->progress.deadline = pyr_machine_seconds() + (double)self->time_limit;
     return self->request.batch ? solve_batch(self, error)

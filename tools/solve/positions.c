@@ -49,7 +49,7 @@ static pyr_status read_instance(pyr_list *positions, pyr_cursor *cursor,
 static pyr_status read_instances(pyr_list *positions, pyr_cursor *cursor,
                                  const position_request *request, const pyr_puzzle *puzzle,
                                  pyr_error *error) {
-    if (pyr_cursor_peek(cursor) == '\0' && !request->batch)
+    if (pyr_cursor_peek(cursor) == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor->name);
     while (pyr_cursor_peek(cursor) != '\0') {
         if (positions->count > 0 && !request->batch)

@@ -25,8 +25,8 @@ typedef struct pyr_slice {
     _Alignas(32) uint64_t word[4];
 } pyr_slice;
 
-/* Where a state's bits lie among its slices. Those below `first` are zero, as are PYR_MIX_REACH
- * more that must come before slice 0. */
+/* Where a state's bits lie among its slices. In a key those below `first` are zero, as are
+ * PYR_MIX_REACH more that must come before slice 0. */
 typedef struct pyr_shape {
     size_t first;
     size_t end;
