@@ -3,6 +3,10 @@
 pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *codec,
                           const pyr_kernel *kernel, pyr_error *error) {
     *batch = (pyr_batch){.codec = codec, .kernel = kernel};
+    for (size_t lane = 0; lane < PYR_LANES; lane++) {
+        batch->byte_slot[lane] = (uint8_t)pyr_byte_slot(lane);
+        batch->word_slot[lane] = (uint8_t)pyr_word_slot(lane);
+    }
     PYR_TAKE(batch->tops, pool, PYR_LANES, error);
     PYR_TAKE(batch->words, pool, PYR_LANES * codec->words, error);
     PYR_TAKE(batch->keys, pool, PYR_MIX_REACH + codec->shape.end, error);
@@ -16,11 +20,11 @@ size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, si
     uint8_t *tops = batch->tops;
     count = PYR_MIN(count, PYR_LANES - first);
     for (size_t i = 0; i < count; i++)
-        tops[pyr_byte_slot(first + i)] = (uint8_t)top;
+        tops[batch->byte_slot[first + i]] = (uint8_t)top;
     for (size_t word = 0; word < words; word++) {
         uint64_t *lanes = batch->words + word * PYR_LANES;
         for (size_t i = 0; i < count; i++)
-            lanes[pyr_word_slot(first + i)] = records[i * words + word];
+            lanes[batch->word_slot[first + i]] = records[i * words + word];
     }
     batch->count += count;
     return count;

@@ -11,6 +11,8 @@ typedef struct pyr_batch {
     uint8_t *tops;   /* each key's first byte, at its lane's pyr_byte_slot */
     uint64_t *words; /* PYR_LANES of each later word, at its lane's pyr_word_slot */
     pyr_slice *keys;
+    uint8_t byte_slot[PYR_LANES]; /* those two functions, tabulated */
+    uint8_t word_slot[PYR_LANES];
 } pyr_batch;
 
 pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *codec,

@@ -27,8 +27,6 @@ typedef struct pyr_filler {
     pyr_batch children;
     pyr_slice *states;
     pyr_keyset_room room;
-    uint8_t word_slot[PYR_LANES];
-    uint8_t byte_slot[PYR_LANES];
 } pyr_filler;
 
 unsigned pyr_bucket_bits(double neighbours) {
@@ -63,10 +61,6 @@ double pyr_buckets_least_memory(size_t words, double neighbours, size_t threads)
 
 static pyr_status init_filler(pyr_filler *filler, pyr_buckets *buckets, pyr_error *error) {
     *filler = (pyr_filler){.buckets = buckets, .room = pyr_keyset_room_empty()};
-    for (size_t lane = 0; lane < PYR_LANES; lane++) {
-        filler->word_slot[lane] = (uint8_t)pyr_word_slot(lane);
-        filler->byte_slot[lane] = (uint8_t)pyr_byte_slot(lane);
-    }
     pyr_pool *pool = &buckets->pool;
     PYR_TAKE(filler->chains, pool, (size_t)1 << buckets->bits, error);
     PYR_TRY(pyr_batch_init(&filler->parents, pool, buckets->codec, buckets->kernel, error));
@@ -126,8 +120,9 @@ static inline __attribute__((always_inline)) bool scatter(pyr_filler *filler,
     for (size_t quarter = 0; quarter < PYR_COUNT(marked->word); quarter++) {
         for (uint64_t lanes = marked->word[quarter]; lanes != 0; lanes &= lanes - 1) {
             const size_t lane = 64 * quarter + (size_t)__builtin_ctzll(lanes);
-            const uint64_t *record = records + filler->word_slot[lane];
-            chain *line = &chains[pyr_key_head(tops[filler->byte_slot[lane]], record[0]) >> shift];
+            const uint64_t *record = records + filler->children.word_slot[lane];
+            chain *line =
+                &chains[pyr_key_head(tops[filler->children.byte_slot[lane]], record[0]) >> shift];
             if (line->at == line->end && !lengthen(line, filler->buckets))
                 return false;
             uint64_t *at = line->at;

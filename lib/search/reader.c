@@ -2,13 +2,20 @@
 
 #include "base/number.h"
 
+enum {
+    MAX_RECENT = 1 << 14
+};
+
 pyr_status pyr_no_way_down(pyr_error *error) {
     return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a position has no way down");
 }
 
 pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr_table *table,
                            pyr_error *error) {
-    *reader = (pyr_reader){.codec = codec, .table = table, .room = pyr_keyset_room_empty()};
+    *reader = (pyr_reader){.codec = codec,
+                           .table = table,
+                           .room = pyr_keyset_room_empty(),
+                           .recent = pyr_map_of(1 + codec->words)};
     const bool keyed = table->encoding == PYR_KEYS;
     if (keyed ? table->part_count != 2 * (table->depth + 1) : table->part_count <= PYR_MATRIX_PARTS)
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a part is missing");
@@ -18,6 +25,7 @@ pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr
 void pyr_reader_clear(pyr_reader *reader) {
     pyr_locator_clear(&reader->locator);
     pyr_keyset_room_clear(&reader->room);
+    pyr_map_clear(&reader->recent);
 }
 
 pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_table *table,
@@ -90,8 +98,8 @@ typedef struct reading {
     bool is_target;
 } reading;
 
-static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *node,
-                            pyr_error *error) {
+static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node *node,
+                              pyr_error *error) {
     const pyr_table *table = reader->table;
     pyr_cell cell = {0};
     if (table->matrix != NULL)
@@ -107,6 +115,23 @@ static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *
         found->code = found->code << 1 | (*byte >> number % 8 & 1U);
     }
     return PYR_OK;
+}
+
+/* Finding a depth and then a path asks the same questions twice, at four chunks each. */
+static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *node,
+                            pyr_error *error) {
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    if (reader->table->matrix != NULL || !pyr_key_encode(key, reader->codec, node->colouring))
+        return read_planes(found, reader, node, error);
+    const uint64_t known = pyr_map_get(&reader->recent, key);
+    *found = (reading){known >> 2, known >> 1 & 1};
+    if (known != 0)
+        return PYR_OK;
+    if (reader->recent.count == MAX_RECENT)
+        pyr_map_clear(&reader->recent);
+    PYR_TRY(read_planes(found, reader, node, error));
+    return pyr_map_put(&reader->recent, key, found->code << 2 | (uint64_t)found->is_target << 1 | 1,
+                       error);
 }
 
 /* A move that can be undone changes the depth by at most one, so the residue tells whether it

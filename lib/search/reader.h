@@ -13,6 +13,7 @@ typedef struct pyr_reader {
     const pyr_table *table;
     pyr_locator locator;
     pyr_keyset_room room;
+    pyr_map recent; /* key -> what a matrix that is not in memory said of it */
 } pyr_reader;
 
 /* Clear the reader even if this fails. A zeroed reader may be cleared too. */

@@ -51,6 +51,7 @@ typedef struct step {
     pyr_buckets buckets;
     worker *workers;
     size_t threads;
+    pyr_lock lock;
     pyr_picker picked;
     pyr_pool pool;
 } step;
@@ -209,6 +210,16 @@ static pyr_status commit_bucket(void *context, size_t thread, size_t task, pyr_e
     return pyr_watch_poll(&work->self->engine.setup.means.watch, &progress, error);
 }
 
+/* A layer that is only counted needs no order, so no thread has to wait for its turn. */
+static pyr_status count_bucket(void *context, size_t thread, size_t task, pyr_error *error) {
+    step *work = context;
+    PYR_TRY(sieve_bucket(work, thread, task, error));
+    pyr_lock_take(&work->lock);
+    const pyr_status status = commit_bucket(work, thread, task, error);
+    pyr_lock_release(&work->lock);
+    return status;
+}
+
 static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
     const pyr_engine *engine = &work->self->engine;
     const pyr_setup *setup = &engine->setup;
@@ -262,8 +273,9 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
     while (buckets->first + buckets->count < (size_t)1 << buckets->bits) {
         PYR_TRY(pyr_buckets_fill_next(buckets, &layer_at(self, work->depth - 1)->keys,
                                       &setup->means.watch, error));
-        const pyr_tasks tasks = {buckets->count, sieve_bucket, commit_bucket, work};
-        PYR_TRY(pyr_parallel(&tasks, work->threads, error));
+        const pyr_tasks ordered = {buckets->count, sieve_bucket, commit_bucket, work};
+        const pyr_tasks unordered = {buckets->count, count_bucket, NULL, work};
+        PYR_TRY(pyr_parallel(work->index != NULL ? &ordered : &unordered, work->threads, error));
     }
     return PYR_OK;
 }

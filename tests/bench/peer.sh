@@ -29,9 +29,9 @@ END
 
 # Prints the seconds of twsearch's faster mode until it reports a layer of the given size. It has no
 # option to stop at a depth, so it is stopped there; a mode that is already slower is cut short.
-peer_seconds() { # file depth size
+peer_seconds() { # file depth size mode...
     local best='' mode start line pid
-    for mode in '' -F; do
+    for mode in "${@:4}"; do
         mkfifo "$work/peer"
         start=$EPOCHREALTIME
         timeout "${best:-300}" twsearch -t 2 -M 4000 -g $mode "$1" >"$work/peer" 2>&1 &

@@ -83,9 +83,9 @@ if command -v twsearch >/dev/null; then
     write_pyramid_tws reverse >"$work/reverse.tws"
     write_pyramid_tws edge-flip >"$work/edge-flip.tws"
     write_cube_tws >"$work/cube.tws"
-    reverse_peer=$(peer_seconds "$work/reverse.tws" 9 42336244)
-    flip_peer=$(peer_seconds "$work/edge-flip.tws" 12 3)
-    cube_peer=$(peer_seconds "$work/cube.tws" 11 64736)
+    reverse_peer=$(peer_seconds "$work/reverse.tws" 9 42336244 -F '')
+    flip_peer=$(peer_seconds "$work/edge-flip.tws" 12 3 -F '')
+    cube_peer=$(peer_seconds "$work/cube.tws" 11 64736 '' -F)
 else
     echo 'twsearch is not on PATH, so the comparisons with it are left out.'
 fi
