@@ -32,12 +32,14 @@ LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS) $(if $(BREW),-L$(BREW)/lib) -o $@ $^
 	-lsqlite3 -lgmp -lxxhash -lm -pthread $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
+embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
 
 LIBRARY = $(BUILD)/libpyramid.a
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tests/*/*.c)
-HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tests/*/*.h)
+SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c)
+HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tools/*/*/*.h \
+	tests/*/*.h)
 
 .PHONY: all setup test test-long test-gap atlas bench lint format sanitize install uninstall clean
 .SECONDARY:
@@ -53,16 +55,24 @@ $(BUILD)/%.o: %.c
 # The library carries the schema and the views as arrays of bytes.
 $(BUILD)/sql/%.c: sql/%.sql
 	@mkdir -p $(@D)
-	{ echo 'const char pyr_sql_$*[] = {'; od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+	cat $< | $(call embed,pyr_sql_$*)
 
-$(BUILD)/sql/%.o: $(BUILD)/sql/%.c
+# A tool carries the files that it writes out, in the form that tools/common/assets.h reads.
+$(BUILD)/assets/judge.c: $(sort $(wildcard tools/judge/kit/*))
+	@mkdir -p $(@D)
+	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | \
+		$(call embed,$(basename $(@F))_assets)
+
+$(BUILD)/bin/pyramid-judge: $(BUILD)/assets/judge.o
+
+$(BUILD)/%.o: $(BUILD)/%.c
 	$(COMPILE)
 
 $(LIBRARY): $(call objects,lib/*/*.c lib/*/*/*.c) $(BUILD)/sql/schema.o $(BUILD)/sql/views.o
 	rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/bin/pyramid-%: $$(call objects,tools/$$*/*.c tools/common/*.c) $(LIBRARY)
+$(BUILD)/bin/pyramid-%: $$(call objects,tools/$$*/*.c tools/$$*/*/*.c tools/common/*.c) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
 

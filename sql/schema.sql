@@ -74,3 +74,21 @@ CREATE TABLE chunk (
     checksum INTEGER NOT NULL,            -- XXH3 of the data, with the id as its seed
     data     BLOB NOT NULL
 );
+
+-- The instance that costs an approach most, of all that pyramid-judge has found within a bound.
+CREATE TABLE worst_case (
+    max_moves        INTEGER NOT NULL,
+    approach         TEXT NOT NULL,
+    measure          TEXT NOT NULL,
+    score            INTEGER NOT NULL,
+    state            TEXT NOT NULL,
+    repaint          TEXT NOT NULL,
+    solution         TEXT,
+    random_instances INTEGER NOT NULL,    -- that it was ranked among
+    random_beaten    INTEGER NOT NULL,
+    random_median    INTEGER NOT NULL,
+    random_worst     INTEGER NOT NULL,
+    steps            INTEGER NOT NULL,
+    seed             TEXT NOT NULL,
+    PRIMARY KEY (max_moves, approach, measure)
+) WITHOUT ROWID;

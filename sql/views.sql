@@ -45,3 +45,9 @@ ORDER BY n.id, i.depth, i.state;
 
 CREATE VIEW hardest AS
 SELECT * FROM instances WHERE is_hardest;
+
+CREATE VIEW worst_cases AS
+SELECT max_moves, approach, measure, score, state, repaint, coalesce(solution, '') AS solution,
+       state || char(10) || repaint || char(10) AS input,
+       random_instances, random_beaten, random_median, random_worst, steps, seed
+FROM worst_case;

@@ -44,6 +44,7 @@ need_library sqlite3.h sqlite3 libsqlite3-dev
 need_library xxhash.h xxhash libxxhash-dev
 need_library cmocka.h cmocka libcmocka-dev
 need_program make make
+need_program c++ g++ # the tests compile packages as C++ too
 need_program sqlite3 sqlite3
 if [ "${1:-}" = lint ]; then
     need_program clang-format clang-format

@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,19 +24,24 @@ void pyr_text_put(pyr_text *text, const char *string) {
     pyr_text_add(text, string, strlen(string));
 }
 
-void pyr_text_printf(pyr_text *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const int count = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
+void pyr_text_vprintf(pyr_text *text, const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    const int count = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
     text->failed = text->failed || count < 0;
     char *end = room_for(text, (size_t)count);
     if (end == NULL)
         return;
-    va_start(arguments, format);
     (void)vsnprintf(end, (size_t)count + 1, format, arguments);
-    va_end(arguments);
     text->bytes.count += (size_t)count;
+}
+
+void pyr_text_printf(pyr_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    pyr_text_vprintf(text, format, arguments);
+    va_end(arguments);
 }
 
 void pyr_text_integer(pyr_text *text, const mpz_t value) {

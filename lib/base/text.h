@@ -2,6 +2,8 @@
 #ifndef PYR_BASE_TEXT_H
 #define PYR_BASE_TEXT_H
 
+#include <stdarg.h>
+
 #include "base/memory.h"
 
 /* A zeroed text is empty. */
@@ -13,6 +15,7 @@ typedef struct pyr_text {
 void pyr_text_add(pyr_text *text, const char *bytes, size_t count);
 void pyr_text_put(pyr_text *text, const char *string);
 void pyr_text_printf(pyr_text *text, const char *format, ...) PYR_PRINTF(2, 3);
+void pyr_text_vprintf(pyr_text *text, const char *format, va_list arguments) PYR_PRINTF(2, 0);
 void pyr_text_integer(pyr_text *text, const mpz_t value);
 
 /* Appends a JSON string, quotes included; NULL becomes null. */

@@ -33,6 +33,7 @@ typedef struct pyr_puzzle {
     pyr_list moves;      /* of pyr_base_move */
     pyr_list symmetries; /* permutations: every symmetry of the solid or board, if known */
     pyr_place *places;   /* by sticker; NULL if the puzzle has no picture */
+    bool triangular;     /* its stickers are triangles, and those that begin a row point down */
     bool letters;        /* moves are letters, written without spaces, and capitals undo them */
     bool any_goal;       /* by default, any renaming of the solved colours is a goal */
     pyr_metric metric;   /* the default */

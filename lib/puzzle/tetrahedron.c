@@ -106,6 +106,7 @@ pyr_status pyr_tetrahedron_init(pyr_puzzle *puzzle, const pyr_point *repaint, py
     PYR_TRY(pyr_puzzle_init(puzzle, "pyramid", PYR_TRIANGLES, PYR_FACES, error));
     PYR_TRY(pyr_puzzle_name_colours(puzzle, "abcd", error));
     PYR_TAKE(puzzle->places, &puzzle->pool, PYR_TRIANGLES, error);
+    puzzle->triangular = true;
     puzzle->letters = true;
     puzzle->any_goal = true;
     lay_out(puzzle->places);

@@ -10,8 +10,6 @@ enum {
     MAX_COLUMNS = 64
 };
 
-static const char *const VIEWS[] = {"runs", "depth_distribution", "hardest", "instances"};
-
 const char *pyr_row_text(const pyr_row *row, const char *column) {
     for (size_t i = 0; i < row->count; i++)
         if (strcmp(row->cells[i].column, column) == 0 && row->cells[i].text != NULL)
@@ -49,18 +47,26 @@ static pyr_status visit_row(void *context, sqlite3_stmt *statement, pyr_error *e
     return visitor->visit(visitor->context, &row, error);
 }
 
+static pyr_status list_views(void *context, sqlite3_stmt *row, pyr_error *error) {
+    return PYR_FAIL(error, PYR_BAD_INPUT, "there is no view '%.60s': there are %s",
+                    (const char *)context, pyr_column(row, 0));
+}
+
+/* Only a view's own name gets as far as a statement. */
 static pyr_status check_request(pyr_store *store, const char *view, const char *run,
                                 pyr_error *error) {
-    int64_t id = 0;
-    if (run != NULL)
-        PYR_TRY(pyr_run_require(&id, store, run, error));
-    for (size_t i = 0; i < PYR_COUNT(VIEWS); i++)
-        if (strcmp(view, VIEWS[i]) == 0)
-            return PYR_OK;
-    return PYR_FAIL(
-        error, PYR_BAD_INPUT,
-        "there is no view '%.60s': there are runs, depth_distribution, hardest and instances",
-        view);
+    int64_t found = 0;
+    PYR_TRY(pyr_sql_rows(store,
+                         "SELECT group_concat(name, ', ') FROM sqlite_schema WHERE type = 'view'"
+                         " HAVING NOT total(name = ? AND name NOT GLOB '*[^a-z_]*')",
+                         PYR_ARGS(pyr_string(view)), list_views, (void *)view, error));
+    if (run == NULL)
+        return PYR_OK;
+    PYR_TRY(pyr_run_require(&found, store, run, error));
+    PYR_TRY(pyr_sql_integer(&found, store,
+                            "SELECT count(*) FROM pragma_table_info(?) WHERE name = 'run'",
+                            PYR_ARGS(pyr_string(view)), error));
+    return found > 0 ? PYR_OK : PYR_FAIL(error, PYR_BAD_INPUT, "%s is not a view of runs", view);
 }
 
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
@@ -68,7 +74,8 @@ pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
     char sql[100];
     sqlite3_stmt *statement = NULL;
     PYR_TRY(check_request(store, view, run, error));
-    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE ?1 IS NULL OR run = ?1", view);
+    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s", view,
+                   run != NULL ? "run = ?" : "? IS NULL");
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
     pyr_row_visitor head = {.visit = visitor->head, .context = visitor->context};
     pyr_row_visitor body = *visitor;

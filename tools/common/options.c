@@ -139,6 +139,13 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, c
     return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, error) : PYR_OK;
 }
 
+pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error) {
+    if (arguments->operand_count > most)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
+                        arguments->operands[most]);
+    return PYR_OK;
+}
+
 void cli_write_command(pyr_text *text, const char *name, int argc, char **argv) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,@+";

@@ -48,6 +48,8 @@ typedef struct cli_arguments {
 pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
                      pyr_error *error);
 
+pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error);
+
 /* Writes the command line as a shell would take it. */
 void cli_write_command(pyr_text *text, const char *name, int argc, char **argv);
 

@@ -26,7 +26,7 @@ static const char USAGE[] =
     "  list             the stored runs\n"
     "  verify [RUN]...  check the file, counts, checksums and stored solutions\n"
     "  remove RUN...    remove a name, and the run with its last name\n"
-    "  export [VIEW]    write runs, depth_distribution (the default), hardest or instances\n";
+    "  export [VIEW]    write a view (default: depth_distribution) as CSV or JSON\n";
 
 static const char EXAMPLES[] = "  pyramid-db list\n"
                                "  pyramid-db verify\n"
@@ -137,18 +137,16 @@ static const struct command {
     const char *name;
     pyr_status (*act)(program *self, pyr_error *error);
     pyr_access access;
-    size_t most_operands;
-} COMMANDS[] = {{"list", list, PYR_READ, 0},
+    size_t most_operands; /* the command is one */
+} COMMANDS[] = {{"list", list, PYR_READ, 1},
                 {"verify", verify, PYR_READ, SIZE_MAX},
                 {"remove", remove_runs, PYR_WRITE, SIZE_MAX},
-                {"export", export, PYR_READ, 1}};
+                {"export", export, PYR_READ, 2}};
 
 static pyr_status perform(program *self, const struct command *command, pyr_error *error) {
     self->operands = self->arguments.operands + 1;
     self->operand_count = self->arguments.operand_count - 1;
-    if (self->operand_count > command->most_operands)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
-                        self->operands[command->most_operands]);
+    PYR_TRY(cli_expect_operands(&self->arguments, command->most_operands, error));
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, command->access, error));
     if (self->store == NULL)
         return PYR_FAIL(error, PYR_IO, "there is no database at %s; pyramid-enumerate makes one",

@@ -103,9 +103,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     cli_write_command(&self->out, NAME, argc, argv); /* before parsing reorders it */
     PYR_TRY(pyr_text_keep(&self->record.command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    if (self->arguments.operand_count > 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
-                        self->arguments.operands[0]);
+    PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     self->arguments.rules.from = from;
     self->job = (pyr_job){
         max_depth, !no_table, PYR_AUTO, hardest, samples, seed, .means = self->arguments.means};

@@ -1,0 +1,25 @@
+/* Results that are not runs. Each kind is one table, which is read through its view. */
+#ifndef PYR_STORE_FINDINGS_H
+#define PYR_STORE_FINDINGS_H
+
+#include "base/text.h"
+#include "store/store.h"
+
+/* The fields of each kind are the columns of its table in sql/schema.sql, in order. */
+typedef enum pyr_finding {
+    PYR_WORST_CASE /* replaces one that scores no more */
+} pyr_finding;
+
+/* Rows of fields, in the making. Zeroed findings are empty. */
+typedef struct pyr_findings {
+    pyr_finding kind;
+    pyr_text fields; /* each ends with a NUL; an empty one is NULL */
+} pyr_findings;
+
+/* Adds the next field. */
+void pyr_findings_add(pyr_findings *findings, const char *format, ...) PYR_PRINTF(2, 3);
+
+/* Stores all the rows in one transaction, and clears the findings whether or not that works. */
+pyr_status pyr_findings_store(pyr_findings *findings, const char *database, pyr_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Writing a set of files into a folder, without ever overwriting someone else's work.
+ *
+ * The folder gets a manifest of its files and their checksums. Writing again replaces just those
+ * files, and is refused if one has been edited or if the folder has other origins. */
+#ifndef TOOLS_COMMON_FOLDER_H
+#define TOOLS_COMMON_FOLDER_H
+
+#include "base/text.h"
+
+typedef struct cli_folder {
+    const char *path;
+    pyr_list files; /* new, and not yet written */
+    pyr_list old;
+    pyr_text text; /* of the next file */
+    pyr_pool pool;
+} cli_folder;
+
+/* Checks that the folder may be written. Clear it even if this fails. */
+pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *error);
+
+/* Takes folder->text as the file with this relative name, and empties it. */
+pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *format, ...)
+    PYR_PRINTF(3, 4);
+
+pyr_status cli_folder_write(cli_folder *folder, pyr_error *error);
+void cli_folder_clear(cli_folder *folder);
+
+/* Writes one file, and makes the folders above it. */
+pyr_status cli_write_file(const char *path, const char *text, pyr_error *error);
+
+#endif

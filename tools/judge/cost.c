@@ -1,0 +1,167 @@
+#include "judge/cost.h"
+
+#include "judge/kit/side.h"
+#include "search/sparse.h"
+
+static const char *const ORDERS[] = {"xuvwXUVW*", "xXuUvVwW*", "*xuvwXUVW", "*WVUXwvux"};
+
+_Static_assert(APPROACHES == 1 + 3 * PYR_COUNT(ORDERS), "the order makes no difference to BREADTH");
+
+approach approach_at(size_t index) {
+    if (index-- == 0)
+        return (approach){BREADTH, ORDERS[0]};
+    return (approach){(method)(DEEPENING + index / PYR_COUNT(ORDERS)),
+                      ORDERS[index % PYR_COUNT(ORDERS)]};
+}
+
+static int table_depth(approach way, int max_moves) {
+    return PYR_MIN(max_moves / 2 + (way.kind == LARGE_TABLE), max_moves);
+}
+
+approach_name name_of_approach(approach way, int max_moves) {
+    approach_name name = {"breadth-first"};
+    const int table = table_depth(way, max_moves);
+    if (way.kind == DEEPENING)
+        (void)snprintf(name.text, sizeof name.text, "deepening %s", way.order);
+    else if (way.kind != BREADTH)
+        (void)snprintf(name.text, sizeof name.text, "meet %d+%d %s", max_moves - table, table,
+                       way.order);
+    return name;
+}
+
+static uint64_t sum(uint64_t a, uint64_t b) {
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+uint64_t deepening_nodes(const word *solution, const char *order, bool prunes) {
+    const size_t depth = strlen(solution->text);
+    uint64_t tree[LONGEST + 1][MOVES]; /* by moves left and last move: a node and all below it */
+    uint64_t nodes = 0;
+    for (size_t left = 0; left <= depth; left++) {
+        for (int last = 0; last < MOVES; last++) {
+            tree[left][last] = 1;
+            for (int move = 0; left > 0 && move < MOVES; move++)
+                if (!prunes || !same_face(last, move))
+                    tree[left][last] = sum(tree[left][last], tree[left - 1][move]);
+        }
+        nodes = sum(nodes, left < depth ? tree[left][REPAINT] : 1);
+    }
+    for (size_t i = 0; i < depth; i++) {
+        const int last = i > 0 ? move_named(solution->text[i - 1]) : REPAINT;
+        for (const char *name = order; *name != solution->text[i]; name++)
+            if (!prunes || !same_face(last, move_named(*name)))
+                nodes = sum(nodes, tree[depth - 1 - i][move_named(*name)]);
+        nodes = sum(nodes, 1);
+    }
+    return nodes;
+}
+
+static pyr_status count_layers(uint64_t *count, pyr_engine *engine, size_t depth, uint64_t enough,
+                               pyr_error *error) {
+    while (engine->table.depth + 1 < depth && engine->found <= enough)
+        PYR_TRY(pyr_engine_grow(engine, engine->table.depth + 2 < depth, error));
+    *count = depth > 0 ? engine->found : 0;
+    return PYR_OK;
+}
+
+pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough, const workshop *shop,
+                        pyr_error *error) {
+    const lines text = lines_of(&made->given);
+    pyr_problem *problem = NULL;
+    pyr_engine *engine = NULL;
+    pyr_codec codec;
+    PYR_TRY(open_instance(&problem, &made->given, (pyr_rules){.from = text.state}, error));
+    const pyr_setup setup = {
+        &codec, {shop->means.kernel, 1, shop->means.memory / shop->means.threads}, UINT64_MAX};
+    pyr_status status = pyr_codec_init(&codec, problem, error);
+    if (status == PYR_OK)
+        status = pyr_sparse_open(&engine, &setup, error);
+    if (status == PYR_OK)
+        status = count_layers(count, engine, depth_of(made), enough, error);
+    pyr_engine_close(engine);
+    pyr_codec_clear(&codec);
+    pyr_problem_close(problem);
+    return status;
+}
+
+/* Grows a side up to a depth, or until it meets `table`. Returns the nodes generated. */
+static uint64_t spread(side *own, const game *moves, const char *order, int depth,
+                       const side *table) {
+    uint64_t nodes = 0;
+    if (own->full || (table != NULL && find(table, moves, own->nodes) != NULL))
+        return 0;
+    for (uint32_t next = 0; next < own->count && own->nodes[next].depth < depth; next++) {
+        const int last = next > 0 ? own->nodes[next].move : REPAINT;
+        unsigned char colours[TRIANGLES];
+        unpack(colours, &own->nodes[next]);
+        for (const char *name = order; *name != '\0'; name++) {
+            if (same_face(last, move_named(*name)))
+                continue;
+            const node *child = grow(own, moves, table != NULL ? moves->forward : moves->backward,
+                                     next, colours, move_named(*name));
+            nodes++;
+            if (child != NULL && table != NULL && find(table, moves, child) != NULL)
+                return nodes;
+        }
+    }
+    return nodes;
+}
+
+static pyr_status measure_meeting(cost *costs, const trial *made, unsigned wanted, method kind,
+                                  const contest *rules, pyr_error *error) {
+    game moves;
+    side table = {0};
+    uint64_t listed = 0;
+    bool full = false;
+    start_game(&moves, rules, &made->given);
+    for (size_t index = 0; index < APPROACHES && !full; index++) {
+        const approach way = approach_at(index);
+        if (way.kind != kind || (wanted >> index & 1) == 0)
+            continue;
+        if (table.count == 0) {
+            start_side(&table, &moves, rules->face_of);
+            listed = spread(&table, &moves, way.order, table_depth(way, rules->max_moves), NULL);
+        }
+        side own;
+        start_side(&own, &moves, made->given.colours);
+        costs[index].of[NODES] = listed + spread(&own, &moves, way.order, LONGEST, &table);
+        costs[index].of[STATES] = (uint64_t)table.count + own.count;
+        full = own.full || table.full;
+        free_side(&own);
+    }
+    free_side(&table);
+    return full ? PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while measuring an instance")
+                : PYR_OK;
+}
+
+/* Deepening finds whichever solution costs it least. */
+static pyr_status weigh_solution(void *context, bool *more, const pyr_step *path, size_t length,
+                                 pyr_error *error) {
+    cost *costs = context;
+    word solution = {0};
+    for (size_t i = 0; i < length; i++)
+        solution.text[i] = MOVE_NAMES[path[i]];
+    for (size_t index = 0; index < APPROACHES; index++) {
+        const approach way = approach_at(index);
+        const uint64_t nodes =
+            way.kind == DEEPENING ? deepening_nodes(&solution, way.order, true) : 0;
+        if (costs[index].of[NODES] == 0 || nodes < costs[index].of[NODES])
+            costs[index].of[NODES] = nodes;
+    }
+    *more = true;
+    (void)error;
+    return PYR_OK;
+}
+
+pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const workshop *shop,
+                         pyr_error *error) {
+    memset(costs, 0, APPROACHES * sizeof *costs);
+    const pyr_path_visitor every = {weigh_solution, costs};
+    PYR_TRY(prove(made, shop, (proof){.every = &every, .shared = true}, error));
+    if (wanted & 1) {
+        PYR_TRY(count_nearer(&costs->of[STATES], made, UINT64_MAX, shop, error));
+        costs->of[NODES] = MOVES * costs->of[STATES];
+    }
+    PYR_TRY(measure_meeting(costs, made, wanted, SMALL_TABLE, &shop->rules, error));
+    return measure_meeting(costs, made, wanted, LARGE_TABLE, &shop->rules, error);
+}

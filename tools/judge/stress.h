@@ -1,0 +1,19 @@
+/* Running a solution on every test in a folder. */
+#ifndef TOOLS_JUDGE_STRESS_H
+#define TOOLS_JUDGE_STRESS_H
+
+#include "judge/child.h"
+#include "judge/trial.h"
+
+typedef struct stress_request {
+    const char *folder;
+    char **command;
+    allowance allowed; /* a limit of 0 is taken from the folder, or else from the contest */
+    bool stop_early;
+    bool json;
+} stress_request;
+
+/* Prints the table. Fails with PYR_UNSOLVABLE, and explains the first failure, if there is one. */
+pyr_status stress(const stress_request *request, const workshop *shop, pyr_error *error);
+
+#endif

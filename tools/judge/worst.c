@@ -1,0 +1,276 @@
+/* An approach that stops at its first solution is slowest when there is only one, and it comes
+ * last in the approach's order of moves. A climb starts from that word, and keeps each change of a
+ * move or of the re-paint that costs no less. */
+#include "judge/worst.h"
+
+#include <inttypes.h>
+
+#include "base/parallel.h"
+#include "common/output.h"
+#include "puzzle/repaint.h"
+#include "store/findings.h"
+#include "store/views.h"
+
+enum {
+    DRAWS_FOR_DEPTH = 200,
+    STEPS_PER_BREADTH_STEP = 25, /* it is that much dearer to measure */
+    CLIMBS_STREAM = 1 << 30
+};
+
+static const char *const MEASURE_NAMES[MEASURES] = {"nodes", "states"};
+
+typedef struct entrant {
+    trial made;
+    cost costs[APPROACHES];
+} entrant;
+
+typedef struct hunt {
+    const workshop *shop;
+    unsigned approaches; /* that are measured at this bound */
+    size_t sample;
+    size_t steps;
+    pyr_list entrants; /* the sample, then each climb's best by each measure, then the recalled */
+    atomic_size_t done;
+} hunt;
+
+static entrant *entrant_at(const hunt *self, size_t index) {
+    return pyr_list_at(&self->entrants, index);
+}
+
+static void draw_repaint(instance *given, const workshop *shop, pyr_random *random) {
+    pyr_point repaint[TRIANGLES];
+    pyr_repaint_random(repaint, pyr_random_next(random));
+    set_repaint(given, shop->repaint_given ? shop->pyramid->puzzle.repaint : repaint);
+}
+
+/* Where the re-paint allows few instances as deep as the bound, it settles for less. */
+static pyr_status draw_instance(trial *made, const workshop *shop, pyr_random *random,
+                                pyr_error *error) {
+    const size_t bound = (size_t)shop->rules.max_moves;
+    for (size_t draws = 0; draws == 0 || (depth_of(made) < bound && draws < DRAWS_FOR_DEPTH);
+         draws++) {
+        word moves = {0};
+        memset(moves.text, '.', bound);
+        fill_word(&moves, random);
+        draw_repaint(&made->given, shop, random);
+        colour_for(&made->given, &shop->rules, &moves);
+        PYR_TRY(prove(made, shop, (proof){.shared = true}, error));
+    }
+    return PYR_OK;
+}
+
+static word last_word(const char *order, int length) {
+    word moves = {0};
+    for (int i = 0; i < length; i++) {
+        const char *name = order + MOVES - 1;
+        while (i > 0 && same_face(move_named(moves.text[i - 1]), move_named(*name)))
+            name--;
+        moves.text[i] = *name;
+    }
+    return moves;
+}
+
+/* A late move is changed most often, since it matters least to the place in the order. */
+static void mutate(instance *given, word *moves, const workshop *shop, pyr_random *random) {
+    const uint32_t length = (uint32_t)shop->rules.max_moves;
+    if (length == 0 || pyr_random_below(random, 4) == 0) {
+        draw_repaint(given, shop, random);
+        return;
+    }
+    const uint32_t reach = 1 + pyr_random_below(random, length);
+    moves->text[length - 1 - pyr_random_below(random, reach)] =
+        pyr_random_below(random, 3) == 0 ? '*' : '.';
+    fill_word(moves, random);
+}
+
+static pyr_status climb(entrant *best, const hunt *self, size_t index, pyr_error *error) {
+    const workshop *shop = self->shop;
+    const approach way = approach_at(index);
+    pyr_random random = pyr_random_stream(shop->seed, CLIMBS_STREAM + index);
+    const size_t steps = way.kind == BREADTH ? self->steps / STEPS_PER_BREADTH_STEP : self->steps;
+    word held_moves = last_word(way.order, shop->rules.max_moves);
+    instance held;
+    uint64_t height = 0;
+    draw_repaint(&held, shop, &random);
+    for (size_t step = 0; step <= steps; step++) {
+        entrant next = {.made.given = held};
+        word moves = held_moves;
+        if (step > 0)
+            mutate(&next.made.given, &moves, shop, &random);
+        colour_for(&next.made.given, &shop->rules, &moves);
+        PYR_TRY(measure_trial(next.costs, &next.made, 1U << index, shop, error));
+        const uint64_t *scores = next.costs[index].of;
+        for (size_t by = 0; by < MEASURES; by++)
+            if (step == 0 || scores[by] > best[by].costs[index].of[by])
+                best[by] = next;
+        if (scores[NODES] + scores[STATES] >= height) {
+            height = scores[NODES] + scores[STATES];
+            held = next.made.given;
+            held_moves = moves;
+        }
+    }
+    return PYR_OK;
+}
+
+static pyr_status run_climb(void *context, size_t worker, size_t index, pyr_error *error) {
+    const hunt *self = context;
+    if (worker == 0)
+        PYR_TRY(pyr_watch_poll(&self->shop->means.watch, NULL, error));
+    entrant *best = entrant_at(self, self->sample + MEASURES * index);
+    /* An approach that is not measured gives its places to its neighbour. */
+    return climb(best, self, index + (~self->approaches >> index & 1), error);
+}
+
+static pyr_status measure_entrant(void *context, size_t worker, size_t index, pyr_error *error) {
+    hunt *self = context;
+    entrant *one = entrant_at(self, index);
+    pyr_random random = pyr_random_stream(self->shop->seed, index);
+    if (index < self->sample)
+        PYR_TRY(draw_instance(&one->made, self->shop, &random, error));
+    PYR_TRY(measure_trial(one->costs, &one->made, self->approaches, self->shop, error));
+    const double done = (double)(atomic_fetch_add(&self->done, 1) + 1);
+    const pyr_progress progress = {(size_t)self->shop->rules.max_moves,
+                                   done / (double)self->entrants.count, done};
+    return worker == 0 ? pyr_watch_poll(&self->shop->means.watch, &progress, error) : PYR_OK;
+}
+
+/* Only the instance is taken from the database: its costs are measured again. */
+static pyr_status recall(void *context, const pyr_row *row, pyr_error *error) {
+    hunt *self = context;
+    const workshop *shop = self->shop;
+    entrant stored = {0};
+    instance asked;
+    if (strtol(pyr_row_text(row, "max_moves"), NULL, 10) != shop->rules.max_moves)
+        return PYR_OK;
+    PYR_TRY(parse_lines(&stored.made.given, pyr_row_text(row, "state"),
+                        pyr_row_text(row, "repaint"), shop, error));
+    set_repaint(&asked, shop->pyramid->puzzle.repaint);
+    if (shop->repaint_given && memcmp(asked.repaint, stored.made.given.repaint, TRIANGLES) != 0)
+        return PYR_OK;
+    return pyr_list_append(&self->entrants, &stored, 1, error);
+}
+
+static uint64_t score_of(const hunt *self, size_t entry, size_t index, size_t by) {
+    return entrant_at(self, entry)->costs[index].of[by];
+}
+
+/* The last of equals wins, so a stored instance keeps its place and one often serves for several.
+ */
+static record rank(const hunt *self, size_t index, size_t by) {
+    record best = {0};
+    for (size_t entry = 0; entry < self->entrants.count; entry++)
+        if (score_of(self, entry, index, by) >= best.score)
+            best = (record){score_of(self, entry, index, by), entrant_at(self, entry)->made};
+    for (size_t entry = 0; entry < self->sample; entry++) {
+        const uint64_t score = score_of(self, entry, index, by);
+        size_t below = 0;
+        for (size_t other = 0; other < self->sample; other++)
+            below += score_of(self, other, index, by) < score;
+        best.beaten += score < best.score;
+        best.most = PYR_MAX(best.most, score);
+        best.median = below <= self->sample / 2 ? PYR_MAX(best.median, score) : best.median;
+    }
+    return best;
+}
+
+static pyr_status run_hunt(records *found, hunt *self, pyr_error *error) {
+    const workshop *shop = self->shop;
+    const size_t own = self->sample + (size_t)APPROACHES * MEASURES;
+    while (self->entrants.count < own)
+        PYR_TRY(pyr_list_append(&self->entrants, &(entrant){0}, 1, error));
+    if (shop->store != NULL)
+        PYR_TRY(pyr_view_visit(shop->store, "worst_cases", NULL,
+                               &(pyr_row_visitor){NULL, recall, self}, error));
+    pyr_store_yield(shop->store);
+    PYR_TRY(
+        pyr_parallel(&(pyr_tasks){APPROACHES, run_climb, NULL, self}, shop->means.threads, error));
+    PYR_TRY(pyr_parallel(&(pyr_tasks){self->entrants.count, measure_entrant, NULL, self},
+                         shop->means.threads, error));
+    *found = (records){.sampled = self->sample, .recalled = self->entrants.count - own};
+    for (size_t index = 0; index < APPROACHES; index++)
+        for (size_t by = 0; by < MEASURES; by++)
+            found->best[index][by] = rank(self, index, by);
+    return PYR_OK;
+}
+
+pyr_status find_worst(records *found, const workshop *shop, size_t sample, size_t steps,
+                      pyr_error *error) {
+    if (shop->rules.max_moves > DEEPEST_MEASURED)
+        return PYR_FAIL(error, PYR_LIMIT, "the approaches are measured only up to %d moves",
+                        DEEPEST_MEASURED);
+    const unsigned all = (1U << APPROACHES) - 1;
+    hunt self = {shop, shop->rules.max_moves <= CONTEST_MOVES ? all : all - 1, sample, steps,
+                 pyr_list_of(sizeof(entrant))};
+    const pyr_status status = run_hunt(found, &self, error);
+    pyr_list_clear(&self.entrants);
+    return status;
+}
+
+pyr_status store_records(const records *found, const workshop *shop, size_t steps,
+                         pyr_error *error) {
+    pyr_findings rows = {PYR_WORST_CASE};
+    for (size_t index = 0; index < APPROACHES; index++) {
+        for (size_t by = 0; by < MEASURES; by++) {
+            const record *best = &found->best[index][by];
+            const lines text = lines_of(&best->made.given);
+            if (best->score == 0)
+                continue;
+            pyr_findings_add(&rows, "%d", shop->rules.max_moves);
+            pyr_findings_add(&rows, "%s",
+                             name_of_approach(approach_at(index), shop->rules.max_moves).text);
+            pyr_findings_add(&rows, "%s", MEASURE_NAMES[by]);
+            pyr_findings_add(&rows, "%" PRIu64, best->score);
+            pyr_findings_add(&rows, "%s", text.state);
+            pyr_findings_add(&rows, "%s", text.repaint);
+            pyr_findings_add(&rows, "%s", best->made.answer.text);
+            const uint64_t figures[] = {found->sampled, best->beaten, best->median,
+                                        best->most,     steps,        shop->seed};
+            for (size_t i = 0; i < PYR_COUNT(figures); i++)
+                pyr_findings_add(&rows, "%" PRIu64, figures[i]);
+        }
+    }
+    return pyr_findings_store(&rows, shop->database, error);
+}
+
+static void show_json(pyr_text *text, const record *best, const char *name, size_t by,
+                      size_t sampled) {
+    const lines input = lines_of(&best->made.given);
+    cli_json_string(text, "approach", name);
+    cli_json_string(text, "measure", MEASURE_NAMES[by]);
+    cli_json_number(text, "score", best->score);
+    cli_json_number(text, "random_instances", sampled);
+    cli_json_number(text, "random_beaten", best->beaten);
+    cli_json_number(text, "random_median", best->median);
+    cli_json_number(text, "random_worst", best->most);
+    cli_json_string(text, "state", input.state);
+    cli_json_string(text, "repaint", input.repaint);
+    cli_json_string(text, "solution", best->made.answer.text);
+    pyr_text_put(text, "}");
+}
+
+void show_records(pyr_text *text, const records *found, int max_moves, bool json) {
+    const char *separator = "";
+    if (json)
+        pyr_text_put(text, "[");
+    else
+        pyr_text_printf(
+            text, "%-42s among %zu random instances\n%-21s %-6s %12s %12s %12s %6s  %s\n", "",
+            found->sampled, "approach", "", "worst found", "worst", "median", "beaten", "solution");
+    for (size_t index = 0; index < APPROACHES; index++) {
+        const approach_name name = name_of_approach(approach_at(index), max_moves);
+        for (size_t by = 0; by < MEASURES && found->best[index][by].score > 0; by++) {
+            const record *best = &found->best[index][by];
+            if (json) {
+                pyr_text_printf(text, "%s{", separator);
+                show_json(text, best, name.text, by, found->sampled);
+            } else {
+                pyr_text_printf(text,
+                                "%-21s %-6s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 " %6zu  %s\n",
+                                name.text, MEASURE_NAMES[by], best->score, best->most, best->median,
+                                best->beaten, best->made.answer.text);
+            }
+            separator = ",\n ";
+        }
+    }
+    pyr_text_put(text, json ? "]\n" : "");
+}
