@@ -92,3 +92,27 @@ CREATE TABLE worst_case (
     seed             TEXT NOT NULL,
     PRIMARY KEY (max_moves, approach, measure)
 ) WITHOUT ROWID;
+
+-- Positions that pyramid-solve proved to lie beyond a run's layers.
+CREATE TABLE deep_position (
+    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    depth     INTEGER NOT NULL,
+    state     TEXT NOT NULL,
+    solution  TEXT NOT NULL,
+    solutions TEXT CHECK (solutions NOT GLOB '*[^0-9]*'),  -- NULL unless they were counted
+    PRIMARY KEY (run_id, depth, state)
+) WITHOUT ROWID;
+
+-- Statistical estimates of layers beyond a run's, in classes. They are never counts.
+CREATE TABLE estimate (
+    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    depth     INTEGER NOT NULL,
+    or_deeper INTEGER NOT NULL,           -- the row stands for all later depths too
+    classes   REAL NOT NULL,
+    low       REAL NOT NULL,              -- of a 95% confidence interval
+    high      REAL NOT NULL,
+    method    TEXT NOT NULL,
+    samples   INTEGER NOT NULL,
+    seed      TEXT NOT NULL,
+    PRIMARY KEY (run_id, depth)
+) WITHOUT ROWID;

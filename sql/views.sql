@@ -29,7 +29,19 @@ SELECT n.name AS run, l.depth, l.classes,
 FROM run_name n JOIN run r ON r.id = n.run_id JOIN layer l ON l.run_id = r.id
 ORDER BY n.id, l.depth;
 
+-- A position beyond the layers is hardest if none of its kind is deeper.
 CREATE VIEW instances AS
+WITH known AS (
+    SELECT i.run_id, i.depth, i.state, i.solution, i.solutions,
+           i.hardest AND NOT EXISTS (SELECT * FROM deep_position
+                                     WHERE run_id = i.run_id AND depth > i.depth) AS hardest
+    FROM instance i JOIN run r ON r.id = i.run_id
+    WHERE i.hardest OR i.depth < r.depth_searched
+    UNION ALL
+    SELECT p.run_id, p.depth, p.state, p.solution, p.solutions,
+           p.depth = (SELECT max(depth) FROM deep_position WHERE run_id = p.run_id)
+    FROM deep_position p JOIN run r ON r.id = p.run_id
+    WHERE p.depth > r.depth_searched)
 SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
        CAST(i.solutions AS NUMERIC) AS optimal_solutions, i.solutions AS optimal_solutions_exact,
        CASE WHEN r.start IS NULL
@@ -38,9 +50,8 @@ SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
        l.classes AS layer_classes,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
        i.hardest AS is_hardest
-FROM run_name n JOIN run r ON r.id = n.run_id JOIN instance i ON i.run_id = r.id
+FROM run_name n JOIN run r ON r.id = n.run_id JOIN known i ON i.run_id = r.id
      LEFT JOIN layer l ON l.run_id = r.id AND l.depth = i.depth
-WHERE i.hardest OR i.depth < r.depth_searched
 ORDER BY n.id, i.depth, i.state;
 
 CREATE VIEW hardest AS
@@ -51,3 +62,15 @@ SELECT max_moves, approach, measure, score, state, repaint, coalesce(solution, '
        state || char(10) || repaint || char(10) AS input,
        random_instances, random_beaten, random_median, random_worst, steps, seed
 FROM worst_case;
+
+-- Only depths that have not been counted appear.
+CREATE VIEW depth_estimates AS
+SELECT n.name AS run, e.depth, e.or_deeper,
+       e.classes AS estimated_classes, e.low AS low_classes, e.high AS high_classes,
+       e.classes / CAST(r.classes AS REAL) AS estimated_fraction,
+       e.low / CAST(r.classes AS REAL) AS low_fraction,
+       e.high / CAST(r.classes AS REAL) AS high_fraction,
+       e.method, e.samples, e.seed
+FROM run_name n JOIN run r ON r.id = n.run_id JOIN estimate e ON e.run_id = r.id
+WHERE e.depth > r.depth_searched AND NOT r.complete
+ORDER BY n.id, e.depth;

@@ -113,6 +113,25 @@ pyr_status pyr_perm_read(pyr_point *perm, pyr_cursor *cursor, size_t degree, pyr
     return PYR_OK;
 }
 
+pyr_status pyr_perm_read_whole(pyr_point *perm, const char *file, const char *text, size_t degree,
+                               pyr_error *error) {
+    pyr_cursor cursor = pyr_cursor_on(file, text);
+    PYR_TRY(pyr_perm_read(perm, &cursor, degree, error));
+    if (pyr_cursor_peek(&cursor) != '\0')
+        return PYR_REJECT(&cursor, cursor.at, error, "found %s after the permutation",
+                          pyr_byte_label(*cursor.at).text);
+    return PYR_OK;
+}
+
+pyr_status pyr_perm_parse(pyr_point *perm, const char *given, size_t degree, pyr_error *error) {
+    pyr_text text = {0};
+    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
+    if (status == PYR_OK)
+        status = pyr_perm_read_whole(perm, NULL, pyr_text_string(&text), degree, error);
+    pyr_text_clear(&text);
+    return status;
+}
+
 void pyr_perm_write_list(pyr_text *text, const pyr_point *perm, size_t degree) {
     for (size_t i = 0; i < degree; i++)
         pyr_text_printf(text, "%s%d", i > 0 ? " " : "", perm[i] + 1);

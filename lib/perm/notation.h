@@ -11,6 +11,13 @@
  * Cycles that share a point are multiplied from left to right. */
 pyr_status pyr_perm_read(pyr_point *perm, pyr_cursor *cursor, size_t degree, pyr_error *error);
 
+/* The same for decoded text that holds nothing else. `file` is as in pyr_cursor. */
+pyr_status pyr_perm_read_whole(pyr_point *perm, const char *file, const char *text, size_t degree,
+                               pyr_error *error);
+
+/* The same for an option's value. */
+pyr_status pyr_perm_parse(pyr_point *perm, const char *given, size_t degree, pyr_error *error);
+
 /* "2 3 1" */
 void pyr_perm_write_list(pyr_text *text, const pyr_point *perm, size_t degree);
 

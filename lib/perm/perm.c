@@ -11,6 +11,16 @@ void pyr_perm_identity(pyr_point *result, size_t degree) {
         result[i] = (pyr_point)i;
 }
 
+void pyr_perm_numbered(pyr_point *result, size_t number, size_t degree) {
+    pyr_perm_identity(result, degree);
+    for (size_t i = 0; i < degree; number /= degree - i, i++) {
+        const size_t other = i + number % (degree - i);
+        const pyr_point point = result[other];
+        result[other] = result[i];
+        result[i] = point;
+    }
+}
+
 bool pyr_perm_is_identity(const pyr_point *perm, size_t degree) {
     for (size_t i = 0; i < degree; i++)
         if (perm[i] != i)
@@ -50,6 +60,27 @@ void pyr_perm_order(mpz_t order, const pyr_point *perm, size_t degree) {
     for (size_t first = 0; first < degree; first++)
         if (!marked[first])
             mpz_lcm_ui(order, order, take_cycle(cycle, marked, perm, first));
+}
+
+bool pyr_perm_is_odd(const pyr_point *perm, size_t degree) {
+    bool marked[PYR_MAX_POINTS] = {0};
+    pyr_point cycle[PYR_MAX_POINTS];
+    size_t swaps = degree;
+    for (size_t first = 0; first < degree; first++)
+        swaps -= take_cycle(cycle, marked, perm, first) > 0;
+    return swaps % 2 != 0;
+}
+
+void pyr_perm_conjugate(pyr_point *result, const pyr_point *perm, const pyr_point *by,
+                        size_t degree) {
+    for (size_t i = 0; i < degree; i++)
+        result[by[i]] = by[perm[i]];
+}
+
+void pyr_perm_cycle(pyr_point *result, const pyr_point *points, size_t length, size_t degree) {
+    pyr_perm_identity(result, degree);
+    for (size_t i = 0; i < length; i++)
+        result[points[(i + 1) % length]] = points[i];
 }
 
 uint64_t pyr_perm_small_order(const pyr_point *perm, size_t degree) {
@@ -99,13 +130,14 @@ pyr_point pyr_orbit_root(pyr_point *forest, pyr_point point) {
     return point;
 }
 
+bool pyr_orbits_link(pyr_point *forest, pyr_point a, pyr_point b) {
+    a = pyr_orbit_root(forest, a);
+    b = pyr_orbit_root(forest, b);
+    forest[a > b ? a : b] = a < b ? a : b;
+    return a != b;
+}
+
 void pyr_orbits_join(pyr_point *forest, const pyr_point *perm, size_t degree) {
-    for (size_t i = 0; i < degree; i++) {
-        const pyr_point a = pyr_orbit_root(forest, (pyr_point)i);
-        const pyr_point b = pyr_orbit_root(forest, perm[i]);
-        if (a < b)
-            forest[b] = a;
-        else
-            forest[a] = b;
-    }
+    for (size_t i = 0; i < degree; i++)
+        (void)pyr_orbits_link(forest, (pyr_point)i, perm[i]);
 }

@@ -38,10 +38,22 @@ static inline bool pyr_equal(const uint16_t *a, const uint16_t *b, size_t degree
 void pyr_apply(uint16_t *values, const pyr_point *perm, size_t degree);
 
 void pyr_perm_identity(pyr_point *result, size_t degree);
+/* The numbers below the factorial of the degree give each permutation once. */
+void pyr_perm_numbered(pyr_point *result, size_t number, size_t degree);
+
 bool pyr_perm_is_identity(const pyr_point *perm, size_t degree);
 void pyr_perm_invert(pyr_point *result, const pyr_point *perm, size_t degree);
 void pyr_perm_power(pyr_point *result, const pyr_point *perm, int64_t exponent, size_t degree);
 void pyr_perm_order(mpz_t order, const pyr_point *perm, size_t degree);
+
+bool pyr_perm_is_odd(const pyr_point *perm, size_t degree);
+
+/* The permutation that does `by`, then `perm`, then the inverse of `by`. */
+void pyr_perm_conjugate(pyr_point *result, const pyr_point *perm, const pyr_point *by,
+                        size_t degree);
+
+/* The permutation that sends what is at each of these points to the next. */
+void pyr_perm_cycle(pyr_point *result, const pyr_point *points, size_t length, size_t degree);
 
 /* The order, or UINT64_MAX if it is that large. */
 uint64_t pyr_perm_small_order(const pyr_point *perm, size_t degree);
@@ -58,6 +70,8 @@ void pyr_normalise(pyr_colour *result, pyr_colour *names, const pyr_colour *colo
 /* Orbits are kept as a forest in which each orbit's root is its least point. The identity
  * permutation is the forest of single points. */
 void pyr_orbits_join(pyr_point *forest, const pyr_point *perm, size_t degree);
+/* False if they were in one orbit already. */
+bool pyr_orbits_link(pyr_point *forest, pyr_point a, pyr_point b);
 pyr_point pyr_orbit_root(pyr_point *forest, pyr_point point);
 
 #endif

@@ -40,4 +40,8 @@ double pyr_path_counter_next(pyr_path_counter *counter);
 
 double pyr_pairs_paths(const pyr_pairs *pairs, pyr_worth least, size_t length);
 
+/* A proven lower bound on the greatest depth: fewer moves make too few paths to reach this many
+ * classes. The paths are counted exactly. */
+size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes);
+
 #endif

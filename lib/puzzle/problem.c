@@ -200,6 +200,28 @@ size_t pyr_problem_one_way_moves(const pyr_problem *problem) {
     return count;
 }
 
+bool pyr_problem_keeps_moves(const pyr_problem *problem, const pyr_point *symmetry) {
+    for (size_t move = 0; move < problem->move_count; move++) {
+        pyr_point image[PYR_MAX_POINTS];
+        size_t other = 0;
+        pyr_perm_conjugate(image, problem->moves[move].toward, symmetry, problem->stickers);
+        while (!pyr_equal(image, problem->moves[other].toward, problem->stickers))
+            if (++other == problem->move_count)
+                return false;
+    }
+    return true;
+}
+
+void pyr_problem_draw(pyr_colour *colouring, const pyr_problem *problem, const pyr_chain *chain,
+                      pyr_random *random) {
+    pyr_colour names[PYR_MAX_POINTS];
+    pyr_perm_identity(names, problem->action.colours);
+    if (problem->action.renaming)
+        pyr_shuffle(names, problem->action.colours, random);
+    pyr_pull(colouring, names, problem->action.colouring, problem->stickers);
+    pyr_chain_apply_random(colouring, chain, random);
+}
+
 void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem) {
     if (problem->action.renaming)
         pyr_normalise(colouring, NULL, colouring, problem->stickers, problem->action.colours);

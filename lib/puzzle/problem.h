@@ -52,6 +52,13 @@ const pyr_point *pyr_problem_repaint(const pyr_problem *problem);
 /* The number of moves that no move undoes. */
 size_t pyr_problem_one_way_moves(const pyr_problem *problem);
 
+/* Whether a symmetry of the puzzle carries each move to a move. */
+bool pyr_problem_keeps_moves(const pyr_problem *problem, const pyr_point *symmetry);
+
+/* A uniformly random colouring of those that the problem covers. `chain` is that of its group. */
+void pyr_problem_draw(pyr_colour *colouring, const pyr_problem *problem, const pyr_chain *chain,
+                      pyr_random *random);
+
 /* Replaces a colouring by the one that stands for its class. */
 void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem);
 

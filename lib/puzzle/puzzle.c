@@ -11,6 +11,7 @@ pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers
     *puzzle = (pyr_puzzle){.stickers = stickers,
                            .colours = colours,
                            .moves = pyr_list_of(sizeof(pyr_base_move)),
+                           .sets = pyr_list_of(sizeof(pyr_set)),
                            .symmetries = pyr_list_of(stickers * sizeof(pyr_point)),
                            .metric = PYR_QUARTER};
     PYR_TAKE(puzzle->colour_names, &puzzle->pool, colours, error);
@@ -38,7 +39,43 @@ pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_p
     return pyr_list_append(&puzzle->moves, &move, 1, error);
 }
 
+pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t pieces, size_t sides,
+                              const pyr_point *stickers, pyr_error *error) {
+    pyr_set set = {NULL, pieces, sides};
+    size_t first = 0;
+    for (size_t i = 0; i < puzzle->sets.count; i++)
+        first += pyr_puzzle_set(puzzle, i)->pieces * pyr_puzzle_set(puzzle, i)->sides;
+    PYR_TAKE(set.stickers, &puzzle->pool, pieces * sides, error);
+    for (size_t i = 0; i < pieces * sides; i++)
+        set.stickers[i] = stickers != NULL ? stickers[i] : (pyr_point)(first + i);
+    PYR_TRY(pyr_pool_copy(&set.name, &puzzle->pool, name, error));
+    return pyr_list_append(&puzzle->sets, &set, 1, error);
+}
+
+static size_t marked_in(const pyr_set *set, const bool *marked) {
+    size_t count = 0;
+    for (size_t i = 0; i < set->pieces * set->sides; i++)
+        count += marked[set->stickers[i]];
+    return count;
+}
+
+void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked) {
+    const pyr_set *sets = puzzle->sets.items;
+    bool whole = puzzle->sets.count > 0;
+    size_t written = 0;
+    for (size_t i = 0; i < puzzle->sets.count; i++)
+        whole = whole && marked_in(&sets[i], marked) % (sets[i].pieces * sets[i].sides) == 0;
+    for (size_t i = 0; whole && i < puzzle->sets.count; i++)
+        if (marked_in(&sets[i], marked) > 0)
+            pyr_text_printf(text, "%s %s%s", written++ == 0 ? "the" : " and", sets[i].name,
+                            puzzle->letters ? "s" : "");
+    for (size_t sticker = 0; !whole && sticker < puzzle->stickers; sticker++)
+        if (marked[sticker])
+            pyr_text_printf(text, "%s%zu", written++ == 0 ? "stickers " : ",", sticker + 1);
+}
+
 void pyr_puzzle_clear(pyr_puzzle *puzzle) {
+    pyr_list_clear(&puzzle->sets);
     pyr_list_clear(&puzzle->moves);
     pyr_list_clear(&puzzle->symmetries);
     pyr_pool_clear(&puzzle->pool);

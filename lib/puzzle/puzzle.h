@@ -24,6 +24,14 @@ typedef struct pyr_place {
     uint16_t column;
 } pyr_place;
 
+/* Pieces of one kind, such as the edges. The moves need not keep them whole. */
+typedef struct pyr_set {
+    const char *name; /* of one piece */
+    size_t pieces;
+    size_t sides;        /* stickers on each */
+    pyr_point *stickers; /* piece by piece, in the order that a twist carries them round */
+} pyr_set;
+
 typedef struct pyr_puzzle {
     const char *name;
     size_t stickers;
@@ -31,6 +39,7 @@ typedef struct pyr_puzzle {
     const char **colour_names;
     pyr_colour *solved;
     pyr_list moves;      /* of pyr_base_move */
+    pyr_list sets;       /* of pyr_set; every sticker is in one */
     pyr_list symmetries; /* permutations: every symmetry of the solid or board, if known */
     pyr_place *places;   /* by sticker; NULL if the puzzle has no picture */
     bool triangular;     /* its stickers are triangles, and those that begin a row point down */
@@ -50,11 +59,28 @@ pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_er
 
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
                                bool one_way, pyr_error *error);
+
+/* `stickers` is copied; if it is NULL, the set takes the stickers that follow those of earlier
+ * sets. */
+pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t pieces, size_t sides,
+                              const pyr_point *stickers, pyr_error *error);
+
 void pyr_puzzle_clear(pyr_puzzle *puzzle);
 
 static inline const pyr_base_move *pyr_puzzle_move(const pyr_puzzle *puzzle, size_t index) {
     return pyr_list_at(&puzzle->moves, index);
 }
+
+static inline const pyr_set *pyr_puzzle_set(const pyr_puzzle *puzzle, size_t index) {
+    return pyr_list_at(&puzzle->sets, index);
+}
+
+static inline const pyr_point *pyr_set_piece(const pyr_set *set, size_t piece) {
+    return set->stickers + piece * set->sides;
+}
+
+/* Names the marked stickers: "the tips and centres" if they are whole sets, or "stickers 1,5,9". */
+void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked);
 
 /* Writes the name of a power of a base move: a, A, a2 for letters; otherwise R, R', R2, R2'. */
 void pyr_puzzle_write_power(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power);

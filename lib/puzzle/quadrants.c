@@ -77,6 +77,7 @@ pyr_status pyr_quadrants_init(pyr_puzzle *puzzle, const char *shape, pyr_error *
     PYR_TRY(pyr_puzzle_init(puzzle, name, tiles, tiles, error));
     PYR_TRY(pyr_puzzle_name_colours(puzzle, TILES, error));
     PYR_TAKE(puzzle->places, &puzzle->pool, tiles, error);
+    PYR_TRY(pyr_puzzle_add_set(puzzle, "tile", tiles, 1, NULL, error));
     puzzle->letters = true;
     pyr_perm_identity(puzzle->solved, tiles);
     for (size_t tile = 0; tile < tiles; tile++) {

@@ -48,16 +48,6 @@ const pyr_named_repaint *pyr_repaint_named(size_t index) {
     return index < PYR_COUNT(NAMED) ? &NAMED[index] : NULL;
 }
 
-static pyr_status read_whole(pyr_point *repaint, const char *file, const char *text,
-                             pyr_error *error) {
-    pyr_cursor cursor = pyr_cursor_on(file, text);
-    PYR_TRY(pyr_perm_read(repaint, &cursor, PYR_TRIANGLES, error));
-    if (pyr_cursor_peek(&cursor) != '\0')
-        return PYR_REJECT(&cursor, cursor.at, error, "found %s after the permutation",
-                          pyr_byte_label(*cursor.at).text);
-    return PYR_OK;
-}
-
 void pyr_repaint_random(pyr_point *repaint, uint64_t seed) {
     pyr_random random = pyr_random_stream(seed, 0);
     pyr_perm_identity(repaint, PYR_TRIANGLES);
@@ -68,7 +58,7 @@ static pyr_status read_word(pyr_point *repaint, const char *word, pyr_error *err
     static const char random_prefix[] = "random:";
     for (size_t i = 0; i < PYR_COUNT(NAMED); i++)
         if (strcasecmp(word, NAMED[i].name) == 0)
-            return read_whole(repaint, NULL, NAMED[i].definition, error);
+            return pyr_perm_read_whole(repaint, NULL, NAMED[i].definition, PYR_TRIANGLES, error);
     if (strncasecmp(word, random_prefix, strlen(random_prefix)) != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "no re-paint is named '%.60s'; pyramid-enumerate --list shows the names",
@@ -83,7 +73,7 @@ static pyr_status read_decoded(pyr_point *repaint, const char *file, pyr_text *t
                                pyr_error *error) {
     pyr_cursor cursor = pyr_cursor_on(file, pyr_text_string(text));
     if (!isalpha((unsigned char)pyr_cursor_peek(&cursor)))
-        return read_whole(repaint, file, cursor.start, error);
+        return pyr_perm_read_whole(repaint, file, cursor.start, PYR_TRIANGLES, error);
     char *end = pyr_list_at(&text->bytes, text->bytes.count);
     while (end[-1] == ' ' || end[-1] == '\n')
         *--end = '\0';
@@ -108,7 +98,8 @@ const char *pyr_repaint_name(const pyr_point *repaint) {
     for (size_t i = 0; i < PYR_COUNT(NAMED); i++) {
         pyr_point named[PYR_TRIANGLES];
         pyr_error error;
-        if (read_whole(named, NULL, NAMED[i].definition, &error) == PYR_OK &&
+        if (pyr_perm_read_whole(named, NULL, NAMED[i].definition, PYR_TRIANGLES, &error) ==
+                PYR_OK &&
             pyr_equal(named, repaint, PYR_TRIANGLES))
             return NAMED[i].name;
     }

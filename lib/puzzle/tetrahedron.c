@@ -102,6 +102,23 @@ static pyr_status add_symmetries(pyr_puzzle *puzzle, const spot *spots, pyr_erro
     return PYR_OK;
 }
 
+/* A triangle's greatest height tells its kind. The faces that it is far from tell its piece. */
+static pyr_status add_set(pyr_puzzle *puzzle, const spot *spots, const char *name, int peak,
+                          size_t sides, pyr_error *error) {
+    pyr_point stickers[PYR_TRIANGLES];
+    size_t count = 0;
+    for (int far_faces = 1; far_faces < 1 << PYR_FACES; far_faces++) {
+        for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++) {
+            int at_peak = 0;
+            for (int face = 0; face < PYR_FACES; face++)
+                at_peak |= (spots[triangle].height[face] == peak) << face;
+            if (at_peak == far_faces)
+                stickers[count++] = (pyr_point)triangle;
+        }
+    }
+    return pyr_puzzle_add_set(puzzle, name, count / sides, sides, stickers, error);
+}
+
 pyr_status pyr_tetrahedron_init(pyr_puzzle *puzzle, const pyr_point *repaint, pyr_error *error) {
     PYR_TRY(pyr_puzzle_init(puzzle, "pyramid", PYR_TRIANGLES, PYR_FACES, error));
     PYR_TRY(pyr_puzzle_name_colours(puzzle, "abcd", error));
@@ -116,6 +133,9 @@ pyr_status pyr_tetrahedron_init(pyr_puzzle *puzzle, const pyr_point *repaint, py
         while (spots[triangle].height[puzzle->solved[triangle]] != 0)
             puzzle->solved[triangle]++;
     }
+    PYR_TRY(add_set(puzzle, spots, "tip", 7, 3, error));
+    PYR_TRY(add_set(puzzle, spots, "centre", 5, 3, error));
+    PYR_TRY(add_set(puzzle, spots, "edge", 4, 2, error));
     PYR_TRY(add_turns(puzzle, spots, error));
     PYR_TRY(pyr_puzzle_add_move(puzzle, "*", repaint, true, error));
     puzzle->repaint = pyr_puzzle_move(puzzle, PYR_FACES)->perm;

@@ -3,6 +3,9 @@
  * Before each sweep the table is deepened for as long as that is cheaper than sweeping would be. */
 #include "search/solver.h"
 
+#include "base/machine.h"
+#include "puzzle/reason.h"
+#include "search/shortcut.h"
 #include "search/sparse.h"
 #include "search/sweep.h"
 
@@ -12,6 +15,10 @@ static const double STORED_KEY_COST = 2;       /* in reading one into a filter *
 static const double STORED_LOOKUP_COST = 2000; /* of a probe with no filter */
 static const double PROOF_COST = 1e6;          /* of deciding solvability */
 static const double LOOKUP_ALLOWANCE = 1e7;    /* before a stored matrix is given up */
+
+/* A fast solver seeks a shortest solution only up to this length, and this many paths. */
+static const size_t FAST_LENGTH = 60;
+static const double FAST_ALLOWANCE = 1e11;
 
 struct pyr_solver {
     pyr_solver_setup setup;
@@ -25,6 +32,8 @@ struct pyr_solver {
     bool has_orbit;
     pyr_status orbit_status;
     pyr_orbit orbit;
+
+    pyr_shortcut *shortcut;
 
     pyr_colour *position;
     bool solvability_tested;
@@ -76,6 +85,7 @@ void pyr_solver_close(pyr_solver *solver) {
         return;
     if (solver->has_orbit)
         pyr_orbit_clear(&solver->orbit);
+    pyr_shortcut_close(solver->shortcut);
     pyr_list_clear(&solver->hits);
     pyr_list_clear(&solver->path);
     pyr_filter_clear(&solver->filter);
@@ -84,10 +94,6 @@ void pyr_solver_close(pyr_solver *solver) {
     pyr_pairs_clear(&solver->pairs);
     pyr_codec_clear(&solver->codec);
     pyr_pool_clear(&solver->pool);
-}
-
-static pyr_status unsolvable(pyr_error *error) {
-    return PYR_FAIL(error, PYR_UNSOLVABLE, "no sequence of moves solves this position");
 }
 
 /* A group too large to analyse proves nothing, and the search goes on. */
@@ -105,7 +111,8 @@ static pyr_status test_solvability(pyr_solver *self, pyr_error *error) {
             pyr_stabiliser_transport(&found, NULL, &self->orbit.stabiliser, self->position, error);
     if (status != PYR_OK)
         return status == PYR_LIMIT ? PYR_OK : status;
-    return found ? PYR_OK : unsolvable(error);
+    return found ? PYR_OK
+                 : pyr_explain_unsolvable(self->setup.problem, &self->orbit, self->position, error);
 }
 
 static double last_layer(const pyr_solver *self) {
@@ -196,7 +203,10 @@ static pyr_status sweep(pyr_solver *self, pyr_error *error) {
     const pyr_sweep request = {&self->setup.means, &self->pairs,   &self->descent.reader,
                                &self->filter,      self->position, self->answer.searched,
                                self->setup.every};
-    return pyr_sweep_run(&self->hits, &self->answer.probes, &request, error);
+    const double began = pyr_machine_seconds();
+    const pyr_status status = pyr_sweep_run(&self->hits, &self->answer.probes, &request, error);
+    self->answer.probe_seconds += pyr_machine_seconds() - began;
+    return status;
 }
 
 /* Raises the bound past the table if the position is not in it. */
@@ -204,10 +214,30 @@ static pyr_status look_up(bool *found, pyr_solver *self, pyr_error *error) {
     size_t depth = 0;
     PYR_TRY(pyr_reader_depth(&depth, &self->descent.reader, self->position, error));
     *found = depth != PYR_NO_DEPTH;
-    if (!*found && self->table->complete)
-        return unsolvable(error);
+    if (!*found && self->table->complete) {
+        PYR_TRY(test_solvability(self, error));
+        return self->orbit_status == PYR_OK
+                   ? PYR_FAIL(error, PYR_DAMAGED,
+                              "the table is damaged: it lacks a solvable position")
+                   : PYR_FAIL(error, PYR_UNSOLVABLE, "it is not in the complete table");
+    }
     self->answer.searched = 0;
     self->answer.length = *found ? depth : PYR_MAX(self->answer.length, self->table->depth + 1);
+    return PYR_OK;
+}
+
+static pyr_status take_shortcut(pyr_solver *self, pyr_error *error) {
+    PYR_TRY(test_solvability(self, error));
+    if (self->orbit_status != PYR_OK)
+        return PYR_FAIL(error, self->orbit_status, "the group is too large to analyse");
+    if (self->shortcut == NULL)
+        PYR_TRY(pyr_shortcut_open(&self->shortcut, self->setup.problem, &self->orbit,
+                                  &self->setup.means, error));
+    PYR_TRY(pyr_shortcut_solve(&self->path, self->shortcut, self->position, error));
+    if (self->path.count > self->setup.max_depth)
+        return PYR_FAIL(error, PYR_LIMIT, "the solution found has %zu moves, which is too many",
+                        self->path.count);
+    self->answer = (pyr_answer){self->path.count, true};
     return PYR_OK;
 }
 
@@ -217,6 +247,10 @@ static pyr_status search(pyr_solver *self, pyr_error *error) {
     bool found = false;
     PYR_TRY(look_up(&found, self, error));
     while (!found && !setup->stored_only && answer->length <= setup->max_depth) {
+        if (setup->fast &&
+            (answer->length > FAST_LENGTH ||
+             pyr_pairs_paths(&self->pairs, PYR_NEEDED, answer->length) > FAST_ALLOWANCE))
+            return take_shortcut(self, error);
         PYR_TRY(prepare_table(self, error));
         if (self->table->depth >= answer->length || self->table->complete) {
             PYR_TRY(look_up(&found, self, error));
@@ -224,6 +258,8 @@ static pyr_status search(pyr_solver *self, pyr_error *error) {
             PYR_TRY(sweep(self, error));
             found = self->hits.count > 0;
             answer->length += !found;
+            if (!found && setup->ruled_out != NULL)
+                setup->ruled_out(setup->context, answer->length);
         }
     }
     if (!found)
@@ -246,10 +282,15 @@ pyr_status pyr_solver_solve(pyr_answer *answer, pyr_solver *solver, const pyr_co
     solver->answer = (pyr_answer){0};
     solver->solvability_tested = false;
     const pyr_status status = search(solver, error);
-    solver->answer.from_store = solver->engine == NULL;
+    solver->answer.from_store = solver->engine == NULL && !solver->answer.shortcut;
     solver->answer.table_depth = solver->table->depth;
     *answer = solver->answer;
     return status;
+}
+
+void pyr_solver_adjust(pyr_solver *solver, size_t max_depth, bool every) {
+    solver->setup.max_depth = max_depth;
+    solver->setup.every = every;
 }
 
 static size_t meetings(const pyr_solver *self) {
@@ -285,6 +326,8 @@ pyr_status pyr_solver_list(pyr_solver *solver, const pyr_path_visitor *visitor, 
     replaying context = {solver, visitor};
     pyr_colour state[PYR_MAX_POINTS];
     bool more = true;
+    if (answer->shortcut)
+        return replay(&context, &more, solver->path.items, answer->length, error);
     for (size_t meeting = 0; more && meeting < meetings(solver); meeting++) {
         PYR_TRY(go_to_meeting(state, solver, meeting, error));
         PYR_TRY(pyr_descent_list(&more, &solver->descent, state, answer->length - answer->searched,

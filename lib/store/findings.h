@@ -7,7 +7,9 @@
 
 /* The fields of each kind are the columns of its table in sql/schema.sql, in order. */
 typedef enum pyr_finding {
-    PYR_WORST_CASE /* replaces one that scores no more */
+    PYR_WORST_CASE, /* replaces one that scores no more */
+    PYR_DEEP_POSITION,
+    PYR_ESTIMATE /* the rows replace all of their run's */
 } pyr_finding;
 
 /* Rows of fields, in the making. Zeroed findings are empty. */
@@ -19,7 +21,10 @@ typedef struct pyr_findings {
 /* Adds the next field. */
 void pyr_findings_add(pyr_findings *findings, const char *format, ...) PYR_PRINTF(2, 3);
 
+/* Ends a field that was written straight into `fields`. */
+void pyr_findings_end(pyr_findings *findings);
+
 /* Stores all the rows in one transaction, and clears the findings whether or not that works. */
-pyr_status pyr_findings_store(pyr_findings *findings, const char *database, pyr_error *error);
+pyr_status pyr_findings_store(pyr_findings *findings, pyr_store *store, pyr_error *error);
 
 #endif

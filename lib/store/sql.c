@@ -95,7 +95,10 @@ void pyr_sql_leave_chunk(pyr_store *store) {
 
 pyr_status pyr_sql_begin(pyr_store *store, pyr_error *error) {
     pyr_sql_leave_chunk(store);
-    return pyr_sql_run(store, "BEGIN IMMEDIATE", NULL, error);
+    if (store->reading)
+        PYR_TRY(pyr_sql_run(store, "COMMIT", NULL, error));
+    const pyr_status status = pyr_sql_run(store, "BEGIN IMMEDIATE", NULL, error);
+    return status == PYR_OK ? status : pyr_sql_end(store, status, error);
 }
 
 pyr_status pyr_sql_end(pyr_store *store, pyr_status status, pyr_error *error) {
@@ -103,5 +106,7 @@ pyr_status pyr_sql_end(pyr_store *store, pyr_status status, pyr_error *error) {
         status = pyr_sql_run(store, "COMMIT", NULL, error);
     if (!sqlite3_get_autocommit(store->db))
         (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    if (store->reading)
+        (void)sqlite3_exec(store->db, "BEGIN", NULL, NULL, NULL);
     return status;
 }

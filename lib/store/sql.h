@@ -15,6 +15,7 @@ enum {
 struct pyr_store {
     sqlite3 *db;
     const char *path;
+    bool reading; /* it stays in a transaction, except while it writes */
     bool logging; /* this connection has switched the file to its write-ahead log */
     /* The chunk that was read last, which stays in SQLite's cache while `reader` rests on it. */
     sqlite3_stmt *reader;

@@ -192,7 +192,7 @@ static pyr_status prepare_to_write(pyr_store *store, pyr_error *error) {
     PYR_TRY(pyr_sql_check(
         store, change_mode(store, "PRAGMA journal_mode = WAL", PATIENCE_MILLISECONDS), error));
     return execute(store,
-                   "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                   "PRAGMA synchronous = NORMAL;"
                    "PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 512",
                    error);
 }
@@ -201,8 +201,10 @@ static pyr_status attach(pyr_store *store, pyr_access mode, pyr_error *error) {
     /* Even a reader asks to write, so that it can clear up after a writer that was killed. */
     PYR_TRY(connect(store, store->path, SQLITE_OPEN_READWRITE, error));
     PYR_TRY(execute(store, "PRAGMA cache_size = 16", error));
-    if (mode == PYR_READ)
-        PYR_TRY(execute(store, "PRAGMA query_only = ON; BEGIN", error));
+    PYR_TRY(execute(store, "PRAGMA foreign_keys = ON", error));
+    store->reading = mode == PYR_READ;
+    if (store->reading)
+        PYR_TRY(execute(store, "BEGIN", error));
     int64_t version = 0;
     PYR_TRY(pyr_sql_integer(&version, store, "PRAGMA user_version", NULL, error));
     PYR_TRY(check_version(version, store->path, error));
@@ -233,7 +235,7 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, 
 }
 
 void pyr_store_yield(pyr_store *store) {
-    if (store == NULL)
+    if (store == NULL || !store->reading)
         return;
     pyr_lock_take(&store->chunk_lock);
     pyr_sql_leave_chunk(store);

@@ -7,7 +7,7 @@
 typedef struct pyr_store pyr_store;
 
 typedef enum pyr_access {
-    PYR_READ,  /* sees one unchanging state of the file until it yields */
+    PYR_READ,  /* sees one unchanging state of the file until it yields, or writes a few rows */
     PYR_WRITE, /* other processes may read and write meanwhile */
     PYR_CREATE /* the same, and makes the file if there is none */
 } pyr_access;

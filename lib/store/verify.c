@@ -138,6 +138,25 @@ static pyr_status visit_instance(void *context, sqlite3_stmt *row, pyr_error *er
     return status;
 }
 
+/* That it is shortest took a long search to prove, and is not proven again. */
+static pyr_status check_deep_position(void *context, sqlite3_stmt *row, pyr_error *error) {
+    audit *self = context;
+    const char *state = pyr_column(row, 0) != NULL ? pyr_column(row, 0) : "";
+    pyr_colour colouring[PYR_MAX_POINTS];
+    PYR_TRY(pyr_colouring_parse(colouring, state, &self->problem->puzzle, error));
+    pyr_status status =
+        check_replay(self, colouring, pyr_column(row, 2) != NULL ? pyr_column(row, 2) : "", error);
+    const size_t depth = (size_t)sqlite3_column_int64(row, 1);
+    if (status == PYR_OK && (self->turns.count < depth ||
+                             (self->turns.count > depth && self->problem->metric != PYR_HALF)))
+        status = FAULT(error, "its solution does not have %zu moves", depth);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "deep position %.200s", state);
+    self->verified->instances++;
+    self->verified->solutions++;
+    return status;
+}
+
 static pyr_status check_studied(audit *self, pyr_error *error) {
     const pyr_value *id = PYR_ARGS(pyr_int(self->run.id));
     PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
@@ -151,6 +170,9 @@ static pyr_status check_studied(audit *self, pyr_error *error) {
     PYR_TRY(check_chunks(self, error));
     if (self->run.has_table)
         PYR_TRY(pyr_descent_init(&self->descent, &self->study.codec, &self->run.table, error));
+    PYR_TRY(pyr_sql_rows(self->store,
+                         "SELECT state, depth, solution FROM deep_position WHERE run_id = ?", id,
+                         check_deep_position, self, error));
     return pyr_sql_rows(self->store,
                         "SELECT state, depth, solution, solutions FROM instance WHERE run_id = ?",
                         id, visit_instance, self, error);

@@ -14,25 +14,6 @@ build() { # source program [compiler]
     ${3:-cc -std=c11} -O1 -Wall -Wextra -Werror -o "$2" "$1"
 }
 
-# Plays an answer with the contest's own table of turns, and prints the colouring that it ends in.
-play_out() { # input answer
-    awk 'BEGIN {
-        t["x"] = "21 13 12 2 1 11 36 34 33 29 28 14 4 3 9 10 17 18 19 20 5 7 8 24 25 26 27 6 16 30 31 32 15 23 35 22"
-        t["u"] = "1 2 3 29 28 22 21 13 9 10 11 12 31 30 24 23 15 14 4 20 32 26 25 17 16 6 5 27 19 18 8 7 33 34 35 36"
-        t["v"] = "6 16 17 25 26 32 27 19 18 8 7 12 13 14 15 31 35 20 10 9 21 22 23 24 34 36 11 28 29 30 2 1 33 4 3 5"
-        t["w"] = "27 19 3 4 5 6 7 8 9 25 26 20 10 14 15 16 17 18 23 24 11 1 2 12 13 21 22 36 34 33 29 28 35 31 30 32" }
-        NR == 1 { state = $0 }
-        NR == 2 { t["*"] = $0 }
-        NR == 3 { for (m = 1; m <= length($0); m++) {
-            move = substr($0, m, 1)
-            split(t[tolower(move)], from)
-            for (times = move ~ /[XUVW]/ ? 2 : 1; times-- > 0; state = moved) {
-                moved = ""
-                for (i = 1; i <= 36; i++) moved = moved substr(state, from[i], 1)
-            } } }
-        END { print state }' "$1" "$2"
-}
-
 test_the_default_suite_is_as_strong_as_it_says() {
     pyramid-judge package --format kattis --out p --quiet >said 2>err
     grep -q 'defeat 25 of 25' said
@@ -46,7 +27,8 @@ test_the_default_suite_is_as_strong_as_it_says() {
         play_out p/data/*/"$test.in" p/data/*/"$test.ans" >>goals
         cat p/data/*/"$test.ans" >>unique
     done
-    same "$(sort -u goals | grep -c '^\(.\)\1\{4\}\(.\)\(.\)\3\{4\}\1\{3\}\2\{3\}\3\{3\}\1\2\{5\}\3\(.\)\4\{8\}$')" 24
+    same "$(sort -u goals | wc -l)" 24
+    while read -r name; do is_goal "$name"; done <goals
     for face in x u v w; do
         same "$(awk '{ for (i = 1; i < 8; i++) print substr($0, i, 3) }' unique | grep -i "$face\*$face" | sort -u | wc -l)" 4
     done

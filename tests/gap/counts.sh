@@ -1,48 +1,43 @@
-# The exact counts against GAP, on seeded re-paints. Needs gap on PATH (Debian: gap-core).
+# Orders, orbits, blocks and solvability against GAP, on seeded re-paints. Needs gap on PATH
+# (Debian: gap-core).
 
-# Products of swaps within and between tips, centres and edges, and of tip-and-centre pairs.
-structured_repaints() { # how many
-    awk -v count="$1" '
-        function draw(bound) { state = state * 48271 % 2147483647; return state % bound }
-        function swap(a, b) { if (a != b) printf "(%d,%d)", a, b }
-        BEGIN {
-            split("1 5 6 7 11 21 22 26 27 28 32 36 2 4 16 8 10 13 23 25 19 29 31 34 " \
-                  "3 9 12 14 15 17 18 20 24 30 33 35", at)
-            for (state = 1; count-- > 0; print "()") {
-                style = draw(5)
-                for (times = 2 ^ draw(4); times-- > 0;) {
-                    a = 1 + draw(12); b = 1 + draw(12); kind = 12 * draw(3)
-                    if (style == 0) swap(at[kind + a], at[12 * draw(3) + b])
-                    if (style == 1) swap(at[kind + a], at[kind + b])
-                    if (style == 2 || style == 3) { swap(at[a], at[b]); swap(at[12 + a], at[12 + b]) }
-                    if (style == 3) swap(at[a], at[12 + a])
-                    if (style == 4) swap(at[24 + a], at[24 + b])
-                }
-            }
-        }'
-}
-
-test_counts_agree_with_gap() {
+test_groups_agree_with_gap() {
     command -v gap >/dev/null || skip 'gap is not installed'
-    local repaint
-    for repaint in $(structured_repaints 300); do
-        enumerate --repaint "$repaint" --max-depth 0 --no-table
+    local repaint state number=0 status
+    cat >groups.g <<'END'
+SetPrintFormattingStatus("*stdout*", false);
+faces := [[1,2,3,4,5,12,13,14,21], [6,15,16,17,22,23,24,25,26], [7,8,9,10,11,18,19,20,27], [28..36]];;
+report := function(g, state) local fixing, f, orbits, sets, reaches;
+    fixing := [g];
+    for f in faces do Add(fixing, Stabilizer(Last(fixing), f, OnSets)); od;
+    reaches := function(sets, i) local t;
+        if i > 4 then return true; fi;
+        t := RepresentativeAction(fixing[i], sets[i], faces[i], OnSets);
+        return t <> fail and reaches(OnTuplesSets(sets, t), i + 1);
+    end;
+    sets := List("abcd", c -> Positions(state, c));
+    orbits := Set(Orbits(g, [1..36]), Set);
+    Print(Size(g), "|", Size(g) / Size(Last(fixing)), "|");
+    for f in orbits do Print(Size(f), ":", Size(Action(g, f)), ":", Size(AllBlocks(Action(g, f))), " "); od;
+    Print(ForAny(PermutationsList(sets), s -> reaches(s, 1)), "\n");
+end;;
+END
+    for repaint in $(structured_repaints 400 | awk '!seen[$0]++ && ++n <= 200'); do
+        number=$((number + 1))
+        state=$(pyramid-group --repaint "$repaint" --random 1 --seed $number)
+        state=$(swap_stickers "$state" $((1 + number % 36)) $((1 + number * number % 37 % 36)))
+        pyramid-group --repaint "$repaint" --gap 2>/dev/null >>groups.g
+        echo "report(G, \"$state\");" >>groups.g
+        pyramid-group --repaint "$repaint" --json >group.json
+        status=0
+        pyramid-solve --repaint "$repaint" --state "$state" --max-depth 0 >/dev/null 2>&1 || status=$?
+        sqlite3 :memory: "SELECT j ->> 'order', j ->> 'reachable', (SELECT group_concat(
+                json_array_length(value, '$.stickers') || ':' || (value ->> 'order') || ':' ||
+                json_array_length(value, '$.block_systems'), ' ') FROM json_each(j, '$.orbits'))
+                || iif($status = 1, ' false', ' true')
+            FROM (SELECT CAST(readfile('group.json') AS TEXT) AS j)" >>ours
     done
-    (($(sql 'SELECT count(*) FROM runs') >= 200))
-    {
-        echo 'SetPrintFormattingStatus("*stdout*", false);
-              faces := [[1,2,3,4,5,12,13,14,21], [6,15,16,17,22,23,24,25,26], [7,8,9,10,11,18,19,20,27], [28..36]];;
-              turns := ['
-        sql 'SELECT definition FROM run LIMIT 1' | sed -n 's/^[xuvw] \(.*\)/PermList([\1]),/p' | tr ' ' ,
-        echo '];;
-              report := function(list) local g, s, f;
-                  g := Group(Concatenation(turns, [PermList(list)]));
-                  s := g;
-                  for f in faces do s := Stabilizer(s, f, OnSets); od;
-                  Print(Size(g), "|", Size(g) / Size(s), "\n");
-              end;;'
-        sql "SELECT 'report([' || replace(repaint, ' ', ',') || ']);' FROM runs ORDER BY run"
-    } >counts.g
-    gap -q --quitonbreak <counts.g >expected
-    sql 'SELECT group_order_exact, reachable_exact FROM runs ORDER BY run' | cmp - expected
+    same "$number" 200
+    (($(grep -c true ours) > 40 && $(grep -c false ours) > 40))
+    gap -q --quitonbreak <groups.g | diff - ours
 }

@@ -83,3 +83,59 @@ flip_byte() { # file offset
     old=$(od -An -tu1 -j "$2" -N 1 "$1")
     printf "\\$(printf %o $((old ^ 0x55)))" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
 }
+
+# Products of swaps within and between tips, centres and edges, and of tip-and-centre pairs.
+structured_repaints() { # how many
+    awk -v count="$1" '
+        function draw(bound) { state = state * 48271 % 2147483647; return state % bound }
+        function swap(a, b) { if (a != b) printf "(%d,%d)", a, b }
+        BEGIN {
+            split("1 5 6 7 11 21 22 26 27 28 32 36 2 4 16 8 10 13 23 25 19 29 31 34 " \
+                  "3 9 12 14 15 17 18 20 24 30 33 35", at)
+            for (state = 1; count-- > 0;) {
+                style = draw(5)
+                for (times = 2 ^ draw(4); times-- > 0;) {
+                    a = 1 + draw(12); b = 1 + draw(12); kind = 12 * draw(3)
+                    if (style == 0) swap(at[kind + a], at[12 * draw(3) + b])
+                    if (style == 1) swap(at[kind + a], at[kind + b])
+                    if (style == 2 || style == 3) { swap(at[a], at[b]); swap(at[12 + a], at[12 + b]) }
+                    if (style == 3) swap(at[a], at[12 + a])
+                    if (style == 4) swap(at[24 + a], at[24 + b])
+                }
+                print "()"
+            }
+        }'
+}
+
+swap_stickers() { # state a b
+    awk -v a="$2" -v b="$3" '{ for (i = 1; i <= length; i++) printf "%s", substr($0, i == a ? b : i == b ? a : i, 1); print "" }' <<<"$1"
+}
+
+# The value at a path in the JSON on standard input.
+json() { # path
+    cat >json.in
+    sqlite3 :memory: "SELECT json_extract(CAST(readfile('json.in') AS TEXT), '\$$1')"
+}
+
+# Plays an answer with the contest's own table of turns, and prints the colouring that it ends in.
+play_out() { # input answer
+    awk 'BEGIN {
+        t["x"] = "21 13 12 2 1 11 36 34 33 29 28 14 4 3 9 10 17 18 19 20 5 7 8 24 25 26 27 6 16 30 31 32 15 23 35 22"
+        t["u"] = "1 2 3 29 28 22 21 13 9 10 11 12 31 30 24 23 15 14 4 20 32 26 25 17 16 6 5 27 19 18 8 7 33 34 35 36"
+        t["v"] = "6 16 17 25 26 32 27 19 18 8 7 12 13 14 15 31 35 20 10 9 21 22 23 24 34 36 11 28 29 30 2 1 33 4 3 5"
+        t["w"] = "27 19 3 4 5 6 7 8 9 25 26 20 10 14 15 16 17 18 23 24 11 1 2 12 13 21 22 36 34 33 29 28 35 31 30 32" }
+        NR == 1 { state = $0 }
+        NR == 2 { t["*"] = $0 }
+        NR == 3 { for (m = 1; m <= length($0); m++) {
+            move = substr($0, m, 1)
+            split(t[tolower(move)], from)
+            for (times = move ~ /[XUVW]/ ? 2 : 1; times-- > 0; state = moved) {
+                moved = ""
+                for (i = 1; i <= 36; i++) moved = moved substr(state, from[i], 1)
+            } } }
+        END { print state }' "$1" "$2"
+}
+
+is_goal() { # colouring
+    grep -q '^\(.\)\1\{4\}\(.\)\(.\)\3\{4\}\1\{3\}\2\{3\}\3\{3\}\1\2\{5\}\3\(.\)\4\{8\}$' <<<"$1"
+}

@@ -120,9 +120,7 @@ static pyr_status default_means(pyr_means *means, uint64_t threads, pyr_error *e
 
 pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
                      pyr_error *error) {
-    const char *database = getenv("PYRAMID_DB");
-    *arguments = (cli_arguments){.database = database != NULL && *database != '\0' ? database
-                                                                                   : "pyramid.db"};
+    *arguments = (cli_arguments){0};
     option_list list = {0};
     uint64_t threads = 0;
     list_options(&list, arguments, &threads, tool);
@@ -134,6 +132,11 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, c
         print_help(tool, &list);
     else if (list.version)
         printf("%s %s\n", tool->name, PYR_VERSION);
+    const char *usual = getenv("PYRAMID_DB");
+    arguments->database_given = arguments->database != NULL;
+    arguments->database_named = arguments->database_given || (usual != NULL && *usual != '\0');
+    if (!arguments->database_given)
+        arguments->database = arguments->database_named ? usual : "pyramid.db";
     if (*arguments->database == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
     return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, error) : PYR_OK;

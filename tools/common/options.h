@@ -37,6 +37,8 @@ typedef struct cli_tool {
 typedef struct cli_arguments {
     pyr_rules rules;
     const char *database;
+    bool database_given; /* by --db */
+    bool database_named; /* by that or by the environment */
     pyr_means means;
     bool json;
     bool quiet;

@@ -12,6 +12,7 @@ enum {
 };
 
 static const double REDRAW_SECONDS = 0.2;
+static const double YIELD_SECONDS = 0.02;
 static const double SAME_SIGNAL_SECONDS = 0.1;
 
 static _Atomic double first_signal; /* when it came; 0 before it */
@@ -28,9 +29,18 @@ static void on_signal(int number) {
 }
 
 static bool wants_stop(void *context) {
-    const cli_progress *progress = context;
-    return first_signal != 0 ||
-           (progress->deadline != 0 && pyr_machine_seconds() > progress->deadline);
+    cli_progress *progress = context;
+    const double now = pyr_machine_seconds();
+    if (progress->store != NULL && now - progress->last_yield > YIELD_SECONDS) {
+        pyr_store_yield(progress->store);
+        progress->last_yield = now;
+    }
+    return first_signal != 0 || (progress->deadline != 0 && now > progress->deadline);
+}
+
+void cli_progress_share(cli_progress *progress, pyr_store *store) {
+    progress->store = store;
+    progress->last_yield = pyr_machine_seconds();
 }
 
 static void draw(void *context, const pyr_progress *step) {

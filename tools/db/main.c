@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "common/options.h"
 #include "common/output.h"
+#include "db/estimate.h"
 #include "db/export.h"
 #include "store/remove.h"
 #include "store/run.h"
@@ -11,6 +12,7 @@ typedef struct program {
     cli_arguments arguments;
     const char *format;
     const char *run;
+    estimate_request estimated;
     char **operands; /* after the command */
     size_t operand_count;
     pyr_store *store;
@@ -26,6 +28,7 @@ static const char USAGE[] =
     "  list             the stored runs\n"
     "  verify [RUN]...  check the file, counts, checksums and stored solutions\n"
     "  remove RUN...    remove a name, and the run with its last name\n"
+    "  estimate RUN     estimate the layers beyond a partial run, by solving samples\n"
     "  export [VIEW]    write a view (default: depth_distribution) as CSV or JSON\n";
 
 static const char EXAMPLES[] = "  pyramid-db list\n"
@@ -133,6 +136,12 @@ static pyr_status export(program *self, pyr_error *error) {
                        self->run, strcmp(format, "json") == 0, error);
 }
 
+static pyr_status estimate(program *self, pyr_error *error) {
+    if (self->operand_count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in: pyramid-db estimate RUN");
+    return estimate_run(self->store, self->operands[0], &self->estimated, &self->arguments, error);
+}
+
 static const struct command {
     const char *name;
     pyr_status (*act)(program *self, pyr_error *error);
@@ -141,6 +150,7 @@ static const struct command {
 } COMMANDS[] = {{"list", list, PYR_READ, 1},
                 {"verify", verify, PYR_READ, SIZE_MAX},
                 {"remove", remove_runs, PYR_WRITE, SIZE_MAX},
+                {"estimate", estimate, PYR_READ, 2},
                 {"export", export, PYR_READ, 2}};
 
 static pyr_status perform(program *self, const struct command *command, pyr_error *error) {
@@ -157,8 +167,14 @@ static pyr_status perform(program *self, const struct command *command, pyr_erro
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
         {"format", "F", "of an export: csv (the default) or json", .text = &self->format},
-        {"run", "RUN", "list, verify or export this run only", .text = &self->run}};
-    const cli_tool tool = {NAME, USAGE, EXAMPLES, CLI_DATABASE, options, PYR_COUNT(options)};
+        {"run", "RUN", "list, verify or export this run only", .text = &self->run},
+        {"samples", "N", "for each estimate (default: 100)", .number = &self->estimated.samples,
+         .least = 10, .most = 100000000},
+        {"max-depth", "N", "estimate all depths past this as one",
+         .number = &self->estimated.max_depth},
+        {"seed", "N", "chooses the samples (default: 1)", .number = &self->estimated.seed}};
+    const cli_tool tool = {
+        NAME, USAGE, EXAMPLES, CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
@@ -166,11 +182,11 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
             return perform(self, &COMMANDS[i], error);
     return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: list, verify, remove or export; see --help");
+                    "give a command: list, verify, remove, estimate or export; see --help");
 }
 
 int main(int argc, char **argv) {
-    program self = {0};
+    program self = {.estimated = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_store_close(self.store);

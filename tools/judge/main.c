@@ -129,6 +129,7 @@ static pyr_status write_suite(program *self, layout format, pyr_error *error) {
                         DEEPEST_MEASURED + 2);
     PYR_TRY(cli_folder_open(&self->folder, self->out_path, error));
     PYR_TRY(pyr_store_open(&shop->store, shop->database, PYR_READ, error));
+    cli_progress_share(&self->progress, shop->store);
     PYR_TRY(make_suite(&self->tests, shop, &self->wanted, error));
     (void)cli_progress_next(&self->progress);
     PYR_TRY(summarise(self, error));
@@ -163,6 +164,7 @@ static pyr_status worst(program *self, pyr_error *error) {
     shop->store = NULL;
     show_records(&self->out, &found, shop->rules.max_moves, self->arguments.json);
     PYR_TRY(cli_emit(&self->out, error));
+    PYR_TRY(pyr_store_open(&shop->store, shop->database, PYR_CREATE, error));
     return store_records(&found, shop, self->steps, error);
 }
 

@@ -324,7 +324,7 @@ static pyr_status choose_and_try(maker *self, pyr_error *error) {
     PYR_TRY(add_recipes(self, error));
     PYR_TRY(add_worst(self, error));
     PYR_TRY(fill_up(self, error));
-    pyr_store_yield(self->shop->store);
+
     sort_and_number(self->made);
     PYR_TRY(pyr_parallel(&(pyr_tasks){self->made->tests.count, run_reference, NULL, self}, threads,
                          error));

@@ -59,16 +59,11 @@ void colour_for(instance *given, const contest *rules, const word *moves) {
 }
 
 void aim_at_goal(trial *made, const contest *rules, size_t goal) {
-    unsigned char shown[FACES] = {0, 1, 2, 3};
-    for (size_t face = 0; face < FACES; goal /= FACES - face, face++) {
-        const size_t other = face + goal % (FACES - face);
-        const unsigned char colour = shown[other];
-        shown[other] = shown[face];
-        shown[face] = colour;
-    }
+    pyr_colour shown[FACES];
+    pyr_perm_numbered(shown, goal, FACES);
     colour_for(&made->given, rules, &made->answer);
     for (size_t i = 0; i < TRIANGLES; i++)
-        made->given.colours[i] = shown[made->given.colours[i]];
+        made->given.colours[i] = (unsigned char)shown[made->given.colours[i]];
 }
 
 pyr_status open_instance(pyr_problem **problem, const instance *given, pyr_rules rules,

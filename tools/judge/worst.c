@@ -229,7 +229,7 @@ pyr_status store_records(const records *found, const workshop *shop, size_t step
                 pyr_findings_add(&rows, "%" PRIu64, figures[i]);
         }
     }
-    return pyr_findings_store(&rows, shop->database, error);
+    return pyr_findings_store(&rows, shop->store, error);
 }
 
 static void show_json(pyr_text *text, const record *best, const char *name, size_t by,

@@ -9,16 +9,9 @@
 #include "puzzle/identity.h"
 #include "puzzle/tetrahedron.h"
 #include "search/solver.h"
+#include "solve/keeper.h"
 #include "solve/positions.h"
 #include "store/run.h"
-
-/* A solver for one re-paint, kept for as long as the positions share it. */
-typedef struct bench {
-    pyr_problem *problem;
-    pyr_identity identity;
-    pyr_run run;
-    pyr_solver *solver;
-} bench;
 
 typedef struct program {
     cli_arguments arguments;
@@ -29,9 +22,9 @@ typedef struct program {
     bool verbose;
     uint64_t time_limit;
     cli_progress progress;
-    pyr_watch user;
+
     pyr_store *store;
-    double last_yield;
+    keeper deep;
     bench work;
     pyr_list positions;
     size_t printed; /* solutions of the position in hand */
@@ -39,7 +32,7 @@ typedef struct program {
     pyr_text scratch;
 } program;
 
-static const double YIELD_SECONDS = 0.02;
+static const double LONG_STEP_SECONDS = 1;
 
 static const char NAME[] = "pyramid-solve";
 
@@ -47,12 +40,14 @@ static const char USAGE[] =
     "[OPTION]... [FILE]\n"
     "Prints a shortest solution of the contest instance in FILE or on standard input:\n"
     "36 letters a-d, then the re-paint's 36 numbers. It answers from a stored run if\n"
-    "there is one for these rules, and never changes or creates a database.\n";
+    "there is one for these rules. A position that lies beyond a run is kept with it,\n"
+    "if --db or $PYRAMID_DB names the database.\n";
 
 static const char EXAMPLES[] =
     "  pyramid-solve < instance.txt\n"
     "  pyramid-solve --repaint reverse --scramble 'xu*Wv' --verbose\n"
     "  pyramid-solve --repaint edge-flip --state aacaabccaccaaabbbcccabbbbbcddddddddd --count\n"
+    "  pyramid-group --repaint scatter --random 1 | pyramid-solve --repaint scatter --fast\n"
     "  sqlite3 pyramid.db 'select input from hardest' | pyramid-solve --batch\n";
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
@@ -66,6 +61,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .flag = &request->batch},
         {"all", NULL, "print every shortest solution", .flag = &self->all},
         {"count", NULL, "print the number of shortest solutions", .flag = &self->count},
+        {"fast", NULL, "print some solution quickly, not proven shortest",
+         .flag = &self->setup.fast},
         {"stored-only", NULL, "look the position up, and do not search",
          .flag = &self->setup.stored_only},
         {"max-depth", "N", "give up on solutions longer than this", .number = &max_depth},
@@ -80,6 +77,9 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                         "give one file, or --state, or --scramble; see --help");
     if (self->all && self->count && !self->arguments.json)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--all and --count go together only with --json");
+    if (self->setup.fast && (self->all || self->count || self->setup.stored_only))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "--fast does not go with --all, --count or --stored-only");
     request->path = self->arguments.operand_count > 0 ? self->arguments.operands[0] : NULL;
     request->repaint_given = self->arguments.rules.repaint != NULL;
     self->setup.means = self->arguments.means;
@@ -158,9 +158,10 @@ static pyr_status print_answer(program *self, const pyr_answer *answer, pyr_erro
     const bool json = self->arguments.json;
     if (json) {
         cli_json_number(&self->out, "length", answer->length);
-        cli_json_bool(&self->out, "shortest", true);
+        cli_json_bool(&self->out, "shortest", !self->setup.fast);
         cli_json_string(&self->out, "source",
-                        !answer->from_store    ? "search"
+                        answer->shortcut       ? "fast"
+                        : !answer->from_store  ? "search"
                         : answer->searched > 0 ? "table and search"
                                                : "table");
         cli_json_string(&self->out, "run", answer->from_store ? self->work.run.name : NULL);
@@ -178,7 +179,9 @@ static pyr_status print_answer(program *self, const pyr_answer *answer, pyr_erro
 
 static void explain(const program *self, const pyr_answer *answer, double seconds) {
     const char *run = self->work.run.name;
-    if (answer->from_store && answer->searched == 0)
+    if (answer->shortcut)
+        cli_note(false, "found in stages, a few colours at a time, in %.3f s", seconds);
+    else if (answer->from_store && answer->searched == 0)
         cli_note(false, "depth %zu, from the stored table of run %s", answer->length, run);
     else if (answer->from_store)
         cli_note(
@@ -191,7 +194,9 @@ static void explain(const program *self, const pyr_answer *answer, double second
                  "built in memory",
                  answer->length, answer->searched, answer->table_depth);
     if (answer->probes > 0)
-        cli_note(false, "%" PRIu64 " probes; %.3f s in all", answer->probes, seconds);
+        cli_note(false, "%" PRIu64 " probes in %.3f s (%.3g a second); %.3f s in all",
+                 answer->probes, answer->probe_seconds,
+                 (double)answer->probes / answer->probe_seconds, seconds);
 }
 
 /* Adds the re-paint and the proven bound to the message. A batch keeps its lines in step. */
@@ -248,9 +253,15 @@ static pyr_status solve_one(program *self, const pyr_colour *colouring, pyr_erro
     pyr_text_put(&self->out, self->arguments.json ? "}\n" : "");
     PYR_TRY(pyr_text_check(&self->scratch, error));
     PYR_TRY(cli_emit(&self->out, error));
-    if (status == PYR_OK && self->verbose)
+    if (status != PYR_OK)
+        return status;
+    cli_note(!self->setup.fast, "%zu moves; not proven shortest", answer.length);
+    if (self->verbose)
         explain(self, &answer, pyr_machine_seconds() - began);
-    return status;
+    if (!answer.shortcut)
+        keeper_offer(&self->deep, &self->work, colouring, answer.length, self->setup.every);
+    cli_progress_share(&self->progress, self->store);
+    return PYR_OK;
 }
 
 /* A limit outranks an unsolvable position, since it leaves a question open. */
@@ -274,21 +285,11 @@ static pyr_status solve_batch(program *self, pyr_error *error) {
     return unknown > 0 ? PYR_LIMIT : unsolvable > 0 ? PYR_UNSOLVABLE : PYR_OK;
 }
 
-static void report(void *context, const pyr_progress *progress) {
-    const pyr_watch *user = &((program *)context)->user;
-    if (user->report != NULL)
-        user->report(user->context, progress);
-}
-
-/* A search can last for hours, and must not keep writers out of the database meanwhile. */
-static bool wants_stop(void *context) {
+static void announce_bound(void *context, size_t length) {
     program *self = context;
-    const double now = pyr_machine_seconds();
-    if (now - self->last_yield > YIELD_SECONDS) {
-        pyr_store_yield(self->store);
-        self->last_yield = now;
-    }
-    return self->user.wants_stop(self->user.context);
+    const double seconds = cli_progress_next(&self->progress);
+    cli_note(self->arguments.quiet || seconds < LONG_STEP_SECONDS,
+             "no solution has fewer than %zu moves (%.1f s)", length, seconds);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
@@ -298,13 +299,18 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&self->work.problem, &self->arguments.rules, error));
     PYR_TRY(read_positions(&self->positions, &self->request, &self->work.problem->puzzle, error));
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
-    self->setup.means.watch = (pyr_watch){report, wants_stop, self};
-    self->last_yield = pyr_machine_seconds();
-    self->user = cli_progress_start(&self->progress, "trying length", self->arguments.quiet);
+    self->setup.means.watch =
+        cli_progress_start(&self->progress, "trying length", self->arguments.quiet);
+    self->setup.ruled_out = announce_bound;
+    self->setup.context = self;
+    cli_progress_share(&self->progress, self->store);
+    self->deep = keeper_of(&self->arguments, &self->store);
     if (self->time_limit > 0)
         self->progress.deadline = pyr_machine_seconds() + (double)self->time_limit;
-    return self->request.batch ? solve_batch(self, error)
-                               : solve_one(self, self->positions.items, error);
+    const pyr_status status = self->request.batch ? solve_batch(self, error)
+                                                  : solve_one(self, self->positions.items, error);
+    keeper_flush(&self->deep);
+    return status;
 }
 
 int main(int argc, char **argv) {

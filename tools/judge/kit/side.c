@@ -60,8 +60,7 @@ static uint32_t *slot_of(const side *own, const game *moves, const node *state) 
     }
 }
 
-static bool enlarge(side *own, const game *moves) {
-    const size_t capacity = own->capacity == 0 ? 1024 : 2 * (size_t)own->capacity;
+bool enlarge(side *own, const game *moves, size_t capacity) {
     node *nodes =
         capacity > MOST_STATES ? NULL : (node *)realloc(own->nodes, capacity * sizeof *nodes);
     if (nodes == NULL)
@@ -79,7 +78,8 @@ static bool enlarge(side *own, const game *moves) {
 }
 
 static const node *add(side *own, const game *moves, const node *state) {
-    own->full = own->full || (own->count == own->capacity && !enlarge(own, moves));
+    if (own->count == own->capacity && !own->full)
+        own->full = !enlarge(own, moves, own->count == 0 ? 1024 : 2 * (size_t)own->count);
     uint32_t *slot = own->full ? NULL : slot_of(own, moves, state);
     if (slot == NULL || *slot != 0)
         return NULL;

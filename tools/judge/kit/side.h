@@ -28,6 +28,9 @@ typedef struct side {
 void start_side(side *own, const game *moves, const unsigned char *colours);
 void free_side(side *own);
 
+/* `capacity` is a power of two. False if there is no memory for it. */
+bool enlarge(side *own, const game *moves, size_t capacity);
+
 void unpack(unsigned char *colours, const node *state);
 
 /* Returns the side's node for the same state, or NULL. */

@@ -1,0 +1,218 @@
+/* The first reason tried is a count of colours. The others are small repairs that would make the
+ * position solvable: since it is not, no sequence of moves has the effect of that repair here. */
+#include "puzzle/reason.h"
+
+#include <stdlib.h>
+
+enum {
+    REPAIR_EFFORT = 1 << 25 /* each trial costs the cube of the stickers */
+};
+
+typedef struct inquiry {
+    const pyr_problem *problem;
+    pyr_orbit *orbit;
+    const pyr_colour *position;
+    pyr_point roots[PYR_MAX_POINTS];
+    size_t trials_left;
+    pyr_text reason; /* empty until one is found */
+} inquiry;
+
+static bool is_open(const inquiry *self) {
+    return self->reason.bytes.count == 0;
+}
+
+static void mark_orbit(bool *marked, const inquiry *self, size_t root) {
+    for (size_t sticker = 0; sticker < self->problem->stickers; sticker++)
+        marked[sticker] = self->roots[sticker] == root;
+}
+
+static int by_size(const void *a, const void *b) {
+    return *(const uint16_t *)a - *(const uint16_t *)b;
+}
+
+static void count_colours(inquiry *self, size_t root) {
+    const pyr_action *action = &self->problem->action;
+    const pyr_puzzle *puzzle = &self->problem->puzzle;
+    uint16_t found[PYR_MAX_POINTS] = {0};
+    uint16_t sorted[PYR_MAX_POINTS];
+    uint16_t wanted[PYR_MAX_POINTS] = {0};
+    bool marked[PYR_MAX_POINTS];
+    mark_orbit(marked, self, root);
+    for (size_t sticker = 0; sticker < action->degree; sticker++) {
+        found[self->position[sticker]] += marked[sticker];
+        wanted[action->colouring[sticker]] += marked[sticker];
+    }
+    pyr_copy(sorted, found, action->colours);
+    if (action->renaming) {
+        qsort(sorted, action->colours, sizeof *sorted, by_size);
+        qsort(wanted, action->colours, sizeof *wanted, by_size);
+    }
+    size_t place = action->colours;
+    while (place > 0 && sorted[place - 1] <= wanted[place - 1])
+        place--;
+    if (place-- == 0)
+        return;
+    size_t colour = action->renaming ? 0 : place;
+    while (found[colour] != sorted[place])
+        colour++;
+    pyr_text_printf(&self->reason, "colour %s appears %d times among ",
+                    puzzle->colour_names[colour], found[colour]);
+    pyr_puzzle_write_stickers(&self->reason, puzzle, marked);
+    pyr_text_printf(&self->reason, ", not %d, and no move changes that count", wanted[place]);
+}
+
+static pyr_status would_mend(bool *mends, inquiry *self, const pyr_point *repair,
+                             pyr_error *error) {
+    pyr_colour repaired[PYR_MAX_POINTS];
+    const size_t stickers = self->problem->stickers;
+    *mends = false;
+    pyr_pull(repaired, self->position, repair, stickers);
+    if (!is_open(self) || self->trials_left == 0 || pyr_equal(repaired, self->position, stickers))
+        return PYR_OK;
+    self->trials_left--;
+    return pyr_stabiliser_transport(mends, NULL, &self->orbit->stabiliser, repaired, error);
+}
+
+static void write_piece(inquiry *self, const pyr_set *set, size_t piece) {
+    for (size_t side = 0; self->problem->puzzle.letters && side < set->sides; side++)
+        pyr_text_printf(&self->reason, "%s%d", side > 0 ? "," : "",
+                        pyr_set_piece(set, piece)[side] + 1);
+    if (!self->problem->puzzle.letters)
+        pyr_text_printf(&self->reason, "%zu", piece + 1);
+}
+
+static pyr_status try_twists(inquiry *self, const pyr_set *set, pyr_error *error) {
+    const size_t stickers = self->problem->stickers;
+    for (size_t piece = 0; piece < set->pieces; piece++) {
+        pyr_point twist[PYR_MAX_POINTS];
+        pyr_point repair[PYR_MAX_POINTS];
+        bool mends = false;
+        pyr_perm_cycle(twist, pyr_set_piece(set, piece), set->sides, stickers);
+        for (size_t times = 1; times < set->sides && !mends; times++) {
+            pyr_perm_power(repair, twist, (int64_t)times, stickers);
+            PYR_TRY(would_mend(&mends, self, repair, error));
+        }
+        if (mends) {
+            const char *how = set->sides == 2 ? "flipped" : "twisted";
+            pyr_text_printf(&self->reason, "one %s is %s; it could be solved if the %s at ",
+                            set->name, how, set->name);
+            write_piece(self, set, piece);
+            pyr_text_printf(&self->reason, " were %s back, and no sequence of moves does just that",
+                            how);
+        }
+    }
+    return PYR_OK;
+}
+
+static pyr_status try_exchanges(inquiry *self, const pyr_set *set, pyr_error *error) {
+    for (size_t pair = 0; pair < set->pieces * set->pieces && self->trials_left > 0; pair++) {
+        const size_t pieces[] = {pair / set->pieces, pair % set->pieces};
+        bool mends = false;
+        for (size_t turn = 0; pieces[0] < pieces[1] && turn < set->sides && !mends; turn++) {
+            pyr_point repair[PYR_MAX_POINTS];
+            pyr_perm_identity(repair, self->problem->stickers);
+            for (size_t side = 0; side < set->sides; side++) {
+                const pyr_point a = pyr_set_piece(set, pieces[0])[side];
+                const pyr_point b = pyr_set_piece(set, pieces[1])[(side + turn) % set->sides];
+                repair[a] = b;
+                repair[b] = a;
+            }
+            PYR_TRY(would_mend(&mends, self, repair, error));
+        }
+        if (mends) {
+            pyr_text_printf(&self->reason,
+                            "two pieces are exchanged; it could be solved if the %s at ",
+                            set->name);
+            write_piece(self, set, pieces[0]);
+            pyr_text_put(&self->reason, " changed places with the one at ");
+            write_piece(self, set, pieces[1]);
+            pyr_text_put(&self->reason, ", and no sequence of moves does just that");
+        }
+    }
+    return PYR_OK;
+}
+
+static pyr_status try_swaps(inquiry *self, pyr_error *error) {
+    const size_t stickers = self->problem->stickers;
+    for (size_t pair = 0; pair < stickers * stickers && self->trials_left > 0 && is_open(self);
+         pair++) {
+        const pyr_point points[] = {(pyr_point)(pair / stickers), (pyr_point)(pair % stickers)};
+        pyr_point repair[PYR_MAX_POINTS];
+        bool mends = false;
+        if (points[0] >= points[1] || self->roots[points[0]] != self->roots[points[1]])
+            continue;
+        pyr_perm_cycle(repair, points, 2, stickers);
+        PYR_TRY(would_mend(&mends, self, repair, error));
+        if (mends)
+            pyr_text_printf(&self->reason,
+                            "it could be solved if stickers %d and %d changed places, and no "
+                            "sequence of moves does just that",
+                            points[0] + 1, points[1] + 1);
+    }
+    return PYR_OK;
+}
+
+static pyr_status solvable_alone(bool *solvable, const inquiry *self, const bool *marked,
+                                 pyr_pool *pool, pyr_error *error) {
+    pyr_action shown;
+    pyr_action part;
+    pyr_orbit orbit;
+
+    PYR_TRY(pyr_action_restrict(&shown, pool,
+                                &(pyr_action){self->problem->stickers, .colouring = self->position},
+                                marked, error));
+    PYR_TRY(pyr_action_restrict(&part, pool, &self->problem->action, marked, error));
+    pyr_status status = pyr_orbit_init(&orbit, &part, error);
+    if (status == PYR_OK)
+        status =
+            pyr_stabiliser_transport(solvable, NULL, &orbit.stabiliser, shown.colouring, error);
+    pyr_orbit_clear(&orbit);
+    return status;
+}
+
+static pyr_status try_orbit(inquiry *self, size_t root, pyr_error *error) {
+    bool marked[PYR_MAX_POINTS];
+    bool solvable = true;
+    pyr_pool pool = {0};
+    mark_orbit(marked, self, root);
+    const pyr_status status = memchr(marked, false, self->problem->stickers) != NULL
+                                  ? solvable_alone(&solvable, self, marked, &pool, error)
+                                  : PYR_OK;
+    pyr_pool_clear(&pool);
+    if (status == PYR_OK && !solvable) {
+        pyr_puzzle_write_stickers(&self->reason, &self->problem->puzzle, marked);
+        pyr_text_put(&self->reason, " cannot be solved, even if the rest is ignored");
+    }
+    return status;
+}
+
+static pyr_status inquire(inquiry *self, pyr_error *error) {
+    const pyr_puzzle *puzzle = &self->problem->puzzle;
+    for (size_t root = 0; root < puzzle->stickers && is_open(self); root++)
+        if (self->roots[root] == root)
+            count_colours(self, root);
+    for (size_t set = 0; set < puzzle->sets.count && is_open(self); set++)
+        PYR_TRY(try_twists(self, pyr_puzzle_set(puzzle, set), error));
+    for (size_t set = 0; set < puzzle->sets.count && is_open(self); set++)
+        PYR_TRY(try_exchanges(self, pyr_puzzle_set(puzzle, set), error));
+    PYR_TRY(try_swaps(self, error));
+    for (size_t root = 0; root < puzzle->stickers && is_open(self); root++)
+        if (self->roots[root] == root)
+            PYR_TRY(try_orbit(self, root, error));
+    return PYR_OK;
+}
+
+pyr_status pyr_explain_unsolvable(const pyr_problem *problem, pyr_orbit *orbit,
+                                  const pyr_colour *position, pyr_error *error) {
+    const size_t stickers = problem->stickers;
+    inquiry self = {problem, orbit, position,
+                    .trials_left = 20 + REPAIR_EFFORT / (stickers * stickers * stickers)};
+    pyr_action_orbits(self.roots, &problem->action);
+    /* The verdict stands even if the search for a reason fails. */
+    const bool found = inquire(&self, error) == PYR_OK && !is_open(&self) && !self.reason.failed;
+    pyr_error_set(error, "%s",
+                  found ? pyr_text_string(&self.reason)
+                        : "no sequence of moves solves this position");
+    pyr_text_clear(&self.reason);
+    return PYR_UNSOLVABLE;
+}
