@@ -116,3 +116,15 @@ CREATE TABLE estimate (
     seed      TEXT NOT NULL,
     PRIMARY KEY (run_id, depth)
 ) WITHOUT ROWID;
+
+-- The shortest macro that pyramid-macro has found for a permutation.
+CREATE TABLE macro (
+    rules    TEXT NOT NULL,               -- the default name of a run with those rules
+    cycles   TEXT NOT NULL,
+    length   INTEGER NOT NULL,
+    effect   TEXT NOT NULL,
+    pieces   INTEGER NOT NULL,
+    brackets TEXT NOT NULL,
+    sequence TEXT NOT NULL,
+    UNIQUE (rules, cycles)
+);

@@ -74,3 +74,7 @@ SELECT n.name AS run, e.depth, e.or_deeper,
 FROM run_name n JOIN run r ON r.id = n.run_id JOIN estimate e ON e.run_id = r.id
 WHERE e.depth > r.depth_searched AND NOT r.complete
 ORDER BY n.id, e.depth;
+
+CREATE VIEW macros AS
+SELECT rules, effect, pieces, cycles, length, brackets AS macro, sequence
+FROM macro ORDER BY rules, length, cycles;

@@ -174,6 +174,29 @@ pyr_status pyr_problem_open(pyr_problem **problem, const pyr_rules *rules, pyr_e
     return status;
 }
 
+static pyr_status label_puzzle(pyr_puzzle *copy, const pyr_problem *problem, pyr_error *error) {
+    PYR_TRY(
+        pyr_puzzle_init(copy, problem->puzzle.name, problem->stickers, problem->stickers, error));
+    PYR_TRY(pyr_puzzle_number_colours(copy, error));
+    copy->letters = problem->puzzle.letters;
+    copy->metric = problem->metric;
+    for (size_t base = 0; base < problem->puzzle.moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
+        if (problem->allowed[base])
+            PYR_TRY(pyr_puzzle_add_move(copy, move->name, move->perm, move->one_way, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem, pyr_error *error) {
+    pyr_puzzle puzzle = {0};
+    const pyr_status status = label_puzzle(&puzzle, problem, error);
+    if (status == PYR_OK)
+        return pyr_problem_adopt(labelled, &puzzle, &(pyr_rules){0}, error);
+    pyr_puzzle_clear(&puzzle);
+    return status;
+}
+
 void pyr_problem_close(pyr_problem *problem) {
     if (problem == NULL)
         return;
@@ -200,7 +223,7 @@ size_t pyr_problem_one_way_moves(const pyr_problem *problem) {
     return count;
 }
 
-bool pyr_problem_keeps_moves(const pyr_problem *problem, const pyr_point *symmetry) {
+static bool keeps_moves(const pyr_problem *problem, const pyr_point *symmetry) {
     for (size_t move = 0; move < problem->move_count; move++) {
         pyr_point image[PYR_MAX_POINTS];
         size_t other = 0;
@@ -210,6 +233,16 @@ bool pyr_problem_keeps_moves(const pyr_problem *problem, const pyr_point *symmet
                 return false;
     }
     return true;
+}
+
+pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
+                                  pyr_error *error) {
+    const pyr_list *all = &problem->puzzle.symmetries;
+    *symmetries = pyr_list_of(all->size);
+    for (size_t i = 0; i < all->count; i++)
+        if (keeps_moves(problem, pyr_list_at(all, i)))
+            PYR_TRY(pyr_list_append(symmetries, pyr_list_at(all, i), 1, error));
+    return PYR_OK;
 }
 
 void pyr_problem_draw(pyr_colour *colouring, const pyr_problem *problem, const pyr_chain *chain,

@@ -44,6 +44,9 @@ struct pyr_problem {
 pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
                              pyr_error *error);
 
+/* The same moves with a colour for each sticker, so that a state is a permutation. */
+pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem, pyr_error *error);
+
 const char *pyr_metric_name(pyr_metric metric);
 
 /* The puzzle's re-paint if it is among the moves, and otherwise NULL. */
@@ -52,8 +55,10 @@ const pyr_point *pyr_problem_repaint(const pyr_problem *problem);
 /* The number of moves that no move undoes. */
 size_t pyr_problem_one_way_moves(const pyr_problem *problem);
 
-/* Whether a symmetry of the puzzle carries each move to a move. */
-bool pyr_problem_keeps_moves(const pyr_problem *problem, const pyr_point *symmetry);
+/* Lists the puzzle's symmetries that carry each move to a move. Clear the list even if this fails.
+ */
+pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
+                                  pyr_error *error);
 
 /* A uniformly random colouring of those that the problem covers. `chain` is that of its group. */
 void pyr_problem_draw(pyr_colour *colouring, const pyr_problem *problem, const pyr_chain *chain,

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
                            pyr_error *error) {
@@ -26,6 +27,18 @@ pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_er
         room[2 * colour] = names[colour];
         puzzle->colour_names[colour] = room + 2 * colour;
     }
+    return PYR_OK;
+}
+
+pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error) {
+    char(*names)[8] = NULL;
+    PYR_TAKE(names, &puzzle->pool, puzzle->colours, error);
+    for (size_t colour = 0; colour < puzzle->colours; colour++) {
+        (void)snprintf(names[colour], sizeof *names, "%d", (uint16_t)(colour + 1));
+        puzzle->colour_names[colour] = names[colour];
+    }
+    if (puzzle->colours == puzzle->stickers)
+        pyr_perm_identity(puzzle->solved, puzzle->stickers);
     return PYR_OK;
 }
 

@@ -57,6 +57,9 @@ pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers
 /* Names colour i by the i-th character of `names`. */
 pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_error *error);
 
+/* Names the colours 1, 2, 3 ... If there is one for each sticker, they are solved in that order. */
+pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error);
+
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
                                bool one_way, pyr_error *error);
 

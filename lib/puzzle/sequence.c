@@ -52,7 +52,7 @@ static pyr_status append_inverse(parser *self, size_t first, size_t end, const c
             PYR_TRY(
                 append_copies(self, turn, (move->order - run % move->order) % move->order, place));
         else
-            PYR_TRY(append_copies(self, (pyr_turn){turn.base, (int16_t)-turn.sign}, 1, place));
+            PYR_TRY(append_copies(self, (pyr_turn){turn.base, -turn.power}, 1, place));
     }
     return PYR_OK;
 }
@@ -179,9 +179,9 @@ void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_li
     for (size_t i = 0; i < turns->count; i++) {
         const pyr_turn *turn = pyr_list_at(turns, i);
         const pyr_point *perm = pyr_puzzle_move(puzzle, turn->base)->perm;
-        pyr_point inverse[PYR_MAX_POINTS];
-        if (turn->sign < 0)
-            pyr_perm_invert(inverse, perm, puzzle->stickers);
-        pyr_apply(values, turn->sign < 0 ? inverse : perm, puzzle->stickers);
+        pyr_point power[PYR_MAX_POINTS];
+        if (turn->power != 1)
+            pyr_perm_power(power, perm, turn->power, puzzle->stickers);
+        pyr_apply(values, turn->power != 1 ? power : perm, puzzle->stickers);
     }
 }

@@ -175,10 +175,8 @@ pyr_status pyr_ball_grow(pyr_ball *ball, pyr_list *contacts, const pyr_ball *oth
 
 static pyr_status add_way_from_source(pyr_words *words, const pyr_ball *forward, const node *end,
                                       pyr_error *error) {
-    if (end->parent == NO_PARENT) {
-        PYR_TRY(pyr_words_begin(words, NULL, error));
-        return pyr_words_extend(words, forward->sources, end->word, error);
-    }
+    if (end->parent == NO_PARENT)
+        return pyr_words_copy(words, forward->sources, end->word, error);
     PYR_TRY(add_way_from_source(words, forward, node_at(forward, end->parent), error));
     return pyr_words_extend(words, forward->space->moves, end->word, error);
 }

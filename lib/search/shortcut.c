@@ -118,11 +118,6 @@ typedef struct harvest {
     mpz_t reached;
 } harvest;
 
-static pyr_status copy_word(pyr_words *to, const pyr_words *from, size_t index, pyr_error *error) {
-    PYR_TRY(pyr_words_begin(to, NULL, error));
-    return pyr_words_extend(to, from, index, error);
-}
-
 static uint64_t effect_of(const pyr_point *perm, const bool *settled, size_t degree) {
     pyr_point rest[PYR_MAX_POINTS];
     for (size_t i = 0; i < degree; i++)
@@ -158,7 +153,7 @@ static pyr_status glean(pyr_words *moves, harvest *crop, const bool *settled, py
         const bool essential = mpz_cmp(crop->reached, crop->order) < 0 &&
                                !pyr_chain_contains(&crop->chain, word->perm);
         if (essential) {
-            PYR_TRY(copy_word(&crop->essential, &crop->found, i, error));
+            PYR_TRY(pyr_words_copy(&crop->essential, &crop->found, i, error));
             PYR_TRY(pyr_chain_add(&crop->chain, word->perm, error));
             pyr_chain_order(crop->reached, &crop->chain);
         }
@@ -169,7 +164,7 @@ static pyr_status glean(pyr_words *moves, harvest *crop, const bool *settled, py
 
         PYR_TRY(pyr_map_put(&crop->effects, &effect, 1 + word->length, error));
         if (word->length > 0 && wanted)
-            PYR_TRY(copy_word(moves, &crop->found, i, error));
+            PYR_TRY(pyr_words_copy(moves, &crop->found, i, error));
     }
     pyr_words_clear(&crop->found);
     return PYR_OK;
@@ -202,7 +197,7 @@ static pyr_status reap(pyr_words *moves, harvest *crop, pyr_shortcut *self, stag
                step->space.shown[perm[sticker]] == step->space.shown[sticker])
             sticker++;
         if (sticker == moves->degree)
-            PYR_TRY(copy_word(&crop->found, &step->moves, i, error));
+            PYR_TRY(pyr_words_copy(&crop->found, &step->moves, i, error));
     }
     for (size_t round = 0; round == 0 || mpz_cmp(crop->reached, crop->order) < 0; round++) {
         PYR_TRY(finish_random(crop, self, step, generators, (round + 7) / 8, error));

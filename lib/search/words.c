@@ -41,6 +41,12 @@ pyr_status pyr_words_extend(pyr_words *words, const pyr_words *other, size_t ind
     return PYR_OK;
 }
 
+pyr_status pyr_words_copy(pyr_words *words, const pyr_words *other, size_t index,
+                          pyr_error *error) {
+    PYR_TRY(pyr_words_begin(words, NULL, error));
+    return pyr_words_extend(words, other, index, error);
+}
+
 pyr_status pyr_words_add_moves(pyr_words *words, const pyr_problem *problem, pyr_error *error) {
     for (size_t move = 0; move < problem->move_count; move++) {
         PYR_TRY(pyr_words_begin(words, problem->moves[move].toward, error));
@@ -63,9 +69,9 @@ void pyr_words_sort(pyr_words *words) {
         qsort(words->entries.items, words->entries.count, words->entries.size, by_length);
 }
 
-void pyr_words_drop_last(pyr_words *words) {
-    words->steps.count = last_of(words)->first;
-    words->entries.count--;
+void pyr_words_reset(pyr_words *words) {
+    words->steps.count = 0;
+    words->entries.count = 0;
 }
 
 void pyr_words_clear(pyr_words *words) {

@@ -33,13 +33,16 @@ pyr_status pyr_words_begin(pyr_words *words, const pyr_point *start, pyr_error *
 pyr_status pyr_words_extend(pyr_words *words, const pyr_words *other, size_t index,
                             pyr_error *error);
 
+pyr_status pyr_words_copy(pyr_words *words, const pyr_words *other, size_t index, pyr_error *error);
+
 /* Adds each of the problem's moves. */
 pyr_status pyr_words_add_moves(pyr_words *words, const pyr_problem *problem, pyr_error *error);
 
 /* Shortest first, and otherwise in the order that they were added. */
 void pyr_words_sort(pyr_words *words);
 
-void pyr_words_drop_last(pyr_words *words);
+/* Empties the list and keeps its room. */
+void pyr_words_reset(pyr_words *words);
 
 /* Leaves the list empty and usable. */
 void pyr_words_clear(pyr_words *words);

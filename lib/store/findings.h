@@ -8,6 +8,7 @@
 /* The fields of each kind are the columns of its table in sql/schema.sql, in order. */
 typedef enum pyr_finding {
     PYR_WORST_CASE, /* replaces one that scores no more */
+    PYR_MACRO,      /* replaces one that is longer */
     PYR_DEEP_POSITION,
     PYR_ESTIMATE /* the rows replace all of their run's */
 } pyr_finding;

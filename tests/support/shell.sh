@@ -139,3 +139,31 @@ play_out() { # input answer
 is_goal() { # colouring
     grep -q '^\(.\)\1\{4\}\(.\)\(.\)\3\{4\}\1\{3\}\2\{3\}\3\{3\}\1\2\{5\}\3\(.\)\4\{8\}$' <<<"$1"
 }
+
+# Enumerates each published table whose states number from `least` to `most`, and compares.
+check_published_rows() { # least most option...
+    local least=$1 most=$2 checked=0 name options wanted total
+    shift 2
+    while IFS=$'\t' read -r name options _ wanted; do
+        total=$((${wanted// /+}))
+        ((total >= least && total <= most)) || continue
+        rm -f pyramid.db
+        enumerate $options --name it "$@"
+        same "$name $(layers it)" "$name $wanted"
+        checked=$((checked + 1))
+    done < <(grep -v '^#' "$ROOT/tests/data/published.tsv")
+    ((checked > 0))
+}
+
+# Applies moves to the solved 3x3 board, by the rule that `a` gives 413526789.
+quadrant_board() { # moves [start]
+    awk -v moves="$1" -v board="${2:-123456789}" 'BEGIN {
+        for (m = 1; m <= length(moves); m++) {
+            move = substr(moves, m, 1)
+            c = substr("1245", index("abcd", tolower(move)), 1)
+            for (times = move ~ /[A-D]/ ? 3 : 1; times-- > 0;)
+                board = substr(board, 1, c - 1) substr(board, c + 3, 1) substr(board, c, 1) \
+                    substr(board, c + 2, 1) substr(board, c + 4, 1) substr(board, c + 1, 1) substr(board, c + 5)
+        }
+        print board }'
+}

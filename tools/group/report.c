@@ -187,23 +187,22 @@ static pyr_status write_repaint(report *self, const pyr_identity *identity, pyr_
     return PYR_OK;
 }
 
-static void write_symmetries(const report *self) {
-    const pyr_list *all = &self->problem->puzzle.symmetries;
-    size_t kept = 0;
+static pyr_status write_symmetries(const report *self, pyr_error *error) {
+    const size_t all = self->problem->puzzle.symmetries.count;
+    pyr_list kept;
+    const pyr_status status = pyr_problem_symmetries(&kept, self->problem, error);
     put(self, ", \"symmetries\": [", "");
-    for (size_t i = 0; i < all->count; i++)
-        kept += pyr_problem_keeps_moves(self->problem, pyr_list_at(all, i));
-    if (!self->json && all->count > 0)
-        pyr_text_printf(self->text, "symmetries      %zu of %zu preserve the moves\n", kept,
-                        all->count);
-    for (size_t i = 0, written = 0; i < all->count && (self->json || kept < all->count); i++) {
-        if (!pyr_problem_keeps_moves(self->problem, pyr_list_at(all, i)))
-            continue;
-        put(self, written++ > 0 ? ", \"" : "\"", "  ");
-        pyr_perm_write_cycles(self->text, pyr_list_at(all, i), self->problem->stickers);
+    if (!self->json && all > 0)
+        pyr_text_printf(self->text, "symmetries      %zu of %zu preserve the moves\n", kept.count,
+                        all);
+    for (size_t i = 0; i < kept.count && (self->json || kept.count < all); i++) {
+        put(self, i > 0 ? ", \"" : "\"", "  ");
+        pyr_perm_write_cycles(self->text, pyr_list_at(&kept, i), self->problem->stickers);
         put(self, "\"", "\n");
     }
     put(self, "]", "");
+    pyr_list_clear(&kept);
+    return status;
 }
 
 static pyr_status write_all(report *self, pyr_identity *identity, pyr_pairs *pairs,
@@ -227,7 +226,7 @@ static pyr_status write_all(report *self, pyr_identity *identity, pyr_pairs *pai
     pyr_text_printf(self->text, self->json ? "%zu" : "at least %zu\n",
                     pyr_pairs_least_diameter(pairs, counts->classes));
     PYR_TRY(write_repaint(self, identity, error));
-    write_symmetries(self);
+    PYR_TRY(write_symmetries(self, error));
     PYR_TRY(write_orbits(self, error));
     put(self, "}\n", "");
     return PYR_OK;

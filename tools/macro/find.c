@@ -1,0 +1,208 @@
+#include <stdlib.h>
+#include <strings.h>
+#include <xxhash.h>
+
+#include "base/number.h"
+#include "common/output.h"
+#include "macro/desk.h"
+#include "perm/notation.h"
+#include "puzzle/colouring.h"
+#include "puzzle/effect.h"
+#include "puzzle/identity.h"
+#include "search/macro.h"
+#include "store/findings.h"
+
+enum {
+    USUAL_PIECES = 4
+};
+
+typedef struct finder {
+    desk *at;
+    bool kept[PYR_MAX_POINTS];
+    pyr_point target[PYR_MAX_POINTS];
+    pyr_identity identity;
+    pyr_macros book;
+    pyr_list order; /* of pointers to macros */
+    pyr_map classes;
+    pyr_text brackets;
+    pyr_findings rows;
+} finder;
+
+/* The name of a set, in either number. */
+static bool keep_set(finder *self, const char *name, size_t length) {
+    const pyr_puzzle *puzzle = &self->at->problem->puzzle;
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        const size_t own = strlen(set->name);
+        if (strncasecmp(name, set->name, own) != 0 || length != own + (name[own] == 's'))
+            continue;
+        for (size_t i = 0; i < set->pieces * set->sides; i++)
+            self->kept[set->stickers[i]] = true;
+        return true;
+    }
+    return false;
+}
+
+static pyr_status read_kept(finder *self, pyr_error *error) {
+    const size_t stickers = self->at->problem->stickers;
+    for (const char *at = self->at->keep; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
+        const size_t length = strcspn(at, ", ");
+        const char *end = at;
+        const uint64_t sticker = pyr_scan_digits(&end);
+        if (end == at + length && sticker >= 1 && sticker <= stickers)
+            self->kept[sticker - 1] = true;
+        else if (!keep_set(self, at, length))
+            return PYR_FAIL(
+                error, PYR_BAD_INPUT,
+                "--keep: '%.*s' is neither a position from 1 to %zu nor a kind of piece",
+                (int)PYR_MIN(length, 40), at, stickers);
+        at += length;
+    }
+    return PYR_OK;
+}
+
+/* Where no two stickers look alike, a position says what the permutation is. */
+static pyr_status read_target(finder *self, pyr_error *error) {
+    const pyr_problem *problem = self->at->problem;
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    pyr_colour state[PYR_MAX_POINTS];
+    pyr_point home[PYR_MAX_POINTS];
+    pyr_chain chain;
+    if (puzzle->colours == puzzle->stickers &&
+        pyr_colouring_parse(state, self->at->target, puzzle, error) == PYR_OK) {
+        pyr_perm_invert(home, puzzle->solved, puzzle->stickers);
+        pyr_pull(self->target, home, state, puzzle->stickers);
+    } else if (pyr_perm_parse(self->target, self->at->target, puzzle->stickers, error) != PYR_OK) {
+        pyr_error_wrap(error, "--target");
+        return PYR_BAD_INPUT;
+    }
+    const bool impossible = pyr_action_chain(&chain, &problem->action, error) == PYR_OK &&
+                            !pyr_chain_contains(&chain, self->target);
+    pyr_chain_clear(&chain);
+    return impossible ? PYR_FAIL(error, PYR_UNSOLVABLE, "no sequence of moves has that effect")
+                      : PYR_OK;
+}
+
+/* Blanks count as hyphens, and a plural as its singular. */
+static bool names_effect(const char *given, const char *effect) {
+    for (; *effect != '\0' && (*given == *effect || (*given == ' ' && *effect == '-')); effect++)
+        given++;
+    return *effect == '\0' && given[*given == 's'] == '\0';
+}
+
+static bool passes(const finder *self, const pyr_macro *macro) {
+    desk *at = self->at;
+    for (size_t sticker = 0; sticker < at->problem->stickers; sticker++)
+        if ((self->kept[sticker] && macro->perm[sticker] != sticker) ||
+            (at->target != NULL && macro->perm[sticker] != self->target[sticker]))
+            return false;
+    return at->effect == NULL || names_effect(at->effect, spell_effect(at, macro->perm));
+}
+
+static int by_length(const void *a, const void *b) {
+    const pyr_macro *one = *(const pyr_macro *const *)a;
+    const pyr_macro *other = *(const pyr_macro *const *)b;
+    if (one->length != other->length)
+        return one->length < other->length ? -1 : 1;
+    return (one > other) - (one < other);
+}
+
+static pyr_status print_macro(finder *self, const pyr_macro *macro, pyr_error *error) {
+    desk *at = self->at;
+    const pyr_puzzle *puzzle = &at->problem->puzzle;
+    const size_t pieces = pyr_pieces_moved(puzzle, macro->perm, SIZE_MAX);
+    pyr_colour state[PYR_MAX_POINTS];
+    pyr_text_reset(&self->brackets);
+    pyr_macro_write(&self->brackets, &self->book, macro);
+    const char *brackets = pyr_text_string(&self->brackets);
+    PYR_TRY(pyr_text_check(&self->brackets, error));
+    PYR_TRY(play(at, brackets, error));
+    if (!pyr_equal(at->last.perm, macro->perm, puzzle->stickers))
+        return PYR_FAIL(error, PYR_DAMAGED, "%s fails when replayed", brackets);
+    pyr_pull(state, puzzle->solved, macro->perm, puzzle->stickers);
+    pyr_findings_add(&self->rows, "%s", self->identity.name);
+    pyr_findings_add(&self->rows, "%s", spell_cycles(at, macro->perm));
+    pyr_findings_add(&self->rows, "%zu", macro->length);
+    pyr_findings_add(&self->rows, "%s", spell_effect(at, macro->perm));
+    pyr_findings_add(&self->rows, "%zu", pieces);
+    pyr_findings_add(&self->rows, "%s", brackets);
+    pyr_findings_add(&self->rows, "%s", spell_moves(at));
+    if (!at->arguments.json) {
+        pyr_text_printf(&at->out, "%5zu  %-14s ", macro->length, spell_effect(at, macro->perm));
+        pyr_text_printf(&at->out, "%-24s %s\n", spell_cycles(at, macro->perm), brackets);
+        return PYR_OK;
+    }
+    pyr_text_put(&at->out, self->classes.count > 1 ? ",\n {" : "{");
+    cli_json_string(&at->out, "macro", brackets);
+    cli_json_string(&at->out, "sequence", spell_moves(at));
+    cli_json_number(&at->out, "length", macro->length);
+    cli_json_string(&at->out, "effect", spell_effect(at, macro->perm));
+    cli_json_number(&at->out, "pieces", pieces);
+    cli_json_string(&at->out, "cycles", spell_cycles(at, macro->perm));
+    cli_json_string(&at->out, "state", spell_state(at, state));
+    pyr_text_put(&at->out, "}");
+    return PYR_OK;
+}
+
+static pyr_status print_classes(finder *self, pyr_error *error) {
+    desk *at = self->at;
+    const size_t stickers = at->problem->stickers;
+    qsort(self->order.items, self->order.count, self->order.size, by_length);
+    pyr_text_put(&at->out, at->arguments.json
+                               ? "["
+                               : "moves  effect         cycles                   macro\n");
+    for (size_t i = 0; i < self->order.count && self->classes.count < at->limit; i++) {
+        const pyr_macro *macro = *(const pyr_macro **)pyr_list_at(&self->order, i);
+        pyr_point least[PYR_MAX_POINTS];
+        pyr_effect_canonical(least, macro->perm, &at->symmetries, stickers);
+        const uint64_t hash = XXH3_64bits(least, stickers * sizeof *least);
+        if (pyr_map_get(&self->classes, &hash) != 0)
+            continue;
+        PYR_TRY(pyr_map_put(&self->classes, &hash, 1, error));
+        PYR_TRY(print_macro(self, macro, error));
+    }
+    pyr_text_put(&at->out, at->arguments.json ? "]\n" : "");
+    cli_note(at->arguments.quiet || self->classes.count < at->limit, "stopped at --limit %zu",
+             self->classes.count);
+    return cli_emit(&at->out, error);
+}
+
+static pyr_status search_and_store(finder *self, pyr_error *error) {
+    desk *at = self->at;
+    size_t pieces = at->pieces != 0 ? at->pieces : USUAL_PIECES;
+    PYR_TRY(read_kept(self, error));
+    if (at->target != NULL) {
+        PYR_TRY(read_target(self, error));
+        pieces = PYR_MAX(pieces, pyr_pieces_moved(&at->problem->puzzle, self->target, SIZE_MAX));
+    }
+    PYR_TRY(pyr_identity_init(&self->identity, at->problem, error));
+    PYR_TRY(pyr_macros_find(&self->book, at->problem, pieces, error));
+    for (size_t i = 0; i < self->book.entries.count; i++) {
+        const pyr_macro *macro = pyr_macros_at(&self->book, i);
+        if (passes(self, macro))
+            PYR_TRY(pyr_list_append(&self->order, &macro, 1, error));
+    }
+    if (self->order.count == 0)
+        return PYR_FAIL(error, PYR_LIMIT,
+                        "the search found no such macro that moves at most %zu pieces", pieces);
+    PYR_TRY(print_classes(self, error));
+    pyr_store *store = NULL;
+    pyr_status status = pyr_store_open(&store, at->arguments.database, PYR_CREATE, error);
+    if (status == PYR_OK)
+        status = pyr_findings_store(&self->rows, store, error);
+    pyr_store_close(store);
+    return status;
+}
+
+pyr_status find(desk *self, pyr_error *error) {
+    finder search = {self, .order = pyr_list_of(sizeof(pyr_macro *)), .classes = pyr_map_of(1),
+                     .rows = {PYR_MACRO}};
+    const pyr_status status = search_and_store(&search, error);
+    pyr_text_clear(&search.rows.fields);
+    pyr_text_clear(&search.brackets);
+    pyr_map_clear(&search.classes);
+    pyr_list_clear(&search.order);
+    pyr_macros_clear(&search.book);
+    pyr_identity_clear(&search.identity);
+    return status;
+}
