@@ -40,6 +40,7 @@ typedef struct pyr_rules {
     const char *metric;
     const char *moves;
     const char *from;
+    const char *source; /* the text of a puzzle file; `puzzle` is then only its name */
 } pyr_rules;
 
 /* A puzzle together with its allowed moves and its goal or start. */

@@ -7,6 +7,7 @@ CREATE TABLE run (
     id             INTEGER PRIMARY KEY,
     definition     TEXT NOT NULL UNIQUE,  -- the target, the direction and every move, in full
     puzzle         TEXT NOT NULL,
+    source         TEXT,                  -- the text of its file, if it came from one
     repaint        TEXT,                  -- 36 integers; NULL if it is not among the moves
     repaint_name   TEXT,
     repaint_cycles TEXT,
@@ -119,12 +120,13 @@ CREATE TABLE estimate (
 
 -- The shortest macro that pyramid-macro has found for a permutation.
 CREATE TABLE macro (
-    rules    TEXT NOT NULL,               -- the default name of a run with those rules
+    owner    TEXT NOT NULL,               -- the digest of the definition of a run with these rules
+    rules    TEXT NOT NULL,               -- and its default name
     cycles   TEXT NOT NULL,
     length   INTEGER NOT NULL,
     effect   TEXT NOT NULL,
     pieces   INTEGER NOT NULL,
     brackets TEXT NOT NULL,
     sequence TEXT NOT NULL,
-    UNIQUE (rules, cycles)
+    UNIQUE (owner, cycles)
 );

@@ -15,7 +15,7 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
        CASE WHEN r.complete THEN r.depth_searched END AS diameter,
        r.table_depth IS NOT NULL AS has_table, r.table_depth,
        r.version, r.command, r.seconds, r.engine, r.seed,
-       r.repaint_name, r.repaint_cycles, r.moves, r.start,
+       r.repaint_name, r.repaint_cycles, r.moves, r.start, r.source,
        (SELECT name FROM run_name WHERE run_id = r.id AND id < n.id ORDER BY id) AS alias_of
 FROM run_name n JOIN run r ON r.id = n.run_id;
 

@@ -53,13 +53,17 @@ static uint32_t next_utf16(const uint8_t **at, const uint8_t *end, encoding orde
     return 0x10000 + ((code & 0x3ff) << 10 | (next_unit(at, order) & 0x3ff));
 }
 
-static void add_utf8(pyr_text *text, uint32_t code) {
+size_t pyr_utf8_encode(char *bytes, uint32_t code) {
     const unsigned more = (code >= 0x80 ? 1U : 0) + (code >= 0x800) + (code >= 0x10000);
-    char bytes[4];
     bytes[0] = (char)(more == 0 ? code : 0xff80U >> more | code >> (6 * more));
     for (unsigned i = 1; i <= more; i++)
         bytes[i] = (char)(0x80 | (code >> (6 * (more - i)) & 0x3f));
-    pyr_text_add(text, bytes, more + 1);
+    return more + 1;
+}
+
+static void add_utf8(pyr_text *text, uint32_t code) {
+    char bytes[4];
+    pyr_text_add(text, bytes, pyr_utf8_encode(bytes, code));
 }
 
 static bool is_space(uint32_t code) {
@@ -143,10 +147,16 @@ void pyr_cursor_blame(const pyr_cursor *cursor, const char *place, pyr_error *er
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    if (cursor->name == NULL)
-        return;
+    (void)pyr_cursor_locate(cursor, place, PYR_BAD_INPUT, error);
+}
+
+pyr_status pyr_cursor_locate(const pyr_cursor *cursor, const char *place, pyr_status status,
+                             pyr_error *error) {
+    if (status != PYR_BAD_INPUT || cursor->name == NULL)
+        return status;
     size_t line = 1;
     for (const char *at = cursor->start; at < place; at++)
         line += *at == '\n' && at[1] != '\0';
     pyr_error_wrap(error, "%s, line %zu", cursor->name, line);
+    return status;
 }

@@ -8,6 +8,9 @@
  * invisible characters are dropped, and every kind of space, tabs included, becomes a blank. */
 pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error);
 
+/* Writes up to four bytes, and returns how many. */
+size_t pyr_utf8_encode(char *bytes, uint32_t code);
+
 /* Reads and decodes a file, or standard input if `path` is "-". Stops reading past `limit`. */
 pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error);
 
@@ -31,6 +34,10 @@ char pyr_cursor_peek(pyr_cursor *cursor);
 /* Describes a fault at `place`, with its file and line. */
 void pyr_cursor_blame(const pyr_cursor *cursor, const char *place, pyr_error *error,
                       const char *format, ...) PYR_PRINTF(4, 5);
+
+/* Returns `status`. If it is PYR_BAD_INPUT, the message gets the file and line of `place`. */
+pyr_status pyr_cursor_locate(const pyr_cursor *cursor, const char *place, pyr_status status,
+                             pyr_error *error);
 
 #define PYR_REJECT(cursor, place, error, ...)                                                      \
     (pyr_cursor_blame((cursor), (place), (error), __VA_ARGS__), PYR_BAD_INPUT)

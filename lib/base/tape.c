@@ -26,10 +26,11 @@ static pyr_status read_file(void *context, void *buffer, uint64_t offset, size_t
     return PYR_OK;
 }
 
-static pyr_status write_file(const pyr_tape *tape, const char *bytes, size_t size,
-                             pyr_error *error) {
+pyr_status pyr_tape_overwrite(const pyr_tape *tape, uint64_t offset, const void *bytes, size_t size,
+                              pyr_error *error) {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = write(tape->file, bytes + done, size - done);
+        const ssize_t count =
+            pwrite(tape->file, (const char *)bytes + done, size - done, (off_t)(offset + done));
         if (count < 0 && errno != EINTR)
             return scratch_fault("write", tape->folder, error);
         done += (size_t)PYR_MAX(count, 0);
@@ -61,13 +62,20 @@ pyr_status pyr_tape_in_folder(pyr_tape *tape, const char *folder, pyr_error *err
 
 pyr_status pyr_tape_append(pyr_tape *tape, const void *bytes, size_t size, pyr_error *error) {
     if (tape->folder != NULL)
-        PYR_TRY(write_file(tape, bytes, size, error));
+        PYR_TRY(pyr_tape_overwrite(tape, tape->source.size, bytes, size, error));
     else if (size > tape->capacity - tape->source.size)
         return PYR_FAIL(error, PYR_DAMAGED, "a layer is larger than its proven bound");
     else
         memcpy(tape->memory + tape->source.size, bytes, size);
     tape->source.size += size;
     return PYR_OK;
+}
+
+pyr_status pyr_tape_extend(pyr_tape *tape, uint64_t size, pyr_error *error) {
+    tape->source.size += size;
+    return ftruncate(tape->file, (off_t)tape->source.size) == 0
+               ? PYR_OK
+               : scratch_fault("write", tape->folder, error);
 }
 
 void pyr_tape_close(pyr_tape *tape) {

@@ -1,4 +1,4 @@
-/* Bytes that are appended once and then read: in memory, or in a scratch file. */
+/* Bytes that are written and then read: in memory, or in a scratch file. */
 #ifndef PYR_BASE_TAPE_H
 #define PYR_BASE_TAPE_H
 
@@ -21,6 +21,12 @@ pyr_status pyr_tape_in_memory(pyr_tape *tape, uint64_t capacity, pyr_error *erro
 pyr_status pyr_tape_in_folder(pyr_tape *tape, const char *folder, pyr_error *error);
 
 pyr_status pyr_tape_append(pyr_tape *tape, const void *bytes, size_t size, pyr_error *error);
+
+/* For a tape in a file: lengthens it with zeros, and writes over any part of it from any thread. */
+pyr_status pyr_tape_extend(pyr_tape *tape, uint64_t size, pyr_error *error);
+pyr_status pyr_tape_overwrite(const pyr_tape *tape, uint64_t offset, const void *bytes, size_t size,
+                              pyr_error *error);
+
 void pyr_tape_close(pyr_tape *tape);
 
 #endif

@@ -22,11 +22,12 @@ static int32_t reduce(int32_t power, const pyr_base_move *move, pyr_metric metri
         return power;
     const int32_t order = (int32_t)move->order;
     power = (power % order + order) % order;
-    return move->one_way || metric == PYR_FORWARD || 2 * power <= order ? power : power - order;
+    return move->role == PYR_ONE_WAY || metric == PYR_FORWARD || 2 * power <= order ? power
+                                                                                    : power - order;
 }
 
 static size_t moves_in(const pyr_turn *turn, const pyr_puzzle *puzzle, pyr_metric metric) {
-    return metric == PYR_HALF && !pyr_puzzle_move(puzzle, turn->base)->one_way
+    return metric == PYR_HALF && pyr_puzzle_move(puzzle, turn->base)->role != PYR_ONE_WAY
                ? 1
                : (size_t)abs(turn->power);
 }

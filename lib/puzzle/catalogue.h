@@ -4,9 +4,7 @@
 
 #include "puzzle/puzzle.h"
 
-/* `name` and `repaint` are as the options take them, or NULL for the defaults.
- * The puzzle must start zeroed, and be cleared even if this fails. */
-pyr_status pyr_catalogue_open(pyr_puzzle *puzzle, const char *name, const char *repaint,
-                              pyr_error *error);
+/* Opens the puzzle that the rules name. It must start zeroed, and be cleared even if this fails. */
+pyr_status pyr_catalogue_open(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/number.h"
+#include "puzzle/pieces.h"
 
 static const char SEPARATORS[] = " \n,;/";
 
@@ -56,6 +57,8 @@ static pyr_status reject_name(const pyr_cursor *cursor, size_t length, const pyr
 
 pyr_status pyr_colouring_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
                               pyr_error *error) {
+    if (puzzle->facets != NULL)
+        return pyr_pieces_read(colouring, cursor, puzzle, error);
     const bool short_names = has_short_names(puzzle);
     const char *place = cursor->at;
     size_t count = 0;
@@ -106,6 +109,10 @@ pyr_status pyr_colouring_parse(pyr_colour *colouring, const char *given, const p
 }
 
 void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
+    if (puzzle->facets != NULL) {
+        pyr_pieces_write(text, puzzle, colouring);
+        return;
+    }
     const bool short_names = has_short_names(puzzle);
     for (size_t i = 0; i < puzzle->stickers; i++) {
         if (i > 0 && !short_names)

@@ -1,5 +1,5 @@
 /* Colourings as text: one character a sticker where the colours' names allow it, and otherwise
- * names separated by blanks. */
+ * names separated by blanks. A puzzle that is given as pieces is written as pieces. */
 #ifndef PYR_PUZZLE_COLOURING_H
 #define PYR_PUZZLE_COLOURING_H
 

@@ -47,7 +47,7 @@ static void write_name(pyr_text *text, const pyr_identity *identity, const pyr_p
         pyr_text_printf(text, "-%s", identity->rules.goal);
     if (problem->metric != puzzle->metric)
         pyr_text_printf(text, "-%s", identity->rules.metric);
-    if (problem->action.generator_count < puzzle->moves.count)
+    if (!problem->usual_moves)
         pyr_text_printf(text, "-moves-%s", identity->rules.moves);
     if (!problem->forward)
         return;
@@ -71,7 +71,8 @@ static pyr_status describe_repaint(pyr_identity *identity, const pyr_point *repa
 pyr_status pyr_identity_init(pyr_identity *identity, const pyr_problem *problem, pyr_error *error) {
     *identity = (pyr_identity){.rules = {.puzzle = problem->puzzle.name,
                                          .goal = problem->action.renaming ? "any" : "fixed",
-                                         .metric = pyr_metric_name(problem->metric)}};
+                                         .metric = pyr_metric_name(problem->metric),
+                                         .source = problem->puzzle.source}};
     pyr_text text = {0};
     if (pyr_problem_repaint(problem) != NULL)
         PYR_TRY(describe_repaint(identity, problem->puzzle.repaint, error));

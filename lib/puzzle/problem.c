@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/number.h"
 #include "puzzle/catalogue.h"
 #include "puzzle/colouring.h"
 
@@ -11,22 +12,30 @@ const char *pyr_metric_name(pyr_metric metric) {
     return METRICS[metric];
 }
 
-static pyr_status choose_metric(pyr_problem *problem, const char *given, pyr_error *error) {
-    problem->metric = problem->puzzle.metric;
-    if (given == NULL)
-        return PYR_OK;
-    for (problem->metric = PYR_FORWARD; problem->metric <= PYR_HALF; problem->metric++)
-        if (strcasecmp(given, METRICS[problem->metric]) == 0)
+pyr_status pyr_metric_parse(pyr_metric *metric, const char *given, pyr_error *error) {
+    for (*metric = PYR_FORWARD; *metric <= PYR_HALF; ++*metric)
+        if (strcasecmp(given, METRICS[*metric]) == 0)
             return PYR_OK;
     return PYR_FAIL(error, PYR_BAD_INPUT, "the metric is forward, quarter or half, not '%.60s'",
                     given);
 }
 
+pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error) {
+    *any = strcasecmp(given, "any") == 0;
+    if (!*any && strcasecmp(given, "fixed") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the goal is any or fixed, not '%.60s'", given);
+    return PYR_OK;
+}
+
 static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
     const pyr_puzzle *puzzle = &problem->puzzle;
-    const bool any = rules->goal == NULL ? puzzle->any_goal : strcasecmp(rules->goal, "any") == 0;
-    if (rules->goal != NULL && !any && strcasecmp(rules->goal, "fixed") != 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the goal is any or fixed, not '%.60s'", rules->goal);
+    bool any = puzzle->any_goal;
+    if (rules->goal != NULL)
+        PYR_TRY(pyr_goal_parse(&any, rules->goal, error));
+    if (any && puzzle->facets != NULL && puzzle->sets.count + pyr_puzzle_set(puzzle, 0)->sides > 2)
+        return PYR_FAIL(
+            error, PYR_BAD_INPUT,
+            "the goal 'any' renames colours, which would break up this puzzle's pieces");
     problem->forward = rules->from != NULL;
     pyr_colour *target = NULL;
     PYR_TAKE(target, &problem->pool, puzzle->stickers, error);
@@ -44,44 +53,67 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
     return status;
 }
 
-static pyr_status allow_move(pyr_problem *problem, const char *name, size_t length,
-                             pyr_error *error) {
-    const pyr_puzzle *puzzle = &problem->puzzle;
-    for (size_t base = 0; base < puzzle->moves.count; base++) {
-        const char *known = pyr_puzzle_move(puzzle, base)->name;
-        if (strncmp(known, name, length) == 0 && known[length] == '\0') {
-            problem->allowed[base] = true;
-            return PYR_OK;
-        }
-    }
+static pyr_status refuse_moves(const pyr_puzzle *puzzle, pyr_error *error) {
+    const pyr_error cause = *error;
     pyr_text names = {0};
     for (size_t base = 0; base < puzzle->moves.count; base++)
         pyr_text_printf(&names, "%s%s", base > 0 ? "," : "", pyr_puzzle_move(puzzle, base)->name);
-    pyr_error_set(error, "'%.*s' is not a base move: they are %s", (int)PYR_MIN(length, 60), name,
-                  pyr_text_string(&names));
+    pyr_error_set(error, "%s: they are %s", cause.message, pyr_text_string(&names));
     pyr_text_clear(&names);
     return PYR_BAD_INPUT;
 }
 
+/* As in twsearch, a power such as R2 may be named, and becomes a base move. */
+static pyr_status ensure_move(pyr_puzzle *puzzle, const char *name, size_t length,
+                              pyr_error *error) {
+    if (pyr_puzzle_find_move(puzzle, name, length) < puzzle->moves.count)
+        return PYR_OK;
+    const char *digits = name + length;
+    while (digits > name && pyr_is_digit(digits[-1]))
+        digits--;
+    const size_t base = pyr_puzzle_find_move(puzzle, name, (size_t)(digits - name));
+    const uint64_t times = pyr_scan_digits(&digits);
+    if (puzzle->letters || base == puzzle->moves.count || times < 2 || times > PYR_MAX_MOVES ||
+        pyr_puzzle_move(puzzle, base)->role == PYR_ONE_WAY) {
+        pyr_error_set(error, "'%.*s' is not a base move", (int)PYR_MIN(length, 60), name);
+        return refuse_moves(puzzle, error);
+    }
+    pyr_point power[PYR_MAX_POINTS];
+    char *copy = NULL;
+    PYR_TAKE(copy, &puzzle->pool, length + 1, error);
+    pyr_perm_power(power, pyr_puzzle_move(puzzle, base)->perm, (int64_t)times, puzzle->stickers);
+    return pyr_puzzle_add_move(puzzle, memcpy(copy, name, length), power, PYR_SPARE, error);
+}
+
 static pyr_status choose_generators(pyr_problem *problem, const char *given, pyr_error *error) {
-    const pyr_puzzle *puzzle = &problem->puzzle;
+    pyr_puzzle *puzzle = &problem->puzzle;
     pyr_point *generators = NULL;
-    PYR_TAKE(problem->allowed, &problem->pool, puzzle->moves.count, error);
+    PYR_TAKE(problem->allowed, &problem->pool,
+             puzzle->moves.count + (given != NULL ? strlen(given) : 0), error);
+    for (const char *at = given; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
+        const size_t length = strcspn(at, ", ");
+        PYR_TRY(ensure_move(puzzle, at, length, error));
+        problem->allowed[pyr_puzzle_find_move(puzzle, at, length)] = true;
+        at += length;
+    }
     PYR_TAKE(generators, &problem->pool, puzzle->moves.count * puzzle->stickers, error);
     problem->action.generators = generators;
-    for (const char *at = given; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
-        PYR_TRY(allow_move(problem, at, strcspn(at, ", "), error));
-        at += strcspn(at, ", ");
-    }
+    problem->usual_moves = true;
     for (size_t base = 0; base < puzzle->moves.count; base++) {
-        problem->allowed[base] = problem->allowed[base] || given == NULL;
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        problem->allowed[base] |= given == NULL && move->role != PYR_SPARE;
+        problem->usual_moves &= problem->allowed[base] == (move->role != PYR_SPARE);
         if (problem->allowed[base])
-            pyr_copy(generators + problem->action.generator_count++ * puzzle->stickers,
-                     pyr_puzzle_move(puzzle, base)->perm, puzzle->stickers);
+            pyr_copy(generators + problem->action.generator_count++ * puzzle->stickers, move->perm,
+                     puzzle->stickers);
     }
-    if (problem->action.generator_count == 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the list of moves is empty");
-    return PYR_OK;
+    if (problem->action.generator_count > 0)
+        return PYR_OK;
+    pyr_error_set(
+        error, given != NULL
+                   ? "the list of moves is empty"
+                   : "the file does not say which moves are generators; choose them with --moves");
+    return refuse_moves(puzzle, error);
 }
 
 /* How many of a base move's powers are moves, taking them in the order 1, -1, 2, -2 ... */
@@ -89,7 +121,7 @@ static uint64_t powers_of(const pyr_problem *problem, size_t base, pyr_metric me
     const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
     if (!problem->allowed[base])
         return 0;
-    if (move->one_way || metric == PYR_FORWARD || move->order <= 2)
+    if (move->role == PYR_ONE_WAY || metric == PYR_FORWARD || move->order <= 2)
         return 1;
     return metric == PYR_QUARTER ? 2 : PYR_MIN(move->order - 1, PYR_MAX_MOVES + 1);
 }
@@ -116,7 +148,7 @@ static pyr_status add_move(pyr_problem *problem, size_t base, int64_t power, pyr
 static pyr_status add_round(pyr_problem *problem, uint64_t round, bool one_way, pyr_error *error) {
     const int64_t power = (int64_t)(round / 2 + 1) * (round % 2 == 0 ? 1 : -1);
     for (size_t base = 0; base < problem->puzzle.moves.count; base++)
-        if (pyr_puzzle_move(&problem->puzzle, base)->one_way == one_way &&
+        if ((pyr_puzzle_move(&problem->puzzle, base)->role == PYR_ONE_WAY) == one_way &&
             round < powers_of(problem, base, problem->metric))
             PYR_TRY(add_move(problem, base, power, error));
     return PYR_OK;
@@ -125,7 +157,8 @@ static pyr_status add_round(pyr_problem *problem, uint64_t round, bool one_way, 
 static pyr_status list_moves(pyr_problem *problem, pyr_error *error) {
     const uint64_t count = moves_in(problem, problem->metric);
     if (count > PYR_MAX_MOVES)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the %s metric gives more than %d moves",
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the %s metric gives more than %d moves; choose --metric or --moves",
                         METRICS[problem->metric], PYR_MAX_MOVES);
     if (count == moves_in(problem, problem->puzzle.metric))
         problem->metric = problem->puzzle.metric; /* the same moves, so the same name */
@@ -141,7 +174,9 @@ static pyr_status list_moves(pyr_problem *problem, pyr_error *error) {
 }
 
 static pyr_status apply_rules(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
-    PYR_TRY(choose_metric(problem, rules->metric, error));
+    problem->metric = problem->puzzle.metric;
+    if (rules->metric != NULL)
+        PYR_TRY(pyr_metric_parse(&problem->metric, rules->metric, error));
     PYR_TRY(choose_target(problem, rules, error));
     PYR_TRY(choose_generators(problem, rules->moves, error));
     return list_moves(problem, error);
@@ -167,7 +202,7 @@ pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const py
 pyr_status pyr_problem_open(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
     pyr_puzzle puzzle = {0};
     *problem = NULL;
-    const pyr_status status = pyr_catalogue_open(&puzzle, rules->puzzle, rules->repaint, error);
+    const pyr_status status = pyr_catalogue_open(&puzzle, rules, error);
     if (status == PYR_OK)
         return pyr_problem_adopt(problem, &puzzle, rules, error);
     pyr_puzzle_clear(&puzzle);
@@ -183,7 +218,8 @@ static pyr_status label_puzzle(pyr_puzzle *copy, const pyr_problem *problem, pyr
     for (size_t base = 0; base < problem->puzzle.moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
         if (problem->allowed[base])
-            PYR_TRY(pyr_puzzle_add_move(copy, move->name, move->perm, move->one_way, error));
+            PYR_TRY(pyr_puzzle_add_move(copy, move->name, move->perm,
+                                        move->role == PYR_SPARE ? PYR_TWO_WAY : move->role, error));
     }
     return PYR_OK;
 }

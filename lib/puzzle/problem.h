@@ -30,8 +30,9 @@ struct pyr_problem {
     size_t stickers;
     pyr_metric metric;
     bool forward;
-    bool *allowed; /* by base move */
-    /* The target, and the allowed base moves as generators of the group. */
+    bool *allowed;    /* by base move */
+    bool usual_moves; /* those are the default ones */
+                      /* The target, and the allowed base moves as generators of the group. */
     pyr_action action;
     /* By power and then by base move, with one-way moves last: xuvwXUVW*. */
     pyr_move *moves;
@@ -48,6 +49,8 @@ pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const py
 pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem, pyr_error *error);
 
 const char *pyr_metric_name(pyr_metric metric);
+pyr_status pyr_metric_parse(pyr_metric *metric, const char *given, pyr_error *error);
+pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error);
 
 /* The puzzle's re-paint if it is among the moves, and otherwise NULL. */
 const pyr_point *pyr_problem_repaint(const pyr_problem *problem);

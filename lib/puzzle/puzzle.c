@@ -43,13 +43,22 @@ pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error) {
 }
 
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
-                               bool one_way, pyr_error *error) {
+                               pyr_role role, pyr_error *error) {
     pyr_point *copy = NULL;
     PYR_TAKE(copy, &puzzle->pool, puzzle->stickers, error);
     pyr_copy(copy, perm, puzzle->stickers);
-    pyr_base_move move = {NULL, copy, pyr_perm_small_order(perm, puzzle->stickers), one_way};
+    pyr_base_move move = {NULL, copy, pyr_perm_small_order(perm, puzzle->stickers), role};
     PYR_TRY(pyr_pool_copy(&move.name, &puzzle->pool, name, error));
     return pyr_list_append(&puzzle->moves, &move, 1, error);
+}
+
+size_t pyr_puzzle_find_move(const pyr_puzzle *puzzle, const char *name, size_t length) {
+    size_t base = 0;
+    while (base < puzzle->moves.count &&
+           (strncmp(pyr_puzzle_move(puzzle, base)->name, name, length) != 0 ||
+            pyr_puzzle_move(puzzle, base)->name[length] != '\0'))
+        base++;
+    return base;
 }
 
 pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t pieces, size_t sides,

@@ -11,11 +11,17 @@ typedef enum pyr_metric {
     PYR_HALF     /* every power */
 } pyr_metric;
 
+typedef enum pyr_role {
+    PYR_TWO_WAY,
+    PYR_ONE_WAY, /* no other power of it is a move, in any metric */
+    PYR_SPARE    /* a rotation or an alias, which is a move only if the rules name it */
+} pyr_role;
+
 typedef struct pyr_base_move {
     const char *name;
     const pyr_point *perm;
     uint64_t order; /* UINT64_MAX if it is that large */
-    bool one_way;   /* no other power of it is a move, in any metric */
+    pyr_role role;
 } pyr_base_move;
 
 /* Where a sticker is drawn. Rows and columns count stickers. */
@@ -32,6 +38,14 @@ typedef struct pyr_set {
     pyr_point *stickers; /* piece by piece, in the order that a twist carries them round */
 } pyr_set;
 
+/* What a colour stands for in a puzzle that is given as pieces (pieces.h). */
+typedef struct pyr_facet {
+    uint16_t set;
+    uint16_t label;
+    uint16_t side;
+    uint16_t period;
+} pyr_facet;
+
 typedef struct pyr_puzzle {
     const char *name;
     size_t stickers;
@@ -41,6 +55,9 @@ typedef struct pyr_puzzle {
     pyr_list moves;      /* of pyr_base_move */
     pyr_list sets;       /* of pyr_set; every sticker is in one */
     pyr_list symmetries; /* permutations: every symmetry of the solid or board, if known */
+    pyr_facet *facets;   /* by colour; NULL unless the puzzle is given as pieces */
+    bool from_zero;      /* its labels are written from 0 */
+    const char *source;  /* the text of its file, or NULL */
     pyr_place *places;   /* by sticker; NULL if the puzzle has no picture */
     bool triangular;     /* its stickers are triangles, and those that begin a row point down */
     bool letters;        /* moves are letters, written without spaces, and capitals undo them */
@@ -61,7 +78,7 @@ pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_er
 pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error);
 
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
-                               bool one_way, pyr_error *error);
+                               pyr_role role, pyr_error *error);
 
 /* `stickers` is copied; if it is NULL, the set takes the stickers that follow those of earlier
  * sets. */
@@ -73,6 +90,9 @@ void pyr_puzzle_clear(pyr_puzzle *puzzle);
 static inline const pyr_base_move *pyr_puzzle_move(const pyr_puzzle *puzzle, size_t index) {
     return pyr_list_at(&puzzle->moves, index);
 }
+
+/* Returns the number of moves if none has the name. */
+size_t pyr_puzzle_find_move(const pyr_puzzle *puzzle, const char *name, size_t length);
 
 static inline const pyr_set *pyr_puzzle_set(const pyr_puzzle *puzzle, size_t index) {
     return pyr_list_at(&puzzle->sets, index);

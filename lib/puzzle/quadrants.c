@@ -48,7 +48,7 @@ static pyr_status add_turn(pyr_puzzle *puzzle, const board *size, size_t corner,
             turn[corner + row * size->width + column] =
                 (pyr_point)(corner + (size->side - 1 - column) * size->width + row);
     const char name[] = {(char)('a' + puzzle->moves.count), '\0'};
-    return pyr_puzzle_add_move(puzzle, name, turn, false, error);
+    return pyr_puzzle_add_move(puzzle, name, turn, PYR_TWO_WAY, error);
 }
 
 /* The bits of `kind` flip the columns, flip the rows, and exchange rows with columns. */

@@ -55,6 +55,13 @@ static void count_colours(inquiry *self, size_t root) {
     size_t colour = action->renaming ? 0 : place;
     while (found[colour] != sorted[place])
         colour++;
+    if (puzzle->facets != NULL) {
+        const pyr_facet *facet = &puzzle->facets[colour];
+        pyr_text_printf(&self->reason,
+                        "piece %d of %s is in a place or orientation that no move brings it to",
+                        facet->label - puzzle->from_zero, pyr_puzzle_set(puzzle, facet->set)->name);
+        return;
+    }
     pyr_text_printf(&self->reason, "colour %s appears %d times among ",
                     puzzle->colour_names[colour], found[colour]);
     pyr_puzzle_write_stickers(&self->reason, puzzle, marked);
@@ -195,7 +202,8 @@ static pyr_status inquire(inquiry *self, pyr_error *error) {
         PYR_TRY(try_twists(self, pyr_puzzle_set(puzzle, set), error));
     for (size_t set = 0; set < puzzle->sets.count && is_open(self); set++)
         PYR_TRY(try_exchanges(self, pyr_puzzle_set(puzzle, set), error));
-    PYR_TRY(try_swaps(self, error));
+    if (puzzle->facets == NULL)
+        PYR_TRY(try_swaps(self, error));
     for (size_t root = 0; root < puzzle->stickers && is_open(self); root++)
         if (self->roots[root] == root)
             PYR_TRY(try_orbit(self, root, error));

@@ -42,13 +42,14 @@ static pyr_status append_inverse(parser *self, size_t first, size_t end, const c
         const pyr_turn *turns = self->turns->items;
         const pyr_turn turn = turns[--end];
         const pyr_base_move *move = pyr_puzzle_move(self->puzzle, turn.base);
+        const bool one_way = move->role == PYR_ONE_WAY;
         uint64_t run = 1;
-        for (; move->one_way && end > first && turns[end - 1].base == turn.base; end--)
+        for (; one_way && end > first && turns[end - 1].base == turn.base; end--)
             run++;
-        if (move->one_way && move->order > PYR_MAX_TURNS)
+        if (one_way && move->order > PYR_MAX_TURNS)
             return REJECT(self, place, "%s is one-way, and undoing it takes more than %d moves",
                           move->name, PYR_MAX_TURNS);
-        if (move->one_way)
+        if (one_way)
             PYR_TRY(
                 append_copies(self, turn, (move->order - run % move->order) % move->order, place));
         else
@@ -88,7 +89,8 @@ static pyr_status read_move(parser *self) {
         const pyr_base_move *move = pyr_puzzle_move(self->puzzle, base);
         const size_t length = strlen(move->name);
         const bool plain = strncmp(place, move->name, length) == 0;
-        const bool capital = self->puzzle->letters && *place == toupper((unsigned char)*move->name);
+        const bool capital =
+            length == 1 && self->puzzle->letters && *place == toupper((unsigned char)*move->name);
         if (length > longest && (plain || capital)) {
             turn = (pyr_turn){(uint16_t)base, plain ? 1 : -1};
             longest = length;

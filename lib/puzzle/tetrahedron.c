@@ -85,7 +85,7 @@ static pyr_status add_turns(pyr_puzzle *puzzle, const spot *spots, pyr_error *er
         for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++)
             if (spots[triangle].height[face] > FULL / 3)
                 turn[triangle] = (pyr_point)triangle;
-        PYR_TRY(pyr_puzzle_add_move(puzzle, names[face], turn, false, error));
+        PYR_TRY(pyr_puzzle_add_move(puzzle, names[face], turn, PYR_TWO_WAY, error));
     }
     return PYR_OK;
 }
@@ -137,7 +137,7 @@ pyr_status pyr_tetrahedron_init(pyr_puzzle *puzzle, const pyr_point *repaint, py
     PYR_TRY(add_set(puzzle, spots, "centre", 5, 3, error));
     PYR_TRY(add_set(puzzle, spots, "edge", 4, 2, error));
     PYR_TRY(add_turns(puzzle, spots, error));
-    PYR_TRY(pyr_puzzle_add_move(puzzle, "*", repaint, true, error));
+    PYR_TRY(pyr_puzzle_add_move(puzzle, "*", repaint, PYR_ONE_WAY, error));
     puzzle->repaint = pyr_puzzle_move(puzzle, PYR_FACES)->perm;
     return add_symmetries(puzzle, spots, error);
 }

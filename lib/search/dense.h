@@ -5,13 +5,12 @@
 #include "search/engine.h"
 #include "search/split.h"
 
-/* Close the engine even if this fails. */
+/* `depth` is how far the search is expected to go. Close the engine even if this fails. */
 pyr_status pyr_dense_open(pyr_engine **engine, const pyr_setup *setup, const pyr_split *split,
-                          pyr_error *error);
+                          size_t depth, pyr_error *error);
 
 pyr_encoding pyr_dense_encoding(const pyr_problem *problem);
 
-/* `depth` is how far the search is expected to go. */
 pyr_cost pyr_dense_cost(const pyr_setup *setup, const pyr_split *split, size_t depth);
 
 #endif

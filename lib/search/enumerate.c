@@ -108,7 +108,7 @@ static pyr_status run(runner *self, pyr_error *error) {
         setup.means.memory -= plan->relay_bytes;
     }
     PYR_TRY(plan->method == PYR_DENSE
-                ? pyr_dense_open(&self->engine, &setup, &given->study->split, error)
+                ? pyr_dense_open(&self->engine, &setup, &given->study->split, plan->depth, error)
                 : pyr_sparse_open(&self->engine, &setup, error));
     if (given->stored != NULL) {
         PYR_TRY(pyr_relay_drain(self->relay, error)); /* the source may share its connection */

@@ -4,6 +4,9 @@
  * just permutes bits. The bits are then mixed by a linear recurrence. That is invertible, so a key
  * is the state itself and never a mere hash of it, yet its leading bits are fit to pick a bucket.
  *
+ * In a puzzle of pieces the label is held once for the piece, and a sticker has just one bit, which
+ * marks the piece's side 0. What no move changes takes no bits at all.
+ *
  * A key is 1 + `words` words, most significant first: key[0] is a single byte. A bucket's number
  * carries that byte, which leaves the pyramid's 72 bits one word to store. Short keys are padded
  * at the low end. Stored tables depend on all of this. */
@@ -21,7 +24,9 @@ typedef struct pyr_codec {
     const pyr_problem *problem;
     size_t words;
     pyr_shape shape;
-    struct pyr_bit_field *fields; /* by sticker */
+    const pyr_facet *facets; /* NULL unless the key is made of pieces */
+    struct pyr_bit_field *fields;
+    size_t field_count;
     /* For each move, the bit that each bit is pulled from. */
     uint16_t *toward;
     uint16_t *away;

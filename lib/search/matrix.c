@@ -1,17 +1,12 @@
 #include "search/matrix.h"
 
 #include "base/number.h"
-#include "base/parallel.h"
+#include "search/cosets.h"
 #include "search/kernel/kernel.h"
 
 enum {
     ROWS,
     COLUMNS
-};
-
-enum {
-    LINKS_PER_TASK = 512,
-    NUMBERING_THREADS = 4 /* more would only wait for their turn */
 };
 
 /* Leaves all eight colours as they are. */
@@ -43,26 +38,6 @@ static void rename_all(pyr_colour *colouring, uint32_t renaming, size_t degree) 
         colouring[i] = renamed(renaming, colouring[i]);
 }
 
-static unsigned colour_bits(const pyr_action *action) {
-    return PYR_MAX(1, pyr_bits_for(action->colours));
-}
-
-static size_t key_words(const pyr_action *action, size_t degree) {
-    return pyr_divide_up(degree, 64 / colour_bits(action));
-}
-
-static void pack_half(uint64_t *key, const pyr_action *action, const pyr_colour *half,
-                      size_t degree) {
-    const unsigned bits = colour_bits(action);
-    const size_t per_word = 64 / bits;
-    for (size_t first = 0; first < degree; first += per_word) {
-        uint64_t word = 0;
-        for (size_t i = first; i < PYR_MIN(degree, first + per_word); i++)
-            word = word << bits | half[i];
-        *key++ = word;
-    }
-}
-
 /* Makes the key of a row, and returns the renaming that normalises it. */
 static uint32_t pack_row(uint64_t *key, const pyr_action *action, const pyr_colour *half,
                          size_t degree) {
@@ -75,20 +50,8 @@ static uint32_t pack_row(uint64_t *key, const pyr_action *action, const pyr_colo
             renaming ^= (colour ^ names[colour]) << (4 * colour);
         half = normal;
     }
-    pack_half(key, action, half, degree);
+    pyr_half_pack(key, action, half, degree);
     return renaming;
-}
-
-static uint64_t entry_of(size_t number, uint32_t extra) {
-    return 1 + number + ((uint64_t)extra << 32);
-}
-
-static uint32_t number_in(uint64_t entry) {
-    return (uint32_t)(entry - 1);
-}
-
-static uint32_t extra_in(uint64_t entry) {
-    return (uint32_t)(entry >> 32);
 }
 
 pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
@@ -98,13 +61,16 @@ pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
     uint8_t in_rows[PYR_MAX_POINTS];
     PYR_TRY(pyr_source_read(&locator->grid, header, 0, sizeof locator->grid, error));
     PYR_TRY(pyr_source_read(in_rows, header, sizeof locator->grid, problem->stickers, error));
+    if (locator->grid.merged > problem->action.colours ||
+        (locator->grid.by_twist && problem->puzzle.facets == NULL))
+        return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: its header makes no sense");
     for (int side = ROWS; side <= COLUMNS; side++) {
         pyr_half *half = &locator->halves[side];
         PYR_TAKE(half->stickers, &locator->pool, problem->stickers, error);
         for (size_t sticker = 0; sticker < problem->stickers; sticker++)
-            if ((in_rows[sticker] != 0) == (side == ROWS))
+            if (locator->grid.by_twist || (in_rows[sticker] != 0) == (side == ROWS))
                 half->stickers[half->degree++] = (pyr_point)sticker;
-        half->words = key_words(&problem->action, half->degree);
+        half->words = pyr_half_words(&problem->action, half->degree);
     }
     return PYR_OK;
 }
@@ -112,6 +78,13 @@ pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
 void pyr_locator_clear(pyr_locator *locator) {
     pyr_list_clear(&locator->room);
     pyr_pool_clear(&locator->pool);
+}
+
+static void take_half(pyr_colour *half, const pyr_locator *locator, const pyr_colour *colouring,
+                      int side) {
+    pyr_pull(half, colouring, locator->halves[side].stickers, locator->halves[side].degree);
+    if (locator->grid.by_twist)
+        pyr_project_colours(half, &locator->problem->puzzle, side == COLUMNS);
 }
 
 pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *colouring,
@@ -124,20 +97,23 @@ pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *co
     uint64_t row = 0;
     uint64_t column = 0;
     *cell = (pyr_cell){.row = PYR_NO_ROW};
-    pyr_pull(half, colouring, rows->stickers, rows->degree);
+    if (locator->grid.merged > 0)
+        return pyr_cosets_locate(cell, locator, colouring, error);
+    take_half(half, locator, colouring, ROWS);
     const uint32_t normaliser = pack_row(key, action, half, rows->degree);
     PYR_TRY(pyr_map_get_stored(&row, &locator->room, &locator->parts[PYR_MATRIX_ROWS], key,
                                rows->words, error));
     if (row == 0)
         return PYR_OK;
-    pyr_pull(half, colouring, columns->stickers, columns->degree);
+    take_half(half, locator, colouring, COLUMNS);
     if (action->renaming)
-        rename_all(half, compose(extra_in(row), normaliser), columns->degree);
-    pack_half(key, action, half, columns->degree);
+        rename_all(half, compose(pyr_entry_extra(row), normaliser), columns->degree);
+    pyr_half_pack(key, action, half, columns->degree);
     PYR_TRY(pyr_map_get_stored(&column, &locator->room, &locator->parts[PYR_MATRIX_COLUMNS], key,
                                columns->words, error));
     if (column != 0)
-        *cell = (pyr_cell){number_in(row), extra_in(column), number_in(column)};
+        *cell =
+            (pyr_cell){pyr_entry_number(row), pyr_entry_extra(column), pyr_entry_number(column)};
     return PYR_OK;
 }
 
@@ -148,72 +124,27 @@ static size_t row_degree(const pyr_problem *problem, const pyr_split *split) {
     return degree;
 }
 
+static size_t header_bytes(const pyr_problem *problem, const pyr_split *split) {
+    return pyr_cosets_places_at(problem) + (size_t)split->rows * split->merged * sizeof(pyr_point);
+}
+
 double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split) {
     const size_t degree = row_degree(problem, split);
+    const size_t column_degree = split->merged > 0 ? split->merged
+                                 : split->by_twist ? degree
+                                                   : problem->stickers - degree;
     const uint64_t columns = (uint64_t)(split->segments * split->segment_columns);
-    return (
-        double)(pyr_map_bytes(key_words(&problem->action, degree), (uint64_t)split->rows) +
-                pyr_map_bytes(key_words(&problem->action, problem->stickers - degree), columns));
+    return (double)(header_bytes(problem, split) +
+                    pyr_map_bytes(pyr_half_words(&problem->action, degree), (uint64_t)split->rows) +
+                    pyr_map_bytes(pyr_half_words(&problem->action, column_degree), columns));
 }
 
 double pyr_matrix_bytes(const pyr_problem *problem, const pyr_split *split) {
     const size_t each =
         problem->move_count * sizeof(pyr_link) + problem->stickers * sizeof(pyr_colour);
-    return pyr_matrix_part_bytes(problem, split) +
+    const double products = split->merged > 0 ? split->segment_columns * split->segment_columns : 0;
+    return pyr_matrix_part_bytes(problem, split) + products * sizeof(uint16_t) +
            (split->rows + pyr_split_row_cells(split)) * (double)each;
-}
-
-typedef struct neighbour {
-    pyr_colour *colouring;
-    uint64_t *key;
-    uint32_t normaliser;
-} neighbour;
-
-/* One half being numbered, by breadth-first search from the target's. */
-typedef struct numbering {
-    pyr_matrix *matrix;
-    int side;
-    pyr_action action; /* its generators are the moves toward the target */
-    pyr_map *map;
-    pyr_map slots; /* a copy for prefetching; the map has its full size from the start */
-    pyr_colour *colourings;
-    size_t count;
-    size_t capacity;
-    pyr_link *links;
-    size_t wave_first;
-    size_t wave_end;
-    neighbour *neighbours;
-} numbering;
-
-static pyr_status begin_numbering(numbering *half, pyr_matrix *matrix, const pyr_problem *problem,
-                                  const pyr_split *split, int side, pyr_error *error) {
-    pyr_action whole = problem->action;
-    pyr_point *moves = NULL;
-    bool keep[PYR_MAX_POINTS];
-    PYR_TAKE(moves, &matrix->pool, problem->move_count * problem->stickers, error);
-    for (size_t move = 0; move < problem->move_count; move++)
-        pyr_copy(moves + move * problem->stickers, problem->moves[move].toward, problem->stickers);
-    for (size_t sticker = 0; sticker < problem->stickers; sticker++)
-        keep[sticker] = split->in_rows[sticker] == (side == ROWS);
-    whole.generators = moves;
-    whole.generator_count = problem->move_count;
-    *half = (numbering){.matrix = matrix,
-                        .side = side,
-                        .map = &matrix->maps[side],
-                        .capacity = (size_t)(side == ROWS ? split->rows : split->segment_columns)};
-    PYR_TRY(pyr_action_restrict(&half->action, &matrix->pool, &whole, keep, error));
-    PYR_TAKE(half->colourings, &matrix->pool, half->capacity * half->action.degree, error);
-    *half->map = pyr_map_of(key_words(&whole, half->action.degree));
-    return pyr_map_reserve(half->map, half->capacity * (side == ROWS ? 1 : (size_t)split->segments),
-                           error);
-}
-
-static pyr_status add_colouring(numbering *half, const pyr_colour *colouring, pyr_error *error) {
-    if (half->count == half->capacity)
-        return PYR_FAIL(error, PYR_DAMAGED, "a half has more colourings than its exact count");
-    pyr_copy(half->colourings + half->count++ * half->action.degree, colouring,
-             half->action.degree);
-    return PYR_OK;
 }
 
 static pyr_status renaming_number(uint32_t *number, pyr_list *renamings, uint32_t renaming,
@@ -226,104 +157,45 @@ static pyr_status renaming_number(uint32_t *number, pyr_list *renamings, uint32_
 }
 
 /* Finds a colouring's row, or makes it the representative of a new one. */
-static pyr_status find_row(pyr_link *found, numbering *rows, const neighbour *next,
+static pyr_status find_row(pyr_link *found, pyr_numbering *rows, const pyr_neighbour *next,
                            pyr_error *error) {
     uint64_t entry = pyr_map_get(rows->map, next->key);
     if (entry == 0) {
-        entry = entry_of(rows->count, invert(next->normaliser));
+        entry = pyr_entry_of(rows->count, invert(next->normaliser));
         PYR_TRY(pyr_map_put(rows->map, next->key, entry, error));
-        PYR_TRY(add_colouring(rows, next->colouring, error));
+        PYR_TRY(pyr_numbering_add(rows, next->colouring, error));
     }
-    found->to = number_in(entry);
-    return renaming_number(&found->renaming, &rows->matrix->renamings,
-                           compose(extra_in(entry), next->normaliser), error);
+    found->to = pyr_entry_number(entry);
+    return renaming_number(&found->renaming, rows->context,
+                           compose(pyr_entry_extra(entry), next->normaliser), error);
 }
 
 /* Finds a colouring's column, or adds it to segment 0 and its renamings to the others. */
-static pyr_status find_column(pyr_link *found, numbering *columns, const neighbour *next,
+static pyr_status find_column(pyr_link *found, pyr_numbering *columns, const pyr_neighbour *next,
                               pyr_error *error) {
     const size_t degree = columns->action.degree;
-    const pyr_list *renamings = &columns->matrix->renamings;
+    const pyr_list *renamings = columns->context;
     const uint64_t entry = pyr_map_get(columns->map, next->key);
-    *found = (pyr_link){entry != 0 ? number_in(entry) : (uint32_t)columns->count, extra_in(entry)};
+    *found = (pyr_link){entry != 0 ? pyr_entry_number(entry) : (uint32_t)columns->count,
+                        pyr_entry_extra(entry)};
     if (entry != 0)
         return PYR_OK;
     for (uint32_t segment = 0; segment < renamings->count; segment++) {
         pyr_colour image[PYR_MAX_POINTS];
         pyr_copy(image, next->colouring, degree);
         rename_all(image, *(const uint32_t *)pyr_list_at(renamings, segment), degree);
-        pack_half(next->key, &columns->action, image, degree);
-        PYR_TRY(pyr_map_put(columns->map, next->key, entry_of(columns->count, segment), error));
+        pyr_half_pack(next->key, &columns->action, image, degree);
+        PYR_TRY(pyr_map_put(columns->map, next->key, pyr_entry_of(columns->count, segment), error));
     }
-    return add_colouring(columns, next->colouring, error);
+    return pyr_numbering_add(columns, next->colouring, error);
 }
 
-static void make_key(neighbour *next, const numbering *half) {
-    if (half->side == ROWS)
-        next->normaliser = pack_row(next->key, &half->action, next->colouring, half->action.degree);
-    else
-        pack_half(next->key, &half->action, next->colouring, half->action.degree);
+static void key_row(pyr_neighbour *next, const pyr_numbering *rows) {
+    next->normaliser = pack_row(next->key, &rows->action, next->colouring, rows->action.degree);
 }
 
-static pyr_status find(pyr_link *found, numbering *half, const neighbour *next, pyr_error *error) {
-    return (half->side == ROWS ? find_row : find_column)(found, half, next, error);
-}
-
-/* The links of a wave are cut into tasks. Their keys are made on any thread, and then numbered in
- * order, so the numbering does not depend on the threads. */
-static size_t links_in_task(const numbering *half, size_t task) {
-    return PYR_MIN(LINKS_PER_TASK, half->wave_end - half->wave_first - task * LINKS_PER_TASK);
-}
-
-static pyr_status make_neighbours(void *context, size_t worker, size_t task, pyr_error *error) {
-    const numbering *half = context;
-    const pyr_action *action = &half->action;
-    (void)error;
-    for (size_t i = 0; i < links_in_task(half, task); i++) {
-        const size_t link = half->wave_first + task * LINKS_PER_TASK + i;
-        neighbour *next = &half->neighbours[worker * LINKS_PER_TASK + i];
-        pyr_pull(next->colouring,
-                 half->colourings + link / action->generator_count * action->degree,
-                 pyr_action_generator(action, link % action->generator_count), action->degree);
-        make_key(next, half);
-        pyr_map_prefetch(&half->slots, next->key);
-    }
-    return PYR_OK;
-}
-
-static pyr_status number_neighbours(void *context, size_t worker, size_t task, pyr_error *error) {
-    numbering *half = context;
-    pyr_link *links = half->links + half->wave_first + task * LINKS_PER_TASK;
-    for (size_t i = 0; i < links_in_task(half, task); i++)
-        PYR_TRY(find(&links[i], half, &half->neighbours[worker * LINKS_PER_TASK + i], error));
-    return PYR_OK;
-}
-
-static pyr_status number_half(numbering *half, size_t threads, pyr_error *error) {
-    const pyr_action *action = &half->action;
-    pyr_pool *pool = &half->matrix->pool;
-    pyr_colour *colourings = NULL;
-    uint64_t *keys = NULL;
-    threads = PYR_MIN(threads, NUMBERING_THREADS);
-    PYR_TAKE(half->links, pool, half->capacity * action->generator_count, error);
-    PYR_TAKE(half->neighbours, pool, threads * LINKS_PER_TASK, error);
-    PYR_TAKE(colourings, pool, threads * LINKS_PER_TASK * action->degree, error);
-    PYR_TAKE(keys, pool, threads * LINKS_PER_TASK * half->map->words, error);
-    for (size_t i = 0; i < threads * LINKS_PER_TASK; i++)
-        half->neighbours[i] =
-            (neighbour){colourings + i * action->degree, keys + i * half->map->words, 0};
-    half->slots = *half->map;
-    pyr_copy(colourings, action->colouring, action->degree);
-    make_key(half->neighbours, half);
-    PYR_TRY(find(half->links, half, half->neighbours, error));
-    while (half->wave_end < half->count * action->generator_count) {
-        half->wave_first = half->wave_end;
-        half->wave_end = half->count * action->generator_count;
-        const size_t tasks = pyr_divide_up(half->wave_end - half->wave_first, LINKS_PER_TASK);
-        PYR_TRY(pyr_parallel(&(pyr_tasks){tasks, make_neighbours, number_neighbours, half}, threads,
-                             error));
-    }
-    return PYR_OK;
+static void key_column(pyr_neighbour *next, const pyr_numbering *columns) {
+    pyr_half_pack(next->key, &columns->action, next->colouring, columns->action.degree);
 }
 
 /* The rows called for generators of the group of renamings. This completes and tabulates it. */
@@ -368,40 +240,52 @@ static pyr_status tabulate_columns(pyr_matrix *matrix, const pyr_grid *grid, siz
     return PYR_OK;
 }
 
-static pyr_status list_parts(pyr_matrix *matrix, const pyr_grid *grid, const pyr_problem *problem,
-                             const pyr_split *split, pyr_error *error) {
-    const size_t size = sizeof *grid + problem->stickers;
-    uint8_t *header = NULL;
-    PYR_TAKE(header, &matrix->pool, size, error);
-    memcpy(header, grid, sizeof *grid);
+static pyr_status number_halves(pyr_grid *grid, pyr_matrix *matrix, const pyr_problem *problem,
+                                const pyr_split *split, size_t threads, pyr_error *error) {
+    pyr_numbering rows = {key_row, find_row, &matrix->renamings, &matrix->maps[ROWS],
+                          (size_t)split->rows};
+    pyr_numbering columns = {key_column, find_column, &matrix->renamings, &matrix->maps[COLUMNS],
+                             (size_t)split->segment_columns};
+    bool in_columns[PYR_MAX_POINTS];
     for (size_t sticker = 0; sticker < problem->stickers; sticker++)
-        header[sizeof *grid + sticker] = split->in_rows[sticker];
-    matrix->parts[PYR_MATRIX_HEADER] = pyr_source_on(header, size);
-    matrix->parts[PYR_MATRIX_ROWS] = pyr_map_source(&matrix->maps[ROWS]);
-    matrix->parts[PYR_MATRIX_COLUMNS] = pyr_map_source(&matrix->maps[COLUMNS]);
-    return pyr_locator_init(&matrix->locator, problem, matrix->parts, error);
-}
-
-pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
-                           size_t threads, pyr_error *error) {
-    *matrix = (pyr_matrix){.renamings = pyr_list_of(sizeof(uint32_t))};
-    numbering rows;
-    numbering columns;
-
-    PYR_TRY(begin_numbering(&rows, matrix, problem, split, ROWS, error));
-    PYR_TRY(begin_numbering(&columns, matrix, problem, split, COLUMNS, error));
-    PYR_TRY(number_half(&rows, threads, error));
+        in_columns[sticker] = split->by_twist || !split->in_rows[sticker];
+    PYR_TRY(
+        pyr_numbering_init(&rows, &matrix->pool, problem, split->in_rows, rows.capacity, error));
+    PYR_TRY(pyr_numbering_init(&columns, &matrix->pool, problem, in_columns,
+                               columns.capacity * (size_t)split->segments, error));
+    if (split->by_twist) { /* each half has a copy of the target */
+        pyr_project_colours((pyr_colour *)rows.action.colouring, &problem->puzzle, false);
+        pyr_project_colours((pyr_colour *)columns.action.colouring, &problem->puzzle, true);
+    }
+    PYR_TRY(pyr_numbering_run(&rows, &matrix->pool, threads, error));
     PYR_TRY(multiply_renamings(matrix, (size_t)split->segments, error));
-    PYR_TRY(number_half(&columns, threads, error));
+    PYR_TRY(pyr_numbering_run(&columns, &matrix->pool, threads, error));
     matrix->row_moves = rows.links;
     matrix->column_moves = columns.links;
     matrix->row_colourings = rows.colourings;
     matrix->column_colourings = columns.colourings;
     matrix->segment_columns = columns.count;
-    const pyr_grid grid = {rows.count, matrix->renamings.count,
-                           pyr_divide_up(columns.count, PYR_LANES) * PYR_LANES};
-    PYR_TRY(tabulate_columns(matrix, &grid, problem->move_count, error));
-    return list_parts(matrix, &grid, problem, split, error);
+    *grid = (pyr_grid){rows.count, matrix->renamings.count,
+                       pyr_divide_up(columns.count, PYR_LANES) * PYR_LANES, 0, split->by_twist};
+    return tabulate_columns(matrix, grid, problem->move_count, error);
+}
+
+pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
+                           size_t threads, pyr_error *error) {
+    *matrix = (pyr_matrix){.renamings = pyr_list_of(sizeof(uint32_t))};
+    const size_t size = header_bytes(problem, split);
+    pyr_grid *grid = pyr_pool_take(&matrix->pool, 1, size, error);
+    if (grid == NULL)
+        return PYR_NO_MEMORY;
+    uint8_t *in_rows = (uint8_t *)(grid + 1);
+    for (size_t sticker = 0; sticker < problem->stickers; sticker++)
+        in_rows[sticker] = split->in_rows[sticker];
+    PYR_TRY(split->merged > 0 ? pyr_cosets_number(grid, matrix, problem, split, threads, error)
+                              : number_halves(grid, matrix, problem, split, threads, error));
+    matrix->parts[PYR_MATRIX_HEADER] = pyr_source_on(grid, size);
+    matrix->parts[PYR_MATRIX_ROWS] = pyr_map_source(&matrix->maps[ROWS]);
+    matrix->parts[PYR_MATRIX_COLUMNS] = pyr_map_source(&matrix->maps[COLUMNS]);
+    return pyr_locator_init(&matrix->locator, problem, matrix->parts, error);
 }
 
 void pyr_matrix_clear(pyr_matrix *matrix) {
@@ -416,6 +300,9 @@ pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t 
     const size_t moves = matrix->locator.problem->move_count;
     const size_t segments = matrix->locator.grid.segments;
     const pyr_link row = matrix->row_moves[cell->row * moves + move];
+    if (matrix->locator.grid.merged > 0)
+        return (pyr_cell){row.to, 0,
+                          matrix->products[row.renaming * matrix->segment_columns + cell->place]};
     const pyr_link column = matrix->column_moves[cell->place * moves + move];
     const size_t segment = matrix->products[cell->segment * segments + column.renaming];
     return (pyr_cell){row.to, matrix->products[row.renaming * segments + segment], column.to};
@@ -426,6 +313,10 @@ void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, size_
     const pyr_half *rows = &matrix->locator.halves[ROWS];
     const pyr_half *columns = &matrix->locator.halves[COLUMNS];
     const size_t cells = matrix->locator.grid.segment_cells;
+    if (matrix->locator.grid.merged > 0) {
+        pyr_cosets_colouring(colouring, matrix, row, column);
+        return;
+    }
     pyr_colour half[PYR_MAX_POINTS];
     pyr_copy(half, matrix->column_colourings + column % cells * columns->degree, columns->degree);
     rename_all(half, *(const uint32_t *)pyr_list_at(&matrix->renamings, column / cells),
@@ -433,5 +324,6 @@ void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, size_
     for (size_t i = 0; i < rows->degree; i++)
         colouring[rows->stickers[i]] = matrix->row_colourings[row * rows->degree + i];
     for (size_t i = 0; i < columns->degree; i++)
-        colouring[columns->stickers[i]] = half[i];
+        colouring[columns->stickers[i]] =
+            (pyr_colour)(half[i] + (matrix->locator.grid.by_twist ? colouring[i] : 0));
 }

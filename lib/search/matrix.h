@@ -6,11 +6,13 @@
  * each of them, so that renaming a row's states only permutes its segments.
  *
  * A move therefore takes each row to another row with its segments permuted, and then permutes
- * the columns in a way that is the same for all rows. */
+ * the columns in a way that is the same for all rows.
+ *
+ * A puzzle with no such halves may still have a matrix of cosets, which cosets.h describes. */
 #ifndef PYR_SEARCH_MATRIX_H
 #define PYR_SEARCH_MATRIX_H
 
-#include "base/map.h"
+#include "search/numbering.h"
 #include "search/split.h"
 
 /* The parts that say where a colouring's cell is. */
@@ -25,6 +27,8 @@ typedef struct pyr_grid {
     uint64_t rows;
     uint64_t segments;
     uint64_t segment_cells; /* padded to whole slices */
+    uint64_t merged;        /* as in pyr_split, as is the next */
+    uint64_t by_twist;
 } pyr_grid;
 
 typedef struct pyr_half {
@@ -64,12 +68,6 @@ static inline uint64_t pyr_cell_number(const pyr_grid *grid, pyr_cell cell) {
 pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *colouring,
                       pyr_error *error);
 
-/* Where a move toward the target takes a row, or a column of segment 0. */
-typedef struct pyr_link {
-    uint32_t to;       /* a row, or a place in a segment */
-    uint32_t renaming; /* named by the segment that it takes segment 0 to */
-} pyr_link;
-
 /* Must not be moved. */
 typedef struct pyr_matrix {
     pyr_source parts[PYR_MATRIX_PARTS];
@@ -78,6 +76,7 @@ typedef struct pyr_matrix {
     pyr_link *row_moves;    /* by row, then move */
     pyr_link *column_moves; /* by place, then move */
     uint16_t *products;     /* by renaming, then segment: the segment that it goes to */
+    uint16_t *inverses;     /* of renamings, in a matrix of cosets */
     /* By move, then column: the column that the move takes to this one, before any renaming. */
     uint32_t *column_origins;
     pyr_colour *row_colourings;

@@ -24,7 +24,7 @@ pyr_status pyr_study_init(pyr_study *study, const pyr_problem *problem, pyr_erro
     study->counted = status == PYR_OK;
     if (study->counted && mpz_fits_ulong_p(counts->classes)) {
         study->total = mpz_get_ui(counts->classes);
-        PYR_TRY(pyr_split_find(&study->split, problem, mpz_get_d(counts->goals), error));
+        PYR_TRY(pyr_split_find(&study->split, problem, &study->orbit, error));
     }
     PYR_TRY(pyr_codec_init(&study->codec, problem, error));
     return pyr_pairs_init(&study->pairs, problem, error);
@@ -112,8 +112,8 @@ pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *
                          pyr_error *error) {
     if (job->method == PYR_DENSE && !study->split.exists)
         return PYR_FAIL(error, PYR_LIMIT,
-                        "the dense engine needs two sets of stickers that the moves keep apart, "
-                        "each with under 2^31 colourings; try --engine sparse");
+                        "the dense engine needs two sets of stickers that the moves keep apart, or "
+                        "colours that appear only once, and under 2^31 rows; try --engine sparse");
     const pyr_setup setup = pyr_job_setup(job, study);
     pyr_sparse_load load;
     const size_t depth = bound_layers(&load, study, job);
@@ -126,5 +126,6 @@ pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *
                             : pyr_plan_fits(&dense);
     if (job->method == PYR_DENSE || better)
         *plan = dense;
+    plan->depth = depth;
     return PYR_OK;
 }

@@ -46,6 +46,7 @@ void pyr_study_clear(pyr_study *study);
 typedef struct pyr_plan {
     pyr_method method; /* never PYR_AUTO */
     pyr_cost cost;
+    size_t depth;         /* that the search is expected to reach */
     uint64_t relay_bytes; /* of that memory, for parts on their way to the store (relay.h) */
     bool fits_memory;
     bool fits_disk;

@@ -80,7 +80,8 @@ void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
         const uint64_t byte = pyr_cell_number(&reader->locator.grid, cell) / 8;
         __builtin_prefetch(table->matrix->row_moves + cell.row * moves);
         for (size_t part = PYR_MATRIX_PARTS; part < table->part_count; part++)
-            __builtin_prefetch((const uint8_t *)table->parts[part].data + byte);
+            if (table->parts[part].data != NULL)
+                __builtin_prefetch((const uint8_t *)table->parts[part].data + byte);
     }
 }
 

@@ -6,6 +6,9 @@
 
 enum {
     MAX_GROUPS = 5,
+    MOST_COSET_COLUMNS = 1536, /* their table of products should stay in the cache */
+    LEAST_COSET_COLUMNS = 24,
+    COSET_CELL_EFFORT = 8,
     CACHED_COLUMNS = 1 << 15,
     CELLS_PER_LISTED_COLOURING = 1000 /* numbering a half's colouring takes this many cells' time */
 };
@@ -78,14 +81,26 @@ double pyr_split_row_cells(const pyr_split *split) {
 static double effort_of(const pyr_split *split) {
     const double columns = pyr_split_row_cells(split);
     const double cells = whole_slices(split->rows) * columns;
+    if (split->merged > 0)
+        return COSET_CELL_EFFORT * cells + CELLS_PER_LISTED_COLOURING * split->rows;
     return cells * PYR_MIN(1 + columns / CACHED_COLUMNS, 4) +
            CELLS_PER_LISTED_COLOURING * (split->rows + split->segment_columns);
 }
 
-pyr_status pyr_split_find(pyr_split *split, const pyr_problem *problem, double goals,
-                          pyr_error *error) {
+static bool is_indexable(const pyr_split *split) {
+    return split->rows < MAX_SIDE && pyr_split_row_cells(split) < MAX_SIDE / PYR_LANES;
+}
+
+static void keep_better(pyr_split *best, const pyr_split *trial) {
+    if (trial->exists && is_indexable(trial) &&
+        (!best->exists || effort_of(trial) < effort_of(best)))
+        *best = *trial;
+}
+
+static pyr_status find_halves(pyr_split *split, const pyr_problem *problem, double goals,
+                              pyr_error *error) {
     const pyr_action *action = &problem->action;
-    *split = (pyr_split){0};
+
     if (action->renaming && action->colours > PYR_MAX_MATRIX_RENAMED)
         return PYR_OK;
     uint8_t group[PYR_MAX_POINTS];
@@ -105,9 +120,99 @@ pyr_status pyr_split_find(pyr_split *split, const pyr_problem *problem, double g
         trial.rows = rows->classes;
         trial.segments = rows->colourings / rows->classes;
         trial.segment_columns = columns->colourings / goals;
-        if (trial.rows < MAX_SIDE && pyr_split_row_cells(&trial) < MAX_SIDE / PYR_LANES &&
-            (!split->exists || effort_of(&trial) < effort_of(split)))
-            *split = trial;
+        keep_better(split, &trial);
     }
     return PYR_OK;
+}
+
+void pyr_project_colours(pyr_colour *colouring, const pyr_puzzle *puzzle, bool keep_sides) {
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        const pyr_colour side = puzzle->facets[colouring[sticker]].side;
+        colouring[sticker] = keep_sides ? side : (pyr_colour)(colouring[sticker] - side);
+    }
+}
+
+static pyr_status find_twists(pyr_split *split, const pyr_problem *problem, pyr_error *error) {
+    pyr_colour projected[PYR_MAX_POINTS];
+    pyr_action action = problem->action;
+    half halves[2] = {{0}};
+    if (problem->puzzle.facets == NULL || action.renaming)
+        return PYR_OK;
+    memset(split->in_rows, true, action.degree);
+    action.colouring = projected;
+    for (size_t sides = 0; sides < 2; sides++) {
+        pyr_copy(projected, problem->action.colouring, action.degree);
+        pyr_project_colours(projected, &problem->puzzle, sides);
+        PYR_TRY(measure_half(&halves[sides], &action, split->in_rows, error));
+    }
+    split->by_twist = true;
+    split->rows = halves[0].colourings;
+    split->segments = 1;
+    split->segment_columns = halves[1].colourings;
+    split->exists = halves[0].usable && halves[1].usable && split->segment_columns > 1;
+    return PYR_OK;
+}
+
+static pyr_status count_cosets(double *rows, const pyr_action *action, const pyr_chain *chain,
+                               size_t merged, pyr_error *error) {
+    pyr_colour coarse[PYR_MAX_POINTS];
+    pyr_stabiliser stabiliser;
+    mpz_t index;
+    pyr_merge_colours(coarse, action->colouring, action, merged);
+    const pyr_status status =
+        pyr_stabiliser_init(&stabiliser, chain, coarse, action->colours, false, error);
+    mpz_init(index);
+    if (status == PYR_OK)
+        pyr_stabiliser_index(index, &stabiliser);
+    *rows = mpz_get_d(index);
+    mpz_clear(index);
+    pyr_stabiliser_clear(&stabiliser);
+    return status;
+}
+
+/* Merges as many of the last colours as keeps the rows short. Each must appear just once. */
+static pyr_status find_cosets(pyr_split *split, const pyr_action *action, const pyr_orbit *orbit,
+                              pyr_error *error) {
+    const double states = mpz_get_d(orbit->counts.reachable);
+    uint16_t times[PYR_MAX_POINTS] = {0};
+    size_t most = 0;
+    for (size_t sticker = 0; sticker < action->degree; sticker++)
+        times[action->colouring[sticker]]++;
+    while (!action->renaming && most < action->colours && times[action->colours - 1 - most] == 1)
+        most++;
+    for (size_t least = 2; least <= most;) {
+        const size_t merged = (least + most) / 2;
+        double rows = 0;
+        PYR_TRY(count_cosets(&rows, action, &orbit->chain, merged, error));
+        if (states / rows > MOST_COSET_COLUMNS) {
+            most = merged - 1;
+            continue;
+        }
+        least = merged + 1;
+        *split = (pyr_split){states / rows >= LEAST_COSET_COLUMNS, .merged = merged, rows, 1,
+                             round(states / rows)};
+    }
+    memset(split->in_rows, true, action->degree);
+    return PYR_OK;
+}
+
+void pyr_merge_colours(pyr_colour *coarse, const pyr_colour *colouring, const pyr_action *action,
+                       size_t merged) {
+    const pyr_colour first = (pyr_colour)(action->colours - merged);
+    for (size_t sticker = 0; sticker < action->degree; sticker++)
+        coarse[sticker] = PYR_MIN(colouring[sticker], first);
+}
+
+pyr_status pyr_split_find(pyr_split *split, const pyr_problem *problem, const pyr_orbit *orbit,
+                          pyr_error *error) {
+    pyr_split twists = {0};
+    pyr_split cosets = {0};
+    *split = cosets;
+    PYR_TRY(find_halves(split, problem, mpz_get_d(orbit->counts.goals), error));
+    PYR_TRY(find_twists(&twists, problem, error));
+    keep_better(split, &twists);
+    const pyr_status status = find_cosets(&cosets, &problem->action, orbit, error);
+    if (status == PYR_OK)
+        keep_better(split, &cosets);
+    return status == PYR_LIMIT ? PYR_OK : status;
 }

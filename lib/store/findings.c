@@ -18,8 +18,8 @@ static const struct {
          " ?12, ?13 WHERE NOT EXISTS (SELECT * FROM worst_case WHERE max_moves = ?1"
          " AND approach = ?2 AND measure = ?3 AND score > CAST(?4 AS INTEGER))"},
     [PYR_MACRO] =
-        {"INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET length = ?3,"
-         " brackets = ?6, sequence = ?7 WHERE excluded.length < length"},
+        {"INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET length = ?4,"
+         " brackets = ?7, sequence = ?8 WHERE excluded.length < length"},
     [PYR_DEEP_POSITION] = {"INSERT INTO deep_position VALUES (?, ?, ?, ?, ?) ON CONFLICT"
                            " DO UPDATE SET solutions = coalesce(solutions, excluded.solutions)"},
     [PYR_ESTIMATE] = {"INSERT INTO estimate VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -52,7 +52,7 @@ static pyr_status read_run(void *context, sqlite3_stmt *row, pyr_error *error) {
     pyr_run *run = self->run;
     const char **texts[] = {&run->name,          &run->definition, &run->rules.puzzle,
                             &run->rules.repaint, &run->rules.goal, &run->rules.metric,
-                            &run->rules.moves,   &run->rules.from};
+                            &run->rules.moves,   &run->rules.from, &run->rules.source};
     int column = 0;
     for (; column < (int)PYR_COUNT(texts); column++)
         if (pyr_column(row, column) != NULL)
@@ -96,13 +96,13 @@ static pyr_status read_part(void *context, sqlite3_stmt *row, pyr_error *error) 
 static pyr_status load(loading *self, pyr_error *error) {
     pyr_run *run = self->run;
     const pyr_value *id = PYR_ARGS(pyr_int(run->id));
-    PYR_TRY(
-        pyr_sql_rows(self->store,
-                     "SELECT (SELECT name FROM run_name WHERE run_id = ?1 ORDER BY id), definition,"
-                     " puzzle, repaint, goal, metric, moves, start, depth_searched, complete,"
-                     " table_depth, encoding, group_order, reachable, goals, classes, solvable"
-                     " FROM run WHERE id = ?1",
-                     id, read_run, self, error));
+    PYR_TRY(pyr_sql_rows(
+        self->store,
+        "SELECT (SELECT name FROM run_name WHERE run_id = ?1 ORDER BY id), definition,"
+        " puzzle, repaint, goal, metric, moves, start, source, depth_searched, complete,"
+        " table_depth, encoding, group_order, reachable, goals, classes, solvable"
+        " FROM run WHERE id = ?1",
+        id, read_run, self, error));
     if (run->layers == NULL)
         return damaged(self, "is missing", error);
     PYR_TRY(pyr_sql_rows(

@@ -234,6 +234,15 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, 
     return status;
 }
 
+pyr_status pyr_store_require(pyr_store **store, const char *path, pyr_access mode,
+                             pyr_error *error) {
+    PYR_TRY(pyr_store_open(store, path, mode, error));
+    if (*store == NULL)
+        return PYR_FAIL(error, PYR_IO, "there is no database at %s; pyramid-enumerate makes one",
+                        path);
+    return PYR_OK;
+}
+
 void pyr_store_yield(pyr_store *store) {
     if (store == NULL || !store->reading)
         return;

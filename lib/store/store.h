@@ -16,6 +16,10 @@ typedef enum pyr_access {
  * is not ours, is damaged or is from a newer version is refused and left untouched. */
 pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, pyr_error *error);
 
+/* The same, where it is a fault if there is none. */
+pyr_status pyr_store_require(pyr_store **store, const char *path, pyr_access mode,
+                             pyr_error *error);
+
 /* Lets a waiting writer in, from any thread. What the reader reads next may be newer, so a part
  * that has since been replaced is missing; it is never mistaken for another. Accepts NULL. */
 void pyr_store_yield(pyr_store *store);

@@ -61,14 +61,14 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     PYR_TRY(pyr_sql_run(
         self->store,
         "INSERT INTO run (definition, puzzle, repaint, repaint_name, repaint_cycles, goal, metric,"
-        " moves, start, group_order, reachable, goals, classes, solvable, version, command)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '" PYR_VERSION "', ?)",
+        " moves, start, group_order, reachable, goals, classes, solvable, version, command, source)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '" PYR_VERSION "', ?, ?)",
         PYR_ARGS(pyr_string(identity->definition), pyr_string(rules->puzzle),
                  pyr_string(rules->repaint), pyr_string(identity->repaint_name),
                  pyr_string(identity->repaint_cycles), pyr_string(rules->goal),
                  pyr_string(rules->metric), pyr_string(rules->moves), pyr_string(rules->from),
                  digits[0], digits[1], digits[2], digits[3], digits[4],
-                 pyr_string(self->record.command)),
+                 pyr_string(self->record.command), pyr_string(rules->source)),
         error));
     self->id = sqlite3_last_insert_rowid(self->store->db);
     return insert_layer(self, &(uint64_t){1}, 0, error);

@@ -111,7 +111,8 @@ pyr_problem *seeded_puzzle(uint64_t seed, made_up shape, pyr_rules rules) {
         for (size_t orbit = 0; orbit < shape.orbits; orbit++)
             pyr_shuffle(perm + orbit * shape.size, shape.size, &random);
         (void)snprintf(name, sizeof name, "%c", (char)('A' + move));
-        OK(pyr_puzzle_add_move(&puzzle, name, perm, move >= shape.two_way, &error));
+        OK(pyr_puzzle_add_move(&puzzle, name, perm,
+                               move < shape.two_way ? PYR_TWO_WAY : PYR_ONE_WAY, &error));
     }
     pyr_problem *problem = NULL;
     OK(pyr_problem_adopt(&problem, &puzzle, &rules, &error));

@@ -164,7 +164,7 @@ TEST(layers_that_miss_the_exact_count_are_an_error) {
         pyr_setup setup = {
             &study.codec, {&pyr_kernel_portable, 1, 100 * PYR_MIB}, way % 2 ? study.total + 1 : 4};
         pyr_engine *engine = NULL;
-        pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &study.split, &error)
+        pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &study.split, 0, &error)
                                     : pyr_sparse_open(&engine, &setup, &error);
         while (status == PYR_OK && !engine->table.complete)
             status = pyr_engine_grow(engine, true, &error);

@@ -56,7 +56,7 @@ static void check_way(const pyr_study *study, const naive *search, size_t way, b
     pyr_engine *engine = NULL;
     OK(pyr_kernel_choose(&setup.means.kernel, every ? NULL : "portable", &error));
     if (way == 2 && study->split.exists && study->total < 100000000)
-        OK(pyr_dense_open(&engine, &setup, &study->split, &error));
+        OK(pyr_dense_open(&engine, &setup, &study->split, 0, &error));
     else if (way > 0)
         OK(pyr_sparse_open(&engine, &setup, &error));
     while (engine != NULL && engine->table.depth < search->depth / 2)

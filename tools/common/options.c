@@ -6,6 +6,7 @@
 
 #include "base/machine.h"
 #include "base/number.h"
+#include "store/run.h"
 
 enum {
     MAX_OPTIONS = 48,
@@ -28,14 +29,16 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
                          const cli_tool *tool) {
     pyr_rules *rules = &arguments->rules;
     const cli_option rule_options[] = {
-        {"puzzle", "NAME", "pyramid (the default), quadrants or quadrants:WxH:K",
+        {"puzzle", "NAME", "pyramid (the default), quadrants, pancake:N, 2x2x2 ... or a file",
          .text = &rules->puzzle},
         {"repaint", "P", "a name, 36 integers, cycles, random:SEED or @FILE (default: identity)",
          .text = &rules->repaint},
         {"goal", "G", "any renaming of the solved colours, or fixed", .text = &rules->goal},
         {"moves", "LIST", "the base moves allowed, such as x,u,*", .text = &rules->moves},
         {"metric", "M", "forward, quarter (with inverses) or half (every power)",
-         .text = &rules->metric}};
+         .text = &rules->metric},
+        {"run", "RUN", "take the puzzle, and any rules not given, from a stored run",
+         .text = &arguments->run}};
     const cli_option database[] = {{"db", "FILE",
                                     "the database (default: $PYRAMID_DB, else ./pyramid.db)",
                                     .text = &arguments->database}};
@@ -51,7 +54,7 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
         {"version", NULL, "print the version", .flag = &list->version}};
     add(list, tool->options, tool->option_count);
     add(list, rule_options, tool->groups & CLI_RULES ? PYR_COUNT(rule_options) : 0);
-    add(list, database, tool->groups & CLI_DATABASE ? PYR_COUNT(database) : 0);
+    add(list, database, tool->groups & (CLI_DATABASE | CLI_RULES) ? PYR_COUNT(database) : 0);
     add(list, means, tool->groups & CLI_MEANS ? PYR_COUNT(means) : 0);
     add(list, always, PYR_COUNT(always));
 }
@@ -118,6 +121,36 @@ static pyr_status default_means(pyr_means *means, uint64_t threads, pyr_error *e
     return status;
 }
 
+static pyr_status copy_rules(cli_arguments *arguments, const pyr_rules *stored, pyr_error *error) {
+    pyr_rules *own = &arguments->rules;
+    const char **slots[] = {&own->puzzle, &own->source, &own->repaint, &own->goal,
+                            &own->metric, &own->moves,  &own->from};
+    const char *values[] = {stored->puzzle, stored->source, stored->repaint, stored->goal,
+                            stored->metric, stored->moves,  stored->from};
+    if (own->puzzle != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
+    for (size_t i = 0; i < PYR_COUNT(slots); i++)
+        if (*slots[i] == NULL && values[i] != NULL)
+            PYR_TRY(pyr_pool_copy(slots[i], &arguments->pool, values[i], error));
+    return PYR_OK;
+}
+
+static pyr_status take_stored_rules(cli_arguments *arguments, pyr_error *error) {
+    pyr_store *store = NULL;
+    pyr_run run;
+    PYR_TRY(pyr_store_require(&store, arguments->database, PYR_READ, error));
+    pyr_status status = pyr_run_named(&run, store, arguments->run, error);
+    if (status == PYR_OK)
+        status = copy_rules(arguments, &run.rules, error);
+    pyr_run_clear(&run);
+    pyr_store_close(store);
+    return status;
+}
+
+void cli_arguments_clear(cli_arguments *arguments) {
+    pyr_pool_clear(&arguments->pool);
+}
+
 pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
                      pyr_error *error) {
     *arguments = (cli_arguments){0};
@@ -139,6 +172,8 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, c
         arguments->database = arguments->database_named ? usual : "pyramid.db";
     if (*arguments->database == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
+    if (arguments->run != NULL && !arguments->answered)
+        PYR_TRY(take_stored_rules(arguments, error));
     return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, error) : PYR_OK;
 }
 

@@ -36,6 +36,7 @@ typedef struct cli_tool {
 
 typedef struct cli_arguments {
     pyr_rules rules;
+    const char *run; /* that the rules come from */
     const char *database;
     bool database_given; /* by --db */
     bool database_named; /* by that or by the environment */
@@ -45,10 +46,13 @@ typedef struct cli_arguments {
     char **operands;
     size_t operand_count;
     bool answered; /* --help or --version has been printed, and there is nothing more to do */
+    pyr_pool pool;
 } cli_arguments;
 
 pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
                      pyr_error *error);
+
+void cli_arguments_clear(cli_arguments *arguments);
 
 pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error);
 

@@ -157,10 +157,7 @@ static pyr_status perform(program *self, const struct command *command, pyr_erro
     self->operands = self->arguments.operands + 1;
     self->operand_count = self->arguments.operand_count - 1;
     PYR_TRY(cli_expect_operands(&self->arguments, command->most_operands, error));
-    PYR_TRY(pyr_store_open(&self->store, self->arguments.database, command->access, error));
-    if (self->store == NULL)
-        return PYR_FAIL(error, PYR_IO, "there is no database at %s; pyramid-enumerate makes one",
-                        self->arguments.database);
+    PYR_TRY(pyr_store_require(&self->store, self->arguments.database, command->access, error));
     return command->act(self, error);
 }
 

@@ -104,7 +104,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     PYR_TRY(pyr_text_keep(&self->record.command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
-    self->arguments.rules.from = from;
+    self->arguments.rules.from = from != NULL ? from : self->arguments.rules.from;
     self->job = (pyr_job){
         max_depth, !no_table, PYR_AUTO, hardest, samples, seed, .means = self->arguments.means};
     self->job.means.scratch = scratch;
@@ -277,5 +277,6 @@ int main(int argc, char **argv) {
     pyr_problem_close(self.problem);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);
+    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

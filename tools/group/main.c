@@ -121,5 +121,6 @@ int main(int argc, char **argv) {
     pyr_problem_close(self.problem);
     pyr_text_clear(&self.scratch);
     pyr_text_clear(&self.out);
+    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

@@ -11,6 +11,7 @@
 #include "puzzle/identity.h"
 #include "search/macro.h"
 #include "store/findings.h"
+#include "store/run.h"
 
 enum {
     USUAL_PIECES = 4
@@ -120,6 +121,7 @@ static pyr_status print_macro(finder *self, const pyr_macro *macro, pyr_error *e
     if (!pyr_equal(at->last.perm, macro->perm, puzzle->stickers))
         return PYR_FAIL(error, PYR_DAMAGED, "%s fails when replayed", brackets);
     pyr_pull(state, puzzle->solved, macro->perm, puzzle->stickers);
+    pyr_findings_add(&self->rows, "%s", pyr_definition_digest(self->identity.definition).text);
     pyr_findings_add(&self->rows, "%s", self->identity.name);
     pyr_findings_add(&self->rows, "%s", spell_cycles(at, macro->perm));
     pyr_findings_add(&self->rows, "%zu", macro->length);

@@ -78,5 +78,6 @@ int main(int argc, char **argv) {
     pyr_list_clear(&self.last.turns);
     pyr_text_clear(&self.note);
     pyr_text_clear(&self.out);
+    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

@@ -211,5 +211,6 @@ int main(int argc, char **argv) {
     pyr_problem_close(self.problem);
     pyr_list_clear(&self.history);
     pyr_text_clear(&self.out);
+    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

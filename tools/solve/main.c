@@ -80,6 +80,10 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     if (self->setup.fast && (self->all || self->count || self->setup.stored_only))
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "--fast does not go with --all, --count or --stored-only");
+    if (self->arguments.rules.from != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "run %s goes forward from a start, and solves nothing",
+                        self->arguments.run);
     request->path = self->arguments.operand_count > 0 ? self->arguments.operands[0] : NULL;
     request->repaint_given = self->arguments.rules.repaint != NULL;
     self->setup.means = self->arguments.means;
@@ -322,5 +326,6 @@ int main(int argc, char **argv) {
     pyr_list_clear(&self.positions);
     pyr_text_clear(&self.out);
     pyr_text_clear(&self.scratch);
+    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

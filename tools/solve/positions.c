@@ -3,10 +3,18 @@
 #include "base/number.h"
 #include "puzzle/colouring.h"
 #include "puzzle/contest.h"
+#include "puzzle/formats/formats.h"
 #include "puzzle/sequence.h"
 
 #define INSTANCE_LIMIT PYR_MIB
 #define BATCH_LIMIT (64 * PYR_MIB)
+
+static void give_repaint(pyr_colour *position, const pyr_puzzle *puzzle) {
+    if (puzzle->repaint != NULL)
+        pyr_copy(position + puzzle->stickers, puzzle->repaint, puzzle->stickers);
+    else
+        pyr_perm_identity(position + puzzle->stickers, puzzle->stickers);
+}
 
 /* Adds the solved position with the puzzle's own re-paint. */
 static pyr_status add_position(pyr_colour **colouring, pyr_list *positions,
@@ -14,10 +22,7 @@ static pyr_status add_position(pyr_colour **colouring, pyr_list *positions,
     PYR_TRY(pyr_list_reserve(positions, 1, error));
     *colouring = pyr_list_at(positions, positions->count++);
     pyr_copy(*colouring, puzzle->solved, puzzle->stickers);
-    if (puzzle->repaint != NULL)
-        pyr_copy(*colouring + puzzle->stickers, puzzle->repaint, puzzle->stickers);
-    else
-        pyr_perm_identity(*colouring + puzzle->stickers, puzzle->stickers);
+    give_repaint(*colouring, puzzle);
     return PYR_OK;
 }
 
@@ -61,21 +66,33 @@ static pyr_status read_instances(pyr_list *positions, pyr_cursor *cursor,
     return PYR_OK;
 }
 
-static pyr_status read_file(pyr_list *positions, const position_request *request,
+/* A scramble file with several entries is a batch by its nature. */
+static pyr_status read_foreign(pyr_list *positions, pyr_cursor cursor, position_request *request,
+                               const pyr_puzzle *puzzle, pyr_error *error) {
+    PYR_TRY(pyr_format_read_positions(positions, cursor, puzzle, error));
+    for (size_t i = 0; i < positions->count; i++)
+        give_repaint(pyr_list_at(positions, i), puzzle);
+    request->batch |= positions->count > 1;
+    return PYR_OK;
+}
+
+static pyr_status read_file(pyr_list *positions, position_request *request,
                             const pyr_puzzle *puzzle, pyr_error *error) {
     const char *path = request->path != NULL ? request->path : "-";
     pyr_text text = {0};
     pyr_status status =
         pyr_input_read(&text, path, request->batch ? BATCH_LIMIT : INSTANCE_LIMIT, error);
     pyr_cursor cursor = pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text));
-    if (status == PYR_OK)
+    if (status == PYR_OK && pyr_format_has_positions(cursor))
+        status = read_foreign(positions, cursor, request, puzzle, error);
+    else if (status == PYR_OK)
         status = read_instances(positions, &cursor, request, puzzle, error);
     pyr_text_clear(&text);
     return status;
 }
 
-pyr_status read_positions(pyr_list *positions, const position_request *request,
-                          const pyr_puzzle *puzzle, pyr_error *error) {
+pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
+                          pyr_error *error) {
     *positions = pyr_list_of(2 * puzzle->stickers * sizeof(pyr_colour));
     if (request->state == NULL && request->scramble == NULL)
         return read_file(positions, request, puzzle, error);

@@ -16,7 +16,7 @@ typedef struct position_request {
 
 /* Each item is a colouring followed by its re-paint, both as long as the puzzle has stickers.
  * The re-paint is the identity for a puzzle that has none. */
-pyr_status read_positions(pyr_list *positions, const position_request *request,
-                          const pyr_puzzle *puzzle, pyr_error *error);
+pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
+                          pyr_error *error);
 
 #endif

@@ -1,0 +1,70 @@
+/* What the readers of the formats share. Private to this folder. */
+#ifndef PYR_PUZZLE_FORMATS_READING_H
+#define PYR_PUZZLE_FORMATS_READING_H
+
+#include "base/input.h"
+#include "puzzle/pieces.h"
+
+enum {
+    PYR_MAX_NAME = 100,
+    PYR_MAX_SETS = 256
+};
+
+typedef struct pyr_token {
+    char text[PYR_MAX_NAME + 1];
+    const char *place;
+} pyr_token;
+
+typedef struct pyr_reading {
+    pyr_puzzle *puzzle;
+    const char *name;
+    pyr_cursor cursor;
+    pyr_set sets[PYR_MAX_SETS];
+    size_t set_count;
+    size_t stickers;
+    pyr_list origins; /* for each move: where it is defined, and by what sequence if any */
+    pyr_pool pool;
+    pyr_error *error;
+} pyr_reading;
+
+#define PYR_REFUSE(in, place, ...) PYR_REJECT(&(in)->cursor, place, (in)->error, __VA_ARGS__)
+
+/* Gives a failure of some other code its file and line. */
+#define PYR_AT(in, place, call) pyr_cursor_locate(&(in)->cursor, place, call, (in)->error)
+
+/* Steps over blank lines and # comments, and returns the character that follows them. */
+char pyr_next_line(pyr_cursor *cursor);
+
+/* The next word on this line; empty at the line's end or at a comment. */
+pyr_status pyr_read_token(pyr_token *token, pyr_reading *in);
+
+/* The same where there must be one. `what` is for the message. */
+pyr_status pyr_need_token(pyr_token *token, pyr_reading *in, const char *what);
+pyr_status pyr_need_line_end(pyr_reading *in);
+
+/* Copies the rest of the line, without any comment, and steps past it. */
+pyr_status pyr_take_line(char **copy, pyr_reading *in);
+
+pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name, uint64_t pieces,
+                           uint64_t sides);
+
+/* Either `perm` is given, or `sequence`, which may name moves that are defined later. */
+pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
+                           const pyr_point *perm, const char *sequence, pyr_role role);
+
+/* Works out the sequences, checks the names, and makes the symmetries from the rotations. */
+pyr_status pyr_finish_moves(pyr_reading *in);
+
+/* twsearch knows a rotation of the whole puzzle by its name alone. */
+bool pyr_names_rotation(const char *name);
+
+pyr_status pyr_read_tws(pyr_reading *in);
+pyr_status pyr_read_kpuzzle(pyr_reading *in);
+pyr_status pyr_read_gap(pyr_reading *in);
+pyr_status pyr_read_plain(pyr_reading *in);
+
+/* These two take the sets from `puzzle`, and leave in->puzzle alone. */
+pyr_status pyr_read_scrambles(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle);
+pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle);
+
+#endif

@@ -1,0 +1,247 @@
+/* Writing each of the formats. A puzzle that is not made of sets is written as one set of stickers.
+ */
+#include <ctype.h>
+#include <stdio.h>
+
+#include "perm/notation.h"
+#include "puzzle/formats/formats.h"
+#include "puzzle/formats/reading.h"
+
+enum {
+    TWS_MOST_PIECES = 255,
+    TWS_MOST_SIDES = 127
+};
+
+typedef struct writing {
+    pyr_text *text;
+    pyr_text *losses;
+    const pyr_problem *problem;
+    const pyr_puzzle *puzzle;
+    const pyr_set *sets;
+    size_t set_count;
+    pyr_slot slots[PYR_MAX_POINTS];
+} writing;
+
+typedef struct move_name {
+    char text[PYR_MAX_NAME + 32];
+} move_name;
+
+/* The other programs' notations have no room for *, and take x for a rotation. */
+static move_name name_for(const writing *self, size_t base, bool minds_rotations) {
+    const char *own = pyr_puzzle_move(self->puzzle, base)->name;
+    move_name name;
+    bool plain = !minds_rotations || !pyr_names_rotation(own);
+    for (const char *at = own; *at != '\0'; at++)
+        plain = plain && (isalnum((unsigned char)*at) || *at == '_');
+    if (plain || self->puzzle->letters)
+        (void)snprintf(name.text, sizeof name.text, plain ? "%s" : *own == '*' ? "P" : "%s_", own);
+    else
+        (void)snprintf(name.text, sizeof name.text, "move%zu_", base + 1);
+    if (!plain)
+        pyr_text_printf(self->losses, "the move %s is named %s\n", own, name.text);
+    return name;
+}
+
+static void take_goal(writing *self) {
+    for (size_t sticker = 0; sticker < self->puzzle->stickers; sticker++)
+        self->slots[sticker] = (pyr_slot){(uint16_t)(self->puzzle->solved[sticker] + 1), 0, 1};
+    if (self->puzzle->facets != NULL)
+        pyr_slots_of_colouring(self->slots, self->puzzle, self->puzzle->solved);
+}
+
+static void take_move(writing *self, size_t base) {
+    const pyr_point *perm = pyr_puzzle_move(self->puzzle, base)->perm;
+    for (size_t sticker = 0; sticker < self->puzzle->stickers; sticker++)
+        self->slots[sticker] = (pyr_slot){perm[sticker]};
+    if (self->puzzle->facets != NULL)
+        pyr_slots_of_move(self->slots, self->puzzle, perm);
+}
+
+/* `usual` is the metric that the format's readers assume. */
+static void list_losses(const writing *self, pyr_metric usual) {
+    const pyr_problem *problem = self->problem;
+    if (problem->action.renaming)
+        pyr_text_put(self->losses,
+                     "the format has one goal, so this is the puzzle with --goal fixed\n");
+    bool same_moves = true;
+    for (size_t base = 0; base < self->puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(self->puzzle, base);
+        if (!problem->allowed[base] || move->order <= 2)
+            continue;
+        if (move->role == PYR_ONE_WAY)
+            pyr_text_printf(self->losses,
+                            "the format has no one-way moves, so %s gains an inverse\n",
+                            move->name);
+        else if (problem->metric != usual && (move->order > 3 || problem->metric == PYR_FORWARD))
+            same_moves = false;
+    }
+    if (!same_moves)
+        pyr_text_printf(self->losses, "the format has no metric: its readers assume %s, not %s\n",
+                        pyr_metric_name(usual), pyr_metric_name(problem->metric));
+}
+
+static void write_tws_body(const writing *self, bool is_move) {
+    const pyr_slot *slots = self->slots;
+    for (const pyr_set *set = self->sets; set < self->sets + self->set_count;
+         slots += set++->pieces) {
+        pyr_text_printf(self->text, "%s\n", set->name);
+        for (size_t i = 0; i < set->pieces; i++)
+            pyr_text_printf(self->text, "%d%c", slots[i].piece, i + 1 < set->pieces ? ' ' : '\n');
+        for (size_t i = 0; i < set->pieces && set->sides > 1; i++) {
+            pyr_text_printf(self->text, !is_move && slots[i].period == 1 ? "?" : "%d",
+                            slots[i].twist);
+            pyr_text_put(self->text, i + 1 < set->pieces ? " " : "\n");
+            if (!is_move && slots[i].period != 1 && slots[i].period != set->sides)
+                pyr_text_printf(self->losses,
+                                "the format cannot ignore part of an orientation, so piece %d of "
+                                "%s has all of its\n",
+                                slots[i].piece, set->name);
+        }
+    }
+    pyr_text_put(self->text, "End\n");
+}
+
+static void write_tws(writing *self) {
+    list_losses(self, PYR_HALF);
+    pyr_text_put(self->text, "Name ");
+    for (const char *at = self->puzzle->name; *at != '\0'; at++)
+        pyr_text_add(self->text, isalnum((unsigned char)*at) ? at : "_", 1);
+    pyr_text_put(self->text, "\n\n");
+    for (const pyr_set *set = self->sets; set < self->sets + self->set_count; set++) {
+        pyr_text_printf(self->text, "Set %s %zu %zu\n", set->name, set->pieces, set->sides);
+        if (set->pieces > TWS_MOST_PIECES || set->sides > TWS_MOST_SIDES)
+            pyr_text_printf(self->losses, "%s is larger than twsearch allows a set to be\n",
+                            set->name);
+    }
+    pyr_text_put(self->text, "\nSolved\n");
+    take_goal(self);
+    write_tws_body(self, false);
+    for (size_t base = 0; base < self->puzzle->moves.count; base++) {
+        if (!self->problem->allowed[base])
+            continue;
+        pyr_text_printf(self->text, "\nMoveTransformation %s\n", name_for(self, base, true).text);
+        take_move(self, base);
+        write_tws_body(self, true);
+    }
+}
+
+static void write_json_body(const writing *self, bool is_move) {
+    static const char *const keys[2][3] = {{"pieces", "orientation", "orientationMod"},
+                                           {"permutation", "orientationDelta"}};
+    const pyr_slot *slots = self->slots;
+    for (const pyr_set *set = self->sets; set < self->sets + self->set_count;
+         slots += set++->pieces) {
+        bool ignores = false;
+        for (size_t i = 0; i < set->pieces; i++)
+            ignores |= !is_move && slots[i].period != set->sides;
+        pyr_text_put(self->text, set > self->sets ? ",\n    " : "{\n    ");
+        pyr_text_json(self->text, set->name);
+        for (size_t field = 0; field < 2U + ignores; field++) {
+            pyr_text_printf(self->text, "%s\"%s\": ", field > 0 ? "], " : ": {",
+                            keys[is_move][field]);
+            for (size_t i = 0; i < set->pieces; i++) {
+                const int values[] = {slots[i].piece - !is_move, slots[i].twist,
+                                      slots[i].period % (int)set->sides};
+                pyr_text_printf(self->text, "%s%d", i > 0 ? ", " : "[", values[field]);
+            }
+        }
+        pyr_text_put(self->text, "]}");
+    }
+    pyr_text_put(self->text, "}");
+}
+
+static void write_kpuzzle(writing *self) {
+    list_losses(self, PYR_HALF);
+    pyr_text_put(self->text, "{\"name\": ");
+    pyr_text_json(self->text, self->puzzle->name);
+    for (const pyr_set *set = self->sets; set < self->sets + self->set_count; set++) {
+        pyr_text_put(self->text, set > self->sets ? ",\n    {\"orbitName\": "
+                                                  : ",\n \"orbits\": [\n    {\"orbitName\": ");
+        pyr_text_json(self->text, set->name);
+        pyr_text_printf(self->text, ", \"numPieces\": %zu, \"numOrientations\": %zu}", set->pieces,
+                        set->sides);
+    }
+    pyr_text_put(self->text, "],\n \"defaultPattern\": ");
+    take_goal(self);
+    write_json_body(self, false);
+    for (size_t base = 0, written = 0; base < self->puzzle->moves.count; base++) {
+        if (!self->problem->allowed[base])
+            continue;
+        pyr_text_printf(self->text, "%s\n  \"%s\": ", written++ > 0 ? "," : ",\n \"moves\": {",
+                        name_for(self, base, true).text);
+        take_move(self, base);
+        write_json_body(self, true);
+    }
+    pyr_text_put(self->text, "}}\n");
+}
+
+static void write_gap(writing *self) {
+    const pyr_puzzle *puzzle = self->puzzle;
+    pyr_text names = {0};
+    list_losses(self, PYR_QUARTER);
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        if (!self->problem->allowed[base])
+            continue;
+        const move_name name = name_for(self, base, false);
+        pyr_text_printf(&names, "%sM_%s", names.bytes.count > 0 ? ", " : "", name.text);
+        pyr_text_printf(self->text, "M_%s:=", name.text);
+        pyr_perm_write_cycles(self->text, pyr_puzzle_move(puzzle, base)->perm, puzzle->stickers);
+        pyr_text_put(self->text, ";;\n");
+    }
+    for (size_t colour = 0; colour < puzzle->colours; colour++) {
+        const char *separator = colour > 0 ? "],[" : "ip:=[[";
+        for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+            if (puzzle->solved[sticker] == colour) {
+                pyr_text_printf(self->text, "%s%zu", separator, sticker + 1);
+                separator = ",";
+            }
+        }
+    }
+    pyr_text_printf(self->text, "]];;\nG:=Group(%s);;\n", pyr_text_string(&names));
+    self->text->failed |= names.failed;
+    pyr_text_clear(&names);
+}
+
+static void write_plain(writing *self) {
+    const pyr_puzzle *puzzle = self->puzzle;
+    pyr_text_put(self->text, "colours");
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
+        pyr_text_printf(self->text, " %s", puzzle->colour_names[puzzle->solved[sticker]]);
+    pyr_text_printf(self->text, "\ngoal %s\nmetric %s\n",
+                    self->problem->action.renaming ? "any" : "fixed",
+                    pyr_metric_name(self->problem->metric));
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        if (!self->problem->allowed[base])
+            continue;
+        pyr_text_printf(self->text, "%s %s ", move->role == PYR_ONE_WAY ? "one-way" : "move",
+                        move->name);
+        pyr_perm_write_cycles(self->text, move->perm, puzzle->stickers);
+        pyr_text_put(self->text, "\n");
+    }
+}
+
+pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format,
+                            const pyr_problem *problem, pyr_error *error) {
+    static const struct {
+        const char *name;
+        void (*write)(writing *self);
+    } formats[] = {
+        {"tws", write_tws}, {"kpuzzle", write_kpuzzle}, {"gap", write_gap}, {"plain", write_plain}};
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    const pyr_set stickers = {"STICKERS", puzzle->stickers, 1};
+    writing self = {text,
+                    losses,
+                    problem,
+                    puzzle,
+                    puzzle->facets != NULL ? puzzle->sets.items : &stickers,
+                    puzzle->facets != NULL ? puzzle->sets.count : 1};
+    for (size_t i = 0; i < PYR_COUNT(formats); i++) {
+        if (strcmp(format, formats[i].name) == 0) {
+            formats[i].write(&self);
+            return pyr_text_check(losses, error);
+        }
+    }
+    return PYR_FAIL(error, PYR_BAD_INPUT, "the format is tws, kpuzzle, gap or plain, not '%.60s'",
+                    format);
+}

@@ -1,0 +1,184 @@
+#include "puzzle/pieces.h"
+
+#include "base/number.h"
+
+void pyr_slots_identity(pyr_slot *slots, const pyr_set *sets, size_t count, uint16_t first) {
+    for (const pyr_set *set = sets; set < sets + count; set++)
+        for (size_t piece = 0; piece < set->pieces; piece++)
+            *slots++ = (pyr_slot){(uint16_t)(first + piece), 0, (uint16_t)set->sides};
+}
+
+/* The colour of a label's side 0, or the number of colours if there is no such label. */
+static size_t colour_of(const pyr_puzzle *puzzle, size_t set, size_t label) {
+    size_t colour = 0;
+    while (colour < puzzle->colours &&
+           (puzzle->facets[colour].set != set || puzzle->facets[colour].label != label))
+        colour++;
+    return colour;
+}
+
+static pyr_status add_colours(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_error *error) {
+    puzzle->colours = 0;
+    for (size_t set = 0; set < puzzle->sets.count; set++) {
+        for (size_t piece = 0; piece < pyr_puzzle_set(puzzle, set)->pieces; piece++, goal++) {
+            if (colour_of(puzzle, set, goal->piece) < puzzle->colours)
+                continue;
+            for (uint16_t side = 0; side < goal->period; side++)
+                puzzle->facets[puzzle->colours++] =
+                    (pyr_facet){(uint16_t)set, goal->piece, side, goal->period};
+        }
+    }
+    return pyr_puzzle_number_colours(puzzle, error);
+}
+
+pyr_status pyr_pieces_init(pyr_puzzle *puzzle, const char *name, const pyr_set *sets, size_t count,
+                           const pyr_slot *goal, pyr_error *error) {
+    pyr_slot plain[PYR_MAX_POINTS];
+    size_t stickers = 0;
+    for (size_t set = 0; set < count; set++)
+        stickers += sets[set].pieces * sets[set].sides;
+    PYR_TRY(pyr_puzzle_init(puzzle, name, stickers, stickers, error));
+    PYR_TAKE(puzzle->facets, &puzzle->pool, stickers, error);
+    puzzle->metric = PYR_HALF;
+    for (size_t set = 0; set < count; set++)
+        PYR_TRY(pyr_puzzle_add_set(puzzle, sets[set].name, sets[set].pieces, sets[set].sides, NULL,
+                                   error));
+    pyr_slots_identity(plain, sets, count, 1);
+    PYR_TRY(add_colours(puzzle, goal != NULL ? goal : plain, error));
+    return pyr_slots_to_colouring(puzzle->solved, puzzle, goal != NULL ? goal : plain, error);
+}
+
+pyr_status pyr_slots_to_move(pyr_point *perm, const pyr_puzzle *puzzle, const pyr_slot *slots,
+                             pyr_error *error) {
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        bool taken[PYR_MAX_POINTS];
+        memset(taken, 0, set->pieces);
+        for (size_t piece = 0; piece < set->pieces; piece++, slots++) {
+            if (slots->piece >= set->pieces || taken[slots->piece])
+                return PYR_FAIL(
+                    error, PYR_BAD_INPUT, "the row of %s is not a permutation: entry %zu %s",
+                    set->name, piece + 1,
+                    slots->piece >= set->pieces ? "is out of range" : "repeats an earlier one");
+            taken[slots->piece] = true;
+            for (size_t side = 0; side < set->sides; side++)
+                perm[pyr_set_piece(set, piece)[side]] =
+                    pyr_set_piece(set, slots->piece)[(side + slots->twist) % set->sides];
+        }
+    }
+    return PYR_OK;
+}
+
+void pyr_slots_of_move(pyr_slot *slots, const pyr_puzzle *puzzle, const pyr_point *perm) {
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        for (size_t piece = 0; piece < set->pieces; piece++) {
+            const size_t from = (size_t)(perm[*pyr_set_piece(set, piece)] - *set->stickers);
+            *slots++ = (pyr_slot){(uint16_t)(from / set->sides), (uint16_t)(from % set->sides)};
+        }
+    }
+}
+
+pyr_status pyr_slots_to_colouring(pyr_colour *colouring, const pyr_puzzle *puzzle,
+                                  const pyr_slot *slots, pyr_error *error) {
+    int excess[PYR_MAX_POINTS] = {0};
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        for (size_t piece = 0; piece < set->pieces; piece++, slots++) {
+            const size_t first = colour_of(puzzle, index, slots->piece);
+            if (first == puzzle->colours)
+                return PYR_FAIL(error, PYR_BAD_INPUT, "entry %zu of %s is not one of its pieces",
+                                piece + 1, set->name);
+            const size_t period = puzzle->facets[first].period;
+            if (slots->period != 0 && slots->period != period)
+                return PYR_FAIL(error, PYR_BAD_INPUT,
+                                "entry %zu of %s must ignore its orientation just as the goal's "
+                                "pieces with that label do",
+                                piece + 1, set->name);
+            for (size_t side = 0; side < set->sides; side++)
+                colouring[pyr_set_piece(set, piece)[side]] =
+                    (pyr_colour)(first + (side + slots->twist) % period);
+        }
+    }
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        excess[colouring[sticker]]++;
+        excess[puzzle->solved[sticker]]--;
+    }
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        const pyr_facet *facet = &puzzle->facets[colouring[sticker]];
+        const pyr_set *set = pyr_puzzle_set(puzzle, facet->set);
+        if (excess[colouring[sticker]] > 0)
+            return PYR_FAIL(error, PYR_BAD_INPUT,
+                            "the piece at entry %zu of %s appears more often than in the goal",
+                            (sticker - *set->stickers) / set->sides + 1, set->name);
+    }
+    return PYR_OK;
+}
+
+void pyr_slots_of_colouring(pyr_slot *slots, const pyr_puzzle *puzzle,
+                            const pyr_colour *colouring) {
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        for (size_t piece = 0; piece < set->pieces; piece++) {
+            const pyr_facet *facet = &puzzle->facets[colouring[*pyr_set_piece(set, piece)]];
+            *slots++ = (pyr_slot){facet->label, facet->side, facet->period};
+        }
+    }
+}
+
+void pyr_pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
+    pyr_slot all[PYR_MAX_POINTS];
+    const pyr_slot *slots = all;
+    pyr_slots_of_colouring(all, puzzle, colouring);
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        if (puzzle->sets.count > 1)
+            pyr_text_printf(text, "%s%s ", index > 0 ? "; " : "", set->name);
+        for (size_t piece = 0; piece < set->pieces; piece++)
+            pyr_text_printf(text, piece > 0 ? " %d" : "%d", slots[piece].piece - puzzle->from_zero);
+        pyr_text_put(text, set->sides > 1 ? " /" : "");
+        for (size_t piece = 0; piece < set->pieces && set->sides > 1; piece++)
+            pyr_text_printf(text, slots[piece].period > 1 ? " %d" : " ?", slots[piece].twist);
+        slots += set->pieces;
+    }
+}
+
+static pyr_status read_row(pyr_slot *slots, pyr_cursor *cursor, const pyr_puzzle *puzzle,
+                           const pyr_set *set, bool twists, pyr_error *error) {
+    for (size_t piece = 0; piece < set->pieces; piece++) {
+        cursor->at += strspn(cursor->at, " \n,");
+        const char *place = cursor->at;
+        const uint64_t number = pyr_scan_digits(&cursor->at);
+        cursor->at += twists && cursor->at == place && *place == '?';
+        if (cursor->at == place || number >= (twists ? set->sides : UINT16_MAX))
+            return PYR_REJECT(cursor, place, error,
+                              "expected %zu %s of %s, but number %zu is not one", set->pieces,
+                              twists ? "twists" : "pieces", set->name, piece + 1);
+        if (twists)
+            slots[piece].twist = (uint16_t)number;
+        else
+            slots[piece] = (pyr_slot){(uint16_t)(number + puzzle->from_zero)};
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_pieces_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
+                           pyr_error *error) {
+    pyr_slot all[PYR_MAX_POINTS];
+    pyr_slot *slots = all;
+    const char *place = cursor->at;
+    for (size_t index = 0; index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        cursor->at += strspn(cursor->at, " \n;");
+        if (strncmp(cursor->at, set->name, strlen(set->name)) == 0)
+            cursor->at += strlen(set->name);
+        PYR_TRY(read_row(slots, cursor, puzzle, set, false, error));
+        if (pyr_cursor_peek(cursor) == '/') {
+            cursor->at++;
+            PYR_TRY(read_row(slots, cursor, puzzle, set, true, error));
+        }
+        slots += set->pieces;
+    }
+    return pyr_cursor_locate(cursor, place, pyr_slots_to_colouring(colouring, puzzle, all, error),
+                             error);
+}
