@@ -10,6 +10,7 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
+MPICC ?= mpicc
 
 # Make cannot order goals, so that `make -j setup test` must not overlap them.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -36,6 +37,7 @@ embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g
 
 LIBRARY = $(BUILD)/libpyramid.a
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
+MPI_TOOL = $(BUILD)/bin/pyramid-enumerate-mpi
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c)
 HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tools/*/*/*.h \
@@ -75,6 +77,15 @@ $(LIBRARY): $(call objects,lib/*/*.c lib/*/*/*.c) $(BUILD)/sql/schema.o $(BUILD)
 $(BUILD)/bin/pyramid-%: $$(call objects,tools/$$*/*.c tools/$$*/*/*.c tools/common/*.c) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
+
+# MPI's compiler wrapper adds the paths, and is told to wrap the same compiler.
+$(BUILD)/tools/mpi/ranks.o $(MPI_TOOL): private CC := OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC)
+$(MPI_TOOL): $(call objects,tools/mpi/ranks.c tools/enumerate/command.c tools/enumerate/show.c \
+	tools/common/*.c) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+mpi: $(MPI_TOOL)
 
 $(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 	$(LINK) -lcmocka

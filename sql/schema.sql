@@ -41,6 +41,8 @@ CREATE TABLE run_name (
     run_id INTEGER NOT NULL REFERENCES run ON DELETE CASCADE
 );
 
+CREATE INDEX run_name_by_run ON run_name (run_id);
+
 CREATE TABLE layer (
     run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     depth      INTEGER NOT NULL,
@@ -130,3 +132,13 @@ CREATE TABLE macro (
     sequence TEXT NOT NULL,
     UNIQUE (owner, cycles)
 );
+
+-- A run that stands for one kind of re-paint in a survey's family.
+CREATE TABLE surveyed (
+    run_id  INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    survey  TEXT NOT NULL,
+    kind    INTEGER NOT NULL,             -- from 1, in the order of the family
+    kinds   INTEGER NOT NULL,             -- in the whole survey
+    members INTEGER NOT NULL,
+    PRIMARY KEY (survey, kind)
+) WITHOUT ROWID;

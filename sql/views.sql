@@ -78,3 +78,12 @@ ORDER BY n.id, e.depth;
 CREATE VIEW macros AS
 SELECT rules, effect, pieces, cycles, length, brackets AS macro, sequence
 FROM macro ORDER BY rules, length, cycles;
+
+-- A run appears under its first name only.
+CREATE VIEW survey_results AS
+SELECT s.survey, r.run, r.repaint, s.members, r.group_order, r.group_order_exact,
+       r.reachable, r.reachable_exact, r.depth_searched, r.diameter,
+       r.classes, r.classes_exact, r.repaint_cycles, s.kind, s.kinds
+FROM surveyed s JOIN run_name n ON n.run_id = s.run_id JOIN runs r ON r.run = n.name
+WHERE r.alias_of IS NULL
+ORDER BY s.survey, s.kind;

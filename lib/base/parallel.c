@@ -9,6 +9,7 @@ typedef struct team {
     const pyr_tasks *tasks;
     pyr_error *error;
     atomic_size_t workers;
+    atomic_size_t finished;
     atomic_size_t started;
     atomic_size_t committed;
     atomic_int status;
@@ -36,7 +37,7 @@ static void work(team *crew) {
     while (!has_failed(crew)) {
         const size_t task = atomic_fetch_add(&crew->started, 1);
         if (task >= tasks->count)
-            return;
+            break;
         pyr_status status = tasks->work(tasks->context, worker, task, &error);
         if (status == PYR_OK && tasks->commit != NULL)
             status = commit_in_turn(crew, worker, task, &error);
@@ -44,18 +45,23 @@ static void work(team *crew) {
         if (status != PYR_OK && atomic_compare_exchange_strong(&crew->status, &clean, (int)status))
             *crew->error = error;
     }
+    atomic_fetch_add(&crew->finished, 1);
+}
+
+/* ThreadSanitizer cannot see into OpenMP, so it is shown the start and the end through atomics. */
+__attribute__((no_sanitize("thread"))) static void work_together(team *crew, int size) {
+#ifdef _OPENMP
+#pragma omp parallel num_threads(size) if (size > 1)
+#endif
+    work(crew);
+    (void)size;
 }
 
 pyr_status pyr_parallel(const pyr_tasks *tasks, size_t threads, pyr_error *error) {
     team crew = {.tasks = tasks, .error = error};
-#ifdef _OPENMP
-    const int size = (int)PYR_MAX(1, PYR_MIN(threads, tasks->count));
-#pragma omp parallel num_threads(size) if (size > 1)
-    work(&crew);
-#else
-    (void)threads;
-    work(&crew);
-#endif
+    atomic_store(&crew.workers, 0);
+    work_together(&crew, (int)PYR_MAX(1, PYR_MIN(threads, tasks->count)));
+    (void)atomic_load(&crew.finished);
     return (pyr_status)atomic_load(&crew.status);
 }
 

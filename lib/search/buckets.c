@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "search/batch.h"
+#include "search/share.h"
 
 enum {
     RECORDS_PER_BUCKET = 16384,
@@ -43,20 +44,31 @@ static size_t block_records(double neighbours, size_t threads) {
     return (size_t)PYR_MIN(share / 8, BLOCK_RECORDS) / 16 * 16 + 8;
 }
 
-/* Every thread leaves the last block of its chain part empty. */
-static double bucket_bytes(size_t words, double neighbours, size_t threads) {
-    const double records = HEADROOM * neighbours / bucket_count(neighbours) +
+/* Every thread leaves the last block of its chain part empty. A rank holds the neighbours that it
+ * makes, and then those that it is sent. */
+static double bucket_bytes(const pyr_setup *setup, double neighbours, size_t threads) {
+    const double share = pyr_team_share(setup->means.team);
+    const double records = HEADROOM * share * (2 - share) * neighbours / bucket_count(neighbours) +
                            (double)(threads * block_records(neighbours, threads));
-    return records * (double)(words * sizeof(uint64_t));
+    return records * (double)(setup->codec->words * sizeof(uint64_t));
 }
 
-double pyr_buckets_best_memory(size_t words, double neighbours, size_t threads) {
-    const double all = bucket_count(neighbours) * bucket_bytes(words, neighbours, threads);
-    return PYR_MIN(all, PYR_MAX(SMALL_ARENA, all / FREE_PASSES));
+/* A range may hold more than a rank's share of buckets, by as many as it is dealt at once. */
+static double spare_bytes(const pyr_setup *setup, double neighbours) {
+    if (pyr_team_share(setup->means.team) == 1)
+        return 0;
+    return 2 * neighbours / (1 << PYR_MIN_SEGMENT_BITS) *
+           (double)(setup->codec->words * sizeof(uint64_t));
 }
 
-double pyr_buckets_least_memory(size_t words, double neighbours, size_t threads) {
-    return bucket_count(neighbours) * bucket_bytes(words, neighbours, threads) / MOST_PASSES;
+double pyr_buckets_best_memory(const pyr_setup *setup, double neighbours, size_t threads) {
+    const double all = bucket_count(neighbours) * bucket_bytes(setup, neighbours, threads);
+    return spare_bytes(setup, neighbours) + PYR_MIN(all, PYR_MAX(SMALL_ARENA, all / FREE_PASSES));
+}
+
+double pyr_buckets_least_memory(const pyr_setup *setup, double neighbours, size_t threads) {
+    return spare_bytes(setup, neighbours) +
+           bucket_count(neighbours) * bucket_bytes(setup, neighbours, threads) / MOST_PASSES;
 }
 
 static pyr_status init_filler(pyr_filler *filler, pyr_buckets *buckets, pyr_error *error) {
@@ -75,15 +87,19 @@ pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_setup *setup, size_t
     const double count = (double)neighbours;
     *buckets = (pyr_buckets){.codec = setup->codec,
                              .kernel = setup->means.kernel,
+                             .team = setup->means.team,
                              .threads = threads,
                              .bits = pyr_bucket_bits(count),
                              .block_words = words * block_records(count, threads)};
     const size_t all = (size_t)1 << buckets->bits;
-    const double each = bucket_bytes(words, count, threads);
-    const size_t fitting = (size_t)PYR_MAX(1, PYR_MIN(memory / each + 0.5, (double)all));
+    const double each = bucket_bytes(setup, count, threads);
+    const double spare = spare_bytes(setup, count);
+    const size_t fitting = pyr_team_least(
+        buckets->team, (size_t)PYR_MAX(1, PYR_MIN((memory - spare) / each + 0.5, (double)all)));
     buckets->reach = pyr_divide_up(all, pyr_divide_up(all, fitting));
-    buckets->block_count =
-        (size_t)((double)buckets->reach * each) / (buckets->block_words * sizeof(uint64_t)) + 1;
+    buckets->block_count = (size_t)((double)buckets->reach * each + spare) /
+                               (buckets->block_words * sizeof(uint64_t)) +
+                           1;
     if (buckets->block_count >= UINT32_MAX)
         return PYR_FAIL(error, PYR_LIMIT, "a layer has too many neighbours for one machine");
     PYR_TAKE(buckets->arena, &buckets->pool,
@@ -135,6 +151,10 @@ static inline __attribute__((always_inline)) bool scatter(pyr_filler *filler,
     return true;
 }
 
+static pyr_status overflow(pyr_error *error) {
+    return PYR_FAIL(error, PYR_LIMIT, "one bucket of a layer does not fit in memory");
+}
+
 static pyr_status expand(pyr_filler *filler, pyr_error *error) {
     const pyr_buckets *buckets = filler->buckets;
     const pyr_codec *codec = buckets->codec;
@@ -153,7 +173,7 @@ static pyr_status expand(pyr_filler *filler, pyr_error *error) {
         pyr_batch_unslice(&filler->children);
         if (!(codec->words == 1 ? scatter(filler, &marked, 1)
                                 : scatter(filler, &marked, codec->words)))
-            return PYR_FAIL(error, PYR_LIMIT, "one bucket of a layer does not fit in memory");
+            return overflow(error);
     }
     return PYR_OK;
 }
@@ -179,11 +199,17 @@ typedef struct filling {
 static pyr_status fill_from_piece(void *context, size_t worker, size_t piece, pyr_error *error) {
     const filling *self = context;
     pyr_filler *filler = &self->buckets->fillers[worker];
-    const pyr_prefix prefix = {pyr_keyset_task_bits(self->layer), piece};
+    const pyr_team *team = self->buckets->team;
+    const unsigned bits = pyr_keyset_task_bits(self->layer);
+    const unsigned finer =
+        team != NULL && bits < PYR_MIN_SEGMENT_BITS ? PYR_MIN_SEGMENT_BITS - bits : 0;
     if (worker == 0)
         PYR_TRY(pyr_watch_poll(self->watch, NULL, error));
-    PYR_TRY(pyr_keyset_scan(self->layer, prefix, &(pyr_visitor){take_parents, filler},
-                            &filler->room, error));
+    for (pyr_prefix prefix = {bits + finer, piece << finer}; prefix.number >> finer == piece;
+         prefix.number++)
+        if (pyr_team_owns(team, prefix))
+            PYR_TRY(pyr_keyset_scan(self->layer, prefix, &(pyr_visitor){take_parents, filler},
+                                    &filler->room, error));
     return filler->parents.count > 0 ? expand(filler, error) : PYR_OK;
 }
 
@@ -201,13 +227,34 @@ pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
             memset(buckets->fillers[i].chains + buckets->first, 0, buckets->count * sizeof(chain));
         }
         const pyr_status status = pyr_parallel(&tasks, buckets->threads, error);
-        if (status != PYR_LIMIT || buckets->count == 1)
+        bool fits = status == PYR_OK;
+        if (!fits && status != PYR_LIMIT)
             return status;
+        if (buckets->team != NULL && pyr_team_total(buckets->team, !fits) == 0)
+            PYR_TRY(pyr_share_buckets(&fits, buckets, error));
+        if (pyr_team_total(buckets->team, !fits) == 0)
+            return PYR_OK;
+        if (buckets->count == 1)
+            return overflow(error);
     }
 }
 
-/* Counts a bucket's records, and adds them to the sieve if there is one. */
-static size_t drain(pyr_sieve *sieve, const pyr_buckets *buckets, size_t bucket) {
+bool pyr_buckets_add(pyr_buckets *buckets, size_t bucket, const uint64_t *records, size_t count) {
+    chain *line = &buckets->fillers->chains[bucket];
+    for (size_t left = count * buckets->codec->words, taken = 0; left > 0;
+         left -= taken, records += taken) {
+        if (line->at == line->end && !lengthen(line, buckets))
+            return false;
+        taken = PYR_MIN(left, (size_t)(line->end - line->at));
+        memcpy(line->at, records, taken * sizeof *records);
+        line->at += taken;
+    }
+    return true;
+}
+
+size_t pyr_buckets_visit(const pyr_buckets *buckets, size_t bucket,
+                         void (*visit)(void *context, const uint64_t *records, size_t count),
+                         void *context) {
     size_t total = 0;
     for (size_t i = 0; i < buckets->threads; i++) {
         const chain *line = &buckets->fillers[i].chains[bucket];
@@ -217,22 +264,27 @@ static size_t drain(pyr_sieve *sieve, const pyr_buckets *buckets, size_t bucket)
             const size_t count = (buckets->block_words - unused) / buckets->codec->words;
             block = buckets->earlier[block - 1];
             total += count;
-            if (sieve == NULL)
+            if (visit == NULL)
                 continue;
             for (size_t word = 0; block != 0 && word < PYR_MIN(buckets->block_words, 64);
                  word += LINE_WORDS)
                 __builtin_prefetch(buckets->arena + (block - 1) * buckets->block_words + word);
-            pyr_sieve_add(sieve, records, count);
+            visit(context, records, count);
         }
     }
     return total;
 }
 
+static void add_to_sieve(void *context, const uint64_t *records, size_t count) {
+    pyr_sieve_add(context, records, count);
+}
+
 pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t index,
                             pyr_error *error) {
     const size_t bucket = buckets->first + index;
-    PYR_TRY(pyr_sieve_start(sieve, drain(NULL, buckets, bucket), buckets->bits - 8, error));
-    (void)drain(sieve, buckets, bucket);
+    PYR_TRY(pyr_sieve_start(sieve, pyr_buckets_visit(buckets, bucket, NULL, NULL),
+                            buckets->bits - 8, error));
+    (void)pyr_buckets_visit(buckets, bucket, add_to_sieve, sieve);
     return PYR_OK;
 }
 

@@ -18,6 +18,7 @@ enum {
 typedef struct pyr_buckets {
     const pyr_codec *codec;
     const pyr_kernel *kernel;
+    const pyr_team *team;
     size_t threads;
     unsigned bits;
     size_t reach; /* how many buckets should fit at once */
@@ -39,16 +40,25 @@ unsigned pyr_bucket_bits(double neighbours);
 
 /* The memory in which the buckets work best, and the least in which they work at a bearable rate.
  */
-double pyr_buckets_best_memory(size_t words, double neighbours, size_t threads);
-double pyr_buckets_least_memory(size_t words, double neighbours, size_t threads);
+double pyr_buckets_best_memory(const pyr_setup *setup, double neighbours, size_t threads);
+double pyr_buckets_least_memory(const pyr_setup *setup, double neighbours, size_t threads);
 
 /* Clear the buckets even if this fails. */
 pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_setup *setup, size_t threads,
                             uint64_t neighbours, double memory, pyr_error *error);
 
-/* Fills the buckets that follow those filled last, as many as fit. */
+/* Fills the buckets that follow those filled last, as many as fit. In a team every rank fills the
+ * same range, and ends with all the records of the buckets that it owns. */
 pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
                                  const pyr_watch *watch, pyr_error *error);
+
+/* Counts a bucket's records, and shows them to `visit` a block at a time unless it is NULL. */
+size_t pyr_buckets_visit(const pyr_buckets *buckets, size_t bucket,
+                         void (*visit)(void *context, const uint64_t *records, size_t count),
+                         void *context);
+
+/* False if there is no room for them. */
+bool pyr_buckets_add(pyr_buckets *buckets, size_t bucket, const uint64_t *records, size_t count);
 
 /* Starts the sieve on bucket `first + index`, and adds that bucket's records. */
 pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t index,

@@ -291,19 +291,6 @@ static pyr_status flush(pyr_engine *engine, pyr_error *error) {
     return status;
 }
 
-static pyr_status check_same_part(const pyr_source *stored, const pyr_source *own,
-                                  pyr_error *error) {
-    uint8_t bytes[4096];
-    bool same = stored->size == own->size;
-    for (uint64_t offset = 0; same && offset < own->size; offset += sizeof bytes) {
-        const size_t size = PYR_MIN(sizeof bytes, own->size - offset);
-        PYR_TRY(pyr_source_read(bytes, stored, offset, size, error));
-        same = memcmp(bytes, (const uint8_t *)own->data + offset, size) == 0;
-    }
-    return same ? PYR_OK
-                : PYR_FAIL(error, PYR_DAMAGED, "the stored table numbers its states differently");
-}
-
 /* Sets a row of the first snapshot, all of which then counts as the newest layer. */
 static pyr_status start_row(dense *self, size_t row, pyr_slice *cells, pyr_error *error) {
     const snapshot *now = snapshot_at(self, 0);
@@ -327,8 +314,7 @@ static pyr_status restore_codes(const dense *self, const pyr_source *stored, con
 
 static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error *error) {
     dense *self = (dense *)engine;
-    for (size_t part = 0; part < PYR_MATRIX_PARTS; part++)
-        PYR_TRY(check_same_part(&table->parts[part], &self->parts[part], error));
+    PYR_TRY(pyr_matrix_check_stored(&self->matrix, table->parts, error));
     PYR_TRY(ensure_codes(self, table->depth, error));
     if (table->part_count != engine->table.part_count)
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a part is missing");

@@ -2,6 +2,7 @@
 #ifndef PYR_SEARCH_ENGINE_H
 #define PYR_SEARCH_ENGINE_H
 
+#include "base/team.h"
 #include "base/watch.h"
 #include "search/picker.h"
 #include "search/table.h"
@@ -13,6 +14,7 @@ typedef struct pyr_means {
     uint64_t memory;     /* for the whole process */
     const char *scratch; /* a folder for what does not fit in memory; NULL for none */
     pyr_watch watch;
+    pyr_team *team; /* NULL for a process that works alone */
 } pyr_means;
 
 /* The memory of the program, SQLite's cache and the like, which no engine may count on. */
@@ -33,6 +35,7 @@ typedef struct pyr_setup {
     bool tabled;        /* the distances are wanted, and not only the counts */
     pyr_part_sink sink; /* `append` is NULL if the table is not to be stored */
     size_t picks;       /* the most keys that will be asked of a layer */
+    size_t least_picks; /* and the fewest, unless that is none */
     uint64_t seed;
 } pyr_setup;
 

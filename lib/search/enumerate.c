@@ -72,7 +72,7 @@ static pyr_status take_layer(runner *self, pyr_error *error) {
     const pyr_enumeration *given = self->given;
     const pyr_table *table = &self->engine->table;
     if (given->announce != NULL)
-        given->announce(given->context, table->depth, table->layers[table->depth]);
+        given->announce(given->context, table->depth, table->layers[table->depth], false);
     return sample(self, given->job->tabled ? given->job->samples : 0, false, error);
 }
 
@@ -81,7 +81,7 @@ static pyr_status grow(runner *self, pyr_error *error) {
     const pyr_study *study = self->given->study;
     const pyr_table *table = &self->engine->table;
     for (bool grown = false; !table->complete && table->depth < job->max_depth; grown = true) {
-        if (grown && checkpoint_is_due(self))
+        if (grown && (job->means.team != NULL || checkpoint_is_due(self)))
             PYR_TRY(checkpoint(self, error));
         const size_t depth = table->depth;
         const double most = (double)table->layers[depth] * (double)study->problem->move_count;
@@ -112,6 +112,9 @@ static pyr_status run(runner *self, pyr_error *error) {
                 : pyr_sparse_open(&self->engine, &setup, error));
     if (given->stored != NULL) {
         PYR_TRY(pyr_relay_drain(self->relay, error)); /* the source may share its connection */
+        if (given->announce != NULL)
+            given->announce(given->context, given->stored->depth,
+                            given->stored->layers[given->stored->depth], true);
         PYR_TRY(pyr_engine_restore(self->engine, given->stored, error));
         self->unpublished = PYR_MAX(self->unpublished, given->stored->depth + 1);
     } else {

@@ -28,8 +28,8 @@ typedef struct pyr_enumeration {
     pyr_sink sink;
     const pyr_table *stored; /* to carry on from, or NULL; see pyr_can_resume */
     size_t first_checkpoint; /* none is made at a lesser depth */
-    /* Optional. Hears of each layer as it is found. */
-    void (*announce)(void *context, size_t depth, uint64_t size);
+    /* Optional. Hears of each layer as it is found, and of the last one that is taken over. */
+    void (*announce)(void *context, size_t depth, uint64_t size, bool stored);
     void *context;
 } pyr_enumeration;
 
@@ -37,7 +37,7 @@ typedef struct pyr_enumeration {
 bool pyr_can_resume(pyr_method method, const pyr_table *stored);
 
 /* Makes a checkpoint at the end, on PYR_CANCELLED, and as often in between as a tenth of the time
- * pays for. */
+ * pays for. A team makes one at every layer, since any of its ranks may fail. */
 pyr_status pyr_enumerate(const pyr_enumeration *enumeration, pyr_error *error);
 
 #endif

@@ -296,6 +296,23 @@ void pyr_matrix_clear(pyr_matrix *matrix) {
     pyr_pool_clear(&matrix->pool);
 }
 
+pyr_status pyr_matrix_check_stored(const pyr_matrix *matrix, const pyr_source *stored,
+                                   pyr_error *error) {
+    uint8_t bytes[4096];
+    bool same = true;
+    for (const pyr_source *own = matrix->parts; same && own < matrix->parts + PYR_MATRIX_PARTS;
+         own++, stored++) {
+        same = stored->size == own->size;
+        for (uint64_t offset = 0; same && offset < own->size; offset += sizeof bytes) {
+            const size_t size = PYR_MIN(sizeof bytes, own->size - offset);
+            PYR_TRY(pyr_source_read(bytes, stored, offset, size, error));
+            same = memcmp(bytes, (const uint8_t *)own->data + offset, size) == 0;
+        }
+    }
+    return same ? PYR_OK
+                : PYR_FAIL(error, PYR_DAMAGED, "the stored table numbers its states differently");
+}
+
 pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {
     const size_t moves = matrix->locator.problem->move_count;
     const size_t segments = matrix->locator.grid.segments;

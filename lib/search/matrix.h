@@ -95,6 +95,10 @@ pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const
                            size_t threads, pyr_error *error);
 void pyr_matrix_clear(pyr_matrix *matrix);
 
+/* Fails unless the stored parts number the states as this matrix does. */
+pyr_status pyr_matrix_check_stored(const pyr_matrix *matrix, const pyr_source *stored,
+                                   pyr_error *error);
+
 pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move);
 
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, size_t row,

@@ -41,6 +41,7 @@ static uint64_t instance_bytes(const pyr_job *job) {
 }
 
 pyr_setup pyr_job_setup(const pyr_job *job, const pyr_study *study) {
+    const size_t samples = job->tabled ? job->samples : 0;
     pyr_means means = job->means;
     means.memory -= PYR_MIN(means.memory, instance_bytes(job));
     return (pyr_setup){.codec = &study->codec,
@@ -48,6 +49,9 @@ pyr_setup pyr_job_setup(const pyr_job *job, const pyr_study *study) {
                        .total = study->total,
                        .tabled = job->tabled,
                        .picks = PYR_MAX(job->hardest, job->samples),
+                       .least_picks = samples > 0 && job->hardest > 0
+                                          ? PYR_MIN(job->hardest, samples)
+                                          : job->hardest + samples,
                        .seed = job->seed};
 }
 
@@ -99,7 +103,8 @@ static pyr_plan plan_sparse(pyr_setup setup, const pyr_sparse_load *load, const 
     const double table = pyr_sparse_cost(&setup, load).table;
     const uint64_t most = PYR_MIN(setup.means.memory / 16, LARGEST_RELAY);
     const uint64_t wanted = (uint64_t)PYR_MIN(table / 8, (double)most);
-    const uint64_t relay = job->means.threads > 1 && wanted >= 2 * PYR_MIB ? wanted : 0;
+    const uint64_t relay =
+        job->means.threads > 1 && job->means.team == NULL && wanted >= 2 * PYR_MIB ? wanted : 0;
     setup.means.memory -= relay;
     pyr_cost cost = pyr_sparse_cost(&setup, load);
     cost.memory += (double)relay;
@@ -110,6 +115,8 @@ static pyr_plan plan_sparse(pyr_setup setup, const pyr_sparse_load *load, const 
 
 pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *job,
                          pyr_error *error) {
+    if (job->method == PYR_DENSE && job->means.team != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "only the sparse engine runs on several ranks");
     if (job->method == PYR_DENSE && !study->split.exists)
         return PYR_FAIL(error, PYR_LIMIT,
                         "the dense engine needs two sets of stickers that the moves keep apart, or "
@@ -118,7 +125,7 @@ pyr_status pyr_plan_make(pyr_plan *plan, const pyr_study *study, const pyr_job *
     pyr_sparse_load load;
     const size_t depth = bound_layers(&load, study, job);
     *plan = plan_sparse(setup, &load, job);
-    if (job->method == PYR_SPARSE || !study->split.exists)
+    if (job->method == PYR_SPARSE || job->means.team != NULL || !study->split.exists)
         return PYR_OK;
     const pyr_plan dense = judge(PYR_DENSE, pyr_dense_cost(&setup, &study->split, depth), job);
     const bool better = pyr_plan_fits(&dense) == pyr_plan_fits(plan)

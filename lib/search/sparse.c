@@ -5,27 +5,19 @@
 #include "search/sparse.h"
 
 #include "base/parallel.h"
-#include "base/tape.h"
-#include "search/buckets.h"
+#include "search/layers.h"
+#include "search/sample.h"
+#include "search/share.h"
 
 enum {
-    NEIGHBOURS_PER_THREAD = 1 << 16,
-    COPY_BYTES = 1 << 18
+    NEIGHBOURS_PER_THREAD = 1 << 16
 };
 
 static const double SECONDS_PER_NEIGHBOUR = 8e-9;
 
-typedef struct layer {
-    pyr_tape index;
-    pyr_tape segments;
-    pyr_keyset keys;
-} layer;
-
 typedef struct sparse {
     pyr_engine engine;
-    pyr_list kept;   /* of pointers to layers */
-    pyr_list parts;  /* of pyr_source */
-    double resident; /* bytes of the layers that are in memory */
+    pyr_layers layers;
     bool reversible;
     pyr_picker picked; /* from the newest layer */
     pyr_keyset_room room;
@@ -44,7 +36,10 @@ typedef struct step {
     sparse *self;
     size_t depth;
     uint64_t neighbours;
-    layer *fresh; /* NULL if the layer is not kept */
+    pyr_layer *fresh; /* NULL if the layer is not kept */
+    bool gathered;    /* a team's leader is to have all of it */
+    pyr_tape *share;  /* where that leader puts its own segments until then; otherwise NULL */
+    double held;      /* the memory that these may come to take */
     pyr_packing packing;
     uint64_t *index; /* NULL if the layer is neither kept nor stored */
     uint64_t size;
@@ -56,10 +51,6 @@ typedef struct step {
     pyr_pool pool;
 } step;
 
-static layer *layer_at(const sparse *self, size_t depth) {
-    return *(layer **)pyr_list_at(&self->kept, depth);
-}
-
 /* The memory of a step apart from its buckets: the index, and each thread's sieve and buffers. */
 static double working_memory(const pyr_setup *setup, double neighbours) {
     const pyr_packing packing = pyr_packing_for(setup->codec, neighbours);
@@ -67,12 +58,6 @@ static double working_memory(const pyr_setup *setup, double neighbours) {
     const double each = 1.5 * pyr_sieve_bytes(packing.words, bucket) + 0.25 * PYR_MIB;
     return PYR_RESERVED_MEMORY + (double)pyr_packing_index_bytes(&packing) +
            (double)setup->means.threads * each;
-}
-
-/* Layers stay in memory while they take at most half of it. */
-static double room_for_layers(const pyr_setup *setup) {
-    const double memory = (double)setup->means.memory;
-    return setup->means.scratch == NULL ? memory : (memory - PYR_RESERVED_MEMORY) / 2;
 }
 
 static double layer_bytes(const pyr_codec *codec, double count) {
@@ -85,55 +70,23 @@ pyr_cost pyr_sparse_cost(const pyr_setup *setup, const pyr_sparse_load *load) {
     const size_t threads = setup->means.threads;
     const double moves = (double)codec->problem->move_count;
     const double neighbours = load->widest * moves;
-    const double kept = layer_bytes(codec, load->kept);
-    const bool spills = setup->means.scratch != NULL && kept > room_for_layers(setup);
-    const double fixed =
-        working_memory(setup, neighbours) + (spills ? PYR_MAX(0, room_for_layers(setup)) : kept);
-    const double best = pyr_buckets_best_memory(codec->words, neighbours, threads);
-    const double least = pyr_buckets_least_memory(codec->words, neighbours, threads);
+    const double share = pyr_team_share(setup->means.team);
+    const bool gathers =
+        setup->means.team != NULL &&
+        (setup->tabled || pyr_sample_draws(neighbours, setup->total, setup->least_picks));
+    const double kept = gathers
+                            ? layer_bytes(codec, load->kept) + share * layer_bytes(codec, load->all)
+                            : share * layer_bytes(codec, load->kept);
+    const bool spills = setup->means.scratch != NULL && kept > pyr_room_for_layers(setup);
+    const double fixed = working_memory(setup, neighbours) +
+                         (spills ? PYR_MAX(0, pyr_room_for_layers(setup)) : kept);
+    const double best = pyr_buckets_best_memory(setup, neighbours, threads);
+    const double least = pyr_buckets_least_memory(setup, neighbours, threads);
     return (pyr_cost){
         .memory = PYR_MAX(fixed + least, PYR_MIN(fixed + best, (double)setup->means.memory)),
         .scratch = spills ? kept : 0,
         .table = setup->tabled ? layer_bytes(codec, load->all) : 0,
-        .seconds = SECONDS_PER_NEIGHBOUR * moves * PYR_MAX(load->kept, load->widest)};
-}
-
-/* Adds an empty layer with room for these many bytes. */
-static pyr_status begin_layer(layer **fresh, sparse *self, uint64_t index_bytes,
-                              uint64_t segment_bytes, pyr_error *error) {
-    const pyr_setup *setup = &self->engine.setup;
-    PYR_TAKE(*fresh, &self->pool, 1, error);
-    PYR_TRY(pyr_list_append(&self->kept, fresh, 1, error));
-    if (setup->means.scratch != NULL &&
-        self->resident + (double)(index_bytes + segment_bytes) > room_for_layers(setup)) {
-        PYR_TRY(pyr_tape_in_folder(&(*fresh)->index, setup->means.scratch, error));
-        return pyr_tape_in_folder(&(*fresh)->segments, setup->means.scratch, error);
-    }
-    PYR_TRY(pyr_tape_in_memory(&(*fresh)->index, index_bytes, error));
-    return pyr_tape_in_memory(&(*fresh)->segments, segment_bytes, error);
-}
-
-/* Lists a finished layer among the table's parts. One that is not kept cannot be read. */
-static pyr_status end_layer(sparse *self, layer *fresh, pyr_error *error) {
-    pyr_source parts[2] = {{0}};
-    if (fresh != NULL) {
-        parts[0] = fresh->index.source;
-        parts[1] = fresh->segments.source;
-        self->resident += parts[0].data != NULL ? (double)(parts[0].size + parts[1].size) : 0;
-        PYR_TRY(pyr_keyset_open(&fresh->keys, self->engine.setup.codec, &fresh->index.source,
-                                &fresh->segments.source, error));
-    }
-    PYR_TRY(pyr_list_append(&self->parts, parts, 2, error));
-    self->engine.table.parts = self->parts.items;
-    self->engine.table.part_count = self->parts.count;
-    return PYR_OK;
-}
-
-static void drop_layers_from(sparse *self, size_t depth) {
-    for (; self->kept.count > depth; self->kept.count--) {
-        pyr_tape_close(&layer_at(self, self->kept.count - 1)->index);
-        pyr_tape_close(&layer_at(self, self->kept.count - 1)->segments);
-    }
+        .seconds = SECONDS_PER_NEIGHBOUR * share * moves * PYR_MAX(load->kept, load->widest)};
 }
 
 /* Sends bytes of the new layer's index or segments wherever they are wanted. */
@@ -142,6 +95,8 @@ static pyr_status emit(step *work, bool segments, const void *bytes, size_t size
     const pyr_part_sink *sink = &work->self->engine.setup.sink;
     if (size == 0)
         return PYR_OK;
+    if (work->share != NULL)
+        return pyr_tape_append(work->share, bytes, size, error);
     if (work->fresh != NULL)
         PYR_TRY(pyr_tape_append(segments ? &work->fresh->segments : &work->fresh->index, bytes,
                                 size, error));
@@ -184,9 +139,12 @@ static pyr_status sieve_bucket(void *context, size_t thread, size_t task, pyr_er
     worker *hand = &work->workers[thread];
     const pyr_prefix bucket = {work->buckets.bits, work->buckets.first + task};
     const size_t oldest = work->self->reversible && work->depth > 2 ? work->depth - 2 : 0;
+    hand->count = hand->packed.count = 0;
+    if (!pyr_team_owns(work->buckets.team, bucket))
+        return PYR_OK;
     PYR_TRY(pyr_buckets_pour(&hand->sieve, &work->buckets, task, error));
     for (size_t depth = oldest; depth < work->depth && hand->sieve.homes > 1; depth++)
-        PYR_TRY(pyr_keyset_scan(&layer_at(work->self, depth)->keys, bucket,
+        PYR_TRY(pyr_keyset_scan(&pyr_layer_at(&work->self->layers, depth)->keys, bucket,
                                 &(pyr_visitor){strike, &hand->sieve}, &hand->room, error));
     hand->count = pyr_sieve_finish(&hand->sieve, bucket.number >> (bucket.bits - 9) << 63);
     return work->index != NULL ? pack(work, hand, bucket, error) : PYR_OK;
@@ -226,10 +184,18 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
     const double most = (double)PYR_MIN(work->neighbours, setup->total - engine->found);
     work->packing = pyr_packing_for(setup->codec, (double)work->neighbours);
     const uint64_t index_bytes = pyr_packing_index_bytes(&work->packing);
+    const uint64_t bytes = (uint64_t)pyr_packing_bytes(&work->packing, most) + 1;
+    const double share = pyr_team_share(setup->means.team) * (double)bytes;
+    const bool gathers = work->gathered && setup->means.team->rank == 0;
     if (kept)
-        PYR_TRY(begin_layer(&work->fresh, work->self, index_bytes,
-                            (uint64_t)pyr_packing_bytes(&work->packing, most) + 1, error));
-    if (kept || setup->sink.append != NULL)
+        PYR_TRY(pyr_layers_begin(&work->fresh, &work->held, &work->self->layers, index_bytes, bytes,
+                                 gathers ? (double)bytes : share, error));
+    if (gathers) {
+        PYR_TAKE(work->share, &work->pool, 1, error);
+        PYR_TRY(pyr_layers_open_tape(work->share, &work->held, &work->self->layers, bytes, share,
+                                     error));
+    }
+    if (kept || gathers || setup->sink.append != NULL)
         PYR_TAKE(work->index, &work->pool, index_bytes / sizeof *work->index, error);
     PYR_TAKE(work->workers, &work->pool, work->threads, error);
     for (size_t i = 0; i < work->threads; i++)
@@ -238,16 +204,37 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
     return PYR_OK;
 }
 
+static pyr_status take_segments(void *context, const void *bytes, size_t size, pyr_error *error) {
+    return emit(context, true, bytes, size, error);
+}
+
+/* Brings the size and the picks together, and the layer itself if it is to be gathered. */
+static pyr_status join_shares(step *work, const pyr_team *team, pyr_error *error) {
+    pyr_tape *share = work->share;
+    work->size = pyr_team_total(team, work->size);
+    PYR_TRY(pyr_share_picks(team, &work->picked, error));
+    if (!work->gathered)
+        return PYR_OK;
+    const pyr_transfer transfer = {
+        false,           work->packing.segment_bits,
+        work->index + 1, share != NULL ? &share->source : &work->fresh->segments.source,
+        take_segments,   work};
+    work->share = NULL;
+    const pyr_status status = pyr_share_layer(team, &transfer, error);
+    if (share != NULL)
+        pyr_tape_close(share);
+    return status;
+}
+
 static pyr_status end_step(step *work, pyr_error *error) {
     if (work->size == 0)
         return PYR_OK;
     if (work->index != NULL) {
         const uint64_t bytes = pyr_packing_index_bytes(&work->packing);
-        for (size_t i = 1; i < bytes / sizeof *work->index; i++)
-            work->index[i] += work->index[i - 1];
+        pyr_index_from_sizes(work->index, bytes);
         PYR_TRY(emit(work, false, work->index, bytes, error));
     }
-    PYR_TRY(end_layer(work->self, work->fresh, error));
+    PYR_TRY(pyr_layers_end(&work->self->layers, work->fresh, error));
     const pyr_picker previous = work->self->picked;
     work->self->picked = work->picked;
     work->picked = previous;
@@ -257,27 +244,22 @@ static pyr_status end_step(step *work, pyr_error *error) {
 static pyr_status sieve_neighbours(step *work, pyr_error *error) {
     const sparse *self = work->self;
     const pyr_setup *setup = &self->engine.setup;
-    const size_t words = setup->codec->words;
     const double neighbours = (double)work->neighbours;
-    const double growth =
-        work->fresh == NULL
-            ? 0
-            : (double)(work->fresh->index.capacity + work->fresh->segments.capacity);
-    const double left =
-        (double)setup->means.memory - working_memory(setup, neighbours) - self->resident - growth;
-    const double best = pyr_buckets_best_memory(words, neighbours, work->threads);
-    const double least = pyr_buckets_least_memory(words, neighbours, work->threads);
+    const double left = (double)setup->means.memory - working_memory(setup, neighbours) -
+                        self->layers.resident - work->held;
+    const double best = pyr_buckets_best_memory(setup, neighbours, work->threads);
+    const double least = pyr_buckets_least_memory(setup, neighbours, work->threads);
     pyr_buckets *buckets = &work->buckets;
     PYR_TRY(pyr_buckets_init(buckets, setup, work->threads, work->neighbours,
                              PYR_MAX(least, PYR_MIN(best, left)), error));
     while (buckets->first + buckets->count < (size_t)1 << buckets->bits) {
-        PYR_TRY(pyr_buckets_fill_next(buckets, &layer_at(self, work->depth - 1)->keys,
+        PYR_TRY(pyr_buckets_fill_next(buckets, &pyr_layer_at(&self->layers, work->depth - 1)->keys,
                                       &setup->means.watch, error));
         const pyr_tasks ordered = {buckets->count, sieve_bucket, commit_bucket, work};
         const pyr_tasks unordered = {buckets->count, count_bucket, NULL, work};
         PYR_TRY(pyr_parallel(work->index != NULL ? &ordered : &unordered, work->threads, error));
     }
-    return PYR_OK;
+    return buckets->team != NULL ? join_shares(work, buckets->team, error) : PYR_OK;
 }
 
 /* Layer 0 is made as if the target were the only neighbour of nothing. */
@@ -294,7 +276,8 @@ static pyr_status place_target(step *work, pyr_error *error) {
     return emit(work, true, hand->packed.items, hand->packed.count, error);
 }
 
-static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
+static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, bool gathered,
+                             pyr_error *error) {
     const pyr_setup *setup = &engine->setup;
     const size_t depth = engine->layers.count;
     const uint64_t neighbours =
@@ -302,6 +285,7 @@ static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, pyr_
     step work = {.self = (sparse *)engine,
                  .depth = depth,
                  .neighbours = neighbours,
+                 .gathered = gathered,
                  .threads = PYR_MIN(setup->means.threads, 1 + neighbours / NEIGHBOURS_PER_THREAD),
                  .picked = pyr_picker_of(setup->codec, setup->picks, setup->seed)};
     pyr_status status = begin_step(&work, kept, error);
@@ -310,7 +294,9 @@ static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, pyr_
     if (status == PYR_OK)
         status = end_step(&work, error);
     if (status != PYR_OK || work.size == 0)
-        drop_layers_from(work.self, depth);
+        pyr_layers_drop_from(&work.self->layers, depth);
+    if (work.share != NULL)
+        pyr_tape_close(work.share);
     for (size_t i = 0; work.workers != NULL && i < work.threads; i++) {
         pyr_sieve_clear(&work.workers[i].sieve);
         pyr_keyset_room_clear(&work.workers[i].room);
@@ -323,27 +309,21 @@ static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, pyr_
     return status;
 }
 
-static pyr_status copy_part(pyr_tape *tape, const pyr_source *part, pyr_list *room,
-                            pyr_error *error) {
-    for (uint64_t offset = 0; offset < part->size; offset += COPY_BYTES) {
-        const size_t size = PYR_MIN(COPY_BYTES, part->size - offset);
-        const uint8_t *bytes = NULL;
-        PYR_TRY(pyr_source_view(&bytes, room, part, offset, size, error));
-        PYR_TRY(pyr_tape_append(tape, bytes, size, error));
-    }
-    return PYR_OK;
+static pyr_status grow(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
+    const pyr_setup *setup = &engine->setup;
+    if (setup->means.team == NULL || engine->layers.count == 0)
+        return make_layer(engine, size, kept, false, error);
+    const double most = (double)engine->table.layers[engine->table.depth] *
+                        (double)setup->codec->problem->move_count;
+    const bool gathered = setup->tabled || pyr_sample_draws(most, setup->total, setup->least_picks);
+    (void)pyr_team_tell(setup->means.team, (pyr_order){PYR_GROW, {kept || gathered, gathered}});
+    return make_layer(engine, size, kept, gathered, error);
 }
 
 static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error *error) {
-    sparse *self = (sparse *)engine;
-    for (size_t depth = 1; depth <= table->depth; depth++) {
-        const pyr_source *parts = table->parts + 2 * depth;
-        layer *copy = NULL;
-        PYR_TRY(begin_layer(&copy, self, parts[0].size, parts[1].size, error));
-        PYR_TRY(copy_part(&copy->index, &parts[0], &self->room.segments, error));
-        PYR_TRY(copy_part(&copy->segments, &parts[1], &self->room.segments, error));
-        PYR_TRY(end_layer(self, copy, error));
-    }
+    for (size_t depth = 1; depth <= table->depth; depth++)
+        PYR_TRY(pyr_layers_restore(&((sparse *)engine)->layers, table->parts + 2 * depth,
+                                   table->layers[depth], error));
     return PYR_OK;
 }
 
@@ -363,8 +343,8 @@ static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colour
     *held = pyr_key_encode(key, engine->setup.codec, colouring);
     if (!*held)
         return PYR_OK;
-    return pyr_keyset_contains(held, &layer_at(self, engine->table.depth)->keys, key, &self->room,
-                               error);
+    return pyr_keyset_contains(held, &pyr_layer_at(&self->layers, engine->table.depth)->keys, key,
+                               &self->room, error);
 }
 
 /* Every layer went to the sink as it was made. */
@@ -376,26 +356,44 @@ static pyr_status flush(pyr_engine *engine, pyr_error *error) {
 
 static void close_sparse(pyr_engine *engine) {
     sparse *self = (sparse *)engine;
-    drop_layers_from(self, 0);
-    pyr_list_clear(&self->kept);
-    pyr_list_clear(&self->parts);
+    pyr_layers_clear(&self->layers);
     pyr_picker_clear(&self->picked);
     pyr_keyset_room_clear(&self->room);
     pyr_pool_clear(&self->pool);
 }
 
 pyr_status pyr_sparse_open(pyr_engine **engine, const pyr_setup *setup, pyr_error *error) {
-    static const pyr_engine_type type = {restore, make_layer, pick, holds, flush, close_sparse};
+    static const pyr_engine_type type = {restore, grow, pick, holds, flush, close_sparse};
     const pyr_problem *problem = setup->codec->problem;
     pyr_pool pool = {0};
     sparse *self = NULL;
     PYR_TAKE(self, &pool, 1, error);
     *self = (sparse){.engine = {.type = &type, .setup = *setup, .table.encoding = PYR_KEYS},
-                     .kept = pyr_list_of(sizeof(layer *)),
-                     .parts = pyr_list_of(sizeof(pyr_source)),
+                     .layers = pyr_layers_of(&self->engine),
                      .reversible = pyr_problem_one_way_moves(problem) == 0,
                      .room = pyr_keyset_room_empty(),
                      .pool = pool};
     *engine = &self->engine;
+    if (setup->means.team != NULL && setup->means.team->rank == 0)
+        (void)pyr_team_tell(setup->means.team, (pyr_order){PYR_BEGIN});
     return pyr_engine_grow(*engine, true, error);
+}
+
+static pyr_status obey(pyr_engine *engine, pyr_order order, pyr_error *error) {
+    uint64_t size = 0;
+    if (order.kind == PYR_TAKE_LAYER)
+        return pyr_layers_receive(&((sparse *)engine)->layers, order, error);
+    PYR_TRY(make_layer(engine, &size, order.details[0], order.details[1], error));
+    return size > 0 ? pyr_engine_add_layers(engine, &size, 1, error) : PYR_OK;
+}
+
+pyr_status pyr_sparse_follow(const pyr_setup *setup, pyr_error *error) {
+    pyr_engine *engine = NULL;
+    pyr_status status = pyr_sparse_open(&engine, setup, error);
+    for (pyr_order order;
+         status == PYR_OK &&
+         (order = pyr_team_tell(setup->means.team, (pyr_order){0})).kind != PYR_DISMISS;)
+        status = obey(engine, order, error);
+    pyr_engine_close(engine);
+    return status;
 }

@@ -7,6 +7,9 @@
 /* Close the engine even if this fails. */
 pyr_status pyr_sparse_open(pyr_engine **engine, const pyr_setup *setup, pyr_error *error);
 
+/* What a rank other than the leader does, from PYR_BEGIN until it is dismissed (share.h). */
+pyr_status pyr_sparse_follow(const pyr_setup *setup, pyr_error *error);
+
 /* Upper bounds on a search, in keys. */
 typedef struct pyr_sparse_load {
     double widest; /* the largest layer that is expanded */

@@ -1,6 +1,8 @@
 #include "store/findings.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "store/sql.h"
@@ -10,19 +12,23 @@ enum {
 };
 
 static const struct {
+    const char *table;
+    bool of_run; /* its first column is a run's id */
     const char *insert;
     const char *clear; /* is run first, with the first field; or NULL */
 } KINDS[] = {
-    [PYR_WORST_CASE] =
-        {"REPLACE INTO worst_case SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11,"
-         " ?12, ?13 WHERE NOT EXISTS (SELECT * FROM worst_case WHERE max_moves = ?1"
-         " AND approach = ?2 AND measure = ?3 AND score > CAST(?4 AS INTEGER))"},
-    [PYR_MACRO] =
-        {"INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET length = ?4,"
-         " brackets = ?7, sequence = ?8 WHERE excluded.length < length"},
-    [PYR_DEEP_POSITION] = {"INSERT INTO deep_position VALUES (?, ?, ?, ?, ?) ON CONFLICT"
+    [PYR_WORST_CASE] = {"worst_case", false,
+                        "REPLACE INTO worst_case SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,"
+                        " ?11, ?12, ?13 WHERE NOT EXISTS (SELECT * FROM worst_case WHERE"
+                        " (max_moves, approach, measure) = (?1, ?2, ?3) AND score > 0 + ?4)"},
+    [PYR_MACRO] = {"macro", false,
+                   "INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+                   " length = ?4, brackets = ?7, sequence = ?8 WHERE excluded.length < length"},
+    [PYR_DEEP_POSITION] = {"deep_position", true,
+                           "INSERT INTO deep_position VALUES (?, ?, ?, ?, ?) ON CONFLICT"
                            " DO UPDATE SET solutions = coalesce(solutions, excluded.solutions)"},
-    [PYR_ESTIMATE] = {"INSERT INTO estimate VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [PYR_SURVEYED] = {"surveyed", true, "REPLACE INTO surveyed VALUES (?, ?, ?, ?, ?)"},
+    [PYR_ESTIMATE] = {"estimate", true, "INSERT INTO estimate VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                       "DELETE FROM estimate WHERE run_id = ?"}};
 
 void pyr_findings_add(pyr_findings *findings, const char *format, ...) {
@@ -69,4 +75,38 @@ pyr_status pyr_findings_store(pyr_findings *findings, pyr_store *store, pyr_erro
 
     pyr_text_clear(&findings->fields);
     return status;
+}
+
+typedef struct copying {
+    pyr_findings rows;
+    int64_t run;
+} copying;
+
+static pyr_status copy_row(void *context, sqlite3_stmt *row, pyr_error *error) {
+    copying *self = context;
+    if (self->run != 0)
+        pyr_findings_add(&self->rows, "%" PRId64, self->run);
+    for (int column = self->run != 0; column < sqlite3_column_count(row); column++)
+        pyr_findings_add(&self->rows, "%s",
+                         pyr_column(row, column) != NULL ? pyr_column(row, column) : "");
+    return pyr_text_check(&self->rows.fields, error);
+}
+
+pyr_status pyr_findings_copy(pyr_store *into, int64_t our_run, pyr_store *from, int64_t their_run,
+                             pyr_error *error) {
+    for (size_t kind = 0; kind < PYR_COUNT(KINDS); kind++) {
+        copying self = {{(pyr_finding)kind}, our_run};
+        char sql[100];
+        if (KINDS[kind].of_run != (our_run != 0))
+            continue;
+        (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s = ?", KINDS[kind].table,
+                       our_run != 0 ? "run_id" : "0");
+        pyr_status status =
+            pyr_sql_rows(from, sql, PYR_ARGS(pyr_int(their_run)), copy_row, &self, error);
+        if (status == PYR_OK && self.rows.fields.bytes.count > 0)
+            status = pyr_findings_store(&self.rows, into, error);
+        pyr_text_clear(&self.rows.fields);
+        PYR_TRY(status);
+    }
+    return PYR_OK;
 }

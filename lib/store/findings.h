@@ -10,6 +10,7 @@ typedef enum pyr_finding {
     PYR_WORST_CASE, /* replaces one that scores no more */
     PYR_MACRO,      /* replaces one that is longer */
     PYR_DEEP_POSITION,
+    PYR_SURVEYED,
     PYR_ESTIMATE /* the rows replace all of their run's */
 } pyr_finding;
 
@@ -27,5 +28,10 @@ void pyr_findings_end(pyr_findings *findings);
 
 /* Stores all the rows in one transaction, and clears the findings whether or not that works. */
 pyr_status pyr_findings_store(pyr_findings *findings, pyr_store *store, pyr_error *error);
+
+/* Copies the findings of one run to a run of another database; or, given runs 0, all that belong
+ * to no run. */
+pyr_status pyr_findings_copy(pyr_store *into, int64_t our_run, pyr_store *from, int64_t their_run,
+                             pyr_error *error);
 
 #endif

@@ -3,14 +3,15 @@
 #include "puzzle/colouring.h"
 #include "puzzle/identity.h"
 #include "puzzle/sequence.h"
+#include "search/audit.h"
 #include "search/descent.h"
-#include "search/plan.h"
 #include "store/run.h"
 #include "store/sql.h"
 
 typedef struct audit {
     pyr_store *store;
     pyr_verified *verified;
+    const pyr_scrutiny *scrutiny;
     pyr_run run;
     pyr_problem *problem;
     pyr_identity identity;
@@ -157,6 +158,18 @@ static pyr_status check_deep_position(void *context, sqlite3_stmt *row, pyr_erro
     return status;
 }
 
+static pyr_status check_table(audit *self, pyr_error *error) {
+    const pyr_scrutiny *asked = self->scrutiny;
+    const pyr_table *table = &self->run.table;
+    PYR_TRY(pyr_descent_init(&self->descent, &self->study.codec, table, error));
+    self->verified->states = asked->all ? 0 : asked->samples;
+    for (size_t depth = 0; asked->all && depth <= table->depth; depth++)
+        self->verified->states += table->layers[depth];
+    return asked->all ? pyr_audit_all(table, &self->study, &asked->means, error)
+                      : pyr_audit_sample(&self->descent.reader, &self->study, asked->samples,
+                                         asked->seed, error);
+}
+
 static pyr_status check_studied(audit *self, pyr_error *error) {
     const pyr_value *id = PYR_ARGS(pyr_int(self->run.id));
     PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
@@ -169,7 +182,7 @@ static pyr_status check_studied(audit *self, pyr_error *error) {
     PYR_TRY(check_layers(self, error));
     PYR_TRY(check_chunks(self, error));
     if (self->run.has_table)
-        PYR_TRY(pyr_descent_init(&self->descent, &self->study.codec, &self->run.table, error));
+        PYR_TRY(check_table(self, error));
     PYR_TRY(pyr_sql_rows(self->store,
                          "SELECT state, depth, solution FROM deep_position WHERE run_id = ?", id,
                          check_deep_position, self, error));
@@ -189,10 +202,11 @@ static pyr_status check_run(audit *self, pyr_error *error) {
 }
 
 pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *name,
-                          pyr_error *error) {
+                          const pyr_scrutiny *scrutiny, pyr_error *error) {
     *verified = (pyr_verified){0};
     audit self = {.store = store,
                   .verified = verified,
+                  .scrutiny = scrutiny,
                   .turns = pyr_list_of(sizeof(pyr_turn)),
                   .path = pyr_list_of(sizeof(pyr_step))};
     mpz_init(self.number);

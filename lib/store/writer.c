@@ -120,8 +120,10 @@ pyr_status pyr_writer_open(pyr_writer **writer, pyr_store *store, const pyr_reco
     pyr_pool pool = {0};
     PYR_TAKE(*writer, &pool, 1, error);
     pyr_writer *self = *writer;
-    *self = (pyr_writer){
-        .store = store, .record = *record, .clock = pyr_machine_seconds(), .pool = pool};
+    *self = (pyr_writer){.store = store,
+                         .record = *record,
+                         .clock = pyr_machine_seconds() - record->seconds,
+                         .pool = pool};
     self->drafter = pyr_drafter_of(store, self->claim.owner.text);
     PYR_TRY(pyr_claim_take(&self->claim, store, record->identity->definition,
                            pyr_record_name(record, &self->run), error));

@@ -16,6 +16,7 @@ typedef struct pyr_record {
     const char *command;
     const char *engine;
     uint64_t seed;
+    double seconds; /* that were spent elsewhere */
 } pyr_record;
 
 /* The name that the run goes by in this record. `run` may be absent. */

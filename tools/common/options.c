@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/machine.h"
 #include "base/number.h"
@@ -112,9 +113,18 @@ static pyr_status read_options(option_list *list, int argc, char **argv, pyr_err
     return PYR_OK;
 }
 
-static pyr_status default_means(pyr_means *means, uint64_t threads, pyr_error *error) {
-    means->threads = threads != 0 ? threads : pyr_machine_threads();
-    means->memory = means->memory != 0 ? means->memory : pyr_machine_memory();
+static pyr_status default_means(pyr_means *means, uint64_t threads, pyr_team *team,
+                                pyr_error *error) {
+    const size_t sharers = team != NULL ? team->neighbours : 1;
+    if (team != NULL && team->size > PYR_MAX_RANKS)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d ranks; use threads within each",
+                        PYR_MAX_RANKS);
+    means->team = team;
+    means->threads = threads != 0
+                         ? threads
+                         : PYR_MAX(1, PYR_MIN(pyr_machine_threads(),
+                                              (size_t)sysconf(_SC_NPROCESSORS_ONLN) / sharers));
+    means->memory = means->memory != 0 ? means->memory : pyr_machine_memory() / sharers;
     const pyr_status status = pyr_kernel_choose(&means->kernel, getenv("PYRAMID_KERNEL"), error);
     if (status != PYR_OK)
         pyr_error_wrap(error, "PYRAMID_KERNEL");
@@ -174,7 +184,8 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, c
         return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
     if (arguments->run != NULL && !arguments->answered)
         PYR_TRY(take_stored_rules(arguments, error));
-    return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, error) : PYR_OK;
+    return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, tool->team, error)
+                                    : PYR_OK;
 }
 
 pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error) {

@@ -32,6 +32,7 @@ typedef struct cli_tool {
     unsigned groups;
     const cli_option *options;
     size_t option_count;
+    pyr_team *team; /* whose ranks on this machine share its cores and memory; or NULL */
 } cli_tool;
 
 typedef struct cli_arguments {

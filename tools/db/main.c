@@ -1,9 +1,12 @@
 /* pyramid-db: look after a database. */
+#include <inttypes.h>
+
 #include "base/number.h"
 #include "common/options.h"
 #include "common/output.h"
 #include "db/estimate.h"
 #include "db/export.h"
+#include "db/merge.h"
 #include "store/remove.h"
 #include "store/run.h"
 #include "store/verify.h"
@@ -12,7 +15,8 @@ typedef struct program {
     cli_arguments arguments;
     const char *format;
     const char *run;
-    estimate_request estimated;
+    estimate_request sampling;
+    bool all;
     char **operands; /* after the command */
     size_t operand_count;
     pyr_store *store;
@@ -26,7 +30,8 @@ static const char NAME[] = "pyramid-db";
 static const char USAGE[] =
     "COMMAND [OPTION]...\n"
     "  list             the stored runs\n"
-    "  verify [RUN]...  check the file, counts, checksums and stored solutions\n"
+    "  verify [RUN]...  check the file, counts, checksums, solutions and tables\n"
+    "  merge FILE...    add other databases to this one\n"
     "  remove RUN...    remove a name, and the run with its last name\n"
     "  estimate RUN     estimate the layers beyond a partial run, by solving samples\n"
     "  export [VIEW]    write a view (default: depth_distribution) as CSV or JSON\n";
@@ -64,7 +69,11 @@ static pyr_status list(program *self, pyr_error *error) {
 
 static pyr_status verify_named(program *self, const char *name, pyr_error *error) {
     pyr_verified checked;
-    const pyr_status status = pyr_verify_run(&checked, self->store, name, error);
+    const pyr_status status =
+        pyr_verify_run(&checked, self->store, name,
+                       &(pyr_scrutiny){self->all, self->sampling.samples, self->sampling.seed,
+                                       self->arguments.means},
+                       error);
     if (status != PYR_OK && status != PYR_DAMAGED)
         return status;
     self->faults += status != PYR_OK;
@@ -77,9 +86,10 @@ static pyr_status verify_named(program *self, const char *name, pyr_error *error
         pyr_text_put(&self->out, "}");
     } else if (status == PYR_OK) {
         pyr_text_printf(&self->out,
-                        "%s: ok (%zu layers, %s of table, %zu positions, %zu solutions)\n", name,
-                        checked.layers, pyr_size_label((double)checked.table_bytes).text,
-                        checked.instances, checked.solutions);
+                        "%s: ok (%zu layers, %s of table, %zu positions, %zu solutions, %" PRIu64
+                        " states)\n",
+                        name, checked.layers, pyr_size_label((double)checked.table_bytes).text,
+                        checked.instances, checked.solutions, checked.states);
     } else {
         pyr_text_printf(&self->out, "%s: damaged\n", name);
     }
@@ -139,7 +149,7 @@ static pyr_status export(program *self, pyr_error *error) {
 static pyr_status estimate(program *self, pyr_error *error) {
     if (self->operand_count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in: pyramid-db estimate RUN");
-    return estimate_run(self->store, self->operands[0], &self->estimated, &self->arguments, error);
+    return estimate_run(self->store, self->operands[0], &self->sampling, &self->arguments, error);
 }
 
 static const struct command {
@@ -165,25 +175,29 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
         {"format", "F", "of an export: csv (the default) or json", .text = &self->format},
         {"run", "RUN", "list, verify or export this run only", .text = &self->run},
-        {"samples", "N", "for each estimate (default: 100)", .number = &self->estimated.samples,
-         .least = 10, .most = 100000000},
+        {"all", NULL, "verify every state of each table, and not a sample", .flag = &self->all},
+        {"samples", "N", "states to verify, or to solve for an estimate (default: 100)",
+         .number = &self->sampling.samples, .least = 10, .most = 100000000},
         {"max-depth", "N", "estimate all depths past this as one",
-         .number = &self->estimated.max_depth},
-        {"seed", "N", "chooses the samples (default: 1)", .number = &self->estimated.seed}};
+         .number = &self->sampling.max_depth},
+        {"seed", "N", "chooses the samples (default: 1)", .number = &self->sampling.seed}};
     const cli_tool tool = {
         NAME, USAGE, EXAMPLES, CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
+    if (self->arguments.operand_count > 0 && strcmp(self->arguments.operands[0], "merge") == 0)
+        return merge_files(self->arguments.operands + 1, self->arguments.operand_count - 1,
+                           &self->arguments, error);
     for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(COMMANDS); i++)
         if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
             return perform(self, &COMMANDS[i], error);
     return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: list, verify, remove, estimate or export; see --help");
+                    "give a command: list, verify, merge, remove, estimate or export; see --help");
 }
 
 int main(int argc, char **argv) {
-    program self = {.estimated = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
+    program self = {.sampling = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_store_close(self.store);

@@ -1,0 +1,271 @@
+#include "enumerate/command.h"
+
+#include <inttypes.h>
+#include <libgen.h>
+#include <stdio.h>
+
+#include "base/input.h"
+#include "common/options.h"
+#include "common/output.h"
+#include "common/progress.h"
+#include "enumerate/show.h"
+#include "search/sparse.h"
+#include "store/job.h"
+
+enum {
+    MAX_INSTANCES = 1000000,
+    MAX_NAME_BYTES = 200
+};
+
+typedef struct program {
+    const char *name;
+    pyr_team *team;
+    cli_arguments arguments;
+    pyr_job job;
+    const char *folder; /* of the database */
+    bool dry_run;
+    bool list;
+    bool chose_instances; /* an option says which to keep */
+    cli_progress progress;
+    pyr_problem *problem;
+    pyr_study study;
+    pyr_identity identity;
+    pyr_record record;
+    run_summary summary;
+    pyr_store *store;
+    pyr_run stored;
+    pyr_text out;
+    pyr_pool pool;
+} program;
+
+static const char USAGE[] =
+    "[OPTION]...\n"
+    "Counts a puzzle's states layer by layer, and stores the run in a database.\n"
+    "Without --max-depth it goes to the end, or says at once what would fit.\n";
+
+static const char EXAMPLES[] =
+    "  pyramid-enumerate --repaint edge-flip\n"
+    "  pyramid-enumerate --repaint shift --max-depth 7\n"
+    "  pyramid-enumerate --repaint '(1,11)' --no-table --dry-run\n"
+    "  pyramid-enumerate --repaint random:7 --from solved --max-depth 6 --name mine\n";
+
+static pyr_status choose_method(pyr_method *method, const char *given, pyr_error *error) {
+    for (*method = PYR_AUTO; *method <= PYR_SPARSE; ++*method)
+        if (strcmp(given, method_name(*method)) == 0)
+            return PYR_OK;
+    return PYR_FAIL(error, PYR_BAD_INPUT, "the engine is auto, dense or sparse, not '%.60s'",
+                    given);
+}
+
+/* A name is one line of UTF-8, so that it stays text in every output. */
+static pyr_status check_name(const char *name, pyr_error *error) {
+    pyr_text decoded = {0};
+    const size_t length = strlen(name);
+    bool plain = length > 0 && length <= MAX_NAME_BYTES &&
+                 pyr_input_decode(&decoded, name, length, error) == PYR_OK &&
+                 strcmp(name, pyr_text_string(&decoded)) == 0;
+    pyr_text_clear(&decoded);
+    for (size_t i = 0; i < length; i++)
+        plain = plain && (unsigned char)name[i] >= ' ';
+    if (!plain)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "a name is 1 to %d bytes of visible UTF-8 and plain blanks",
+                        MAX_NAME_BYTES);
+    return PYR_OK;
+}
+
+static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
+    static const pyr_job defaults = {
+        .max_depth = PYR_TO_THE_END, .hardest = 1000, .samples = 10, .seed = 1};
+    uint64_t max_depth = defaults.max_depth;
+    uint64_t hardest = defaults.hardest;
+    uint64_t samples = defaults.samples;
+    uint64_t seed = defaults.seed;
+    const char *engine = "auto";
+    const char *scratch = NULL;
+    const char *from = NULL;
+    bool no_table = false;
+    const cli_option options[] = {
+        {"max-depth", "N", "stop at this depth", .number = &max_depth},
+        {"from", "STATE", "go forward from a colouring, or from 'solved'", .text = &from},
+        {"name", "RUN", "what to call the run (default: after its re-paint)",
+         .text = &self->record.name},
+        {"no-table", NULL, "keep only the layers and the deepest positions", .flag = &no_table},
+        {"hardest", "N", "positions to keep from the deepest layer (default: 1000)",
+         .number = &hardest, .most = MAX_INSTANCES},
+        {"samples", "N", "positions to keep from each other layer (default: 10)",
+         .number = &samples, .most = MAX_INSTANCES},
+        {"seed", "N", "chooses those positions (default: 1)", .number = &seed},
+        {"engine", "E", "auto (the default), dense or sparse", .text = &engine},
+        {"scratch", "DIR", "for what outgrows memory (default: beside the database)",
+         .text = &scratch},
+        {"dry-run", NULL, "print the counts and the plan, and stop", .flag = &self->dry_run},
+        {"list", NULL, "list the named re-paints", .flag = &self->list}};
+    const cli_tool tool = {
+        self->name,         USAGE,     EXAMPLES, CLI_RULES | CLI_DATABASE | CLI_MEANS, options,
+        PYR_COUNT(options), self->team};
+    cli_write_command(&self->out, self->name, argc, argv); /* before parsing reorders it */
+    PYR_TRY(pyr_text_keep(&self->record.command, &self->pool, &self->out, error));
+    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
+    PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
+    self->arguments.rules.from = from != NULL ? from : self->arguments.rules.from;
+    self->job = (pyr_job){
+        max_depth, !no_table, PYR_AUTO, hardest, samples, seed, .means = self->arguments.means};
+    self->job.means.scratch = scratch;
+    self->chose_instances =
+        hardest != defaults.hardest || samples != defaults.samples || seed != defaults.seed;
+    if (self->record.name != NULL)
+        PYR_TRY(check_name(self->record.name, error));
+    return choose_method(&self->job.method, engine, error);
+}
+
+static pyr_status find_folder(program *self, pyr_error *error) {
+    const char *path = NULL;
+    PYR_TRY(pyr_pool_copy(&path, &self->pool, self->arguments.database, error));
+    self->folder = dirname((char *)path);
+    if (self->job.means.scratch == NULL)
+        self->job.means.scratch = self->folder;
+    return PYR_OK;
+}
+
+static pyr_status measure_disks(program *self, pyr_error *error) {
+    PYR_TRY(find_folder(self, error));
+    PYR_TRY(pyr_machine_disk(&self->job.store_disk, self->folder, error));
+    return pyr_machine_disk(&self->job.scratch_disk, self->job.means.scratch, error);
+}
+
+/* Reads the run afresh. */
+static pyr_status look_up(program *self, pyr_error *error) {
+    pyr_run_clear(&self->stored);
+    return pyr_run_defined_as(&self->stored, self->store, self->identity.definition, error);
+}
+
+static void announce(void *context, size_t depth, uint64_t size, bool stored) {
+    program *self = context;
+    const double seconds = cli_progress_next(&self->progress);
+    if (stored)
+        cli_note(self->arguments.quiet, "carrying on from the stored table, at depth %zu", depth);
+    else
+        cli_note(self->arguments.quiet, "depth %zu: %" PRIu64 " in %.2f s (%.3g a second)", depth,
+                 size, seconds, (double)size / seconds);
+}
+
+static pyr_status record(program *self, const pyr_plan *plan, pyr_error *error) {
+    const pyr_enumeration enumeration = {&self->study, &self->job, plan, .announce = announce,
+                                         .context = self};
+    pyr_run_clear(&self->stored);
+    pyr_store_close(self->store);
+    self->job.means.watch = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
+    PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_CREATE, error));
+    self->record.engine = method_name(plan->method);
+    const pyr_status status = pyr_store_enumerate(self->store, &self->record, enumeration, error);
+    (void)cli_progress_next(&self->progress);
+    if (status == PYR_OK || status == PYR_CANCELLED)
+        PYR_TRY(look_up(self, error));
+    return status;
+}
+
+/* Prints the counts, and the plan if there is one, before any work is done. */
+static pyr_status introduce(program *self, const pyr_plan *plan, pyr_error *error) {
+    const bool json = self->arguments.json;
+    pyr_text aside = {0};
+    pyr_text_put(&self->out, json ? "{" : "");
+    show_counts(&self->out, &self->summary, json);
+    if (json)
+        show_counts(&aside, &self->summary, false);
+    if (plan != NULL)
+        show_plan(self->dry_run ? &self->out : &aside, &self->summary, plan, json && self->dry_run);
+    const pyr_status status = json ? PYR_OK : cli_emit(&self->out, error);
+    cli_note(self->arguments.quiet || aside.bytes.count == 0, "%.*s", (int)aside.bytes.count - 1,
+             pyr_text_string(&aside));
+    pyr_text_clear(&aside);
+    (void)fflush(stdout);
+    return status;
+}
+
+static pyr_status conclude(program *self, pyr_status status, pyr_error *error) {
+    if (status != PYR_OK && status != PYR_CANCELLED)
+        return status;
+    if (!self->dry_run)
+        show_layers(&self->out, &self->summary, &self->stored, self->arguments.json);
+    pyr_text_put(&self->out, self->arguments.json ? "}\n" : "");
+    PYR_TRY(cli_emit(&self->out, error));
+    if (status == PYR_CANCELLED)
+        pyr_error_set(error, "interrupted; run %s is stored to depth %zu", self->summary.name,
+                      self->stored.depth);
+    return status;
+}
+
+static pyr_status reuse(program *self, pyr_error *error) {
+    int64_t named = 0;
+    PYR_TRY(introduce(self, NULL, error));
+    cli_note(self->arguments.quiet, "already stored as %s%s", self->stored.name,
+             self->chose_instances
+                 ? ", with the positions chosen then; pyramid-db remove it to choose again"
+                 : "");
+    PYR_TRY(pyr_run_id(&named, self->store, self->summary.name, error));
+    return conclude(self, named == 0 ? record(self, &(pyr_plan){0}, error) : PYR_OK, error);
+}
+
+static pyr_status enumerate(program *self, pyr_error *error) {
+    PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
+    self->record.study = &self->study;
+    self->record.identity = &self->identity;
+    self->record.seed = self->job.seed;
+    PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
+    PYR_TRY(look_up(self, error));
+    PYR_TRY(pyr_record_check_name(&self->record, self->store, &self->stored, error));
+    self->summary = (run_summary){NULL, &self->study, &self->identity, &self->job};
+    PYR_TRY(pyr_pool_copy(&self->summary.name, &self->pool,
+                          pyr_record_name(&self->record, &self->stored), error));
+    if (pyr_run_covers(&self->stored, &self->job) && !self->dry_run)
+        return reuse(self, error);
+    pyr_plan plan;
+    PYR_TRY(measure_disks(self, error));
+    PYR_TRY(pyr_plan_make(&plan, &self->study, &self->job, error));
+    PYR_TRY(introduce(self, pyr_plan_fits(&plan) ? &plan : NULL, error));
+    if (!pyr_plan_fits(&plan)) {
+        PYR_TRY(self->dry_run ? conclude(self, PYR_OK, error) : PYR_OK);
+        return refuse_job(&self->summary, &plan, error);
+    }
+    return conclude(self, self->dry_run ? PYR_OK : record(self, &plan, error), error);
+}
+
+static pyr_status follow(program *self, pyr_error *error) {
+    PYR_TRY(find_folder(self, error));
+    const pyr_setup setup = pyr_job_setup(&self->job, &self->study);
+    return pyr_sparse_follow(&setup, error);
+}
+
+static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
+    PYR_TRY(parse(self, argc, argv, error));
+    if (self->arguments.answered)
+        return PYR_OK;
+    if (self->list) {
+        show_repaints(&self->out, self->arguments.json);
+        return cli_emit(&self->out, error);
+    }
+    PYR_TRY(pyr_problem_open(&self->problem, &self->arguments.rules, error));
+    if (self->arguments.rules.repaint != NULL && pyr_problem_repaint(self->problem) == NULL)
+        cli_note(self->arguments.quiet, "the re-paint is not used, because --moves leaves out *");
+    pyr_status status = pyr_study_init(&self->study, self->problem, error);
+    if (status == PYR_OK)
+        status = self->team != NULL && self->team->rank > 0 ? follow(self, error)
+                                                            : enumerate(self, error);
+    pyr_study_clear(&self->study);
+    return status;
+}
+
+int enumerate_command(int argc, char **argv, pyr_team *team) {
+    program self = {team != NULL ? "pyramid-enumerate-mpi" : "pyramid-enumerate", team};
+    pyr_error error;
+    const pyr_status status = run(&self, argc, argv, &error);
+    pyr_run_clear(&self.stored);
+    pyr_store_close(self.store);
+    pyr_identity_clear(&self.identity);
+    pyr_problem_close(self.problem);
+    pyr_text_clear(&self.out);
+    pyr_pool_clear(&self.pool);
+    cli_arguments_clear(&self.arguments);
+    return cli_finish(self.name, status, &error);
+}

@@ -1,0 +1,11 @@
+/* All of pyramid-enumerate but main(), which pyramid-enumerate-mpi has one of its own for. */
+#ifndef TOOLS_ENUMERATE_COMMAND_H
+#define TOOLS_ENUMERATE_COMMAND_H
+
+#include "base/team.h"
+
+/* `team` is NULL for a process that works alone. Every rank of a team is given the same arguments,
+ * and a follower calls this once it has heard PYR_BEGIN. Returns the exit status. */
+int enumerate_command(int argc, char **argv, pyr_team *team);
+
+#endif

@@ -1,0 +1,54 @@
+/* pyramid-enumerate-mpi: pyramid-enumerate, with a team of MPI's ranks. The only code that knows
+ * MPI. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "enumerate/command.h"
+
+static int rank_of(size_t rank) {
+    return rank == PYR_NOBODY ? MPI_PROC_NULL : (int)rank;
+}
+
+/* MPI's counts are ints, and PYR_MESSAGE_BYTES keeps them far from wrapping. */
+static void trade(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
+                  size_t in_bytes) {
+    MPI_Sendrecv(out, (int)out_bytes, MPI_BYTE, rank_of(to), 0, in, (int)in_bytes, MPI_BYTE,
+                 rank_of(from), 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static void sum(uint64_t *values, size_t count) {
+    MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+}
+
+static pyr_team meet(void) {
+    int numbers[3] = {0};
+    MPI_Comm machine;
+    MPI_Comm_rank(MPI_COMM_WORLD, &numbers[0]);
+    MPI_Comm_size(MPI_COMM_WORLD, &numbers[1]);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_size(machine, &numbers[2]);
+    MPI_Comm_free(&machine);
+    return (pyr_team){
+        (size_t)numbers[0], (size_t)numbers[1], (size_t)numbers[2], false, trade, sum};
+}
+
+int main(int argc, char **argv) {
+    int threading = 0;
+    int status = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+    pyr_team team = meet();
+    if (team.rank == 0 || pyr_team_tell(&team, (pyr_order){0}).kind == PYR_BEGIN)
+        status = enumerate_command(argc, argv, &team);
+    if (status != 0 && team.engaged) {
+        (void)fprintf(stderr,
+                      "rank %zu failed, so the job ends; the same command carries on from the last "
+                      "layer stored\n",
+                      team.rank);
+        MPI_Abort(MPI_COMM_WORLD, status);
+    }
+    if (team.rank == 0)
+        (void)pyr_team_tell(&team, (pyr_order){PYR_DISMISS});
+    MPI_Finalize();
+    return status;
+}
