@@ -1,16 +1,18 @@
-# make              build the library and the tools into build/
+# make              build the library and the tools into build/; `make mpi` adds the MPI tool
 # make setup        install the packages that are missing
-# make test         run the tests (test-long adds the large reference tables)
-# make atlas        enumerate the named re-paints into ./pyramid.db, and write reports/README.md
+# make test         run the tests; docs/development.md lists the other checks
+# make atlas        enumerate the named re-paints into ./pyramid.db, and write reports/
+# make atlas-full   add the long work, and write reports/full/
 # make bench        time the tools, beside twsearch if it is on PATH
-# make lint         check the format, clang-tidy's findings and the strict warnings
-# make sanitize     run the tests under ASan and UBSan
 # make install      install under PREFIX, honouring DESTDIR
+# make dist         write a tarball of the source
 
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 MPICC ?= mpicc
+FUZZ_SECONDS ?= 30
+VERSION := $(shell sed -n 's/.*define PYR_VERSION "\(.*\)"/\1/p' lib/pyramid.h)
 
 # Make cannot order goals, so that `make -j setup test` must not overlap them.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -27,31 +29,47 @@ BREW := $(if $(filter Darwin,$(shell uname -s)),$(shell brew --prefix 2>/dev/nul
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-missing-field-initializers
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
+LIBS = $(OPENMP) $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -lm -pthread $(LDLIBS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPENMP) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-LINK = $(CC) $(OPENMP) $(CFLAGS) $(LDFLAGS) $(if $(BREW),-L$(BREW)/lib) -o $@ $^ \
-	-lsqlite3 -lgmp -lxxhash -lm -pthread $(LDLIBS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
+tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/kit/*.c tools/common/*.c) \
+	$(if $(wildcard tools/$(1)/kit),$(BUILD)/assets/$(1).o) $(LIBRARY)
+kit_of = $(sort $(wildcard tools/$(1)/kit/*))
 embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+run_tests = @RUNNER='$(RUNNER)' bash tests/run.sh $(BUILD)
+variant = @$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
 
 LIBRARY = $(BUILD)/libpyramid.a
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
 MPI_TOOL = $(BUILD)/bin/pyramid-enumerate-mpi
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c)
+FAULTY_TOOLS = $(if $(BREW),,$(addprefix $(BUILD)/tests/faulty-,enumerate solve db))
+BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c docs/*.c)
 HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tools/*/*/*.h \
 	tests/*/*.h)
+MPI_PATHS = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show 2>/dev/null)))
 
-.PHONY: all setup test test-long test-gap atlas bench lint format sanitize install uninstall clean
+.PHONY: all mpi setup test test-long test-gap test-mpi test-browser test-threads test-arm atlas \
+	atlas-full bench lint format sanitize fuzz install uninstall dist clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
 all: $(TOOLS)
+mpi: $(MPI_TOOL)
+
+setup:
+	@CC='$(CC)' sh tools/scripts/setup.sh
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
+	$(COMPILE)
+
+$(BUILD)/%.o: $(BUILD)/%.c
 	$(COMPILE)
 
 # The library carries the schema and the views as arrays of bytes.
@@ -59,82 +77,88 @@ $(BUILD)/sql/%.c: sql/%.sql
 	@mkdir -p $(@D)
 	cat $< | $(call embed,pyr_sql_$*)
 
-# A tool carries the files that it writes out, in the form that tools/common/assets.h reads.
-$(BUILD)/assets/judge.c: $(sort $(wildcard tools/judge/kit/*))
+# A tool carries the files of its kit/, in the form that tools/common/assets.h reads.
+$(BUILD)/assets/%.c: $$(call kit_of,$$*)
 	@mkdir -p $(@D)
-	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | \
-		$(call embed,$(basename $(@F))_assets)
-
-$(BUILD)/bin/pyramid-judge: $(BUILD)/assets/judge.o
-
-$(BUILD)/%.o: $(BUILD)/%.c
-	$(COMPILE)
+	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | $(call embed,$*_assets)
 
 $(LIBRARY): $(call objects,lib/*/*.c lib/*/*/*.c) $(BUILD)/sql/schema.o $(BUILD)/sql/views.o
 	rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/bin/pyramid-%: $$(call objects,tools/$$*/*.c tools/$$*/*/*.c tools/common/*.c) $(LIBRARY)
+$(TOOLS): $(BUILD)/bin/pyramid-%: $$(call tool_objects,$$*)
 	@mkdir -p $(@D)
 	$(LINK)
 
-# MPI's compiler wrapper adds the paths, and is told to wrap the same compiler.
-$(BUILD)/tools/mpi/ranks.o $(MPI_TOOL): private CC := OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC)
-$(MPI_TOOL): $(call objects,tools/mpi/ranks.c tools/enumerate/command.c tools/enumerate/show.c \
-	tools/common/*.c) $(LIBRARY)
+# MPI's wrapper adds its paths, and is told to wrap the same compiler.
+$(BUILD)/tools/mpi/ranks.o $(MPI_TOOL): private override CC := OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC)
+$(MPI_TOOL): $(BUILD)/tools/mpi/ranks.o $(filter-out %/main.o,$(call tool_objects,enumerate))
 	@mkdir -p $(@D)
 	$(LINK)
-
-mpi: $(MPI_TOOL)
 
 $(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 	$(LINK) -lcmocka
 
-$(BUILD)/tests/bench/measure: $(BUILD)/tests/bench/measure.o $(LIBRARY)
-	$(LINK)
+$(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*)
+	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite
 
-setup:
-	@CC='$(CC)' sh tools/setup.sh
+$(BENCH_TOOLS) $(BUILD)/tests/fuzz/parsers: %: %.o $(LIBRARY)
+	$(LINK) $(if $(findstring fuzz/parsers,$@),-fsanitize=fuzzer)
 
-test: all $(UNIT_TESTS)
-	@bash tests/run.sh $(BUILD) $(UNIT_TESTS) tests/cli/*.sh
+test: all $(UNIT_TESTS) $(FAULTY_TOOLS)
+	$(run_tests) $(UNIT_TESTS) tests/cli/*.sh
 
-test-long: all
-	@bash tests/run.sh $(BUILD) tests/long/*.sh
+test-mpi: mpi
+test-long test-gap test-mpi test-browser: all
+	$(run_tests) tests/$(@:test-%=%)/*.sh
 
-test-gap: all
-	@bash tests/run.sh $(BUILD) tests/gap/*.sh
+sanitize:
+	$(variant) CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test
+
+test-threads:
+	$(variant) CFLAGS='-O1 -g -fsanitize=thread' $(addprefix $(BUILD)/$@/bin/pyramid-,enumerate solve db)
+	@bash tests/run.sh $(BUILD)/$@ tests/threads/*.sh
+
+test-arm:
+	$(variant) CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar RUNNER=qemu-aarch64 \
+		CFLAGS='-O2 -Werror' test
+
+fuzz: all
+	$(variant) CC=clang OPENMP= $(BUILD)/$@/tests/fuzz/parsers \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	@bash tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS)
+
+bench: all $(BENCH_TOOLS)
+	@bash tests/bench/run.sh $(BUILD)
 
 atlas: all
-	@sh reports/atlas.sh $(BUILD)/bin pyramid.db reports/README.md
+	@sh tools/scripts/atlas.sh $(BUILD)/bin
 
-bench: all $(BUILD)/tests/bench/measure
-	@bash tests/bench/run.sh $(BUILD)
+atlas-full: atlas
+	@sh tools/scripts/atlas.sh $(BUILD)/bin full
 
 lint: $(SOURCES:%=$(BUILD)/tidy/%.ok)
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(OPENMP) -Werror -fsyntax-only $(SOURCES)
+	$(CC) $(LANGUAGE) $(MPI_PATHS) $(WARNINGS) $(OPENMP) -Werror -fsyntax-only $(SOURCES)
 
 $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) 2> $@.log || { cat $@.log; exit 1; }
+	clang-tidy --quiet $< -- $(LANGUAGE) $(MPI_PATHS) $(WARNINGS) 2> $@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS)
 
-sanitize:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test
-
 install: all
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/pyramid/queries'
-	install -m 755 $(TOOLS) '$(DESTDIR)$(PREFIX)/bin'
-	install -m 644 sql/queries/*.sql '$(DESTDIR)$(PREFIX)/share/pyramid/queries'
+install uninstall:
+	RUNNER='$(RUNNER)' sh tools/scripts/install.sh $@ '$(DESTDIR)' '$(PREFIX)' '$(BUILD)' $(VERSION) '$(LIBS)'
 
-uninstall:
-	rm -f $(foreach tool,$(notdir $(TOOLS)),'$(DESTDIR)$(PREFIX)/bin/$(tool)')
-	rm -rf '$(DESTDIR)$(PREFIX)/share/pyramid'
+dist:
+	rm -rf $(BUILD)/dist
+	mkdir -p $(BUILD)/dist/pyramid-$(VERSION)
+	cp -R README.md Makefile .ci .clang-format .clang-tidy docs lib reports sql tests tools \
+		$(BUILD)/dist/pyramid-$(VERSION)
+	tar -C $(BUILD)/dist -czf $(or $(TARBALL),pyramid-$(VERSION).tar.gz) pyramid-$(VERSION)
 
 clean:
 	rm -rf $(BUILD)

@@ -63,6 +63,16 @@ void pyr_counts_clear(pyr_counts *counts);
 /* Computes the counts from a stabiliser chain, so nothing is enumerated. */
 pyr_status pyr_count(pyr_counts *counts, const pyr_problem *problem, pyr_error *error);
 
+/* Counts the classes at each depth, up to `max_depth` or the last. `layers` has room for one more
+ * than `max_depth`, and *count is how many were filled. */
+pyr_status pyr_count_layers(uint64_t *layers, size_t *count, const pyr_problem *problem,
+                            size_t max_depth, pyr_error *error);
+
+/* Writes a shortest solution of a position. Fails with PYR_UNSOLVABLE on proof, and with PYR_LIMIT
+ * if there is none of at most `max_depth` moves. */
+pyr_status pyr_solve(char *solution, size_t room, const pyr_problem *problem, const char *state,
+                     size_t max_depth, pyr_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,10 +11,19 @@ unset PYRAMID_DB PYRAMID_KERNEL
 work=$(mktemp -d)
 chmod a+rx "$work" # a test may act as another user
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT
+# RUNNER is an emulator for the programs in BUILD.
+if [[ -n ${RUNNER:-} ]]; then
+    mkdir "$work/bin"
+    for tool in "$BUILD"/bin/*; do
+        printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$RUNNER" "$tool" >"$work/bin/${tool##*/}"
+    done
+    chmod +x "$work"/bin/*
+    PATH=$work/bin:$PATH
+fi
 passed=0 failed=0 skipped=0
 
 run_program() {
-    CMOCKA_MESSAGE_OUTPUT=TAP "$1" >"$work/log" 2>&1
+    CMOCKA_MESSAGE_OUTPUT=TAP ${RUNNER:-} "$1" >"$work/log" 2>&1
     local status=$? bad
     bad=$(grep -c '^not ok' "$work/log")
     passed=$((passed + $(grep -c '^ok' "$work/log")))

@@ -141,6 +141,12 @@ char pyr_cursor_peek(pyr_cursor *cursor) {
     return *cursor->at;
 }
 
+char pyr_next_line(pyr_cursor *cursor) {
+    while (pyr_cursor_peek(cursor) == '#')
+        cursor->at += strcspn(cursor->at, "\n");
+    return *cursor->at;
+}
+
 void pyr_cursor_blame(const pyr_cursor *cursor, const char *place, pyr_error *error,
                       const char *format, ...) {
     va_list arguments;

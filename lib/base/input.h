@@ -31,6 +31,9 @@ static inline pyr_cursor pyr_cursor_on(const char *name, const char *text) {
 /* Steps over blanks and line ends, and returns the character that follows them. */
 char pyr_cursor_peek(pyr_cursor *cursor);
 
+/* Steps over blank lines and # comments, and returns the character that follows them. */
+char pyr_next_line(pyr_cursor *cursor);
+
 /* Describes a fault at `place`, with its file and line. */
 void pyr_cursor_blame(const pyr_cursor *cursor, const char *place, pyr_error *error,
                       const char *format, ...) PYR_PRINTF(4, 5);

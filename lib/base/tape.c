@@ -8,7 +8,8 @@
 #include "base/text.h"
 
 static pyr_status scratch_fault(const char *action, const char *folder, pyr_error *error) {
-    return PYR_FAIL(error, PYR_IO, "cannot %s a scratch file in %s: %s", action, folder,
+    const pyr_status status = errno == ENOSPC ? PYR_LIMIT : PYR_IO;
+    return PYR_FAIL(error, status, "cannot %s a scratch file in %s: %s", action, folder,
                     strerror(errno));
 }
 

@@ -69,6 +69,17 @@ void pyr_text_json(pyr_text *text, const char *string) {
     pyr_text_put(text, "\"");
 }
 
+void pyr_text_markup(pyr_text *text, const char *string, bool markdown) {
+    for (const char *at = string; *at != '\0'; at++) {
+        if (strchr("&<>\"", *at) != NULL)
+            pyr_text_printf(text, "&#%d;", *at);
+        else if (markdown && strchr("\\`*_[]|~$#", *at) != NULL)
+            pyr_text_printf(text, "\\%c", *at);
+        else
+            pyr_text_add(text, (unsigned char)*at < ' ' ? " " : at, 1);
+    }
+}
+
 const char *pyr_text_string(const pyr_text *text) {
     return text->bytes.count > 0 ? text->bytes.items : "";
 }

@@ -21,6 +21,9 @@ void pyr_text_integer(pyr_text *text, const mpz_t value);
 /* Appends a JSON string, quotes included; NULL becomes null. */
 void pyr_text_json(pyr_text *text, const char *string);
 
+/* Appends a string as plain text in HTML or SVG, or in a line of Markdown. */
+void pyr_text_markup(pyr_text *text, const char *string, bool markdown);
+
 /* The text so far, terminated. Valid until the next append. */
 const char *pyr_text_string(const pyr_text *text);
 

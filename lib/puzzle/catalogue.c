@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "puzzle/classics.h"
-#include "puzzle/families.h"
+#include "puzzle/builtin/classics.h"
+#include "puzzle/builtin/families.h"
+#include "puzzle/builtin/quadrants.h"
+#include "puzzle/builtin/repaint.h"
 #include "puzzle/formats/formats.h"
-#include "puzzle/quadrants.h"
-#include "puzzle/repaint.h"
 
 static const struct family {
     const char *name;

@@ -4,8 +4,8 @@
 #include <xxhash.h>
 
 #include "perm/notation.h"
+#include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
-#include "puzzle/repaint.h"
 
 static void write_digest(pyr_text *text, const uint16_t *values, size_t count) {
     pyr_text_printf(text, "%010" PRIx64, XXH3_64bits(values, count * sizeof *values) >> 24);

@@ -4,8 +4,8 @@
 
 #include "base/team.h"
 #include "base/watch.h"
-#include "search/picker.h"
-#include "search/table.h"
+#include "search/table/picker.h"
+#include "search/table/table.h"
 
 /* What a search may use. */
 typedef struct pyr_means {

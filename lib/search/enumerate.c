@@ -1,8 +1,8 @@
 #include "search/enumerate.h"
 
-#include "search/dense.h"
+#include "search/dense/dense.h"
 #include "search/relay.h"
-#include "search/sparse.h"
+#include "search/sparse/sparse.h"
 
 static const double LEAST_INTERVAL = 0.25; /* seconds between checkpoints */
 /* For guessing what a checkpoint will cost. */

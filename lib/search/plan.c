@@ -1,8 +1,8 @@
 #include "search/plan.h"
 
-#include "search/dense.h"
+#include "search/dense/dense.h"
 #include "search/sample.h"
-#include "search/sparse.h"
+#include "search/sparse/sparse.h"
 
 enum {
     DEEPEST_GUESS = 4096, /* past this depth, a bound is taken to be the whole orbit */
@@ -14,6 +14,12 @@ static const double HOPELESS = 1e30;    /* states */
 static const double STORE_SLACK = 1.03; /* the database's own pages */
 static const double STORE_LOG = 40 * PYR_MIB;
 static const uint64_t LARGEST_RELAY = 64 * PYR_MIB;
+
+const char *pyr_method_name(pyr_method method) {
+    static const char *const names[] = {
+        [PYR_AUTO] = "auto", [PYR_DENSE] = "dense", [PYR_SPARSE] = "sparse"};
+    return names[method];
+}
 
 pyr_status pyr_study_init(pyr_study *study, const pyr_problem *problem, pyr_error *error) {
     *study = (pyr_study){.problem = problem, .total = UINT64_MAX};

@@ -4,8 +4,8 @@
 
 #include "base/machine.h"
 #include "puzzle/pairs.h"
+#include "search/dense/split.h"
 #include "search/engine.h"
-#include "search/split.h"
 
 #define PYR_TO_THE_END SIZE_MAX
 
@@ -14,6 +14,8 @@ typedef enum pyr_method {
     PYR_DENSE,
     PYR_SPARSE
 } pyr_method;
+
+const char *pyr_method_name(pyr_method method);
 
 /* What a user asks of an enumeration. */
 typedef struct pyr_job {

@@ -3,7 +3,7 @@
 #ifndef PYR_SEARCH_RELAY_H
 #define PYR_SEARCH_RELAY_H
 
-#include "search/table.h"
+#include "search/table/table.h"
 
 typedef struct pyr_relay pyr_relay;
 

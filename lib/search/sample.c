@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
-#include "search/descent.h"
+#include "search/table/descent.h"
 
 enum {
     INSTANCES_PER_TASK = 4

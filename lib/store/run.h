@@ -2,7 +2,7 @@
 #ifndef PYR_STORE_RUN_H
 #define PYR_STORE_RUN_H
 
-#include "search/table.h"
+#include "search/table/table.h"
 #include "store/store.h"
 
 typedef struct pyr_digest {

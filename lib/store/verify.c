@@ -3,8 +3,8 @@
 #include "puzzle/colouring.h"
 #include "puzzle/identity.h"
 #include "puzzle/sequence.h"
-#include "search/audit.h"
-#include "search/descent.h"
+#include "search/table/audit.h"
+#include "search/table/descent.h"
 #include "store/run.h"
 #include "store/sql.h"
 

@@ -72,17 +72,23 @@ static pyr_status check_request(pyr_store *store, const char *view, const char *
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
                           const pyr_row_visitor *visitor, pyr_error *error) {
     char sql[100];
-    sqlite3_stmt *statement = NULL;
     PYR_TRY(check_request(store, view, run, error));
     (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s", view,
                    run != NULL ? "run = ?" : "? IS NULL");
+    return pyr_query_visit(store, sql, run, visitor, error);
+}
+
+pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
+                           const pyr_row_visitor *visitor, pyr_error *error) {
+    sqlite3_stmt *statement = NULL;
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
+    const pyr_value *arguments =
+        sqlite3_bind_parameter_count(statement) > 0 ? PYR_ARGS(pyr_string(run)) : NULL;
     pyr_row_visitor head = {.visit = visitor->head, .context = visitor->context};
     pyr_row_visitor body = *visitor;
     pyr_status status = visitor->head != NULL ? visit_row(&head, statement, error) : PYR_OK;
     if (status == PYR_OK)
-        status =
-            pyr_sql_repeat(store, statement, PYR_ARGS(pyr_string(run)), visit_row, &body, error);
+        status = pyr_sql_repeat(store, statement, arguments, visit_row, &body, error);
     (void)sqlite3_finalize(statement);
     return status;
 }

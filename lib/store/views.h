@@ -1,4 +1,4 @@
-/* Reading the public views row by row, for tools that know no SQL. */
+/* Reading the public views row by row. */
 #ifndef PYR_STORE_VIEWS_H
 #define PYR_STORE_VIEWS_H
 
@@ -29,5 +29,10 @@ typedef struct pyr_row_visitor {
  * the twin's digits, so nothing is rounded. */
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
                           const pyr_row_visitor *visitor, pyr_error *error);
+
+/* The same for a query on the views. The text may go on past the first statement. `run` is the
+ * parameter, if the query has one. */
+pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
+                           const pyr_row_visitor *visitor, pyr_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
+# ONLY=pattern picks among the parts: main, files, scale, deep and tools.
 set -eu
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
@@ -46,7 +47,7 @@ workload() { # times memory-target option...
     enumerate "$times" --no-table "$@"
     plain=$seconds
     figure 'with --no-table' "$plain" s
-    figure 'memory' "$bytes / 1e9" GB '<=' "$gigabytes"
+    figure 'memory' "$bytes / 1e9" GB ${gigabytes:+'<=' $gigabytes}
 }
 
 variations() { # times scaling-target option...
@@ -78,37 +79,109 @@ queries() { # label database
     figure '  memory' "$most / 1e6" MB '<=' 20
 }
 
-reverse_peer='' flip_peer='' cube_peer=''
-if command -v twsearch >/dev/null; then
-    write_pyramid_tws reverse >"$work/reverse.tws"
-    write_pyramid_tws edge-flip >"$work/edge-flip.tws"
-    write_cube_tws >"$work/cube.tws"
-    reverse_peer=$(peer_seconds "$work/reverse.tws" 9 42336244 -F '')
-    flip_peer=$(peer_seconds "$work/edge-flip.tws" 12 3 -F '')
-    cube_peer=$(peer_seconds "$work/cube.tws" 11 64736 '' -F)
-else
-    echo 'twsearch is not on PATH, so the comparisons with it are left out.'
-fi
+cube_seconds() {
+    peer_seconds '--puzzle 2x2x2' 11 64736 '' -F
+}
 
-reverse=(--repaint reverse --goal fixed --max-depth 9)
-workload 5 1 "${reverse[@]}"
-against_peer '' "$reverse_peer" 1 8
-variations 5 1.7 "${reverse[@]}"
-queries 'from the sparse table, 9 moves' "$PYRAMID_DB" --goal fixed
+bench_main() {
+    local reverse='--repaint reverse --goal fixed' swap_rate
+    workload 5 1 $reverse --max-depth 9
+    against_peer '' "$(peer_seconds "$reverse" 9 42336244 -F '')" 1 8
+    variations 5 1.7 $reverse --max-depth 9
+    queries 'from the sparse table, 9 moves' "$PYRAMID_DB" --goal fixed
 
-workload 21 1 --repaint edge-flip --goal fixed
-against_peer '' "$flip_peer" 1 60
-variations 21 '' --repaint edge-flip --goal fixed
+    workload 21 1 --repaint edge-flip --goal fixed
+    against_peer '' "$(peer_seconds '--repaint edge-flip --goal fixed' 12 3 -F '')" 1 60
+    variations 21 '' --repaint edge-flip --goal fixed
 
-workload 5 1 --repaint tip-swap
-swap_rate="4837294080 / $plain"
-against_peer 'on the 2x2x2 cube' "$cube_peer" '4837294080 / 88179840' 40
-variations 5 1.7 --repaint tip-swap
-queries 'from the dense table, 20 moves' "$PYRAMID_DB"
+    workload 5 1 --repaint tip-swap
+    swap_rate="4837294080 / $plain"
+    against_peer 'on the 2x2x2 cube' "$(cube_seconds)" '4837294080 / 88179840' 40
+    variations 5 1.7 --repaint tip-swap
+    queries 'from the dense table, 20 moves' "$PYRAMID_DB"
 
-workload 3 8 --repaint tip-exchange
-figure "states a second against tip-swap's" "58047528960 / $plain / ($swap_rate)" x '>=' 0.7
+    workload 1 8 --repaint tip-exchange
+    figure "states a second against tip-swap's" "58047528960 / $plain / ($swap_rate)" x '>=' 0.7
 
-echo 'pyramid-solve with no database'
-enumerate 1 --repaint scatter --max-depth 9 --no-table
-queries 'of 9 moves, re-paint scatter' "$work/none.db"
+    echo 'pyramid-solve with no database'
+    enumerate 1 --repaint scatter --max-depth 9 --no-table
+    queries 'of 9 moves, re-paint scatter' "$work/none.db"
+}
+
+bench_files() {
+    workload 5 '' --puzzle 2x2x2
+    against_peer '' "$(cube_seconds)" 1 5
+    workload 5 '' --puzzle pyraminx:faces
+    against_peer '' "$(peer_seconds '--puzzle pyraminx:faces' 16 336 '' -F)" 1 30
+    workload 3 '' --puzzle m24 --metric quarter
+    against_peer '' "$(peer_seconds '--puzzle m24' 45 1 '-F -q' -q)" 1 5
+    workload 3 '' --puzzle pancake:12
+    against_peer '' "$(peer_seconds '--puzzle pancake:12' 14 167 -F '')" 1 5
+}
+
+confined() { # times memory megabytes option...
+    workload "$1" '' "${@:4}"
+    enumerate "$1" --no-table --memory "$2" "${@:4}"
+    figure "time under --memory $2" "$seconds / $plain" x '<=' 2.5
+    figure "memory against $2" "$bytes / 1048576 / $3" x '<=' 1.15
+}
+
+bench_scale() {
+    confined 3 128M 128 --repaint shift --max-depth 9
+    confined 1 1G 1024 --repaint scatter --max-depth 10
+    if command -v pyramid-enumerate-mpi mpirun >/dev/null; then
+        BEFORE=$PYRAMID_DB OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
+            OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 measure 1 mpirun -n 2 --bind-to none \
+            pyramid-enumerate-mpi --quiet --threads 1 --no-table --repaint scatter --max-depth 10
+        figure 'time of 2 ranks against 2 threads' "$seconds / $plain" x '<=' 1.3
+    else
+        echo '  `make mpi` adds the comparison of ranks with threads'
+    fi
+    workload 1 '' --repaint tip-swap
+    enumerate 1 --no-table --repaint tip-swap --memory 128M
+    figure 'time under --memory 128M' "$seconds / $plain" x
+    figure 'memory against 128M' "$bytes / 1048576 / 128" x '<=' 1.15
+}
+
+bench_deep() {
+    local reverse='--repaint reverse --goal fixed' scramble='xU*vW*Xu*wv*Ux*Vw' tws
+    echo "pyramid-solve $reverse --scramble '$scramble', from cold"
+    OUTPUT=$work/answer measure 3 pyramid-solve $reverse --scramble "$scramble" --threads 2 --quiet
+    plain=$seconds
+    figure "a solution of $(tr -d '\n' <"$work/answer" | wc -c) moves" "$plain" s
+    tws=$(sed "s/./& /g; s/[XUVW]/\l&'/g; s/x/x_/g; s/\*/P/g" <<<"$scramble")
+    against_peer '' "$(peer_solve_seconds "$reverse" "$tws")" 1 8
+
+    echo 'pyramid-solve on nine random colourings of scatter, from a stored run of depth 10'
+    enumerate 1 --repaint scatter --max-depth 10
+    pyramid-group --repaint scatter --random 9 >"$work/nine"
+    measure 1 pyramid-solve --repaint scatter --batch --verbose --quiet --threads 2 --memory 7G "$work/nine" 2>"$work/log"
+    echo "  depths $(sed -n 's/^depth \([0-9]*\):.*/\1/p' "$work/log" | sort -n | tr '\n' ' ')"
+    figure 'median' "$(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log" | sort -n | sed -n 5p)" s '<=' 180
+    figure 'slowest' "$(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log" | sort -n | sed -n 9p)" s
+    figure 'memory' "$bytes / 1e9" GB '<=' 8
+    figure 'probes a second' "$(awk '$2 == "probes" { n += $1; s += $4 } END { print n / s }' "$work/log")" /s
+    figure 'random reads of 1 GiB a second' "$("$BUILD/tests/bench/reads" 2 1G)" /s
+}
+
+timed() { # label limit command...
+    BEFORE=$PYRAMID_DB measure 1 "${@:3}" --quiet 2>/dev/null
+    figure "$1" "$seconds" s '<=' "$2"
+}
+
+bench_tools() {
+    local repaint
+    echo 'the other tools'
+    timed 'pyramid-judge gen' 30 pyramid-judge gen --out "$work/suite"
+    timed 'pyramid-group, scatter' 1 pyramid-group --repaint scatter
+    timed 'pyramid-macro find, quadrants' 1 pyramid-macro find --puzzle quadrants
+    timed 'pyramid-survey, 3-cycles to depth 5' 120 pyramid-survey --family 3-cycles --max-depth 5
+    for repaint in scatter tip-edge '(1,2,3)'; do
+        timed "pyramid-solve --fast, $repaint" 2 pyramid-solve --fast --repaint "$repaint" \
+            --state "$(pyramid-group --repaint "$repaint" --random 1)"
+    done
+}
+
+for part in $(printf '%s\n' main files scale deep tools | grep -e "${ONLY:-}"); do
+    "bench_$part"
+done

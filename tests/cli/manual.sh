@@ -1,28 +1,55 @@
 # The commands that the manual shows, and installing.
 
+# The pages run in order in one folder. Commands that build, or that are slow, are in plain blocks.
 test_the_commands_in_the_manual_work() {
     local page
-    for page in README.md docs/enumerate.md docs/solve.md docs/database.md; do
+    for page in README.md docs/{enumerate,solve,group,tutorial,files,survey,judge,database}.md; do
         sed -n '/^```sh$/,/^```$/p' "$ROOT/$page" | grep -v -e '^```' -e '^make ' >commands
         [[ -s commands ]]
-        bash -e -o pipefail commands >out 2>err || fail "$page: $(tail -n 3 err)"
+        bash -e -o pipefail commands >"out.${page##*/}" 2>err || fail "$page: $(tail -n 3 err)"
     done
+    sed -n '/^```text$/,/^```$/p' "$ROOT/docs/tutorial.md" | grep -v '^```' >promised
+    [[ -s promised ]]
+    same "$(grep -vxFf out.tutorial.md promised || true)" ''
 }
 
 test_the_examples_in_help_work() {
     local tool
     echo "$EXAMPLE $SHIFT" >instance.txt
-    for tool in enumerate solve db; do
+    for tool in enumerate solve group judge macro play survey report db; do
         pyramid-$tool --help | sed '1,/^Examples:/d' >commands
         [[ -s commands ]]
-        bash -e -o pipefail commands >out 2>err || fail "$tool: $(tail -n 3 err)"
+        bash -e -o pipefail commands </dev/null >out 2>err || fail "$tool: $(tail -n 3 err)"
     done
 }
 
-test_install_honours_prefix_and_destdir() {
+test_an_installation_is_complete_and_stands_alone() {
+    local prefix="$PWD/a stage/opt/p"
     make -s -C "$ROOT" -o all install BUILD="$BUILD" DESTDIR="$PWD/a stage" PREFIX=/opt/p
-    same "$("a stage/opt/p/bin/pyramid-solve" --scramble xu)" UX
-    [[ -f 'a stage/opt/p/share/pyramid/queries/runs.sql' ]]
+    same "$(${RUNNER:-} "$prefix/bin/pyramid-solve" --scramble xu)" UX
+    [[ -f $prefix/share/pyramid/queries/runs.sql ]]
+    grep -qF '.B \&\-\-max\-depth N' "$prefix/share/man/man1/pyramid-enumerate.1"
+    . "$prefix/share/bash-completion/completions/pyramid-db"
+    COMP_WORDS=(pyramid-db me) COMP_CWORD=1 && _pyramid pyramid-db
+    same "${COMPREPLY[*]}" merge
+    COMP_WORDS=(pyramid-solve --repaint sc) COMP_CWORD=2 && _pyramid pyramid-solve
+    same "${COMPREPLY[*]}" scatter
     make -s -C "$ROOT" uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/p
     same "$(find 'a stage' -type f)" ''
+}
+
+# Make hands its compiler and flags down, when they are not the usual ones.
+test_the_example_builds_against_the_installed_library() {
+    make -s -C "$ROOT" -o all install BUILD="$BUILD" PREFIX="$PWD/p"
+    ${CC:-cc} ${CFLAGS:-} p/share/doc/pyramid/docs/example.c $(PKG_CONFIG_PATH=p/lib/pkgconfig pkg-config --cflags --libs pyramid)
+    same "$(${RUNNER:-} ./a.out)" "21452752266265320000 colourings are reachable
+$(reference_layers shift any 4 | cut -d ' ' -f 5) classes are at depth 4
+u*W solves the example"
+}
+
+test_the_tarball_holds_all_the_source() {
+    make -s -C "$ROOT" dist BUILD="$PWD/build" TARBALL="$PWD/source.tar.gz"
+    tar -xzf source.tar.gz
+    diff -r "$ROOT/lib" pyramid-*/lib
+    make -n -C pyramid-* install BUILD=build >commands
 }

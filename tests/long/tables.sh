@@ -18,3 +18,7 @@ test_layers_spill_to_scratch_files() {
     same "$(layers shift)" "$(reference_layers shift any)"
     pyramid-db verify >out
 }
+
+test_large_published_tables() {
+    check_published_rows 4000001 1000000000 --no-table
+}

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "puzzle/tetrahedron.h"
+#include "puzzle/builtin/tetrahedron.h"
 
 pyr_error error;
 

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "puzzle/colouring.h"
-#include "search/dense.h"
+#include "search/dense/dense.h"
 #include "search/enumerate.h"
-#include "search/reader.h"
-#include "search/sparse.h"
+#include "search/sparse/sparse.h"
+#include "search/table/reader.h"
 
 typedef struct trial {
     const naive *search;

@@ -2,10 +2,10 @@
 #include "../support/check.h"
 #include "../support/naive.h"
 
-#include "search/dense.h"
+#include "search/dense/dense.h"
 #include "search/plan.h"
-#include "search/solver.h"
-#include "search/sparse.h"
+#include "search/solve/solver.h"
+#include "search/sparse/sparse.h"
 
 typedef struct listing {
     bool every;
@@ -61,9 +61,9 @@ static void check_way(const pyr_study *study, const naive *search, size_t way, b
         OK(pyr_sparse_open(&engine, &setup, &error));
     while (engine != NULL && engine->table.depth < search->depth / 2)
         OK(pyr_engine_grow(engine, true, &error));
-    const pyr_solver_setup request = {
-        study->problem, setup.means, engine != NULL ? &engine->table : NULL,
-        false,          SIZE_MAX,    every};
+    const pyr_solver_setup request = {study->problem, setup.means,
+                                      engine != NULL ? &engine->table : NULL, .max_depth = SIZE_MAX,
+                                      .every = every};
     pyr_solver *solver = NULL;
     size_t index = 0;
     for (const naive_state *state = search->first; state != NULL; state = state->next, index++) {

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/tape.h"
-#include "search/keyset.h"
 #include "search/relay.h"
-#include "search/sieve.h"
+#include "search/sparse/sieve.h"
+#include "search/table/keyset.h"
 
 enum {
     COUNT = 3000

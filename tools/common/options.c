@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/input.h"
 #include "base/machine.h"
 #include "base/number.h"
 #include "store/run.h"
 
 enum {
     MAX_OPTIONS = 48,
+    MAX_NAME_BYTES = 200,
     FIRST_CODE = 256
 };
 
@@ -192,6 +194,22 @@ pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_
     if (arguments->operand_count > most)
         return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
                         arguments->operands[most]);
+    return PYR_OK;
+}
+
+pyr_status cli_check_name(const char *name, pyr_error *error) {
+    pyr_text decoded = {0};
+    const size_t length = strlen(name);
+    bool plain = length > 0 && length <= MAX_NAME_BYTES &&
+                 pyr_input_decode(&decoded, name, length, error) == PYR_OK &&
+                 strcmp(name, pyr_text_string(&decoded)) == 0;
+    pyr_text_clear(&decoded);
+    for (size_t i = 0; i < length; i++)
+        plain = plain && (unsigned char)name[i] >= ' ';
+    if (!plain)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "a name is 1 to %d bytes of visible UTF-8 and plain blanks",
+                        MAX_NAME_BYTES);
     return PYR_OK;
 }
 

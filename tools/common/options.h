@@ -57,6 +57,9 @@ void cli_arguments_clear(cli_arguments *arguments);
 
 pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error);
 
+/* A name is one line of UTF-8, so that it stays text in every output. */
+pyr_status cli_check_name(const char *name, pyr_error *error);
+
 /* Writes the command line as a shell would take it. */
 void cli_write_command(pyr_text *text, const char *name, int argc, char **argv);
 

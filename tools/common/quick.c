@@ -34,15 +34,6 @@ pyr_status cli_quick_open(cli_quick *quick, const pyr_problem *problem, const py
     return pyr_solver_open(&quick->solver, &(pyr_solver_setup){problem, *means, stored}, error);
 }
 
-static pyr_status take_path(void *context, bool *more, const pyr_step *path, size_t length,
-                            pyr_error *error) {
-    cli_quick *quick = context;
-    *more = false;
-    pyr_problem_write_path(&quick->text, quick->problem, path, length);
-    PYR_TRY(pyr_text_check(&quick->text, error));
-    return pyr_list_append(&quick->path, path, length, error);
-}
-
 pyr_status cli_quick_solve(cli_quick *quick, const pyr_colour *position, size_t most,
                            pyr_error *error) {
     pyr_answer answer;
@@ -54,7 +45,7 @@ pyr_status cli_quick_solve(cli_quick *quick, const pyr_colour *position, size_t 
     pyr_text_reset(&quick->text);
     if (!quick->found)
         return status == PYR_LIMIT ? PYR_OK : status;
-    return pyr_solver_list(quick->solver, &(pyr_path_visitor){take_path, quick}, error);
+    return pyr_solver_first(&quick->text, &quick->path, quick->solver, error);
 }
 
 void cli_quick_close(cli_quick *quick) {

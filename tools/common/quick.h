@@ -2,7 +2,7 @@
 #ifndef TOOLS_COMMON_QUICK_H
 #define TOOLS_COMMON_QUICK_H
 
-#include "search/solver.h"
+#include "search/solve/solver.h"
 
 /* A zeroed one is closed. */
 typedef struct cli_quick {

@@ -5,7 +5,7 @@
 #include "common/output.h"
 #include "common/progress.h"
 #include "db/export.h"
-#include "search/estimate.h"
+#include "search/solve/estimate.h"
 #include "store/findings.h"
 #include "store/run.h"
 

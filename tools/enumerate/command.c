@@ -4,17 +4,15 @@
 #include <libgen.h>
 #include <stdio.h>
 
-#include "base/input.h"
 #include "common/options.h"
 #include "common/output.h"
 #include "common/progress.h"
 #include "enumerate/show.h"
-#include "search/sparse.h"
+#include "search/sparse/sparse.h"
 #include "store/job.h"
 
 enum {
-    MAX_INSTANCES = 1000000,
-    MAX_NAME_BYTES = 200
+    MAX_INSTANCES = 1000000
 };
 
 typedef struct program {
@@ -51,27 +49,10 @@ static const char EXAMPLES[] =
 
 static pyr_status choose_method(pyr_method *method, const char *given, pyr_error *error) {
     for (*method = PYR_AUTO; *method <= PYR_SPARSE; ++*method)
-        if (strcmp(given, method_name(*method)) == 0)
+        if (strcmp(given, pyr_method_name(*method)) == 0)
             return PYR_OK;
     return PYR_FAIL(error, PYR_BAD_INPUT, "the engine is auto, dense or sparse, not '%.60s'",
                     given);
-}
-
-/* A name is one line of UTF-8, so that it stays text in every output. */
-static pyr_status check_name(const char *name, pyr_error *error) {
-    pyr_text decoded = {0};
-    const size_t length = strlen(name);
-    bool plain = length > 0 && length <= MAX_NAME_BYTES &&
-                 pyr_input_decode(&decoded, name, length, error) == PYR_OK &&
-                 strcmp(name, pyr_text_string(&decoded)) == 0;
-    pyr_text_clear(&decoded);
-    for (size_t i = 0; i < length; i++)
-        plain = plain && (unsigned char)name[i] >= ' ';
-    if (!plain)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "a name is 1 to %d bytes of visible UTF-8 and plain blanks",
-                        MAX_NAME_BYTES);
-    return PYR_OK;
 }
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
@@ -115,7 +96,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     self->chose_instances =
         hardest != defaults.hardest || samples != defaults.samples || seed != defaults.seed;
     if (self->record.name != NULL)
-        PYR_TRY(check_name(self->record.name, error));
+        PYR_TRY(cli_check_name(self->record.name, error));
     return choose_method(&self->job.method, engine, error);
 }
 
@@ -157,7 +138,7 @@ static pyr_status record(program *self, const pyr_plan *plan, pyr_error *error) 
     pyr_store_close(self->store);
     self->job.means.watch = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_CREATE, error));
-    self->record.engine = method_name(plan->method);
+    self->record.engine = pyr_method_name(plan->method);
     const pyr_status status = pyr_store_enumerate(self->store, &self->record, enumeration, error);
     (void)cli_progress_next(&self->progress);
     if (status == PYR_OK || status == PYR_CANCELLED)

@@ -4,18 +4,12 @@
 
 #include "base/number.h"
 #include "common/output.h"
-#include "puzzle/repaint.h"
+#include "puzzle/builtin/repaint.h"
 
 enum {
     DEPTHS_OFFERED = 3,
     DEEPEST_OFFER = 1000
 };
-
-const char *method_name(pyr_method method) {
-    static const char *const names[] = {
-        [PYR_AUTO] = "auto", [PYR_DENSE] = "dense", [PYR_SPARSE] = "sparse"};
-    return names[method];
-}
 
 static void show_line(pyr_text *text, bool json, const char *key, const char *value) {
     if (json)
@@ -66,7 +60,7 @@ static void show_cost(pyr_text *text, const pyr_cost *cost) {
 void show_plan(pyr_text *text, const run_summary *run, const pyr_plan *plan, bool json) {
     const pyr_means *means = &run->job->means;
     if (json) {
-        cli_json_string(text, "engine", method_name(plan->method));
+        cli_json_string(text, "engine", pyr_method_name(plan->method));
         cli_json_string(text, "kernel", means->kernel->name);
         cli_json_number(text, "threads", means->threads);
         cli_json_number(text, "memory_bytes", (uint64_t)plan->cost.memory);
@@ -75,7 +69,7 @@ void show_plan(pyr_text *text, const run_summary *run, const pyr_plan *plan, boo
         return;
     }
     pyr_text_printf(text, "%-10s %s, %s kernel, %zu thread%s\n%-10s at most ", "engine",
-                    method_name(plan->method), means->kernel->name, means->threads,
+                    pyr_method_name(plan->method), means->kernel->name, means->threads,
                     means->threads == 1 ? "" : "s", "needs");
     show_cost(text, &plan->cost);
     pyr_text_put(text, "\n");

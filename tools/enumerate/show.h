@@ -23,6 +23,4 @@ pyr_status refuse_job(const run_summary *run, const pyr_plan *plan, pyr_error *e
 
 void show_repaints(pyr_text *text, bool json);
 
-const char *method_name(pyr_method method);
-
 #endif

@@ -1,7 +1,7 @@
 #include "judge/cost.h"
 
 #include "judge/kit/side.h"
-#include "search/sparse.h"
+#include "search/sparse/sparse.h"
 
 static const char *const ORDERS[] = {"xuvwXUVW*", "xXuUvVwW*", "*xuvwXUVW", "*WVUXwvux"};
 

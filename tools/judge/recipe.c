@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "judge/kit/mistake.h"
-#include "puzzle/repaint.h"
+#include "puzzle/builtin/repaint.h"
 
 static const recipe RECIPES[] = {
     {"sample", "a sample that uses the re-paint", 3, "shift", "t*t", ONE_SOLUTION, .sample = true},

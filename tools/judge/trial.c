@@ -1,8 +1,8 @@
 #include "judge/trial.h"
 
+#include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
 #include "puzzle/identity.h"
-#include "puzzle/repaint.h"
 #include "store/run.h"
 
 const char MOVE_NAMES[] = "xuvwXUVW*";

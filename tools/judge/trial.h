@@ -3,7 +3,7 @@
 #define TOOLS_JUDGE_TRIAL_H
 
 #include "judge/kit/contest.h"
-#include "search/solver.h"
+#include "search/solve/solver.h"
 #include "store/store.h"
 
 enum {

@@ -7,7 +7,7 @@
 
 #include "base/parallel.h"
 #include "common/output.h"
-#include "puzzle/repaint.h"
+#include "puzzle/builtin/repaint.h"
 #include "store/findings.h"
 #include "store/views.h"
 

@@ -5,7 +5,7 @@
 #include "puzzle/colouring.h"
 #include "puzzle/reason.h"
 #include "puzzle/sequence.h"
-#include "search/method.h"
+#include "search/macro/method.h"
 
 static const double PATHS_FOR_COMPARISON = 1e12;
 

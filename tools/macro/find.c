@@ -9,7 +9,7 @@
 #include "puzzle/colouring.h"
 #include "puzzle/effect.h"
 #include "puzzle/identity.h"
-#include "search/macro.h"
+#include "search/macro/macro.h"
 #include "store/findings.h"
 #include "store/run.h"
 

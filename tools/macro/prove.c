@@ -2,7 +2,7 @@
 #include "group/structure.h"
 #include "macro/desk.h"
 #include "puzzle/effect.h"
-#include "search/method.h"
+#include "search/macro/method.h"
 
 typedef struct proof {
     desk *at;

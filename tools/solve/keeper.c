@@ -49,19 +49,6 @@ static pyr_status add_run(keeper *self, bench *work, pyr_error *error) {
     return pyr_run_defined_as(&work->run, *self->store, work->identity.definition, error);
 }
 
-typedef struct spelling {
-    pyr_text *text;
-    const pyr_problem *problem;
-} spelling;
-
-static pyr_status spell(void *context, bool *more, const pyr_step *path, size_t length,
-                        pyr_error *error) {
-    const spelling *self = context;
-    pyr_problem_write_path(self->text, self->problem, path, length);
-    *more = false;
-    return pyr_text_check(self->text, error);
-}
-
 static pyr_status add_row(keeper *self, bench *work, const pyr_colour *position, size_t depth,
                           bool counted, pyr_error *error) {
     pyr_findings *row = &self->waiting;
@@ -74,8 +61,7 @@ static pyr_status add_row(keeper *self, bench *work, const pyr_colour *position,
     pyr_findings_add(row, "%zu", depth);
     pyr_colouring_write(&row->fields, &work->problem->puzzle, state);
     pyr_findings_end(row);
-    PYR_TRY(pyr_solver_list(
-        work->solver, &(pyr_path_visitor){spell, &(spelling){&row->fields, work->problem}}, error));
+    PYR_TRY(pyr_solver_first(&row->fields, NULL, work->solver, error));
     pyr_findings_end(row);
     mpz_t count;
     mpz_init(count);

@@ -4,7 +4,7 @@
 
 #include "common/options.h"
 #include "puzzle/identity.h"
-#include "search/solver.h"
+#include "search/solve/solver.h"
 #include "store/findings.h"
 #include "store/run.h"
 

@@ -3,12 +3,6 @@
 #include "base/number.h"
 #include "puzzle/formats/formats.h"
 
-char pyr_next_line(pyr_cursor *cursor) {
-    while (pyr_cursor_peek(cursor) == '#')
-        cursor->at += strcspn(cursor->at, "\n");
-    return *cursor->at;
-}
-
 pyr_status pyr_read_token(pyr_token *token, pyr_reading *in) {
     const char **at = &in->cursor.at;
     *at += strspn(*at, " ");

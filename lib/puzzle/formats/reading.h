@@ -32,9 +32,6 @@ typedef struct pyr_reading {
 /* Gives a failure of some other code its file and line. */
 #define PYR_AT(in, place, call) pyr_cursor_locate(&(in)->cursor, place, call, (in)->error)
 
-/* Steps over blank lines and # comments, and returns the character that follows them. */
-char pyr_next_line(pyr_cursor *cursor);
-
 /* The next word on this line; empty at the line's end or at a comment. */
 pyr_status pyr_read_token(pyr_token *token, pyr_reading *in);
 

@@ -1,0 +1,155 @@
+/* All four fit in a cube; the Pyraminx's vertices are four of its corners. A piece lies at a vector
+ * of -1, 0 and 1, and each of its sides has another. A move turns the pieces on one side of a plane
+ * about an axis. Vectors are written as three of "-0+", for x (right), y (up) and z (front). */
+#include "puzzle/builtin/classics.h"
+
+#include "puzzle/pieces.h"
+
+enum {
+    MOST_STICKERS = 48,
+    MOST_SETS = 3,
+    MOST_TURNS = 8,
+    SPELLING = 4 /* a vector and a blank */
+};
+
+typedef struct vector {
+    int at[3];
+} vector;
+
+typedef struct turn {
+    const char *name;
+    const char *axis; /* it turns clockwise as seen from there */
+    bool tip;         /* only the first set turns */
+} turn;
+
+#define CORNERS "+++ -++ -+- ++- +-+ --+ --- +-- "
+#define EDGES "0++ -+0 0+- ++0 0-+ --0 0-- +-0 +0+ -0+ -0- +0- "
+#define FACES "0+0 +00 00+ 0-0 -00 00- "
+#define VERTICES "+++ --+ +-- -+- "
+#define FACE_TURNS                                                                                 \
+    {"U", "0+0"}, {"R", "+00"}, {"F", "00+"}, {"D", "0-0"}, {"L", "-00"}, {                        \
+        "B", "00-"                                                                                 \
+    }
+#define TIP_TURNS                                                                                  \
+    {"u", "+++", true}, {"l", "--+", true}, {"r", "+--", true}, {                                  \
+        "b", "-+-", true                                                                           \
+    }
+
+static const struct classic {
+    const char *name;
+    struct {
+        const char *name;
+        size_t sides;
+        const char *places;
+    } sets[MOST_SETS];
+    turn turns[MOST_TURNS];
+} CLASSICS[] = {{"2x2x2", {{"corner", 3, CORNERS}}, {FACE_TURNS}},
+                {"3x3x3", {{"edge", 2, EDGES}, {"corner", 3, CORNERS}}, {FACE_TURNS}},
+                {"skewb",
+                 {{"corner", 3, CORNERS}, {"centre", 1, FACES}},
+                 {{"R", "+--"}, {"U", "-+-"}, {"L", "--+"}, {"B", "---"}}},
+                {"pyraminx",
+                 {{"tip", 3, VERTICES}, {"centre", 3, VERTICES}, {"edge", 2, FACES}},
+                 {{"U", "+++"}, {"L", "--+"}, {"R", "+--"}, {"B", "-+-"}, TIP_TURNS}},
+                {"pyraminx:faces",
+                 {{"tip", 3, VERTICES}, {"centre", 3, VERTICES}, {"edge", 2, FACES}},
+                 {{"D", "---"}, {"R", "++-"}, {"L", "-++"}, {"F", "+-+"}, TIP_TURNS}}};
+
+static vector spelled(const char *text) {
+    vector result;
+    for (size_t i = 0; i < 3; i++)
+        result.at[i] = (text[i] == '+') - (text[i] == '-');
+    return result;
+}
+
+static int dot(vector a, vector b) {
+    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
+}
+
+/* Rodrigues' formula, for an anticlockwise quarter turn about a face or third about a corner. */
+static vector turned_back(vector v, vector axis) {
+    vector result;
+    for (size_t i = 0; i < 3; i++) {
+        const size_t j = (i + 1) % 3;
+        const size_t k = (i + 2) % 3;
+        const int sum = axis.at[j] * v.at[k] - axis.at[k] * v.at[j] + axis.at[i] * dot(axis, v);
+        result.at[i] = dot(axis, axis) == 1 ? sum : (sum - v.at[i]) / 2;
+    }
+    return result;
+}
+
+/* Corners list their sides from the top or bottom, all in the same sense. A Pyraminx's edge lies at
+ * a face of the cube, and its sides are known by the two vertices that it joins. */
+static vector side_of(vector place, size_t sides, size_t side) {
+    static const size_t orders[2][3] = {{1, 0, 2}, {1, 2, 0}};
+    const size_t *order = orders[place.at[0] * place.at[1] * place.at[2] >= 0];
+    vector result = {{0}};
+    if (sides == 2 && dot(place, place) == 1) {
+        const size_t axis = (size_t)(place.at[1] != 0) + 2 * (size_t)(place.at[2] != 0);
+        result = place;
+        result.at[(axis + 1) % 3] = side == 0 ? 1 : -1;
+        result.at[(axis + 2) % 3] = result.at[(axis + 1) % 3] * place.at[axis];
+        return result;
+    }
+    for (size_t i = 0, seen = 0; i < 3; i++)
+        if (place.at[order[i]] != 0 && seen++ == side)
+            result.at[order[i]] = place.at[order[i]];
+    return result;
+}
+
+typedef struct sticker {
+    size_t set;
+    vector place;
+    vector side;
+} sticker;
+
+static bool is_same(const sticker *a, const sticker *b) {
+    return a->set == b->set && memcmp(&a->place, &b->place, sizeof a->place) == 0 &&
+           memcmp(&a->side, &b->side, sizeof a->side) == 0;
+}
+
+static pyr_status add_turn(pyr_puzzle *puzzle, const sticker *stickers, const turn *move,
+                           pyr_error *error) {
+    const vector axis = spelled(move->axis);
+    pyr_point perm[MOST_STICKERS] = {0};
+    for (size_t i = 0; i < puzzle->stickers; i++) {
+        sticker origin = stickers[i];
+        if (dot(origin.place, axis) > 0 && (!move->tip || origin.set == 0))
+            origin = (sticker){origin.set, turned_back(origin.place, axis),
+                               turned_back(origin.side, axis)};
+        while (perm[i] + 1U < puzzle->stickers && !is_same(&stickers[perm[i]], &origin))
+            perm[i]++;
+    }
+    return pyr_puzzle_add_move(puzzle, move->name, perm, PYR_TWO_WAY, error);
+}
+
+static const struct classic *classic_named(const char *name) {
+    for (size_t i = 0; i < PYR_COUNT(CLASSICS); i++)
+        if (strcmp(name, CLASSICS[i].name) == 0)
+            return &CLASSICS[i];
+    return NULL;
+}
+
+bool pyr_is_classic(const char *name) {
+    return classic_named(name) != NULL;
+}
+
+pyr_status pyr_classic_init(pyr_puzzle *puzzle, const char *name, pyr_error *error) {
+    const struct classic *solid = classic_named(name);
+    pyr_set sets[MOST_SETS];
+    sticker stickers[MOST_STICKERS] = {{0}};
+    size_t count = 0;
+    for (size_t total = 0; count < MOST_SETS && solid->sets[count].name != NULL; count++) {
+        const size_t sides = solid->sets[count].sides;
+        sets[count] =
+            (pyr_set){solid->sets[count].name, strlen(solid->sets[count].places) / SPELLING, sides};
+        for (size_t i = 0; i < sets[count].pieces * sides; i++) {
+            const vector place = spelled(solid->sets[count].places + i / sides * SPELLING);
+            stickers[total++] = (sticker){count, place, side_of(place, sides, i % sides)};
+        }
+    }
+    PYR_TRY(pyr_pieces_init(puzzle, name, sets, count, NULL, error));
+    for (size_t i = 0; i < MOST_TURNS && solid->turns[i].name != NULL; i++)
+        PYR_TRY(add_turn(puzzle, stickers, &solid->turns[i], error));
+    return PYR_OK;
+}

@@ -1,0 +1,24 @@
+/* Rows of numbered pieces, by name. */
+#ifndef PYR_PUZZLE_BUILTIN_FAMILIES_H
+#define PYR_PUZZLE_BUILTIN_FAMILIES_H
+
+#include "puzzle/puzzle.h"
+
+/* `sizes` is what follows the colon in the name, or NULL. */
+
+/* R2 ... RN reverse the first so many. */
+pyr_status pyr_pancake_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *error);
+
+/* L and R shift the row round by one, and X swaps the first two. */
+pyr_status pyr_lrx_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *error);
+
+/* The same without R, so that L is one-way. */
+pyr_status pyr_lx_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *error);
+
+/* R shifts the ring of N, and F reverses its first K. */
+pyr_status pyr_topspin_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *error);
+
+/* The Mathieu group, from a 23-cycle R and an involution S. */
+pyr_status pyr_m24_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *error);
+
+#endif

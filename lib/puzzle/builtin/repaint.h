@@ -1,0 +1,25 @@
+/* The ways to give the pyramid's re-paint. */
+#ifndef PYR_PUZZLE_BUILTIN_REPAINT_H
+#define PYR_PUZZLE_BUILTIN_REPAINT_H
+
+#include "puzzle/builtin/tetrahedron.h"
+
+typedef struct pyr_named_repaint {
+    const char *name;
+    const char *description;
+    const char *definition;
+} pyr_named_repaint;
+
+/* NULL past the last. */
+const pyr_named_repaint *pyr_repaint_named(size_t index);
+
+/* Reads a name, 36 integers, cycles, random:SEED, or @FILE holding one of those. */
+pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *error);
+
+/* What random:SEED means. */
+void pyr_repaint_random(pyr_point *repaint, uint64_t seed);
+
+/* NULL if it has no name. */
+const char *pyr_repaint_name(const pyr_point *repaint);
+
+#endif

@@ -1,0 +1,259 @@
+/* The first few moves of a path are its stem. A task takes up to 256 stems that end in the same
+ * move, puts their states in the lanes of a batch, and runs through all the remaining moves depth
+ * first, for every lane at once. Each batch of probes is fetched while the one before is tested. */
+#include "search/solve/sweep.h"
+
+#include "base/parallel.h"
+#include "search/table/batch.h"
+
+enum {
+    ENOUGH_STEMS = 100000,
+    PATHS_PER_THREAD = 1 << 18,
+    BATCHES_PER_POLL = 1 << 12
+};
+
+typedef struct bundle {
+    size_t count;
+    uint32_t stems[PYR_LANES]; /* in order */
+} bundle;
+
+/* The heads of one batch's keys, and the moves after the stem that made them. */
+typedef struct probes {
+    uint64_t *heads;
+    pyr_step *tail;
+} probes;
+
+typedef struct worker {
+    _Alignas(64) struct sweeper *shared;
+    bool reports;
+    const bundle *task;
+    pyr_batch batch;
+    pyr_slice *states; /* one batch after each move of the tail */
+    pyr_step *path;    /* only its tail is kept up to date */
+    pyr_step *candidate;
+    probes queue[2];
+    size_t queued;
+} worker;
+
+typedef struct sweeper {
+    const pyr_sweep *given;
+    const pyr_codec *codec;
+    pyr_worth least;
+    size_t stem_length;
+    double paths;
+    pyr_list stems;
+    pyr_list bundles; /* in the order of their first stems */
+    size_t *open;     /* by last move: 1 + the bundle being filled, or 0 */
+    worker *workers;
+    pyr_list *hits;
+    pyr_lock lock;             /* of the reader and the hits */
+    atomic_size_t last_wanted; /* no later stem can give the first hit */
+    atomic_uint_fast64_t tried;
+    pyr_pool pool;
+} sweeper;
+
+static bool may_follow(const sweeper *self, const pyr_step *path, size_t length, size_t move) {
+    const pyr_pairs *pairs = self->given->pairs;
+    return pyr_pair_worth(pairs, length > 0 ? path[length - 1] : pairs->moves, move) >= self->least;
+}
+
+static pyr_status add_stem(sweeper *self, const pyr_step *path, pyr_error *error) {
+    size_t *open = &self->open[self->stem_length > 0 ? path[self->stem_length - 1] : 0];
+    if (*open == 0) {
+        PYR_TRY(pyr_list_append(&self->bundles, &(bundle){0}, 1, error));
+        *open = self->bundles.count;
+    }
+    bundle *task = pyr_list_at(&self->bundles, *open - 1);
+    task->stems[task->count++] = (uint32_t)self->stems.count;
+    *open = task->count < PYR_LANES ? *open : 0;
+    return pyr_list_append(&self->stems, path, 1, error);
+}
+
+static pyr_status list_stems(sweeper *self, pyr_step *path, size_t length, pyr_error *error) {
+    if (length == self->stem_length)
+        return add_stem(self, path, error);
+    for (size_t move = 0; move < self->given->pairs->moves; move++) {
+        path[length] = (pyr_step)move;
+        if (may_follow(self, path, length, move))
+            PYR_TRY(list_stems(self, path, length + 1, error));
+    }
+    return PYR_OK;
+}
+
+static bool comes_before(const pyr_step *a, const pyr_step *b, size_t length) {
+    size_t i = 0;
+    while (i + 1 < length && a[i] == b[i])
+        i++;
+    return a[i] < b[i];
+}
+
+/* Hits arrive nearly in order, so each is put in its place from the end. */
+static pyr_status add_hit(sweeper *self, const pyr_step *path, size_t stem, pyr_error *error) {
+    pyr_list *hits = self->hits;
+    PYR_TRY(pyr_list_reserve(hits, 1, error));
+    size_t place = hits->count;
+    while (place > 0 && comes_before(path, pyr_list_at(hits, place - 1), self->given->length))
+        place--;
+    memmove(pyr_list_at(hits, place + 1), pyr_list_at(hits, place),
+            (hits->count - place) * hits->size);
+    memcpy(pyr_list_at(hits, place), path, hits->size);
+    hits->count = self->given->every ? hits->count + 1 : 1;
+    if (!self->given->every && place == 0)
+        atomic_store(&self->last_wanted, stem);
+    return PYR_OK;
+}
+
+static pyr_status confirm(worker *hand, const probes *batch, size_t lane, pyr_error *error) {
+    sweeper *self = hand->shared;
+    const pyr_sweep *given = self->given;
+    const size_t stem = hand->task->stems[lane];
+    if (stem > atomic_load(&self->last_wanted))
+        return PYR_OK;
+    pyr_colour state[PYR_MAX_POINTS];
+    pyr_copy(hand->candidate, batch->tail, given->length);
+    pyr_copy(hand->candidate, pyr_list_at(&self->stems, stem), self->stem_length);
+    pyr_problem_follow(state, self->codec->problem, self->given->start, hand->candidate,
+                       given->length);
+    pyr_node node;
+    bool there = false;
+    pyr_lock_take(&self->lock);
+    pyr_status status = pyr_reader_enter(&node, given->reader, state, error);
+    if (status == PYR_OK)
+        status = pyr_reader_is_at(&there, given->reader, &node, given->reader->table->depth, true,
+                                  error);
+    if (status == PYR_OK && there)
+        status = add_hit(self, hand->candidate, stem, error);
+    pyr_lock_release(&self->lock);
+    return status;
+}
+
+/* Tests the older batch of the queue, while fetching the lines of `newer`. */
+static pyr_status test(worker *hand, const probes *older, const probes *newer, pyr_error *error) {
+    const pyr_filter filter = *hand->shared->given->filter;
+    for (size_t slot = 0; slot < PYR_LANES; slot++) {
+        if (filter.lines != NULL) {
+            __builtin_prefetch(pyr_filter_line(&filter, newer->heads[slot]), 0, 2);
+            if (!pyr_filter_passes(&filter, older->heads[slot]))
+                continue;
+        }
+        if (pyr_word_lane(slot) < hand->task->count)
+            PYR_TRY(confirm(hand, older, pyr_word_lane(slot), error));
+    }
+    return PYR_OK;
+}
+
+static pyr_status poll(const worker *hand, pyr_error *error) {
+    const sweeper *self = hand->shared;
+    const double tried = (double)atomic_load(&self->tried);
+    const pyr_progress progress = {self->given->reader->table->depth + self->given->length,
+                                   tried / self->paths, tried};
+    return hand->reports ? pyr_watch_poll(&self->given->means->watch, &progress, error) : PYR_OK;
+}
+
+static pyr_status probe(worker *hand, const pyr_slice *states, const uint16_t *from,
+                        pyr_error *error) {
+    const pyr_shape *shape = &hand->shared->codec->shape;
+    const probes *newer = &hand->queue[hand->queued % 2];
+    hand->batch.kernel->move_to_keys(hand->batch.keys, states, from, shape);
+    hand->batch.kernel->to_words(newer->heads, hand->batch.keys + shape->end - 64);
+    pyr_copy(newer->tail, hand->path, hand->shared->given->length);
+    if (++hand->queued % BATCHES_PER_POLL == 0)
+        PYR_TRY(poll(hand, error));
+    return hand->queued > 1 ? test(hand, &hand->queue[hand->queued % 2], newer, error) : PYR_OK;
+}
+
+static pyr_status extend(worker *hand, size_t length, pyr_error *error) {
+    const sweeper *self = hand->shared;
+    const pyr_shape *shape = &self->codec->shape;
+    pyr_slice *states = hand->states + (length - self->stem_length) * shape->end;
+    for (size_t move = 0; move < self->given->pairs->moves; move++) {
+        if (!may_follow(self, hand->path, length, move))
+            continue;
+        const uint16_t *from = self->codec->toward + move * shape->end;
+        hand->path[length] = (pyr_step)move;
+        if (length + 1 == self->given->length) {
+            PYR_TRY(probe(hand, states, from, error));
+        } else {
+            hand->batch.kernel->move(states + shape->end, states, from, shape);
+            PYR_TRY(extend(hand, length + 1, error));
+        }
+    }
+    return PYR_OK;
+}
+
+static pyr_status sweep_bundle(void *context, size_t thread, size_t index, pyr_error *error) {
+    sweeper *self = context;
+    worker *hand = &self->workers[thread];
+    hand->task = pyr_list_at(&self->bundles, index);
+    if (hand->task->stems[0] > atomic_load(&self->last_wanted))
+        return PYR_OK;
+    for (size_t lane = 0; lane < hand->task->count; lane++) {
+        pyr_colour state[PYR_MAX_POINTS];
+        uint64_t key[PYR_MAX_KEY_WORDS];
+        pyr_copy(hand->path, pyr_list_at(&self->stems, hand->task->stems[lane]), self->stem_length);
+        pyr_problem_follow(state, self->codec->problem, self->given->start, hand->path,
+                           self->stem_length);
+        if (!pyr_key_encode(key, self->codec, state))
+            return PYR_OK; /* no move can mend such a colouring */
+        (void)pyr_batch_add(&hand->batch, key[0], key + 1, 1);
+    }
+    pyr_slice filled;
+    pyr_batch_to_states(hand->states, &filled, &hand->batch);
+    hand->queued = 0;
+    PYR_TRY(extend(hand, self->stem_length, error));
+    const probes *last = &hand->queue[(hand->queued + 1) % 2];
+    if (hand->queued > 0)
+        PYR_TRY(test(hand, last, last, error));
+    atomic_fetch_add(&self->tried, hand->queued * hand->task->count);
+    return poll(hand, error);
+}
+
+static pyr_status init_worker(worker *hand, sweeper *self, pyr_error *error) {
+    const size_t length = self->given->length;
+    *hand = (worker){.shared = self, .reports = hand == self->workers};
+    PYR_TRY(
+        pyr_batch_init(&hand->batch, &self->pool, self->codec, self->given->means->kernel, error));
+    PYR_TAKE(hand->states, &self->pool, (length - self->stem_length) * self->codec->shape.end,
+             error);
+    PYR_TAKE(hand->path, &self->pool, 4 * length, error);
+    hand->candidate = hand->path + length;
+    for (size_t i = 0; i < PYR_COUNT(hand->queue); i++) {
+        hand->queue[i].tail = hand->path + (2 + i) * length;
+        PYR_TAKE(hand->queue[i].heads, &self->pool, PYR_LANES, error);
+    }
+    return PYR_OK;
+}
+
+static pyr_status run(sweeper *self, pyr_error *error) {
+    const pyr_sweep *given = self->given;
+    const size_t threads =
+        (size_t)PYR_MIN((double)given->means->threads, 1 + self->paths / PATHS_PER_THREAD);
+    while (self->stem_length + 2 < given->length &&
+           pyr_pairs_paths(given->pairs, self->least, self->stem_length) < ENOUGH_STEMS)
+        self->stem_length++;
+    self->stems = pyr_list_of((self->stem_length + 1) * sizeof(pyr_step));
+    PYR_TAKE(self->open, &self->pool, given->pairs->moves, error);
+    PYR_TAKE(self->workers, &self->pool, threads, error);
+    for (size_t i = 0; i < threads; i++)
+        PYR_TRY(init_worker(&self->workers[i], self, error));
+    PYR_TRY(list_stems(self, self->workers->path, 0, error));
+    return pyr_parallel(&(pyr_tasks){self->bundles.count, sweep_bundle, NULL, self}, threads,
+                        error);
+}
+
+pyr_status pyr_sweep_run(pyr_list *hits, uint64_t *probes_tried, const pyr_sweep *sweep,
+                         pyr_error *error) {
+    sweeper self = {.given = sweep,
+                    .codec = sweep->reader->codec,
+                    .least = sweep->every ? PYR_REPEATED : PYR_NEEDED,
+                    .bundles = pyr_list_of(sizeof(bundle)),
+                    .hits = hits,
+                    .last_wanted = SIZE_MAX};
+    self.paths = pyr_pairs_paths(sweep->pairs, self.least, sweep->length);
+    const pyr_status status = run(&self, error);
+    *probes_tried += atomic_load(&self.tried);
+    pyr_list_clear(&self.stems);
+    pyr_list_clear(&self.bundles);
+    pyr_pool_clear(&self.pool);
+    return status;
+}

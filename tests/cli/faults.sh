@@ -1,0 +1,105 @@
+# Whatever goes wrong, the outcome is the right tables or a clear error, and the same command mends it.
+
+# Both spill to scratch files.
+SPARSE=(--repaint shift --max-depth 6 --hardest 5 --samples 1 --memory 13M --threads 2)
+DENSE=(--repaint edge-flip --engine dense --hardest 5 --samples 1 --memory 12500K --threads 1)
+
+faulty() { # tool option...
+    [[ -x $BUILD/tests/faulty-$1 ]] || skip 'this linker cannot wrap functions'
+    ${RUNNER:-} "$BUILD/tests/faulty-$1" --quiet "${@:2}"
+}
+
+# Seeded points up to a total, spread evenly on a log scale, and then from the end.
+points() { # total how-many
+    awk -v total="$1" -v count="$(($2 * ${TEST_EFFORT:-1}))" 'BEGIN { for (state = total; count-- > 0;) {
+        state = state * 48271 % 2147483647
+        step = int(total ^ (state % 1000 / 1000))
+        print count % 2 ? step : total + 1 - step } }'
+}
+
+survive() { # VARIABLE how-many statuses option...
+    local variable=$1 count=$2 statuses=$3 point status failures=0
+    shift 3
+    rm -f pyramid.db*
+    faulty enumerate "$@" >out 2>totals
+    results >expected
+    for point in $(points "$(sed -n "s/^${variable#*_} //p" totals)" "$count"); do
+        rm -f pyramid.db*
+        status=0
+        (export "$variable=$point" && faulty enumerate "$@") >out 2>err || status=$?
+        [[ " 0 $statuses " == *" $status "* ]] || fail "$variable=$point: exit $status: $(cat err)"
+        ((status == 0 || status == 137)) || grep -q '^pyramid-enumerate: .*\(memory\|space\|full\)' err ||
+            fail "$variable=$point: $(cat err)"
+        failures=$((failures + (status != 0)))
+        [[ ! -s pyramid.db ]] || pyramid-db verify --samples 10 >out
+        enumerate "$@" --threads 3 --memory 100M
+        results | cmp - expected
+        same "$(ls | grep -c scratch || true)" 0
+    done
+    ((failures > 0))
+}
+
+test_a_run_that_is_killed_carries_on() {
+    survive KILL_WRITE 5 137 "${SPARSE[@]}"
+    survive KILL_WRITE 3 137 "${DENSE[@]}"
+}
+
+test_any_write_may_fail() {
+    survive FAIL_WRITE 5 '3 4' "${SPARSE[@]}"
+    survive FAIL_WRITE 3 '3 4' "${DENSE[@]}"
+}
+
+test_any_allocation_may_fail() {
+    survive FAIL_ALLOCATION 8 3 "${SPARSE[@]}"
+    survive FAIL_ALLOCATION 4 3 "${DENSE[@]}"
+}
+
+test_a_solver_without_memory_says_so() {
+    local point status query=(solve --repaint shift --state "$EXAMPLE" --all)
+    faulty "${query[@]}" >out 2>totals
+    for point in $(points "$(sed -n 's/^ALLOCATION //p' totals)" 40); do
+        status=0
+        FAIL_ALLOCATION=$point faulty "${query[@]}" >out 2>err || status=$?
+        [[ "$status $(cat out)" == '0 u*W' ]] || grep -q '^pyramid-solve: .*memory' err || fail "$point: $(cat err)"
+        ((status == 0 || status == 3))
+    done
+}
+
+test_a_merge_that_is_killed_can_be_repeated() {
+    local point
+    enumerate --repaint shift --max-depth 5 --hardest 5 --db other.db
+    faulty db merge other.db 2>totals
+    results >expected
+    for point in $(points "$(sed -n 's/^WRITE //p' totals)" 6); do
+        rm -f pyramid.db*
+        (KILL_WRITE=$point faulty db merge other.db) 2>err || true
+        pyramid-db merge other.db --quiet
+        results | cmp - expected
+    done
+}
+
+test_a_truncated_file_never_gives_a_wrong_answer() {
+    local size status
+    enumerate --repaint shift --max-depth 6 --db whole.db
+    for size in $(points "$(($(wc -c <whole.db) / 4096 - 1))" 12); do
+        head -c $((size * 4096)) whole.db >pyramid.db
+        refuses 4 pyramid.db pyramid-db verify
+        status=0
+        pyramid-solve --repaint shift --state "$EXAMPLE" >out 2>err || status=$?
+        [[ "$status $(cat out)" == '4 ' || "$status $(cat out)" == '0 u*W' ]]
+    done
+}
+
+test_planes_in_scratch_files_give_the_same_tables() {
+    local rules
+    for rules in '--repaint edge-flip --memory 12500K' '--puzzle pancake:9 --memory 11900K'; do
+        rm -f pyramid.db
+        enumerate $rules --engine dense --threads 1 --hardest 9 --max-depth 5
+        grep -q 'scratch files' <(pyramid-enumerate $rules --engine dense --threads 1 --hardest 9 --dry-run 2>&1)
+        enumerate $rules --engine dense --threads 1 --hardest 9
+        results >spilled
+        rm pyramid.db
+        enumerate $rules --engine sparse --hardest 9 --memory 1G
+        results | cmp - spilled
+    done
+}

@@ -1,0 +1,73 @@
+/* Linked into a tool, this makes one of its allocations or writes go wrong.
+ *
+ *   FAIL_ALLOCATION=N   the Nth allocation of our own code fails
+ *   FAIL_WRITE=N        the Nth write to the database or a scratch file fails, as on a full disk
+ *   KILL_WRITE=N        the process is killed at that write, after half of it
+ *
+ * If the process ends before the Nth, it says how many there were. */
+#include <errno.h>
+#include <signal.h>
+#include <sqlite3.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The linker's --wrap gives the names. */
+#define REAL(name) __asm__("__real_" #name)
+#define WRAP(name) __asm__("__wrap_" #name)
+
+void *real_calloc(size_t count, size_t size) REAL(calloc);
+void *real_realloc(void *old, size_t size) REAL(realloc);
+void *real_mmap(void *at, size_t size, int rights, int flags, int file, off_t offset) REAL(mmap);
+ssize_t real_pwrite(int file, const void *bytes, size_t size, off_t offset) REAL(pwrite);
+void *faulty_calloc(size_t count, size_t size) WRAP(calloc);
+void *faulty_realloc(void *old, size_t size) WRAP(realloc);
+void *faulty_mmap(void *at, size_t size, int rights, int flags, int file, off_t offset) WRAP(mmap);
+ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) WRAP(pwrite);
+
+static atomic_long allocations;
+static atomic_long writes;
+
+static bool is_chosen(const char *variable, long number) {
+    const char *given = getenv(variable);
+    return given != NULL && strtol(given, NULL, 10) == number;
+}
+
+static bool allocation_fails(void) {
+    return is_chosen("FAIL_ALLOCATION", ++allocations);
+}
+
+void *faulty_calloc(size_t count, size_t size) {
+    return allocation_fails() ? NULL : real_calloc(count, size);
+}
+
+void *faulty_realloc(void *old, size_t size) {
+    return allocation_fails() ? NULL : real_realloc(old, size);
+}
+
+void *faulty_mmap(void *at, size_t size, int rights, int flags, int file, off_t offset) {
+    return allocation_fails() ? MAP_FAILED : real_mmap(at, size, rights, flags, file, offset);
+}
+
+ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) {
+    const long number = ++writes;
+    if (is_chosen("KILL_WRITE", number) && real_pwrite(file, bytes, size / 2, offset) >= 0)
+        (void)raise(SIGKILL);
+    if (!is_chosen("FAIL_WRITE", number))
+        return real_pwrite(file, bytes, size, offset);
+    errno = ENOSPC;
+    return -1;
+}
+
+__attribute__((constructor)) static void take_over_writes(void) {
+    sqlite3_vfs *files = sqlite3_vfs_find(NULL);
+    (void)files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)faulty_pwrite);
+    (void)files->xSetSystemCall(files, "pwrite", (sqlite3_syscall_ptr)faulty_pwrite);
+}
+
+__attribute__((destructor)) static void give_totals(void) {
+    (void)fprintf(stderr, "ALLOCATION %ld\nWRITE %ld\n", (long)allocations, (long)writes);
+}

@@ -1,0 +1,73 @@
+/* libFuzzer's way in to every parser. The first byte chooses one, and the rest is its input. */
+#include <stdlib.h>
+
+#include "perm/notation.h"
+#include "puzzle/colouring.h"
+#include "puzzle/contest.h"
+#include "puzzle/formats/formats.h"
+#include "puzzle/sequence.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Whatever is read must be written as something that reads again. */
+static void write_and_read_back(const pyr_problem *problem, const char *format) {
+    pyr_text text = {0};
+    pyr_text losses = {0};
+    pyr_puzzle copy = {0};
+    pyr_error error;
+    if (pyr_format_write(&text, &losses, format, problem, &error) != PYR_OK ||
+        (pyr_format_read(&copy, "copy", pyr_cursor_on("copy", pyr_text_string(&text)), &error) ==
+             PYR_OK &&
+         copy.stickers != problem->stickers))
+        abort();
+    pyr_puzzle_clear(&copy);
+    pyr_text_clear(&losses);
+    pyr_text_clear(&text);
+}
+
+static void read_puzzle(const char *text) {
+    static const char *const formats[] = {"tws", "kpuzzle", "gap", "plain"};
+    pyr_problem *problem = NULL;
+    pyr_error error;
+    if (pyr_problem_open(&problem, &(pyr_rules){"fuzz", .metric = "forward", .source = text},
+                         &error) == PYR_OK)
+        write_and_read_back(problem, formats[strlen(text) % PYR_COUNT(formats)]);
+    pyr_problem_close(problem);
+}
+
+static void read_for(const char *name, int parser, const char *text) {
+    pyr_problem *problem = NULL;
+    pyr_error error;
+    if (pyr_problem_open(&problem, &(pyr_rules){name, parser == 'r' ? text : NULL}, &error) !=
+        PYR_OK)
+        return;
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    pyr_cursor cursor = pyr_cursor_on("fuzz", text);
+    pyr_list items =
+        pyr_list_of(parser == 'q' ? sizeof(pyr_turn) : puzzle->stickers * sizeof(pyr_colour));
+    uint16_t values[2][PYR_MAX_POINTS];
+    bool has_repaint = false;
+    size_t length = 0;
+    if (parser == 'q')
+        (void)pyr_sequence_expand(&items, &length, text, puzzle, problem->metric, &error);
+    else if (pyr_format_has_positions(cursor))
+        (void)pyr_format_read_positions(&items, cursor, puzzle, &error);
+    else
+        (void)pyr_contest_read(values[0], values[1], &has_repaint, &cursor, puzzle, &error);
+    pyr_list_clear(&items);
+    pyr_problem_close(problem);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    pyr_text decoded = {0};
+    pyr_error error;
+    if (size > 0 && pyr_input_decode(&decoded, data + 1, size - 1, &error) == PYR_OK) {
+        const char *text = pyr_text_string(&decoded);
+        if (*data == 'p')
+            read_puzzle(text);
+        else if (*data != 'r' || *text != '@') /* which would read a file */
+            read_for(*data == 's' ? "pyraminx" : "pyramid", *data, text);
+    }
+    pyr_text_clear(&decoded);
+    return 0;
+}

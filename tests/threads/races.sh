@@ -1,0 +1,23 @@
+# Each parallel path, for a build with ThreadSanitizer. A race ends the tool with status 66.
+export TSAN_OPTIONS=halt_on_error=1
+
+# The sanitizer's fixed layout can clash with a randomised address space.
+tool() {
+    setarch "$(uname -m)" -R true 2>/dev/null && set -- setarch "$(uname -m)" -R "$@"
+    "$@" --quiet --threads 3 >out
+}
+
+test_the_sparse_engine_and_the_solver_have_no_races() {
+    tool pyramid-enumerate --repaint shift --max-depth 7 --hardest 50 --memory 60M
+    tool pyramid-enumerate --repaint scatter --max-depth 7 --no-table --memory 16M
+    same "$(layers shift) $(layers scatter)" "$(reference_layers shift any 7) $(reference_layers scatter any 7)"
+    tool pyramid-solve --repaint reverse --scramble 'xu*vw*xU*vW*ux' --count
+}
+
+test_the_dense_engine_and_the_audit_have_no_races() {
+    tool pyramid-enumerate --repaint edge-flip --engine dense --hardest 20
+    tool pyramid-enumerate --repaint edge-swap --engine dense --hardest 20 --memory 13500K
+    tool pyramid-enumerate --puzzle quadrants --engine dense
+    same "$(layers edge-flip) $(layers edge-swap)" "$(reference_layers edge-flip any) $(reference_layers edge-swap any)"
+    tool pyramid-db verify quadrants --all
+}
