@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # run.sh BUILD TEST...: runs cmocka programs, and the test_* functions of shell files.
 # Each function runs in an empty folder of its own, with the tools on PATH, and stops at the first
-# command that fails. ONLY=pattern runs just the shell tests whose names match.
+# command that fails. ONLY=pattern runs just the shell tests whose names match, and JOBS says how
+# many run at once.
 set -u
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 BUILD=$(cd "$1" && pwd)
@@ -20,42 +21,59 @@ if [[ -n ${RUNNER:-} ]]; then
     chmod +x "$work"/bin/*
     PATH=$work/bin:$PATH
 fi
-passed=0 failed=0 skipped=0
+jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
+started=0
+: >"$work/tally"
 
+# Each of these two adds a line `passed failed` to the tally.
 run_program() {
-    CMOCKA_MESSAGE_OUTPUT=TAP ${RUNNER:-} "$1" >"$work/log" 2>&1
-    local status=$? bad
-    bad=$(grep -c '^not ok' "$work/log")
-    passed=$((passed + $(grep -c '^ok' "$work/log")))
-    if ((status != 0 || bad > 0)); then
-        failed=$((failed + (bad > 0 ? bad : 1)))
-        echo "FAILED $1"
-        grep -v '^ok' "$work/log"
-    fi
+    local log=$work/${1##*/}.log status bad
+    CMOCKA_MESSAGE_OUTPUT=TAP ${RUNNER:-} "$1" >"$log" 2>&1
+    status=$?
+    bad=$(grep -c '^not ok' "$log")
+    ((status == 0 || bad > 0)) || bad=1
+    echo "$(grep -c '^ok' "$log") $bad" >>"$work/tally"
+    ((bad == 0)) || printf 'FAILED %s\n%s\n' "$1" "$(grep -v '^ok' "$log")"
 }
 
 run_function() {
+    local log=$work/$2.log
     mkdir "$work/$2"
     (cd "$work/$2" && exec bash -c '. "$ROOT/tests/support/shell.sh"; . "$0"; "$1"' "$1" "$2") \
-        </dev/null >"$work/log" 2>&1
+        >"$log" 2>&1
     case $? in
-    0) passed=$((passed + 1)) ;;
-    77) skipped=$((skipped + 1)) && echo "skipped $2: $(tail -n 1 "$work/log")" ;;
-    *) failed=$((failed + 1)) && echo "FAILED $2" && tail -n 20 "$work/log" ;;
-    esac
+    0) echo 1 0 ;;
+    77) echo 0 0 && echo "skipped $2: $(tail -n 1 "$log")" >&3 ;;
+    *) echo 0 1 && printf 'FAILED %s\n%s\n' "$2" "$(tail -n 20 "$log")" >&3 ;;
+    esac 3>&1 >>"$work/tally"
     chmod -R u+w "$work/$2" && rm -rf "${work:?}/$2"
 }
 
+# Without job control, a command in the background would ignore the SIGINT that tests send.
+start() {
+    while (($(jobs -pr | wc -l) >= jobs)); do wait -n; done
+    set -m
+    "$@" </dev/null &
+    set +m
+    started=$((started + 1))
+}
+
+trap 'for job in $(jobs -p); do kill -- "-$job"; done; exit 130' INT TERM
 for test in "$@"; do
     echo "$test"
     if [[ $test == *.sh ]]; then
         for name in $(sed -n 's/^\(test_[a-z0-9_]*\)().*/\1/p' "$test" | grep -e "${ONLY:-}"); do
-            run_function "$ROOT/$test" "$name"
+            start run_function "$ROOT/$test" "$name"
         done
     elif [[ -z ${ONLY:-} ]]; then
-        run_program "$test"
+        start run_program "$test"
     fi
 done
+wait
 
-echo "$passed passed, $failed failed$( ((skipped > 0)) && echo ", $skipped skipped")"
-((failed == 0))
+# A test that left no line has failed too.
+awk -v started="$started" '{ passed += $1; failed += $2 } END {
+    failed += started - NR
+    printf "%d passed, %d failed\n", passed, failed
+    exit failed > 0 || started == 0
+}' "$work/tally"

@@ -84,7 +84,7 @@ static pyr_status add_system(pyr_constituent *part, const pyr_point *roots, cons
 static pyr_status find_systems(pyr_constituent *part, const pyr_action *action,
                                const pyr_chain *chain, pyr_point first, pyr_error *error) {
     pyr_point start[PYR_MAX_POINTS];
-    pyr_point forest[PYR_MAX_POINTS];
+    pyr_point forest[PYR_MAX_POINTS] = {0};
     for (size_t point = 0; point < action->degree; point++)
         forest[point] = part->members[point] ? first : (pyr_point)point;
     PYR_TRY(add_system(part, forest, chain, first, error));

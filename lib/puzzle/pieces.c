@@ -33,7 +33,7 @@ static pyr_status add_colours(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_erro
 
 pyr_status pyr_pieces_init(pyr_puzzle *puzzle, const char *name, const pyr_set *sets, size_t count,
                            const pyr_slot *goal, pyr_error *error) {
-    pyr_slot plain[PYR_MAX_POINTS];
+    pyr_slot plain[PYR_MAX_POINTS] = {0};
     size_t stickers = 0;
     for (size_t set = 0; set < count; set++)
         stickers += sets[set].pieces * sets[set].sides;
@@ -127,7 +127,7 @@ void pyr_slots_of_colouring(pyr_slot *slots, const pyr_puzzle *puzzle,
 }
 
 void pyr_pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
-    pyr_slot all[PYR_MAX_POINTS];
+    pyr_slot all[PYR_MAX_POINTS] = {0};
     const pyr_slot *slots = all;
     pyr_slots_of_colouring(all, puzzle, colouring);
     for (size_t index = 0; index < puzzle->sets.count; index++) {

@@ -85,8 +85,10 @@ void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const b
     const pyr_set *sets = puzzle->sets.items;
     bool whole = puzzle->sets.count > 0;
     size_t written = 0;
-    for (size_t i = 0; i < puzzle->sets.count; i++)
-        whole = whole && marked_in(&sets[i], marked) % (sets[i].pieces * sets[i].sides) == 0;
+    for (size_t i = 0; i < puzzle->sets.count; i++) {
+        const size_t count = marked_in(&sets[i], marked);
+        whole = whole && (count == 0 || count == sets[i].pieces * sets[i].sides);
+    }
     for (size_t i = 0; whole && i < puzzle->sets.count; i++)
         if (marked_in(&sets[i], marked) > 0)
             pyr_text_printf(text, "%s %s%s", written++ == 0 ? "the" : " and", sets[i].name,

@@ -36,7 +36,7 @@ static void count_colours(inquiry *self, size_t root) {
     uint16_t found[PYR_MAX_POINTS] = {0};
     uint16_t sorted[PYR_MAX_POINTS];
     uint16_t wanted[PYR_MAX_POINTS] = {0};
-    bool marked[PYR_MAX_POINTS];
+    bool marked[PYR_MAX_POINTS] = {0};
     mark_orbit(marked, self, root);
     for (size_t sticker = 0; sticker < action->degree; sticker++) {
         found[self->position[sticker]] += marked[sticker];
@@ -141,20 +141,20 @@ static pyr_status try_exchanges(inquiry *self, const pyr_set *set, pyr_error *er
 
 static pyr_status try_swaps(inquiry *self, pyr_error *error) {
     const size_t stickers = self->problem->stickers;
-    for (size_t pair = 0; pair < stickers * stickers && self->trials_left > 0 && is_open(self);
-         pair++) {
-        const pyr_point points[] = {(pyr_point)(pair / stickers), (pyr_point)(pair % stickers)};
-        pyr_point repair[PYR_MAX_POINTS];
-        bool mends = false;
-        if (points[0] >= points[1] || self->roots[points[0]] != self->roots[points[1]])
-            continue;
-        pyr_perm_cycle(repair, points, 2, stickers);
-        PYR_TRY(would_mend(&mends, self, repair, error));
-        if (mends)
-            pyr_text_printf(&self->reason,
-                            "it could be solved if stickers %d and %d changed places, and no "
-                            "sequence of moves does just that",
-                            points[0] + 1, points[1] + 1);
+    for (pyr_point a = 0; a < stickers; a++) {
+        for (pyr_point b = a + 1; b < stickers && self->trials_left > 0 && is_open(self); b++) {
+            pyr_point repair[PYR_MAX_POINTS];
+            bool mends = false;
+            if (self->roots[a] != self->roots[b])
+                continue;
+            pyr_perm_cycle(repair, (pyr_point[]){a, b}, 2, stickers);
+            PYR_TRY(would_mend(&mends, self, repair, error));
+            if (mends)
+                pyr_text_printf(&self->reason,
+                                "it could be solved if stickers %d and %d changed places, and no "
+                                "sequence of moves does just that",
+                                a + 1, b + 1);
+        }
     }
     return PYR_OK;
 }

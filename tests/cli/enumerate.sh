@@ -128,8 +128,8 @@ test_forward_runs_measure_the_distance_from_a_colouring() {
 test_a_job_that_cannot_fit_is_refused_beforehand() {
     refuses 3 're-paint scatter' pyramid-enumerate --repaint scatter --memory 1G
     grep -Eq -- '--max-depth [0-9]+ fits: at most .* of memory' err
-    refuses 3 'does not fit in memory' pyramid-enumerate --repaint tip-swap --engine dense --memory 500M
-    grep -q -- '--no-table fits' err
+    refuses 3 'does not fit in memory' pyramid-enumerate --repaint tip-swap --engine dense --memory 16M
+    grep -q 'it has 16 MiB of memory' err
     refuses 3 'does not fit on the disk' pyramid-enumerate --repaint scatter --max-depth 17 --memory 4000000T
     refuses 3 'dense engine needs' pyramid-enumerate --repaint shift --engine dense --max-depth 2
     [[ ! -e pyramid.db ]]

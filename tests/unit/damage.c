@@ -1,6 +1,5 @@
 /* Results that are wrong although their checksums are right, which only a fault in the code or in
  * memory could make. */
-#include "../support/check.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +11,8 @@
 #include "search/table/audit.h"
 #include "store/merge.h"
 #include "store/writer.h"
+
+#include "../support/check.h"
 
 typedef struct bench {
     pyr_problem *problem;

@@ -97,7 +97,7 @@ TEST(a_one_way_move_is_undone_by_repeating_it) {
     OK(pyr_sequence_parse(&turns, "(**)'", &problem->puzzle, &error));
     assert_int_equal(turns.count, 34);
     for (size_t i = 0; i < turns.count; i++)
-        assert_int_equal(((const pyr_turn *)turns.items)[i].sign, 1);
+        assert_int_equal(((const pyr_turn *)turns.items)[i].power, 1);
     pyr_list_clear(&turns);
     pyr_problem_close(problem);
 }

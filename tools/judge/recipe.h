@@ -26,7 +26,7 @@ typedef struct recipe {
     /* Of the solution, for fill_word. The character before a '+' is repeated to reach the depth. */
     const char *pattern;
     demand wants;
-    int defeats; /* a mistake that the test must expose, or 0 */
+    uint8_t defeats; /* a mistake that the test must expose, or 0 */
     bool sample;
 } recipe;
 

@@ -93,11 +93,11 @@ static void settle_limits(session *self) {
 
 static verdict judge_seen(session *self, const char *stem) {
     pyr_text_put(&self->seen.output, "\n"); /* a stream in memory may not be empty */
-    FILE *files[] = {fopen(path_of(self, stem, ".in"), "rb"),
-                     fopen(path_of(self, stem, ".ans"), "rb"),
-                     fmemopen(self->seen.output.bytes.items, self->seen.output.bytes.count, "rb")};
+    FILE *files[3] = {fopen(path_of(self, stem, ".in"), "rb"),
+                      fopen(path_of(self, stem, ".ans"), "rb"),
+                      fmemopen(self->seen.output.bytes.items, self->seen.output.bytes.count, "rb")};
     const verdict said = judge_output(&self->shop->rules, files[0], files[1], files[2]);
-    for (size_t i = 0; i < PYR_COUNT(files); i++)
+    for (size_t i = 0; i < 3; i++)
         if (files[i] != NULL)
             (void)fclose(files[i]);
     return said;
@@ -108,7 +108,8 @@ static void quote(pyr_text *text, const char *label, const pyr_text *bytes) {
     size_t count = PYR_MIN(bytes->bytes.count, 160);
     while (count > 0 && at[count - 1] == '\n')
         count--;
-    pyr_text_printf(text, count > 0 ? "\n  %-8s " : "", label);
+    if (count > 0)
+        pyr_text_printf(text, "\n  %-8s ", label);
     for (size_t i = 0; i < count; i++)
         pyr_text_printf(text,
                         at[i] >= ' ' && at[i] < 0x7f ? "%c"

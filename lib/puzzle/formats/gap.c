@@ -35,7 +35,9 @@ static void blank_out(char *text) {
 }
 
 static bool starts_cycle(const char *at) {
-    const char next = at[0] == '(' ? at[1 + strspn(at + 1, " \n")] : '\0';
+    if (at[0] != '(')
+        return false;
+    const char next = at[1 + strspn(at + 1, " \n")];
     return pyr_is_digit(next) || next == ')';
 }
 

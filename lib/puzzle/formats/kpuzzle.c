@@ -2,6 +2,8 @@
 #include "base/json.h"
 #include "puzzle/formats/reading.h"
 
+#include <stdio.h>
+
 static pyr_status need(const pyr_json **member, const pyr_json *object, const char *key,
                        pyr_json_kind kind, pyr_reading *in) {
     static const char *const kinds[] = {"an object", "an array", "a string", "a whole number"};
@@ -105,9 +107,8 @@ static pyr_status add_inverses(pyr_reading *in, const char *place) {
             pyr_puzzle_find_move(puzzle, name, length) < puzzle->moves.count)
             continue;
         PYR_TAKE(texts, &in->pool, 2 * length + 4, in->error);
-        memcpy(texts, name, length);
-        memcpy(texts + length + 1, name, length + 1);
-        texts[2 * length + 2] = '\'';
+        /* Two strings: the name R, and its definition R''. */
+        (void)snprintf(texts, 2 * length + 4, "%.*s%c%s'", (int)length, name, '\0', name);
         PYR_TRY(pyr_define_move(in, place, texts, NULL, texts + length + 1, PYR_SPARE));
     }
     return PYR_OK;

@@ -205,7 +205,7 @@ pyr_status pyr_cosets_locate(pyr_cell *cell, pyr_locator *locator, const pyr_col
                             merged * sizeof *places, error));
     pyr_pull(renaming, colouring, places, merged);
     pyr_half_pack(key, action, renaming, merged);
-    PYR_TRY(pyr_map_get_stored(&column, &locator->room, &locator->parts[PYR_MATRIX_COLUMNS], key,
+    PYR_TRY(pyr_map_get_stored(&column, &locator->room, &locator->columns, key,
                                pyr_half_words(action, merged), error));
     if (column != 0)
         *cell = (pyr_cell){pyr_entry_number(row), 0, pyr_entry_number(column)};

@@ -9,6 +9,10 @@ enum {
     COLUMNS
 };
 
+enum {
+    SMALL_MAP = 1 << 20 /* bytes, which cost less to read whole than a chunk for each lookup */
+};
+
 /* Leaves all eight colours as they are. */
 static const uint32_t SAME_NAMES = 0x76543210;
 
@@ -72,7 +76,13 @@ pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
                 half->stickers[half->degree++] = (pyr_point)sticker;
         half->words = pyr_half_words(&problem->action, half->degree);
     }
-    return PYR_OK;
+    locator->columns = parts[PYR_MATRIX_COLUMNS];
+    if (locator->columns.data != NULL || locator->columns.size > SMALL_MAP)
+        return PYR_OK;
+    uint8_t *copy = NULL;
+    PYR_TAKE(copy, &locator->pool, locator->columns.size, error);
+    locator->columns.data = copy;
+    return pyr_source_read(copy, &parts[PYR_MATRIX_COLUMNS], 0, locator->columns.size, error);
 }
 
 void pyr_locator_clear(pyr_locator *locator) {
@@ -109,8 +119,8 @@ pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *co
     if (action->renaming)
         rename_all(half, compose(pyr_entry_extra(row), normaliser), columns->degree);
     pyr_half_pack(key, action, half, columns->degree);
-    PYR_TRY(pyr_map_get_stored(&column, &locator->room, &locator->parts[PYR_MATRIX_COLUMNS], key,
-                               columns->words, error));
+    PYR_TRY(
+        pyr_map_get_stored(&column, &locator->room, &locator->columns, key, columns->words, error));
     if (column != 0)
         *cell =
             (pyr_cell){pyr_entry_number(row), pyr_entry_extra(column), pyr_entry_number(column)};

@@ -41,6 +41,7 @@ typedef struct pyr_half {
 typedef struct pyr_locator {
     const pyr_problem *problem;
     const pyr_source *parts;
+    pyr_source columns; /* that part, or a copy in memory */
     pyr_grid grid;
     pyr_half halves[2]; /* rows, then columns */
     pyr_list room;

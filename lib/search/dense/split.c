@@ -133,7 +133,7 @@ void pyr_project_colours(pyr_colour *colouring, const pyr_puzzle *puzzle, bool k
 }
 
 static pyr_status find_twists(pyr_split *split, const pyr_problem *problem, pyr_error *error) {
-    pyr_colour projected[PYR_MAX_POINTS];
+    pyr_colour projected[PYR_MAX_POINTS] = {0};
     pyr_action action = problem->action;
     half halves[2] = {{0}};
     if (problem->puzzle.facets == NULL || action.renaming)

@@ -161,7 +161,8 @@ static pyr_status try_powers(search *self, const pyr_word *word, pyr_error *erro
             continue;
         pyr_text_put(&self->core, exponent > 1 ? "(" : "");
         write_word(&self->core, self, &self->words, word);
-        pyr_text_printf(&self->core, exponent > 1 ? ")%zu" : "", (size_t)exponent);
+        if (exponent > 1)
+            pyr_text_printf(&self->core, ")%zu", (size_t)exponent);
         PYR_TRY(offer(self, power, error));
     }
     return PYR_OK;
@@ -187,7 +188,7 @@ static pyr_status try_commutator(search *self, const pyr_word *a, const pyr_word
 /* The later a word is in the list, the fewer partners it gets. */
 static pyr_status try_words(search *self, pyr_error *error) {
     const size_t count = self->words.entries.count;
-    const size_t share = COMMUTATOR_EFFORT / self->degree / pyr_bits_for(count + 1);
+    const size_t share = COMMUTATOR_EFFORT / PYR_MAX(self->degree * pyr_bits_for(count + 1), 1);
     for (size_t a = 1; a < count; a++) {
         const pyr_word *word = pyr_words_at(&self->words, a);
         for (size_t b = 1; b < count && b <= share / a; b++)

@@ -24,7 +24,7 @@ static size_t single_cycle(pyr_point *points, const pyr_point *perm, size_t degr
 static pyr_status take_shortest(const char **kept, pyr_singmaster *method, const pyr_macros *book,
                                 size_t arity, pyr_error *error) {
     const pyr_macro *best = NULL;
-    pyr_point points[3];
+    pyr_point points[3] = {0};
     pyr_text text = {0};
     for (size_t i = 0; i < book->entries.count; i++) {
         const pyr_macro *macro = pyr_macros_at(book, i);
@@ -108,7 +108,7 @@ void pyr_singmaster_set_up(pyr_text *setup, pyr_text *tool, const pyr_singmaster
         const pyr_step move = (pyr_step)(method->first_moves[number_of(method, at)] - 1);
         pyr_text_put(setup, count > 0 && !problem->puzzle.letters ? " " : "");
         pyr_problem_write_path(setup, problem, &move, 1);
-        for (size_t i = 0; i < method->arity; i++)
+        for (size_t i = 0; i < PYR_COUNT(at); i++)
             at[i] = problem->moves[move].away[at[i]];
     }
 }

@@ -93,14 +93,17 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
         (void)pyr_key_encode(name, reader->codec, node->colouring);
 }
 
+#define NOT_WANTED(code) ((code) | (uint64_t)1 << 40)
+
 /* What a matrix says of a node. */
 typedef struct reading {
     uint64_t code;
     bool is_target;
 } reading;
 
+/* Given a code that is `wanted`, it stops at the first bit that differs, and gives NOT_WANTED. */
 static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node *node,
-                              pyr_error *error) {
+                              uint64_t wanted, pyr_error *error) {
     const pyr_table *table = reader->table;
     pyr_cell cell = {0};
     if (table->matrix != NULL)
@@ -114,23 +117,27 @@ static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node
         PYR_TRY(
             pyr_source_view(&byte, &reader->room.index, &table->parts[part], number / 8, 1, error));
         found->code = found->code << 1 | (*byte >> number % 8 & 1U);
+        if (wanted != 0 && found->code != wanted >> (part - PYR_MATRIX_PARTS)) {
+            found->code = NOT_WANTED(wanted);
+            break;
+        }
     }
     return PYR_OK;
 }
 
 /* Finding a depth and then a path asks the same questions twice, at four chunks each. */
 static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *node,
-                            pyr_error *error) {
+                            uint64_t wanted, pyr_error *error) {
     uint64_t key[PYR_MAX_KEY_WORDS];
     if (reader->table->matrix != NULL || !pyr_key_encode(key, reader->codec, node->colouring))
-        return read_planes(found, reader, node, error);
+        return read_planes(found, reader, node, wanted, error);
     const uint64_t known = pyr_map_get(&reader->recent, key);
     *found = (reading){known >> 2, known >> 1 & 1};
-    if (known != 0)
+    if (known != 0 && (found->code < NOT_WANTED(0) || found->code == NOT_WANTED(wanted)))
         return PYR_OK;
     if (reader->recent.count == MAX_RECENT)
         pyr_map_clear(&reader->recent);
-    PYR_TRY(read_planes(found, reader, node, error));
+    PYR_TRY(read_planes(found, reader, node, wanted, error));
     return pyr_map_put(&reader->recent, key, found->code << 2 | (uint64_t)found->is_target << 1 | 1,
                        error);
 }
@@ -147,7 +154,7 @@ static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
             if (problem->moves[move].reversible != reversible)
                 continue;
             pyr_reader_move(next, reader, node, move);
-            PYR_TRY(read_code(found, reader, next, error));
+            PYR_TRY(read_code(found, reader, next, wanted, error));
             if (found->code == wanted)
                 return PYR_OK;
         }
@@ -174,7 +181,7 @@ pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour 
     pyr_node node;
     reading found;
     PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
-    PYR_TRY(read_code(&found, reader, &node, error));
+    PYR_TRY(read_code(&found, reader, &node, 0, error));
     *depth = found.code == 0 ? PYR_NO_DEPTH : found.code - 1;
     if (found.code == 0 || table->encoding == PYR_MATRIX_DEPTH)
         return PYR_OK;
@@ -189,7 +196,7 @@ pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *nod
         PYR_TRY(find_key(&at, reader, node->colouring, depth, depth, error));
     } else {
         reading found;
-        PYR_TRY(read_code(&found, reader, node, error));
+        PYR_TRY(read_code(&found, reader, node, pyr_depth_code(table->encoding, depth), error));
         at = found.code == pyr_depth_code(table->encoding, depth) ? depth : PYR_NO_DEPTH;
         /* The same residue may lie three layers up, if the table goes that far. */
         if (at == depth && table->encoding == PYR_MATRIX_MOD3 && !close &&
