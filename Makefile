@@ -40,7 +40,7 @@ tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/kit/*.c tools/common/*.c
 kit_of = $(sort $(wildcard tools/$(1)/kit/*))
 embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
 run_tests = @RUNNER='$(RUNNER)' bash tests/run.sh $(BUILD)
-variant = @$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
+variant = +@$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
 
 LIBRARY = $(BUILD)/libpyramid.a
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
