@@ -31,6 +31,7 @@ static pyr_status commit_in_turn(team *crew, size_t worker, size_t task, pyr_err
 }
 
 static void work(team *crew) {
+    (void)atomic_load(&crew->workers); /* for ThreadSanitizer: see work_together */
     const size_t worker = atomic_fetch_add(&crew->workers, 1);
     const pyr_tasks *tasks = crew->tasks;
     pyr_error error;

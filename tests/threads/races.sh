@@ -19,5 +19,6 @@ test_the_dense_engine_and_the_audit_have_no_races() {
     tool pyramid-enumerate --repaint edge-swap --engine dense --hardest 20 --memory 13500K
     tool pyramid-enumerate --puzzle quadrants --engine dense
     same "$(layers edge-flip) $(layers edge-swap)" "$(reference_layers edge-flip any) $(reference_layers edge-swap any)"
-    tool pyramid-db verify quadrants --all
+    tool pyramid-enumerate --puzzle pancake:7 --engine dense --name pancakes
+    tool pyramid-db verify pancakes --all
 }

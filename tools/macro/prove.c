@@ -86,11 +86,9 @@ static pyr_status list_swaps(proof *self, size_t *kinds, pyr_pool *pool, pyr_err
         ++*kinds;
         for (size_t i = 0; i <= symmetries->count; i++) {
             const pyr_point *image = i > 0 ? pyr_list_at(symmetries, i - 1) : NULL;
-            const pyr_point a =
-                image != NULL ? image[pair / stickers] : (pyr_point)(pair / stickers);
-            const pyr_point b =
-                image != NULL ? image[pair % stickers] : (pyr_point)(pair % stickers);
-            const pyr_point points[] = {PYR_MIN(a, b), PYR_MAX(a, b)};
+            const size_t a = image != NULL ? image[pair / stickers] : pair / stickers;
+            const size_t b = image != NULL ? image[pair % stickers] : pair % stickers;
+            const pyr_point points[] = {(pyr_point)PYR_MIN(a, b), (pyr_point)PYR_MAX(a, b)};
             if (!done[points[0] * stickers + points[1]])
                 PYR_TRY(conjugate(self, points, *kinds, error));
             done[points[0] * stickers + points[1]] = true;
