@@ -2,8 +2,13 @@
 
 #include <sched.h>
 #include <stdbool.h>
+#include <time.h>
 
 #include "base/memory.h"
+
+enum {
+    YIELDS_BEFORE_SLEEP = 200
+};
 
 typedef struct team {
     const pyr_tasks *tasks;
@@ -15,15 +20,24 @@ typedef struct team {
     atomic_int status;
 } team;
 
+/* After a long wait the other thread has most likely lost its core. Yielding keeps this core busy,
+ * and only sleeping lets the system hand it over. */
+static void give_way(size_t tries) {
+    if (tries < YIELDS_BEFORE_SLEEP)
+        (void)sched_yield();
+    else
+        (void)nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
+}
+
 static bool has_failed(team *crew) {
     return atomic_load(&crew->status) != PYR_OK;
 }
 
 static pyr_status commit_in_turn(team *crew, size_t worker, size_t task, pyr_error *error) {
-    while (atomic_load(&crew->committed) != task) {
+    for (size_t tries = 0; atomic_load(&crew->committed) != task; tries++) {
         if (has_failed(crew))
             return PYR_OK;
-        (void)sched_yield();
+        give_way(tries);
     }
     PYR_TRY(crew->tasks->commit(crew->tasks->context, worker, task, error));
     atomic_store(&crew->committed, task + 1);
@@ -67,8 +81,8 @@ pyr_status pyr_parallel(const pyr_tasks *tasks, size_t threads, pyr_error *error
 }
 
 void pyr_lock_take(pyr_lock *lock) {
-    while (atomic_exchange(&lock->held, true))
-        (void)sched_yield();
+    for (size_t tries = 0; atomic_exchange(&lock->held, true); tries++)
+        give_way(tries);
 }
 
 void pyr_lock_release(pyr_lock *lock) {
