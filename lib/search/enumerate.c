@@ -37,11 +37,8 @@ static pyr_status checkpoint(runner *self, pyr_error *error) {
         return PYR_OK;
     const double start = pyr_machine_seconds();
     PYR_TRY(sample(self, job->hardest, true, error));
-    if (job->tabled) {
-        PYR_TRY(pyr_instances_solve(&self->instances, engine, error));
-        if (sink->parts.append != NULL)
-            PYR_TRY(engine->type->flush(engine, error));
-    }
+    if (job->tabled)
+        PYR_TRY(pyr_instances_solve(&self->instances, engine, sink->parts.append != NULL, error));
     PYR_TRY(pyr_relay_drain(self->relay, error));
     PYR_TRY(sink->publish(sink->context,
                           &(pyr_checkpoint){&engine->table, job->tabled, &self->instances}, error));

@@ -77,7 +77,8 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
 
 typedef struct solving {
     pyr_instances *instances;
-    const pyr_engine *engine;
+    pyr_engine *engine;
+    bool flushing;
     pyr_descent *descents; /* by worker */
     pyr_step *paths;
     pyr_lock pool_lock;
@@ -90,8 +91,7 @@ static pyr_status keep_text(const char **kept, solving *self, pyr_text *text, py
     return status;
 }
 
-static pyr_status solve_one(void *context, size_t worker, size_t index, pyr_error *error) {
-    solving *self = context;
+static pyr_status solve_one(solving *self, size_t worker, size_t index, pyr_error *error) {
     const pyr_problem *problem = self->engine->setup.codec->problem;
     pyr_instance *instance = pyr_list_at(&self->instances->list, index);
     pyr_descent *descent = &self->descents[worker];
@@ -112,21 +112,28 @@ static pyr_status solve_one(void *context, size_t worker, size_t index, pyr_erro
     return status == PYR_OK ? keep_text(&instance->solutions, self, &text, error) : status;
 }
 
+static pyr_status run_task(void *context, size_t worker, size_t task, pyr_error *error) {
+    solving *self = context;
+    if (task > 0)
+        return solve_one(self, worker, task - 1, error);
+    return self->flushing ? self->engine->type->flush(self->engine, error) : PYR_OK;
+}
+
 static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_error *error) {
     const pyr_engine *engine = self->engine;
     PYR_TAKE(self->paths, pool, threads * engine->table.depth, error);
     PYR_TAKE(self->descents, pool, threads, error);
     for (size_t i = 0; i < threads; i++)
         PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, &engine->table, error));
-    return pyr_parallel(&(pyr_tasks){self->instances->list.count, solve_one, NULL, self}, threads,
+    return pyr_parallel(&(pyr_tasks){1 + self->instances->list.count, run_task, NULL, self}, threads,
                         error);
 }
 
-pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_engine *engine,
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,
                                pyr_error *error) {
     const size_t threads =
         PYR_MIN(engine->setup.means.threads, 1 + instances->list.count / INSTANCES_PER_TASK);
-    solving self = {.instances = instances, .engine = engine};
+    solving self = {.instances = instances, .engine = engine, .flushing = flushing};
     pyr_pool pool = {0};
     const pyr_status status = solve_all(&self, &pool, threads, error);
     for (size_t i = 0; self.descents != NULL && i < threads; i++)

@@ -34,8 +34,9 @@ bool pyr_sample_draws(double size, uint64_t total, size_t count);
 pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
                             size_t count, bool hardest, pyr_error *error);
 
-/* Gives each instance its first shortest solution, replayed, and the number of them. */
-pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_engine *engine,
+/* Gives each instance its first shortest solution, replayed, and the number of them. If `flushing`,
+ * one of the threads flushes the engine meanwhile, since that is mostly a wait for the disk. */
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,
                                pyr_error *error);
 
 #endif

@@ -1,7 +1,9 @@
 #include "store/chunks.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 enum {
@@ -102,10 +104,27 @@ static pyr_status insert_chunks(pyr_drafter *self, const uint8_t *bytes, size_t 
     return PYR_OK;
 }
 
+/* Sets the disk to work on the log now, so that SQLite's next sync finds little to wait for. It is
+ * only a hint. SQLite holds no lock on the log, so closing it here releases none. */
+static void start_writing_back(const pyr_store *store) {
+#ifdef __linux__
+    const char *log = sqlite3_filename_wal(sqlite3_db_filename(store->db, "main"));
+    const int file = open(log, O_RDONLY | O_CLOEXEC);
+    if (file >= 0) {
+        (void)sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+        (void)close(file);
+    }
+#else
+    (void)store;
+#endif
+}
+
 static pyr_status write_chunks(pyr_drafter *self, const uint8_t *bytes, size_t size,
                                pyr_error *error) {
     PYR_TRY(pyr_sql_begin(self->store, error));
-    return pyr_sql_end(self->store, insert_chunks(self, bytes, size, error), error);
+    PYR_TRY(pyr_sql_end(self->store, insert_chunks(self, bytes, size, error), error));
+    start_writing_back(self->store);
+    return PYR_OK;
 }
 
 static pyr_status write_waiting(pyr_drafter *self, pyr_error *error) {
