@@ -50,15 +50,27 @@ workload() { # times memory-target option...
     figure 'memory' "$bytes / 1e9" GB ${gigabytes:+'<=' $gigabytes}
 }
 
-variations() { # times scaling-target option...
-    local times=$1 scaling=$2
+median() {
+    printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"
+}
+
+# The speed of a shared machine drifts, so each round times the plain run beside its variations.
+variations() { # rounds scaling-target option...
+    local rounds=$1 scaling=$2 base single=() portable=() stored=()
     shift 2
-    enumerate "$times" --no-table "$@" --threads 1
-    figure '2 threads against 1' "$seconds / $plain" x ${scaling:+'>=' $scaling}
-    PYRAMID_KERNEL=portable enumerate "$times" --no-table "$@"
-    figure 'time of the portable kernel' "$seconds / $plain" x '<=' 3
-    enumerate "$times" "$@"
-    figure 'time when storing the table' "$seconds / $plain" x '<=' 2
+    while ((rounds-- > 0)); do
+        enumerate 1 --no-table "$@"
+        base=$seconds
+        enumerate 1 --no-table "$@" --threads 1
+        single+=("$(awk "BEGIN { print $seconds / $base }")")
+        PYRAMID_KERNEL=portable enumerate 1 --no-table "$@"
+        portable+=("$(awk "BEGIN { print $seconds / $base }")")
+        enumerate 1 "$@"
+        stored+=("$(awk "BEGIN { print $seconds / $base }")")
+    done
+    figure '2 threads against 1' "$(median "${single[@]}")" x ${scaling:+'>=' $scaling}
+    figure 'time of the portable kernel' "$(median "${portable[@]}")" x '<=' 3
+    figure 'time when storing the table' "$(median "${stored[@]}")" x '<=' 2
     measure 3 dd if="$PYRAMID_DB" of="$work/copy" bs=1048576 conv=fsync status=none
     figure 'copying that database to disk, for scale' "$seconds" s
     rm "$work/copy"
@@ -66,16 +78,18 @@ variations() { # times scaling-target option...
 
 # Times a query for each of the deepest stored positions, and reports the slowest.
 queries() { # label database
-    local i slowest=0 most=0
+    local i base slowest=0 ratio=0 most=0
     for i in 0 1 2 3 4 5 6 7 8 9; do
         sqlite3 "$PYRAMID_DB" "SELECT input FROM hardest LIMIT 1 OFFSET $i" >"$work/instance"
+        measure 31 sqlite3 :memory: 'select 1'
+        base=$seconds
         INPUT=$work/instance measure 31 pyramid-solve --db "$2" "${@:3}"
         slowest=$(awk "BEGIN { print ($seconds > $slowest ? $seconds : $slowest) }")
+        ratio=$(awk "BEGIN { print ($seconds / $base > $ratio ? $seconds / $base : $ratio) }")
         most=$((bytes > most ? bytes : most))
     done
-    measure 101 sqlite3 :memory: 'select 1'
     figure "query $1" "1000 * $slowest" ms
-    figure "  against sqlite3 'select 1'" "$slowest / $seconds" x '<=' 5
+    figure "  against sqlite3 'select 1'" "$ratio" x '<=' 5
     figure '  memory' "$most / 1e6" MB '<=' 20
 }
 
@@ -87,7 +101,7 @@ bench_main() {
     local reverse='--repaint reverse --goal fixed' swap_rate
     workload 5 1 $reverse --max-depth 9
     against_peer '' "$(peer_seconds "$reverse" 9 42336244 -F '')" 1 8
-    variations 5 1.7 $reverse --max-depth 9
+    variations 11 1.7 $reverse --max-depth 9
     queries 'from the sparse table, 9 moves' "$PYRAMID_DB" --goal fixed
 
     workload 21 1 --repaint edge-flip --goal fixed
@@ -97,7 +111,7 @@ bench_main() {
     workload 5 1 --repaint tip-swap
     swap_rate="4837294080 / $plain"
     against_peer 'on the 2x2x2 cube' "$(cube_seconds)" '4837294080 / 88179840' 40
-    variations 5 1.7 --repaint tip-swap
+    variations 7 1.7 --repaint tip-swap
     queries 'from the dense table, 20 moves' "$PYRAMID_DB"
 
     workload 1 8 --repaint tip-exchange
@@ -157,7 +171,7 @@ bench_deep() {
     pyramid-group --repaint scatter --random 9 >"$work/nine"
     measure 1 pyramid-solve --repaint scatter --batch --verbose --quiet --threads 2 --memory 7G "$work/nine" 2>"$work/log"
     echo "  depths $(sed -n 's/^depth \([0-9]*\):.*/\1/p' "$work/log" | sort -n | tr '\n' ' ')"
-    figure 'median' "$(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log" | sort -n | sed -n 5p)" s '<=' 180
+    figure 'median' "$(median $(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log"))" s '<=' 180
     figure 'slowest' "$(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log" | sort -n | sed -n 9p)" s
     figure 'memory' "$bytes / 1e9" GB '<=' 8
     figure 'probes a second' "$(awk '$2 == "probes" { n += $1; s += $4 } END { print n / s }' "$work/log")" /s
