@@ -213,6 +213,17 @@ test_a_folder_is_replaced_only_if_the_tool_made_it() {
     refuses 2 '--out' pyramid-judge gen
 }
 
+# An orphan keeps its number until init has reaped it.
+was_killed() { # process
+    local tries
+    for ((tries = 0; tries < 200; tries++)); do
+        kill -0 "$1" 2>/dev/null || return 0
+        sleep 0.1
+    done
+    kill "$1"
+    fail "process $1 was left running"
+}
+
 test_stress_stops_whatever_misbehaves() {
     small gen --out s --count 1
     local stress=(pyramid-judge stress s --time-limit 0.5 --memory-limit 64M --)
@@ -224,9 +235,10 @@ test_stress_stops_whatever_misbehaves() {
     refuses 1 'used more than' pyramid-judge stress s --time-limit 20 --memory-limit 64M -- \
         awk 'BEGIN { for (;;) a[i++] = sprintf("%900d", i) }'
     refuses 1 'did not end' "${stress[@]}" sh -c 'sleep 99 & echo $! >one; setsid sleep 99 & echo $! >two; wait'
-    same "$(status_of kill -0 "$(cat one)") $(status_of kill -0 "$(cat two)")" '1 1'
+    was_killed "$(cat one)"
+    was_killed "$(cat two)"
     "${stress[@]}" sh -c 'sleep 99 & echo $! >one; cat s/*.ans' >table 2>err
-    same "$(status_of kill -0 "$(cat one)")" 1
+    was_killed "$(cat one)"
     refuses 2 'cannot run' "${stress[@]}" ./absent
     mkdir empty
     refuses 2 'no NAME.in' pyramid-judge stress empty -- true

@@ -198,5 +198,5 @@ test_a_read_only_folder_can_be_queried() {
         user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     fi
     same "$("${user[@]}" sqlite3 -init /dev/null pyramid.db 'SELECT depth_searched FROM runs')" 3
-    same "$("${user[@]}" ./pyramid-solve --scramble xu --stored-only)" UX
+    same "$("${user[@]}" ${RUNNER:-} ./pyramid-solve --scramble xu --stored-only)" UX
 }

@@ -68,9 +68,12 @@ static bool is_descendant(process one) {
     return one.parent == getpid();
 }
 
-/* Adds up this process's descendants, and sends each a signal unless that is 0. */
-static family survey(int signal_number) {
+/* Adds up this process's descendants, and kills them if asked to. That waits until all are found,
+ * because an emulator or an old kernel does not hand us the children of the dead. */
+static family survey(bool killing) {
     family all = {0};
+    pyr_list doomed = pyr_list_of(sizeof(pid_t));
+    pyr_error ignored; /* with no memory to wait in, the process is killed at once */
     DIR *listing = opendir("/proc");
     for (const struct dirent *item = NULL; listing != NULL && (item = readdir(listing)) != NULL;) {
         process one;
@@ -78,11 +81,15 @@ static family survey(int signal_number) {
             !is_descendant(one))
             continue;
         all = (family){all.seconds + one.seconds, all.bytes + one.bytes};
-        if (signal_number != 0)
-            (void)kill((pid_t)one.id, signal_number);
+        const pid_t id = (pid_t)one.id;
+        if (killing && pyr_list_append(&doomed, &id, 1, &ignored) != PYR_OK)
+            (void)kill(id, SIGKILL);
     }
     if (listing != NULL)
         (void)closedir(listing);
+    for (size_t i = 0; i < doomed.count; i++)
+        (void)kill(*(pid_t *)pyr_list_at(&doomed, i), SIGKILL);
+    pyr_list_clear(&doomed);
     return all;
 }
 
@@ -137,9 +144,9 @@ static void kill_and_reap(conduct *seen, pid_t child) {
     for (pid_t reaped = 0; reaped >= 0 || errno == EINTR;) {
         struct rusage used;
         int status = 0;
+        (void)survey(true);
         if (child > 0 && kill(-child, SIGKILL) != 0)
             (void)kill(child, SIGKILL);
-        (void)survey(SIGKILL);
         reaped = wait4(-1, &status, 0, &used);
         if (reaped < 0)
             continue;
@@ -164,7 +171,7 @@ static pyr_status follow(conduct *seen, pid_t child, int (*pipes)[2], const allo
         (void)drain(seen, open, open[OUTPUT].fd < 0 ? 1 : TICK_MILLISECONDS);
         const double now = pyr_machine_seconds();
         if (now - surveyed > TICK_MILLISECONDS / 1e3) {
-            const family all = survey(0);
+            const family all = survey(false);
             seen->seconds = PYR_MAX(seen->seconds, all.seconds);
             seen->bytes = PYR_MAX(seen->bytes, all.bytes);
             surveyed = now;
