@@ -125,8 +125,8 @@ static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_e
     PYR_TAKE(self->descents, pool, threads, error);
     for (size_t i = 0; i < threads; i++)
         PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, &engine->table, error));
-    return pyr_parallel(&(pyr_tasks){1 + self->instances->list.count, run_task, NULL, self}, threads,
-                        error);
+    return pyr_parallel(&(pyr_tasks){1 + self->instances->list.count, run_task, NULL, self},
+                        threads, error);
 }
 
 pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,

@@ -9,21 +9,21 @@
 
 #include "../support/check.h"
 
-typedef struct session {
+typedef struct player {
     int master;
     int slave;
     pid_t child;
     char screen[1 << 14];
-} session;
+} player;
 
-static bool echoes(const session *game) {
+static bool echoes(const player *game) {
     struct termios settings;
     assert_int_equal(tcgetattr(game->slave, &settings), 0);
     return (settings.c_lflag & (ECHO | ICANON)) == (ECHO | ICANON);
 }
 
 /* Types some keys, and reads until the text appears. */
-static void expect(session *game, const char *keys, const char *text) {
+static void expect(player *game, const char *keys, const char *text) {
     assert_int_equal(write(game->master, keys, strlen(keys)), strlen(keys));
     game->screen[0] = '\0';
     for (size_t used = 0; strstr(game->screen, text) == NULL;) {
@@ -36,7 +36,7 @@ static void expect(session *game, const char *keys, const char *text) {
     }
 }
 
-static void start(session *game, const char *puzzle, const char *no_colour) {
+static void start(player *game, const char *puzzle, const char *no_colour) {
     game->master = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(game->master >= 0 && grantpt(game->master) == 0 && unlockpt(game->master) == 0);
     game->slave = open(ptsname(game->master), O_RDWR | O_NOCTTY);
@@ -57,7 +57,7 @@ static void start(session *game, const char *puzzle, const char *no_colour) {
     assert_false(echoes(game));
 }
 
-static int finish(session *game) {
+static int finish(player *game) {
     int status = 0;
     assert_int_equal(waitpid(game->child, &status, 0), game->child);
     assert_true(echoes(game));
@@ -66,7 +66,7 @@ static int finish(session *game) {
 }
 
 TEST(keys_make_moves_and_arrows_do_not) {
-    session game;
+    player game;
     start(&game, "quadrants", "1");
     assert_null(strstr(game.screen, "[30;48"));
     expect(&game, "a", "state: 413526789\r\nmoves: a\r\ndepth: 1\r\n");
@@ -81,7 +81,7 @@ TEST(keys_make_moves_and_arrows_do_not) {
 TEST(every_signal_restores_the_terminal) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1};
     for (size_t i = 0; i < PYR_COUNT(signals); i++) {
-        session game;
+        player game;
         start(&game, "pyramid", "");
         assert_non_null(strstr(game.screen, "[30;48"));
         assert_int_equal(kill(game.child, signals[i]), 0);
@@ -91,7 +91,7 @@ TEST(every_signal_restores_the_terminal) {
 }
 
 TEST(stopping_restores_it_until_the_game_goes_on) {
-    session game;
+    player game;
     int status = 0;
     start(&game, "pyramid", "1");
     assert_int_equal(kill(game.child, SIGTSTP), 0);
