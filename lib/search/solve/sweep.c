@@ -27,6 +27,7 @@ typedef struct worker {
     _Alignas(64) struct sweeper *shared;
     bool reports;
     const bundle *task;
+    uint8_t slots[PYR_LANES]; /* of the words that belong to the task's lanes */
     pyr_batch batch;
     pyr_slice *states; /* one batch after each move of the tail */
     pyr_step *path;    /* only its tail is kept up to date */
@@ -130,14 +131,14 @@ static pyr_status confirm(worker *hand, const probes *batch, size_t lane, pyr_er
 /* Tests the older batch of the queue, while fetching the lines of `newer`. */
 static pyr_status test(worker *hand, const probes *older, const probes *newer, pyr_error *error) {
     const pyr_filter filter = *hand->shared->given->filter;
-    for (size_t slot = 0; slot < PYR_LANES; slot++) {
+    for (size_t i = 0, count = hand->task->count; i < count; i++) {
+        const size_t slot = hand->slots[i];
         if (filter.lines != NULL) {
             __builtin_prefetch(pyr_filter_line(&filter, newer->heads[slot]), 0, 2);
             if (!pyr_filter_passes(&filter, older->heads[slot]))
                 continue;
         }
-        if (pyr_word_lane(slot) < hand->task->count)
-            PYR_TRY(confirm(hand, older, pyr_word_lane(slot), error));
+        PYR_TRY(confirm(hand, older, pyr_word_lane(slot), error));
     }
     return PYR_OK;
 }
@@ -197,6 +198,9 @@ static pyr_status sweep_bundle(void *context, size_t thread, size_t index, pyr_e
             return PYR_OK; /* no move can mend such a colouring */
         (void)pyr_batch_add(&hand->batch, key[0], key + 1, 1);
     }
+    for (size_t slot = 0, used = 0; slot < PYR_LANES; slot++)
+        if (pyr_word_lane(slot) < hand->task->count)
+            hand->slots[used++] = (uint8_t)slot;
     pyr_slice filled;
     pyr_batch_to_states(hand->states, &filled, &hand->batch);
     hand->queued = 0;
