@@ -13,6 +13,7 @@ enum {
     GOALS = 24,
     TRIES = 60,
     TRIES_TO_DEFEAT = 1500,
+    SHALLOWEST_HUNT = 7, /* in shallower suites a long hunt seldom finds more */
     WORDS_PER_TRY = 400,
     SHORT_CLIMB = 40,
 
@@ -119,7 +120,8 @@ static bool fits_pattern(const word *moves, const word *pattern) {
 /* Adds a test of this kind, if one turns up. */
 static pyr_status cook(maker *self, const recipe *kind, size_t depth, pyr_random *random,
                        pyr_error *error) {
-    const bool long_hunt = kind->defeats != NO_MISTAKE && self->top <= CONTEST_MOVES;
+    const bool long_hunt =
+        kind->defeats != NO_MISTAKE && self->top >= SHALLOWEST_HUNT && self->top <= CONTEST_MOVES;
     trial best = {0};
     word pattern;
     if (depth > self->top || !stretch_pattern(&pattern, kind, depth))
