@@ -21,8 +21,10 @@ typedef struct audit {
     pyr_list path;
     pyr_text text;
     mpz_t number;
+    pyr_pool pool;
 } audit;
 
+#define MOST_BYTES_KEPT (1024 * PYR_MIB)
 #define FAULT(error, ...) PYR_FAIL(error, PYR_DAMAGED, __VA_ARGS__)
 
 pyr_status pyr_verify_file(pyr_store *store, pyr_error *error) {
@@ -63,15 +65,35 @@ static pyr_status check_layers(audit *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status check_chunks(audit *self, pyr_error *error) {
+static pyr_status read_through(const pyr_source *part, pyr_error *error) {
     uint8_t bytes[PYR_CHUNK_BYTES];
-    for (size_t i = 0; i < self->run.table.part_count; i++) {
-        const pyr_source *part = &self->run.table.parts[i];
-        for (uint64_t offset = 0; offset < part->size; offset += sizeof bytes)
-            PYR_TRY(pyr_source_read(bytes, part, offset, PYR_MIN(sizeof bytes, part->size - offset),
-                                    error));
-        self->verified->table_bytes += part->size;
+    for (uint64_t offset = 0; offset < part->size; offset += sizeof bytes)
+        PYR_TRY(pyr_source_read(bytes, part, offset, PYR_MIN(sizeof bytes, part->size - offset),
+                                error));
+    return PYR_OK;
+}
+
+/* Reading a chunk checks it. Parts are kept while they fit in a quarter of the memory, since the
+ * later checks would read their chunks thousands of times. */
+static pyr_status check_chunks(audit *self, pyr_error *error) {
+    pyr_table *table = &self->run.table;
+    pyr_source *parts = NULL;
+    uint64_t room = PYR_MIN(self->scrutiny->means.memory / 4, MOST_BYTES_KEPT);
+    PYR_TAKE(parts, &self->pool, table->part_count, error);
+    for (size_t i = 0; i < table->part_count; i++) {
+        uint8_t *bytes = NULL;
+        parts[i] = table->parts[i];
+        self->verified->table_bytes += parts[i].size;
+        if (parts[i].size > room) {
+            PYR_TRY(read_through(&parts[i], error));
+            continue;
+        }
+        room -= parts[i].size;
+        PYR_TAKE(bytes, &self->pool, parts[i].size, error);
+        PYR_TRY(pyr_source_read(bytes, &parts[i], 0, parts[i].size, error));
+        parts[i] = pyr_source_on(bytes, parts[i].size);
     }
+    table->parts = parts;
     return PYR_OK;
 }
 
@@ -158,14 +180,18 @@ static pyr_status check_deep_position(void *context, sqlite3_stmt *row, pyr_erro
     return status;
 }
 
+/* Checking every state comes first, because it may need all the memory. */
 static pyr_status check_table(audit *self, pyr_error *error) {
     const pyr_scrutiny *asked = self->scrutiny;
     const pyr_table *table = &self->run.table;
-    PYR_TRY(pyr_descent_init(&self->descent, &self->study.codec, table, error));
     self->verified->states = asked->all ? 0 : asked->samples;
     for (size_t depth = 0; asked->all && depth <= table->depth; depth++)
         self->verified->states += table->layers[depth];
-    return asked->all ? pyr_audit_all(table, &self->study, &asked->means, error)
+    if (asked->all)
+        PYR_TRY(pyr_audit_all(table, &self->study, &asked->means, error));
+    PYR_TRY(check_chunks(self, error));
+    PYR_TRY(pyr_descent_init(&self->descent, &self->study.codec, table, error));
+    return asked->all ? PYR_OK
                       : pyr_audit_sample(&self->descent.reader, &self->study, asked->samples,
                                          asked->seed, error);
 }
@@ -180,7 +206,6 @@ static pyr_status check_studied(audit *self, pyr_error *error) {
         "SELECT group_order, reachable, goals, classes, solvable FROM run WHERE id = ?", id,
         check_counts, self, error));
     PYR_TRY(check_layers(self, error));
-    PYR_TRY(check_chunks(self, error));
     if (self->run.has_table)
         PYR_TRY(check_table(self, error));
     PYR_TRY(pyr_sql_rows(self->store,
@@ -223,5 +248,6 @@ pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *
     pyr_identity_clear(&self.identity);
     pyr_problem_close(self.problem);
     pyr_run_clear(&self.run);
+    pyr_pool_clear(&self.pool);
     return status;
 }

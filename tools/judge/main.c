@@ -46,7 +46,7 @@ static const char EXAMPLES[] =
     "  pyramid-judge stress suite -- pyramid-solve\n"
     "  pyramid-judge validate suite/01-sample.in\n"
     "  pyramid-judge check suite/01-sample.in suite/01-sample.ans suite/01-sample.ans\n"
-    "  pyramid-judge worst --max-depth 5 --random 100\n"
+    "  pyramid-judge worst --max-depth 5 --random 100 --steps 50\n"
     "  pyramid-judge package --format kattis --max-depth 5 --out magicpyramid\n";
 
 static const char CAVEAT[] =
