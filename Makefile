@@ -113,10 +113,10 @@ test-long test-gap test-mpi test-browser: all
 	$(run_tests) tests/$(@:test-%=%)/*.sh
 
 sanitize:
-	$(variant) CFLAGS='-O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all' test
+	$(variant) CFLAGS='-O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' test
 
 test-threads:
-	$(variant) CFLAGS='-O1 -g -fsanitize=thread' $(addprefix $(BUILD)/$@/bin/pyramid-,enumerate solve db)
+	$(variant) CFLAGS='-O1 -g1 -fsanitize=thread' $(addprefix $(BUILD)/$@/bin/pyramid-,enumerate solve db)
 	@bash tests/run.sh $(BUILD)/$@ tests/threads/*.sh
 
 test-arm:

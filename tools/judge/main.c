@@ -47,7 +47,7 @@ static const char EXAMPLES[] =
     "  pyramid-judge validate suite/01-sample.in\n"
     "  pyramid-judge check suite/01-sample.in suite/01-sample.ans suite/01-sample.ans\n"
     "  pyramid-judge worst --max-depth 5 --random 100 --steps 50\n"
-    "  pyramid-judge package --format kattis --max-depth 5 --out magicpyramid\n";
+    "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n";
 
 static const char CAVEAT[] =
     "The numbering of the triangles is the plain reading order of the net. No judge's verdict\n"

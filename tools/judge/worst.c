@@ -121,13 +121,21 @@ static pyr_status run_climb(void *context, size_t worker, size_t index, pyr_erro
     return climb(best, self, index + (~self->approaches >> index & 1), error);
 }
 
+/* One instance is often the best by both measures. */
+static bool repeats_the_last(const hunt *self, size_t index) {
+    return index > self->sample &&
+           memcmp(&entrant_at(self, index)->made.given, &entrant_at(self, index - 1)->made.given,
+                  sizeof(instance)) == 0;
+}
+
 static pyr_status measure_entrant(void *context, size_t worker, size_t index, pyr_error *error) {
     hunt *self = context;
     entrant *one = entrant_at(self, index);
     pyr_random random = pyr_random_stream(self->shop->seed, index);
     if (index < self->sample)
         PYR_TRY(draw_instance(&one->made, self->shop, &random, error));
-    PYR_TRY(measure_trial(one->costs, &one->made, self->approaches, self->shop, error));
+    if (!repeats_the_last(self, index))
+        PYR_TRY(measure_trial(one->costs, &one->made, self->approaches, self->shop, error));
     const double done = (double)(atomic_fetch_add(&self->done, 1) + 1);
     const pyr_progress progress = {(size_t)self->shop->rules.max_moves,
                                    done / (double)self->entrants.count, done};
