@@ -35,6 +35,10 @@ enumerate() {
     pyramid-enumerate --quiet "$@" >enumerated
 }
 
+build() { # source program [compiler]
+    ${3:-cc -std=c11} -O1 -Wall -Wextra -Werror -o "$2" "$1"
+}
+
 sql() {
     sqlite3 -cmd '.timeout 10000' "${PYRAMID_DB:-pyramid.db}" "$@"
 }
