@@ -132,3 +132,17 @@ test_estimates_cover_the_true_layers() {
     same "$(sql "SELECT count(*) FROM depth_estimates WHERE run = 'edge-flip'")" 0
     refuses 2 'is complete' pyramid-db estimate edge-flip
 }
+
+test_a_search_with_no_room_for_another_layer_misses_no_solution() {
+    enumerate --repaint edge-shuffle --db whole.db --hardest 12 --samples 2
+    enumerate --repaint edge-shuffle --db part.db --max-depth 5 --engine sparse
+    whole() { sqlite3 whole.db "SELECT $1 FROM instances ORDER BY depth DESC, state"; }
+    whole input >positions
+    local db solve=(pyramid-solve --batch --verbose --threads 2 --memory 11M positions)
+    for db in none.db part.db; do
+        "${solve[@]}" --db $db 2>err | cmp - <(whole solution)
+        grep -q 'a filter of depth 6 saved' err
+        "${solve[@]}" --db $db --count 2>err | cmp - <(whole optimal_solutions)
+        grep -q 'a filter of depth 6 saved' err
+    done
+}

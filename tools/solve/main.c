@@ -197,6 +197,8 @@ static void explain(const program *self, const pyr_answer *answer, double second
                  "depth %zu, by meeting in the middle: searched %zu out to a table of depth %zu "
                  "built in memory",
                  answer->length, answer->searched, answer->table_depth);
+    cli_note(!answer->fringed, "a filter of depth %zu saved the search a move",
+             answer->table_depth + 1);
     if (answer->probes > 0)
         cli_note(false, "%" PRIu64 " probes in %.3f s (%.3g a second); %.3f s in all",
                  answer->probes, answer->probe_seconds,

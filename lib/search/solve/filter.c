@@ -60,6 +60,10 @@ pyr_status pyr_filter_init(pyr_filter *filter, const pyr_keyset *keys, uint64_t 
                         PYR_MIN(means->threads, 1 + count / KEYS_PER_THREAD), error);
 }
 
+double pyr_filter_bytes(const pyr_filter *filter) {
+    return (double)((uint64_t)LINE_BYTES << (64 - filter->shift));
+}
+
 void pyr_filter_clear(pyr_filter *filter) {
     pyr_pool_clear(&filter->pool);
     *filter = (pyr_filter){0};

@@ -19,6 +19,7 @@ double pyr_filter_least_bytes(double count);
 pyr_status pyr_filter_init(pyr_filter *filter, const pyr_keyset *keys, uint64_t count, double bytes,
                            const pyr_means *means, pyr_error *error);
 void pyr_filter_clear(pyr_filter *filter);
+double pyr_filter_bytes(const pyr_filter *filter);
 
 static inline uint64_t *pyr_filter_line(const pyr_filter *filter, uint64_t head) {
     return filter->lines + 8 * (head >> filter->shift);

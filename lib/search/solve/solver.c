@@ -28,6 +28,7 @@ struct pyr_solver {
     const pyr_table *table; /* in use */
     pyr_descent descent;
     pyr_filter filter; /* of the table's last layer */
+    pyr_fringe fringe; /* likewise */
     double swept;      /* the cost of all sweeps out to this table */
     bool has_orbit;
     pyr_status orbit_status;
@@ -43,10 +44,15 @@ struct pyr_solver {
     pyr_pool pool;
 };
 
+static void drop_filters(pyr_solver *self) {
+    pyr_filter_clear(&self->filter);
+    pyr_fringe_clear(&self->fringe);
+}
+
 static pyr_status use_table(pyr_solver *self, const pyr_table *table, pyr_error *error) {
     self->table = table;
     self->swept = 0;
-    pyr_filter_clear(&self->filter);
+    drop_filters(self);
     pyr_descent_clear(&self->descent);
     return pyr_descent_init(&self->descent, &self->codec, table, error);
 }
@@ -61,7 +67,7 @@ static pyr_setup engine_setup(const pyr_solver *self) {
 /* Starts a table in memory, from the stored one if that is worth taking over. */
 static pyr_status start_engine(pyr_solver *self, bool take_over, pyr_error *error) {
     const pyr_setup setup = engine_setup(self);
-    pyr_filter_clear(&self->filter);
+    drop_filters(self);
     PYR_TRY(pyr_sparse_open(&self->engine, &setup, error));
     if (take_over)
         PYR_TRY(pyr_engine_restore(self->engine, self->setup.stored, error));
@@ -88,7 +94,7 @@ void pyr_solver_close(pyr_solver *solver) {
     pyr_shortcut_close(solver->shortcut);
     pyr_list_clear(&solver->hits);
     pyr_list_clear(&solver->path);
-    pyr_filter_clear(&solver->filter);
+    drop_filters(solver);
     pyr_descent_clear(&solver->descent);
     pyr_engine_close(solver->engine);
     pyr_pairs_clear(&solver->pairs);
@@ -131,11 +137,15 @@ static double free_memory(const pyr_solver *self) {
     return (double)self->setup.means.memory - PYR_RESERVED_MEMORY - held;
 }
 
+static double neighbours(const pyr_solver *self) {
+    return last_layer(self) * (double)self->pairs.moves;
+}
+
 static bool has_room_to_grow(const pyr_solver *self) {
     pyr_setup setup = engine_setup(self);
     const size_t depth = self->table->depth;
-    const double next = PYR_MIN(pyr_pairs_paths(&self->pairs, PYR_NEEDED, depth + 1),
-                                last_layer(self) * (double)self->pairs.moves);
+    const double next =
+        PYR_MIN(pyr_pairs_paths(&self->pairs, PYR_NEEDED, depth + 1), neighbours(self));
     const double taken = table_bytes(self->table) + pyr_filter_least_bytes(next);
     setup.means.memory = 0; /* which asks for the least */
     return taken +
@@ -159,18 +169,33 @@ static pyr_status prepare_table(pyr_solver *self, pyr_error *error) {
             PYR_TRY(start_engine(self, false, error));
     }
     while (self->table->depth < self->answer.length && !self->table->complete) {
-        const double cost = NEIGHBOUR_COST * last_layer(self) * (double)self->pairs.moves;
+        const double cost = NEIGHBOUR_COST * neighbours(self);
         if (self->swept + paths_to_table(self) <= cost || !has_room_to_grow(self))
             break;
         if (cost > PROOF_COST)
             PYR_TRY(test_solvability(self, error));
         if (self->engine == NULL)
             PYR_TRY(start_engine(self, true, error));
-        pyr_filter_clear(&self->filter);
+        drop_filters(self);
         PYR_TRY(pyr_engine_grow(self->engine, true, error));
         PYR_TRY(use_table(self, self->table, error));
     }
     return PYR_OK;
+}
+
+/* A table that should have grown by now, and had no room, gets a fringe instead. */
+static pyr_status add_fringe(pyr_solver *self, pyr_error *error) {
+    const pyr_means *means = &self->setup.means;
+    if (self->filter.lines == NULL || self->fringe.words != NULL ||
+        self->swept <= NEIGHBOUR_COST * neighbours(self) || has_room_to_grow(self))
+        return PYR_OK;
+    const double room = free_memory(self) - pyr_filter_bytes(&self->filter);
+    if (room < pyr_fringe_least_bytes(neighbours(self), means))
+        return PYR_OK;
+    pyr_keyset keys;
+    PYR_TRY(pyr_table_layer(&keys, &self->codec, self->table, self->table->depth, error));
+    return pyr_fringe_init(&self->fringe, &self->codec, &keys, neighbours(self), room, means,
+                           error);
 }
 
 static pyr_status sweep(pyr_solver *self, pyr_error *error) {
@@ -197,12 +222,14 @@ static pyr_status sweep(pyr_solver *self, pyr_error *error) {
         self->swept = 0;
     }
     self->swept += cost;
+    PYR_TRY(add_fringe(self, error));
+    self->answer.fringed = self->fringe.words != NULL;
     self->answer.searched = self->answer.length - self->table->depth;
     pyr_list_clear(&self->hits);
     self->hits = pyr_list_of(self->answer.searched * sizeof(pyr_step));
-    const pyr_sweep request = {&self->setup.means, &self->pairs,   &self->descent.reader,
-                               &self->filter,      self->position, self->answer.searched,
-                               self->setup.every};
+    const pyr_sweep request = {&self->setup.means,    &self->pairs,     &self->descent.reader,
+                               &self->filter,         &self->fringe,    self->position,
+                               self->answer.searched, self->setup.every};
     const double began = pyr_machine_seconds();
     const pyr_status status = pyr_sweep_run(&self->hits, &self->answer.probes, &request, error);
     self->answer.probe_seconds += pyr_machine_seconds() - began;

@@ -26,6 +26,7 @@ typedef struct pyr_answer {
     size_t length;
     bool shortcut;      /* the solution came from shortcut.h, and says nothing of the depth */
     bool from_store;    /* the table was the stored one, and not one built for the purpose */
+    bool fringed;       /* the search had a filter of what lies one move past the table */
     size_t table_depth; /* of the table */
     size_t searched;    /* moves from the position out to the table */
     uint64_t probes;

@@ -1,6 +1,7 @@
 /* The first few moves of a path are its stem. A task takes up to 256 stems that end in the same
  * move, puts their states in the lanes of a batch, and runs through all the remaining moves depth
- * first, for every lane at once. Each batch of probes is fetched while the one before is tested. */
+ * first, for every lane at once. Each batch of probes is fetched while the one before is tested.
+ * With a fringe the batches stop one move short, and the few that pass it go on alone. */
 #include "search/solve/sweep.h"
 
 #include "base/parallel.h"
@@ -41,6 +42,7 @@ typedef struct sweeper {
     const pyr_codec *codec;
     pyr_worth least;
     size_t stem_length;
+    size_t reach; /* the length of the paths that are probed in batches */
     double paths;
     pyr_list stems;
     pyr_list bundles; /* in the order of their first stems */
@@ -104,41 +106,72 @@ static pyr_status add_hit(sweeper *self, const pyr_step *path, size_t stem, pyr_
     return PYR_OK;
 }
 
-static pyr_status confirm(worker *hand, const probes *batch, size_t lane, pyr_error *error) {
+static pyr_status confirm(worker *hand, const pyr_colour *state, size_t stem, pyr_error *error) {
     sweeper *self = hand->shared;
-    const pyr_sweep *given = self->given;
-    const size_t stem = hand->task->stems[lane];
-    if (stem > atomic_load(&self->last_wanted))
-        return PYR_OK;
-    pyr_colour state[PYR_MAX_POINTS];
-    pyr_copy(hand->candidate, batch->tail, given->length);
-    pyr_copy(hand->candidate, pyr_list_at(&self->stems, stem), self->stem_length);
-    pyr_problem_follow(state, self->codec->problem, self->given->start, hand->candidate,
-                       given->length);
+    pyr_reader *reader = self->given->reader;
     pyr_node node;
     bool there = false;
     pyr_lock_take(&self->lock);
-    pyr_status status = pyr_reader_enter(&node, given->reader, state, error);
+    pyr_status status = pyr_reader_enter(&node, reader, state, error);
     if (status == PYR_OK)
-        status = pyr_reader_is_at(&there, given->reader, &node, given->reader->table->depth, true,
-                                  error);
+        status = pyr_reader_is_at(&there, reader, &node, reader->table->depth, true, error);
     if (status == PYR_OK && there)
         status = add_hit(self, hand->candidate, stem, error);
     pyr_lock_release(&self->lock);
     return status;
 }
 
-/* Tests the older batch of the queue, while fetching the lines of `newer`. */
+static pyr_status try_last_moves(worker *hand, const pyr_colour *state, size_t stem,
+                                 pyr_error *error) {
+    const sweeper *self = hand->shared;
+    const pyr_problem *problem = self->codec->problem;
+    for (size_t move = 0; move < problem->move_count; move++) {
+        pyr_colour next[PYR_MAX_POINTS];
+        uint64_t key[PYR_MAX_KEY_WORDS];
+        if (!may_follow(self, hand->candidate, self->reach, move))
+            continue;
+        hand->candidate[self->reach] = (pyr_step)move;
+        pyr_pull(next, state, problem->moves[move].toward, problem->stickers);
+        if (pyr_key_encode(key, self->codec, next) &&
+            pyr_filter_passes(self->given->filter, pyr_key_head(key[0], key[1])))
+            PYR_TRY(confirm(hand, next, stem, error));
+    }
+    return PYR_OK;
+}
+
+/* Follows the path of one probe that has passed. */
+static pyr_status pursue(worker *hand, const probes *batch, size_t slot, pyr_error *error) {
+    const sweeper *self = hand->shared;
+    const size_t stem = hand->task->stems[pyr_word_lane(slot)];
+    if (stem > atomic_load(&self->last_wanted))
+        return PYR_OK;
+    pyr_colour state[PYR_MAX_POINTS];
+    pyr_copy(hand->candidate, batch->tail, self->reach);
+    pyr_copy(hand->candidate, pyr_list_at(&self->stems, stem), self->stem_length);
+    pyr_problem_follow(state, self->codec->problem, self->given->start, hand->candidate,
+                       self->reach);
+    return self->reach < self->given->length ? try_last_moves(hand, state, stem, error)
+                                             : confirm(hand, state, stem, error);
+}
+
+/* Tests the older batch of the queue, while fetching the memory for `newer`. */
 static pyr_status test(worker *hand, const probes *older, const probes *newer, pyr_error *error) {
-    const pyr_filter filter = *hand->shared->given->filter;
+    const pyr_sweep *given = hand->shared->given;
+    const pyr_filter filter = *given->filter;
+    const pyr_fringe fringe = *given->fringe;
+    const bool stops_short = hand->shared->reach < given->length;
     for (size_t i = 0, count = hand->task->count; i < count; i++) {
         const size_t slot = hand->slots[i];
-        if (filter.lines != NULL) {
+        bool passes = true;
+        if (stops_short) {
+            __builtin_prefetch((const void *)pyr_fringe_word(&fringe, newer->heads[slot]), 0, 2);
+            passes = pyr_fringe_passes(&fringe, older->heads[slot]);
+        } else if (filter.lines != NULL) {
             __builtin_prefetch(pyr_filter_line(&filter, newer->heads[slot]), 0, 2);
-            if (!pyr_filter_passes(&filter, older->heads[slot]))
-                continue;
+            passes = pyr_filter_passes(&filter, older->heads[slot]);
         }
-        PYR_TRY(confirm(hand, older, pyr_word_lane(slot), error));
+        if (passes)
+            PYR_TRY(pursue(hand, older, slot, error));
     }
     return PYR_OK;
 }
@@ -157,7 +190,7 @@ static pyr_status probe(worker *hand, const pyr_slice *states, const uint16_t *f
     const probes *newer = &hand->queue[hand->queued % 2];
     hand->batch.kernel->move_to_keys(hand->batch.keys, states, from, shape);
     hand->batch.kernel->to_words(newer->heads, hand->batch.keys + shape->end - 64);
-    pyr_copy(newer->tail, hand->path, hand->shared->given->length);
+    pyr_copy(newer->tail, hand->path, hand->shared->reach);
     if (++hand->queued % BATCHES_PER_POLL == 0)
         PYR_TRY(poll(hand, error));
     return hand->queued > 1 ? test(hand, &hand->queue[hand->queued % 2], newer, error) : PYR_OK;
@@ -172,7 +205,7 @@ static pyr_status extend(worker *hand, size_t length, pyr_error *error) {
             continue;
         const uint16_t *from = self->codec->toward + move * shape->end;
         hand->path[length] = (pyr_step)move;
-        if (length + 1 == self->given->length) {
+        if (length + 1 == self->reach) {
             PYR_TRY(probe(hand, states, from, error));
         } else {
             hand->batch.kernel->move(states + shape->end, states, from, shape);
@@ -232,7 +265,7 @@ static pyr_status run(sweeper *self, pyr_error *error) {
     const pyr_sweep *given = self->given;
     const size_t threads =
         (size_t)PYR_MIN((double)given->means->threads, 1 + self->paths / PATHS_PER_THREAD);
-    while (self->stem_length + 2 < given->length &&
+    while (self->stem_length + 2 < self->reach &&
            pyr_pairs_paths(given->pairs, self->least, self->stem_length) < ENOUGH_STEMS)
         self->stem_length++;
     self->stems = pyr_list_of((self->stem_length + 1) * sizeof(pyr_step));
@@ -250,10 +283,11 @@ pyr_status pyr_sweep_run(pyr_list *hits, uint64_t *probes_tried, const pyr_sweep
     sweeper self = {.given = sweep,
                     .codec = sweep->reader->codec,
                     .least = sweep->every ? PYR_REPEATED : PYR_NEEDED,
+                    .reach = sweep->length - (sweep->fringe->words != NULL && sweep->length > 1),
                     .bundles = pyr_list_of(sizeof(bundle)),
                     .hits = hits,
                     .last_wanted = SIZE_MAX};
-    self.paths = pyr_pairs_paths(sweep->pairs, self.least, sweep->length);
+    self.paths = pyr_pairs_paths(sweep->pairs, self.least, self.reach);
     const pyr_status status = run(&self, error);
     *probes_tried += atomic_load(&self.tried);
     pyr_list_clear(&self.stems);

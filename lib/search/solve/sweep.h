@@ -3,7 +3,7 @@
 #define PYR_SEARCH_SOLVE_SWEEP_H
 
 #include "puzzle/pairs.h"
-#include "search/solve/filter.h"
+#include "search/solve/fringe.h"
 #include "search/table/reader.h"
 
 typedef struct pyr_sweep {
@@ -11,6 +11,7 @@ typedef struct pyr_sweep {
     const pyr_pairs *pairs;
     pyr_reader *reader;       /* confirms each hit exactly */
     const pyr_filter *filter; /* if it is absent, every path is put to the reader */
+    const pyr_fringe *fringe; /* of the same layer, or absent; it needs the filter */
     const pyr_colour *start;  /* no shorter path from it may reach the table */
     size_t length;            /* at least 1 */
     bool every;               /* find all the paths, and not only the first */
