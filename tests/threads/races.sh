@@ -12,6 +12,8 @@ test_the_sparse_engine_and_the_solver_have_no_races() {
     tool pyramid-enumerate --repaint scatter --max-depth 7 --no-table --memory 16M
     same "$(layers shift) $(layers scatter)" "$(reference_layers shift any 7) $(reference_layers scatter any 7)"
     tool pyramid-solve --repaint reverse --scramble 'xu*vw*xU*vW*ux' --count
+    tool pyramid-solve --repaint reverse --scramble 'xu*vw*xU*vW*' --count --memory 12M --verbose 2>err
+    grep -q 'a filter of depth 6' err
 }
 
 test_the_dense_engine_and_the_audit_have_no_races() {
