@@ -83,7 +83,7 @@ test_fast_solves_any_position_in_legal_moves() {
 }
 
 test_a_shallow_table_gives_the_complete_tables_lengths() {
-    enumerate --repaint tip-twist --db whole.db --hardest 1 --samples 1
+    enumerate --repaint tip-twist --db whole.db --hardest 3 --samples 2
     enumerate --repaint tip-twist --max-depth 5
     sqlite3 whole.db 'SELECT input FROM instances' >positions
     pyramid-solve --batch --quiet positions >answers
