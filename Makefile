@@ -28,7 +28,7 @@ OPENMP ?= $(eval OPENMP := $(shell echo 'int main(void) { return 0; }' | \
 BREW := $(if $(filter Darwin,$(shell uname -s)),$(shell brew --prefix 2>/dev/null))
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wno-missing-field-initializers
+	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
 LIBS = $(OPENMP) $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -lm -pthread $(LDLIBS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPENMP) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<

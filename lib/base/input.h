@@ -25,7 +25,7 @@ typedef struct pyr_cursor {
 } pyr_cursor;
 
 static inline pyr_cursor pyr_cursor_on(const char *name, const char *text) {
-    return (pyr_cursor){name, text, text};
+    return (pyr_cursor){.name = name, .start = text, .at = text};
 }
 
 /* Steps over blanks and line ends, and returns the character that follows them. */

@@ -108,10 +108,11 @@ static pyr_status read_items(uint64_t *count, parser *self, char closing, size_t
 static pyr_status read_value(parser *self, const char *key, size_t nesting) {
     const char first = pyr_cursor_peek(self->cursor);
     const size_t index = self->values->count;
-    pyr_json value = {first == '{'   ? PYR_JSON_OBJECT
-                      : first == '[' ? PYR_JSON_ARRAY
-                                     : PYR_JSON_STRING,
-                      self->cursor->at, key};
+    pyr_json value = {.kind = first == '{'   ? PYR_JSON_OBJECT
+                              : first == '[' ? PYR_JSON_ARRAY
+                                             : PYR_JSON_STRING,
+                      .place = self->cursor->at,
+                      .key = key};
     PYR_TRY(pyr_list_append(self->values, &value, 1, self->error));
     if (first == '{' || first == '[')
         PYR_TRY(read_items(&value.number, self, first == '{' ? '}' : ']', nesting));
@@ -123,7 +124,7 @@ static pyr_status read_value(parser *self, const char *key, size_t nesting) {
 }
 
 pyr_status pyr_json_read(pyr_list *values, pyr_pool *pool, pyr_cursor *cursor, pyr_error *error) {
-    parser self = {values, cursor, NULL, error};
+    parser self = {.values = values, .cursor = cursor, .strings = NULL, .error = error};
     PYR_TAKE(self.strings, pool, strlen(cursor->at) + 1, error);
     PYR_TRY(read_value(&self, NULL, 0));
     return pyr_cursor_peek(cursor) == '\0' ? PYR_OK : unexpected(&self, "the end of the file");

@@ -136,7 +136,8 @@ pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error
         return PYR_FAIL(error, PYR_IO, "cannot use the folder %s: %s", folder, strerror(errno));
     if (!S_ISDIR(entry.st_mode))
         return PYR_FAIL(error, PYR_IO, "%s is not a folder", folder);
-    *disk = (pyr_disk){(uint64_t)entry.st_dev, (uint64_t)system.f_bavail * system.f_frsize};
+    *disk = (pyr_disk){.device = (uint64_t)entry.st_dev,
+                       .free = (uint64_t)system.f_bavail * system.f_frsize};
     return PYR_OK;
 }
 

@@ -75,14 +75,14 @@ pyr_source pyr_map_source(const pyr_map *map) {
     return pyr_source_on(map->slots, map->capacity * (map->words + 1) * sizeof *map->slots);
 }
 
-pyr_status pyr_map_get_stored(uint64_t *value, pyr_list *room, const pyr_source *slots,
+pyr_status pyr_map_get_stored(uint64_t *value, pyr_list *buffer, const pyr_source *slots,
                               const uint64_t *key, size_t words, pyr_error *error) {
     const size_t slot_bytes = (words + 1) * sizeof *key;
     const size_t capacity = slots->size / slot_bytes;
     size_t index = home_of(key, words, capacity);
     for (size_t probes = 0; probes < capacity; probes++, index = (index + 1) & (capacity - 1)) {
         const uint8_t *bytes = NULL;
-        PYR_TRY(pyr_source_view(&bytes, room, slots, index * slot_bytes, slot_bytes, error));
+        PYR_TRY(pyr_source_view(&bytes, buffer, slots, index * slot_bytes, slot_bytes, error));
         const uint64_t *slot = (const void *)bytes;
         if (ends_probe(slot, key, words)) {
             *value = slot[0];

@@ -36,8 +36,8 @@ pyr_status pyr_map_put(pyr_map *map, const uint64_t *key, uint64_t value, pyr_er
 
 pyr_source pyr_map_source(const pyr_map *map);
 
-/* pyr_map_get, on slots that have been stored. `room` is a list of bytes to read into. */
-pyr_status pyr_map_get_stored(uint64_t *value, pyr_list *room, const pyr_source *slots,
+/* pyr_map_get, on slots that have been stored. `buffer` is a list of bytes to read into. */
+pyr_status pyr_map_get_stored(uint64_t *value, pyr_list *buffer, const pyr_source *slots,
                               const uint64_t *key, size_t words, pyr_error *error);
 
 /* Frees the slots and leaves the map empty and usable. */

@@ -76,9 +76,9 @@ void pyr_pool_clear(pyr_pool *pool) {
 
 pyr_status pyr_pool_copy(const char **copy, pyr_pool *pool, const char *text, pyr_error *error) {
     const size_t size = strlen(text) + 1;
-    char *room = NULL;
-    PYR_TAKE(room, pool, size, error);
-    *copy = memcpy(room, text, size);
+    char *buffer = NULL;
+    PYR_TAKE(buffer, pool, size, error);
+    *copy = memcpy(buffer, text, size);
     return PYR_OK;
 }
 

@@ -3,7 +3,7 @@
 static const uint64_t GOLDEN = 0x9e3779b97f4a7c15U;
 
 pyr_random pyr_random_stream(uint64_t seed, uint64_t stream) {
-    return (pyr_random){pyr_scramble(pyr_scramble(seed + GOLDEN) + stream)};
+    return (pyr_random){.state = pyr_scramble(pyr_scramble(seed + GOLDEN) + stream)};
 }
 
 uint64_t pyr_random_next(pyr_random *random) {

@@ -18,14 +18,14 @@ pyr_status pyr_source_read(void *buffer, const pyr_source *source, uint64_t offs
     return PYR_OK;
 }
 
-pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *room, const pyr_source *source,
+pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *buffer, const pyr_source *source,
                            uint64_t offset, size_t size, pyr_error *error) {
     PYR_TRY(check_range(source, offset, size, error));
     if (source->data != NULL) {
         *bytes = (const uint8_t *)source->data + offset;
         return PYR_OK;
     }
-    PYR_TRY(pyr_list_reserve(room, size, error));
-    *bytes = room->items;
-    return source->read(source->context, room->items, offset, size, error);
+    PYR_TRY(pyr_list_reserve(buffer, size, error));
+    *bytes = buffer->items;
+    return source->read(source->context, buffer->items, offset, size, error);
 }

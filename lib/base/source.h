@@ -22,8 +22,8 @@ static inline pyr_source pyr_source_on(const void *data, uint64_t size) {
 pyr_status pyr_source_read(void *buffer, const pyr_source *source, uint64_t offset, size_t size,
                            pyr_error *error);
 
-/* The same without a copy where none is needed. `room` is a list of bytes to read into. */
-pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *room, const pyr_source *source,
+/* The same without a copy where none is needed. `buffer` is a list of bytes to read into. */
+pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *buffer, const pyr_source *source,
                            uint64_t offset, size_t size, pyr_error *error);
 
 #endif

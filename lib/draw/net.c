@@ -73,24 +73,24 @@ static outline outline_of(const pyr_puzzle *puzzle, size_t sticker) {
     const int x = MARGIN + place.column * (puzzle->triangular ? HALF_BASE : SIDE);
     const int y = MARGIN + place.row * SIDE;
     if (!puzzle->triangular)
-        return (outline){{{x, y}, {x + SIDE, y}, {x + SIDE, y + SIDE}, {x, y + SIDE}},
-                         4,
-                         {x + SIDE / 2, y + SIDE / 2}};
+        return (outline){.corners = {{x, y}, {x + SIDE, y}, {x + SIDE, y + SIDE}, {x, y + SIDE}},
+                         .count = 4,
+                         .centre = {.x = x + SIDE / 2, .y = y + SIDE / 2}};
     const bool points_down = (place.column - place.row) % 2 == 0;
     const int base = points_down ? y : y + SIDE;
     const int apex = points_down ? y + SIDE : y;
-    return (outline){{{x, base}, {x + 2 * HALF_BASE, base}, {x + HALF_BASE, apex}},
-                     3,
-                     {x + HALF_BASE, (2 * base + apex) / 3}};
+    return (outline){.corners = {{x, base}, {x + 2 * HALF_BASE, base}, {x + HALF_BASE, apex}},
+                     .count = 3,
+                     .centre = {.x = x + HALF_BASE, .y = (2 * base + apex) / 3}};
 }
 
 static spot extent_of(const pyr_puzzle *puzzle) {
-    spot extent = {0, 0};
+    spot extent = {.x = 0, .y = 0};
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
         const outline shape = outline_of(puzzle, sticker);
         for (size_t i = 0; i < shape.count; i++)
-            extent = (spot){PYR_MAX(extent.x, shape.corners[i].x + MARGIN),
-                            PYR_MAX(extent.y, shape.corners[i].y + MARGIN)};
+            extent = (spot){.x = PYR_MAX(extent.x, shape.corners[i].x + MARGIN),
+                            .y = PYR_MAX(extent.y, shape.corners[i].y + MARGIN)};
     }
     return extent;
 }

@@ -46,7 +46,7 @@ static double round_step(double range, double unit) {
 }
 
 static frame frame_for(pyr_text *text, const pyr_plot *plot) {
-    frame axes = {text, plot->logarithmic, 1};
+    frame axes = {.text = text, .logarithmic = plot->logarithmic, .deepest = 1};
     double most = plot->logarithmic ? 10 : 1e-6;
     for (const pyr_series *series = plot->series; series < plot->series + plot->count; series++) {
         for (const pyr_datum *datum = series->data; datum < series->data + series->count; datum++) {

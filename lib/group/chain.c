@@ -34,15 +34,15 @@ static pyr_status empty_levels(pyr_chain *chain, size_t depth, pyr_error *error)
 
 pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, uint64_t effort, pyr_error *error) {
     *chain = (pyr_chain){.degree = degree, .effort = effort};
-    uint16_t *room = NULL;
-    PYR_TAKE(room, &chain->pool, 2 * degree * degree, error);
+    uint16_t *buffer = NULL;
+    PYR_TAKE(buffer, &chain->pool, 2 * degree * degree, error);
     PYR_TAKE(chain->levels, &chain->pool, degree, error);
     for (size_t depth = 0; depth < degree; depth++)
         chain->levels[depth] = (pyr_level){.base = (pyr_point)depth,
                                            .generators = pyr_list_of(degree * sizeof(pyr_point)),
                                            .cosets = pyr_list_of(2 * degree * sizeof(pyr_point)),
-                                           .coset_of = room + 2 * depth * degree,
-                                           .scratch = room + (2 * depth + 1) * degree};
+                                           .coset_of = buffer + 2 * depth * degree,
+                                           .scratch = buffer + (2 * depth + 1) * degree};
     return empty_levels(chain, 0, error);
 }
 

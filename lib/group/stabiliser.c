@@ -19,7 +19,7 @@ typedef struct pyr_stage {
     const pyr_level *level;
     pyr_point *orbits_below; /* roots of the orbits once this stage has chosen */
     uint64_t signature;      /* of the target, on those orbits */
-    uint64_t family;         /* the sum over the target's children */
+    uint64_t children_sum;   /* the sum over the target's children */
     size_t successes;        /* the size of the base point's orbit under the stabiliser */
     size_t chosen;           /* the coset element on the current path */
     uint16_t *candidates;
@@ -40,15 +40,15 @@ static uint64_t signature_of(const pyr_stabiliser *self, const pyr_stage *stage,
 }
 
 /* Lists the children that have the target's signature, and adds up the signatures of all. */
-static pyr_status survey(size_t *count, uint64_t *family, pyr_stabiliser *self, pyr_stage *stage,
-                         const pyr_colour *colouring, pyr_error *error) {
+static pyr_status list_candidates(size_t *count, uint64_t *children_sum, pyr_stabiliser *self,
+                                  pyr_stage *stage, const pyr_colour *colouring, pyr_error *error) {
     const size_t children = stage->level->cosets.count;
     PYR_TRY(pyr_spend(&self->effort, 4 * children * self->chain->degree, error));
     *count = 0;
-    *family = 0;
+    *children_sum = 0;
     for (size_t coset = 0; coset < children; coset++) {
         const uint64_t signature = signature_of(self, stage, colouring, coset);
-        *family += pyr_scramble(signature);
+        *children_sum += pyr_scramble(signature);
         if (signature == stage->signature)
             stage->candidates[(*count)++] = (uint16_t)coset;
     }
@@ -78,9 +78,10 @@ static pyr_status descend(bool *found, pyr_stabiliser *self, size_t depth, pyr_c
     }
     pyr_stage *stage = &self->stages[depth];
     size_t count = 0;
-    uint64_t family = 0;
-    PYR_TRY(survey(&count, &family, self, stage, colouring, error));
-    for (size_t i = 0; family == stage->family && i + stage->successes <= count && !*found; i++) {
+    uint64_t children_sum = 0;
+    PYR_TRY(list_candidates(&count, &children_sum, self, stage, colouring, error));
+    for (size_t i = 0;
+         children_sum == stage->children_sum && i + stage->successes <= count && !*found; i++) {
         pyr_pull(stage->child, colouring, choose(stage, stage->candidates[i]), self->chain->degree);
         PYR_TRY(descend(found, self, depth + 1, stage->child, error));
     }
@@ -105,7 +106,7 @@ static pyr_status settle(pyr_stabiliser *self, size_t depth, pyr_point *forest, 
     bool refuted[PYR_MAX_POINTS] = {0};
     size_t count = 0;
     stage->signature = signature_of(self, stage, self->target, 0);
-    PYR_TRY(survey(&count, &stage->family, self, stage, self->target, error));
+    PYR_TRY(list_candidates(&count, &stage->children_sum, self, stage, self->target, error));
     for (size_t i = 0; i < count; i++) {
         const pyr_point *coset = choose(stage, stage->candidates[i]);
         const pyr_point root = pyr_orbit_root(forest, coset[base]);

@@ -5,7 +5,8 @@
 void pyr_slots_identity(pyr_slot *slots, const pyr_set *sets, size_t count, uint16_t first) {
     for (const pyr_set *set = sets; set < sets + count; set++)
         for (size_t piece = 0; piece < set->pieces; piece++)
-            *slots++ = (pyr_slot){(uint16_t)(first + piece), 0, (uint16_t)set->sides};
+            *slots++ = (pyr_slot){
+                .piece = (uint16_t)(first + piece), .twist = 0, .period = (uint16_t)set->sides};
 }
 
 /* The colour of a label's side 0, or the number of colours if there is no such label. */
@@ -24,8 +25,10 @@ static pyr_status add_colours(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_erro
             if (colour_of(puzzle, set, goal->piece) < puzzle->colours)
                 continue;
             for (uint16_t side = 0; side < goal->period; side++)
-                puzzle->facets[puzzle->colours++] =
-                    (pyr_facet){(uint16_t)set, goal->piece, side, goal->period};
+                puzzle->facets[puzzle->colours++] = (pyr_facet){.set = (uint16_t)set,
+                                                                .label = goal->piece,
+                                                                .side = side,
+                                                                .period = goal->period};
         }
     }
     return pyr_puzzle_number_colours(puzzle, error);
@@ -74,7 +77,8 @@ void pyr_slots_of_move(pyr_slot *slots, const pyr_puzzle *puzzle, const pyr_poin
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
         for (size_t piece = 0; piece < set->pieces; piece++) {
             const size_t from = (size_t)(perm[*pyr_set_piece(set, piece)] - *set->stickers);
-            *slots++ = (pyr_slot){(uint16_t)(from / set->sides), (uint16_t)(from % set->sides)};
+            *slots++ = (pyr_slot){.piece = (uint16_t)(from / set->sides),
+                                  .twist = (uint16_t)(from % set->sides)};
         }
     }
 }
@@ -121,7 +125,8 @@ void pyr_slots_of_colouring(pyr_slot *slots, const pyr_puzzle *puzzle,
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
         for (size_t piece = 0; piece < set->pieces; piece++) {
             const pyr_facet *facet = &puzzle->facets[colouring[*pyr_set_piece(set, piece)]];
-            *slots++ = (pyr_slot){facet->label, facet->side, facet->period};
+            *slots++ =
+                (pyr_slot){.piece = facet->label, .twist = facet->side, .period = facet->period};
         }
     }
 }
@@ -157,7 +162,7 @@ static pyr_status read_row(pyr_slot *slots, pyr_cursor *cursor, const pyr_puzzle
         if (twists)
             slots[piece].twist = (uint16_t)number;
         else
-            slots[piece] = (pyr_slot){(uint16_t)(number + puzzle->from_zero)};
+            slots[piece] = (pyr_slot){.piece = (uint16_t)(number + puzzle->from_zero)};
     }
     return PYR_OK;
 }

@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/number.h"
-#include "puzzle/catalogue.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/colouring.h"
 
 static const char *const METRICS[] = {"forward", "quarter", "half"};
@@ -140,8 +140,11 @@ static pyr_status add_move(pyr_problem *problem, size_t base, int64_t power, pyr
     pyr_perm_power(toward, pyr_puzzle_move(&problem->puzzle, base)->perm,
                    problem->forward ? -power : power, stickers);
     pyr_perm_invert(toward + stickers, toward, stickers);
-    problem->moves[problem->move_count++] =
-        (pyr_move){base, power, toward, toward + stickers, false};
+    problem->moves[problem->move_count++] = (pyr_move){.base = base,
+                                                       .power = power,
+                                                       .toward = toward,
+                                                       .away = toward + stickers,
+                                                       .reversible = false};
     return PYR_OK;
 }
 
@@ -281,8 +284,8 @@ pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *probl
     return PYR_OK;
 }
 
-void pyr_problem_draw(pyr_colour *colouring, const pyr_problem *problem, const pyr_chain *chain,
-                      pyr_random *random) {
+void pyr_problem_random_state(pyr_colour *colouring, const pyr_problem *problem,
+                              const pyr_chain *chain, pyr_random *random) {
     pyr_colour names[PYR_MAX_POINTS];
     pyr_perm_identity(names, problem->action.colours);
     if (problem->action.renaming)
@@ -303,8 +306,8 @@ void pyr_problem_follow(pyr_colour *end, const pyr_problem *problem, const pyr_c
         pyr_apply(end, problem->moves[path[i]].toward, problem->stickers);
 }
 
-bool pyr_problem_replay(const pyr_problem *problem, const pyr_colour *colouring,
-                        const pyr_step *path, size_t length) {
+bool pyr_problem_is_solved_by(const pyr_problem *problem, const pyr_colour *colouring,
+                              const pyr_step *path, size_t length) {
     pyr_colour state[PYR_MAX_POINTS];
     pyr_colour target[PYR_MAX_POINTS];
     pyr_problem_follow(state, problem, colouring, path, length);

@@ -64,8 +64,8 @@ pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *probl
                                   pyr_error *error);
 
 /* A uniformly random colouring of those that the problem covers. `chain` is that of its group. */
-void pyr_problem_draw(pyr_colour *colouring, const pyr_problem *problem, const pyr_chain *chain,
-                      pyr_random *random);
+void pyr_problem_random_state(pyr_colour *colouring, const pyr_problem *problem,
+                              const pyr_chain *chain, pyr_random *random);
 
 /* Replaces a colouring by the one that stands for its class. */
 void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem);
@@ -75,8 +75,8 @@ void pyr_problem_follow(pyr_colour *end, const pyr_problem *problem, const pyr_c
                         const pyr_step *path, size_t length);
 
 /* Replays a path, and tells whether it takes `colouring` to the target. */
-bool pyr_problem_replay(const pyr_problem *problem, const pyr_colour *colouring,
-                        const pyr_step *path, size_t length);
+bool pyr_problem_is_solved_by(const pyr_problem *problem, const pyr_colour *colouring,
+                              const pyr_step *path, size_t length);
 
 /* Writes a path to the target as a user plays it, which for a forward run is from the start. */
 void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const pyr_step *path,

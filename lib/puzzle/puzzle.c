@@ -21,11 +21,11 @@ pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers
 }
 
 pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_error *error) {
-    char *room = NULL;
-    PYR_TAKE(room, &puzzle->pool, 2 * puzzle->colours, error);
+    char *buffer = NULL;
+    PYR_TAKE(buffer, &puzzle->pool, 2 * puzzle->colours, error);
     for (size_t colour = 0; colour < puzzle->colours; colour++) {
-        room[2 * colour] = names[colour];
-        puzzle->colour_names[colour] = room + 2 * colour;
+        buffer[2 * colour] = names[colour];
+        puzzle->colour_names[colour] = buffer + 2 * colour;
     }
     return PYR_OK;
 }
@@ -47,7 +47,10 @@ pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_p
     pyr_point *copy = NULL;
     PYR_TAKE(copy, &puzzle->pool, puzzle->stickers, error);
     pyr_copy(copy, perm, puzzle->stickers);
-    pyr_base_move move = {NULL, copy, pyr_perm_small_order(perm, puzzle->stickers), role};
+    pyr_base_move move = {.name = NULL,
+                          .perm = copy,
+                          .order = pyr_perm_small_order(perm, puzzle->stickers),
+                          .role = role};
     PYR_TRY(pyr_pool_copy(&move.name, &puzzle->pool, name, error));
     return pyr_list_append(&puzzle->moves, &move, 1, error);
 }
@@ -63,7 +66,7 @@ size_t pyr_puzzle_find_move(const pyr_puzzle *puzzle, const char *name, size_t l
 
 pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t pieces, size_t sides,
                               const pyr_point *stickers, pyr_error *error) {
-    pyr_set set = {NULL, pieces, sides};
+    pyr_set set = {.name = NULL, .pieces = pieces, .sides = sides};
     size_t first = 0;
     for (size_t i = 0; i < puzzle->sets.count; i++)
         first += pyr_puzzle_set(puzzle, i)->pieces * pyr_puzzle_set(puzzle, i)->sides;

@@ -8,20 +8,20 @@ enum {
     REPAIR_EFFORT = 1 << 25 /* each trial costs the cube of the stickers */
 };
 
-typedef struct inquiry {
+typedef struct reason_search {
     const pyr_problem *problem;
     pyr_orbit *orbit;
     const pyr_colour *position;
     pyr_point roots[PYR_MAX_POINTS];
     size_t trials_left;
     pyr_text reason; /* empty until one is found */
-} inquiry;
+} reason_search;
 
-static bool is_open(const inquiry *self) {
+static bool has_no_reason(const reason_search *self) {
     return self->reason.bytes.count == 0;
 }
 
-static void mark_orbit(bool *marked, const inquiry *self, size_t root) {
+static void mark_orbit(bool *marked, const reason_search *self, size_t root) {
     for (size_t sticker = 0; sticker < self->problem->stickers; sticker++)
         marked[sticker] = self->roots[sticker] == root;
 }
@@ -30,7 +30,7 @@ static int by_size(const void *a, const void *b) {
     return *(const uint16_t *)a - *(const uint16_t *)b;
 }
 
-static void count_colours(inquiry *self, size_t root) {
+static void count_colours(reason_search *self, size_t root) {
     const pyr_action *action = &self->problem->action;
     const pyr_puzzle *puzzle = &self->problem->puzzle;
     uint16_t found[PYR_MAX_POINTS] = {0};
@@ -68,19 +68,20 @@ static void count_colours(inquiry *self, size_t root) {
     pyr_text_printf(&self->reason, ", not %d, and no move changes that count", wanted[place]);
 }
 
-static pyr_status would_mend(bool *mends, inquiry *self, const pyr_point *repair,
+static pyr_status would_mend(bool *mends, reason_search *self, const pyr_point *repair,
                              pyr_error *error) {
     pyr_colour repaired[PYR_MAX_POINTS];
     const size_t stickers = self->problem->stickers;
     *mends = false;
     pyr_pull(repaired, self->position, repair, stickers);
-    if (!is_open(self) || self->trials_left == 0 || pyr_equal(repaired, self->position, stickers))
+    if (!has_no_reason(self) || self->trials_left == 0 ||
+        pyr_equal(repaired, self->position, stickers))
         return PYR_OK;
     self->trials_left--;
     return pyr_stabiliser_transport(mends, NULL, &self->orbit->stabiliser, repaired, error);
 }
 
-static void write_piece(inquiry *self, const pyr_set *set, size_t piece) {
+static void write_piece(reason_search *self, const pyr_set *set, size_t piece) {
     for (size_t side = 0; self->problem->puzzle.letters && side < set->sides; side++)
         pyr_text_printf(&self->reason, "%s%d", side > 0 ? "," : "",
                         pyr_set_piece(set, piece)[side] + 1);
@@ -88,7 +89,7 @@ static void write_piece(inquiry *self, const pyr_set *set, size_t piece) {
         pyr_text_printf(&self->reason, "%zu", piece + 1);
 }
 
-static pyr_status try_twists(inquiry *self, const pyr_set *set, pyr_error *error) {
+static pyr_status try_twists(reason_search *self, const pyr_set *set, pyr_error *error) {
     const size_t stickers = self->problem->stickers;
     for (size_t piece = 0; piece < set->pieces; piece++) {
         pyr_point twist[PYR_MAX_POINTS];
@@ -111,7 +112,7 @@ static pyr_status try_twists(inquiry *self, const pyr_set *set, pyr_error *error
     return PYR_OK;
 }
 
-static pyr_status try_exchanges(inquiry *self, const pyr_set *set, pyr_error *error) {
+static pyr_status try_exchanges(reason_search *self, const pyr_set *set, pyr_error *error) {
     for (size_t pair = 0; pair < set->pieces * set->pieces && self->trials_left > 0; pair++) {
         const size_t pieces[] = {pair / set->pieces, pair % set->pieces};
         bool mends = false;
@@ -139,10 +140,11 @@ static pyr_status try_exchanges(inquiry *self, const pyr_set *set, pyr_error *er
     return PYR_OK;
 }
 
-static pyr_status try_swaps(inquiry *self, pyr_error *error) {
+static pyr_status try_swaps(reason_search *self, pyr_error *error) {
     const size_t stickers = self->problem->stickers;
     for (pyr_point a = 0; a < stickers; a++) {
-        for (pyr_point b = a + 1; b < stickers && self->trials_left > 0 && is_open(self); b++) {
+        for (pyr_point b = a + 1; b < stickers && self->trials_left > 0 && has_no_reason(self);
+             b++) {
             pyr_point repair[PYR_MAX_POINTS];
             bool mends = false;
             if (self->roots[a] != self->roots[b])
@@ -159,15 +161,15 @@ static pyr_status try_swaps(inquiry *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status solvable_alone(bool *solvable, const inquiry *self, const bool *marked,
+static pyr_status solvable_alone(bool *solvable, const reason_search *self, const bool *marked,
                                  pyr_pool *pool, pyr_error *error) {
     pyr_action shown;
     pyr_action part;
     pyr_orbit orbit;
 
-    PYR_TRY(pyr_action_restrict(&shown, pool,
-                                &(pyr_action){self->problem->stickers, .colouring = self->position},
-                                marked, error));
+    PYR_TRY(pyr_action_restrict(
+        &shown, pool, &(pyr_action){.degree = self->problem->stickers, .colouring = self->position},
+        marked, error));
     PYR_TRY(pyr_action_restrict(&part, pool, &self->problem->action, marked, error));
     pyr_status status = pyr_orbit_init(&orbit, &part, error);
     if (status == PYR_OK)
@@ -177,7 +179,7 @@ static pyr_status solvable_alone(bool *solvable, const inquiry *self, const bool
     return status;
 }
 
-static pyr_status try_orbit(inquiry *self, size_t root, pyr_error *error) {
+static pyr_status try_orbit(reason_search *self, size_t root, pyr_error *error) {
     bool marked[PYR_MAX_POINTS];
     bool solvable = true;
     pyr_pool pool = {0};
@@ -193,18 +195,18 @@ static pyr_status try_orbit(inquiry *self, size_t root, pyr_error *error) {
     return status;
 }
 
-static pyr_status inquire(inquiry *self, pyr_error *error) {
+static pyr_status find_reason(reason_search *self, pyr_error *error) {
     const pyr_puzzle *puzzle = &self->problem->puzzle;
-    for (size_t root = 0; root < puzzle->stickers && is_open(self); root++)
+    for (size_t root = 0; root < puzzle->stickers && has_no_reason(self); root++)
         if (self->roots[root] == root)
             count_colours(self, root);
-    for (size_t set = 0; set < puzzle->sets.count && is_open(self); set++)
+    for (size_t set = 0; set < puzzle->sets.count && has_no_reason(self); set++)
         PYR_TRY(try_twists(self, pyr_puzzle_set(puzzle, set), error));
-    for (size_t set = 0; set < puzzle->sets.count && is_open(self); set++)
+    for (size_t set = 0; set < puzzle->sets.count && has_no_reason(self); set++)
         PYR_TRY(try_exchanges(self, pyr_puzzle_set(puzzle, set), error));
     if (puzzle->facets == NULL)
         PYR_TRY(try_swaps(self, error));
-    for (size_t root = 0; root < puzzle->stickers && is_open(self); root++)
+    for (size_t root = 0; root < puzzle->stickers && has_no_reason(self); root++)
         if (self->roots[root] == root)
             PYR_TRY(try_orbit(self, root, error));
     return PYR_OK;
@@ -213,11 +215,14 @@ static pyr_status inquire(inquiry *self, pyr_error *error) {
 pyr_status pyr_explain_unsolvable(const pyr_problem *problem, pyr_orbit *orbit,
                                   const pyr_colour *position, pyr_error *error) {
     const size_t stickers = problem->stickers;
-    inquiry self = {problem, orbit, position,
-                    .trials_left = 20 + REPAIR_EFFORT / (stickers * stickers * stickers)};
+    reason_search self = {.problem = problem,
+                          .orbit = orbit,
+                          .position = position,
+                          .trials_left = 20 + REPAIR_EFFORT / (stickers * stickers * stickers)};
     pyr_action_orbits(self.roots, &problem->action);
     /* The verdict stands even if the search for a reason fails. */
-    const bool found = inquire(&self, error) == PYR_OK && !is_open(&self) && !self.reason.failed;
+    const bool found =
+        find_reason(&self, error) == PYR_OK && !has_no_reason(&self) && !self.reason.failed;
     pyr_error_set(error, "%s",
                   found ? pyr_text_string(&self.reason)
                         : "no sequence of moves solves this position");

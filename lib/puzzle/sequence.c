@@ -53,7 +53,8 @@ static pyr_status append_inverse(parser *self, size_t first, size_t end, const c
             PYR_TRY(
                 append_copies(self, turn, (move->order - run % move->order) % move->order, place));
         else
-            PYR_TRY(append_copies(self, (pyr_turn){turn.base, -turn.power}, 1, place));
+            PYR_TRY(
+                append_copies(self, (pyr_turn){.base = turn.base, .power = -turn.power}, 1, place));
     }
     return PYR_OK;
 }
@@ -92,7 +93,7 @@ static pyr_status read_move(parser *self) {
         const bool capital =
             length == 1 && self->puzzle->letters && *place == toupper((unsigned char)*move->name);
         if (length > longest && (plain || capital)) {
-            turn = (pyr_turn){(uint16_t)base, plain ? 1 : -1};
+            turn = (pyr_turn){.base = (uint16_t)base, .power = plain ? 1 : -1};
             longest = length;
         }
     }
@@ -168,7 +169,10 @@ pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzz
                               pyr_error *error) {
     pyr_text text = {0};
     pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
-    parser self = {puzzle, turns, pyr_cursor_on(NULL, pyr_text_string(&text)), error};
+    parser self = {.puzzle = puzzle,
+                   .turns = turns,
+                   .cursor = pyr_cursor_on(NULL, pyr_text_string(&text)),
+                   .error = error};
     if (status == PYR_OK)
         status = read_items(&self, 0);
     if (status == PYR_OK && *self.cursor.at != '\0')

@@ -67,7 +67,7 @@ pyr_status pyr_part_open(pyr_source *source, pyr_pool *pool, pyr_store *store, i
                          uint64_t size, pyr_error *error) {
     stored_part *part = NULL;
     PYR_TAKE(part, pool, 1, error);
-    *part = (stored_part){store, id, size};
+    *part = (stored_part){.store = store, .id = id, .size = size};
     *source = (pyr_source){.size = size, .read = read_part, .context = part};
     return PYR_OK;
 }

@@ -17,17 +17,25 @@ static const struct {
     const char *insert;
     const char *clear; /* is run first, with the first field; or NULL */
 } KINDS[] = {
-    [PYR_WORST_CASE] = {"worst_case", false,
-                        "REPLACE INTO worst_case SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,"
-                        " ?11, ?12, ?13 WHERE NOT EXISTS (SELECT * FROM worst_case WHERE"
-                        " (max_moves, approach, measure) = (?1, ?2, ?3) AND score > 0 + ?4)"},
-    [PYR_MACRO] = {"macro", false,
-                   "INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-                   " length = ?4, brackets = ?7, sequence = ?8 WHERE excluded.length < length"},
-    [PYR_DEEP_POSITION] = {"deep_position", true,
-                           "INSERT INTO deep_position VALUES (?, ?, ?, ?, ?) ON CONFLICT"
-                           " DO UPDATE SET solutions = coalesce(solutions, excluded.solutions)"},
-    [PYR_SURVEYED] = {"surveyed", true, "REPLACE INTO surveyed VALUES (?, ?, ?, ?, ?)"},
+    [PYR_WORST_CASE] =
+        {.table = "worst_case",
+         .of_run = false,
+         .insert = "REPLACE INTO worst_case SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,"
+                   " ?11, ?12, ?13 WHERE NOT EXISTS (SELECT * FROM worst_case WHERE"
+                   " (max_moves, approach, measure) = (?1, ?2, ?3) AND score > 0 + ?4)"},
+    [PYR_MACRO] = {.table = "macro",
+                   .of_run = false,
+                   .insert =
+                       "INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+                       " length = ?4, brackets = ?7, sequence = ?8 WHERE excluded.length < length"},
+    [PYR_DEEP_POSITION] =
+        {.table = "deep_position",
+         .of_run = true,
+         .insert = "INSERT INTO deep_position VALUES (?, ?, ?, ?, ?) ON CONFLICT"
+                   " DO UPDATE SET solutions = coalesce(solutions, excluded.solutions)"},
+    [PYR_SURVEYED] = {.table = "surveyed",
+                      .of_run = true,
+                      .insert = "REPLACE INTO surveyed VALUES (?, ?, ?, ?, ?)"},
     [PYR_ESTIMATE] = {"estimate", true, "INSERT INTO estimate VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                       "DELETE FROM estimate WHERE run_id = ?"}};
 
@@ -95,7 +103,7 @@ static pyr_status copy_row(void *context, sqlite3_stmt *row, pyr_error *error) {
 pyr_status pyr_findings_copy(pyr_store *into, int64_t our_run, pyr_store *from, int64_t their_run,
                              pyr_error *error) {
     for (size_t kind = 0; kind < PYR_COUNT(KINDS); kind++) {
-        copying self = {{(pyr_finding)kind}, our_run};
+        copying self = {.rows = {.kind = (pyr_finding)kind}, .run = our_run};
         char sql[100];
         if (KINDS[kind].of_run != (our_run != 0))
             continue;

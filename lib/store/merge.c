@@ -19,7 +19,7 @@ typedef struct merger {
     pyr_run ours;
     pyr_record record;
     pyr_instances instances;
-    pyr_list room;
+    pyr_list buffer;
 } merger;
 
 static pyr_status load_pair(merger *self, const char *name, pyr_error *error) {
@@ -66,12 +66,13 @@ static pyr_status for_each_name(merger *self, pyr_row_reader *act, pyr_error *er
 }
 
 pyr_status pyr_merge_check(pyr_store *into, pyr_store *from, pyr_error *error) {
-    return for_each_name(&(merger){into, from}, check_name, error);
+    return for_each_name(&(merger){.into = into, .from = from}, check_name, error);
 }
 
 static pyr_status take_instance(void *context, sqlite3_stmt *row, pyr_error *error) {
     pyr_instances *instances = context;
-    pyr_instance instance = {(size_t)sqlite3_column_int64(row, 0), sqlite3_column_int(row, 1)};
+    pyr_instance instance = {.depth = (size_t)sqlite3_column_int64(row, 0),
+                             .hardest = sqlite3_column_int(row, 1)};
     const char **texts[] = {&instance.state, &instance.solution, &instance.solutions};
     for (int i = 0; i < (int)PYR_COUNT(texts); i++)
         if (pyr_column(row, 2 + i) != NULL)
@@ -85,7 +86,8 @@ static pyr_status copy_parts(merger *self, const pyr_sink *sink, pyr_error *erro
         for (uint64_t offset = 0; offset < table->parts[part].size; offset += COPY_BYTES) {
             const size_t size = PYR_MIN(COPY_BYTES, table->parts[part].size - offset);
             const uint8_t *bytes = NULL;
-            PYR_TRY(pyr_source_view(&bytes, &self->room, &table->parts[part], offset, size, error));
+            PYR_TRY(
+                pyr_source_view(&bytes, &self->buffer, &table->parts[part], offset, size, error));
             PYR_TRY(sink->parts.append(sink->parts.context, part, bytes, size, error));
         }
     }
@@ -102,7 +104,9 @@ static pyr_status publish(merger *self, const pyr_sink *sink, const pyr_table *t
         " WHERE run_id = ? AND CASE WHEN hardest THEN depth = ? ELSE ? END ORDER BY depth",
         PYR_ARGS(pyr_int(self->theirs.id), pyr_size(table->depth), pyr_int(tabled)), take_instance,
         &self->instances, error));
-    return sink->publish(sink->context, &(pyr_checkpoint){table, tabled, &self->instances}, error);
+    return sink->publish(
+        sink->context,
+        &(pyr_checkpoint){.table = table, .tabled = tabled, .instances = &self->instances}, error);
 }
 
 static pyr_status take_deeper(merger *self, pyr_writer *writer, bool first_name, pyr_error *error) {
@@ -119,7 +123,9 @@ static pyr_status take_deeper(merger *self, pyr_writer *writer, bool first_name,
     }
     if (layers && !(table && theirs->table.depth == theirs->depth))
         PYR_TRY(publish(self, &sink,
-                        &(pyr_table){.depth = theirs->depth, theirs->complete, theirs->layers},
+                        &(pyr_table){.depth = theirs->depth,
+                                     .complete = theirs->complete,
+                                     .layers = theirs->layers},
                         false, error));
     *(ours->id == 0     ? &self->merged->added
       : table || layers ? &self->merged->deepened
@@ -129,15 +135,15 @@ static pyr_status take_deeper(merger *self, pyr_writer *writer, bool first_name,
 
 /* The counts are worked out afresh, and the definition is held to the rules. */
 static pyr_status write_run(merger *self, const pyr_problem *problem, pyr_error *error) {
-    pyr_study study;
-    pyr_identity identity = {0};
+    pyr_analysis analysis;
+    pyr_description description = {0};
     pyr_writer *writer = NULL;
-    self->record.study = &study;
-    self->record.identity = &identity;
-    pyr_status status = pyr_study_init(&study, problem, error);
+    self->record.analysis = &analysis;
+    self->record.description = &description;
+    pyr_status status = pyr_analysis_init(&analysis, problem, error);
     if (status == PYR_OK)
-        status = pyr_identity_init(&identity, problem, error);
-    if (status == PYR_OK && strcmp(identity.definition, self->theirs.definition) != 0)
+        status = pyr_description_init(&description, problem, error);
+    if (status == PYR_OK && strcmp(description.definition, self->theirs.definition) != 0)
         status = PYR_FAIL(error, PYR_DAMAGED,
                           "%s is damaged: the moves of run %s are not those that its rules give",
                           self->from->path, self->record.name);
@@ -147,8 +153,8 @@ static pyr_status write_run(merger *self, const pyr_problem *problem, pyr_error 
         status =
             take_deeper(self, writer, strcmp(self->record.name, self->theirs.name) == 0, error);
     pyr_writer_close(writer);
-    pyr_identity_clear(&identity);
-    pyr_study_clear(&study);
+    pyr_description_clear(&description);
+    pyr_analysis_clear(&analysis);
     self->record = (pyr_record){.name = self->record.name};
     return status;
 }
@@ -157,13 +163,13 @@ static pyr_status merge_name(void *context, sqlite3_stmt *row, pyr_error *error)
     merger *self = context;
     pyr_problem *problem = NULL;
     const char *seed = pyr_column(row, 3);
-    self->record = (pyr_record){NULL,
-                                NULL,
-                                pyr_column(row, 0),
-                                pyr_column(row, 1),
-                                pyr_column(row, 2),
-                                seed != NULL ? strtoull(seed, NULL, 10) : 0,
-                                sqlite3_column_double(row, 4)};
+    self->record = (pyr_record){.analysis = NULL,
+                                .description = NULL,
+                                .name = pyr_column(row, 0),
+                                .command = pyr_column(row, 1),
+                                .engine = pyr_column(row, 2),
+                                .seed = seed != NULL ? strtoull(seed, NULL, 10) : 0,
+                                .seconds = sqlite3_column_double(row, 4)};
     PYR_TRY(load_pair(self, self->record.name, error));
     PYR_TRY(pyr_problem_open(&problem, &self->theirs.rules, error));
     const pyr_status status = write_run(self, problem, error);
@@ -174,12 +180,16 @@ static pyr_status merge_name(void *context, sqlite3_stmt *row, pyr_error *error)
 }
 
 pyr_status pyr_merge(pyr_merged *merged, pyr_store *into, pyr_store *from, pyr_error *error) {
-    merger self = {into, from, merged, .instances = pyr_instances_empty(), .room = pyr_list_of(1)};
+    merger self = {.into = into,
+                   .from = from,
+                   .merged = merged,
+                   .instances = pyr_instances_empty(),
+                   .buffer = pyr_list_of(1)};
     *merged = (pyr_merged){0};
     pyr_status status = pyr_merge_check(into, from, error);
     if (status == PYR_OK)
         status = for_each_name(&self, merge_name, error);
     pyr_instances_clear(&self.instances);
-    pyr_list_clear(&self.room);
+    pyr_list_clear(&self.buffer);
     return status == PYR_OK ? pyr_findings_copy(into, 0, from, 0, error) : status;
 }

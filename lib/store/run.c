@@ -125,7 +125,8 @@ static pyr_status load(loading *self, pyr_error *error) {
 
 pyr_status pyr_run_load(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error) {
     *run = (pyr_run){.id = id};
-    loading self = {run, store, 0, pyr_list_of(sizeof(pyr_source))};
+    loading self = {
+        .run = run, .store = store, .layer_count = 0, .parts = pyr_list_of(sizeof(pyr_source))};
     const pyr_status status = load(&self, error);
     pyr_list_clear(&self.parts);
     return status;

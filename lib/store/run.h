@@ -2,8 +2,8 @@
 #ifndef PYR_STORE_RUN_H
 #define PYR_STORE_RUN_H
 
-#include "search/table/table.h"
 #include "store/store.h"
+#include "table/table.h"
 
 typedef struct pyr_digest {
     char text[33];

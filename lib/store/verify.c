@@ -1,21 +1,21 @@
 #include "store/verify.h"
 
+#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
-#include "puzzle/identity.h"
 #include "puzzle/sequence.h"
-#include "search/table/audit.h"
-#include "search/table/descent.h"
 #include "store/run.h"
 #include "store/sql.h"
+#include "table/audit.h"
+#include "table/descent.h"
 
 typedef struct audit {
     pyr_store *store;
     pyr_verified *verified;
-    const pyr_scrutiny *scrutiny;
+    const pyr_verify_options *options;
     pyr_run run;
     pyr_problem *problem;
-    pyr_identity identity;
-    pyr_study study;
+    pyr_description description;
+    pyr_analysis analysis;
     pyr_descent descent;
     pyr_list turns;
     pyr_list path;
@@ -42,8 +42,8 @@ static pyr_status text_matches(bool *same, audit *self, sqlite3_stmt *row, int c
 
 static pyr_status check_counts(void *context, sqlite3_stmt *row, pyr_error *error) {
     audit *self = context;
-    const pyr_counts *counts = &self->study.orbit.counts;
-    for (int i = 0; self->study.counted && i < PYR_COUNT_KINDS; i++) {
+    const pyr_counts *counts = &self->analysis.orbit.counts;
+    for (int i = 0; self->analysis.counted && i < PYR_COUNT_KINDS; i++) {
         bool same = false;
         pyr_text_integer(&self->text, pyr_count_of(counts, (size_t)i));
         PYR_TRY(text_matches(&same, self, row, i, error));
@@ -59,8 +59,8 @@ static pyr_status check_layers(audit *self, pyr_error *error) {
     mpz_set_ui(self->number, 0);
     for (size_t depth = 0; depth <= run->depth; depth++)
         mpz_add_ui(self->number, self->number, run->layers[depth]);
-    const int excess = mpz_cmp(self->number, self->study.orbit.counts.classes);
-    if (self->study.counted && (run->complete ? excess != 0 : excess > 0))
+    const int excess = mpz_cmp(self->number, self->analysis.orbit.counts.classes);
+    if (self->analysis.counted && (run->complete ? excess != 0 : excess > 0))
         return FAULT(error, "its layers do not sum to the exact count");
     return PYR_OK;
 }
@@ -78,17 +78,17 @@ static pyr_status read_through(const pyr_source *part, pyr_error *error) {
 static pyr_status check_chunks(audit *self, pyr_error *error) {
     pyr_table *table = &self->run.table;
     pyr_source *parts = NULL;
-    uint64_t room = PYR_MIN(self->scrutiny->means.memory / 4, MOST_BYTES_KEPT);
+    uint64_t available = PYR_MIN(self->options->resources.memory / 4, MOST_BYTES_KEPT);
     PYR_TAKE(parts, &self->pool, table->part_count, error);
     for (size_t i = 0; i < table->part_count; i++) {
         uint8_t *bytes = NULL;
         parts[i] = table->parts[i];
         self->verified->table_bytes += parts[i].size;
-        if (parts[i].size > room) {
+        if (parts[i].size > available) {
             PYR_TRY(read_through(&parts[i], error));
             continue;
         }
-        room -= parts[i].size;
+        available -= parts[i].size;
         PYR_TAKE(bytes, &self->pool, parts[i].size, error);
         PYR_TRY(pyr_source_read(bytes, &parts[i], 0, parts[i].size, error));
         parts[i] = pyr_source_on(bytes, parts[i].size);
@@ -107,7 +107,7 @@ static pyr_status check_replay(audit *self, const pyr_colour *colouring, const c
     pyr_copy(played, problem->forward ? problem->action.colouring : colouring, problem->stickers);
     pyr_sequence_apply(played, &problem->puzzle, &self->turns);
     const bool works = problem->forward ? pyr_equal(played, colouring, problem->stickers)
-                                        : pyr_problem_replay(problem, played, NULL, 0);
+                                        : pyr_problem_is_solved_by(problem, played, NULL, 0);
     return works ? PYR_OK : FAULT(error, "its solution fails when replayed");
 }
 
@@ -138,9 +138,9 @@ static pyr_status check_instance(audit *self, const char *state, sqlite3_stmt *r
     PYR_TRY(pyr_colouring_parse(colouring, state, &self->problem->puzzle, error));
     bool solvable = true;
     size_t found = PYR_NO_DEPTH;
-    if (self->study.counted && !tabled)
-        PYR_TRY(pyr_stabiliser_transport(&solvable, NULL, &self->study.orbit.stabiliser, colouring,
-                                         error));
+    if (self->analysis.counted && !tabled)
+        PYR_TRY(pyr_stabiliser_transport(&solvable, NULL, &self->analysis.orbit.stabiliser,
+                                         colouring, error));
     if (run->has_table)
         PYR_TRY(pyr_reader_depth(&found, &self->descent.reader, colouring, error));
     if (!solvable || depth > run->depth || found != (tabled ? depth : PYR_NO_DEPTH))
@@ -182,24 +182,24 @@ static pyr_status check_deep_position(void *context, sqlite3_stmt *row, pyr_erro
 
 /* Checking every state comes first, because it may need all the memory. */
 static pyr_status check_table(audit *self, pyr_error *error) {
-    const pyr_scrutiny *asked = self->scrutiny;
+    const pyr_verify_options *asked = self->options;
     const pyr_table *table = &self->run.table;
     self->verified->states = asked->all ? 0 : asked->samples;
     for (size_t depth = 0; asked->all && depth <= table->depth; depth++)
         self->verified->states += table->layers[depth];
     if (asked->all)
-        PYR_TRY(pyr_audit_all(table, &self->study, &asked->means, error));
+        PYR_TRY(pyr_audit_all(table, &self->analysis, &asked->resources, error));
     PYR_TRY(check_chunks(self, error));
-    PYR_TRY(pyr_descent_init(&self->descent, &self->study.codec, table, error));
+    PYR_TRY(pyr_descent_init(&self->descent, &self->analysis.codec, table, error));
     return asked->all ? PYR_OK
-                      : pyr_audit_sample(&self->descent.reader, &self->study, asked->samples,
+                      : pyr_audit_sample(&self->descent.reader, &self->analysis, asked->samples,
                                          asked->seed, error);
 }
 
 static pyr_status check_studied(audit *self, pyr_error *error) {
     const pyr_value *id = PYR_ARGS(pyr_int(self->run.id));
-    PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
-    if (strcmp(self->identity.definition, self->run.definition) != 0)
+    PYR_TRY(pyr_description_init(&self->description, self->problem, error));
+    if (strcmp(self->description.definition, self->run.definition) != 0)
         return FAULT(error, "its moves are not those that its rules give");
     PYR_TRY(pyr_sql_rows(
         self->store,
@@ -218,20 +218,20 @@ static pyr_status check_studied(audit *self, pyr_error *error) {
 
 static pyr_status check_run(audit *self, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&self->problem, &self->run.rules, error));
-    pyr_status status = pyr_study_init(&self->study, self->problem, error);
+    pyr_status status = pyr_analysis_init(&self->analysis, self->problem, error);
     if (status == PYR_OK)
         status = check_studied(self, error);
     pyr_descent_clear(&self->descent);
-    pyr_study_clear(&self->study);
+    pyr_analysis_clear(&self->analysis);
     return status;
 }
 
 pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *name,
-                          const pyr_scrutiny *scrutiny, pyr_error *error) {
+                          const pyr_verify_options *options, pyr_error *error) {
     *verified = (pyr_verified){0};
     audit self = {.store = store,
                   .verified = verified,
-                  .scrutiny = scrutiny,
+                  .options = options,
                   .turns = pyr_list_of(sizeof(pyr_turn)),
                   .path = pyr_list_of(sizeof(pyr_step))};
     mpz_init(self.number);
@@ -245,7 +245,7 @@ pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *
     pyr_text_clear(&self.text);
     pyr_list_clear(&self.path);
     pyr_list_clear(&self.turns);
-    pyr_identity_clear(&self.identity);
+    pyr_description_clear(&self.description);
     pyr_problem_close(self.problem);
     pyr_run_clear(&self.run);
     pyr_pool_clear(&self.pool);

@@ -2,19 +2,19 @@
 #ifndef PYR_STORE_VERIFY_H
 #define PYR_STORE_VERIFY_H
 
-#include "search/engine.h"
+#include "engine/engine.h"
 #include "store/store.h"
 
 /* SQLite's own check of every page and constraint. */
 pyr_status pyr_verify_file(pyr_store *store, pyr_error *error);
 
 /* How many states of a table to hold to their neighbours. */
-typedef struct pyr_scrutiny {
+typedef struct pyr_verify_options {
     bool all;
     size_t samples;
     uint64_t seed;
-    pyr_means means;
-} pyr_scrutiny;
+    pyr_resources resources;
+} pyr_verify_options;
 
 /* What was checked. */
 typedef struct pyr_verified {
@@ -28,6 +28,6 @@ typedef struct pyr_verified {
 /* Checks the definition and the counts against the rules, the layers against the counts, every
  * chunk against its checksum, and every instance by replay and against the table. */
 pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *name,
-                          const pyr_scrutiny *scrutiny, pyr_error *error);
+                          const pyr_verify_options *options, pyr_error *error);
 
 #endif

@@ -28,14 +28,16 @@ static pyr_status read_cells(pyr_row *row, pyr_field *cells, sqlite3_stmt *state
     const int count = PYR_MIN(sqlite3_column_count(statement), MAX_COLUMNS);
     for (int i = 0; i < count; i++) {
         const int type = sqlite3_column_type(statement, i);
-        cells[i] = (pyr_field){sqlite3_column_name(statement, i), pyr_column(statement, i),
-                               type == SQLITE_INTEGER || type == SQLITE_FLOAT};
+        cells[i] = (pyr_field){.column = sqlite3_column_name(statement, i),
+                               .text = pyr_column(statement, i),
+                               .numeric = type == SQLITE_INTEGER || type == SQLITE_FLOAT};
         if (cells[i].column == NULL || (cells[i].text == NULL && type != SQLITE_NULL))
             return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a view");
         if (i > 0 && is_exact_twin(cells[i].column, cells[i - 1].column))
-            cells[i - 1] = (pyr_field){cells[i - 1].column, cells[i].text, false};
+            cells[i - 1] =
+                (pyr_field){.column = cells[i - 1].column, .text = cells[i].text, .numeric = false};
     }
-    *row = (pyr_row){cells, (size_t)count};
+    *row = (pyr_row){.cells = cells, .count = (size_t)count};
     return PYR_OK;
 }
 

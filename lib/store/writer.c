@@ -36,7 +36,7 @@ static pyr_status insert_layer(pyr_writer *self, const uint64_t *layers, size_t 
     mpz_t number;
     mpz_init(number);
     for (size_t i = 0; i < 2 && status == PYR_OK; i++) {
-        pyr_class_size(number, &self->record.study->problem->action);
+        pyr_class_size(number, &self->record.analysis->problem->action);
         mpz_mul_ui(number, number, classes[i]);
         status = digits_of(&states[i], self, number, error);
     }
@@ -49,13 +49,13 @@ static pyr_status insert_layer(pyr_writer *self, const uint64_t *layers, size_t 
 }
 
 static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
-    const pyr_identity *identity = self->record.identity;
-    const pyr_rules *rules = &identity->rules;
-    const pyr_counts *counts = &self->record.study->orbit.counts;
+    const pyr_description *description = self->record.description;
+    const pyr_rules *rules = &description->rules;
+    const pyr_counts *counts = &self->record.analysis->orbit.counts;
     pyr_value digits[PYR_COUNT_KINDS];
     for (size_t i = 0; i < PYR_COUNT_KINDS; i++) {
         digits[i] = pyr_string(NULL);
-        if (self->record.study->counted)
+        if (self->record.analysis->counted)
             PYR_TRY(digits_of(&digits[i], self, pyr_count_of(counts, i), error));
     }
     PYR_TRY(pyr_sql_run(
@@ -63,9 +63,9 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
         "INSERT INTO run (definition, puzzle, repaint, repaint_name, repaint_cycles, goal, metric,"
         " moves, start, group_order, reachable, goals, classes, solvable, version, command, source)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '" PYR_VERSION "', ?, ?)",
-        PYR_ARGS(pyr_string(identity->definition), pyr_string(rules->puzzle),
-                 pyr_string(rules->repaint), pyr_string(identity->repaint_name),
-                 pyr_string(identity->repaint_cycles), pyr_string(rules->goal),
+        PYR_ARGS(pyr_string(description->definition), pyr_string(rules->puzzle),
+                 pyr_string(rules->repaint), pyr_string(description->repaint_name),
+                 pyr_string(description->repaint_cycles), pyr_string(rules->goal),
                  pyr_string(rules->metric), pyr_string(rules->moves), pyr_string(rules->from),
                  digits[0], digits[1], digits[2], digits[3], digits[4],
                  pyr_string(self->record.command), pyr_string(rules->source)),
@@ -88,7 +88,7 @@ static pyr_status seal(pyr_writer *self, pyr_error *error) {
 const char *pyr_record_name(const pyr_record *record, const pyr_run *run) {
     if (record->name != NULL)
         return record->name;
-    return run->id != 0 ? run->name : record->identity->name;
+    return run->id != 0 ? run->name : record->description->name;
 }
 
 pyr_status pyr_record_check_name(const pyr_record *record, pyr_store *store, const pyr_run *run,
@@ -103,7 +103,8 @@ pyr_status pyr_record_check_name(const pyr_record *record, pyr_store *store, con
 }
 
 static pyr_status enrol(pyr_writer *self, pyr_error *error) {
-    PYR_TRY(pyr_run_defined_as(&self->run, self->store, self->record.identity->definition, error));
+    PYR_TRY(
+        pyr_run_defined_as(&self->run, self->store, self->record.description->definition, error));
     PYR_TRY(pyr_record_check_name(&self->record, self->store, &self->run, error));
     self->id = self->run.id;
     if (self->run.id == 0)
@@ -125,7 +126,7 @@ pyr_status pyr_writer_open(pyr_writer **writer, pyr_store *store, const pyr_reco
                          .clock = pyr_machine_seconds() - record->seconds,
                          .pool = pool};
     self->drafter = pyr_drafter_of(store, self->claim.owner.text);
-    PYR_TRY(pyr_claim_take(&self->claim, store, record->identity->definition,
+    PYR_TRY(pyr_claim_take(&self->claim, store, record->description->definition,
                            pyr_record_name(record, &self->run), error));
     PYR_TRY(pyr_sql_begin(store, error));
     PYR_TRY(pyr_sql_end(store, enrol(self, error), error));
@@ -226,7 +227,7 @@ static pyr_status publish_instances(pyr_writer *self, const pyr_list *instances,
 static pyr_status publish_all(pyr_writer *self, pyr_run *stored, const pyr_checkpoint *checkpoint,
                               pyr_error *error) {
     const pyr_table *table = checkpoint->table;
-    PYR_TRY(pyr_run_defined_as(stored, self->store, self->record.identity->definition, error));
+    PYR_TRY(pyr_run_defined_as(stored, self->store, self->record.description->definition, error));
     if (stored->id != self->id)
         return PYR_FAIL(error, PYR_IO, "the run was deleted from %s while it was being made",
                         self->store->path);
@@ -258,7 +259,8 @@ static pyr_status append(void *context, size_t part, const void *bytes, size_t s
 }
 
 pyr_sink pyr_writer_sink(pyr_writer *writer) {
-    return (pyr_sink){{append, writer}, publish, writer};
+    return (pyr_sink){
+        .parts = {.append = append, .context = writer}, .publish = publish, .context = writer};
 }
 
 void pyr_writer_close(pyr_writer *writer) {

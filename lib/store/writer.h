@@ -3,15 +3,15 @@
 #ifndef PYR_STORE_WRITER_H
 #define PYR_STORE_WRITER_H
 
-#include "puzzle/identity.h"
-#include "search/enumerate.h"
+#include "enumerate/enumerate.h"
+#include "puzzle/catalogue/description.h"
 #include "store/run.h"
 
 typedef struct pyr_writer pyr_writer;
 
 typedef struct pyr_record {
-    const pyr_study *study;
-    const pyr_identity *identity;
+    const pyr_analysis *analysis;
+    const pyr_description *description;
     const char *name; /* to give the run; NULL for its default name, if it is new */
     const char *command;
     const char *engine;

@@ -38,18 +38,21 @@ static pyr_status run(pyr_pool *pool, char **argv, pyr_error *error) {
     uint64_t bytes = 0;
     PYR_TRY(pyr_parse_number(&threads, argv[1], 1, PYR_MAX_THREADS, error));
     PYR_TRY(pyr_parse_size(&bytes, argv[2], error));
-    trial self = {NULL, ((uint64_t)1 << pyr_bits_for(bytes / sizeof *self.words)) - 1};
+    trial self = {.words = NULL,
+                  .mask = ((uint64_t)1 << pyr_bits_for(bytes / sizeof *self.words)) - 1};
     PYR_TAKE(self.words, pool, self.mask + 1, error);
     memset(self.words, 1, (self.mask + 1) * sizeof *self.words);
     const double began = pyr_machine_seconds();
-    PYR_TRY(pyr_parallel(&(pyr_tasks){threads, read_at_random, NULL, &self}, threads, error));
+    PYR_TRY(pyr_parallel(
+        &(pyr_tasks){.count = threads, .work = read_at_random, .commit = NULL, .context = &self},
+        threads, error));
     printf("%.0f\n", (double)(threads * READS) / (pyr_machine_seconds() - began));
     return PYR_OK;
 }
 
 int main(int argc, char **argv) {
     pyr_pool pool = {0};
-    pyr_error error = {"usage: reads THREADS BYTES"};
+    pyr_error error = {.message = "usage: reads THREADS BYTES"};
     const bool done = argc == 3 && run(&pool, argv, &error) == PYR_OK;
     pyr_pool_clear(&pool);
     return done ? 0 : fprintf(stderr, "%s\n", error.message) != 0;

@@ -29,7 +29,8 @@ static void read_puzzle(const char *text) {
     static const char *const formats[] = {"tws", "kpuzzle", "gap", "plain"};
     pyr_problem *problem = NULL;
     pyr_error error;
-    if (pyr_problem_open(&problem, &(pyr_rules){"fuzz", .metric = "forward", .source = text},
+    if (pyr_problem_open(&problem,
+                         &(pyr_rules){.puzzle = "fuzz", .metric = "forward", .source = text},
                          &error) == PYR_OK)
         write_and_read_back(problem, formats[strlen(text) % PYR_COUNT(formats)]);
     pyr_problem_close(problem);
@@ -38,8 +39,9 @@ static void read_puzzle(const char *text) {
 static void read_for(const char *name, int parser, const char *text) {
     pyr_problem *problem = NULL;
     pyr_error error;
-    if (pyr_problem_open(&problem, &(pyr_rules){name, parser == 'r' ? text : NULL}, &error) !=
-        PYR_OK)
+    if (pyr_problem_open(&problem,
+                         &(pyr_rules){.puzzle = name, .repaint = parser == 'r' ? text : NULL},
+                         &error) != PYR_OK)
         return;
     const pyr_puzzle *puzzle = &problem->puzzle;
     pyr_cursor cursor = pyr_cursor_on("fuzz", text);

@@ -13,12 +13,15 @@ static size_t listed(uint64_t seed, made_up shape, const char *goal) {
 static made_up small_shape(pyr_random *random) {
     static const size_t sizes[] = {7, 4, 3, 3, 2, 2};
     const size_t orbits = 1 + pyr_random_below(random, PYR_COUNT(sizes));
-    return (made_up){orbits, sizes[orbits - 1], 1 + pyr_random_below(random, 5),
-                     pyr_random_below(random, 3), 1};
+    return (made_up){.orbits = orbits,
+                     .size = sizes[orbits - 1],
+                     .colours = 1 + pyr_random_below(random, 5),
+                     .two_way = pyr_random_below(random, 3),
+                     .one_way = 1};
 }
 
 TEST(counts_match_a_listing) {
-    pyr_random random = {2};
+    pyr_random random = {.state = 2};
     for (uint64_t seed = 0; seed < rounds(120); seed++) {
         made_up shape = small_shape(&random);
         pyr_problem *problem = seeded_puzzle(seed, shape, (pyr_rules){.goal = "any"});
@@ -43,13 +46,13 @@ static bool transported(pyr_orbit *orbit, const pyr_problem *problem, const pyr_
     if (found) {
         pyr_pull(colouring, given, element, problem->stickers);
         assert_true(pyr_chain_contains(&orbit->chain, element));
-        assert_true(pyr_problem_replay(problem, colouring, NULL, 0));
+        assert_true(pyr_problem_is_solved_by(problem, colouring, NULL, 0));
     }
     return found;
 }
 
 TEST(solvability_matches_a_listing) {
-    pyr_random random = {3};
+    pyr_random random = {.state = 3};
     size_t verdicts[2] = {0};
     for (uint64_t seed = 0; seed < rounds(80); seed++) {
         const made_up shape = small_shape(&random);
@@ -76,7 +79,7 @@ TEST(solvability_matches_a_listing) {
 /* The allowance is deterministic, and stands for well under a second. */
 TEST(structured_repaints_need_little_effort) {
     static const uint64_t allowance = 200000000;
-    pyr_random random = {4};
+    pyr_random random = {.state = 4};
     for (uint64_t seed = 0; seed < rounds(150); seed++) {
         pyr_problem *problem = seeded_pyramid(seed, (pyr_rules){0});
         pyr_orbit orbit;

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
+#include "engine/dense/dense.h"
+#include "engine/sparse/sparse.h"
+#include "enumerate/enumerate.h"
 #include "puzzle/colouring.h"
-#include "search/dense/dense.h"
-#include "search/enumerate.h"
-#include "search/sparse/sparse.h"
-#include "search/table/reader.h"
+#include "table/reader.h"
 
 typedef struct trial {
     const naive *search;
@@ -74,32 +74,35 @@ static pyr_status check_checkpoint(void *context, const pyr_checkpoint *checkpoi
  */
 static bool compare_engines(pyr_problem *problem, size_t enough) {
     naive search = naive_search(problem, enough);
-    pyr_study study;
+    pyr_analysis analysis;
     pyr_text expected = {0};
     bool dense = false;
-    OK(pyr_study_init(&study, problem, &error));
+    OK(pyr_analysis_init(&analysis, problem, &error));
     for (size_t way = 0; way < 4; way++) {
-        pyr_job job = {search.complete ? PYR_TO_THE_END : search.depth,
-                       true,
-                       way / 2 ? PYR_DENSE : PYR_SPARSE,
-                       25,
-                       3,
-                       5,
-                       {.threads = 1 + way % 2 * (way + 1), .memory = 100 * PYR_MIB},
-                       {0, UINT64_MAX},
-                       {0, UINT64_MAX}};
+        pyr_job job = {.max_depth = search.complete ? PYR_TO_THE_END : search.depth,
+                       .tabled = true,
+                       .method = way / 2 ? PYR_DENSE : PYR_SPARSE,
+                       .hardest = 25,
+                       .samples = 3,
+                       .seed = 5,
+                       .resources = {.threads = 1 + way % 2 * (way + 1), .memory = 100 * PYR_MIB},
+                       .store_disk = {.device = 0, .free = UINT64_MAX},
+                       .scratch_disk = {.device = 0, .free = UINT64_MAX}};
         pyr_plan plan;
-        OK(pyr_kernel_choose(&job.means.kernel, way == 0 || way == 3 ? "portable" : NULL, &error));
-        if (job.method == PYR_DENSE && !study.split.exists)
+        OK(pyr_kernel_choose(&job.resources.kernel, way == 0 || way == 3 ? "portable" : NULL,
+                             &error));
+        if (job.method == PYR_DENSE && !analysis.split.exists)
             continue;
-        OK(pyr_plan_make(&plan, &study, &job, &error));
+        OK(pyr_plan_make(&plan, &analysis, &job, &error));
         if (job.method == PYR_DENSE && !pyr_plan_fits(&plan))
             continue;
         dense |= job.method == PYR_DENSE;
         trial self = {.search = &search};
         OK(pyr_enumerate(
-            &(pyr_enumeration){
-                &study, &job, &plan, {.publish = check_checkpoint, .context = &self}},
+            &(pyr_enumeration){.analysis = &analysis,
+                               .job = &job,
+                               .plan = &plan,
+                               .sink = {.publish = check_checkpoint, .context = &self}},
             &error));
         assert_int_equal(self.depth, search.depth);
         if (way == 0)
@@ -108,7 +111,7 @@ static bool compare_engines(pyr_problem *problem, size_t enough) {
         pyr_text_clear(&self.instances);
     }
     pyr_text_clear(&expected);
-    pyr_study_clear(&study);
+    pyr_analysis_clear(&analysis);
     naive_free(&search);
     pyr_problem_close(problem);
     return dense;
@@ -149,7 +152,11 @@ TEST(hundreds_of_stickers_and_many_colours) {
 }
 
 TEST(puzzles_with_almost_no_states) {
-    (void)compare_engines(seeded_puzzle(1, (made_up){1, 1, 1, 1, 0}, (pyr_rules){0}), SIZE_MAX);
+    (void)compare_engines(
+        seeded_puzzle(1,
+                      (made_up){.orbits = 1, .size = 1, .colours = 1, .two_way = 1, .one_way = 0},
+                      (pyr_rules){0}),
+        SIZE_MAX);
     (void)compare_engines(open_problem((pyr_rules){.moves = "*"}), SIZE_MAX);
     assert_true(
         compare_engines(open_problem((pyr_rules){.moves = "x", .goal = "fixed"}), SIZE_MAX));
@@ -158,20 +165,22 @@ TEST(puzzles_with_almost_no_states) {
 
 TEST(layers_that_miss_the_exact_count_are_an_error) {
     pyr_problem *problem = open_problem((pyr_rules){.moves = "x,u"});
-    pyr_study study;
-    OK(pyr_study_init(&study, problem, &error));
+    pyr_analysis analysis;
+    OK(pyr_analysis_init(&analysis, problem, &error));
     for (int way = 0; way < 4; way++) {
-        pyr_setup setup = {
-            &study.codec, {&pyr_kernel_portable, 1, 100 * PYR_MIB}, way % 2 ? study.total + 1 : 4};
+        pyr_engine_setup setup = {
+            .codec = &analysis.codec,
+            .resources = {.kernel = &pyr_kernel_portable, .threads = 1, .memory = 100 * PYR_MIB},
+            .total = way % 2 ? analysis.total + 1 : 4};
         pyr_engine *engine = NULL;
-        pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &study.split, 0, &error)
+        pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &analysis.split, 0, &error)
                                     : pyr_sparse_open(&engine, &setup, &error);
         while (status == PYR_OK && !engine->table.complete)
             status = pyr_engine_grow(engine, true, &error);
         REFUSED(status, PYR_DAMAGED, way % 2 ? "but the exact count is" : "layer");
         pyr_engine_close(engine);
     }
-    pyr_study_clear(&study);
+    pyr_analysis_clear(&analysis);
     pyr_problem_close(problem);
 }
 

@@ -40,7 +40,7 @@ TEST(faults_in_permutations_are_named) {
 }
 
 TEST(written_permutations_read_back) {
-    pyr_random random = {1};
+    pyr_random random = {.state = 1};
     for (size_t round = 0; round < rounds(200); round++) {
         const size_t degree = 1 + pyr_random_below(&random, 50);
         pyr_point perm[50];

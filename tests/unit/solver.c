@@ -2,10 +2,10 @@
 #include "../support/check.h"
 #include "../support/naive.h"
 
-#include "search/dense/dense.h"
-#include "search/plan.h"
-#include "search/solve/solver.h"
-#include "search/sparse/sparse.h"
+#include "engine/dense/dense.h"
+#include "engine/sparse/sparse.h"
+#include "enumerate/plan.h"
+#include "solve/solver.h"
 
 typedef struct listing {
     bool every;
@@ -36,7 +36,7 @@ static void check_position(pyr_solver *solver, const naive *search, const naive_
     pyr_step first[NAIVE_MAX_DEPTH];
     OK(pyr_solver_solve(&answer, solver, state->colouring, &error));
     assert_int_equal(answer.length, state->depth);
-    OK(pyr_solver_list(solver, &(pyr_path_visitor){note_path, &paths}, &error));
+    OK(pyr_solver_list(solver, &(pyr_path_visitor){.visit = note_path, .context = &paths}, &error));
     naive_first_path(first, search, state->colouring);
     assert_true(pyr_equal(paths.first, first, state->depth));
     if (!every)
@@ -50,19 +50,23 @@ static void check_position(pyr_solver *solver, const naive *search, const naive_
 }
 
 /* `way` 0 has no table, 1 a shallow sparse one, and 2 a shallow dense one if there can be one. */
-static void check_way(const pyr_study *study, const naive *search, size_t way, bool every) {
-    pyr_setup setup = {
-        &study->codec, {.threads = 1 + way, .memory = 200 * PYR_MIB}, study->total, true};
+static void check_way(const pyr_analysis *analysis, const naive *search, size_t way, bool every) {
+    pyr_engine_setup setup = {.codec = &analysis->codec,
+                              .resources = {.threads = 1 + way, .memory = 200 * PYR_MIB},
+                              .total = analysis->total,
+                              .tabled = true};
     pyr_engine *engine = NULL;
-    OK(pyr_kernel_choose(&setup.means.kernel, every ? NULL : "portable", &error));
-    if (way == 2 && study->split.exists && study->total < 100000000)
-        OK(pyr_dense_open(&engine, &setup, &study->split, 0, &error));
+    OK(pyr_kernel_choose(&setup.resources.kernel, every ? NULL : "portable", &error));
+    if (way == 2 && analysis->split.exists && analysis->total < 100000000)
+        OK(pyr_dense_open(&engine, &setup, &analysis->split, 0, &error));
     else if (way > 0)
         OK(pyr_sparse_open(&engine, &setup, &error));
     while (engine != NULL && engine->table.depth < search->depth / 2)
         OK(pyr_engine_grow(engine, true, &error));
-    const pyr_solver_setup request = {study->problem, setup.means,
-                                      engine != NULL ? &engine->table : NULL, .max_depth = SIZE_MAX,
+    const pyr_solver_setup request = {.problem = analysis->problem,
+                                      .resources = setup.resources,
+                                      .stored = engine != NULL ? &engine->table : NULL,
+                                      .max_depth = SIZE_MAX,
                                       .every = every};
     pyr_solver *solver = NULL;
     size_t index = 0;
@@ -83,11 +87,11 @@ static void check_way(const pyr_study *study, const naive *search, size_t way, b
 
 static void check_problem(pyr_problem *problem, size_t enough) {
     naive search = naive_search(problem, enough);
-    pyr_study study;
-    OK(pyr_study_init(&study, problem, &error));
+    pyr_analysis analysis;
+    OK(pyr_analysis_init(&analysis, problem, &error));
     for (size_t way = 0; way < 6; way++)
-        check_way(&study, &search, way / 2, way % 2);
-    pyr_study_clear(&study);
+        check_way(&analysis, &search, way / 2, way % 2);
+    pyr_analysis_clear(&analysis);
     naive_free(&search);
     pyr_problem_close(problem);
 }

@@ -1,26 +1,26 @@
-/* The pieces that hold keys: the sieve, packed sets, tapes and the relay. */
+/* The pieces that hold keys: the sieve, packed sets, spill buffers and the async sink. */
 #include "../support/check.h"
 
 #include <stdlib.h>
 
-#include "base/tape.h"
-#include "search/relay.h"
-#include "search/sparse/sieve.h"
-#include "search/table/keyset.h"
+#include "base/spill.h"
+#include "engine/sparse/sieve.h"
+#include "enumerate/async_sink.h"
+#include "table/keyset.h"
 
 enum {
     COUNT = 3000
 };
 
 static int compare_words(const void *a, const void *b) {
-    return pyr_words_compare(a, b, 1);
+    return pyr_record_compare(a, b, 1);
 }
 
 /* Includes keys that all start at the last slot, and the key of all ones. */
 TEST(the_sieve_sorts_even_when_keys_collide) {
     static uint64_t records[COUNT];
     static uint64_t sorted[COUNT];
-    pyr_random random = {5};
+    pyr_random random = {.state = 5};
     for (unsigned spread = 4; spread < 64; spread += 11) {
         pyr_sieve sieve = pyr_sieve_of(1);
         for (size_t i = 0; i < COUNT; i++)
@@ -45,14 +45,16 @@ static pyr_status find_in_scratch(bool *found, const pyr_list *segment, const ui
     for (size_t i = 1; i < PYR_COUNT(offsets); i++)
         offsets[i] = segment->count;
     const pyr_source index = pyr_source_on(offsets, sizeof offsets);
-    pyr_keyset_room room = pyr_keyset_room_empty();
-    pyr_tape tape;
-    OK(pyr_tape_in_folder(&tape, "/tmp", &error));
-    OK(pyr_tape_append(&tape, segment->items, segment->count, &error));
-    const pyr_keyset set = {{1, 9, 9}, &index, &tape.source};
-    const pyr_status status = pyr_keyset_contains(found, &set, key, &room, &error);
-    pyr_tape_close(&tape);
-    pyr_keyset_room_clear(&room);
+    pyr_keyset_buffers buffer = pyr_keyset_buffers_empty();
+    pyr_spill spill;
+    OK(pyr_spill_in_folder(&spill, "/tmp", &error));
+    OK(pyr_spill_append(&spill, segment->items, segment->count, &error));
+    const pyr_keyset set = {.packing = {.words = 1, .bytes = 9, .segment_bits = 9},
+                            .index = &index,
+                            .segments = &spill.source};
+    const pyr_status status = pyr_keyset_contains(found, &set, key, &buffer, &error);
+    pyr_spill_close(&spill);
+    pyr_keyset_buffers_clear(&buffer);
     return status;
 }
 
@@ -60,7 +62,8 @@ TEST(every_flipped_byte_of_a_scratch_segment_is_noticed) {
     const uint64_t records[] = {5, 77, 0x1234567890abcdefU, 0x7fffffffffffffffU};
     pyr_list segment = pyr_list_of(1);
     bool found = false;
-    OK(pyr_segment_pack(&segment, &(pyr_packing){1, 9, 9}, records, PYR_COUNT(records), &error));
+    OK(pyr_segment_pack(&segment, &(pyr_packing){.words = 1, .bytes = 9, .segment_bits = 9},
+                        records, PYR_COUNT(records), &error));
     for (size_t i = 0; i < 2 * PYR_COUNT(records); i++) {
         OK(find_in_scratch(&found, &segment, (uint64_t[]){0, records[i / 2] - i % 2}));
         assert_int_equal(found, i % 2 == 0);
@@ -85,20 +88,22 @@ static pyr_status take_until_full(void *context, size_t part, const void *bytes,
 TEST(the_relay_passes_on_bytes_and_failures) {
     static char bytes[300000];
     size_t taken[2] = {0};
-    pyr_relay *relay = NULL;
-    OK(pyr_relay_open(&relay, (pyr_part_sink){take_until_full, taken}, 2 * PYR_MIB, &error));
-    const pyr_part_sink sink = pyr_relay_sink(relay);
+    pyr_async_sink *async_sink = NULL;
+    OK(pyr_async_sink_open(&async_sink,
+                           (pyr_part_sink){.append = take_until_full, .context = taken},
+                           2 * PYR_MIB, &error));
+    const pyr_part_sink sink = pyr_async_sink_input(async_sink);
     for (size_t i = 0; i < 20; i++)
         OK(sink.append(sink.context, i / 15, bytes, sizeof bytes, &error));
-    OK(pyr_relay_drain(relay, &error));
+    OK(pyr_async_sink_drain(async_sink, &error));
     assert_int_equal(taken[0], 15 * sizeof bytes);
     assert_int_equal(taken[1], 5 * sizeof bytes);
     pyr_status status = PYR_OK;
     for (size_t i = 0; i < 100 && status == PYR_OK; i++)
         status = sink.append(sink.context, 1, bytes, sizeof bytes, &error);
     REFUSED(status, PYR_IO, "full");
-    REFUSED(pyr_relay_drain(relay, &error), PYR_IO, "full");
-    pyr_relay_close(relay);
+    REFUSED(pyr_async_sink_drain(async_sink, &error), PYR_IO, "full");
+    pyr_async_sink_close(async_sink);
 }
 
 TEST(sizes_that_overflow_are_refused) {

@@ -27,7 +27,7 @@ static void expect(player *game, const char *keys, const char *text) {
     assert_int_equal(write(game->master, keys, strlen(keys)), strlen(keys));
     game->screen[0] = '\0';
     for (size_t used = 0; strstr(game->screen, text) == NULL;) {
-        assert_int_equal(poll(&(struct pollfd){game->master, POLLIN}, 1, 60000), 1);
+        assert_int_equal(poll(&(struct pollfd){.fd = game->master, .events = POLLIN}, 1, 60000), 1);
         const ssize_t count =
             read(game->master, game->screen + used, sizeof game->screen - 1 - used);
         assert_true(count > 0);

@@ -8,5 +8,5 @@ cli_asset cli_asset_named(const char *bundle, const char *name) {
            (strncmp(bundle + 1, name, length) != 0 || bundle[1 + length] != '\n'))
         bundle += 1 + strcspn(bundle + 1, "\f");
     const char *text = bundle + (*bundle != '\0' ? length + 2 : 0);
-    return (cli_asset){text, text + strcspn(text, "\f")};
+    return (cli_asset){.text = text, .end = text + strcspn(text, "\f")};
 }

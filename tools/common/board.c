@@ -19,7 +19,11 @@ void cli_draw_board(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
         marked[sticker] = moved != NULL && moved[sticker] != sticker;
     if (puzzle->places != NULL) {
-        pyr_draw_text(text, &(pyr_picture){puzzle, colouring, NULL, marked}, wants_colour());
+        pyr_draw_text(
+            text,
+            &(pyr_picture){
+                .puzzle = puzzle, .colouring = colouring, .numbers = NULL, .marked = marked},
+            wants_colour());
     } else {
         pyr_colouring_write(text, puzzle, colouring);
         pyr_text_put(text, "\n");

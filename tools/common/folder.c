@@ -90,7 +90,7 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
         const uint64_t hash = strtoull(line, &end, 16);
         if (end != line + HASH_DIGITS || *end != ' ' || strstr(end, "..") != NULL)
             return refuse(path, "has been edited", error);
-        const entry file = {end + 1, NULL, hash};
+        const entry file = {.name = end + 1, .text = NULL, .hash = hash};
         PYR_TRY(require_unedited(folder, &file, error));
         PYR_TRY(pyr_list_append(&folder->old, &file, 1, error));
     }
@@ -98,7 +98,8 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
 }
 
 pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *error) {
-    *folder = (cli_folder){path, pyr_list_of(sizeof(entry)), pyr_list_of(sizeof(entry))};
+    *folder = (cli_folder){
+        .path = path, .files = pyr_list_of(sizeof(entry)), .old = pyr_list_of(sizeof(entry))};
     if (path == NULL || *path == '\0' || strlen(path) >= PATH_MAX)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give the folder to write, as --out DIR");
     const full_path manifest = path_of(folder, MANIFEST);

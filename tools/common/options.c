@@ -32,33 +32,61 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
                          const cli_tool *tool) {
     pyr_rules *rules = &arguments->rules;
     const cli_option rule_options[] = {
-        {"puzzle", "NAME", "pyramid (the default), quadrants, pancake:N, 2x2x2 ... or a file",
+        {.name = "puzzle",
+         .value = "NAME",
+         .help = "pyramid (the default), quadrants, pancake:N, 2x2x2 ... or a file",
          .text = &rules->puzzle},
-        {"repaint", "P", "a name, 36 integers, cycles, random:SEED or @FILE (default: identity)",
+        {.name = "repaint",
+         .value = "P",
+         .help = "a name, 36 integers, cycles, random:SEED or @FILE (default: identity)",
          .text = &rules->repaint},
-        {"goal", "G", "any renaming of the solved colours, or fixed", .text = &rules->goal},
-        {"moves", "LIST", "the base moves allowed, such as x,u,*", .text = &rules->moves},
-        {"metric", "M", "forward, quarter (with inverses) or half (every power)",
+        {.name = "goal",
+         .value = "G",
+         .help = "any renaming of the solved colours, or fixed",
+         .text = &rules->goal},
+        {.name = "moves",
+         .value = "LIST",
+         .help = "the base moves allowed, such as x,u,*",
+         .text = &rules->moves},
+        {.name = "metric",
+         .value = "M",
+         .help = "forward, quarter (with inverses) or half (every power)",
          .text = &rules->metric},
-        {"run", "RUN", "take the puzzle, and any rules not given, from a stored run",
+        {.name = "run",
+         .value = "RUN",
+         .help = "take the puzzle, and any rules not given, from a stored run",
          .text = &arguments->run}};
-    const cli_option database[] = {{"db", "FILE",
-                                    "the database (default: $PYRAMID_DB, else ./pyramid.db)",
-                                    .text = &arguments->database}};
-    const cli_option means[] = {{"threads", "N", "default: the cores that this process may use",
-                                 .number = threads, .least = 1, .most = PYR_MAX_THREADS},
-                                {"memory", "SIZE",
-                                 "such as 512M (default: three quarters of what it may use)",
-                                 .size = &arguments->means.memory}};
+    const cli_option database[] = {
+        {.name = "db",
+         .value = "FILE",
+         .help = "the database (default: $PYRAMID_DB, else ./pyramid.db)",
+         .text = &arguments->database}};
+    const cli_option resources[] = {
+        {.name = "threads",
+         .value = "N",
+         .help = "default: the cores that this process may use",
+         .number = threads,
+         .least = 1,
+         .most = PYR_MAX_THREADS},
+        {.name = "memory",
+         .value = "SIZE",
+         .help = "such as 512M (default: three quarters of what it may use)",
+         .size = &arguments->resources.memory}};
     const cli_option always[] = {
-        {"json", NULL, "print the result as JSON", .flag = &arguments->json},
-        {"quiet", NULL, "print only results and errors", .flag = &arguments->quiet},
-        {"help", NULL, "print this text", .flag = &list->help},
-        {"version", NULL, "print the version", .flag = &list->version}};
+        {.name = "json",
+         .value = NULL,
+         .help = "print the result as JSON",
+         .flag = &arguments->json},
+        {.name = "quiet",
+         .value = NULL,
+         .help = "print only results and errors",
+         .flag = &arguments->quiet},
+        {.name = "help", .value = NULL, .help = "print this text", .flag = &list->help},
+        {.name = "version", .value = NULL, .help = "print the version", .flag = &list->version}};
     add(list, tool->options, tool->option_count);
     add(list, rule_options, tool->groups & CLI_RULES ? PYR_COUNT(rule_options) : 0);
     add(list, database, tool->groups & (CLI_DATABASE | CLI_RULES) ? PYR_COUNT(database) : 0);
-    add(list, means, tool->groups & CLI_MEANS ? PYR_COUNT(means) : 0);
+    add(list, resources, tool->groups & CLI_RESOURCES ? PYR_COUNT(resources) : 0);
     add(list, always, PYR_COUNT(always));
 }
 
@@ -93,9 +121,11 @@ static pyr_status set(const cli_option *option, const char *value, pyr_error *er
 static pyr_status read_options(option_list *list, int argc, char **argv, pyr_error *error) {
     struct option table[MAX_OPTIONS + 1] = {{0}};
     for (size_t i = 0; i < list->count; i++)
-        table[i] = (struct option){list->items[i].name,
-                                   list->items[i].flag != NULL ? no_argument : required_argument,
-                                   NULL, FIRST_CODE + (int)i};
+        table[i] = (struct option){.name = list->items[i].name,
+                                   .has_arg = list->items[i].flag != NULL ? no_argument
+                                                                          : required_argument,
+                                   .flag = NULL,
+                                   .val = FIRST_CODE + (int)i};
     for (int code = 0; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         if (code == 'h')
             list->help = true;
@@ -115,19 +145,20 @@ static pyr_status read_options(option_list *list, int argc, char **argv, pyr_err
     return PYR_OK;
 }
 
-static pyr_status default_means(pyr_means *means, uint64_t threads, pyr_team *team,
-                                pyr_error *error) {
-    const size_t sharers = team != NULL ? team->neighbours : 1;
-    if (team != NULL && team->size > PYR_MAX_RANKS)
+static pyr_status default_resources(pyr_resources *resources, uint64_t threads,
+                                    pyr_communicator *communicator, pyr_error *error) {
+    const size_t sharers = communicator != NULL ? communicator->neighbours : 1;
+    if (communicator != NULL && communicator->size > PYR_MAX_RANKS)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d ranks; use threads within each",
                         PYR_MAX_RANKS);
-    means->team = team;
-    means->threads = threads != 0
-                         ? threads
-                         : PYR_MAX(1, PYR_MIN(pyr_machine_threads(),
-                                              (size_t)sysconf(_SC_NPROCESSORS_ONLN) / sharers));
-    means->memory = means->memory != 0 ? means->memory : pyr_machine_memory() / sharers;
-    const pyr_status status = pyr_kernel_choose(&means->kernel, getenv("PYRAMID_KERNEL"), error);
+    resources->communicator = communicator;
+    resources->threads = threads != 0
+                             ? threads
+                             : PYR_MAX(1, PYR_MIN(pyr_machine_threads(),
+                                                  (size_t)sysconf(_SC_NPROCESSORS_ONLN) / sharers));
+    resources->memory = resources->memory != 0 ? resources->memory : pyr_machine_memory() / sharers;
+    const pyr_status status =
+        pyr_kernel_choose(&resources->kernel, getenv("PYRAMID_KERNEL"), error);
     if (status != PYR_OK)
         pyr_error_wrap(error, "PYRAMID_KERNEL");
     return status;
@@ -186,8 +217,9 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, c
         return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
     if (arguments->run != NULL && !arguments->answered)
         PYR_TRY(take_stored_rules(arguments, error));
-    return tool->groups & CLI_MEANS ? default_means(&arguments->means, threads, tool->team, error)
-                                    : PYR_OK;
+    return tool->groups & CLI_RESOURCES
+               ? default_resources(&arguments->resources, threads, tool->communicator, error)
+               : PYR_OK;
 }
 
 pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error) {

@@ -3,7 +3,7 @@
 #define TOOLS_COMMON_OPTIONS_H
 
 #include "base/text.h"
-#include "search/engine.h"
+#include "engine/engine.h"
 
 /* Exactly one of the four targets is set. */
 typedef struct cli_option {
@@ -22,7 +22,7 @@ typedef struct cli_option {
 enum {
     CLI_RULES = 1,
     CLI_DATABASE = 2,
-    CLI_MEANS = 4
+    CLI_RESOURCES = 4
 };
 
 typedef struct cli_tool {
@@ -32,7 +32,8 @@ typedef struct cli_tool {
     unsigned groups;
     const cli_option *options;
     size_t option_count;
-    pyr_team *team; /* whose ranks on this machine share its cores and memory; or NULL */
+    pyr_communicator
+        *communicator; /* whose ranks on this machine share its cores and memory; or NULL */
 } cli_tool;
 
 typedef struct cli_arguments {
@@ -41,7 +42,7 @@ typedef struct cli_arguments {
     const char *database;
     bool database_given; /* by --db */
     bool database_named; /* by that or by the environment */
-    pyr_means means;
+    pyr_resources resources;
     bool json;
     bool quiet;
     char **operands;

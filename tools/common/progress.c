@@ -28,7 +28,7 @@ static void on_signal(int number) {
     }
 }
 
-static bool wants_stop(void *context) {
+static bool should_stop(void *context) {
     cli_progress *progress = context;
     const double now = pyr_machine_seconds();
     if (progress->store != NULL && now - progress->last_yield > YIELD_SECONDS) {
@@ -59,7 +59,7 @@ static void draw(void *context, const pyr_progress *step) {
     progress->drawn = true;
 }
 
-pyr_watch cli_progress_start(cli_progress *progress, const char *step_name, bool quiet) {
+pyr_hooks cli_progress_start(cli_progress *progress, const char *step_name, bool quiet) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
         struct sigaction action;
@@ -73,7 +73,9 @@ pyr_watch cli_progress_start(cli_progress *progress, const char *step_name, bool
     *progress =
         (cli_progress){.step_name = step_name, .quiet = quiet, .terminal = isatty(STDERR_FILENO)};
     progress->step_began = progress->last_drawn = pyr_machine_seconds();
-    return (pyr_watch){progress->terminal && !quiet ? draw : NULL, wants_stop, progress};
+    return (pyr_hooks){.report = progress->terminal && !quiet ? draw : NULL,
+                       .should_stop = should_stop,
+                       .context = progress};
 }
 
 double cli_progress_next(cli_progress *progress) {

@@ -2,7 +2,7 @@
 #ifndef TOOLS_COMMON_PROGRESS_H
 #define TOOLS_COMMON_PROGRESS_H
 
-#include "base/watch.h"
+#include "base/hooks.h"
 #include "store/store.h"
 
 typedef struct cli_progress {
@@ -19,7 +19,7 @@ typedef struct cli_progress {
 
 /* The watch draws a bar on a terminal, and asks to stop after SIGINT, SIGTERM or SIGHUP. A second
  * signal ends the process at once. */
-pyr_watch cli_progress_start(cli_progress *progress, const char *step_name, bool quiet);
+pyr_hooks cli_progress_start(cli_progress *progress, const char *step_name, bool quiet);
 
 /* From now on the watch also lets writers into the store, since a search can last for hours. */
 void cli_progress_share(cli_progress *progress, pyr_store *store);

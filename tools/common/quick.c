@@ -26,12 +26,14 @@ static pyr_status find_reach(cli_quick *quick, double paths, pyr_error *error) {
 }
 
 pyr_status cli_quick_open(cli_quick *quick, const pyr_problem *problem, const pyr_table *stored,
-                          double paths, const pyr_means *means, pyr_error *error) {
-    *quick = (cli_quick){problem, .path = pyr_list_of(sizeof(pyr_step))};
+                          double paths, const pyr_resources *resources, pyr_error *error) {
+    *quick = (cli_quick){.problem = problem, .path = pyr_list_of(sizeof(pyr_step))};
     PYR_TRY(find_reach(quick, paths, error));
     if (stored != NULL)
         quick->reach = PYR_MAX(quick->reach, stored->depth);
-    return pyr_solver_open(&quick->solver, &(pyr_solver_setup){problem, *means, stored}, error);
+    return pyr_solver_open(
+        &quick->solver,
+        &(pyr_solver_setup){.problem = problem, .resources = *resources, .stored = stored}, error);
 }
 
 pyr_status cli_quick_solve(cli_quick *quick, const pyr_colour *position, size_t most,

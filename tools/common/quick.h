@@ -2,7 +2,7 @@
 #ifndef TOOLS_COMMON_QUICK_H
 #define TOOLS_COMMON_QUICK_H
 
-#include "search/solve/solver.h"
+#include "solve/solver.h"
 
 /* A zeroed one is closed. */
 typedef struct cli_quick {
@@ -17,7 +17,7 @@ typedef struct cli_quick {
 
 /* Searches as deep as there are at most `paths` paths. `stored` may be NULL. */
 pyr_status cli_quick_open(cli_quick *quick, const pyr_problem *problem, const pyr_table *stored,
-                          double paths, const pyr_means *means, pyr_error *error);
+                          double paths, const pyr_resources *resources, pyr_error *error);
 
 /* Tries no more than `most` moves, nor than its reach. */
 pyr_status cli_quick_solve(cli_quick *quick, const pyr_colour *position, size_t most,

@@ -5,7 +5,7 @@
 #include "common/output.h"
 #include "common/progress.h"
 #include "db/export.h"
-#include "search/solve/estimate.h"
+#include "solve/estimate.h"
 #include "store/findings.h"
 #include "store/run.h"
 
@@ -16,7 +16,7 @@ typedef struct job {
     const cli_arguments *arguments;
     pyr_run run;
     pyr_problem *problem;
-    pyr_study study;
+    pyr_analysis analysis;
     pyr_solver *solver;
     cli_progress progress;
     double last_note;
@@ -37,7 +37,7 @@ static void announce(void *context, size_t depth, size_t done) {
 }
 
 static pyr_status keep_and_show(job *self, pyr_store *store, pyr_error *error) {
-    pyr_findings rows = {PYR_ESTIMATE};
+    pyr_findings rows = {.kind = PYR_ESTIMATE};
     pyr_text_printf(&self->out,
                     "Estimates, not counts; with 95%% intervals.\n%6s %10s %10s %10s  %s\n",
                     "depth", "classes", "low", "high", "from");
@@ -66,23 +66,24 @@ static pyr_status keep_and_show(job *self, pyr_store *store, pyr_error *error) {
 static pyr_status sample(job *self, pyr_store *store, pyr_error *error) {
     const pyr_run *run = &self->run;
     const estimate_request *request = self->request;
-    pyr_solver_setup setup = {self->problem, self->arguments->means,
-                              run->has_table ? &run->table : NULL};
-    if (!self->study.counted)
+    pyr_solver_setup setup = {.problem = self->problem,
+                              .resources = self->arguments->resources,
+                              .stored = run->has_table ? &run->table : NULL};
+    if (!self->analysis.counted)
         return PYR_FAIL(error, PYR_LIMIT, "the group is too large to draw positions from");
-    setup.means.watch =
+    setup.resources.hooks =
         cli_progress_start(&self->progress, "trying length", self->arguments->quiet);
     cli_progress_share(&self->progress, store);
     PYR_TRY(pyr_solver_open(&self->solver, &setup, error));
-    const pyr_estimate_plan plan = {&self->study,
-                                    self->solver,
-                                    run->layers,
-                                    run->depth,
-                                    PYR_MAX(request->max_depth, run->depth),
-                                    request->samples,
-                                    request->seed,
-                                    announce,
-                                    self};
+    const pyr_estimate_plan plan = {.analysis = &self->analysis,
+                                    .solver = self->solver,
+                                    .layers = run->layers,
+                                    .depth = run->depth,
+                                    .max_depth = PYR_MAX(request->max_depth, run->depth),
+                                    .samples = request->samples,
+                                    .seed = request->seed,
+                                    .announce = announce,
+                                    .context = self};
     const pyr_status status = pyr_estimate_layers(&self->estimates, &plan, error);
     (void)cli_progress_next(&self->progress);
     return status == PYR_OK ? keep_and_show(self, store, error) : status;
@@ -90,7 +91,9 @@ static pyr_status sample(job *self, pyr_store *store, pyr_error *error) {
 
 pyr_status estimate_run(pyr_store *store, const char *name, const estimate_request *request,
                         const cli_arguments *arguments, pyr_error *error) {
-    job self = {request, arguments, .last_note = pyr_machine_seconds(),
+    job self = {.request = request,
+                .arguments = arguments,
+                .last_note = pyr_machine_seconds(),
                 .estimates = pyr_list_of(sizeof(pyr_estimate))};
     pyr_status status = pyr_run_named(&self.run, store, name, error);
     if (status == PYR_OK && self.run.complete)
@@ -99,11 +102,11 @@ pyr_status estimate_run(pyr_store *store, const char *name, const estimate_reque
     if (status == PYR_OK)
         status = pyr_problem_open(&self.problem, &self.run.rules, error);
     if (status == PYR_OK) {
-        status = pyr_study_init(&self.study, self.problem, error);
+        status = pyr_analysis_init(&self.analysis, self.problem, error);
         if (status == PYR_OK)
             status = sample(&self, store, error);
         pyr_solver_close(self.solver);
-        pyr_study_clear(&self.study);
+        pyr_analysis_clear(&self.analysis);
     }
     pyr_list_clear(&self.estimates);
     pyr_text_clear(&self.out);

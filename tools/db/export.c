@@ -48,7 +48,8 @@ static pyr_status write_json(void *context, const pyr_row *row, pyr_error *error
 pyr_status export_view(pyr_store *store, const char *view, const char *run, bool json,
                        pyr_error *error) {
     exporter self = {0};
-    const pyr_row_visitor visitor = {json ? NULL : write_csv, json ? write_json : write_csv, &self};
+    const pyr_row_visitor visitor = {
+        .head = json ? NULL : write_csv, .visit = json ? write_json : write_csv, .context = &self};
     pyr_status status = pyr_view_visit(store, view, run, &visitor, error);
     if (status == PYR_OK && json) {
         pyr_text_put(&self.out, self.rows == 0 ? "[]\n" : "]\n");

@@ -60,7 +60,8 @@ static pyr_status list_run(void *context, const pyr_row *row, pyr_error *error) 
 static pyr_status list(program *self, pyr_error *error) {
     if (self->arguments.json)
         return export_view(self->store, "runs", self->run, true, error);
-    PYR_TRY(pyr_view_visit(self->store, "runs", self->run, &(pyr_row_visitor){NULL, list_run, self},
+    PYR_TRY(pyr_view_visit(self->store, "runs", self->run,
+                           &(pyr_row_visitor){.head = NULL, .visit = list_run, .context = self},
                            error));
     cli_note(self->arguments.quiet || self->visited > 0, "%s holds no runs",
              self->arguments.database);
@@ -71,8 +72,10 @@ static pyr_status verify_named(program *self, const char *name, pyr_error *error
     pyr_verified checked;
     const pyr_status status =
         pyr_verify_run(&checked, self->store, name,
-                       &(pyr_scrutiny){self->all, self->sampling.samples, self->sampling.seed,
-                                       self->arguments.means},
+                       &(pyr_verify_options){.all = self->all,
+                                             .samples = self->sampling.samples,
+                                             .seed = self->sampling.seed,
+                                             .resources = self->arguments.resources},
                        error);
     if (status != PYR_OK && status != PYR_DAMAGED)
         return status;
@@ -106,8 +109,9 @@ static pyr_status verify(program *self, pyr_error *error) {
     for (size_t i = 0; i < self->operand_count; i++)
         PYR_TRY(verify_named(self, self->operands[i], error));
     if (self->operand_count == 0)
-        PYR_TRY(pyr_view_visit(self->store, "runs", self->run,
-                               &(pyr_row_visitor){NULL, verify_row, self}, error));
+        PYR_TRY(pyr_view_visit(
+            self->store, "runs", self->run,
+            &(pyr_row_visitor){.head = NULL, .visit = verify_row, .context = self}, error));
     if (self->arguments.json)
         pyr_text_put(&self->out, self->visited == 0 ? "[]\n" : "]\n");
     PYR_TRY(cli_emit(&self->out, error));
@@ -173,16 +177,38 @@ static pyr_status perform(program *self, const struct command *command, pyr_erro
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
-        {"format", "F", "of an export: csv (the default) or json", .text = &self->format},
-        {"run", "RUN", "list, verify or export this run only", .text = &self->run},
-        {"all", NULL, "verify every state of each table, and not a sample", .flag = &self->all},
-        {"samples", "N", "states to verify, or to solve for an estimate (default: 100)",
-         .number = &self->sampling.samples, .least = 10, .most = 100000000},
-        {"max-depth", "N", "estimate all depths past this as one",
+        {.name = "format",
+         .value = "F",
+         .help = "of an export: csv (the default) or json",
+         .text = &self->format},
+        {.name = "run",
+         .value = "RUN",
+         .help = "list, verify or export this run only",
+         .text = &self->run},
+        {.name = "all",
+         .value = NULL,
+         .help = "verify every state of each table, and not a sample",
+         .flag = &self->all},
+        {.name = "samples",
+         .value = "N",
+         .help = "states to verify, or to solve for an estimate (default: 100)",
+         .number = &self->sampling.samples,
+         .least = 10,
+         .most = 100000000},
+        {.name = "max-depth",
+         .value = "N",
+         .help = "estimate all depths past this as one",
          .number = &self->sampling.max_depth},
-        {"seed", "N", "chooses the samples (default: 1)", .number = &self->sampling.seed}};
-    const cli_tool tool = {
-        NAME, USAGE, EXAMPLES, CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
+        {.name = "seed",
+         .value = "N",
+         .help = "chooses the samples (default: 1)",
+         .number = &self->sampling.seed}};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;

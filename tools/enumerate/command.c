@@ -7,8 +7,8 @@
 #include "common/options.h"
 #include "common/output.h"
 #include "common/progress.h"
+#include "engine/sparse/sparse.h"
 #include "enumerate/show.h"
-#include "search/sparse/sparse.h"
 #include "store/job.h"
 
 enum {
@@ -17,7 +17,7 @@ enum {
 
 typedef struct program {
     const char *name;
-    pyr_team *team;
+    pyr_communicator *communicator;
     cli_arguments arguments;
     pyr_job job;
     const char *folder; /* of the database */
@@ -26,8 +26,8 @@ typedef struct program {
     bool chose_instances; /* an option says which to keep */
     cli_progress progress;
     pyr_problem *problem;
-    pyr_study study;
-    pyr_identity identity;
+    pyr_analysis analysis;
+    pyr_description description;
     pyr_record record;
     run_summary summary;
     pyr_store *store;
@@ -67,32 +67,66 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     const char *from = NULL;
     bool no_table = false;
     const cli_option options[] = {
-        {"max-depth", "N", "stop at this depth", .number = &max_depth},
-        {"from", "STATE", "go forward from a colouring, or from 'solved'", .text = &from},
-        {"name", "RUN", "what to call the run (default: after its re-paint)",
+        {.name = "max-depth", .value = "N", .help = "stop at this depth", .number = &max_depth},
+        {.name = "from",
+         .value = "STATE",
+         .help = "go forward from a colouring, or from 'solved'",
+         .text = &from},
+        {.name = "name",
+         .value = "RUN",
+         .help = "what to call the run (default: after its re-paint)",
          .text = &self->record.name},
-        {"no-table", NULL, "keep only the layers and the deepest positions", .flag = &no_table},
-        {"hardest", "N", "positions to keep from the deepest layer (default: 1000)",
-         .number = &hardest, .most = MAX_INSTANCES},
-        {"samples", "N", "positions to keep from each other layer (default: 10)",
-         .number = &samples, .most = MAX_INSTANCES},
-        {"seed", "N", "chooses those positions (default: 1)", .number = &seed},
-        {"engine", "E", "auto (the default), dense or sparse", .text = &engine},
-        {"scratch", "DIR", "for what outgrows memory (default: beside the database)",
+        {.name = "no-table",
+         .value = NULL,
+         .help = "keep only the layers and the deepest positions",
+         .flag = &no_table},
+        {.name = "hardest",
+         .value = "N",
+         .help = "positions to keep from the deepest layer (default: 1000)",
+         .number = &hardest,
+         .most = MAX_INSTANCES},
+        {.name = "samples",
+         .value = "N",
+         .help = "positions to keep from each other layer (default: 10)",
+         .number = &samples,
+         .most = MAX_INSTANCES},
+        {.name = "seed",
+         .value = "N",
+         .help = "chooses those positions (default: 1)",
+         .number = &seed},
+        {.name = "engine",
+         .value = "E",
+         .help = "auto (the default), dense or sparse",
+         .text = &engine},
+        {.name = "scratch",
+         .value = "DIR",
+         .help = "for what outgrows memory (default: beside the database)",
          .text = &scratch},
-        {"dry-run", NULL, "print the counts and the plan, and stop", .flag = &self->dry_run},
-        {"list", NULL, "list the named re-paints", .flag = &self->list}};
-    const cli_tool tool = {
-        self->name,         USAGE,     EXAMPLES, CLI_RULES | CLI_DATABASE | CLI_MEANS, options,
-        PYR_COUNT(options), self->team};
+        {.name = "dry-run",
+         .value = NULL,
+         .help = "print the counts and the plan, and stop",
+         .flag = &self->dry_run},
+        {.name = "list", .value = NULL, .help = "list the named re-paints", .flag = &self->list}};
+    const cli_tool tool = {.name = self->name,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_RULES | CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options),
+                           .communicator = self->communicator};
     cli_write_command(&self->out, self->name, argc, argv); /* before parsing reorders it */
     PYR_TRY(pyr_text_keep(&self->record.command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     self->arguments.rules.from = from != NULL ? from : self->arguments.rules.from;
-    self->job = (pyr_job){
-        max_depth, !no_table, PYR_AUTO, hardest, samples, seed, .means = self->arguments.means};
-    self->job.means.scratch = scratch;
+    self->job = (pyr_job){.max_depth = max_depth,
+                          .tabled = !no_table,
+                          .method = PYR_AUTO,
+                          .hardest = hardest,
+                          .samples = samples,
+                          .seed = seed,
+                          .resources = self->arguments.resources};
+    self->job.resources.scratch = scratch;
     self->chose_instances =
         hardest != defaults.hardest || samples != defaults.samples || seed != defaults.seed;
     if (self->record.name != NULL)
@@ -104,21 +138,21 @@ static pyr_status find_folder(program *self, pyr_error *error) {
     const char *path = NULL;
     PYR_TRY(pyr_pool_copy(&path, &self->pool, self->arguments.database, error));
     self->folder = dirname((char *)path);
-    if (self->job.means.scratch == NULL)
-        self->job.means.scratch = self->folder;
+    if (self->job.resources.scratch == NULL)
+        self->job.resources.scratch = self->folder;
     return PYR_OK;
 }
 
 static pyr_status measure_disks(program *self, pyr_error *error) {
     PYR_TRY(find_folder(self, error));
     PYR_TRY(pyr_machine_disk(&self->job.store_disk, self->folder, error));
-    return pyr_machine_disk(&self->job.scratch_disk, self->job.means.scratch, error);
+    return pyr_machine_disk(&self->job.scratch_disk, self->job.resources.scratch, error);
 }
 
 /* Reads the run afresh. */
 static pyr_status look_up(program *self, pyr_error *error) {
     pyr_run_clear(&self->stored);
-    return pyr_run_defined_as(&self->stored, self->store, self->identity.definition, error);
+    return pyr_run_defined_as(&self->stored, self->store, self->description.definition, error);
 }
 
 static void announce(void *context, size_t depth, uint64_t size, bool stored) {
@@ -132,11 +166,14 @@ static void announce(void *context, size_t depth, uint64_t size, bool stored) {
 }
 
 static pyr_status record(program *self, const pyr_plan *plan, pyr_error *error) {
-    const pyr_enumeration enumeration = {&self->study, &self->job, plan, .announce = announce,
+    const pyr_enumeration enumeration = {.analysis = &self->analysis,
+                                         .job = &self->job,
+                                         .plan = plan,
+                                         .announce = announce,
                                          .context = self};
     pyr_run_clear(&self->stored);
     pyr_store_close(self->store);
-    self->job.means.watch = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
+    self->job.resources.hooks = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_CREATE, error));
     self->record.engine = pyr_method_name(plan->method);
     const pyr_status status = pyr_store_enumerate(self->store, &self->record, enumeration, error);
@@ -189,21 +226,24 @@ static pyr_status reuse(program *self, pyr_error *error) {
 }
 
 static pyr_status enumerate(program *self, pyr_error *error) {
-    PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
-    self->record.study = &self->study;
-    self->record.identity = &self->identity;
+    PYR_TRY(pyr_description_init(&self->description, self->problem, error));
+    self->record.analysis = &self->analysis;
+    self->record.description = &self->description;
     self->record.seed = self->job.seed;
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
     PYR_TRY(look_up(self, error));
     PYR_TRY(pyr_record_check_name(&self->record, self->store, &self->stored, error));
-    self->summary = (run_summary){NULL, &self->study, &self->identity, &self->job};
+    self->summary = (run_summary){.name = NULL,
+                                  .analysis = &self->analysis,
+                                  .description = &self->description,
+                                  .job = &self->job};
     PYR_TRY(pyr_pool_copy(&self->summary.name, &self->pool,
                           pyr_record_name(&self->record, &self->stored), error));
     if (pyr_run_covers(&self->stored, &self->job) && !self->dry_run)
         return reuse(self, error);
     pyr_plan plan;
     PYR_TRY(measure_disks(self, error));
-    PYR_TRY(pyr_plan_make(&plan, &self->study, &self->job, error));
+    PYR_TRY(pyr_plan_make(&plan, &self->analysis, &self->job, error));
     PYR_TRY(introduce(self, pyr_plan_fits(&plan) ? &plan : NULL, error));
     if (!pyr_plan_fits(&plan)) {
         PYR_TRY(self->dry_run ? conclude(self, PYR_OK, error) : PYR_OK);
@@ -214,7 +254,7 @@ static pyr_status enumerate(program *self, pyr_error *error) {
 
 static pyr_status follow(program *self, pyr_error *error) {
     PYR_TRY(find_folder(self, error));
-    const pyr_setup setup = pyr_job_setup(&self->job, &self->study);
+    const pyr_engine_setup setup = pyr_job_setup(&self->job, &self->analysis);
     return pyr_sparse_follow(&setup, error);
 }
 
@@ -229,21 +269,23 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&self->problem, &self->arguments.rules, error));
     if (self->arguments.rules.repaint != NULL && pyr_problem_repaint(self->problem) == NULL)
         cli_note(self->arguments.quiet, "the re-paint is not used, because --moves leaves out *");
-    pyr_status status = pyr_study_init(&self->study, self->problem, error);
+    pyr_status status = pyr_analysis_init(&self->analysis, self->problem, error);
     if (status == PYR_OK)
-        status = self->team != NULL && self->team->rank > 0 ? follow(self, error)
-                                                            : enumerate(self, error);
-    pyr_study_clear(&self->study);
+        status = self->communicator != NULL && self->communicator->rank > 0
+                     ? follow(self, error)
+                     : enumerate(self, error);
+    pyr_analysis_clear(&self->analysis);
     return status;
 }
 
-int enumerate_command(int argc, char **argv, pyr_team *team) {
-    program self = {team != NULL ? "pyramid-enumerate-mpi" : "pyramid-enumerate", team};
+int enumerate_command(int argc, char **argv, pyr_communicator *communicator) {
+    program self = {.name = communicator != NULL ? "pyramid-enumerate-mpi" : "pyramid-enumerate",
+                    .communicator = communicator};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_run_clear(&self.stored);
     pyr_store_close(self.store);
-    pyr_identity_clear(&self.identity);
+    pyr_description_clear(&self.description);
     pyr_problem_close(self.problem);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);

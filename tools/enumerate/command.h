@@ -2,10 +2,10 @@
 #ifndef TOOLS_ENUMERATE_COMMAND_H
 #define TOOLS_ENUMERATE_COMMAND_H
 
-#include "base/team.h"
+#include "base/communicator.h"
 
-/* `team` is NULL for a process that works alone. Every rank of a team is given the same arguments,
- * and a follower calls this once it has heard PYR_BEGIN. Returns the exit status. */
-int enumerate_command(int argc, char **argv, pyr_team *team);
+/* `communicator` is NULL for a process that works alone. Every rank of a team is given the same
+ * arguments, and a follower calls this once it has heard PYR_BEGIN. Returns the exit status. */
+int enumerate_command(int argc, char **argv, pyr_communicator *communicator);
 
 #endif

@@ -18,18 +18,19 @@ static void show_line(pyr_text *text, bool json, const char *key, const char *va
         pyr_text_printf(text, "%-10s %s\n", key, value);
 }
 
-static const char *repaint_label(const pyr_identity *identity) {
-    return identity->repaint_name != NULL ? identity->repaint_name : identity->repaint_cycles;
+static const char *repaint_label(const pyr_description *description) {
+    return description->repaint_name != NULL ? description->repaint_name
+                                             : description->repaint_cycles;
 }
 
 void show_counts(pyr_text *text, const run_summary *run, bool json) {
-    const pyr_rules *rules = &run->identity->rules;
-    const pyr_counts *counts = &run->study->orbit.counts;
+    const pyr_rules *rules = &run->description->rules;
+    const pyr_counts *counts = &run->analysis->orbit.counts;
     const char *forward = json ? "forward" : "forward: depth is the distance from the start";
     const char *backward = json ? "backward" : "backward: depth is the distance to a goal";
     show_line(text, json, "run", run->name);
     show_line(text, json, "puzzle", rules->puzzle);
-    show_line(text, json, "repaint", json ? rules->repaint : repaint_label(run->identity));
+    show_line(text, json, "repaint", json ? rules->repaint : repaint_label(run->description));
     show_line(text, json, "moves", rules->moves);
     show_line(text, json, "metric", rules->metric);
     show_line(text, json, "goal", json || rules->from == NULL ? rules->goal : NULL);
@@ -38,14 +39,14 @@ void show_counts(pyr_text *text, const run_summary *run, bool json) {
     for (size_t i = 0; i < PYR_COUNT_KINDS; i++) {
         if (json) {
             cli_json_count(text, pyr_count_name(i),
-                           run->study->counted ? pyr_count_of(counts, i) : NULL);
-        } else if (run->study->counted) {
+                           run->analysis->counted ? pyr_count_of(counts, i) : NULL);
+        } else if (run->analysis->counted) {
             pyr_text_printf(text, "%-10s ", pyr_count_name(i));
             pyr_text_integer(text, pyr_count_of(counts, i));
             pyr_text_put(text, "\n");
         }
     }
-    if (!json && !run->study->counted)
+    if (!json && !run->analysis->counted)
         show_line(text, false, "counts", "unknown: the group is too large to analyse");
 }
 
@@ -58,19 +59,19 @@ static void show_cost(pyr_text *text, const pyr_cost *cost) {
 }
 
 void show_plan(pyr_text *text, const run_summary *run, const pyr_plan *plan, bool json) {
-    const pyr_means *means = &run->job->means;
+    const pyr_resources *resources = &run->job->resources;
     if (json) {
         cli_json_string(text, "engine", pyr_method_name(plan->method));
-        cli_json_string(text, "kernel", means->kernel->name);
-        cli_json_number(text, "threads", means->threads);
+        cli_json_string(text, "kernel", resources->kernel->name);
+        cli_json_number(text, "threads", resources->threads);
         cli_json_number(text, "memory_bytes", (uint64_t)plan->cost.memory);
         cli_json_number(text, "table_bytes", (uint64_t)plan->cost.table);
         cli_json_number(text, "scratch_bytes", (uint64_t)plan->cost.scratch);
         return;
     }
     pyr_text_printf(text, "%-10s %s, %s kernel, %zu thread%s\n%-10s at most ", "engine",
-                    pyr_method_name(plan->method), means->kernel->name, means->threads,
-                    means->threads == 1 ? "" : "s", "needs");
+                    pyr_method_name(plan->method), resources->kernel->name, resources->threads,
+                    resources->threads == 1 ? "" : "s", "needs");
     show_cost(text, &plan->cost);
     pyr_text_put(text, "\n");
 }
@@ -81,7 +82,7 @@ static void show_layer(pyr_text *text, const run_summary *run, size_t depth, uin
     mpz_t states;
     mpz_init_set_ui(size, classes);
     mpz_init(states);
-    pyr_class_size(states, &run->study->problem->action);
+    pyr_class_size(states, &run->analysis->problem->action);
     mpz_mul(states, states, size);
     if (json) {
         pyr_text_put(text, depth > 0 ? ", {" : "{");
@@ -133,7 +134,7 @@ static bool would_fit(pyr_plan *plan, const run_summary *run, size_t depth, bool
     pyr_error ignored;
     job.max_depth = depth;
     job.tabled = tabled;
-    return pyr_plan_make(plan, run->study, &job, &ignored) == PYR_OK && pyr_plan_fits(plan);
+    return pyr_plan_make(plan, run->analysis, &job, &ignored) == PYR_OK && pyr_plan_fits(plan);
 }
 
 static void offer(pyr_text *text, const run_summary *run, size_t depth, bool tabled) {
@@ -161,13 +162,13 @@ pyr_status refuse_job(const run_summary *run, const pyr_plan *plan, pyr_error *e
     const pyr_job *job = run->job;
     pyr_text text = {0};
     pyr_text_printf(&text, "run %s", run->name);
-    if (repaint_label(run->identity) != NULL)
-        pyr_text_printf(&text, " (re-paint %s)", repaint_label(run->identity));
+    if (repaint_label(run->description) != NULL)
+        pyr_text_printf(&text, " (re-paint %s)", repaint_label(run->description));
     pyr_text_printf(&text, " does not fit %s: it may need ",
                     plan->fits_memory ? "on the disk" : "in memory");
     show_cost(&text, &plan->cost);
     pyr_text_printf(&text, ", and it has %s of memory and %s of disk",
-                    pyr_size_label((double)job->means.memory).text,
+                    pyr_size_label((double)job->resources.memory).text,
                     pyr_size_label((double)job->store_disk.free).text);
     const size_t limit = first_misfit(run, job->tabled);
     const size_t bare_limit = first_misfit(run, false);

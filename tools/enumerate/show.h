@@ -2,14 +2,14 @@
 #ifndef TOOLS_ENUMERATE_SHOW_H
 #define TOOLS_ENUMERATE_SHOW_H
 
-#include "puzzle/identity.h"
-#include "search/plan.h"
+#include "enumerate/plan.h"
+#include "puzzle/catalogue/description.h"
 #include "store/run.h"
 
 typedef struct run_summary {
     const char *name;
-    const pyr_study *study;
-    const pyr_identity *identity;
+    const pyr_analysis *analysis;
+    const pyr_description *description;
     const pyr_job *job;
 } run_summary;
 

@@ -33,16 +33,30 @@ static const char EXAMPLES[] = "  pyramid-group --repaint tip-swap\n"
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
-        {"contains", "P",
-         "test a permutation, in cycles or as a list; exit 1 if it is not a member",
+        {.name = "contains",
+         .value = "P",
+         .help = "test a permutation, in cycles or as a list; exit 1 if it is not a member",
          .text = &self->element},
-        {"random", "N", "print N uniformly random solvable positions", .number = &self->positions,
+        {.name = "random",
+         .value = "N",
+         .help = "print N uniformly random solvable positions",
+         .number = &self->positions,
          .least = 1},
-        {"seed", "N", "chooses those positions (default: 1)", .number = &self->seed},
-        {"export", "FORMAT", "write the puzzle as gap, tws, kpuzzle or plain",
+        {.name = "seed",
+         .value = "N",
+         .help = "chooses those positions (default: 1)",
+         .number = &self->seed},
+        {.name = "export",
+         .value = "FORMAT",
+         .help = "write the puzzle as gap, tws, kpuzzle or plain",
          .text = &self->format},
-        {"gap", NULL, "the same as --export gap", .flag = &self->gap}};
-    const cli_tool tool = {NAME, USAGE, EXAMPLES, CLI_RULES, options, PYR_COUNT(options)};
+        {.name = "gap", .value = NULL, .help = "the same as --export gap", .flag = &self->gap}};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_RULES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     self->format = self->gap ? "gap" : self->format;
     if ((self->element != NULL) + (self->positions > 0) + (self->format != NULL) > 1)
@@ -71,7 +85,7 @@ static pyr_status draw_positions(program *self, pyr_error *error) {
     pyr_random random = pyr_random_stream(self->seed, 0);
     for (uint64_t i = 0; i < self->positions; i++) {
         pyr_colour colouring[PYR_MAX_POINTS];
-        pyr_problem_draw(colouring, self->problem, &self->orbit.chain, &random);
+        pyr_problem_random_state(colouring, self->problem, &self->orbit.chain, &random);
         pyr_text_reset(&self->scratch);
         pyr_colouring_write(json ? &self->scratch : &self->out, &self->problem->puzzle, colouring);
         PYR_TRY(pyr_text_check(&self->scratch, error));

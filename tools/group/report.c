@@ -3,7 +3,7 @@
 #include "common/output.h"
 #include "group/structure.h"
 #include "perm/notation.h"
-#include "puzzle/identity.h"
+#include "puzzle/catalogue/description.h"
 #include "puzzle/pairs.h"
 
 typedef struct report {
@@ -158,7 +158,8 @@ static pyr_status write_orbits(const report *self, pyr_error *error) {
 }
 
 /* The re-paint is the last of the generators. */
-static pyr_status write_repaint(report *self, const pyr_identity *identity, pyr_error *error) {
+static pyr_status write_repaint(report *self, const pyr_description *description,
+                                pyr_error *error) {
     const pyr_point *repaint = pyr_problem_repaint(self->problem);
     const size_t stickers = self->problem->stickers;
     pyr_action turns = self->problem->action;
@@ -168,15 +169,15 @@ static pyr_status write_repaint(report *self, const pyr_identity *identity, pyr_
     const size_t order = pyr_perm_small_order(repaint, stickers);
     if (self->json) {
         pyr_text_put(self->text, ", \"repaint\": {");
-        cli_json_string(self->text, "name", identity->repaint_name);
-        cli_json_string(self->text, "list", identity->rules.repaint);
-        cli_json_string(self->text, "cycles", identity->repaint_cycles);
+        cli_json_string(self->text, "name", description->repaint_name);
+        cli_json_string(self->text, "list", description->rules.repaint);
+        cli_json_string(self->text, "cycles", description->repaint_cycles);
         cli_json_number(self->text, "order", order);
         cli_json_string(self->text, "parity", parity);
         pyr_text_put(self->text, "}");
     } else {
         pyr_text_printf(self->text, "re-paint        %s, %s, of order %zu\n",
-                        identity->repaint_cycles, parity, order);
+                        description->repaint_cycles, parity, order);
     }
     turns.generator_count--;
     PYR_TRY(pyr_action_order(self->number, &turns, error));
@@ -205,19 +206,19 @@ static pyr_status write_symmetries(const report *self, pyr_error *error) {
     return status;
 }
 
-static pyr_status write_all(report *self, pyr_identity *identity, pyr_pairs *pairs,
+static pyr_status write_all(report *self, pyr_description *description, pyr_pairs *pairs,
                             pyr_error *error) {
     const pyr_counts *counts = &self->orbit->counts;
     const size_t stickers = self->problem->stickers;
-    PYR_TRY(pyr_identity_init(identity, self->problem, error));
+    PYR_TRY(pyr_description_init(description, self->problem, error));
     PYR_TRY(pyr_pairs_init(pairs, self->problem, error));
     const char *giant = pyr_giant_name(pyr_giant_of(counts->order, stickers));
     if (self->json) {
         pyr_text_put(self->text, "{");
-        cli_json_string(self->text, "name", identity->name);
+        cli_json_string(self->text, "name", description->name);
         cli_json_string(self->text, "is", giant);
     } else {
-        pyr_text_printf(self->text, "%s: %s%s group on %zu stickers\n", identity->name,
+        pyr_text_printf(self->text, "%s: %s%s group on %zu stickers\n", description->name,
                         giant != NULL ? "the " : "a ", giant != NULL ? giant : "permutation",
                         stickers);
     }
@@ -225,7 +226,7 @@ static pyr_status write_all(report *self, pyr_identity *identity, pyr_pairs *pai
     begin(self, "diameter_at_least", "greatest depth");
     pyr_text_printf(self->text, self->json ? "%zu" : "at least %zu\n",
                     pyr_pairs_least_diameter(pairs, counts->classes));
-    PYR_TRY(write_repaint(self, identity, error));
+    PYR_TRY(write_repaint(self, description, error));
     PYR_TRY(write_symmetries(self, error));
     PYR_TRY(write_orbits(self, error));
     put(self, "}\n", "");
@@ -234,13 +235,13 @@ static pyr_status write_all(report *self, pyr_identity *identity, pyr_pairs *pai
 
 pyr_status write_report(pyr_text *text, const pyr_problem *problem, const pyr_orbit *orbit,
                         bool json, pyr_error *error) {
-    report self = {text, problem, orbit, json};
-    pyr_identity identity = {0};
+    report self = {.text = text, .problem = problem, .orbit = orbit, .json = json};
+    pyr_description description = {0};
     pyr_pairs pairs = {0};
     mpz_init(self.number);
-    const pyr_status status = write_all(&self, &identity, &pairs, error);
+    const pyr_status status = write_all(&self, &description, &pairs, error);
     mpz_clear(self.number);
     pyr_pairs_clear(&pairs);
-    pyr_identity_clear(&identity);
+    pyr_description_clear(&description);
     return status;
 }

@@ -22,10 +22,10 @@
 
 enum {
     OUTPUT,
-    COMPLAINTS,
+    ERRORS,
     EXEC_FAULT, /* carries errno if the program cannot be started */
     PIPES,
-    COMPLAINT_BYTES = 200,
+    ERROR_BYTES = 200,
     TICK_MILLISECONDS = 10
 };
 
@@ -36,10 +36,10 @@ typedef struct process {
     uint64_t bytes;
 } process;
 
-typedef struct family {
+typedef struct usage {
     double seconds;
     uint64_t bytes;
-} family;
+} usage;
 
 static bool read_process(process *found, long id) {
     char text[1024];
@@ -57,8 +57,10 @@ static bool read_process(process *found, long id) {
     for (size_t i = 4; i < PYR_COUNT(fields); i++)
         fields[i] = strtol(at, &at, 10);
     const long ticks = fields[14] + fields[15] + fields[16] + fields[17];
-    *found = (process){id, fields[4], (double)ticks / (double)sysconf(_SC_CLK_TCK),
-                       (uint64_t)fields[24] * (uint64_t)sysconf(_SC_PAGESIZE)};
+    *found = (process){.id = id,
+                       .parent = fields[4],
+                       .seconds = (double)ticks / (double)sysconf(_SC_CLK_TCK),
+                       .bytes = (uint64_t)fields[24] * (uint64_t)sysconf(_SC_PAGESIZE)};
     return true;
 }
 
@@ -70,9 +72,9 @@ static bool is_descendant(process one) {
 
 /* Adds up this process's descendants, and kills them if asked to. That waits until all are found,
  * because an emulator or an old kernel does not hand us the children of the dead. */
-static family survey(bool killing) {
-    family all = {0};
-    pyr_list doomed = pyr_list_of(sizeof(pid_t));
+static usage measure_descendants(bool killing) {
+    usage all = {0};
+    pyr_list to_kill = pyr_list_of(sizeof(pid_t));
     pyr_error ignored; /* with no memory to wait in, the process is killed at once */
     DIR *listing = opendir("/proc");
     for (const struct dirent *item = NULL; listing != NULL && (item = readdir(listing)) != NULL;) {
@@ -80,57 +82,59 @@ static family survey(bool killing) {
         if (!pyr_is_digit(*item->d_name) || !read_process(&one, strtol(item->d_name, NULL, 10)) ||
             !is_descendant(one))
             continue;
-        all = (family){all.seconds + one.seconds, all.bytes + one.bytes};
+        all = (usage){.seconds = all.seconds + one.seconds, .bytes = all.bytes + one.bytes};
         const pid_t id = (pid_t)one.id;
-        if (killing && pyr_list_append(&doomed, &id, 1, &ignored) != PYR_OK)
+        if (killing && pyr_list_append(&to_kill, &id, 1, &ignored) != PYR_OK)
             (void)kill(id, SIGKILL);
     }
     if (listing != NULL)
         (void)closedir(listing);
-    for (size_t i = 0; i < doomed.count; i++)
-        (void)kill(*(pid_t *)pyr_list_at(&doomed, i), SIGKILL);
-    pyr_list_clear(&doomed);
+    for (size_t i = 0; i < to_kill.count; i++)
+        (void)kill(*(pid_t *)pyr_list_at(&to_kill, i), SIGKILL);
+    pyr_list_clear(&to_kill);
     return all;
 }
 
-static void become(char **command, int input, int (*pipes)[2], const allowance *allowed) {
+static void exec_command(char **command, int input, int (*pipes)[2], const child_limits *allowed) {
     const rlim_t seconds = (rlim_t)allowed->seconds + 2; /* in case this process is killed */
     (void)setpgid(0, 0);
-    (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)setrlimit(RLIMIT_CPU, &(struct rlimit){.rlim_cur = seconds, .rlim_max = seconds});
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){.rlim_cur = 0, .rlim_max = 0});
     if (dup2(input, STDIN_FILENO) >= 0 && dup2(pipes[OUTPUT][1], STDOUT_FILENO) >= 0 &&
-        dup2(pipes[COMPLAINTS][1], STDERR_FILENO) >= 0)
+        dup2(pipes[ERRORS][1], STDERR_FILENO) >= 0)
         (void)execvp(command[0], command);
     const int cause = errno;
     _exit(write(pipes[EXEC_FAULT][1], &cause, sizeof cause) > 0 ? 127 : 126);
 }
 
 /* Reads what is waiting, and tells whether there was any. A pipe that has ended is ignored. */
-static bool drain(conduct *seen, struct pollfd *pipes, int milliseconds) {
+static bool drain(child_result *result, struct pollfd *pipes, int milliseconds) {
     bool any = false;
     if (poll(pipes, 2, milliseconds) <= 0)
         return false;
-    for (size_t i = OUTPUT; i <= COMPLAINTS; i++) {
+    for (size_t i = OUTPUT; i <= ERRORS; i++) {
         char bytes[1 << 16];
         const ssize_t count = pipes[i].revents != 0 ? read(pipes[i].fd, bytes, sizeof bytes) : -1;
-        const size_t room = COMPLAINT_BYTES - seen->complaints.bytes.count;
+        const size_t available = ERROR_BYTES - result->errors.bytes.count;
         if (count == 0)
             pipes[i].fd = -1;
         else if (count > 0 && i == OUTPUT)
-            pyr_text_add(&seen->output, bytes, (size_t)count);
+            pyr_text_add(&result->output, bytes, (size_t)count);
         else if (count > 0)
-            pyr_text_add(&seen->complaints, bytes, PYR_MIN((size_t)count, room));
+            pyr_text_add(&result->errors, bytes, PYR_MIN((size_t)count, available));
         any = any || count > 0;
     }
     return any;
 }
 
-static ending verdict_so_far(const conduct *seen, double clock, const allowance *allowed) {
-    if (seen->output.bytes.count > allowed->output_bytes)
+static ending verdict_so_far(const child_result *result, double clock,
+                             const child_limits *allowed) {
+    if (result->output.bytes.count > allowed->output_bytes)
         return FLOODED;
-    if (seen->bytes > allowed->bytes)
+    if (result->bytes > allowed->bytes)
         return OUT_OF_MEMORY;
-    return seen->seconds > allowed->seconds || clock > 2 * allowed->seconds ? OUT_OF_TIME : EXITED;
+    return result->seconds > allowed->seconds || clock > 2 * allowed->seconds ? OUT_OF_TIME
+                                                                              : EXITED;
 }
 
 /* The child is left unreaped, so that its number still names its group. */
@@ -139,12 +143,12 @@ static bool has_ended(pid_t child) {
     return waitid(P_PID, (id_t)child, &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid != 0;
 }
 
-static void kill_and_reap(conduct *seen, pid_t child) {
+static void kill_and_reap(child_result *result, pid_t child) {
     double seconds = 0;
     for (pid_t reaped = 0; reaped >= 0 || errno == EINTR;) {
         struct rusage used;
         int status = 0;
-        (void)survey(true);
+        (void)measure_descendants(true);
         if (child > 0 && kill(-child, SIGKILL) != 0)
             (void)kill(child, SIGKILL);
         reaped = wait4(-1, &status, 0, &used);
@@ -155,42 +159,43 @@ static void kill_and_reap(conduct *seen, pid_t child) {
 #ifndef __APPLE__
         used.ru_maxrss *= 1024;
 #endif
-        seen->bytes = PYR_MAX(seen->bytes, (uint64_t)used.ru_maxrss);
-        seen->wait_status = reaped == child ? status : seen->wait_status;
+        result->bytes = PYR_MAX(result->bytes, (uint64_t)used.ru_maxrss);
+        result->wait_status = reaped == child ? status : result->wait_status;
         child = reaped == child ? 0 : child;
     }
-    seen->seconds = PYR_MAX(seen->seconds, seconds);
+    result->seconds = PYR_MAX(result->seconds, seconds);
 }
 
-static pyr_status follow(conduct *seen, pid_t child, int (*pipes)[2], const allowance *allowed,
-                         const pyr_watch *watch, pyr_error *error) {
-    struct pollfd open[] = {{pipes[OUTPUT][0], POLLIN}, {pipes[COMPLAINTS][0], POLLIN}};
+static pyr_status follow(child_result *result, pid_t child, int (*pipes)[2],
+                         const child_limits *allowed, const pyr_hooks *hooks, pyr_error *error) {
+    struct pollfd open[] = {{.fd = pipes[OUTPUT][0], .events = POLLIN},
+                            {.fd = pipes[ERRORS][0], .events = POLLIN}};
     const double began = pyr_machine_seconds();
     pyr_status status = PYR_OK;
-    for (double surveyed = began; seen->end == EXITED && status == PYR_OK && !has_ended(child);) {
-        (void)drain(seen, open, open[OUTPUT].fd < 0 ? 1 : TICK_MILLISECONDS);
+    for (double surveyed = began; result->end == EXITED && status == PYR_OK && !has_ended(child);) {
+        (void)drain(result, open, open[OUTPUT].fd < 0 ? 1 : TICK_MILLISECONDS);
         const double now = pyr_machine_seconds();
         if (now - surveyed > TICK_MILLISECONDS / 1e3) {
-            const family all = survey(false);
-            seen->seconds = PYR_MAX(seen->seconds, all.seconds);
-            seen->bytes = PYR_MAX(seen->bytes, all.bytes);
+            const usage all = measure_descendants(false);
+            result->seconds = PYR_MAX(result->seconds, all.seconds);
+            result->bytes = PYR_MAX(result->bytes, all.bytes);
             surveyed = now;
         }
-        seen->end = verdict_so_far(seen, now - began, allowed);
-        status = pyr_watch_poll(watch, NULL, error);
+        result->end = verdict_so_far(result, now - began, allowed);
+        status = pyr_hooks_poll(hooks, NULL, error);
     }
-    kill_and_reap(seen, child);
-    while (seen->output.bytes.count <= allowed->output_bytes && drain(seen, open, 0))
+    kill_and_reap(result, child);
+    while (result->output.bytes.count <= allowed->output_bytes && drain(result, open, 0))
         continue;
-    if (seen->end == EXITED)
-        seen->end = verdict_so_far(seen, 0, allowed);
-    if (seen->end == EXITED && seen->wait_status != 0)
-        seen->end = CRASHED;
+    if (result->end == EXITED)
+        result->end = verdict_so_far(result, 0, allowed);
+    if (result->end == EXITED && result->wait_status != 0)
+        result->end = CRASHED;
     return status;
 }
 
-static pyr_status launch(conduct *seen, char **command, int input, int (*pipes)[2],
-                         const allowance *allowed, const pyr_watch *watch, pyr_error *error) {
+static pyr_status launch(child_result *result, char **command, int input, int (*pipes)[2],
+                         const child_limits *allowed, const pyr_hooks *hooks, pyr_error *error) {
     for (size_t i = 0; i < PIPES; i++)
         if (pipe(pipes[i]) != 0 || fcntl(pipes[i][0], F_SETFD, FD_CLOEXEC) != 0 ||
             fcntl(pipes[i][1], F_SETFD, FD_CLOEXEC) != 0)
@@ -199,32 +204,32 @@ static pyr_status launch(conduct *seen, char **command, int input, int (*pipes)[
     if (child < 0)
         return PYR_FAIL(error, PYR_LIMIT, "cannot start a process: %s", strerror(errno));
     if (child == 0)
-        become(command, input, pipes, allowed);
+        exec_command(command, input, pipes, allowed);
     for (size_t i = 0; i < PIPES; i++) {
         (void)close(pipes[i][1]);
         pipes[i][1] = -1;
     }
     int cause = 0;
     const bool failed = read(pipes[EXEC_FAULT][0], &cause, sizeof cause) > 0;
-    PYR_TRY(follow(seen, child, pipes, allowed, watch, error));
+    PYR_TRY(follow(result, child, pipes, allowed, hooks, error));
     if (failed)
         return PYR_FAIL(error, PYR_BAD_INPUT, "cannot run %s: %s", command[0], strerror(cause));
-    return pyr_text_check(&seen->output, error);
+    return pyr_text_check(&result->output, error);
 }
 
-pyr_status run_child(conduct *seen, char **command, const char *input, const allowance *allowed,
-                     const pyr_watch *watch, pyr_error *error) {
+pyr_status run_child(child_result *result, char **command, const char *input,
+                     const child_limits *allowed, const pyr_hooks *hooks, pyr_error *error) {
     int pipes[PIPES][2] = {{-1, -1}, {-1, -1}, {-1, -1}};
 #ifdef __linux__
     (void)prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
-    *seen = (conduct){.output = seen->output, .complaints = seen->complaints};
-    pyr_text_reset(&seen->output);
-    pyr_text_reset(&seen->complaints);
+    *result = (child_result){.output = result->output, .errors = result->errors};
+    pyr_text_reset(&result->output);
+    pyr_text_reset(&result->errors);
     const int file = open(input, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return PYR_FAIL(error, PYR_IO, "%s: %s", input, strerror(errno));
-    const pyr_status status = launch(seen, command, file, pipes, allowed, watch, error);
+    const pyr_status status = launch(result, command, file, pipes, allowed, hooks, error);
     (void)close(file);
     for (size_t i = 0; i < (size_t)2 * PIPES; i++)
         if (pipes[i / 2][i % 2] >= 0)

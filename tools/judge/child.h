@@ -2,14 +2,14 @@
 #ifndef TOOLS_JUDGE_CHILD_H
 #define TOOLS_JUDGE_CHILD_H
 
+#include "base/hooks.h"
 #include "base/text.h"
-#include "base/watch.h"
 
-typedef struct allowance {
+typedef struct child_limits {
     double seconds; /* of processor time; twice as much may pass on the clock */
     uint64_t bytes; /* resident, in the program and its children together */
     size_t output_bytes;
-} allowance;
+} child_limits;
 
 typedef enum ending {
     EXITED,
@@ -19,18 +19,18 @@ typedef enum ending {
     FLOODED
 } ending;
 
-typedef struct conduct {
+typedef struct child_result {
     ending end;
     int wait_status;
     double seconds;
     uint64_t bytes;
     pyr_text output;
-    pyr_text complaints; /* the start of its standard error */
-} conduct;
+    pyr_text errors; /* the start of its standard error */
+} child_result;
 
 /* Whatever happens, the program and every process that it started are gone on return. The texts
  * are reset first. */
-pyr_status run_child(conduct *seen, char **command, const char *input, const allowance *allowed,
-                     const pyr_watch *watch, pyr_error *error);
+pyr_status run_child(child_result *result, char **command, const char *input,
+                     const child_limits *allowed, const pyr_hooks *hooks, pyr_error *error);
 
 #endif

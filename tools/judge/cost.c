@@ -1,7 +1,7 @@
 #include "judge/cost.h"
 
+#include "engine/sparse/sparse.h"
 #include "judge/kit/side.h"
-#include "search/sparse/sparse.h"
 
 static const char *const ORDERS[] = {"xuvwXUVW*", "xXuUvVwW*", "*xuvwXUVW", "*WVUXwvux"};
 
@@ -9,9 +9,9 @@ _Static_assert(APPROACHES == 1 + 3 * PYR_COUNT(ORDERS), "the order makes no diff
 
 approach approach_at(size_t index) {
     if (index-- == 0)
-        return (approach){BREADTH, ORDERS[0]};
-    return (approach){(method)(DEEPENING + index / PYR_COUNT(ORDERS)),
-                      ORDERS[index % PYR_COUNT(ORDERS)]};
+        return (approach){.kind = BREADTH, .order = ORDERS[0]};
+    return (approach){.kind = (method)(DEEPENING + index / PYR_COUNT(ORDERS)),
+                      .order = ORDERS[index % PYR_COUNT(ORDERS)]};
 }
 
 static int table_depth(approach way, int max_moves) {
@@ -19,7 +19,7 @@ static int table_depth(approach way, int max_moves) {
 }
 
 approach_name name_of_approach(approach way, int max_moves) {
-    approach_name name = {"breadth-first"};
+    approach_name name = {.text = "breadth-first"};
     const int table = table_depth(way, max_moves);
     if (way.kind == DEEPENING)
         (void)snprintf(name.text, sizeof name.text, "deepening %s", way.order);
@@ -33,7 +33,7 @@ static uint64_t sum(uint64_t a, uint64_t b) {
     return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
-uint64_t deepening_nodes(const word *solution, const char *order, bool prunes) {
+uint64_t deepening_nodes(const move_string *solution, const char *order, bool prunes) {
     const size_t depth = strlen(solution->text);
     uint64_t tree[LONGEST + 1][MOVES]; /* by moves left and last move: a node and all below it */
     uint64_t nodes = 0;
@@ -64,15 +64,19 @@ static pyr_status count_layers(uint64_t *count, pyr_engine *engine, size_t depth
     return PYR_OK;
 }
 
-pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough, const workshop *shop,
-                        pyr_error *error) {
+pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough,
+                        const judge_context *judge, pyr_error *error) {
     const lines text = lines_of(&made->given);
     pyr_problem *problem = NULL;
     pyr_engine *engine = NULL;
     pyr_codec codec;
     PYR_TRY(open_instance(&problem, &made->given, (pyr_rules){.from = text.state}, error));
-    const pyr_setup setup = {
-        &codec, {shop->means.kernel, 1, shop->means.memory / shop->means.threads}, UINT64_MAX};
+    const pyr_engine_setup setup = {
+        .codec = &codec,
+        .resources = {.kernel = judge->resources.kernel,
+                      .threads = 1,
+                      .memory = judge->resources.memory / judge->resources.threads},
+        .total = UINT64_MAX};
     pyr_status status = pyr_codec_init(&codec, problem, error);
     if (status == PYR_OK)
         status = pyr_sparse_open(&engine, &setup, error);
@@ -138,7 +142,7 @@ static pyr_status measure_meeting(cost *costs, const trial *made, unsigned wante
 static pyr_status weigh_solution(void *context, bool *more, const pyr_step *path, size_t length,
                                  pyr_error *error) {
     cost *costs = context;
-    word solution = {0};
+    move_string solution = {0};
     for (size_t i = 0; i < length; i++)
         solution.text[i] = MOVE_NAMES[path[i]];
     for (size_t index = 0; index < APPROACHES; index++) {
@@ -153,15 +157,15 @@ static pyr_status weigh_solution(void *context, bool *more, const pyr_step *path
     return PYR_OK;
 }
 
-pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const workshop *shop,
+pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const judge_context *judge,
                          pyr_error *error) {
     memset(costs, 0, APPROACHES * sizeof *costs);
-    const pyr_path_visitor every = {weigh_solution, costs};
-    PYR_TRY(prove(made, shop, (proof){.every = &every, .shared = true}, error));
+    const pyr_path_visitor every = {.visit = weigh_solution, .context = costs};
+    PYR_TRY(prove(made, judge, (proof){.every = &every, .shared = true}, error));
     if (wanted & 1) {
-        PYR_TRY(count_nearer(&costs->of[STATES], made, UINT64_MAX, shop, error));
+        PYR_TRY(count_nearer(&costs->of[STATES], made, UINT64_MAX, judge, error));
         costs->of[NODES] = MOVES * costs->of[STATES];
     }
-    PYR_TRY(measure_meeting(costs, made, wanted, SMALL_TABLE, &shop->rules, error));
-    return measure_meeting(costs, made, wanted, LARGE_TABLE, &shop->rules, error);
+    PYR_TRY(measure_meeting(costs, made, wanted, SMALL_TABLE, &judge->rules, error));
+    return measure_meeting(costs, made, wanted, LARGE_TABLE, &judge->rules, error);
 }

@@ -42,15 +42,15 @@ typedef struct cost {
 } cost;
 
 /* Proves the trial, and measures the approaches whose bits are set. Safe in several threads. */
-pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const workshop *shop,
+pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const judge_context *judge,
                          pyr_error *error);
 
 /* The colourings nearer to the position than the goal is. Counting stops once it passes `enough`.
  */
-pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough, const workshop *shop,
-                        pyr_error *error);
+pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough,
+                        const judge_context *judge, pyr_error *error);
 
 /* The nodes that iterative deepening generates up to this solution, or UINT64_MAX if more. */
-uint64_t deepening_nodes(const word *solution, const char *order, bool prunes);
+uint64_t deepening_nodes(const move_string *solution, const char *order, bool prunes);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct program {
     suite_request wanted;
     stress_request stressed;
     cli_progress progress;
-    workshop shop;
+    judge_context judge;
     suite tests;
     cli_folder folder;
     pyr_text out;
@@ -55,56 +55,91 @@ static const char CAVEAT[] =
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
-        {"out", "DIR", "the folder to write", .text = &self->out_path},
-        {"format", "F", "kattis, kattis-2025, domjudge or plain", .text = &self->format},
-        {"seed", "N", "the same seed gives the same files (default: 1)",
-         .number = &self->shop.seed},
-        {"count", "N", "how many tests (default: 60)", .number = &self->count, .least = 1,
+        {.name = "out", .value = "DIR", .help = "the folder to write", .text = &self->out_path},
+        {.name = "format",
+         .value = "F",
+         .help = "kattis, kattis-2025, domjudge or plain",
+         .text = &self->format},
+        {.name = "seed",
+         .value = "N",
+         .help = "the same seed gives the same files (default: 1)",
+         .number = &self->judge.seed},
+        {.name = "count",
+         .value = "N",
+         .help = "how many tests (default: 60)",
+         .number = &self->count,
+         .least = 1,
          .most = 10000},
-        {"max-depth", "N", "the problem's bound on moves (default: 9, or the run's depth)",
-         .number = &self->max_depth, .most = LONGEST},
-        {"repaint", "P", "give every test this re-paint", .text = &self->arguments.rules.repaint},
-        {"run", "RUN", "take the deepest tests from a stored run", .text = &self->wanted.run},
-        {"steps", "N", "of worst's search for each approach (default: 400)", .number = &self->steps,
+        {.name = "max-depth",
+         .value = "N",
+         .help = "the problem's bound on moves (default: 9, or the run's depth)",
+         .number = &self->max_depth,
+         .most = LONGEST},
+        {.name = "repaint",
+         .value = "P",
+         .help = "give every test this re-paint",
+         .text = &self->arguments.rules.repaint},
+        {.name = "run",
+         .value = "RUN",
+         .help = "take the deepest tests from a stored run",
+         .text = &self->wanted.run},
+        {.name = "steps",
+         .value = "N",
+         .help = "of worst's search for each approach (default: 400)",
+         .number = &self->steps,
          .most = 1000000000},
-        {"random", "N", "instances that worst ranks its finds among (default: 1000)",
-         .number = &self->sample, .least = 1, .most = 20000},
-        {"time-limit", "SECONDS", "for stress (default: the suite's, else 2)",
+        {.name = "random",
+         .value = "N",
+         .help = "instances that worst ranks its finds among (default: 1000)",
+         .number = &self->sample,
+         .least = 1,
+         .most = 20000},
+        {.name = "time-limit",
+         .value = "SECONDS",
+         .help = "for stress (default: the suite's, else 2)",
          .text = &self->time_limit},
-        {"memory-limit", "SIZE", "for stress (default: the suite's, else 128M)",
+        {.name = "memory-limit",
+         .value = "SIZE",
+         .help = "for stress (default: the suite's, else 128M)",
          .size = &self->stressed.allowed.bytes},
-        {"stop-early", NULL, "end stress at the first failure",
+        {.name = "stop-early",
+         .value = NULL,
+         .help = "end stress at the first failure",
          .flag = &self->stressed.stop_early}};
-    const cli_tool tool = {
-        NAME, USAGE, EXAMPLES, CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     return cli_parse(&self->arguments, &tool, argc, argv, error);
 }
 
-static pyr_status open_workshop(program *self, pyr_error *error) {
-    workshop *shop = &self->shop;
+static pyr_status open_context(program *self, pyr_error *error) {
+    judge_context *judge = &self->judge;
     self->wanted.bound_given = self->max_depth != UINT64_MAX;
     self->wanted.count = self->count;
-    shop->repaint_given = self->arguments.rules.repaint != NULL;
-    shop->database = self->arguments.database;
-    shop->quiet = self->arguments.quiet;
-    shop->means = self->arguments.means;
-    shop->means.watch = cli_progress_start(&self->progress, "at depth", shop->quiet);
-    PYR_TRY(pyr_problem_open(&shop->pyramid, &self->arguments.rules, error));
-    learn_rules(&shop->rules, &shop->pyramid->puzzle,
+    judge->repaint_given = self->arguments.rules.repaint != NULL;
+    judge->database = self->arguments.database;
+    judge->quiet = self->arguments.quiet;
+    judge->resources = self->arguments.resources;
+    judge->resources.hooks = cli_progress_start(&self->progress, "at depth", judge->quiet);
+    PYR_TRY(pyr_problem_open(&judge->pyramid, &self->arguments.rules, error));
+    learn_rules(&judge->rules, &judge->pyramid->puzzle,
                 self->wanted.bound_given ? (int)self->max_depth : CONTEST_MOVES);
     return PYR_OK;
 }
 
 static pyr_status summarise(program *self, pyr_error *error) {
-    const workshop *shop = &self->shop;
+    const judge_context *judge = &self->judge;
     const suite *tests = &self->tests;
-    const bool usual = shop->rules.max_moves == CONTEST_MOVES && !shop->repaint_given &&
+    const bool usual = judge->rules.max_moves == CONTEST_MOVES && !judge->repaint_given &&
                        self->count >= USUAL_TESTS;
     size_t survivors = 0;
-    for (int number = 1; number < RIVALS; number++) {
-        const rival one = rival_at(number);
+    for (int number = 1; number < SOLUTIONS; number++) {
+        const wrong_solution one = wrong_solution_at(number);
         survivors += first_defeat(tests, number) == NULL;
-        cli_note((shop->quiet && !usual) || first_defeat(tests, number) != NULL,
+        cli_note((judge->quiet && !usual) || first_defeat(tests, number) != NULL,
                  "no test defeats %s, which %s", one.name, one.what);
     }
     if (survivors > 0 && usual)
@@ -117,23 +152,23 @@ static pyr_status summarise(program *self, pyr_error *error) {
                           ", \"defeated\": %zu, \"wrong_solutions\": %d}\n"
                         : "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64
                           " MB; they defeat %zu of %d wrong solutions\n",
-                    tests->tests.count, shop->rules.max_moves, tests->allowed.seconds,
-                    tests->allowed.megabytes, RIVALS - 1 - survivors, RIVALS - 1);
+                    tests->tests.count, judge->rules.max_moves, tests->allowed.seconds,
+                    tests->allowed.megabytes, SOLUTIONS - 1 - survivors, SOLUTIONS - 1);
     return PYR_OK;
 }
 
 static pyr_status write_suite(program *self, layout format, pyr_error *error) {
-    workshop *shop = &self->shop;
-    if (self->wanted.run == NULL && shop->rules.max_moves > DEEPEST_MEASURED + 2)
+    judge_context *judge = &self->judge;
+    if (self->wanted.run == NULL && judge->rules.max_moves > DEEPEST_MEASURED + 2)
         return PYR_FAIL(error, PYR_LIMIT, "past %d moves, take the tests from a stored --run",
                         DEEPEST_MEASURED + 2);
     PYR_TRY(cli_folder_open(&self->folder, self->out_path, error));
-    PYR_TRY(pyr_store_open(&shop->store, shop->database, PYR_READ, error));
-    cli_progress_share(&self->progress, shop->store);
-    PYR_TRY(make_suite(&self->tests, shop, &self->wanted, error));
+    PYR_TRY(pyr_store_open(&judge->store, judge->database, PYR_READ, error));
+    cli_progress_share(&self->progress, judge->store);
+    PYR_TRY(make_suite(&self->tests, judge, &self->wanted, error));
     (void)cli_progress_next(&self->progress);
     PYR_TRY(summarise(self, error));
-    PYR_TRY(add_package(&self->folder, format, &self->tests, shop, error));
+    PYR_TRY(add_package(&self->folder, format, &self->tests, judge, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
     return cli_emit(&self->out, error);
 }
@@ -146,26 +181,26 @@ static pyr_status package(program *self, pyr_error *error) {
     layout format = PLAIN;
     PYR_TRY(layout_named(&format, self->format, error));
     PYR_TRY(write_suite(self, format, error));
-    cli_note(self->shop.quiet || format != DOMJUDGE,
+    cli_note(self->judge.quiet || format != DOMJUDGE,
              "DOMjudge takes a zip of the folder's contents, with problem.yaml at its root.");
-    cli_note(self->shop.quiet || format > KATTIS_2025,
+    cli_note(self->judge.quiet || format > KATTIS_2025,
              "Kattis wants the folder's name to be lower-case letters and digits.");
     cli_note(false, "%s", CAVEAT);
     return PYR_OK;
 }
 
 static pyr_status worst(program *self, pyr_error *error) {
-    workshop *shop = &self->shop;
+    judge_context *judge = &self->judge;
     records found;
-    PYR_TRY(pyr_store_open(&shop->store, shop->database, PYR_READ, error));
-    PYR_TRY(find_worst(&found, shop, self->sample, self->steps, error));
+    PYR_TRY(pyr_store_open(&judge->store, judge->database, PYR_READ, error));
+    PYR_TRY(find_worst(&found, judge, self->sample, self->steps, error));
     (void)cli_progress_next(&self->progress);
-    pyr_store_close(shop->store);
-    shop->store = NULL;
-    show_records(&self->out, &found, shop->rules.max_moves, self->arguments.json);
+    pyr_store_close(judge->store);
+    judge->store = NULL;
+    show_records(&self->out, &found, judge->rules.max_moves, self->arguments.json);
     PYR_TRY(cli_emit(&self->out, error));
-    PYR_TRY(pyr_store_open(&shop->store, shop->database, PYR_CREATE, error));
-    return store_records(&found, shop, self->steps, error);
+    PYR_TRY(pyr_store_open(&judge->store, judge->database, PYR_CREATE, error));
+    return store_records(&found, judge, self->steps, error);
 }
 
 static pyr_status run_stress(program *self, pyr_error *error) {
@@ -182,7 +217,7 @@ static pyr_status run_stress(program *self, pyr_error *error) {
     request->folder = self->arguments.operands[1];
     request->command = self->arguments.operands + 2;
     request->json = self->arguments.json;
-    return stress(request, &self->shop, error);
+    return stress(request, &self->judge, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
@@ -198,7 +233,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
             continue;
         PYR_TRY(cli_expect_operands(&self->arguments, commands[i].act == run_stress ? SIZE_MAX : 1,
                                     error));
-        PYR_TRY(open_workshop(self, error));
+        PYR_TRY(open_context(self, error));
         return commands[i].act(self, error);
     }
     return PYR_FAIL(error, PYR_BAD_INPUT,
@@ -212,13 +247,13 @@ int main(int argc, char **argv) {
                     .count = USUAL_TESTS,
                     .steps = 400,
                     .sample = 1000,
-                    .shop.seed = 1};
+                    .judge.seed = 1};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     cli_folder_clear(&self.folder);
     pyr_list_clear(&self.tests.tests);
-    pyr_store_close(self.shop.store);
-    pyr_problem_close(self.shop.pyramid);
+    pyr_store_close(self.judge.store);
+    pyr_problem_close(self.judge.pyramid);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

@@ -13,10 +13,14 @@ static const struct places {
     const char *statement; /* the folder of the TeX */
     const char *page;      /* the HTML, or NULL */
 } PLACES[] = {
-    [KATTIS_LEGACY] = {"kattis", "output_validators/checker/checker.c",
-                       "input_validators/validator.c", "problem_statement"},
-    [KATTIS_2025] = {"kattis-2025", "output_validator/checker.c", "input_validators/validator.c",
-                     "statement"},
+    [KATTIS_LEGACY] = {.name = "kattis",
+                       .checker = "output_validators/checker/checker.c",
+                       .validator = "input_validators/validator.c",
+                       .statement = "problem_statement"},
+    [KATTIS_2025] = {.name = "kattis-2025",
+                     .checker = "output_validator/checker.c",
+                     .validator = "input_validators/validator.c",
+                     .statement = "statement"},
     [DOMJUDGE] = {"domjudge", "output_validators/checker/checker.c", "input_validators/validator.c",
                   "problem_statement", "problem.html"},
     [PLAIN] = {"plain", "checker.c", "validator.c", "statement", "statement/problem.html"}};
@@ -58,8 +62,8 @@ static pyr_status add_tables(cli_folder *folder, const suite *tests, const conte
     }
     PYR_TRY(cli_folder_add(folder, error, "tests.tsv"));
     pyr_text_put(text, "solution\tverdict\tfault\tdefeated_by\n");
-    for (int number = 1; number < RIVALS; number++) {
-        const rival one = rival_at(number);
+    for (int number = 1; number < SOLUTIONS; number++) {
+        const wrong_solution one = wrong_solution_at(number);
         const char *separator = "";
         pyr_text_printf(text, "%s\t%s\t%s\t", one.name, one.verdict, one.what);
         for (size_t i = 0; i < tests->tests.count; i++) {
@@ -120,8 +124,8 @@ static pyr_status add_programs(cli_folder *folder, layout format, const suite *t
     PYR_TRY(cli_folder_add(folder, error, "%s", PLACES[format].checker));
     write_validator(&folder->text, rules, judge);
     PYR_TRY(cli_folder_add(folder, error, "%s", PLACES[format].validator));
-    for (int number = 0; number < RIVALS; number++) {
-        const rival one = rival_at(number);
+    for (int number = 0; number < SOLUTIONS; number++) {
+        const wrong_solution one = wrong_solution_at(number);
         if (number > 0 && first_defeat(tests, number) == NULL)
             continue;
         write_solution(&folder->text, rules, number);
@@ -130,17 +134,17 @@ static pyr_status add_programs(cli_folder *folder, layout format, const suite *t
     return PYR_OK;
 }
 
-pyr_status add_package(cli_folder *folder, layout format, const suite *tests, const workshop *shop,
-                       pyr_error *error) {
+pyr_status add_package(cli_folder *folder, layout format, const suite *tests,
+                       const judge_context *judge, pyr_error *error) {
     for (size_t i = 0; i < tests->tests.count; i++)
         PYR_TRY(add_test(folder, format, test_at(tests, i), error));
-    PYR_TRY(add_tables(folder, tests, &shop->rules, error));
+    PYR_TRY(add_tables(folder, tests, &judge->rules, error));
     if (format == BARE_SUITE)
         return PYR_OK;
     if (format != PLAIN)
         PYR_TRY(add_settings(folder, format, tests, error));
     if (PLACES[format].page != NULL)
-        PYR_TRY(add_html_statement(folder, PLACES[format].page, tests, shop, error));
-    PYR_TRY(add_tex_statement(folder, PLACES[format].statement, shop, error));
-    return add_programs(folder, format, tests, &shop->rules, error);
+        PYR_TRY(add_html_statement(folder, PLACES[format].page, tests, judge, error));
+    PYR_TRY(add_tex_statement(folder, PLACES[format].statement, judge, error));
+    return add_programs(folder, format, tests, &judge->rules, error);
 }

@@ -18,7 +18,7 @@ typedef enum layout {
 
 pyr_status layout_named(layout *format, const char *name, pyr_error *error);
 
-pyr_status add_package(cli_folder *folder, layout format, const suite *tests, const workshop *shop,
-                       pyr_error *error);
+pyr_status add_package(cli_folder *folder, layout format, const suite *tests,
+                       const judge_context *judge, pyr_error *error);
 
 #endif

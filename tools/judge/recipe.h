@@ -33,10 +33,10 @@ typedef struct recipe {
 /* In order of importance. NULL past the last. */
 const recipe *recipe_at(size_t index);
 
-pyr_status make_repaint(instance *given, const recipe *kind, const workshop *shop,
+pyr_status make_repaint(instance *given, const recipe *kind, const judge_context *judge,
                         pyr_random *random, pyr_error *error);
 
 /* False if the pattern is longer than that. */
-bool stretch_pattern(word *moves, const recipe *kind, size_t depth);
+bool stretch_pattern(move_string *moves, const recipe *kind, size_t depth);
 
 #endif

@@ -58,7 +58,7 @@ static void write_kit(pyr_text *text, const contest *rules, const char *names,
 }
 
 void write_solution(pyr_text *text, const contest *rules, int number) {
-    const rival one = rival_at(number);
+    const wrong_solution one = wrong_solution_at(number);
     pyr_text_printf(text, "/* Magic Pyramid, %s. It %s. */\n",
                     number == 0 ? "the reference solution" : "a solution that must fail", one.what);
     write_kit(text, rules, one.sources, one.macro);

@@ -3,12 +3,12 @@
 #define TOOLS_JUDGE_SOURCES_H
 
 #include "judge/kit/dialect.h"
-#include "judge/rival.h"
+#include "judge/wrong.h"
 
 /* The files of kit/, as common/assets.h reads them. */
 extern const char judge_assets[];
 
-/* Rival 0 is the reference solution. */
+/* Solution 0 is the reference solution. */
 void write_solution(pyr_text *text, const contest *rules, int number);
 
 /* With AS_TESTLIB, the macros DOMJUDGE, CMS and BOJ choose those dialects at compile time. */

@@ -15,24 +15,26 @@ typedef struct markup {
     const char *listing[2];
 } markup;
 
-static const markup TEX = {{"", "\n\n"},
-                           {"\\section*{", "}\n\n"},
-                           {"\\texttt{", "}"},
-                           {"\\begin{verbatim}\n", "\\end{verbatim}\n\n"}};
-static const markup HTML = {
-    {"<p>", "</p>\n"}, {"<h2>", "</h2>\n"}, {"<code>", "</code>"}, {"<pre>\n", "</pre>\n"}};
+static const markup TEX = {.paragraph = {"", "\n\n"},
+                           .heading = {"\\section*{", "}\n\n"},
+                           .code = {"\\texttt{", "}"},
+                           .listing = {"\\begin{verbatim}\n", "\\end{verbatim}\n\n"}};
+static const markup HTML = {.paragraph = {"<p>", "</p>\n"},
+                            .heading = {"<h2>", "</h2>\n"},
+                            .code = {"<code>", "</code>"},
+                            .listing = {"<pre>\n", "</pre>\n"}};
 
 /* "net" is the solved pyramid, and "turn" is that after the first move. */
-static void draw(pyr_text *text, const workshop *shop, const char *name,
+static void draw(pyr_text *text, const judge_context *judge, const char *name,
                  void (*format)(pyr_text *, const pyr_picture *)) {
-    const pyr_puzzle *puzzle = &shop->pyramid->puzzle;
+    const pyr_puzzle *puzzle = &judge->pyramid->puzzle;
     pyr_point numbers[TRIANGLES];
     pyr_colour colouring[TRIANGLES];
     pyr_perm_identity(numbers, TRIANGLES);
     if (*name == 't')
         pyr_apply(numbers, pyr_puzzle_move(puzzle, 0)->perm, TRIANGLES);
     pyr_pull(colouring, puzzle->solved, numbers, TRIANGLES);
-    format(text, &(pyr_picture){puzzle, colouring, numbers});
+    format(text, &(pyr_picture){.puzzle = puzzle, .colouring = colouring, .numbers = numbers});
 }
 
 static void write_tables(pyr_text *text, const contest *rules, const markup *style) {
@@ -62,15 +64,15 @@ static void write_prose(pyr_text *text, const char *line, int max_moves, const m
     pyr_text_put(text, around[1]);
 }
 
-static void write_body(pyr_text *text, const workshop *shop, const markup *style) {
+static void write_body(pyr_text *text, const judge_context *judge, const markup *style) {
     const cli_asset file = cli_asset_named(judge_assets, "statement.txt");
     for (const char *line = file.text; line < file.end; line += strcspn(line, "\n") + 1) {
         if (*line != '!')
-            write_prose(text, line, shop->rules.max_moves, style);
+            write_prose(text, line, judge->rules.max_moves, style);
         else if (strncmp(line, "!tables", 7) == 0)
-            write_tables(text, &shop->rules, style);
+            write_tables(text, &judge->rules, style);
         else if (style == &HTML)
-            draw(text, shop, line + 1, pyr_draw_svg);
+            draw(text, judge, line + 1, pyr_draw_svg);
         else
             pyr_text_printf(text,
                             "\\begin{center}\n\\includegraphics[width=0.45\\textwidth]{%.*s.pdf}\n"
@@ -79,27 +81,27 @@ static void write_body(pyr_text *text, const workshop *shop, const markup *style
     }
 }
 
-pyr_status add_tex_statement(cli_folder *folder, const char *subfolder, const workshop *shop,
+pyr_status add_tex_statement(cli_folder *folder, const char *subfolder, const judge_context *judge,
                              pyr_error *error) {
     static const char *const pictures[] = {"net", "turn"};
     for (size_t i = 0; i < PYR_COUNT(pictures); i++) {
-        draw(&folder->text, shop, pictures[i], pyr_draw_pdf);
+        draw(&folder->text, judge, pictures[i], pyr_draw_pdf);
         PYR_TRY(cli_folder_add(folder, error, "%s/%s.pdf", subfolder, pictures[i]));
     }
     pyr_text_put(&folder->text, "\\problemname{" PROBLEM_TITLE "}\n\n");
-    write_body(&folder->text, shop, &TEX);
+    write_body(&folder->text, judge, &TEX);
     return cli_folder_add(folder, error, "%s/problem.en.tex", subfolder);
 }
 
 pyr_status add_html_statement(cli_folder *folder, const char *name, const suite *tests,
-                              const workshop *shop, pyr_error *error) {
+                              const judge_context *judge, pyr_error *error) {
     pyr_text *text = &folder->text;
     pyr_text_printf(text,
                     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                     "<title>" PROBLEM_TITLE "</title>\n<h1>" PROBLEM_TITLE "</h1>\n"
                     "<p>Time limit: %" PRIu64 " s. Memory limit: %" PRIu64 " MB.</p>\n",
                     tests->allowed.seconds, tests->allowed.megabytes);
-    write_body(text, shop, &HTML);
+    write_body(text, judge, &HTML);
     for (size_t i = 0; i < tests->tests.count && test_at(tests, i)->sample; i++) {
         const trial *made = &test_at(tests, i)->made;
         const lines input = lines_of(&made->given);

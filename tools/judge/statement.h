@@ -9,11 +9,11 @@
 #define PROBLEM_TITLE "Magic Pyramid"
 
 /* Adds problem.en.tex and its two pictures, in a subfolder. */
-pyr_status add_tex_statement(cli_folder *folder, const char *subfolder, const workshop *shop,
+pyr_status add_tex_statement(cli_folder *folder, const char *subfolder, const judge_context *judge,
                              pyr_error *error);
 
 /* Adds one page, with the pictures, the limits and the samples inside it. */
 pyr_status add_html_statement(cli_folder *folder, const char *name, const suite *tests,
-                              const workshop *shop, pyr_error *error);
+                              const judge_context *judge, pyr_error *error);
 
 #endif

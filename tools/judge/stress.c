@@ -17,9 +17,9 @@ enum {
 
 typedef struct session {
     stress_request request;
-    const workshop *shop;
+    const judge_context *judge;
     pyr_list stems; /* paths without ".in" */
-    conduct seen;
+    child_result result;
     size_t failures;
     pyr_error first_failure;
     pyr_text path;
@@ -78,7 +78,7 @@ static uint64_t setting(const pyr_text *file, const char *key, uint64_t otherwis
 }
 
 static void settle_limits(session *self) {
-    allowance *allowed = &self->request.allowed;
+    child_limits *allowed = &self->request.allowed;
     pyr_text file = {0};
     pyr_error absent;
     (void)pyr_input_read(&file, path_of(self, self->request.folder, "/" LIMITS_FILE), PYR_MIB,
@@ -91,12 +91,12 @@ static void settle_limits(session *self) {
     pyr_text_clear(&file);
 }
 
-static verdict judge_seen(session *self, const char *stem) {
-    pyr_text_put(&self->seen.output, "\n"); /* a stream in memory may not be empty */
-    FILE *files[3] = {fopen(path_of(self, stem, ".in"), "rb"),
-                      fopen(path_of(self, stem, ".ans"), "rb"),
-                      fmemopen(self->seen.output.bytes.items, self->seen.output.bytes.count, "rb")};
-    const verdict said = judge_output(&self->shop->rules, files[0], files[1], files[2]);
+static verdict judge_result(session *self, const char *stem) {
+    pyr_text_put(&self->result.output, "\n"); /* a stream in memory may not be empty */
+    FILE *files[3] = {
+        fopen(path_of(self, stem, ".in"), "rb"), fopen(path_of(self, stem, ".ans"), "rb"),
+        fmemopen(self->result.output.bytes.items, self->result.output.bytes.count, "rb")};
+    const verdict said = judge_output(&self->judge->rules, files[0], files[1], files[2]);
     for (size_t i = 0; i < 3; i++)
         if (files[i] != NULL)
             (void)fclose(files[i]);
@@ -130,19 +130,19 @@ static void explain(session *self, const char *stem, const char *cause) {
         quote(&text, files[i][1], &file);
         pyr_text_clear(&file);
     }
-    quote(&text, "output", &self->seen.output);
-    quote(&text, "stderr", &self->seen.complaints);
+    quote(&text, "output", &self->result.output);
+    quote(&text, "stderr", &self->result.errors);
     pyr_error_set(&self->first_failure, "%s", pyr_text_string(&text));
     pyr_text_clear(&text);
 }
 
 /* Returns the verdict's short name, and describes it. */
 static const char *decide(verdict *said, session *self, const char *stem) {
-    const int status = self->seen.wait_status;
-    const allowance *allowed = &self->request.allowed;
+    const int status = self->result.wait_status;
+    const child_limits *allowed = &self->request.allowed;
     char *message = said->message;
-    *said = (verdict){WRONG, "it wrote more than 1 MiB"};
-    switch (self->seen.end) {
+    *said = (verdict){.result = WRONG, .message = "it wrote more than 1 MiB"};
+    switch (self->result.end) {
     case FLOODED:
         return "OLE";
     case OUT_OF_TIME:
@@ -159,17 +159,17 @@ static const char *decide(verdict *said, session *self, const char *stem) {
                        WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
         return "RTE";
     default:
-        *said = judge_seen(self, stem);
+        *said = judge_result(self, stem);
         return said->result == ACCEPTED ? "AC" : "WA";
     }
 }
 
 static pyr_status run_test(session *self, const char *stem, pyr_error *error) {
     const char *name = stem + strlen(self->request.folder) + 1;
-    const conduct *seen = &self->seen;
+    const child_result *result = &self->result;
     verdict said;
-    PYR_TRY(run_child(&self->seen, self->request.command, path_of(self, stem, ".in"),
-                      &self->request.allowed, &self->shop->means.watch, error));
+    PYR_TRY(run_child(&self->result, self->request.command, path_of(self, stem, ".in"),
+                      &self->request.allowed, &self->judge->resources.hooks, error));
     const char *code = decide(&said, self, stem);
     PYR_TRY(pyr_text_check(&self->path, error));
     if (said.result == JURY_FAULT)
@@ -180,13 +180,13 @@ static pyr_status run_test(session *self, const char *stem, pyr_error *error) {
         pyr_text_put(&self->out, "{");
         cli_json_string(&self->out, "test", name);
         cli_json_string(&self->out, "verdict", code);
-        pyr_text_printf(&self->out, ", \"seconds\": %.3f", seen->seconds);
-        cli_json_number(&self->out, "bytes", seen->bytes);
+        pyr_text_printf(&self->out, ", \"seconds\": %.3f", result->seconds);
+        cli_json_number(&self->out, "bytes", result->bytes);
         cli_json_string(&self->out, "message", said.message);
         pyr_text_put(&self->out, "}\n");
     } else {
-        pyr_text_printf(&self->out, "%-32s %-7s %7.3f %8.1f\n", name, code, seen->seconds,
-                        (double)seen->bytes / (double)PYR_MIB);
+        pyr_text_printf(&self->out, "%-32s %-7s %7.3f %8.1f\n", name, code, result->seconds,
+                        (double)result->bytes / (double)PYR_MIB);
     }
     PYR_TRY(cli_emit(&self->out, error));
     (void)fflush(stdout);
@@ -207,16 +207,17 @@ static pyr_status run_all(session *self, pyr_error *error) {
     if (self->failures > 0)
         return PYR_FAIL(error, PYR_UNSOLVABLE, "%zu of %zu tests failed. The first is %s",
                         self->failures, done, self->first_failure.message);
-    cli_note(self->shop->quiet, "all %zu tests accepted", done);
+    cli_note(self->judge->quiet, "all %zu tests accepted", done);
     return PYR_OK;
 }
 
-pyr_status stress(const stress_request *request, const workshop *shop, pyr_error *error) {
-    session self = {*request, shop, pyr_list_of(sizeof(const char *))};
+pyr_status stress(const stress_request *request, const judge_context *judge, pyr_error *error) {
+    session self = {
+        .request = *request, .judge = judge, .stems = pyr_list_of(sizeof(const char *))};
     const pyr_status status = run_all(&self, error);
     pyr_list_clear(&self.stems);
-    pyr_text_clear(&self.seen.output);
-    pyr_text_clear(&self.seen.complaints);
+    pyr_text_clear(&self.result.output);
+    pyr_text_clear(&self.result.errors);
     pyr_text_clear(&self.path);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);

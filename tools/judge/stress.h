@@ -8,12 +8,12 @@
 typedef struct stress_request {
     const char *folder;
     char **command;
-    allowance allowed; /* a limit of 0 is taken from the folder, or else from the contest */
+    child_limits allowed; /* a limit of 0 is taken from the folder, or else from the contest */
     bool stop_early;
     bool json;
 } stress_request;
 
 /* Prints the table. Fails with PYR_UNSOLVABLE, and explains the first failure, if there is one. */
-pyr_status stress(const stress_request *request, const workshop *shop, pyr_error *error);
+pyr_status stress(const stress_request *request, const judge_context *judge, pyr_error *error);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct coverage {
 
 typedef struct maker {
     suite *made;
-    workshop *shop;
+    judge_context *judge;
     const suite_request *request;
     size_t top; /* the depth of the deepest tests that are drawn at random */
     coverage covered;
@@ -44,7 +44,7 @@ static size_t mark(bool *covered, size_t weight) {
 }
 
 /* Returns how much was new. */
-static size_t cover(coverage *covered, const word *moves) {
+static size_t cover(coverage *covered, const move_string *moves) {
     size_t gain = 0;
     for (size_t i = 0; moves->text[i] != '\0'; i++) {
         const int move = move_named(moves->text[i]);
@@ -59,12 +59,13 @@ static size_t cover(coverage *covered, const word *moves) {
     return gain;
 }
 
-static word freshest_word(const maker *self, const word *pattern, pyr_random *random) {
-    word best = {0};
+static move_string freshest_moves(const maker *self, const move_string *pattern,
+                                  pyr_random *random) {
+    move_string best = {0};
     for (size_t i = 0, most = 0; i < WORDS_PER_TRY; i++) {
-        word moves = *pattern;
+        move_string moves = *pattern;
         coverage trial_coverage = self->covered;
-        fill_word(&moves, random);
+        fill_moves(&moves, random);
         const size_t gain = 1 + cover(&trial_coverage, &moves);
         best = gain > most ? moves : best;
         most = PYR_MAX(most, gain);
@@ -77,7 +78,7 @@ static bool is_full(const maker *self) {
 }
 
 static void aim(trial *made, const maker *self) {
-    aim_at_goal(made, &self->shop->rules, self->goals[made->solutions == 1] % GOALS);
+    aim_at_goal(made, &self->judge->rules, self->goals[made->solutions == 1] % GOALS);
 }
 
 static bool is_new(const maker *self, const trial *made) {
@@ -102,15 +103,15 @@ static pyr_status meets_demand(bool *met, const maker *self, const trial *made, 
     *met = is_new(self, made) && (kind->wants != ONE_SOLUTION || made->solutions == 1);
     if (*met && kind->wants == QUICKER_THAN_TURNS) {
         trial turned = *made;
-        PYR_TRY(prove(&turned, self->shop, (proof){.moves = "x,u,v,w"}, error));
+        PYR_TRY(prove(&turned, self->judge, (proof){.moves = "x,u,v,w"}, error));
         *met = depth_of(&turned) > depth_of(made) && depth_of(&turned) <= self->top;
     }
     if (*met && kind->defeats != NO_MISTAKE)
-        return is_defeated(met, kind->defeats, made, self->made->allowed, self->shop, error);
+        return is_defeated(met, kind->defeats, made, self->made->allowed, self->judge, error);
     return PYR_OK;
 }
 
-static bool fits_pattern(const word *moves, const word *pattern) {
+static bool fits_pattern(const move_string *moves, const move_string *pattern) {
     for (size_t i = 0; pattern->text[i] != '\0'; i++)
         if (moves->text[i] == '\0' || (pattern->text[i] == 't' && moves->text[i] == '*'))
             return false;
@@ -118,25 +119,25 @@ static bool fits_pattern(const word *moves, const word *pattern) {
 }
 
 /* Adds a test of this kind, if one turns up. */
-static pyr_status cook(maker *self, const recipe *kind, size_t depth, pyr_random *random,
-                       pyr_error *error) {
+static pyr_status add_recipe(maker *self, const recipe *kind, size_t depth, pyr_random *random,
+                             pyr_error *error) {
     const bool long_hunt =
         kind->defeats != NO_MISTAKE && self->top >= SHALLOWEST_HUNT && self->top <= CONTEST_MOVES;
     trial best = {0};
-    word pattern;
+    move_string pattern;
     if (depth > self->top || !stretch_pattern(&pattern, kind, depth))
         return PYR_OK;
     for (size_t tries = long_hunt ? TRIES_TO_DEFEAT : TRIES; tries > 0; tries--) {
         trial made;
-        word moves = pattern;
+        move_string moves = pattern;
         bool met = false;
         if (kind->wants == ONE_SOLUTION && tries % 2 == 0)
-            moves = freshest_word(self, &pattern, random);
-        fill_word(&moves, random);
-        PYR_TRY(pyr_watch_poll(&self->shop->means.watch, NULL, error));
-        PYR_TRY(make_repaint(&made.given, kind, self->shop, random, error));
-        colour_for(&made.given, &self->shop->rules, &moves);
-        PYR_TRY(prove(&made, self->shop, (proof){0}, error));
+            moves = freshest_moves(self, &pattern, random);
+        fill_moves(&moves, random);
+        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+        PYR_TRY(make_repaint(&made.given, kind, self->judge, random, error));
+        colour_for(&made.given, &self->judge->rules, &moves);
+        PYR_TRY(prove(&made, self->judge, (proof){0}, error));
         aim(&made, self);
         if (fits_pattern(&made.answer, &pattern))
             PYR_TRY(meets_demand(&met, self, &made, kind, error));
@@ -152,11 +153,11 @@ static pyr_status cook(maker *self, const recipe *kind, size_t depth, pyr_random
 static pyr_status add_recipes(maker *self, pyr_error *error) {
     for (size_t i = 0; recipe_at(i) != NULL && !is_full(self); i++) {
         const recipe *kind = recipe_at(i);
-        pyr_random random = pyr_random_stream(self->shop->seed, RECIPES_STREAM + i);
+        pyr_random random = pyr_random_stream(self->judge->seed, RECIPES_STREAM + i);
         const size_t depth = kind->depth == AT_BOUND ? self->top : (size_t)kind->depth;
-        if (!self->shop->repaint_given || (kind->repaint == NULL && kind->defeats != SHORT_HASH) ||
+        if (!self->judge->repaint_given || (kind->repaint == NULL && kind->defeats != SHORT_HASH) ||
             kind->sample)
-            PYR_TRY(cook(self, kind, depth, &random, error));
+            PYR_TRY(add_recipe(self, kind, depth, &random, error));
     }
     return PYR_OK;
 }
@@ -175,9 +176,9 @@ static pyr_status add_worst(maker *self, pyr_error *error) {
     records found;
     if (is_full(self) || self->request->run != NULL || self->top > DEEPEST_MEASURED)
         return PYR_OK;
-    PYR_TRY(find_worst(&found, self->shop, 0, SHORT_CLIMB, error));
-    cli_note(self->shop->quiet || found.recalled == 0, "using the worst cases in %s",
-             self->shop->database);
+    PYR_TRY(find_worst(&found, self->judge, 0, SHORT_CLIMB, error));
+    cli_note(self->judge->quiet || found.recalled == 0, "using the worst cases in %s",
+             self->judge->database);
     for (size_t i = 0; i < (size_t)MEASURES * APPROACHES && !is_full(self); i++) {
         record *best = &found.best[i % APPROACHES][i / APPROACHES];
         char why[120];
@@ -187,7 +188,7 @@ static pyr_status add_worst(maker *self, pyr_error *error) {
         if (best->score == 0 || has_class(self, &best->made))
             continue;
         aim(&best->made, self);
-        PYR_TRY(add_test(self, &best->made, &(recipe){"worst", why}, error));
+        PYR_TRY(add_test(self, &best->made, &(recipe){.name = "worst", .why = why}, error));
     }
     return PYR_OK;
 }
@@ -195,22 +196,24 @@ static pyr_status add_worst(maker *self, pyr_error *error) {
 /* Each depth that has no test gets one, and then the rest are as deep as they can be. */
 static pyr_status fill_up(maker *self, pyr_error *error) {
     static const recipe kinds[] = {
-        {"depth", "every depth has a test", .pattern = ".+"},
-        {"cover", "a single shortest solution, chosen for patterns of moves that others lack",
-         .pattern = ".+", .wants = ONE_SOLUTION},
-        {"random", "a random position", .pattern = ".+"}};
-    pyr_random random = pyr_random_stream(self->shop->seed, RECIPES_STREAM - 1);
+        {.name = "depth", .why = "every depth has a test", .pattern = ".+"},
+        {.name = "cover",
+         .why = "a single shortest solution, chosen for patterns of moves that others lack",
+         .pattern = ".+",
+         .wants = ONE_SOLUTION},
+        {.name = "random", .why = "a random position", .pattern = ".+"}};
+    pyr_random random = pyr_random_stream(self->judge->seed, RECIPES_STREAM - 1);
     bool present[LONGEST + 1] = {false};
     for (size_t i = 0; i < self->made->tests.count; i++)
         present[depth_of(&test_at(self->made, i)->made)] = true;
     for (size_t depth = self->top + 1; depth-- > 0 && !is_full(self);)
         if (!present[depth])
-            PYR_TRY(cook(self, &kinds[0], depth, &random, error));
+            PYR_TRY(add_recipe(self, &kinds[0], depth, &random, error));
     for (size_t level = 2 * self->top + 2; !is_full(self);) {
         const size_t before = self->made->tests.count;
         if (level == 0)
             return PYR_FAIL(error, PYR_LIMIT, "only %zu different tests were found", before);
-        PYR_TRY(cook(self, &kinds[1 + level % 2], (level - 1) / 2, &random, error));
+        PYR_TRY(add_recipe(self, &kinds[1 + level % 2], (level - 1) / 2, &random, error));
         level -= self->made->tests.count == before;
     }
     return PYR_OK;
@@ -219,51 +222,53 @@ static pyr_status fill_up(maker *self, pyr_error *error) {
 static pyr_status take_stored(void *context, const pyr_row *row, pyr_error *error) {
     maker *self = context;
     trial made = {0};
-    const long most = self->request->bound_given ? self->shop->rules.max_moves : LONGEST;
+    const long most = self->request->bound_given ? self->judge->rules.max_moves : LONGEST;
     if (*pyr_row_text(row, "input") == '\0' || *pyr_row_text(row, "repaint") == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "run %s has no instances of the contest",
                         self->request->run);
     if (strtol(pyr_row_text(row, "depth"), NULL, 10) > most)
         return PYR_OK;
     PYR_TRY(parse_lines(&made.given, pyr_row_text(row, "state"), pyr_row_text(row, "repaint"),
-                        self->shop, error));
+                        self->judge, error));
     return pyr_list_append(&self->stored, &made, 1, error);
 }
 
-static pyr_status adopt_repaint(workshop *shop, const instance *given, pyr_error *error) {
+static pyr_status adopt_repaint(judge_context *judge, const instance *given, pyr_error *error) {
     instance asked;
-    set_repaint(&asked, shop->pyramid->puzzle.repaint);
-    if (shop->repaint_given && memcmp(asked.repaint, given->repaint, TRIANGLES) != 0)
+    set_repaint(&asked, judge->pyramid->puzzle.repaint);
+    if (judge->repaint_given && memcmp(asked.repaint, given->repaint, TRIANGLES) != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the run's re-paint is not the one given");
-    pyr_problem_close(shop->pyramid);
-    shop->repaint_given = true;
-    return open_instance(&shop->pyramid, given, (pyr_rules){0}, error);
+    pyr_problem_close(judge->pyramid);
+    judge->repaint_given = true;
+    return open_instance(&judge->pyramid, given, (pyr_rules){0}, error);
 }
 
 /* Two thirds of the suite are the run's deepest positions, solved again by the contest's rules. */
 static pyr_status add_stored(maker *self, pyr_error *error) {
-    static const recipe kind = {"stored", "among the deepest positions of a stored run"};
-    workshop *shop = self->shop;
-    if (shop->store == NULL)
-        return PYR_FAIL(error, PYR_IO, "there is no database at %s", shop->database);
-    PYR_TRY(pyr_view_visit(shop->store, "instances", self->request->run,
-                           &(pyr_row_visitor){NULL, take_stored, self}, error));
+    static const recipe kind = {.name = "stored",
+                                .why = "among the deepest positions of a stored run"};
+    judge_context *judge = self->judge;
+    if (judge->store == NULL)
+        return PYR_FAIL(error, PYR_IO, "there is no database at %s", judge->database);
+    PYR_TRY(pyr_view_visit(judge->store, "instances", self->request->run,
+                           &(pyr_row_visitor){.head = NULL, .visit = take_stored, .context = self},
+                           error));
     if (self->stored.count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "run %s has no positions within --max-depth",
                         self->request->run);
-    PYR_TRY(adopt_repaint(shop, &((trial *)self->stored.items)->given, error));
+    PYR_TRY(adopt_repaint(judge, &((trial *)self->stored.items)->given, error));
     size_t deepest = 0;
     while (self->stored.count > 0 && 3 * self->made->tests.count < 2 * self->request->count) {
         trial *made = pyr_list_at(&self->stored, --self->stored.count);
-        PYR_TRY(prove(made, shop, (proof){0}, error));
+        PYR_TRY(prove(made, judge, (proof){0}, error));
         aim(made, self);
         deepest = PYR_MAX(deepest, depth_of(made));
         if (is_new(self, made) && depth_of(made) > 0)
             PYR_TRY(add_test(self, made, &kind, error));
     }
     if (!self->request->bound_given)
-        shop->rules.max_moves = (int)deepest;
-    self->top = (size_t)PYR_MIN(shop->rules.max_moves, CONTEST_MOVES);
+        judge->rules.max_moves = (int)deepest;
+    self->top = (size_t)PYR_MIN(judge->rules.max_moves, CONTEST_MOVES);
     return PYR_OK;
 }
 
@@ -291,36 +296,37 @@ static void sort_and_number(suite *made) {
 
 static pyr_status run_reference(void *context, size_t worker, size_t index, pyr_error *error) {
     maker *self = context;
-    limits needed = {2, 128};
+    limits needed = {.seconds = 2, .megabytes = 128};
     if (worker == 0)
-        PYR_TRY(pyr_watch_poll(&self->shop->means.watch, NULL, error));
-    PYR_TRY(try_reference(&needed, &test_at(self->made, index)->made, &self->shop->rules, error));
+        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+    PYR_TRY(try_reference(&needed, &test_at(self->made, index)->made, &self->judge->rules, error));
     pyr_lock_take(&self->lock);
     limits *allowed = &self->made->allowed;
-    *allowed = (limits){PYR_MAX(allowed->seconds, needed.seconds),
-                        PYR_MAX(allowed->megabytes, needed.megabytes)};
+    *allowed = (limits){.seconds = PYR_MAX(allowed->seconds, needed.seconds),
+                        .megabytes = PYR_MAX(allowed->megabytes, needed.megabytes)};
     pyr_lock_release(&self->lock);
     return PYR_OK;
 }
 
-/* Past the contest's bound each try is dear, so a rival is left alone once it is defeated. */
-static pyr_status run_rival(void *context, size_t worker, size_t task, pyr_error *error) {
+/* Past the contest's bound each try is dear, so a wrong solution is left alone once it is defeated.
+ */
+static pyr_status run_wrong_solution(void *context, size_t worker, size_t task, pyr_error *error) {
     const maker *self = context;
-    const int number = RIVALS - 1 - (int)task;
+    const int number = SOLUTIONS - 1 - (int)task;
     for (size_t i = 0; i < self->made->tests.count; i++) {
         test *one = test_at(self->made, i);
         if (worker == 0)
-            PYR_TRY(pyr_watch_poll(&self->shop->means.watch, NULL, error));
+            PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
         PYR_TRY(is_defeated(&one->defeats[number], number, &one->made, self->made->allowed,
-                            self->shop, error));
-        if (one->defeats[number] && self->shop->rules.max_moves > CONTEST_MOVES)
+                            self->judge, error));
+        if (one->defeats[number] && self->judge->rules.max_moves > CONTEST_MOVES)
             break;
     }
     return PYR_OK;
 }
 
 static pyr_status choose_and_try(maker *self, pyr_error *error) {
-    const size_t threads = self->shop->means.threads;
+    const size_t threads = self->judge->resources.threads;
     if (self->request->run != NULL)
         PYR_TRY(add_stored(self, error));
     PYR_TRY(add_recipes(self, error));
@@ -328,14 +334,24 @@ static pyr_status choose_and_try(maker *self, pyr_error *error) {
     PYR_TRY(fill_up(self, error));
 
     sort_and_number(self->made);
-    PYR_TRY(pyr_parallel(&(pyr_tasks){self->made->tests.count, run_reference, NULL, self}, threads,
-                         error));
-    return pyr_parallel(&(pyr_tasks){RIVALS - 1, run_rival, NULL, self}, threads, error);
+    PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->made->tests.count,
+                                      .work = run_reference,
+                                      .commit = NULL,
+                                      .context = self},
+                         threads, error));
+    return pyr_parallel(
+        &(pyr_tasks){
+            .count = SOLUTIONS - 1, .work = run_wrong_solution, .commit = NULL, .context = self},
+        threads, error);
 }
 
-pyr_status make_suite(suite *made, workshop *shop, const suite_request *request, pyr_error *error) {
-    *made = (suite){pyr_list_of(sizeof(test))};
-    maker self = {made, shop, request, (size_t)shop->rules.max_moves,
+pyr_status make_suite(suite *made, judge_context *judge, const suite_request *request,
+                      pyr_error *error) {
+    *made = (suite){.tests = pyr_list_of(sizeof(test))};
+    maker self = {.made = made,
+                  .judge = judge,
+                  .request = request,
+                  .top = (size_t)judge->rules.max_moves,
                   .stored = pyr_list_of(sizeof(trial))};
     const pyr_status status = choose_and_try(&self, error);
     pyr_list_clear(&self.stored);

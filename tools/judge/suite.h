@@ -1,8 +1,8 @@
-/* Choosing the tests of a suite, and trying the rivals on them. */
+/* Choosing the tests of a suite, and trying the wrong solutions on them. */
 #ifndef TOOLS_JUDGE_SUITE_H
 #define TOOLS_JUDGE_SUITE_H
 
-#include "judge/rival.h"
+#include "judge/wrong.h"
 
 enum {
     USUAL_TESTS = 60
@@ -13,7 +13,7 @@ typedef struct test {
     char name[48]; /* its number, and then its kind */
     char why[160];
     bool sample;
-    bool defeats[RIVALS];
+    bool defeats[SOLUTIONS];
 } test;
 
 typedef struct suite {
@@ -31,11 +31,12 @@ static inline test *test_at(const suite *made, size_t index) {
     return pyr_list_at(&made->tests, index);
 }
 
-/* A run sets the workshop's re-paint, and its bound unless one was given. Clear `made->tests` even
+/* A run sets the context's re-paint, and its bound unless one was given. Clear `made->tests` even
  * if this fails. */
-pyr_status make_suite(suite *made, workshop *shop, const suite_request *request, pyr_error *error);
+pyr_status make_suite(suite *made, judge_context *judge, const suite_request *request,
+                      pyr_error *error);
 
-/* The first test that defeats a rival, or NULL. */
+/* The first test that defeats a wrong solution, or NULL. */
 const test *first_defeat(const suite *made, int number);
 
 #endif

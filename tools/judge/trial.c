@@ -1,8 +1,8 @@
 #include "judge/trial.h"
 
 #include "puzzle/builtin/repaint.h"
+#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
-#include "puzzle/identity.h"
 #include "store/run.h"
 
 const char MOVE_NAMES[] = "xuvwXUVW*";
@@ -33,7 +33,7 @@ static bool clashes(int move, char neighbour) {
            same_face(move, move_named(neighbour));
 }
 
-void fill_word(word *moves, pyr_random *random) {
+void fill_moves(move_string *moves, pyr_random *random) {
     for (char *at = moves->text; *at != '\0'; at++) {
         const uint32_t choices = *at == '.' ? MOVES : REPAINT;
         while (*at == '.' || *at == 't') {
@@ -50,7 +50,7 @@ static void apply(unsigned char *colours, const unsigned char *from) {
     pull(colours, before, from);
 }
 
-void colour_for(instance *given, const contest *rules, const word *moves) {
+void colour_for(instance *given, const contest *rules, const move_string *moves) {
     game tables;
     start_game(&tables, rules, given);
     memcpy(given->colours, rules->face_of, TRIANGLES);
@@ -77,7 +77,7 @@ typedef struct proving {
     trial *made;
     proof how;
     pyr_problem *problem;
-    pyr_identity identity;
+    pyr_description description;
     pyr_run run;
     pyr_solver *solver;
     size_t listed;
@@ -95,15 +95,21 @@ static pyr_status take_solution(void *context, bool *more, const pyr_step *path,
                  : PYR_OK;
 }
 
-static pyr_status solve(proving *self, const workshop *shop, pyr_error *error) {
+static pyr_status solve(proving *self, const judge_context *judge, pyr_error *error) {
     PYR_TRY(open_instance(&self->problem, &self->made->given, (pyr_rules){.moves = self->how.moves},
                           error));
-    pyr_solver_setup setup = {self->problem, shop->means, .max_depth = LONGEST, .every = true};
+    pyr_solver_setup setup = {.problem = self->problem,
+                              .resources = judge->resources,
+                              .max_depth = LONGEST,
+                              .every = true};
     if (self->how.shared) {
-        setup.means = (pyr_means){shop->means.kernel, 1, shop->means.memory / shop->means.threads};
+        setup.resources =
+            (pyr_resources){.kernel = judge->resources.kernel,
+                            .threads = 1,
+                            .memory = judge->resources.memory / judge->resources.threads};
     } else {
-        PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
-        PYR_TRY(pyr_run_defined_as(&self->run, shop->store, self->identity.definition, error));
+        PYR_TRY(pyr_description_init(&self->description, self->problem, error));
+        PYR_TRY(pyr_run_defined_as(&self->run, judge->store, self->description.definition, error));
         setup.stored = self->run.has_table ? &self->run.table : NULL;
     }
     pyr_colour position[TRIANGLES];
@@ -111,15 +117,16 @@ static pyr_status solve(proving *self, const workshop *shop, pyr_error *error) {
     widen(position, self->made->given.colours);
     PYR_TRY(pyr_solver_open(&self->solver, &setup, error));
     PYR_TRY(pyr_solver_solve(&answer, self->solver, position, error));
-    return pyr_solver_list(self->solver, &(pyr_path_visitor){take_solution, self}, error);
+    return pyr_solver_list(self->solver,
+                           &(pyr_path_visitor){.visit = take_solution, .context = self}, error);
 }
 
-pyr_status prove(trial *made, const workshop *shop, proof how, pyr_error *error) {
-    proving self = {made, how};
+pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error) {
+    proving self = {.made = made, .how = how};
     mpz_t count;
     mpz_init(count);
-    made->answer = (word){0};
-    pyr_status status = solve(&self, shop, error);
+    made->answer = (move_string){0};
+    pyr_status status = solve(&self, judge, error);
     if (status == PYR_OK)
         status = pyr_solver_count(count, self.solver, error);
     made->solutions = mpz_get_ui(count);
@@ -128,7 +135,7 @@ pyr_status prove(trial *made, const workshop *shop, proof how, pyr_error *error)
     mpz_clear(count);
     pyr_solver_close(self.solver);
     pyr_run_clear(&self.run);
-    pyr_identity_clear(&self.identity);
+    pyr_description_clear(&self.description);
     pyr_problem_close(self.problem);
     return status;
 }
@@ -144,9 +151,9 @@ lines lines_of(const instance *given) {
 }
 
 pyr_status parse_lines(instance *given, const char *state, const char *repaint,
-                       const workshop *shop, pyr_error *error) {
+                       const judge_context *judge, pyr_error *error) {
     uint16_t values[TRIANGLES];
-    PYR_TRY(pyr_colouring_parse(values, state, &shop->pyramid->puzzle, error));
+    PYR_TRY(pyr_colouring_parse(values, state, &judge->pyramid->puzzle, error));
     narrow(given->colours, values);
     PYR_TRY(pyr_repaint_parse(values, repaint, error));
     narrow(given->repaint, values);

@@ -3,7 +3,7 @@
 #define TOOLS_JUDGE_TRIAL_H
 
 #include "judge/kit/contest.h"
-#include "search/solve/solver.h"
+#include "solve/solver.h"
 #include "store/store.h"
 
 enum {
@@ -11,29 +11,29 @@ enum {
 };
 
 /* A sequence in the characters of MOVE_NAMES. */
-typedef struct word {
+typedef struct move_string {
     char text[LONGEST + 1];
-} word;
+} move_string;
 
 extern const char MOVE_NAMES[];
 
 typedef struct trial {
     instance given;
-    word answer; /* the first shortest solution; its length is the depth */
+    move_string answer; /* the first shortest solution; its length is the depth */
     uint64_t solutions;
 } trial;
 
 /* What everything in the kit works from. */
-typedef struct workshop {
+typedef struct judge_context {
     contest rules;
     pyr_problem *pyramid; /* with the re-paint that was asked for, if any */
     bool repaint_given;
     uint64_t seed;
-    pyr_means means;
+    pyr_resources resources;
     const char *database;
     pyr_store *store; /* NULL if there is no database */
     bool quiet;
-} workshop;
+} judge_context;
 
 /* Gives the kit the geometry's turns and faces. */
 void learn_rules(contest *rules, const pyr_puzzle *pyramid, int max_moves);
@@ -53,12 +53,12 @@ static inline bool same_face(int first, int second) {
 
 void set_repaint(instance *given, const pyr_point *repaint);
 
-/* Replaces each '.' of the word by any move and each 't' by a turn, so that no face is turned
+/* Replaces each '.' of the string by any move and each 't' by a turn, so that no face is turned
  * twice running. */
-void fill_word(word *moves, pyr_random *random);
+void fill_moves(move_string *moves, pyr_random *random);
 
 /* Colours the instance so that the moves solve it. */
-void colour_for(instance *given, const contest *rules, const word *moves);
+void colour_for(instance *given, const contest *rules, const move_string *moves);
 
 /* Renames the colours so that the answer ends in the goal with this number, from 0 to 23. */
 void aim_at_goal(trial *made, const contest *rules, size_t goal);
@@ -74,7 +74,7 @@ typedef struct proof {
 } proof;
 
 /* Fills in the answer and the number of solutions. */
-pyr_status prove(trial *made, const workshop *shop, proof how, pyr_error *error);
+pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error);
 
 /* The two lines of an input file, without their line ends. */
 typedef struct lines {
@@ -84,6 +84,6 @@ typedef struct lines {
 
 lines lines_of(const instance *given);
 pyr_status parse_lines(instance *given, const char *state, const char *repaint,
-                       const workshop *shop, pyr_error *error);
+                       const judge_context *judge, pyr_error *error);
 
 #endif

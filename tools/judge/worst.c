@@ -1,6 +1,6 @@
 /* An approach that stops at its first solution is slowest when there is only one, and it comes
- * last in the approach's order of moves. A climb starts from that word, and keeps each change of a
- * move or of the re-paint that costs no less. */
+ * last in the approach's order of moves. A climb starts from that solution, and keeps each change
+ * of a move or of the re-paint that costs no less. */
 #include "judge/worst.h"
 
 #include <inttypes.h>
@@ -19,48 +19,48 @@ enum {
 
 static const char *const MEASURE_NAMES[MEASURES] = {"nodes", "states"};
 
-typedef struct entrant {
+typedef struct candidate {
     trial made;
     cost costs[APPROACHES];
-} entrant;
+} candidate;
 
 typedef struct hunt {
-    const workshop *shop;
+    const judge_context *judge;
     unsigned approaches; /* that are measured at this bound */
     size_t sample;
     size_t steps;
-    pyr_list entrants; /* the sample, then each climb's best by each measure, then the recalled */
+    pyr_list candidates; /* the sample, then each climb's best by each measure, then the recalled */
     atomic_size_t done;
 } hunt;
 
-static entrant *entrant_at(const hunt *self, size_t index) {
-    return pyr_list_at(&self->entrants, index);
+static candidate *candidate_at(const hunt *self, size_t index) {
+    return pyr_list_at(&self->candidates, index);
 }
 
-static void draw_repaint(instance *given, const workshop *shop, pyr_random *random) {
+static void draw_repaint(instance *given, const judge_context *judge, pyr_random *random) {
     pyr_point repaint[TRIANGLES];
     pyr_repaint_random(repaint, pyr_random_next(random));
-    set_repaint(given, shop->repaint_given ? shop->pyramid->puzzle.repaint : repaint);
+    set_repaint(given, judge->repaint_given ? judge->pyramid->puzzle.repaint : repaint);
 }
 
 /* Where the re-paint allows few instances as deep as the bound, it settles for less. */
-static pyr_status draw_instance(trial *made, const workshop *shop, pyr_random *random,
+static pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *random,
                                 pyr_error *error) {
-    const size_t bound = (size_t)shop->rules.max_moves;
+    const size_t bound = (size_t)judge->rules.max_moves;
     for (size_t draws = 0; draws == 0 || (depth_of(made) < bound && draws < DRAWS_FOR_DEPTH);
          draws++) {
-        word moves = {0};
+        move_string moves = {0};
         memset(moves.text, '.', bound);
-        fill_word(&moves, random);
-        draw_repaint(&made->given, shop, random);
-        colour_for(&made->given, &shop->rules, &moves);
-        PYR_TRY(prove(made, shop, (proof){.shared = true}, error));
+        fill_moves(&moves, random);
+        draw_repaint(&made->given, judge, random);
+        colour_for(&made->given, &judge->rules, &moves);
+        PYR_TRY(prove(made, judge, (proof){.shared = true}, error));
     }
     return PYR_OK;
 }
 
-static word last_word(const char *order, int length) {
-    word moves = {0};
+static move_string last_moves(const char *order, int length) {
+    move_string moves = {0};
     for (int i = 0; i < length; i++) {
         const char *name = order + MOVES - 1;
         while (i > 0 && same_face(move_named(moves.text[i - 1]), move_named(*name)))
@@ -71,34 +71,35 @@ static word last_word(const char *order, int length) {
 }
 
 /* A late move is changed most often, since it matters least to the place in the order. */
-static void mutate(instance *given, word *moves, const workshop *shop, pyr_random *random) {
-    const uint32_t length = (uint32_t)shop->rules.max_moves;
+static void mutate(instance *given, move_string *moves, const judge_context *judge,
+                   pyr_random *random) {
+    const uint32_t length = (uint32_t)judge->rules.max_moves;
     if (length == 0 || pyr_random_below(random, 4) == 0) {
-        draw_repaint(given, shop, random);
+        draw_repaint(given, judge, random);
         return;
     }
     const uint32_t reach = 1 + pyr_random_below(random, length);
     moves->text[length - 1 - pyr_random_below(random, reach)] =
         pyr_random_below(random, 3) == 0 ? '*' : '.';
-    fill_word(moves, random);
+    fill_moves(moves, random);
 }
 
-static pyr_status climb(entrant *best, const hunt *self, size_t index, pyr_error *error) {
-    const workshop *shop = self->shop;
+static pyr_status climb(candidate *best, const hunt *self, size_t index, pyr_error *error) {
+    const judge_context *judge = self->judge;
     const approach way = approach_at(index);
-    pyr_random random = pyr_random_stream(shop->seed, CLIMBS_STREAM + index);
+    pyr_random random = pyr_random_stream(judge->seed, CLIMBS_STREAM + index);
     const size_t steps = way.kind == BREADTH ? self->steps / STEPS_PER_BREADTH_STEP : self->steps;
-    word held_moves = last_word(way.order, shop->rules.max_moves);
+    move_string held_moves = last_moves(way.order, judge->rules.max_moves);
     instance held;
     uint64_t height = 0;
-    draw_repaint(&held, shop, &random);
+    draw_repaint(&held, judge, &random);
     for (size_t step = 0; step <= steps; step++) {
-        entrant next = {.made.given = held};
-        word moves = held_moves;
+        candidate next = {.made.given = held};
+        move_string moves = held_moves;
         if (step > 0)
-            mutate(&next.made.given, &moves, shop, &random);
-        colour_for(&next.made.given, &shop->rules, &moves);
-        PYR_TRY(measure_trial(next.costs, &next.made, 1U << index, shop, error));
+            mutate(&next.made.given, &moves, judge, &random);
+        colour_for(&next.made.given, &judge->rules, &moves);
+        PYR_TRY(measure_trial(next.costs, &next.made, 1U << index, judge, error));
         const uint64_t *scores = next.costs[index].of;
         for (size_t by = 0; by < MEASURES; by++)
             if (step == 0 || scores[by] > best[by].costs[index].of[by])
@@ -115,8 +116,8 @@ static pyr_status climb(entrant *best, const hunt *self, size_t index, pyr_error
 static pyr_status run_climb(void *context, size_t worker, size_t index, pyr_error *error) {
     const hunt *self = context;
     if (worker == 0)
-        PYR_TRY(pyr_watch_poll(&self->shop->means.watch, NULL, error));
-    entrant *best = entrant_at(self, self->sample + MEASURES * index);
+        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+    candidate *best = candidate_at(self, self->sample + MEASURES * index);
     /* An approach that is not measured gives its places to its neighbour. */
     return climb(best, self, index + (~self->approaches >> index & 1), error);
 }
@@ -124,51 +125,53 @@ static pyr_status run_climb(void *context, size_t worker, size_t index, pyr_erro
 /* One instance is often the best by both measures. */
 static bool repeats_the_last(const hunt *self, size_t index) {
     return index > self->sample &&
-           memcmp(&entrant_at(self, index)->made.given, &entrant_at(self, index - 1)->made.given,
-                  sizeof(instance)) == 0;
+           memcmp(&candidate_at(self, index)->made.given,
+                  &candidate_at(self, index - 1)->made.given, sizeof(instance)) == 0;
 }
 
-static pyr_status measure_entrant(void *context, size_t worker, size_t index, pyr_error *error) {
+static pyr_status measure_candidate(void *context, size_t worker, size_t index, pyr_error *error) {
     hunt *self = context;
-    entrant *one = entrant_at(self, index);
-    pyr_random random = pyr_random_stream(self->shop->seed, index);
+    candidate *one = candidate_at(self, index);
+    pyr_random random = pyr_random_stream(self->judge->seed, index);
     if (index < self->sample)
-        PYR_TRY(draw_instance(&one->made, self->shop, &random, error));
+        PYR_TRY(draw_instance(&one->made, self->judge, &random, error));
     if (!repeats_the_last(self, index))
-        PYR_TRY(measure_trial(one->costs, &one->made, self->approaches, self->shop, error));
+        PYR_TRY(measure_trial(one->costs, &one->made, self->approaches, self->judge, error));
     const double done = (double)(atomic_fetch_add(&self->done, 1) + 1);
-    const pyr_progress progress = {(size_t)self->shop->rules.max_moves,
-                                   done / (double)self->entrants.count, done};
-    return worker == 0 ? pyr_watch_poll(&self->shop->means.watch, &progress, error) : PYR_OK;
+    const pyr_progress progress = {.depth = (size_t)self->judge->rules.max_moves,
+                                   .fraction = done / (double)self->candidates.count,
+                                   .done = done};
+    return worker == 0 ? pyr_hooks_poll(&self->judge->resources.hooks, &progress, error) : PYR_OK;
 }
 
 /* Only the instance is taken from the database: its costs are measured again. */
 static pyr_status recall(void *context, const pyr_row *row, pyr_error *error) {
     hunt *self = context;
-    const workshop *shop = self->shop;
-    entrant stored = {0};
+    const judge_context *judge = self->judge;
+    candidate stored = {0};
     instance asked;
-    if (strtol(pyr_row_text(row, "max_moves"), NULL, 10) != shop->rules.max_moves)
+    if (strtol(pyr_row_text(row, "max_moves"), NULL, 10) != judge->rules.max_moves)
         return PYR_OK;
     PYR_TRY(parse_lines(&stored.made.given, pyr_row_text(row, "state"),
-                        pyr_row_text(row, "repaint"), shop, error));
-    set_repaint(&asked, shop->pyramid->puzzle.repaint);
-    if (shop->repaint_given && memcmp(asked.repaint, stored.made.given.repaint, TRIANGLES) != 0)
+                        pyr_row_text(row, "repaint"), judge, error));
+    set_repaint(&asked, judge->pyramid->puzzle.repaint);
+    if (judge->repaint_given && memcmp(asked.repaint, stored.made.given.repaint, TRIANGLES) != 0)
         return PYR_OK;
-    return pyr_list_append(&self->entrants, &stored, 1, error);
+    return pyr_list_append(&self->candidates, &stored, 1, error);
 }
 
 static uint64_t score_of(const hunt *self, size_t entry, size_t index, size_t by) {
-    return entrant_at(self, entry)->costs[index].of[by];
+    return candidate_at(self, entry)->costs[index].of[by];
 }
 
 /* The last of equals wins, so a stored instance keeps its place and one often serves for several.
  */
 static record rank(const hunt *self, size_t index, size_t by) {
     record best = {0};
-    for (size_t entry = 0; entry < self->entrants.count; entry++)
+    for (size_t entry = 0; entry < self->candidates.count; entry++)
         if (score_of(self, entry, index, by) >= best.score)
-            best = (record){score_of(self, entry, index, by), entrant_at(self, entry)->made};
+            best = (record){.score = score_of(self, entry, index, by),
+                            .made = candidate_at(self, entry)->made};
     for (size_t entry = 0; entry < self->sample; entry++) {
         const uint64_t score = score_of(self, entry, index, by);
         size_t below = 0;
@@ -182,62 +185,70 @@ static record rank(const hunt *self, size_t index, size_t by) {
 }
 
 static pyr_status run_hunt(records *found, hunt *self, pyr_error *error) {
-    const workshop *shop = self->shop;
+    const judge_context *judge = self->judge;
     const size_t own = self->sample + (size_t)APPROACHES * MEASURES;
-    while (self->entrants.count < own)
-        PYR_TRY(pyr_list_append(&self->entrants, &(entrant){0}, 1, error));
-    if (shop->store != NULL)
-        PYR_TRY(pyr_view_visit(shop->store, "worst_cases", NULL,
-                               &(pyr_row_visitor){NULL, recall, self}, error));
-    pyr_store_yield(shop->store);
-    PYR_TRY(
-        pyr_parallel(&(pyr_tasks){APPROACHES, run_climb, NULL, self}, shop->means.threads, error));
-    PYR_TRY(pyr_parallel(&(pyr_tasks){self->entrants.count, measure_entrant, NULL, self},
-                         shop->means.threads, error));
-    *found = (records){.sampled = self->sample, .recalled = self->entrants.count - own};
+    while (self->candidates.count < own)
+        PYR_TRY(pyr_list_append(&self->candidates, &(candidate){0}, 1, error));
+    if (judge->store != NULL)
+        PYR_TRY(pyr_view_visit(judge->store, "worst_cases", NULL,
+                               &(pyr_row_visitor){.head = NULL, .visit = recall, .context = self},
+                               error));
+    pyr_store_yield(judge->store);
+    PYR_TRY(pyr_parallel(
+        &(pyr_tasks){.count = APPROACHES, .work = run_climb, .commit = NULL, .context = self},
+        judge->resources.threads, error));
+    PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->candidates.count,
+                                      .work = measure_candidate,
+                                      .commit = NULL,
+                                      .context = self},
+                         judge->resources.threads, error));
+    *found = (records){.sampled = self->sample, .recalled = self->candidates.count - own};
     for (size_t index = 0; index < APPROACHES; index++)
         for (size_t by = 0; by < MEASURES; by++)
             found->best[index][by] = rank(self, index, by);
     return PYR_OK;
 }
 
-pyr_status find_worst(records *found, const workshop *shop, size_t sample, size_t steps,
+pyr_status find_worst(records *found, const judge_context *judge, size_t sample, size_t steps,
                       pyr_error *error) {
-    if (shop->rules.max_moves > DEEPEST_MEASURED)
+    if (judge->rules.max_moves > DEEPEST_MEASURED)
         return PYR_FAIL(error, PYR_LIMIT, "the approaches are measured only up to %d moves",
                         DEEPEST_MEASURED);
     const unsigned all = (1U << APPROACHES) - 1;
-    hunt self = {shop, shop->rules.max_moves <= CONTEST_MOVES ? all : all - 1, sample, steps,
-                 pyr_list_of(sizeof(entrant))};
+    hunt self = {.judge = judge,
+                 .approaches = judge->rules.max_moves <= CONTEST_MOVES ? all : all - 1,
+                 .sample = sample,
+                 .steps = steps,
+                 .candidates = pyr_list_of(sizeof(candidate))};
     const pyr_status status = run_hunt(found, &self, error);
-    pyr_list_clear(&self.entrants);
+    pyr_list_clear(&self.candidates);
     return status;
 }
 
-pyr_status store_records(const records *found, const workshop *shop, size_t steps,
+pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
                          pyr_error *error) {
-    pyr_findings rows = {PYR_WORST_CASE};
+    pyr_findings rows = {.kind = PYR_WORST_CASE};
     for (size_t index = 0; index < APPROACHES; index++) {
         for (size_t by = 0; by < MEASURES; by++) {
             const record *best = &found->best[index][by];
             const lines text = lines_of(&best->made.given);
             if (best->score == 0)
                 continue;
-            pyr_findings_add(&rows, "%d", shop->rules.max_moves);
+            pyr_findings_add(&rows, "%d", judge->rules.max_moves);
             pyr_findings_add(&rows, "%s",
-                             name_of_approach(approach_at(index), shop->rules.max_moves).text);
+                             name_of_approach(approach_at(index), judge->rules.max_moves).text);
             pyr_findings_add(&rows, "%s", MEASURE_NAMES[by]);
             pyr_findings_add(&rows, "%" PRIu64, best->score);
             pyr_findings_add(&rows, "%s", text.state);
             pyr_findings_add(&rows, "%s", text.repaint);
             pyr_findings_add(&rows, "%s", best->made.answer.text);
             const uint64_t figures[] = {found->sampled, best->beaten, best->median,
-                                        best->most,     steps,        shop->seed};
+                                        best->most,     steps,        judge->seed};
             for (size_t i = 0; i < PYR_COUNT(figures); i++)
                 pyr_findings_add(&rows, "%" PRIu64, figures[i]);
         }
     }
-    return pyr_findings_store(&rows, shop->store, error);
+    return pyr_findings_store(&rows, judge->store, error);
 }
 
 static void show_json(pyr_text *text, const record *best, const char *name, size_t by,

@@ -26,10 +26,10 @@ typedef struct records {
 
 /* Draws `sample` random instances at the bound, and climbs `steps` steps for each approach. The
  * sample and the database's records compete too, so a record is never below any of them. */
-pyr_status find_worst(records *found, const workshop *shop, size_t sample, size_t steps,
+pyr_status find_worst(records *found, const judge_context *judge, size_t sample, size_t steps,
                       pyr_error *error);
 
-pyr_status store_records(const records *found, const workshop *shop, size_t steps,
+pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
                          pyr_error *error);
 
 void show_records(pyr_text *text, const records *found, int max_moves, bool json);

@@ -4,12 +4,12 @@
 
 #include "base/number.h"
 #include "common/output.h"
-#include "macro/desk.h"
+#include "macro/context.h"
+#include "macro/macro.h"
 #include "perm/notation.h"
+#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
 #include "puzzle/effect.h"
-#include "puzzle/identity.h"
-#include "search/macro/macro.h"
 #include "store/findings.h"
 #include "store/run.h"
 
@@ -18,10 +18,10 @@ enum {
 };
 
 typedef struct finder {
-    desk *at;
+    macro_context *context;
     bool kept[PYR_MAX_POINTS];
     pyr_point target[PYR_MAX_POINTS];
-    pyr_identity identity;
+    pyr_description description;
     pyr_macros book;
     pyr_list order; /* of pointers to macros */
     pyr_map classes;
@@ -31,7 +31,7 @@ typedef struct finder {
 
 /* The name of a set, in either number. */
 static bool keep_set(finder *self, const char *name, size_t length) {
-    const pyr_puzzle *puzzle = &self->at->problem->puzzle;
+    const pyr_puzzle *puzzle = &self->context->problem->puzzle;
     for (size_t index = 0; index < puzzle->sets.count; index++) {
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
         const size_t own = strlen(set->name);
@@ -45,8 +45,8 @@ static bool keep_set(finder *self, const char *name, size_t length) {
 }
 
 static pyr_status read_kept(finder *self, pyr_error *error) {
-    const size_t stickers = self->at->problem->stickers;
-    for (const char *at = self->at->keep; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
+    const size_t stickers = self->context->problem->stickers;
+    for (const char *at = self->context->keep; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
         const size_t length = strcspn(at, ", ");
         const char *end = at;
         const uint64_t sticker = pyr_scan_digits(&end);
@@ -64,16 +64,17 @@ static pyr_status read_kept(finder *self, pyr_error *error) {
 
 /* Where no two stickers look alike, a position says what the permutation is. */
 static pyr_status read_target(finder *self, pyr_error *error) {
-    const pyr_problem *problem = self->at->problem;
+    const pyr_problem *problem = self->context->problem;
     const pyr_puzzle *puzzle = &problem->puzzle;
     pyr_colour state[PYR_MAX_POINTS];
     pyr_point home[PYR_MAX_POINTS];
     pyr_chain chain;
     if (puzzle->colours == puzzle->stickers &&
-        pyr_colouring_parse(state, self->at->target, puzzle, error) == PYR_OK) {
+        pyr_colouring_parse(state, self->context->target, puzzle, error) == PYR_OK) {
         pyr_perm_invert(home, puzzle->solved, puzzle->stickers);
         pyr_pull(self->target, home, state, puzzle->stickers);
-    } else if (pyr_perm_parse(self->target, self->at->target, puzzle->stickers, error) != PYR_OK) {
+    } else if (pyr_perm_parse(self->target, self->context->target, puzzle->stickers, error) !=
+               PYR_OK) {
         pyr_error_wrap(error, "--target");
         return PYR_BAD_INPUT;
     }
@@ -92,12 +93,13 @@ static bool names_effect(const char *given, const char *effect) {
 }
 
 static bool passes(const finder *self, const pyr_macro *macro) {
-    desk *at = self->at;
-    for (size_t sticker = 0; sticker < at->problem->stickers; sticker++)
+    macro_context *context = self->context;
+    for (size_t sticker = 0; sticker < context->problem->stickers; sticker++)
         if ((self->kept[sticker] && macro->perm[sticker] != sticker) ||
-            (at->target != NULL && macro->perm[sticker] != self->target[sticker]))
+            (context->target != NULL && macro->perm[sticker] != self->target[sticker]))
             return false;
-    return at->effect == NULL || names_effect(at->effect, spell_effect(at, macro->perm));
+    return context->effect == NULL ||
+           names_effect(context->effect, spell_effect(context, macro->perm));
 }
 
 static int by_length(const void *a, const void *b) {
@@ -109,76 +111,78 @@ static int by_length(const void *a, const void *b) {
 }
 
 static pyr_status print_macro(finder *self, const pyr_macro *macro, pyr_error *error) {
-    desk *at = self->at;
-    const pyr_puzzle *puzzle = &at->problem->puzzle;
+    macro_context *context = self->context;
+    const pyr_puzzle *puzzle = &context->problem->puzzle;
     const size_t pieces = pyr_pieces_moved(puzzle, macro->perm, SIZE_MAX);
     pyr_colour state[PYR_MAX_POINTS];
     pyr_text_reset(&self->brackets);
     pyr_macro_write(&self->brackets, &self->book, macro);
     const char *brackets = pyr_text_string(&self->brackets);
     PYR_TRY(pyr_text_check(&self->brackets, error));
-    PYR_TRY(play(at, brackets, error));
-    if (!pyr_equal(at->last.perm, macro->perm, puzzle->stickers))
+    PYR_TRY(play(context, brackets, error));
+    if (!pyr_equal(context->last.perm, macro->perm, puzzle->stickers))
         return PYR_FAIL(error, PYR_DAMAGED, "%s fails when replayed", brackets);
     pyr_pull(state, puzzle->solved, macro->perm, puzzle->stickers);
-    pyr_findings_add(&self->rows, "%s", pyr_definition_digest(self->identity.definition).text);
-    pyr_findings_add(&self->rows, "%s", self->identity.name);
-    pyr_findings_add(&self->rows, "%s", spell_cycles(at, macro->perm));
+    pyr_findings_add(&self->rows, "%s", pyr_definition_digest(self->description.definition).text);
+    pyr_findings_add(&self->rows, "%s", self->description.name);
+    pyr_findings_add(&self->rows, "%s", spell_cycles(context, macro->perm));
     pyr_findings_add(&self->rows, "%zu", macro->length);
-    pyr_findings_add(&self->rows, "%s", spell_effect(at, macro->perm));
+    pyr_findings_add(&self->rows, "%s", spell_effect(context, macro->perm));
     pyr_findings_add(&self->rows, "%zu", pieces);
     pyr_findings_add(&self->rows, "%s", brackets);
-    pyr_findings_add(&self->rows, "%s", spell_moves(at));
-    if (!at->arguments.json) {
-        pyr_text_printf(&at->out, "%5zu  %-14s ", macro->length, spell_effect(at, macro->perm));
-        pyr_text_printf(&at->out, "%-24s %s\n", spell_cycles(at, macro->perm), brackets);
+    pyr_findings_add(&self->rows, "%s", spell_moves(context));
+    if (!context->arguments.json) {
+        pyr_text_printf(&context->out, "%5zu  %-14s ", macro->length,
+                        spell_effect(context, macro->perm));
+        pyr_text_printf(&context->out, "%-24s %s\n", spell_cycles(context, macro->perm), brackets);
         return PYR_OK;
     }
-    pyr_text_put(&at->out, self->classes.count > 1 ? ",\n {" : "{");
-    cli_json_string(&at->out, "macro", brackets);
-    cli_json_string(&at->out, "sequence", spell_moves(at));
-    cli_json_number(&at->out, "length", macro->length);
-    cli_json_string(&at->out, "effect", spell_effect(at, macro->perm));
-    cli_json_number(&at->out, "pieces", pieces);
-    cli_json_string(&at->out, "cycles", spell_cycles(at, macro->perm));
-    cli_json_string(&at->out, "state", spell_state(at, state));
-    pyr_text_put(&at->out, "}");
+    pyr_text_put(&context->out, self->classes.count > 1 ? ",\n {" : "{");
+    cli_json_string(&context->out, "macro", brackets);
+    cli_json_string(&context->out, "sequence", spell_moves(context));
+    cli_json_number(&context->out, "length", macro->length);
+    cli_json_string(&context->out, "effect", spell_effect(context, macro->perm));
+    cli_json_number(&context->out, "pieces", pieces);
+    cli_json_string(&context->out, "cycles", spell_cycles(context, macro->perm));
+    cli_json_string(&context->out, "state", spell_state(context, state));
+    pyr_text_put(&context->out, "}");
     return PYR_OK;
 }
 
 static pyr_status print_classes(finder *self, pyr_error *error) {
-    desk *at = self->at;
-    const size_t stickers = at->problem->stickers;
+    macro_context *context = self->context;
+    const size_t stickers = context->problem->stickers;
     qsort(self->order.items, self->order.count, self->order.size, by_length);
-    pyr_text_put(&at->out, at->arguments.json
-                               ? "["
-                               : "moves  effect         cycles                   macro\n");
-    for (size_t i = 0; i < self->order.count && self->classes.count < at->limit; i++) {
+    pyr_text_put(&context->out, context->arguments.json
+                                    ? "["
+                                    : "moves  effect         cycles                   macro\n");
+    for (size_t i = 0; i < self->order.count && self->classes.count < context->limit; i++) {
         const pyr_macro *macro = *(const pyr_macro **)pyr_list_at(&self->order, i);
         pyr_point least[PYR_MAX_POINTS];
-        pyr_effect_canonical(least, macro->perm, &at->symmetries, stickers);
+        pyr_effect_canonical(least, macro->perm, &context->symmetries, stickers);
         const uint64_t hash = XXH3_64bits(least, stickers * sizeof *least);
         if (pyr_map_get(&self->classes, &hash) != 0)
             continue;
         PYR_TRY(pyr_map_put(&self->classes, &hash, 1, error));
         PYR_TRY(print_macro(self, macro, error));
     }
-    pyr_text_put(&at->out, at->arguments.json ? "]\n" : "");
-    cli_note(at->arguments.quiet || self->classes.count < at->limit, "stopped at --limit %zu",
-             self->classes.count);
-    return cli_emit(&at->out, error);
+    pyr_text_put(&context->out, context->arguments.json ? "]\n" : "");
+    cli_note(context->arguments.quiet || self->classes.count < context->limit,
+             "stopped at --limit %zu", self->classes.count);
+    return cli_emit(&context->out, error);
 }
 
 static pyr_status search_and_store(finder *self, pyr_error *error) {
-    desk *at = self->at;
-    size_t pieces = at->pieces != 0 ? at->pieces : USUAL_PIECES;
+    macro_context *context = self->context;
+    size_t pieces = context->pieces != 0 ? context->pieces : USUAL_PIECES;
     PYR_TRY(read_kept(self, error));
-    if (at->target != NULL) {
+    if (context->target != NULL) {
         PYR_TRY(read_target(self, error));
-        pieces = PYR_MAX(pieces, pyr_pieces_moved(&at->problem->puzzle, self->target, SIZE_MAX));
+        pieces =
+            PYR_MAX(pieces, pyr_pieces_moved(&context->problem->puzzle, self->target, SIZE_MAX));
     }
-    PYR_TRY(pyr_identity_init(&self->identity, at->problem, error));
-    PYR_TRY(pyr_macros_find(&self->book, at->problem, pieces, error));
+    PYR_TRY(pyr_description_init(&self->description, context->problem, error));
+    PYR_TRY(pyr_macros_find(&self->book, context->problem, pieces, error));
     for (size_t i = 0; i < self->book.entries.count; i++) {
         const pyr_macro *macro = pyr_macros_at(&self->book, i);
         if (passes(self, macro))
@@ -189,22 +193,24 @@ static pyr_status search_and_store(finder *self, pyr_error *error) {
                         "the search found no such macro that moves at most %zu pieces", pieces);
     PYR_TRY(print_classes(self, error));
     pyr_store *store = NULL;
-    pyr_status status = pyr_store_open(&store, at->arguments.database, PYR_CREATE, error);
+    pyr_status status = pyr_store_open(&store, context->arguments.database, PYR_CREATE, error);
     if (status == PYR_OK)
         status = pyr_findings_store(&self->rows, store, error);
     pyr_store_close(store);
     return status;
 }
 
-pyr_status find(desk *self, pyr_error *error) {
-    finder search = {self, .order = pyr_list_of(sizeof(pyr_macro *)), .classes = pyr_map_of(1),
-                     .rows = {PYR_MACRO}};
+pyr_status find(macro_context *self, pyr_error *error) {
+    finder search = {.context = self,
+                     .order = pyr_list_of(sizeof(pyr_macro *)),
+                     .classes = pyr_map_of(1),
+                     .rows = {.kind = PYR_MACRO}};
     const pyr_status status = search_and_store(&search, error);
     pyr_text_clear(&search.rows.fields);
     pyr_text_clear(&search.brackets);
     pyr_map_clear(&search.classes);
     pyr_list_clear(&search.order);
     pyr_macros_clear(&search.book);
-    pyr_identity_clear(&search.identity);
+    pyr_description_clear(&search.description);
     return status;
 }

@@ -1,6 +1,6 @@
 /* pyramid-macro: commutators, conjugates, and what can be built from them. */
 #include "common/output.h"
-#include "macro/desk.h"
+#include "macro/context.h"
 #include "puzzle/sequence.h"
 
 static const char NAME[] = "pyramid-macro";
@@ -19,31 +19,52 @@ static const char EXAMPLES[] =
     "  pyramid-macro prove --puzzle quadrants\n"
     "  pyramid-macro explain --puzzle quadrants 987654321\n";
 
-static pyr_status parse(desk *self, int argc, char **argv, pyr_error *error) {
+static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
-        {"effect", "E", "find only these: swap, 3-cycle, double-swap, double-flip ...",
+        {.name = "effect",
+         .value = "E",
+         .help = "find only these: swap, 3-cycle, double-swap, double-flip ...",
          .text = &self->effect},
-        {"keep", "LIST", "find only what leaves these alone, such as 1,2,3 or tips",
+        {.name = "keep",
+         .value = "LIST",
+         .help = "find only what leaves these alone, such as 1,2,3 or tips",
          .text = &self->keep},
-        {"target", "P", "find exactly this effect, such as '(2,5,8)'", .text = &self->target},
-        {"pieces", "N", "find what moves at most this many pieces (default: 4)",
-         .number = &self->pieces, .least = 1},
-        {"limit", "N", "the most macros to print and store (default: 100)", .number = &self->limit,
+        {.name = "target",
+         .value = "P",
+         .help = "find exactly this effect, such as '(2,5,8)'",
+         .text = &self->target},
+        {.name = "pieces",
+         .value = "N",
+         .help = "find what moves at most this many pieces (default: 4)",
+         .number = &self->pieces,
          .least = 1},
-        {"state", "S", "the position to explain", .text = &self->state},
-        {"scramble", "SEQUENCE", "explain the position that these moves make",
+        {.name = "limit",
+         .value = "N",
+         .help = "the most macros to print and store (default: 100)",
+         .number = &self->limit,
+         .least = 1},
+        {.name = "state", .value = "S", .help = "the position to explain", .text = &self->state},
+        {.name = "scramble",
+         .value = "SEQUENCE",
+         .help = "explain the position that these moves make",
          .text = &self->scramble},
-        {"max-depth", "N", "how far to search for a shortest sequence",
+        {.name = "max-depth",
+         .value = "N",
+         .help = "how far to search for a shortest sequence",
          .number = &self->max_depth}};
-    const cli_tool tool = {
-        NAME, USAGE, EXAMPLES, CLI_RULES | CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_RULES | CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     return cli_parse(&self->arguments, &tool, argc, argv, error);
 }
 
-static pyr_status run(desk *self, int argc, char **argv, pyr_error *error) {
+static pyr_status run(macro_context *self, int argc, char **argv, pyr_error *error) {
     static const struct {
         const char *name;
-        pyr_status (*act)(desk *self, pyr_error *error);
+        pyr_status (*act)(macro_context *self, pyr_error *error);
         size_t operands;
     } commands[] = {
         {"show", show, 2}, {"find", find, 1}, {"prove", prove, 1}, {"explain", explain, 2}};
@@ -67,7 +88,7 @@ static pyr_status run(desk *self, int argc, char **argv, pyr_error *error) {
 }
 
 int main(int argc, char **argv) {
-    desk self = {
+    macro_context self = {
         .limit = 100, .max_depth = UINT64_MAX, .last.turns = pyr_list_of(sizeof(pyr_turn))};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);

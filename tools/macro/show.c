@@ -1,16 +1,16 @@
 #include "common/board.h"
 #include "common/output.h"
-#include "macro/desk.h"
+#include "macro/context.h"
 
 /* A member of the JSON object, or a line of text. */
-static void field(desk *self, const char *key, const char *value) {
+static void field(macro_context *self, const char *key, const char *value) {
     if (self->arguments.json)
         cli_json_string(&self->out, key, value);
     else
         pyr_text_printf(&self->out, "%-9s %s\n", key, value);
 }
 
-static void show_order(desk *self) {
+static void show_order(macro_context *self) {
     mpz_t order;
     mpz_init(order);
     pyr_perm_order(order, self->last.perm, self->problem->stickers);
@@ -22,7 +22,7 @@ static void show_order(desk *self) {
     mpz_clear(order);
 }
 
-static void show_lengths(desk *self) {
+static void show_lengths(macro_context *self) {
     const cli_quick *exact = &self->exact;
     pyr_text *out = &self->out;
     if (!self->arguments.json) {
@@ -44,7 +44,7 @@ static void show_lengths(desk *self) {
     pyr_text_put(out, "}\n");
 }
 
-pyr_status show(desk *self, pyr_error *error) {
+pyr_status show(macro_context *self, pyr_error *error) {
     const pyr_puzzle *puzzle = &self->problem->puzzle;
     const pyr_point *perm = self->last.perm;
     pyr_colour state[PYR_MAX_POINTS];

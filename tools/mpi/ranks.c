@@ -21,7 +21,7 @@ static void sum(uint64_t *values, size_t count) {
     MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
 }
 
-static pyr_team meet(void) {
+static pyr_communicator meet(void) {
     int numbers[3] = {0};
     MPI_Comm machine;
     MPI_Comm_rank(MPI_COMM_WORLD, &numbers[0]);
@@ -29,26 +29,30 @@ static pyr_team meet(void) {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
     MPI_Comm_size(machine, &numbers[2]);
     MPI_Comm_free(&machine);
-    return (pyr_team){
-        (size_t)numbers[0], (size_t)numbers[1], (size_t)numbers[2], false, trade, sum};
+    return (pyr_communicator){.rank = (size_t)numbers[0],
+                              .size = (size_t)numbers[1],
+                              .neighbours = (size_t)numbers[2],
+                              .engaged = false,
+                              .trade = trade,
+                              .sum = sum};
 }
 
 int main(int argc, char **argv) {
     int threading = 0;
     int status = 0;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
-    pyr_team team = meet();
-    if (team.rank == 0 || pyr_team_tell(&team, (pyr_order){0}).kind == PYR_BEGIN)
-        status = enumerate_command(argc, argv, &team);
-    if (status != 0 && team.engaged) {
+    pyr_communicator communicator = meet();
+    if (communicator.rank == 0 || pyr_broadcast(&communicator, (pyr_command){0}).kind == PYR_BEGIN)
+        status = enumerate_command(argc, argv, &communicator);
+    if (status != 0 && communicator.engaged) {
         (void)fprintf(stderr,
                       "rank %zu failed, so the job ends; the same command carries on from the last "
                       "layer stored\n",
-                      team.rank);
+                      communicator.rank);
         MPI_Abort(MPI_COMM_WORLD, status);
     }
-    if (team.rank == 0)
-        (void)pyr_team_tell(&team, (pyr_order){PYR_DISMISS});
+    if (communicator.rank == 0)
+        (void)pyr_broadcast(&communicator, (pyr_command){.kind = PYR_DISMISS});
     MPI_Finalize();
     return status;
 }

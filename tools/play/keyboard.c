@@ -68,7 +68,7 @@ pyr_status keyboard_open(pyr_error *error) {
 /* Waits for ever if `milliseconds` is negative. */
 static int next_byte(int milliseconds) {
     unsigned char byte = 0;
-    const int ready = poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, milliseconds);
+    const int ready = poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds);
     if (ready < 0 && errno == EINTR)
         return KEY_REDRAW;
     return ready > 0 && read(STDIN_FILENO, &byte, 1) == 1 ? byte : KEY_QUIT;

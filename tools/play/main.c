@@ -8,8 +8,8 @@
 #include "common/output.h"
 #include "common/quick.h"
 #include "play/keyboard.h"
+#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
-#include "puzzle/identity.h"
 #include "store/run.h"
 
 enum {
@@ -24,7 +24,7 @@ typedef struct program {
     const char *state_given;
     uint64_t seed;
     pyr_problem *problem;
-    pyr_identity identity;
+    pyr_description description;
     pyr_store *store;
     pyr_run run;
     pyr_orbit orbit;
@@ -136,7 +136,7 @@ static pyr_status scramble(program *self, pyr_error *error) {
         self->has_orbit = true;
         PYR_TRY(pyr_orbit_init(&self->orbit, &problem->action, error));
     }
-    pyr_problem_draw(self->start, problem, &self->orbit.chain, &self->random);
+    pyr_problem_random_state(self->start, problem, &self->orbit.chain, &self->random);
     return PYR_OK;
 }
 
@@ -165,23 +165,32 @@ static pyr_status press(bool *changed, program *self, int key, pyr_error *error)
 static pyr_status prepare(program *self, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&self->problem, &self->arguments.rules, error));
     PYR_TRY(pyr_colouring_parse(self->first, self->state_given, &self->problem->puzzle, error));
-    PYR_TRY(pyr_identity_init(&self->identity, self->problem, error));
+    PYR_TRY(pyr_description_init(&self->description, self->problem, error));
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
-    PYR_TRY(pyr_run_defined_as(&self->run, self->store, self->identity.definition, error));
+    PYR_TRY(pyr_run_defined_as(&self->run, self->store, self->description.definition, error));
     pyr_copy(self->start, self->first, self->problem->stickers);
     self->random = pyr_random_stream(self->seed, 0);
     assign_keys(self);
     return cli_quick_open(&self->solver, self->problem,
                           self->run.has_table ? &self->run.table : NULL, QUICK_PATHS,
-                          &self->arguments.means, error);
+                          &self->arguments.resources, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
-        {"state", "S", "the position to start from (default: solved)", .text = &self->state_given},
-        {"seed", "N", "chooses the scrambles (default: 1)", .number = &self->seed}};
-    const cli_tool tool = {
-        NAME, USAGE, EXAMPLES, CLI_RULES | CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
+    const cli_option options[] = {{.name = "state",
+                                   .value = "S",
+                                   .help = "the position to start from (default: solved)",
+                                   .text = &self->state_given},
+                                  {.name = "seed",
+                                   .value = "N",
+                                   .help = "chooses the scrambles (default: 1)",
+                                   .number = &self->seed}};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_RULES | CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
@@ -207,7 +216,7 @@ int main(int argc, char **argv) {
         pyr_orbit_clear(&self.orbit);
     pyr_run_clear(&self.run);
     pyr_store_close(self.store);
-    pyr_identity_clear(&self.identity);
+    pyr_description_clear(&self.description);
     pyr_problem_close(self.problem);
     pyr_list_clear(&self.history);
     pyr_text_clear(&self.out);

@@ -25,9 +25,11 @@ static double number_in(const pyr_row *row, const char *column) {
 }
 
 static pyr_status take_datum(void *context, const pyr_row *row, pyr_error *error) {
-    const pyr_datum datum = {(size_t)number_in(row, "depth"), number_in(row, "classes"),
-                             *pyr_row_text(row, "high") != '\0', number_in(row, "low"),
-                             number_in(row, "high")};
+    const pyr_datum datum = {.depth = (size_t)number_in(row, "depth"),
+                             .value = number_in(row, "classes"),
+                             .estimated = *pyr_row_text(row, "high") != '\0',
+                             .low = number_in(row, "low"),
+                             .high = number_in(row, "high")};
     return pyr_list_append(context, &datum, 1, error);
 }
 
@@ -35,9 +37,10 @@ static pyr_status add_series(chart *self, const char *run, const char *label, py
     pyr_list *data = &self->data[self->count];
     pyr_series *series = &self->series[self->count++];
     *data = pyr_list_of(sizeof(pyr_datum));
-    PYR_TRY(visit_section(self->page, "points", run, &(pyr_row_visitor){NULL, take_datum, data},
+    PYR_TRY(visit_section(self->page, "points", run,
+                          &(pyr_row_visitor){.head = NULL, .visit = take_datum, .context = data},
                           error));
-    *series = (pyr_series){NULL, data->items, data->count};
+    *series = (pyr_series){.label = NULL, .data = data->items, .count = data->count};
     return pyr_pool_copy(&series->label, &self->pool, label, error);
 }
 
@@ -62,14 +65,18 @@ static void take_shares(chart *self) {
 static pyr_status draw_pair(chart *self, const char *owner, bool shares, pyr_error *error) {
     document *page = self->page;
     pyr_text_put(&page->html, "<div class=\"row\">\n");
-    pyr_draw_plot(&page->picture,
-                  &(pyr_plot){"Classes at each depth, log scale", true, self->series, self->count});
+    pyr_draw_plot(&page->picture, &(pyr_plot){.title = "Classes at each depth, log scale",
+                                              .logarithmic = true,
+                                              .series = self->series,
+                                              .count = self->count});
     PYR_TRY(add_picture(page, owner, "log", error));
     if (shares)
         take_shares(self);
     pyr_draw_plot(&page->picture,
-                  &(pyr_plot){shares ? "Share of all classes" : "Classes at each depth", false,
-                              self->series, self->count});
+                  &(pyr_plot){.title = shares ? "Share of all classes" : "Classes at each depth",
+                              .logarithmic = false,
+                              .series = self->series,
+                              .count = self->count});
     PYR_TRY(add_picture(page, owner, "linear", error));
     pyr_text_put(&page->html, "</div>\n");
     pyr_text_put(&page->markdown, "\n");
@@ -98,9 +105,10 @@ static pyr_status compare_run(void *context, const pyr_row *row, pyr_error *erro
 }
 
 pyr_status add_comparisons(document *page, pyr_error *error) {
-    chart self = {page};
-    pyr_status status =
-        visit_section(page, "compared", NULL, &(pyr_row_visitor){NULL, compare_run, &self}, error);
+    chart self = {.page = page};
+    pyr_status status = visit_section(
+        page, "compared", NULL,
+        &(pyr_row_visitor){.head = NULL, .visit = compare_run, .context = &self}, error);
     if (status == PYR_OK && self.drawn + self.count > 1)
         status = draw_comparison(&self, error);
     clear_series(&self);
@@ -108,7 +116,7 @@ pyr_status add_comparisons(document *page, pyr_error *error) {
 }
 
 pyr_status add_distribution(document *page, const char *run, pyr_error *error) {
-    chart self = {page};
+    chart self = {.page = page};
     pyr_status status = add_series(&self, run, run, error);
     if (status == PYR_OK)
         status = draw_pair(&self, run, false, error);
@@ -132,7 +140,8 @@ static void write_steps(gallery *self, pyr_colour *state) {
     pyr_colouring_write(html, puzzle, state);
     for (size_t i = 0; i < self->turns.count; i++) {
         pyr_turn *turn = pyr_list_at(&self->turns, i);
-        pyr_sequence_apply(state, puzzle, &(pyr_list){turn, sizeof *turn, 1});
+        pyr_sequence_apply(state, puzzle,
+                           &(pyr_list){.items = turn, .size = sizeof *turn, .count = 1});
         pyr_text_put(html, " ");
         pyr_puzzle_write_power(html, puzzle, turn->base, turn->power);
         pyr_text_put(html, " ");
@@ -156,7 +165,8 @@ static pyr_status draw_net(void *context, const pyr_row *row, pyr_error *error) 
         pyr_copy(first, problem->action.colouring, problem->stickers);
     pyr_copy(state, first, problem->stickers);
     write_steps(self, state);
-    pyr_draw_svg(&self->page->picture, &(pyr_picture){&problem->puzzle, first});
+    pyr_draw_svg(&self->page->picture,
+                 &(pyr_picture){.puzzle = &problem->puzzle, .colouring = first});
     (void)snprintf(kind, sizeof kind, "hardest-%zu", ++self->drawn);
     PYR_TRY(add_picture(self->page, self->run, kind, error));
     pyr_text_put(&self->page->html, "</figure>\n");
@@ -164,15 +174,16 @@ static pyr_status draw_net(void *context, const pyr_row *row, pyr_error *error) 
 }
 
 pyr_status add_nets(document *page, const char *run, pyr_error *error) {
-    gallery self = {page, run, .turns = pyr_list_of(sizeof(pyr_turn))};
+    gallery self = {.page = page, .run = run, .turns = pyr_list_of(sizeof(pyr_turn))};
     pyr_run stored;
     pyr_status status = pyr_run_named(&stored, page->store, run, error);
     if (status == PYR_OK)
         status = pyr_problem_open(&self.problem, &stored.rules, error);
     if (status == PYR_OK && self.problem->puzzle.places != NULL) {
         pyr_text_put(&page->html, "<div class=\"row\">\n");
-        status =
-            visit_section(page, "drawn", run, &(pyr_row_visitor){NULL, draw_net, &self}, error);
+        status = visit_section(
+            page, "drawn", run,
+            &(pyr_row_visitor){.head = NULL, .visit = draw_net, .context = &self}, error);
         pyr_text_put(&page->html, "</div>\n");
         pyr_text_put(&page->markdown, "\n");
     }

@@ -42,17 +42,29 @@ static pyr_status write_report(document *page, const char *title, pyr_error *err
         PYR_TRY(add_section(page, sections[i], NULL, error));
     PYR_TRY(add_comparisons(page, error));
     add_heading(page, 2, "Each run");
-    PYR_TRY(visit_section(page, "featured", NULL, &(pyr_row_visitor){NULL, add_run, page}, error));
+    PYR_TRY(visit_section(page, "featured", NULL,
+                          &(pyr_row_visitor){.head = NULL, .visit = add_run, .context = page},
+                          error));
     for (size_t i = 0; i < PYR_COUNT(appendices); i++)
         PYR_TRY(add_section(page, appendices[i], NULL, error));
     return end_document(page, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
-        {"out", "DIR", "the folder to write (default: report)", .text = &self->out},
-        {"title", "TEXT", "the heading (default: Pyramid atlas)", .text = &self->title}};
-    const cli_tool tool = {NAME, USAGE, EXAMPLES, CLI_DATABASE, options, PYR_COUNT(options)};
+    const cli_option options[] = {{.name = "out",
+                                   .value = "DIR",
+                                   .help = "the folder to write (default: report)",
+                                   .text = &self->out},
+                                  {.name = "title",
+                                   .value = "TEXT",
+                                   .help = "the heading (default: Pyramid atlas)",
+                                   .text = &self->title}};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_DATABASE,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;

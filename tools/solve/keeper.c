@@ -13,7 +13,10 @@ enum {
 static const double FLUSH_SECONDS = 1;
 
 keeper keeper_of(const cli_arguments *arguments, pyr_store **store) {
-    return (keeper){arguments, store, {PYR_DEEP_POSITION}, pyr_machine_seconds()};
+    return (keeper){.arguments = arguments,
+                    .store = store,
+                    .waiting = {.kind = PYR_DEEP_POSITION},
+                    .last_flush = pyr_machine_seconds()};
 }
 
 static void note_failure(keeper *self, pyr_status status, const pyr_error *error) {
@@ -36,17 +39,20 @@ static pyr_status add_run(keeper *self, bench *work, pyr_error *error) {
         pyr_store_close(*self->store);
         PYR_TRY(pyr_store_open(self->store, self->arguments->database, PYR_READ, error));
     }
-    pyr_study study;
+    pyr_analysis analysis;
     pyr_writer *writer = NULL;
-    pyr_status status = pyr_study_init(&study, work->problem, error);
+    pyr_status status = pyr_analysis_init(&analysis, work->problem, error);
     if (status == PYR_OK)
-        status =
-            pyr_writer_open(&writer, *self->store,
-                            &(pyr_record){&study, &work->identity, NULL, "pyramid-solve"}, error);
+        status = pyr_writer_open(&writer, *self->store,
+                                 &(pyr_record){.analysis = &analysis,
+                                               .description = &work->description,
+                                               .name = NULL,
+                                               .command = "pyramid-solve"},
+                                 error);
     pyr_writer_close(writer);
-    pyr_study_clear(&study);
+    pyr_analysis_clear(&analysis);
     PYR_TRY(status);
-    return pyr_run_defined_as(&work->run, *self->store, work->identity.definition, error);
+    return pyr_run_defined_as(&work->run, *self->store, work->description.definition, error);
 }
 
 static pyr_status add_row(keeper *self, bench *work, const pyr_colour *position, size_t depth,

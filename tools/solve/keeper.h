@@ -3,15 +3,15 @@
 #define TOOLS_SOLVE_KEEPER_H
 
 #include "common/options.h"
-#include "puzzle/identity.h"
-#include "search/solve/solver.h"
+#include "puzzle/catalogue/description.h"
+#include "solve/solver.h"
 #include "store/findings.h"
 #include "store/run.h"
 
 /* A solver for one re-paint, kept for as long as the positions share it. */
 typedef struct bench {
     pyr_problem *problem;
-    pyr_identity identity;
+    pyr_description description;
     pyr_run run;
     pyr_solver *solver;
 } bench;

@@ -6,11 +6,11 @@
 #include "common/output.h"
 #include "common/progress.h"
 #include "puzzle/builtin/tetrahedron.h"
+#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
-#include "puzzle/identity.h"
-#include "search/solve/solver.h"
 #include "solve/keeper.h"
 #include "solve/positions.h"
+#include "solve/solver.h"
 #include "store/run.h"
 
 typedef struct program {
@@ -54,23 +54,47 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     position_request *request = &self->request;
     uint64_t max_depth = SIZE_MAX;
     const cli_option options[] = {
-        {"state", "S", "solve this colouring", .text = &request->state},
-        {"scramble", "SEQUENCE", "solve the colouring that these moves make",
+        {.name = "state", .value = "S", .help = "solve this colouring", .text = &request->state},
+        {.name = "scramble",
+         .value = "SEQUENCE",
+         .help = "solve the colouring that these moves make",
          .text = &request->scramble},
-        {"batch", NULL, "read any number of instances, and answer each in turn",
+        {.name = "batch",
+         .value = NULL,
+         .help = "read any number of instances, and answer each in turn",
          .flag = &request->batch},
-        {"all", NULL, "print every shortest solution", .flag = &self->all},
-        {"count", NULL, "print the number of shortest solutions", .flag = &self->count},
-        {"fast", NULL, "print some solution quickly, not proven shortest",
+        {.name = "all", .value = NULL, .help = "print every shortest solution", .flag = &self->all},
+        {.name = "count",
+         .value = NULL,
+         .help = "print the number of shortest solutions",
+         .flag = &self->count},
+        {.name = "fast",
+         .value = NULL,
+         .help = "print some solution quickly, not proven shortest",
          .flag = &self->setup.fast},
-        {"stored-only", NULL, "look the position up, and do not search",
+        {.name = "stored-only",
+         .value = NULL,
+         .help = "look the position up, and do not search",
          .flag = &self->setup.stored_only},
-        {"max-depth", "N", "give up on solutions longer than this", .number = &max_depth},
-        {"time-limit", "SECONDS", "give up after this long, with the bound proven so far",
-         .number = &self->time_limit, .least = 1},
-        {"verbose", NULL, "say where each answer came from", .flag = &self->verbose}};
-    const cli_tool tool = {
-        NAME, USAGE, EXAMPLES, CLI_RULES | CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
+        {.name = "max-depth",
+         .value = "N",
+         .help = "give up on solutions longer than this",
+         .number = &max_depth},
+        {.name = "time-limit",
+         .value = "SECONDS",
+         .help = "give up after this long, with the bound proven so far",
+         .number = &self->time_limit,
+         .least = 1},
+        {.name = "verbose",
+         .value = NULL,
+         .help = "say where each answer came from",
+         .flag = &self->verbose}};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_RULES | CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.operand_count + (request->state != NULL) + (request->scramble != NULL) > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT,
@@ -86,7 +110,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                         self->arguments.run);
     request->path = self->arguments.operand_count > 0 ? self->arguments.operands[0] : NULL;
     request->repaint_given = self->arguments.rules.repaint != NULL;
-    self->setup.means = self->arguments.means;
+    self->setup.resources = self->arguments.resources;
     self->setup.max_depth = max_depth;
     self->setup.every = self->all || self->count;
     return PYR_OK;
@@ -95,7 +119,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 static void clear_bench(bench *work) {
     pyr_solver_close(work->solver);
     pyr_run_clear(&work->run);
-    pyr_identity_clear(&work->identity);
+    pyr_description_clear(&work->description);
     pyr_problem_close(work->problem);
     *work = (bench){0};
 }
@@ -115,8 +139,8 @@ static pyr_status prepare_bench(program *self, const pyr_point *repaint, pyr_err
     }
     if (work->solver != NULL)
         return PYR_OK;
-    PYR_TRY(pyr_identity_init(&work->identity, work->problem, error));
-    PYR_TRY(pyr_run_defined_as(&work->run, self->store, work->identity.definition, error));
+    PYR_TRY(pyr_description_init(&work->description, work->problem, error));
+    PYR_TRY(pyr_run_defined_as(&work->run, self->store, work->description.definition, error));
     self->setup.problem = work->problem;
     self->setup.stored = work->run.has_table ? &work->run.table : NULL;
     return pyr_solver_open(&work->solver, &self->setup, error);
@@ -164,7 +188,7 @@ static pyr_status print_answer(program *self, const pyr_answer *answer, pyr_erro
         cli_json_number(&self->out, "length", answer->length);
         cli_json_bool(&self->out, "shortest", !self->setup.fast);
         cli_json_string(&self->out, "source",
-                        answer->shortcut       ? "fast"
+                        answer->staged         ? "fast"
                         : !answer->from_store  ? "search"
                         : answer->searched > 0 ? "table and search"
                                                : "table");
@@ -174,8 +198,9 @@ static pyr_status print_answer(program *self, const pyr_answer *answer, pyr_erro
         PYR_TRY(print_count(self, error));
     self->printed = 0;
     if (json || !self->count)
-        PYR_TRY(
-            pyr_solver_list(self->work.solver, &(pyr_path_visitor){print_solution, self}, error));
+        PYR_TRY(pyr_solver_list(self->work.solver,
+                                &(pyr_path_visitor){.visit = print_solution, .context = self},
+                                error));
     if (self->all)
         pyr_text_put(&self->out, json ? "]" : self->request.batch ? "--\n" : "");
     return PYR_OK;
@@ -183,7 +208,7 @@ static pyr_status print_answer(program *self, const pyr_answer *answer, pyr_erro
 
 static void explain(const program *self, const pyr_answer *answer, double seconds) {
     const char *run = self->work.run.name;
-    if (answer->shortcut)
+    if (answer->staged)
         cli_note(false, "found in stages, a few colours at a time, in %.3f s", seconds);
     else if (answer->from_store && answer->searched == 0)
         cli_note(false, "depth %zu, from the stored table of run %s", answer->length, run);
@@ -208,9 +233,9 @@ static void explain(const program *self, const pyr_answer *answer, double second
 /* Adds the re-paint and the proven bound to the message. A batch keeps its lines in step. */
 static void print_refusal(program *self, pyr_status status, const pyr_answer *answer,
                           pyr_error *error) {
-    const pyr_identity *identity = &self->work.identity;
+    const pyr_description *description = &self->work.description;
     const char *repaint =
-        identity->repaint_name != NULL ? identity->repaint_name : identity->repaint_cycles;
+        description->repaint_name != NULL ? description->repaint_name : description->repaint_cycles;
     const char *verdict = status == PYR_UNSOLVABLE ? "unsolvable" : "unknown";
     const pyr_error cause = *error;
     if (status != PYR_UNSOLVABLE && answer->length > 1)
@@ -264,7 +289,7 @@ static pyr_status solve_one(program *self, const pyr_colour *colouring, pyr_erro
     cli_note(!self->setup.fast, "%zu moves; not proven shortest", answer.length);
     if (self->verbose)
         explain(self, &answer, pyr_machine_seconds() - began);
-    if (!answer.shortcut)
+    if (!answer.staged)
         keeper_offer(&self->deep, &self->work, colouring, answer.length, self->setup.every);
     cli_progress_share(&self->progress, self->store);
     return PYR_OK;
@@ -275,7 +300,7 @@ static pyr_status solve_batch(program *self, pyr_error *error) {
     size_t unsolvable = 0;
     size_t unknown = 0;
     for (size_t i = 0; i < self->positions.count; i++) {
-        pyr_status status = pyr_watch_poll(&self->setup.means.watch, NULL, error);
+        pyr_status status = pyr_hooks_poll(&self->setup.resources.hooks, NULL, error);
         if (status == PYR_OK)
             status = solve_one(self, pyr_list_at(&self->positions, i), error);
         if (status == PYR_OK)
@@ -305,7 +330,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&self->work.problem, &self->arguments.rules, error));
     PYR_TRY(read_positions(&self->positions, &self->request, &self->work.problem->puzzle, error));
     PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
-    self->setup.means.watch =
+    self->setup.resources.hooks =
         cli_progress_start(&self->progress, "trying length", self->arguments.quiet);
     self->setup.ruled_out = announce_bound;
     self->setup.context = self;

@@ -104,7 +104,7 @@ static pyr_status count_family(census *self, const char *family, uint64_t seed,
 
 pyr_status list_kinds(pyr_list *kinds, const char *family, uint64_t seed,
                       const pyr_problem *pyramid, pyr_error *error) {
-    census self = {kinds, .places = pyr_map_of(KEY_WORDS)};
+    census self = {.kinds = kinds, .places = pyr_map_of(KEY_WORDS)};
     pyr_status status = pyr_problem_symmetries(&self.symmetries, pyramid, error);
     if (status == PYR_OK)
         status = count_family(&self, family, seed, &pyramid->puzzle.symmetries, error);

@@ -32,8 +32,8 @@ typedef struct program {
 /* One kind's run. */
 typedef struct member {
     pyr_problem *problem;
-    pyr_study study;
-    pyr_identity identity;
+    pyr_analysis analysis;
+    pyr_description description;
     pyr_run run;
 } member;
 
@@ -63,23 +63,48 @@ static pyr_status read_shard(program *self, pyr_error *error) {
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
     pyr_rules *rules = &self->arguments.rules;
     const cli_option options[] = {
-        {"family", "F", "swaps, 3-cycles, symmetries, random:N, or @FILE with one a line",
+        {.name = "family",
+         .value = "F",
+         .help = "swaps, 3-cycles, symmetries, random:N, or @FILE with one a line",
          .text = &self->family},
-        {"max-depth", "N", "stop here, or where memory runs out (default: 9)",
+        {.name = "max-depth",
+         .value = "N",
+         .help = "stop here, or where memory runs out (default: 9)",
          .number = &self->job.max_depth},
-        {"shard", "I/N", "do every Nth kind, from the Ith; pyramid-db merge joins the shards",
+        {.name = "shard",
+         .value = "I/N",
+         .help = "do every Nth kind, from the Ith; pyramid-db merge joins the shards",
          .text = &self->shard_given},
-        {"name", "NAME", "what to call the survey (default: after its family)",
+        {.name = "name",
+         .value = "NAME",
+         .help = "what to call the survey (default: after its family)",
          .text = &self->name},
-        {"table", NULL, "keep each run's distance table too", .flag = &self->job.tabled},
-        {"seed", "N", "random:N is the re-paints random:SEED, random:SEED+1 ... (default: 1)",
+        {.name = "table",
+         .value = NULL,
+         .help = "keep each run's distance table too",
+         .flag = &self->job.tabled},
+        {.name = "seed",
+         .value = "N",
+         .help = "random:N is the re-paints random:SEED, random:SEED+1 ... (default: 1)",
          .number = &self->job.seed},
-        {"goal", "G", "any renaming of the solved colours (the default), or fixed",
+        {.name = "goal",
+         .value = "G",
+         .help = "any renaming of the solved colours (the default), or fixed",
          .text = &rules->goal},
-        {"moves", "LIST", "the base moves allowed, such as x,u,*", .text = &rules->moves},
-        {"metric", "M", "forward, quarter (the default) or half", .text = &rules->metric}};
-    const cli_tool tool = {
-        NAME, USAGE, EXAMPLES, CLI_DATABASE | CLI_MEANS, options, PYR_COUNT(options)};
+        {.name = "moves",
+         .value = "LIST",
+         .help = "the base moves allowed, such as x,u,*",
+         .text = &rules->moves},
+        {.name = "metric",
+         .value = "M",
+         .help = "forward, quarter (the default) or half",
+         .text = &rules->metric}};
+    const cli_tool tool = {.name = NAME,
+                           .usage = USAGE,
+                           .examples = EXAMPLES,
+                           .groups = CLI_DATABASE | CLI_RESOURCES,
+                           .options = options,
+                           .option_count = PYR_COUNT(options)};
     cli_write_command(&self->out, NAME, argc, argv);
     PYR_TRY(pyr_text_keep(&self->command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
@@ -89,39 +114,44 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 
 /* The family, and then whatever a run's name says of rules that are not the defaults. */
 static pyr_status choose_name(program *self, pyr_error *error) {
-    pyr_identity identity;
-    pyr_status status = pyr_identity_init(&identity, self->pyramid, error);
+    pyr_description description;
+    pyr_status status = pyr_description_init(&description, self->pyramid, error);
     if (status == PYR_OK && self->name == NULL) {
         pyr_text_put(&self->out, self->family);
         if (strncmp(self->family, "random:", 7) == 0 && self->job.seed != 1)
             pyr_text_printf(&self->out, "-seed-%" PRIu64, self->job.seed);
-        pyr_text_put(&self->out, identity.name + strlen("identity"));
+        pyr_text_put(&self->out, description.name + strlen("identity"));
         status = pyr_text_keep(&self->name, &self->pool, &self->out, error);
     }
-    pyr_identity_clear(&identity);
+    pyr_description_clear(&description);
     return status == PYR_OK ? cli_check_name(self->name, error) : status;
 }
 
 static pyr_status enumerate(program *self, member *one, pyr_error *error) {
     pyr_job job = self->job;
     pyr_plan plan;
-    PYR_TRY(pyr_plan_make(&plan, &one->study, &job, error));
+    PYR_TRY(pyr_plan_make(&plan, &one->analysis, &job, error));
     while (!pyr_plan_fits(&plan) && job.max_depth > 0) {
         job.max_depth = PYR_MIN(job.max_depth - 1, plan.depth);
-        PYR_TRY(pyr_plan_make(&plan, &one->study, &job, error));
+        PYR_TRY(pyr_plan_make(&plan, &one->analysis, &job, error));
     }
-    const pyr_record record = {
-        &one->study, &one->identity, NULL, self->command, pyr_method_name(plan.method), job.seed};
-    PYR_TRY(pyr_store_enumerate(self->store, &record, (pyr_enumeration){&one->study, &job, &plan},
-                                error));
-    return pyr_run_defined_as(&one->run, self->store, one->identity.definition, error);
+    const pyr_record record = {.analysis = &one->analysis,
+                               .description = &one->description,
+                               .name = NULL,
+                               .command = self->command,
+                               .engine = pyr_method_name(plan.method),
+                               .seed = job.seed};
+    PYR_TRY(pyr_store_enumerate(
+        self->store, &record,
+        (pyr_enumeration){.analysis = &one->analysis, .job = &job, .plan = &plan}, error));
+    return pyr_run_defined_as(&one->run, self->store, one->description.definition, error);
 }
 
 static pyr_status report(program *self, const member *one, size_t index, pyr_error *error) {
-    const pyr_counts *counts = &one->study.orbit.counts;
+    const pyr_counts *counts = &one->analysis.orbit.counts;
     const size_t members = ((const kind *)pyr_list_at(&self->kinds, index))->members;
     pyr_text *out = &self->out;
-    pyr_findings row = {PYR_SURVEYED};
+    pyr_findings row = {.kind = PYR_SURVEYED};
     pyr_findings_add(&row, "%" PRId64, one->run.id);
     pyr_findings_add(&row, "%s", self->name);
     pyr_findings_add(&row, "%zu", index + 1);
@@ -132,7 +162,7 @@ static pyr_status report(program *self, const member *one, size_t index, pyr_err
         pyr_text_put(out, "{");
         cli_json_number(out, "kind", index + 1);
         cli_json_string(out, "run", one->run.name);
-        cli_json_string(out, "repaint", one->identity.repaint_cycles);
+        cli_json_string(out, "repaint", one->description.repaint_cycles);
         cli_json_number(out, "members", members);
         cli_json_count(out, "order", counts->order);
         cli_json_count(out, "reachable", counts->reachable);
@@ -140,7 +170,7 @@ static pyr_status report(program *self, const member *one, size_t index, pyr_err
         cli_json_bool(out, "complete", one->run.complete);
     } else {
         pyr_text_printf(out, "%zu/%zu  %s x%zu  %s depth %zu  order ", index + 1, self->kinds.count,
-                        one->identity.repaint_cycles, members,
+                        one->description.repaint_cycles, members,
                         one->run.complete ? "complete at" : "partial, to", one->run.depth);
         pyr_text_integer(out, counts->order);
     }
@@ -158,14 +188,14 @@ static pyr_status survey_kind(program *self, member *one, size_t index, pyr_erro
     rules.repaint = pyr_text_string(&self->out);
     PYR_TRY(pyr_problem_open(&one->problem, &rules, error));
     pyr_text_reset(&self->out);
-    PYR_TRY(pyr_identity_init(&one->identity, one->problem, error));
-    pyr_status status = pyr_study_init(&one->study, one->problem, error);
+    PYR_TRY(pyr_description_init(&one->description, one->problem, error));
+    pyr_status status = pyr_analysis_init(&one->analysis, one->problem, error);
     if (status == PYR_OK)
         status = enumerate(self, one, error);
     (void)cli_progress_next(&self->progress);
     if (status == PYR_OK)
         status = report(self, one, index, error);
-    pyr_study_clear(&one->study);
+    pyr_analysis_clear(&one->analysis);
     return status;
 }
 
@@ -178,8 +208,8 @@ static pyr_status prepare(program *self, pyr_error *error) {
     PYR_TRY(choose_name(self, error));
     PYR_TRY(pyr_pool_copy(&path, &self->pool, self->arguments.database, error));
     PYR_TRY(pyr_machine_disk(&self->job.store_disk, dirname((char *)path), error));
-    self->job.means = self->arguments.means;
-    self->job.means.watch = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
+    self->job.resources = self->arguments.resources;
+    self->job.resources.hooks = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
     cli_note(self->arguments.quiet, "survey %s has %zu kinds", self->name, self->kinds.count);
     return pyr_store_open(&self->store, self->arguments.database, PYR_CREATE, error);
 }
@@ -191,11 +221,11 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(prepare(self, error));
     for (size_t index = self->shard; index < self->kinds.count; index += self->shards) {
         member one = {0};
-        pyr_status status = pyr_watch_poll(&self->job.means.watch, NULL, error);
+        pyr_status status = pyr_hooks_poll(&self->job.resources.hooks, NULL, error);
         if (status == PYR_OK)
             status = survey_kind(self, &one, index, error);
         pyr_run_clear(&one.run);
-        pyr_identity_clear(&one.identity);
+        pyr_description_clear(&one.description);
         pyr_problem_close(one.problem);
         if (status != PYR_OK) {
             pyr_error_wrap(error, "the survey is partial; at kind %zu of %zu", index + 1,

@@ -8,7 +8,7 @@
 enum {
     MOST_STICKERS = 48,
     MOST_SETS = 3,
-    MOST_TURNS = 8,
+
     SPELLING = 4 /* a vector and a blank */
 };
 
@@ -19,21 +19,21 @@ typedef struct vector {
 typedef struct turn {
     const char *name;
     const char *axis; /* it turns clockwise as seen from there */
-    bool tip;         /* only the first set turns */
+
 } turn;
 
 #define CORNERS "+++ -++ -+- ++- +-+ --+ --- +-- "
 #define EDGES "0++ -+0 0+- ++0 0-+ --0 0-- +-0 +0+ -0+ -0- +0- "
 #define FACES "0+0 +00 00+ 0-0 -00 00- "
 #define VERTICES "+++ --+ +-- -+- "
-#define FACE_TURNS                                                                                 \
-    {"U", "0+0"}, {"R", "+00"}, {"F", "00+"}, {"D", "0-0"}, {"L", "-00"}, {                        \
-        "B", "00-"                                                                                 \
-    }
-#define TIP_TURNS                                                                                  \
-    {"u", "+++", true}, {"l", "--+", true}, {"r", "+--", true}, {                                  \
-        "b", "-+-", true                                                                           \
-    }
+
+/* Each list ends with a turn that has no name. */
+static const turn CUBE_TURNS[] = {{"U", "0+0"}, {"R", "+00"}, {"F", "00+"}, {"D", "0-0"},
+                                  {"L", "-00"}, {"B", "00-"}, {0}};
+static const turn SKEWB_TURNS[] = {{"R", "+--"}, {"U", "-+-"}, {"L", "--+"}, {"B", "---"}, {0}};
+static const turn VERTEX_TURNS[] = {{"U", "+++"}, {"L", "--+"}, {"R", "+--"}, {"B", "-+-"}, {0}};
+static const turn FACE_TURNS[] = {{"D", "---"}, {"R", "++-"}, {"L", "-++"}, {"F", "+-+"}, {0}};
+static const turn TIP_TURNS[] = {{"u", "+++"}, {"l", "--+"}, {"r", "+--"}, {"b", "-+-"}, {0}};
 
 static const struct classic {
     const char *name;
@@ -42,18 +42,20 @@ static const struct classic {
         size_t sides;
         const char *places;
     } sets[MOST_SETS];
-    turn turns[MOST_TURNS];
-} CLASSICS[] = {{"2x2x2", {{"corner", 3, CORNERS}}, {FACE_TURNS}},
-                {"3x3x3", {{"edge", 2, EDGES}, {"corner", 3, CORNERS}}, {FACE_TURNS}},
-                {"skewb",
-                 {{"corner", 3, CORNERS}, {"centre", 1, FACES}},
-                 {{"R", "+--"}, {"U", "-+-"}, {"L", "--+"}, {"B", "---"}}},
-                {"pyraminx",
-                 {{"tip", 3, VERTICES}, {"centre", 3, VERTICES}, {"edge", 2, FACES}},
-                 {{"U", "+++"}, {"L", "--+"}, {"R", "+--"}, {"B", "-+-"}, TIP_TURNS}},
-                {"pyraminx:faces",
-                 {{"tip", 3, VERTICES}, {"centre", 3, VERTICES}, {"edge", 2, FACES}},
-                 {{"D", "---"}, {"R", "++-"}, {"L", "-++"}, {"F", "+-+"}, TIP_TURNS}}};
+    const turn *turns;
+    bool has_tips; /* TIP_TURNS follow, which turn only the first set */
+} CLASSICS[] = {
+    {.name = "2x2x2", .sets = {{"corner", 3, CORNERS}}, .turns = CUBE_TURNS},
+    {.name = "3x3x3", .sets = {{"edge", 2, EDGES}, {"corner", 3, CORNERS}}, .turns = CUBE_TURNS},
+    {.name = "skewb", .sets = {{"corner", 3, CORNERS}, {"centre", 1, FACES}}, .turns = SKEWB_TURNS},
+    {.name = "pyraminx",
+     .sets = {{"tip", 3, VERTICES}, {"centre", 3, VERTICES}, {"edge", 2, FACES}},
+     .turns = VERTEX_TURNS,
+     .has_tips = true},
+    {.name = "pyraminx:faces",
+     .sets = {{"tip", 3, VERTICES}, {"centre", 3, VERTICES}, {"edge", 2, FACES}},
+     .turns = FACE_TURNS,
+     .has_tips = true}};
 
 static vector spelled(const char *text) {
     vector result;
@@ -109,14 +111,15 @@ static bool is_same(const sticker *a, const sticker *b) {
 }
 
 static pyr_status add_turn(pyr_puzzle *puzzle, const sticker *stickers, const turn *move,
-                           pyr_error *error) {
+                           bool tip_only, pyr_error *error) {
     const vector axis = spelled(move->axis);
     pyr_point perm[MOST_STICKERS] = {0};
     for (size_t i = 0; i < puzzle->stickers; i++) {
         sticker origin = stickers[i];
-        if (dot(origin.place, axis) > 0 && (!move->tip || origin.set == 0))
-            origin = (sticker){origin.set, turned_back(origin.place, axis),
-                               turned_back(origin.side, axis)};
+        if (dot(origin.place, axis) > 0 && (!tip_only || origin.set == 0))
+            origin = (sticker){.set = origin.set,
+                               .place = turned_back(origin.place, axis),
+                               .side = turned_back(origin.side, axis)};
         while (perm[i] + 1U < puzzle->stickers && !is_same(&stickers[perm[i]], &origin))
             perm[i]++;
     }
@@ -141,15 +144,19 @@ pyr_status pyr_classic_init(pyr_puzzle *puzzle, const char *name, pyr_error *err
     size_t count = 0;
     for (size_t total = 0; count < MOST_SETS && solid->sets[count].name != NULL; count++) {
         const size_t sides = solid->sets[count].sides;
-        sets[count] =
-            (pyr_set){solid->sets[count].name, strlen(solid->sets[count].places) / SPELLING, sides};
+        sets[count] = (pyr_set){.name = solid->sets[count].name,
+                                .pieces = strlen(solid->sets[count].places) / SPELLING,
+                                .sides = sides};
         for (size_t i = 0; i < sets[count].pieces * sides; i++) {
             const vector place = spelled(solid->sets[count].places + i / sides * SPELLING);
-            stickers[total++] = (sticker){count, place, side_of(place, sides, i % sides)};
+            stickers[total++] =
+                (sticker){.set = count, .place = place, .side = side_of(place, sides, i % sides)};
         }
     }
     PYR_TRY(pyr_pieces_init(puzzle, name, sets, count, NULL, error));
-    for (size_t i = 0; i < MOST_TURNS && solid->turns[i].name != NULL; i++)
-        PYR_TRY(add_turn(puzzle, stickers, &solid->turns[i], error));
+    for (const turn *move = solid->turns; move->name != NULL; move++)
+        PYR_TRY(add_turn(puzzle, stickers, move, false, error));
+    for (const turn *move = TIP_TURNS; solid->has_tips && move->name != NULL; move++)
+        PYR_TRY(add_turn(puzzle, stickers, move, true, error));
     return PYR_OK;
 }

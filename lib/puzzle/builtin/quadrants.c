@@ -66,7 +66,7 @@ static pyr_status add_symmetry(pyr_puzzle *puzzle, const board *size, unsigned k
 }
 
 pyr_status pyr_quadrants_init(pyr_puzzle *puzzle, const char *shape, pyr_error *error) {
-    board size = {3, 3, 2};
+    board size = {.width = 3, .height = 3, .side = 2};
     if (shape != NULL)
         PYR_TRY(read_board(&size, shape, error));
     char name[80] = "quadrants";
@@ -81,7 +81,8 @@ pyr_status pyr_quadrants_init(pyr_puzzle *puzzle, const char *shape, pyr_error *
     puzzle->letters = true;
     pyr_perm_identity(puzzle->solved, tiles);
     for (size_t tile = 0; tile < tiles; tile++) {
-        const pyr_place place = {(uint16_t)(tile / size.width), (uint16_t)(tile % size.width)};
+        const pyr_place place = {.row = (uint16_t)(tile / size.width),
+                                 .column = (uint16_t)(tile % size.width)};
         puzzle->places[tile] = place;
         if (place.row + size.side <= size.height && place.column + size.side <= size.width)
             PYR_TRY(add_turn(puzzle, &size, tile, error));

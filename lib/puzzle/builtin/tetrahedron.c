@@ -37,7 +37,7 @@ typedef struct spot {
 static void lay_out(pyr_place *places) {
     for (int row = 0; row < ROWS; row++)
         for (int column = row; column < 2 * ROWS - 1 - row; column++)
-            *places++ = (pyr_place){(uint16_t)row, (uint16_t)column};
+            *places++ = (pyr_place){.row = (uint16_t)row, .column = (uint16_t)column};
 }
 
 /* The three weights place a triangle's centre between the corners of the net, and add up to 18.
@@ -48,12 +48,12 @@ static spot fold(pyr_place place) {
     const int right = 3 * (along / 2) + 1 + along % 2;
     const int left = 2 * FULL - bottom - right;
     if (left > FULL)
-        return (spot){{[U] = left - FULL, [V] = bottom, [W] = right}};
+        return (spot){.height = {[U] = left - FULL, [V] = bottom, [W] = right}};
     if (right > FULL)
-        return (spot){{[X] = bottom, [U] = right - FULL, [W] = left}};
+        return (spot){.height = {[X] = bottom, [U] = right - FULL, [W] = left}};
     if (bottom > FULL)
-        return (spot){{[X] = right, [U] = bottom - FULL, [V] = left}};
-    return (spot){{[X] = FULL - left, [V] = FULL - right, [W] = FULL - bottom}};
+        return (spot){.height = {[X] = right, [U] = bottom - FULL, [V] = left}};
+    return (spot){.height = {[X] = FULL - left, [V] = FULL - right, [W] = FULL - bottom}};
 }
 
 static pyr_point triangle_at(const spot *spots, const spot *wanted) {

@@ -184,7 +184,7 @@ pyr_status pyr_read_gap(pyr_reading *in) {
     const char *first = in->cursor.at;
     PYR_TRY(pyr_pool_copy(&copy, &in->pool, in->cursor.start, in->error));
     const pyr_cursor original = in->cursor;
-    scan self = {in, (char *)copy};
+    scan self = {.in = in, .text = (char *)copy};
     blank_out(self.text);
     pyr_perm_identity(self.alike, PYR_MAX_POINTS);
     PYR_TRY(run_pass(&self));

@@ -43,8 +43,9 @@ static pyr_status read_orbit(pyr_slot *slots, const pyr_json *orbit, const pyr_s
     if (!is_move && pyr_json_member(orbit, "orientationMod") != NULL)
         PYR_TRY(read_numbers(periods, orbit, "orientationMod", set, set->sides + 1, in));
     for (size_t i = 0; i < set->pieces; i++) {
-        slots[i] = (pyr_slot){(uint16_t)(pieces[i] + !is_move), twists[i],
-                              periods[i] != 0 ? periods[i] : (uint16_t)set->sides};
+        slots[i] = (pyr_slot){.piece = (uint16_t)(pieces[i] + !is_move),
+                              .twist = twists[i],
+                              .period = periods[i] != 0 ? periods[i] : (uint16_t)set->sides};
         if (set->sides % slots[i].period != 0 || twists[i] >= slots[i].period)
             return PYR_REFUSE(in, orbit->place,
                               "an orientationMod of %s must divide %zu, and exceed its orientation",

@@ -41,7 +41,8 @@ pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
         return PYR_REFUSE(in, place, "the limit is %d moves", MOST_DEFINITIONS);
     pyr_perm_identity(unknown, puzzle->stickers);
     in->origins.size = sizeof(origin);
-    PYR_TRY(pyr_list_append(&in->origins, &(origin){place, sequence}, 1, in->error));
+    PYR_TRY(pyr_list_append(&in->origins, &(origin){.place = place, .sequence = sequence}, 1,
+                            in->error));
     return pyr_puzzle_add_move(puzzle, name, perm != NULL ? perm : unknown, role, in->error);
 }
 

@@ -24,7 +24,7 @@ static pyr_status read_stickers(pyr_reading *in) {
 static pyr_status read_colours(pyr_reading *in) {
     pyr_puzzle *puzzle = in->puzzle;
     const pyr_cursor start = in->cursor;
-    pyr_token name = {"?"};
+    pyr_token name = {.text = "?"};
     size_t stickers = 0;
     for (; *name.text != '\0' && stickers <= PYR_MAX_POINTS; stickers += *name.text != '\0')
         PYR_TRY(pyr_read_token(&name, in));

@@ -53,7 +53,7 @@ pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name,
                           "the limit is %d sets, and %d stickers (pieces times orientations)",
                           PYR_MAX_SETS, PYR_MAX_POINTS);
     in->stickers += pieces * sides;
-    in->sets[in->set_count] = (pyr_set){NULL, pieces, sides};
+    in->sets[in->set_count] = (pyr_set){.name = NULL, .pieces = pieces, .sides = sides};
     return pyr_pool_copy(&in->sets[in->set_count++].name, &in->pool, name, in->error);
 }
 
@@ -86,7 +86,7 @@ static pyr_status finish(pyr_reading *in, pyr_status status) {
 
 pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, pyr_cursor cursor,
                            pyr_error *error) {
-    pyr_reading in = {puzzle, name, cursor, .error = error};
+    pyr_reading in = {.puzzle = puzzle, .name = name, .cursor = cursor, .error = error};
     pyr_status status = read_any(&in);
     if (status == PYR_OK)
         status = pyr_finish_moves(&in);

@@ -36,8 +36,9 @@ static pyr_status read_entry(pyr_slot *slot, const pyr_token *token, const pyr_s
     if (twists)
         slot->twist = (uint16_t)number;
     else
-        *slot =
-            (pyr_slot){(uint16_t)(number - kind.first + !kind.is_move), 0, (uint16_t)set->sides};
+        *slot = (pyr_slot){.piece = (uint16_t)(number - kind.first + !kind.is_move),
+                           .twist = 0,
+                           .period = (uint16_t)set->sides};
     return PYR_OK;
 }
 
@@ -118,7 +119,7 @@ static pyr_status read_goal(pyr_reading *in, const pyr_token *keyword) {
     if (in->set_count == 0)
         return PYR_REFUSE(in, keyword->place, "a Set must come before %s", keyword->text);
     pyr_slots_identity(slots, in->sets, in->set_count, 1);
-    PYR_TRY(read_body(slots, keyword->place, (block){is(keyword, "Solved")}, in));
+    PYR_TRY(read_body(slots, keyword->place, (block){.first = is(keyword, "Solved")}, in));
     PYR_TRY(
         PYR_AT(in, keyword->place,
                pyr_pieces_init(in->puzzle, in->name, in->sets, in->set_count, slots, in->error)));
@@ -144,7 +145,8 @@ static pyr_status read_move(pyr_reading *in, const pyr_token *keyword) {
         return pyr_define_move(in, name.place, name.text, NULL, sequence, role);
     }
     pyr_slots_identity(slots, in->sets, in->set_count, 0);
-    PYR_TRY(read_body(slots, name.place, (block){classic, true, classic}, in));
+    PYR_TRY(read_body(slots, name.place,
+                      (block){.first = classic, .is_move = true, .twists_leave = classic}, in));
     PYR_TRY(PYR_AT(in, name.place, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
     return pyr_define_move(in, name.place, name.text, perm, NULL, role);
 }
@@ -215,7 +217,7 @@ static pyr_status read_state(pyr_colour *colouring, const pyr_token *keyword, py
     pyr_slots_of_colouring(slots, puzzle, puzzle->solved);
     for (size_t i = 0; i < puzzle->stickers; i++)
         slots[i].twist = 0;
-    PYR_TRY(read_body(slots, keyword->place, (block){is(keyword, "Scramble")}, in));
+    PYR_TRY(read_body(slots, keyword->place, (block){.first = is(keyword, "Scramble")}, in));
     return PYR_AT(in, keyword->place, pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
 }
 

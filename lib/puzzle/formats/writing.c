@@ -44,7 +44,8 @@ static move_name name_for(const writing *self, size_t base, bool minds_rotations
 
 static void take_goal(writing *self) {
     for (size_t sticker = 0; sticker < self->puzzle->stickers; sticker++)
-        self->slots[sticker] = (pyr_slot){(uint16_t)(self->puzzle->solved[sticker] + 1), 0, 1};
+        self->slots[sticker] = (pyr_slot){
+            .piece = (uint16_t)(self->puzzle->solved[sticker] + 1), .twist = 0, .period = 1};
     if (self->puzzle->facets != NULL)
         pyr_slots_of_colouring(self->slots, self->puzzle, self->puzzle->solved);
 }
@@ -52,7 +53,7 @@ static void take_goal(writing *self) {
 static void take_move(writing *self, size_t base) {
     const pyr_point *perm = pyr_puzzle_move(self->puzzle, base)->perm;
     for (size_t sticker = 0; sticker < self->puzzle->stickers; sticker++)
-        self->slots[sticker] = (pyr_slot){perm[sticker]};
+        self->slots[sticker] = (pyr_slot){.piece = perm[sticker]};
     if (self->puzzle->facets != NULL)
         pyr_slots_of_move(self->slots, self->puzzle, perm);
 }
@@ -229,13 +230,13 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
     } formats[] = {
         {"tws", write_tws}, {"kpuzzle", write_kpuzzle}, {"gap", write_gap}, {"plain", write_plain}};
     const pyr_puzzle *puzzle = &problem->puzzle;
-    const pyr_set stickers = {"STICKERS", puzzle->stickers, 1};
-    writing self = {text,
-                    losses,
-                    problem,
-                    puzzle,
-                    puzzle->facets != NULL ? puzzle->sets.items : &stickers,
-                    puzzle->facets != NULL ? puzzle->sets.count : 1};
+    const pyr_set stickers = {.name = "STICKERS", .pieces = puzzle->stickers, .sides = 1};
+    writing self = {.text = text,
+                    .losses = losses,
+                    .problem = problem,
+                    .puzzle = puzzle,
+                    .sets = puzzle->facets != NULL ? puzzle->sets.items : &stickers,
+                    .set_count = puzzle->facets != NULL ? puzzle->sets.count : 1};
     for (size_t i = 0; i < PYR_COUNT(formats); i++) {
         if (strcmp(format, formats[i].name) == 0) {
             formats[i].write(&self);

@@ -1,0 +1,33 @@
+/* Bytes that are written and then read: in memory, or in a scratch file. */
+#ifndef PYR_BASE_SPILL_H
+#define PYR_BASE_SPILL_H
+
+#include "base/source.h"
+
+/* A zeroed spill buffer is closed. An open one must not be moved. */
+typedef struct pyr_spill {
+    pyr_source source; /* what has been appended */
+    pyr_pool pool;
+    uint8_t *memory;
+    uint64_t capacity;
+    const char *folder; /* NULL for a spill buffer in memory */
+    int file;
+} pyr_spill;
+
+/* Only the part of `capacity` that is written to costs memory. */
+pyr_status pyr_spill_in_memory(pyr_spill *spill, uint64_t capacity, pyr_error *error);
+
+/* The file has no name once it is open, so it goes with the process however that ends. */
+pyr_status pyr_spill_in_folder(pyr_spill *spill, const char *folder, pyr_error *error);
+
+pyr_status pyr_spill_append(pyr_spill *spill, const void *bytes, size_t size, pyr_error *error);
+
+/* For a spill buffer in a file: lengthens it with zeros, and writes over any part of it from any
+ * thread. */
+pyr_status pyr_spill_extend(pyr_spill *spill, uint64_t size, pyr_error *error);
+pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const void *bytes,
+                               size_t size, pyr_error *error);
+
+void pyr_spill_close(pyr_spill *spill);
+
+#endif

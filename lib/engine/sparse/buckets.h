@@ -1,0 +1,69 @@
+/* The neighbours of a layer, thrown into buckets by the leading bits of their keys.
+ *
+ * Making a neighbour costs less than touching fresh memory to hold it. So only a range of the
+ * buckets is filled at a time, and the neighbours are simply made again for the next range. That
+ * also bounds memory without writing any of them to disk. */
+#ifndef PYR_ENGINE_SPARSE_BUCKETS_H
+#define PYR_ENGINE_SPARSE_BUCKETS_H
+
+#include <stdatomic.h>
+
+#include "engine/engine.h"
+#include "engine/sparse/sieve.h"
+
+enum {
+    PYR_MAX_BUCKET_BITS = 12
+};
+
+typedef struct pyr_buckets {
+    const pyr_codec *codec;
+    const pyr_kernel *kernel;
+    const pyr_communicator *communicator;
+    size_t threads;
+    unsigned bits;
+    size_t reach; /* how many buckets should fit at once */
+    size_t first; /* the range that is filled */
+    size_t count;
+
+    /* Each thread appends to its own chain of blocks for each bucket. */
+    uint64_t *arena;
+    uint32_t *earlier; /* by block: 1 + the block before it in its chain, or 0 */
+    size_t block_words;
+    size_t block_count;
+    atomic_size_t blocks_used;
+    struct pyr_filler *fillers;
+    pyr_pool pool;
+} pyr_buckets;
+
+/* The length of a bucket's prefix when there are this many neighbours. */
+unsigned pyr_bucket_bits(double neighbours);
+
+/* The memory in which the buckets work best, and the least in which they work at a bearable rate.
+ */
+double pyr_buckets_best_memory(const pyr_engine_setup *setup, double neighbours, size_t threads);
+double pyr_buckets_least_memory(const pyr_engine_setup *setup, double neighbours, size_t threads);
+
+/* Clear the buckets even if this fails. */
+pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_engine_setup *setup, size_t threads,
+                            uint64_t neighbours, double memory, pyr_error *error);
+
+/* Fills the buckets that follow those filled last, as many as fit. With several ranks, every rank
+ * fills the same range, and ends with all the records of the buckets that it owns. */
+pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
+                                 const pyr_hooks *hooks, pyr_error *error);
+
+/* Counts a bucket's records, and shows them to `visit` a block at a time unless it is NULL. */
+size_t pyr_buckets_visit(const pyr_buckets *buckets, size_t bucket,
+                         void (*visit)(void *context, const uint64_t *records, size_t count),
+                         void *context);
+
+/* False if there is no room for them. */
+bool pyr_buckets_add(pyr_buckets *buckets, size_t bucket, const uint64_t *records, size_t count);
+
+/* Starts the sieve on bucket `first + index`, and adds that bucket's records. */
+pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t index,
+                            pyr_error *error);
+
+void pyr_buckets_clear(pyr_buckets *buckets);
+
+#endif

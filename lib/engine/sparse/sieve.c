@@ -1,0 +1,142 @@
+#include "engine/sparse/sieve.h"
+
+#include "table/key.h"
+
+enum {
+    SLOTS_PER_RECORD = 3,
+    LOOKAHEAD = 12
+};
+
+static const uint64_t UNWANTED = (uint64_t)1 << 63;
+static const uint64_t EMPTY = UINT64_MAX;
+
+double pyr_sieve_bytes(size_t words, double count) {
+    return (SLOTS_PER_RECORD + 0.5) * count * (double)(words * sizeof(uint64_t));
+}
+
+static void empty_up_to(pyr_sieve *sieve, size_t end) {
+    if (end <= sieve->end)
+        return;
+    memset(pyr_list_at(&sieve->slots, sieve->end * sieve->words), 0xff,
+           (end - sieve->end) * sieve->words * sizeof(uint64_t));
+    sieve->end = end;
+}
+
+pyr_status pyr_sieve_start(pyr_sieve *sieve, size_t count, unsigned shared_bits, pyr_error *error) {
+    sieve->shared_bits = shared_bits;
+    sieve->homes = PYR_MIN(SLOTS_PER_RECORD * count, UINT32_MAX) + 1;
+    sieve->end = 0;
+    /* At worst every record starts at the last home. */
+    PYR_TRY(pyr_list_reserve(&sieve->slots, (sieve->homes + count + 3) * sieve->words, error));
+    empty_up_to(sieve, sieve->homes + 2);
+    return PYR_OK;
+}
+
+static size_t home_of(const pyr_sieve *sieve, uint64_t word) {
+    return (word << sieve->shared_bits >> 32) * sieve->homes >> 32;
+}
+
+/* Leaves the smaller in the slot and returns the larger, or EMPTY if they are the same. */
+static uint64_t settle(uint64_t *slot, uint64_t word) {
+    const uint64_t held = *slot;
+    const uint64_t smaller = PYR_MIN(held, word);
+    *slot = smaller;
+    return (held ^ word ^ smaller) | -(uint64_t)(held == word);
+}
+
+/* Two slots settle most records, and are worth taking without a branch. */
+static void add_narrow(pyr_sieve *sieve, const uint64_t *records, size_t count) {
+    const pyr_sieve self = *sieve;
+    uint64_t *slots = self.slots.items;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(slots + home_of(&self, records[PYR_MIN(i + LOOKAHEAD, count - 1)]));
+        uint64_t *slot = slots + home_of(&self, records[i]);
+        uint64_t carried = settle(slot + 1, settle(slot, records[i] & ~UNWANTED));
+        if (__builtin_expect(carried != EMPTY, 0)) {
+            for (slot += 2; carried != EMPTY; slot++)
+                carried = settle(slot, carried);
+            empty_up_to(sieve, (size_t)(slot - slots) + 1);
+        }
+    }
+}
+
+/* The first slot that is not below the record. Sets `record` to the form that slots hold. */
+static uint64_t *seek(const pyr_sieve *sieve, uint64_t *record, const uint64_t *given) {
+    const size_t words = sieve->words;
+    memcpy(record, given, words * sizeof *record);
+    record[0] &= ~UNWANTED;
+    uint64_t *slot = pyr_list_at(&sieve->slots, home_of(sieve, record[0]) * words);
+    while (slot[0] != EMPTY && ((slot[0] & ~UNWANTED) != record[0]
+                                    ? (slot[0] & ~UNWANTED) < record[0]
+                                    : pyr_record_compare(slot + 1, record + 1, words - 1) < 0))
+        slot += words;
+    return slot;
+}
+
+static void add_wide(pyr_sieve *sieve, const uint64_t *given) {
+    const size_t words = sieve->words;
+    uint64_t record[PYR_MAX_KEY_WORDS];
+    uint64_t *slot = seek(sieve, record, given);
+    if (pyr_record_compare(slot, record, words) == 0)
+        return;
+    uint64_t *gap = slot;
+    while (gap[0] != EMPTY)
+        gap += words;
+    memmove(slot + words, slot, (size_t)(gap - slot) * sizeof *slot);
+    memcpy(slot, record, words * sizeof *slot);
+    empty_up_to(sieve, (size_t)(gap - (uint64_t *)sieve->slots.items) / words + 2);
+}
+
+void pyr_sieve_add(pyr_sieve *sieve, const uint64_t *records, size_t count) {
+    if (sieve->words == 1)
+        add_narrow(sieve, records, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            add_wide(sieve, records + i * sieve->words);
+}
+
+static void strike_narrow(pyr_sieve self, const uint64_t *records, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t word = records[i] & ~UNWANTED;
+        uint64_t *slot = (uint64_t *)self.slots.items + home_of(&self, word);
+        slot += (*slot & ~UNWANTED) < word;
+        while ((*slot & ~UNWANTED) < word)
+            slot++;
+        *slot |= (uint64_t)(*slot == word) << 63;
+    }
+}
+
+void pyr_sieve_strike(pyr_sieve *sieve, const uint64_t *records, size_t count) {
+    if (sieve->words == 1) {
+        strike_narrow(*sieve, records, count);
+        return;
+    }
+    uint64_t record[PYR_MAX_KEY_WORDS];
+    for (size_t i = 0; i < count; i++) {
+        uint64_t *slot = seek(sieve, record, records + i * sieve->words);
+        if (pyr_record_compare(slot, record, sieve->words) == 0)
+            slot[0] |= UNWANTED;
+    }
+}
+
+static inline __attribute__((always_inline)) size_t compact(uint64_t *slots, size_t end,
+                                                            uint64_t top_bit, size_t words) {
+    size_t count = 0;
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < end; i++) {
+        const uint64_t first = slots[i * words];
+        slots[count * words] = first | top_bit;
+        for (size_t word = 1; word < words; word++)
+            slots[count * words + word] = slots[i * words + word];
+        count += ~first >> 63;
+    }
+    return count;
+}
+
+size_t pyr_sieve_finish(pyr_sieve *sieve, uint64_t top_bit) {
+    return sieve->words == 1 ? compact(sieve->slots.items, sieve->end, top_bit, 1)
+                             : compact(sieve->slots.items, sieve->end, top_bit, sieve->words);
+}
+
+void pyr_sieve_clear(pyr_sieve *sieve) {
+    pyr_list_clear(&sieve->slots);
+}

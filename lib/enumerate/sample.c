@@ -1,0 +1,146 @@
+/* A small layer is sampled by taking the keys that follow a seeded point. The dense engine could
+ * not afford to compute the key of every state in a large one, but such a layer is a fair share of
+ * the whole orbit: there it is quicker to draw states at random until enough have fallen in it. */
+#include "enumerate/sample.h"
+
+#include "base/parallel.h"
+#include "puzzle/colouring.h"
+#include "table/descent.h"
+
+enum {
+    INSTANCES_PER_TASK = 4
+};
+
+void pyr_instances_clear(pyr_instances *instances) {
+    pyr_list_clear(&instances->list);
+    pyr_pool_clear(&instances->pool);
+}
+
+bool pyr_sample_draws(double size, uint64_t total, size_t count) {
+    return total != UINT64_MAX && count > 0 && size * size >= 4 * (double)count * (double)total;
+}
+
+static pyr_status draw(pyr_picker *picker, pyr_map *drawn, pyr_engine *engine,
+                       const pyr_chain *chain, pyr_error *error) {
+    const pyr_codec *codec = engine->setup.codec;
+    pyr_random random = pyr_random_stream(engine->setup.seed, 1 + engine->table.depth);
+    pyr_colour colouring[PYR_MAX_POINTS];
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    pyr_copy(colouring, codec->problem->action.colouring, chain->degree);
+    while (drawn->count < picker->limit) {
+        bool held = false;
+        pyr_chain_apply_random(colouring, chain, &random);
+        PYR_TRY(engine->type->holds(engine, &held, colouring, error));
+        if (held && pyr_key_encode(key, codec, colouring) && pyr_map_get(drawn, key) == 0) {
+            PYR_TRY(pyr_map_put(drawn, key, 1, error));
+            PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
+        }
+    }
+    return PYR_OK;
+}
+
+static pyr_status add_picked(pyr_instances *instances, pyr_picker *picker, const pyr_engine *engine,
+                             bool hardest, pyr_error *error) {
+    const pyr_problem *problem = engine->setup.codec->problem;
+    pyr_colour *colouring = NULL;
+    PYR_TAKE(colouring, &instances->pool, picker->heap.count * problem->stickers, error);
+    pyr_picker_sort(picker);
+    for (size_t i = 0; i < picker->heap.count; i++, colouring += problem->stickers) {
+        pyr_instance instance = {
+            .depth = engine->table.depth, .hardest = hardest, .colouring = colouring};
+        pyr_text text = {0};
+        pyr_key_decode(colouring, engine->setup.codec, pyr_picker_key(picker, i));
+        pyr_colouring_write(&text, &problem->puzzle, colouring);
+        PYR_TRY(pyr_text_keep(&instance.state, &instances->pool, &text, error));
+        PYR_TRY(pyr_list_append(&instances->list, &instance, 1, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
+                            size_t count, bool hardest, pyr_error *error) {
+    const pyr_engine_setup *setup = &engine->setup;
+    if (count == 0)
+        return PYR_OK;
+    pyr_picker picker = pyr_picker_of(setup->codec, count, setup->seed);
+    pyr_map drawn = pyr_map_of(setup->codec->words + 1);
+    const double size = (double)engine->table.layers[engine->table.depth];
+    pyr_status status = pyr_sample_draws(size, setup->total, count)
+                            ? draw(&picker, &drawn, engine, chain, error)
+                            : engine->type->pick(engine, &picker, error);
+    if (status == PYR_OK)
+        status = add_picked(instances, &picker, engine, hardest, error);
+    pyr_map_clear(&drawn);
+    pyr_picker_clear(&picker);
+    return status;
+}
+
+typedef struct solving {
+    pyr_instances *instances;
+    pyr_engine *engine;
+    bool flushing;
+    pyr_descent *descents; /* by worker */
+    pyr_step *paths;
+    pyr_lock pool_lock;
+} solving;
+
+static pyr_status keep_text(const char **kept, solving *self, pyr_text *text, pyr_error *error) {
+    pyr_lock_take(&self->pool_lock);
+    const pyr_status status = pyr_text_keep(kept, &self->instances->pool, text, error);
+    pyr_lock_release(&self->pool_lock);
+    return status;
+}
+
+static pyr_status solve_one(solving *self, size_t worker, size_t index, pyr_error *error) {
+    const pyr_problem *problem = self->engine->setup.codec->problem;
+    pyr_instance *instance = pyr_list_at(&self->instances->list, index);
+    pyr_descent *descent = &self->descents[worker];
+    pyr_step *path = self->paths + worker * self->engine->table.depth;
+    PYR_TRY(pyr_descent_first(path, descent, instance->colouring, instance->depth, error));
+    if (!pyr_problem_is_solved_by(problem, instance->colouring, path, instance->depth))
+        return pyr_no_way_down(error);
+    pyr_text text = {0};
+    pyr_problem_write_path(&text, problem, path, instance->depth);
+    PYR_TRY(keep_text(&instance->solution, self, &text, error));
+    mpz_t count;
+    mpz_init(count);
+    const pyr_status status =
+        pyr_descent_count(count, descent, instance->colouring, instance->depth, error);
+    if (status == PYR_OK)
+        pyr_text_integer(&text, count);
+    mpz_clear(count);
+    return status == PYR_OK ? keep_text(&instance->solutions, self, &text, error) : status;
+}
+
+static pyr_status run_task(void *context, size_t worker, size_t task, pyr_error *error) {
+    solving *self = context;
+    if (task > 0)
+        return solve_one(self, worker, task - 1, error);
+    return self->flushing ? self->engine->type->flush(self->engine, error) : PYR_OK;
+}
+
+static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_error *error) {
+    const pyr_engine *engine = self->engine;
+    PYR_TAKE(self->paths, pool, threads * engine->table.depth, error);
+    PYR_TAKE(self->descents, pool, threads, error);
+    for (size_t i = 0; i < threads; i++)
+        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, &engine->table, error));
+    return pyr_parallel(&(pyr_tasks){.count = 1 + self->instances->list.count,
+                                     .work = run_task,
+                                     .commit = NULL,
+                                     .context = self},
+                        threads, error);
+}
+
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,
+                               pyr_error *error) {
+    const size_t threads =
+        PYR_MIN(engine->setup.resources.threads, 1 + instances->list.count / INSTANCES_PER_TASK);
+    solving self = {.instances = instances, .engine = engine, .flushing = flushing};
+    pyr_pool pool = {0};
+    const pyr_status status = solve_all(&self, &pool, threads, error);
+    for (size_t i = 0; self.descents != NULL && i < threads; i++)
+        pyr_descent_clear(&self.descents[i]);
+    pyr_pool_clear(&pool);
+    return status;
+}

@@ -1,0 +1,42 @@
+/* Choosing positions from a layer, and solving them. The choice depends on the problem, the layer
+ * and the seed, and never on the engine. */
+#ifndef PYR_ENUMERATE_SAMPLE_H
+#define PYR_ENUMERATE_SAMPLE_H
+
+#include "engine/engine.h"
+
+typedef struct pyr_instance {
+    size_t depth;
+    bool hardest; /* otherwise a sample */
+    const char *state;
+    const char *solution;  /* NULL until solved, as is the next */
+    const char *solutions; /* how many shortest ones there are, in decimal */
+    const pyr_colour *colouring;
+} pyr_instance;
+
+typedef struct pyr_instances {
+    pyr_list list; /* of pyr_instance */
+    pyr_pool pool;
+} pyr_instances;
+
+static inline pyr_instances pyr_instances_empty(void) {
+    return (pyr_instances){.list = pyr_list_of(sizeof(pyr_instance))};
+}
+
+/* Leaves the instances empty and usable. */
+void pyr_instances_clear(pyr_instances *instances);
+
+/* Whether choosing `count` from a layer of this size asks the engine what it holds. */
+bool pyr_sample_draws(double size, uint64_t total, size_t count);
+
+/* Adds `count` classes of the engine's newest layer, or all of it if it has no more, uniformly at
+ * random. `chain` is that of the problem's group, if the total is known. */
+pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
+                            size_t count, bool hardest, pyr_error *error);
+
+/* Gives each instance its first shortest solution, replayed, and the number of them. If `flushing`,
+ * one of the threads flushes the engine meanwhile, since that is mostly a wait for the disk. */
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,
+                               pyr_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* The kernel on 256-bit vectors. Only these functions are compiled for AVX2. */
+#include "kernel/kernel.h"
+
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2")))
+#define KERNEL pyr_kernel_avx2
+#define KERNEL_NAME "avx2"
+
+typedef uint64_t vector __attribute__((vector_size(32), may_alias));
+
+TARGET static inline vector zip_low(vector a, vector b) {
+    return (vector)_mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+}
+
+TARGET static inline vector zip_high(vector a, vector b) {
+    return (vector)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+}
+
+TARGET static inline vector load_apart(const char *bytes, size_t gap) {
+    return (vector)_mm256_loadu2_m128i((const __m128i *)(bytes + gap), (const __m128i *)bytes);
+}
+
+#include "kernel/body.inc"
+
+#endif

@@ -1,0 +1,24 @@
+/* What a problem is called, and what makes two problems the same however they were typed. */
+#ifndef PYR_PUZZLE_CATALOGUE_DESCRIPTION_H
+#define PYR_PUZZLE_CATALOGUE_DESCRIPTION_H
+
+#include "puzzle/problem.h"
+
+typedef struct pyr_description {
+    /* The target, the direction and every move, in full. Equal text means the same problem. */
+    const char *definition;
+    /* The re-paint's name or digest, then whichever rules are not the defaults. */
+    const char *name;
+    /* Rules in one fixed spelling that open the problem again. */
+    pyr_rules rules;
+    const char *repaint_name; /* NULL if it has none */
+    const char *repaint_cycles;
+    pyr_pool pool;
+} pyr_description;
+
+/* Clear the description even if this fails. */
+pyr_status pyr_description_init(pyr_description *description, const pyr_problem *problem,
+                                pyr_error *error);
+void pyr_description_clear(pyr_description *description);
+
+#endif

@@ -1,0 +1,118 @@
+#include "solve/fringe.h"
+
+#include "base/parallel.h"
+#include "table/batch.h"
+
+static const double BEST_BYTES_PER_NEIGHBOUR = 2;
+static const double BYTES_PER_THREAD = 1 << 16;
+
+typedef struct building {
+    const pyr_fringe *fringe;
+    const pyr_codec *codec;
+    const pyr_keyset *layer;
+    const pyr_resources *resources;
+} building;
+
+/* Lanes that are empty set some bits too. A Bloom filter can bear that. */
+typedef struct worker_state {
+    const pyr_fringe *fringe;
+    pyr_batch batch;
+    pyr_slice *states;
+    uint64_t *heads;
+    uint64_t *fetched; /* the heads before those, whose words are on their way from memory */
+} worker_state;
+
+double pyr_fringe_least_bytes(double neighbours, const pyr_resources *resources) {
+    return neighbours + BYTES_PER_THREAD * (double)(resources->threads + 1);
+}
+
+/* Inserts the heads that were fetched, while fetching the new ones. */
+static void advance(worker_state *worker) {
+    const pyr_fringe fringe = *worker->fringe;
+    for (size_t slot = 0; slot < PYR_LANES; slot++) {
+        const uint64_t head = worker->fetched[slot];
+        worker->fetched[slot] = worker->heads[slot];
+        __builtin_prefetch((const void *)pyr_fringe_word(&fringe, worker->heads[slot]), 0, 2);
+        atomic_fetch_or_explicit(pyr_fringe_word(&fringe, head), pyr_fringe_bits(head),
+                                 memory_order_relaxed);
+    }
+}
+
+static void insert_neighbours(worker_state *worker) {
+    pyr_batch *batch = &worker->batch;
+    const pyr_shape *shape = &batch->codec->shape;
+    pyr_slice filled;
+    pyr_batch_to_states(worker->states, &filled, batch);
+    for (size_t move = 0; move < batch->codec->problem->move_count; move++) {
+        batch->kernel->move_to_keys(batch->keys, worker->states,
+                                    batch->codec->away + move * shape->end, shape);
+        batch->kernel->to_words(worker->heads, batch->keys + shape->end - 64);
+        advance(worker);
+    }
+}
+
+static pyr_status take_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
+                            pyr_error *error) {
+    worker_state *worker = context;
+    (void)error;
+    for (size_t done = 0; done < count;) {
+        done += pyr_batch_add(&worker->batch, top, records + done * worker->batch.codec->words,
+                              count - done);
+        if (worker->batch.count == PYR_LANES)
+            insert_neighbours(worker);
+    }
+    return PYR_OK;
+}
+
+static pyr_status scan_piece(const building *self, pyr_prefix piece, pyr_pool *pool,
+                             pyr_keyset_buffers *buffers, pyr_error *error) {
+    worker_state worker = {.fringe = self->fringe};
+    PYR_TRY(pyr_batch_init(&worker.batch, pool, self->codec, self->resources->kernel, error));
+    PYR_TAKE(worker.states, pool, self->codec->shape.end, error);
+    PYR_TAKE(worker.heads, pool, PYR_LANES, error);
+    PYR_TAKE(worker.fetched, pool, PYR_LANES, error);
+    PYR_TRY(pyr_keyset_scan(self->layer, piece,
+                            &(pyr_visitor){.visit = take_keys, .context = &worker}, buffers,
+                            error));
+    if (worker.batch.count > 0)
+        insert_neighbours(&worker);
+    advance(&worker);
+    return PYR_OK;
+}
+
+static pyr_status insert_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
+    const building *self = context;
+    if (thread == 0)
+        PYR_TRY(pyr_hooks_poll(&self->resources->hooks, NULL, error));
+    pyr_pool pool = {0};
+    pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
+    const pyr_status status =
+        scan_piece(self, (pyr_prefix){.bits = pyr_keyset_task_bits(self->layer), .number = piece},
+                   &pool, &buffers, error);
+    pyr_keyset_buffers_clear(&buffers);
+    pyr_pool_clear(&pool);
+    return status;
+}
+
+pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_keyset *layer,
+                           double neighbours, double bytes, const pyr_resources *resources,
+                           pyr_error *error) {
+    const double taken = PYR_MIN(bytes - BYTES_PER_THREAD * (double)resources->threads,
+                                 BEST_BYTES_PER_NEIGHBOUR * neighbours);
+    *fringe = (pyr_fringe){.count = (uint64_t)PYR_MIN(1 + taken / 8, (double)UINT32_MAX)};
+    PYR_TAKE(fringe->words, &fringe->pool, fringe->count, error);
+    building self = {.fringe = fringe, .codec = codec, .layer = layer, .resources = resources};
+    const pyr_tasks tasks = {.count = (size_t)1 << pyr_keyset_task_bits(layer),
+                             .work = insert_piece,
+                             .commit = NULL,
+                             .context = &self};
+    const pyr_status status = pyr_parallel(&tasks, resources->threads, error);
+    if (status != PYR_OK)
+        pyr_fringe_clear(fringe); /* half a fringe would hide solutions */
+    return status;
+}
+
+void pyr_fringe_clear(pyr_fringe *fringe) {
+    pyr_pool_clear(&fringe->pool);
+    *fringe = (pyr_fringe){0};
+}

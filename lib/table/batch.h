@@ -1,0 +1,31 @@
+/* 256 keys at a time, on their way into and out of slices. */
+#ifndef PYR_TABLE_BATCH_H
+#define PYR_TABLE_BATCH_H
+
+#include "table/key.h"
+
+typedef struct pyr_batch {
+    const pyr_codec *codec;
+    const pyr_kernel *kernel;
+    size_t count;    /* lanes that have been filled */
+    uint8_t *tops;   /* each key's first byte, at its lane's pyr_byte_slot */
+    uint64_t *words; /* PYR_LANES of each later word, at its lane's pyr_word_slot */
+    pyr_slice *keys;
+    uint8_t byte_slot[PYR_LANES]; /* those two functions, tabulated */
+    uint8_t word_slot[PYR_LANES];
+} pyr_batch;
+
+pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *codec,
+                          const pyr_kernel *kernel, pyr_error *error);
+
+/* Fills lanes with keys that share their first byte, given as `count` records of the later words.
+ * Returns how many there was room for. */
+size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, size_t count);
+
+/* Turns the keys that were added into states, marks their lanes, and empties the batch. */
+void pyr_batch_to_states(pyr_slice *states, pyr_slice *lanes, pyr_batch *batch);
+
+/* Transposes batch->keys into batch->tops and batch->words. */
+void pyr_batch_unslice(pyr_batch *batch);
+
+#endif

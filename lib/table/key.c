@@ -1,0 +1,188 @@
+#include "table/key.h"
+
+#include "base/number.h"
+
+/* The fields are the stickers' and then, in a puzzle of pieces, one for each piece. */
+typedef struct pyr_bit_field {
+    pyr_point sticker; /* whose colour gives the field its value */
+    size_t first_bit;
+    unsigned width;
+    uint16_t *code_of; /* by value: 1 + its code, or 0. Shared by an orbit, as is the next. */
+    uint16_t *value_of;
+} pyr_bit_field;
+
+static size_t value_in(const pyr_codec *codec, size_t field, const pyr_colour *colouring) {
+    const pyr_colour colour = colouring[codec->fields[field].sticker];
+    if (codec->facets == NULL)
+        return colour;
+    const size_t side = codec->facets[colour].side;
+    return field < codec->problem->stickers ? side == 0 : colour - side;
+}
+
+/* Lists the fields, and gives each sticker the field of its piece. */
+static pyr_status list_fields(pyr_codec *codec, pyr_point *piece_field, pyr_error *error) {
+    const pyr_puzzle *puzzle = &codec->problem->puzzle;
+    codec->facets = codec->problem->action.renaming ? NULL : puzzle->facets;
+    PYR_TAKE(codec->fields, &codec->pool, 2 * puzzle->stickers, error);
+    for (; codec->field_count < puzzle->stickers; codec->field_count++)
+        codec->fields[codec->field_count].sticker = (pyr_point)codec->field_count;
+    for (size_t index = 0; codec->facets != NULL && index < puzzle->sets.count; index++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, index);
+        for (size_t i = 0; i < set->pieces * set->sides; i++) {
+            if (i % set->sides == 0)
+                codec->fields[codec->field_count++].sticker = set->stickers[i];
+            piece_field[set->stickers[i]] = (pyr_point)(codec->field_count - 1);
+        }
+    }
+    return PYR_OK;
+}
+
+static void move_fields(pyr_point *from, const pyr_codec *codec, const pyr_point *piece_field,
+                        const pyr_point *perm) {
+    for (size_t field = 0; field < codec->field_count; field++) {
+        const pyr_point sticker = perm[codec->fields[field].sticker];
+        from[field] = field < codec->problem->stickers ? sticker : piece_field[sticker];
+    }
+}
+
+static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root, pyr_error *error) {
+    const pyr_action *action = &codec->problem->action;
+    const size_t values = action->colours + 1;
+    pyr_bit_field *field = &codec->fields[root];
+    PYR_TAKE(field->code_of, &codec->pool, 2 * values, error);
+    field->value_of = field->code_of + values;
+    for (size_t other = root; other < codec->field_count; other++)
+        if (pyr_orbit_root(forest, (pyr_point)other) == root)
+            field->code_of[value_in(codec, other, action->colouring)] = 1;
+    uint16_t count = 0;
+    for (size_t value = 0; value < values; value++) {
+        if (action->renaming ? value < action->colours : field->code_of[value] != 0) {
+            field->value_of[count] = (uint16_t)value;
+            field->code_of[value] = ++count;
+        }
+    }
+    field->width = pyr_bits_for(count);
+    return PYR_OK;
+}
+
+static void spread_move(uint16_t *bits, const pyr_codec *codec, const pyr_point *piece_field,
+                        const pyr_point *perm) {
+    pyr_point from[2 * PYR_MAX_POINTS];
+    move_fields(from, codec, piece_field, perm);
+    for (size_t field = 0; field < codec->field_count; field++)
+        for (size_t bit = 0; bit < codec->fields[field].width; bit++)
+            bits[codec->fields[field].first_bit + bit] =
+                (uint16_t)(codec->fields[from[field]].first_bit + bit);
+}
+
+static pyr_status size_fields(size_t *bits, pyr_codec *codec, const pyr_point *piece_field,
+                              pyr_error *error) {
+    const pyr_action *action = &codec->problem->action;
+    pyr_point forest[2 * PYR_MAX_POINTS];
+    pyr_point from[2 * PYR_MAX_POINTS];
+    pyr_perm_identity(forest, codec->field_count);
+    for (size_t g = 0; g < action->generator_count; g++) {
+        move_fields(from, codec, piece_field, pyr_action_generator(action, g));
+        pyr_orbits_join(forest, from, codec->field_count);
+    }
+    for (size_t index = 0; index < codec->field_count; index++) {
+        const pyr_bit_field *root = &codec->fields[pyr_orbit_root(forest, (pyr_point)index)];
+        pyr_bit_field *field = &codec->fields[index];
+        if (root == field)
+            PYR_TRY(make_palette(codec, forest, index, error));
+        *field = (pyr_bit_field){.sticker = field->sticker,
+                                 .first_bit = *bits,
+                                 .width = root->width,
+                                 .code_of = root->code_of,
+                                 .value_of = root->value_of};
+        *bits += field->width;
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_codec_init(pyr_codec *codec, const pyr_problem *problem, pyr_error *error) {
+    pyr_point piece_field[PYR_MAX_POINTS] = {0};
+    size_t bits = 0;
+    *codec = (pyr_codec){.problem = problem};
+    PYR_TRY(list_fields(codec, piece_field, error));
+    PYR_TRY(size_fields(&bits, codec, piece_field, error));
+    codec->words = bits <= 72 ? 1 : pyr_divide_up(bits - 8, 64);
+    const size_t end = 64 * codec->words + 8;
+    const bool renames = problem->action.renaming && bits > 0;
+    codec->shape = (pyr_shape){
+        .first = end - bits, .end = end, .colours = renames ? problem->action.colours : 0};
+    for (size_t field = 0; field < codec->field_count; field++)
+        codec->fields[field].first_bit += end - bits;
+    PYR_TAKE(codec->toward, &codec->pool, problem->move_count * end, error);
+    PYR_TAKE(codec->away, &codec->pool, problem->move_count * end, error);
+    for (size_t move = 0; move < problem->move_count; move++) {
+        spread_move(codec->toward + move * end, codec, piece_field, problem->moves[move].toward);
+        spread_move(codec->away + move * end, codec, piece_field, problem->moves[move].away);
+    }
+    return PYR_OK;
+}
+
+void pyr_codec_clear(pyr_codec *codec) {
+    pyr_pool_clear(&codec->pool);
+}
+
+/* `recent` holds the mixed bits so far, the latest in its top bit. */
+static uint64_t feedback(uint64_t recent) {
+    return (recent >> 63 ^ recent >> (64 - PYR_MIX_NEAR) ^ recent >> (64 - PYR_MIX_FAR) ^
+            recent >> (64 - PYR_MIX_REACH)) &
+           1;
+}
+
+bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *colouring) {
+    const pyr_problem *problem = codec->problem;
+    pyr_colour renamed[PYR_MAX_POINTS];
+    if (problem->action.renaming) {
+        pyr_normalise(renamed, NULL, colouring, problem->stickers, problem->action.colours);
+        colouring = renamed;
+    }
+    uint64_t recent = 0;
+    size_t bit = codec->shape.first;
+    key[codec->words] = 0;
+    for (size_t index = 0; index < codec->field_count; index++) {
+        const pyr_bit_field *field = &codec->fields[index];
+        uint64_t code = field->code_of[value_in(codec, index, colouring)];
+        if (code-- == 0)
+            return false;
+        for (unsigned left = field->width; left > 0; left--, code >>= 1) {
+            recent = recent >> 1 | (code ^ feedback(recent)) << 63;
+            if (++bit % 64 == 0)
+                key[codec->words + 1 - bit / 64] = recent;
+        }
+    }
+    key[0] = recent >> 56;
+    return true;
+}
+
+/* The piece's stickers hold their marks, and its own field has the colour of its side 0. */
+static void colour_piece(pyr_colour *stickers, const pyr_codec *codec, pyr_colour first) {
+    const pyr_facet *facet = &codec->facets[first];
+    const size_t sides = pyr_puzzle_set(&codec->problem->puzzle, facet->set)->sides;
+    size_t marked = 0;
+    while (marked + 1 < sides && stickers[marked] == 0)
+        marked++;
+    for (size_t side = 0; side < sides; side++)
+        stickers[side] = (pyr_colour)(first + (side + sides - marked) % facet->period);
+}
+
+void pyr_key_decode(pyr_colour *colouring, const pyr_codec *codec, const uint64_t *key) {
+    uint64_t recent = 0;
+    size_t bit = codec->shape.first;
+    for (size_t index = 0; index < codec->field_count; index++) {
+        const pyr_bit_field *field = &codec->fields[index];
+        uint64_t code = 0;
+        for (unsigned place = 0; place < field->width; place++, bit++) {
+            const uint64_t mixed = key[codec->words - bit / 64] >> bit % 64 & 1;
+            code |= (mixed ^ feedback(recent)) << place;
+            recent = recent >> 1 | mixed << 63;
+        }
+        if (index < codec->problem->stickers)
+            colouring[index] = field->value_of[code];
+        else
+            colour_piece(colouring + field->sticker, codec, field->value_of[code]);
+    }
+}

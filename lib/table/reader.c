@@ -1,0 +1,208 @@
+#include "table/reader.h"
+
+#include "base/number.h"
+
+enum {
+    MAX_RECENT = 1 << 14
+};
+
+pyr_status pyr_no_way_down(pyr_error *error) {
+    return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a position has no way down");
+}
+
+pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr_table *table,
+                           pyr_error *error) {
+    *reader = (pyr_reader){.codec = codec,
+                           .table = table,
+                           .buffers = pyr_keyset_buffers_empty(),
+                           .recent = pyr_map_of(1 + codec->words)};
+    const bool keyed = table->encoding == PYR_KEYS;
+    if (keyed ? table->part_count != 2 * (table->depth + 1) : table->part_count <= PYR_MATRIX_PARTS)
+        return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a part is missing");
+    return keyed ? PYR_OK : pyr_locator_init(&reader->locator, codec->problem, table->parts, error);
+}
+
+void pyr_reader_clear(pyr_reader *reader) {
+    pyr_locator_clear(&reader->locator);
+    pyr_keyset_buffers_clear(&reader->buffers);
+    pyr_map_clear(&reader->recent);
+}
+
+pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_table *table,
+                           size_t depth, pyr_error *error) {
+    return pyr_keyset_open(keys, codec, &table->parts[2 * depth], &table->parts[2 * depth + 1],
+                           error);
+}
+
+/* Searches the layers of keys from `first` to `last`. */
+static pyr_status find_key(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
+                           size_t first, size_t last, pyr_error *error) {
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    *depth = PYR_NO_DEPTH;
+    if (!pyr_key_encode(key, reader->codec, colouring))
+        return PYR_OK;
+    for (size_t layer = first; layer <= last && *depth == PYR_NO_DEPTH; layer++) {
+        pyr_keyset keys;
+        bool found = false;
+        PYR_TRY(pyr_table_layer(&keys, reader->codec, reader->table, layer, error));
+        PYR_TRY(pyr_keyset_contains(&found, &keys, key, &reader->buffers, error));
+        *depth = found ? layer : PYR_NO_DEPTH;
+    }
+    return PYR_OK;
+}
+
+size_t pyr_node_bytes(const pyr_codec *codec) {
+    return pyr_divide_up(codec->problem->stickers * sizeof(pyr_colour), sizeof(pyr_cell)) *
+           sizeof(pyr_cell);
+}
+
+pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour *colouring,
+                            pyr_error *error) {
+    if (reader->table->matrix != NULL)
+        return pyr_locate(&node->cell, &reader->locator, colouring, error);
+    pyr_copy(node->colouring, colouring, reader->codec->problem->stickers);
+    return PYR_OK;
+}
+
+void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *node, size_t move) {
+    const pyr_problem *problem = reader->codec->problem;
+    if (reader->table->matrix != NULL)
+        next->cell = pyr_matrix_move(reader->table->matrix, &node->cell, move);
+    else
+        pyr_pull(next->colouring, node->colouring, problem->moves[move].toward, problem->stickers);
+}
+
+void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
+    const pyr_table *table = reader->table;
+    const size_t moves = reader->codec->problem->move_count;
+    for (size_t move = 0; table->matrix != NULL && move < moves; move++) {
+        const pyr_cell cell = pyr_matrix_move(table->matrix, &node->cell, move);
+        const uint64_t byte = pyr_cell_number(&reader->locator.grid, cell) / 8;
+        __builtin_prefetch(table->matrix->row_moves + cell.row * moves);
+        for (size_t part = PYR_MATRIX_PARTS; part < table->part_count; part++)
+            if (table->parts[part].data != NULL)
+                __builtin_prefetch((const uint8_t *)table->parts[part].data + byte);
+    }
+}
+
+void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *node) {
+    memset(name, 0, (1 + reader->codec->words) * sizeof *name);
+    if (reader->table->matrix != NULL)
+        name[0] = pyr_cell_number(&reader->locator.grid, node->cell);
+    else
+        (void)pyr_key_encode(name, reader->codec, node->colouring);
+}
+
+#define NOT_WANTED(code) ((code) | (uint64_t)1 << 40)
+
+/* What a matrix says of a node. */
+typedef struct reading {
+    uint64_t code;
+    bool is_target;
+} reading;
+
+/* Given a code that is `wanted`, it stops at the first bit that differs, and gives NOT_WANTED. */
+static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node *node,
+                              uint64_t wanted, pyr_error *error) {
+    const pyr_table *table = reader->table;
+    pyr_cell cell = {0};
+    if (table->matrix != NULL)
+        cell = node->cell;
+    else
+        PYR_TRY(pyr_locate(&cell, &reader->locator, node->colouring, error));
+    const uint64_t number = pyr_cell_number(&reader->locator.grid, cell);
+    *found = (reading){.code = 0, .is_target = number == 0};
+    for (size_t part = table->part_count; cell.row != PYR_NO_ROW && part-- > PYR_MATRIX_PARTS;) {
+        const uint8_t *byte = NULL;
+        PYR_TRY(pyr_source_view(&byte, &reader->buffers.index, &table->parts[part], number / 8, 1,
+                                error));
+        found->code = found->code << 1 | (*byte >> number % 8 & 1U);
+        if (wanted != 0 && found->code != wanted >> (part - PYR_MATRIX_PARTS)) {
+            found->code = NOT_WANTED(wanted);
+            break;
+        }
+    }
+    return PYR_OK;
+}
+
+/* Finding a depth and then a path asks the same questions twice, at four chunks each. */
+static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *node,
+                            uint64_t wanted, pyr_error *error) {
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    if (reader->table->matrix != NULL || !pyr_key_encode(key, reader->codec, node->colouring))
+        return read_planes(found, reader, node, wanted, error);
+    const uint64_t known = pyr_map_get(&reader->recent, key);
+    *found = (reading){.code = known >> 2, .is_target = known >> 1 & 1};
+    if (known != 0 && (found->code < NOT_WANTED(0) || found->code == NOT_WANTED(wanted)))
+        return PYR_OK;
+    if (reader->recent.count == MAX_RECENT)
+        pyr_map_clear(&reader->recent);
+    PYR_TRY(read_planes(found, reader, node, wanted, error));
+    return pyr_map_put(&reader->recent, key, found->code << 2 | (uint64_t)found->is_target << 1 | 1,
+                       error);
+}
+
+/* A move that can be undone changes the depth by at most one, so the residue tells whether it
+ * leads down. If none of those does, the one remaining move must. */
+static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
+                            const pyr_node *node, pyr_error *error) {
+    const pyr_problem *problem = reader->codec->problem;
+    const uint64_t wanted = found->code == 1 ? 3 : found->code - 1;
+    pyr_reader_look_ahead(reader, node);
+    for (int reversible = 1; reversible >= 0; reversible--) {
+        for (size_t move = 0; move < problem->move_count; move++) {
+            if (problem->moves[move].reversible != reversible)
+                continue;
+            pyr_reader_move(next, reader, node, move);
+            PYR_TRY(read_code(found, reader, next, wanted, error));
+            if (found->code == wanted)
+                return PYR_OK;
+        }
+    }
+    return pyr_no_way_down(error);
+}
+
+/* Counts the steps down from a node of a table of residues. */
+static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *node, reading found,
+                          pyr_error *error) {
+    pyr_node steps[2];
+    for (*depth = 0; !found.is_target; node = &steps[(*depth)++ % 2])
+        PYR_TRY(*depth < reader->table->depth
+                    ? step_down(&steps[*depth % 2], &found, reader, node, error)
+                    : pyr_no_way_down(error));
+    return PYR_OK;
+}
+
+pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
+                            pyr_error *error) {
+    const pyr_table *table = reader->table;
+    if (table->encoding == PYR_KEYS)
+        return find_key(depth, reader, colouring, 0, table->depth, error);
+    pyr_node node;
+    reading found;
+    PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
+    PYR_TRY(read_code(&found, reader, &node, 0, error));
+    *depth = found.code == 0 ? PYR_NO_DEPTH : found.code - 1;
+    if (found.code == 0 || table->encoding == PYR_MATRIX_DEPTH)
+        return PYR_OK;
+    return descend(depth, reader, &node, found, error);
+}
+
+pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
+                            bool close, pyr_error *error) {
+    const pyr_table *table = reader->table;
+    size_t at = PYR_NO_DEPTH;
+    if (table->encoding == PYR_KEYS) {
+        PYR_TRY(find_key(&at, reader, node->colouring, depth, depth, error));
+    } else {
+        reading found;
+        PYR_TRY(read_code(&found, reader, node, pyr_depth_code(table->encoding, depth), error));
+        at = found.code == pyr_depth_code(table->encoding, depth) ? depth : PYR_NO_DEPTH;
+        /* The same residue may lie three layers up, if the table goes that far. */
+        if (at == depth && table->encoding == PYR_MATRIX_MOD3 && !close &&
+            depth + 3 <= table->depth)
+            PYR_TRY(descend(&at, reader, node, found, error));
+    }
+    *there = at == depth;
+    return PYR_OK;
+}
