@@ -19,19 +19,15 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-# Empty if the compiler has no OpenMP; `make OPENMP=` builds without it. Tried on first use, which
-# is after `setup` has installed the compiler.
-OPENMP ?= $(eval OPENMP := $(shell echo 'int main(void) { return 0; }' | \
-	$(CC) -fopenmp -x c -o /dev/null - 2>/dev/null && echo -fopenmp))$(OPENMP)
-
 # Homebrew keeps its packages off the compiler's paths.
 BREW := $(if $(filter Darwin,$(shell uname -s)),$(shell brew --prefix 2>/dev/null))
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
-LIBS = $(OPENMP) $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -lm -pthread $(LDLIBS)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(OPENMP) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+LIBS = $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -ljansson $(if $(BREW),-liconv) -lm -pthread $(LDLIBS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) \
+	-MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
@@ -42,7 +38,13 @@ embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g
 run_tests = @RUNNER='$(RUNNER)' bash tests/run.sh $(BUILD)
 variant = +@$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
 
+# The number in the shared library's name goes up only if a program built earlier would break.
 LIBRARY = $(BUILD)/libpyramid.a
+SONAME = $(if $(BREW),libpyramid.0.dylib,libpyramid.so.0)
+SHARED_LIBRARY = $(BUILD)/$(SONAME)
+SHARED = $(if $(BREW),-dynamiclib -install_name @rpath/$(SONAME),-shared -Xlinker -soname=$(SONAME))
+LIBRARY_OBJECTS = $(call objects,lib/*/*.c lib/*/*/*.c) \
+	$(addprefix $(BUILD)/sql/,schema.o views.o migrations.o)
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
 MPI_TOOL = $(BUILD)/bin/pyramid-enumerate-mpi
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
@@ -59,7 +61,7 @@ MPI_PATHS = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show 2>/dev
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
-all: $(TOOLS)
+all: $(TOOLS) $(SHARED_LIBRARY)
 mpi: $(MPI_TOOL)
 
 setup:
@@ -72,19 +74,26 @@ $(BUILD)/%.o: %.c
 $(BUILD)/%.o: $(BUILD)/%.c
 	$(COMPILE)
 
-# The library carries the schema and the views as arrays of bytes.
+# The library carries the schema, the views and the migrations as arrays of bytes.
 $(BUILD)/sql/%.c: sql/%.sql
 	@mkdir -p $(@D)
 	cat $< | $(call embed,pyr_sql_$*)
+
+$(BUILD)/sql/migrations.c: $(sort $(wildcard sql/migrations/*.sql))
+	@mkdir -p $(@D)
+	for file in $^; do cat "$$file"; printf '\0'; done | $(call embed,pyr_sql_migrations)
 
 # A tool carries the files of its kit/, in the form that tools/common/assets.h reads.
 $(BUILD)/assets/%.c: $$(call kit_of,$$*)
 	@mkdir -p $(@D)
 	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | $(call embed,$*_assets)
 
-$(LIBRARY): $(call objects,lib/*/*.c lib/*/*/*.c) $(BUILD)/sql/schema.o $(BUILD)/sql/views.o
+$(LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
+
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
+	$(LINK) $(SHARED)
 
 $(TOOLS): $(BUILD)/bin/pyramid-%: $$(call tool_objects,$$*)
 	@mkdir -p $(@D)
@@ -124,7 +133,7 @@ test-arm:
 		CFLAGS='-O2 -Werror' test
 
 fuzz: all
-	$(variant) CC=clang OPENMP= $(BUILD)/$@/tests/fuzz/parsers \
+	$(variant) CC=clang $(BUILD)/$@/tests/fuzz/parsers \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 	@bash tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS)
 
@@ -138,8 +147,9 @@ atlas-full: atlas
 	@sh tools/scripts/atlas.sh $(BUILD)/bin full
 
 lint: $(SOURCES:%=$(BUILD)/tidy/%.ok)
+	sh tools/scripts/includes.sh
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
-	$(CC) $(LANGUAGE) $(MPI_PATHS) $(WARNINGS) $(OPENMP) -Werror -fsyntax-only $(SOURCES)
+	$(CC) $(LANGUAGE) $(MPI_PATHS) $(WARNINGS) -Werror -fsyntax-only $(SOURCES)
 
 $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy
 	@mkdir -p $(@D)
@@ -151,7 +161,8 @@ format:
 
 install: all
 install uninstall:
-	RUNNER='$(RUNNER)' sh tools/scripts/install.sh $@ '$(DESTDIR)' '$(PREFIX)' '$(BUILD)' $(VERSION) '$(LIBS)'
+	RUNNER='$(RUNNER)' sh tools/scripts/install.sh $@ '$(DESTDIR)' '$(PREFIX)' '$(BUILD)' $(VERSION) \
+		'$(LIBS)' $(SONAME)
 
 dist:
 	rm -rf $(BUILD)/dist

@@ -1,4 +1,5 @@
--- Format version 1. The tables are private to the tools; queries should use views.sql.
+-- Format version 2. The tables are private to the tools; queries should use views.sql.
+-- A change here or to a view needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
 
@@ -31,7 +32,10 @@ CREATE TABLE run (
     seed           TEXT,
     version        TEXT,
     command        TEXT,
-    seconds        REAL NOT NULL DEFAULT 0
+    seconds        REAL NOT NULL DEFAULT 0,
+    -- JSON that fixes what the run means. Both are NULL in a run that comes from format 1.
+    model          TEXT,                  -- what `source` was read as; lib/puzzle/catalogue/model.h
+    descriptor     TEXT                   -- how to read the table; lib/table/descriptor.h
 );
 
 -- A run has one name or more. The earliest is its own, and the others are aliases.
@@ -63,7 +67,7 @@ CREATE TABLE instance (
     PRIMARY KEY (run_id, depth, hardest, state)
 ) WITHOUT ROWID;
 
--- A table is a list of byte strings, which its encoding gives a meaning.
+-- A table is a list of byte strings, which its descriptor gives a meaning.
 CREATE TABLE part (
     id     INTEGER PRIMARY KEY AUTOINCREMENT,
     owner  TEXT NOT NULL,                 -- the digest of a run's definition

@@ -1,14 +1,31 @@
-/* The searches of pyramid.h, on all the cores and memory that the process may use. */
+/* The single questions of pyramid.h, which need no handle. */
 #include <stdio.h>
 
+#include "api/handle.h"
 #include "enumerate/enumerate.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/colouring.h"
-#include "solve/solver.h"
+
+/* These functions are older than the later statuses, and keep to those that they document. */
+static pyr_status documented(pyr_status status) {
+    if (status == PYR_GAVE_UP || status == PYR_TOO_DEEP)
+        return PYR_LIMIT;
+    return status == PYR_INTERNAL ? PYR_DAMAGED : status;
+}
 
 static pyr_status usual_resources(pyr_resources *resources, pyr_error *error) {
-    *resources = (pyr_resources){
-        .kernel = NULL, .threads = pyr_machine_threads(), .memory = pyr_machine_memory()};
+    *resources = (pyr_resources){.threads = pyr_machine_threads(), .memory = pyr_machine_memory()};
     return pyr_kernel_choose(&resources->kernel, NULL, error);
+}
+
+pyr_status pyr_problem_open(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
+    static const pyr_rules defaults = {0};
+    return documented(
+        pyr_catalogue_problem(problem, rules != NULL ? rules : &defaults, PYR_OR_IGNORED(error)));
+}
+
+pyr_status pyr_count(pyr_counts *counts, const pyr_problem *problem, pyr_error *error) {
+    return documented(pyr_action_count(counts, &problem->action, NULL, PYR_OR_IGNORED(error)));
 }
 
 typedef struct tally {
@@ -16,58 +33,68 @@ typedef struct tally {
     size_t count;
 } tally;
 
-static void take_layer(void *context, size_t depth, uint64_t size, bool stored) {
+static void take_layer(void *context, size_t depth, uint64_t classes) {
     tally *self = context;
-    self->layers[depth] = size;
+    self->layers[depth] = classes;
     self->count = depth + 1;
-    (void)stored;
 }
 
-static pyr_status count_layers(tally *found, const pyr_analysis *analysis, size_t max_depth,
+static pyr_status count_layers(tally *found, pyr_analysis *analysis, size_t max_depth,
                                pyr_error *error) {
-    pyr_job job = {.max_depth = max_depth};
-    pyr_plan plan;
-    PYR_TRY(usual_resources(&job.resources, error));
-    PYR_TRY(pyr_plan_make(&plan, analysis, &job, error));
+    pyr_plan plan = {.analysis = analysis,
+                     .job = {.max_depth = max_depth, .on_layer = take_layer, .context = found}};
+    PYR_TRY(usual_resources(&plan.resources, error));
+    PYR_TRY(pyr_plan_make(&plan, error));
     if (!pyr_plan_fits(&plan))
         return PYR_FAIL(error, PYR_LIMIT, "depth %zu does not fit in memory", max_depth);
-    return pyr_enumerate(&(pyr_enumeration){.analysis = analysis,
-                                            .job = &job,
-                                            .plan = &plan,
-                                            .announce = take_layer,
-                                            .context = found},
-                         error);
+    return pyr_enumerate(&plan, &(pyr_sink){0}, error);
 }
 
 pyr_status pyr_count_layers(uint64_t *layers, size_t *count, const pyr_problem *problem,
                             size_t max_depth, pyr_error *error) {
     pyr_analysis analysis;
     tally found = {.layers = layers};
-    pyr_status status = pyr_analysis_init(&analysis, problem, error);
-    if (status == PYR_OK)
-        status = count_layers(&found, &analysis, max_depth, error);
+    pyr_analysis_init(&analysis, problem, NULL);
+    const pyr_status status = count_layers(&found, &analysis, max_depth, PYR_OR_IGNORED(error));
     pyr_analysis_clear(&analysis);
     *count = found.count;
+    return documented(status);
+}
+
+static pyr_status solve(pyr_list *path, pyr_analysis *analysis, const char *state, size_t max_depth,
+                        pyr_error *error) {
+    pyr_colour position[PYR_MAX_POINTS];
+    pyr_resources resources;
+    pyr_solver *solver = NULL;
+    pyr_answer answer;
+    PYR_TRY(pyr_colouring_parse(position, state, &analysis->problem->puzzle, error));
+    PYR_TRY(usual_resources(&resources, error));
+    pyr_status status = pyr_solver_open(&solver, analysis, NULL, &resources, error);
+    if (status == PYR_OK)
+        status = pyr_solver_solve(&answer, solver, position, &(pyr_query){.max_depth = max_depth},
+                                  error);
+    if (status == PYR_OK)
+        status = pyr_solver_first(path, solver, error);
+    pyr_solver_close(solver);
     return status;
 }
 
 pyr_status pyr_solve(char *solution, size_t room, const pyr_problem *problem, const char *state,
                      size_t max_depth, pyr_error *error) {
-    pyr_solver_setup setup = {.problem = problem, .max_depth = max_depth};
-    pyr_colour position[PYR_MAX_POINTS];
-    pyr_solver *solver = NULL;
-    pyr_answer answer;
+    error = PYR_OR_IGNORED(error);
+    pyr_analysis analysis;
+    pyr_list path = pyr_list_of(sizeof(pyr_step));
     pyr_text text = {0};
-    PYR_TRY(pyr_colouring_parse(position, state, &problem->puzzle, error));
-    PYR_TRY(usual_resources(&setup.resources, error));
-    pyr_status status = pyr_solver_open(&solver, &setup, error);
-    if (status == PYR_OK)
-        status = pyr_solver_solve(&answer, solver, position, error);
-    if (status == PYR_OK)
-        status = pyr_solver_first(&text, NULL, solver, error);
+    pyr_analysis_init(&analysis, problem, NULL);
+    pyr_status status = solve(&path, &analysis, state, max_depth, error);
+    if (status == PYR_OK) {
+        pyr_problem_write_path(&text, problem, path.items, path.count);
+        status = pyr_text_check(&text, error);
+    }
     if (status == PYR_OK && (size_t)snprintf(solution, room, "%s", pyr_text_string(&text)) >= room)
         status = PYR_FAIL(error, PYR_LIMIT, "the solution takes %zu bytes", text.bytes.count + 1);
     pyr_text_clear(&text);
-    pyr_solver_close(solver);
-    return status;
+    pyr_list_clear(&path);
+    pyr_analysis_clear(&analysis);
+    return documented(status);
 }

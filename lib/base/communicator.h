@@ -1,4 +1,5 @@
-/* Processes that work on one run together. This is all that the library knows of MPI. */
+/* A communicator: the processes, or ranks, that work on one run together. This is all that the
+ * library knows of MPI. */
 #ifndef PYR_BASE_COMMUNICATOR_H
 #define PYR_BASE_COMMUNICATOR_H
 
@@ -17,11 +18,11 @@ enum {
 typedef struct pyr_communicator {
     size_t rank;
     size_t size;
-    size_t neighbours; /* ranks on this machine, this one included */
-    bool engaged;      /* the others have been given work, so only ending the job can stop them */
+    size_t local_ranks; /* on this machine, this one included */
+    bool engaged;       /* the others have been given work, so only ending the job can stop them */
     /* Sends to one rank while it receives from another; either may be PYR_NOBODY. */
-    void (*trade)(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
-                  size_t in_bytes);
+    void (*exchange)(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
+                     size_t in_bytes);
     /* Every rank calls it, and gets the sums over all of them. */
     void (*sum)(uint64_t *values, size_t count);
 } pyr_communicator;
@@ -34,10 +35,16 @@ typedef struct pyr_command {
         PYR_GROW,
         PYR_TAKE_LAYER
     } kind;
-    uint64_t details[3];
+    /* Of PYR_GROW. */
+    bool kept;     /* the layer will be expanded or read */
+    bool gathered; /* the leader is to have all of it */
+    /* Of PYR_TAKE_LAYER: the sizes of a stored layer. */
+    uint64_t index_bytes;
+    uint64_t segment_bytes;
+    uint64_t classes;
 } pyr_command;
 
-/* The leader gives an order, and the others call this to hear it. */
+/* The leader gives a command, and the others call this to hear it. */
 pyr_command pyr_broadcast(pyr_communicator *communicator, pyr_command command);
 
 /* These three accept NULL, for a process that works alone. The first is the most that a rank is

@@ -1,25 +1,29 @@
-/* How a caller follows long work, and stops it. */
+/* Calling a caller's hooks, which pyramid.h defines. Every function here accepts NULL for them. */
 #ifndef PYR_BASE_HOOKS_H
 #define PYR_BASE_HOOKS_H
 
-#include <stdbool.h>
-
 #include "base/error.h"
 
-typedef struct pyr_progress {
-    size_t depth;    /* the layer being built, or the length being tried */
-    double fraction; /* of that step */
-    double done;     /* states generated or probed in that step */
-} pyr_progress;
+bool pyr_hooks_should_stop(const pyr_hooks *hooks);
 
-/* Either function may be NULL. They are called by one thread at a time. */
-typedef struct pyr_hooks {
-    void (*report)(void *context, const pyr_progress *progress);
-    bool (*should_stop)(void *context);
-    void *context;
-} pyr_hooks;
-
-/* Reports progress, if there is any to report, and fails with PYR_CANCELLED if asked to stop. */
+/* Reports progress unless it is NULL, and fails with PYR_CANCELLED if asked to stop. */
 pyr_status pyr_hooks_poll(const pyr_hooks *hooks, const pyr_progress *progress, pyr_error *error);
+
+void pyr_hooks_notice(const pyr_hooks *hooks, const char *format, ...) PYR_PRINTF(2, 3);
+
+/* Hooks that only stop, for work that is a small part of what is being reported, or that several
+ * threads do at once. */
+pyr_hooks pyr_hooks_silent(const pyr_hooks *hooks);
+
+/* Work that is worth finishing is given a little longer after a request to stop. Set the first two
+ * members. */
+typedef struct pyr_grace {
+    const pyr_hooks *hooks;
+    double seconds;
+    _Atomic double deadline; /* 0 until the request has been seen */
+} pyr_grace;
+
+/* Silent hooks that stop only when the grace has run out. */
+pyr_hooks pyr_hooks_with_grace(pyr_grace *grace);
 
 #endif

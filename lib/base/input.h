@@ -4,14 +4,18 @@
 
 #include "base/text.h"
 
-/* Decodes UTF-8, UTF-16 or Latin-1 into UTF-8 with LF line ends. Byte-order marks and other
- * invisible characters are dropped, and every kind of space, tabs included, becomes a blank. */
+/* Decodes UTF-8 or UTF-16 into UTF-8 with LF line ends; a byte that is not UTF-8 is Latin-1.
+ * Byte-order marks and other invisible characters are dropped, and every kind of space, tabs
+ * included, becomes a blank. */
 pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error);
 
-/* Writes up to four bytes, and returns how many. */
-size_t pyr_utf8_encode(char *bytes, uint32_t code);
+/* Fails unless a name is one line of plain UTF-8, so that it stays text in every output. */
+pyr_status pyr_check_name(const char *name, pyr_error *error);
 
-/* Reads and decodes a file, or standard input if `path` is "-". Stops reading past `limit`. */
+/* Reads a file, or standard input if `path` is "-". Stops reading past `limit`. */
+pyr_status pyr_input_read_bytes(pyr_text *bytes, const char *path, size_t limit, pyr_error *error);
+
+/* The same, decoded. */
 pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error);
 
 /* What a message calls the file at `path`. */

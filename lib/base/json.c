@@ -1,141 +1,103 @@
 #include "base/json.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
+enum {
+    REAL_DIGITS = 15
+};
 
-typedef struct parser {
-    pyr_list *values;
-    pyr_cursor *cursor;
-    char *strings; /* no string is longer than its text, so one block holds them all */
-    pyr_error *error;
-} parser;
-
-static pyr_status unexpected(const parser *self, const char *wanted) {
-    const char found = *self->cursor->at;
-    return PYR_REJECT(self->cursor, self->cursor->at, self->error, "expected %s, found %s", wanted,
-                      found == '\0' ? "the end of the file" : pyr_byte_label(found).text);
+pyr_status pyr_json_failure(const json_error_t *fault, pyr_status status, pyr_error *error) {
+    if (*fault->text == '\0' || json_error_code(fault) == json_error_out_of_memory)
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading JSON");
+    return PYR_FAIL(error, status, "%s", fault->text);
 }
 
-static unsigned scan_escape(const char **at) {
-    char digits[5] = {0};
-    if ((*at)[0] != '\\' || (*at)[1] != 'u' || strspn(*at + 2, "0123456789abcdefABCDEF") < 4)
-        return 0;
-    memcpy(digits, *at + 2, 4);
-    *at += 6;
-    return (unsigned)strtoul(digits, NULL, 16);
+bool pyr_is_utf8(const char *string) {
+    json_error_t fault = {0};
+    json_t *value = json_pack_ex(&fault, 0, "s", string);
+    const bool valid = value != NULL || json_error_code(&fault) != json_error_invalid_utf8;
+    json_decref(value);
+    return valid;
 }
 
-static pyr_status read_escape(parser *self) {
-    static const char names[] = "\"\\/bfnrt";
-    const char **at = &self->cursor->at;
-    const char *simple = (*at)[1] != '\0' ? strchr(names, (*at)[1]) : NULL;
-    if (simple != NULL) {
-        *self->strings++ = "\"\\/\b\f\n\r\t"[simple - names];
-        *at += 2;
-        return PYR_OK;
+json_t *pyr_json_string(const char *string) {
+    if (string == NULL)
+        return json_null();
+    json_t *value = json_string(string);
+    if (value != NULL || pyr_is_utf8(string))
+        return value;
+    pyr_text ascii = {0};
+    for (const char *at = string; *at != '\0'; at++)
+        pyr_text_add(&ascii, (unsigned char)*at < 0x80 ? at : "?", 1);
+    value = pyr_json_take(&ascii);
+    pyr_text_clear(&ascii);
+    return value;
+}
+
+json_t *pyr_json_take(pyr_text *text) {
+    json_t *value = text->failed ? NULL : pyr_json_string(pyr_text_string(text));
+    pyr_text_reset(text);
+    return value;
+}
+
+json_t *pyr_json_number(uint64_t number) {
+    return number <= INT64_MAX ? json_integer((json_int_t)number) : json_real((double)number);
+}
+
+json_t *pyr_json_digits(mpz_srcptr count) {
+    if (count == NULL)
+        return json_null();
+    pyr_text digits = {0};
+    pyr_text_integer(&digits, count);
+    json_t *value = pyr_json_take(&digits);
+    pyr_text_clear(&digits);
+    return value;
+}
+
+json_t *pyr_json_numbers(const uint16_t *numbers, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        pyr_json_append(&array, json_integer(numbers[i]));
+    return array;
+}
+
+bool pyr_json_get_numbers(uint16_t *numbers, const json_t *array, size_t count, size_t bound) {
+    if (!json_is_array(array) || json_array_size(array) != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(array, i);
+        const double number = json_number_value(item);
+        if (!json_is_number(item) || number < 0 || number >= (double)bound)
+            return false;
+        numbers[i] = (uint16_t)number;
+        if (numbers[i] != number)
+            return false;
     }
-    unsigned code = scan_escape(at);
-    const unsigned low = code >> 10 == 0x36 ? scan_escape(at) : 0;
-    code = low >> 10 == 0x37 ? 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff)) : code;
-    if (code == 0 || code >> 11 == 0x1b)
-        return PYR_REJECT(self->cursor, *at, self->error,
-                          "a string has an escape that is not text");
-    self->strings += pyr_utf8_encode(self->strings, code);
-    return PYR_OK;
+    return true;
 }
 
-static pyr_status read_string(const char **string, parser *self) {
-    const char **at = &self->cursor->at;
-    if (pyr_cursor_peek(self->cursor) != '"')
-        return unexpected(self, "a string");
-    *string = self->strings;
-    for (++*at; **at != '"';) {
-        if (**at == '\0' || **at == '\n')
-            return unexpected(self, "the end of a string");
-        if (**at == '\\')
-            PYR_TRY(read_escape(self));
-        else
-            *self->strings++ = *(*at)++;
+void pyr_json_set(json_t **object, const char *key, json_t *value) {
+    if (json_object_set_new(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
     }
-    ++*at;
-    *self->strings++ = '\0';
-    return PYR_OK;
 }
 
-static pyr_status read_scalar(pyr_json *value, parser *self) {
-    const char *start = self->cursor->at;
-    const size_t length = strspn(start, "+-.0123456789Eaeflnrstu");
-    const char *digits_end = start;
-    value->number = pyr_scan_digits(&digits_end);
-    value->kind = length > 0 && digits_end == start + length ? PYR_JSON_NATURAL : PYR_JSON_OTHER;
-    const bool is_word =
-        (length == 4 && (strncmp(start, "true", 4) == 0 || strncmp(start, "null", 4) == 0)) ||
-        (length == 5 && strncmp(start, "false", 5) == 0);
-    if (!is_word &&
-        (!pyr_is_digit(start[*start == '-']) || strspn(start, "+-.0123456789Ee") != length))
-        return unexpected(self, "a value");
-    self->cursor->at += length;
-    return PYR_OK;
-}
-
-static pyr_status read_value(parser *self, const char *key, size_t nesting);
-
-static pyr_status read_items(uint64_t *count, parser *self, char closing, size_t nesting) {
-    pyr_cursor *cursor = self->cursor;
-    if (nesting == PYR_MAX_JSON_NESTING)
-        return PYR_REJECT(cursor, cursor->at, self->error, "values nest more than %d deep",
-                          PYR_MAX_JSON_NESTING);
-    for (cursor->at++; pyr_cursor_peek(cursor) != closing; ++*count) {
-        const char *key = NULL;
-        if (*count > 0 && *cursor->at != ',')
-            return unexpected(self, closing == '}' ? "',' or '}'" : "',' or ']'");
-        cursor->at += *count > 0;
-        if (closing == '}') {
-            PYR_TRY(read_string(&key, self));
-            if (pyr_cursor_peek(cursor) != ':')
-                return unexpected(self, "':'");
-            cursor->at++;
-        }
-        PYR_TRY(read_value(self, key, nesting + 1));
+void pyr_json_append(json_t **array, json_t *value) {
+    if (json_array_append_new(*array, value) != 0) {
+        json_decref(*array);
+        *array = NULL;
     }
-    cursor->at++;
-    return PYR_OK;
 }
 
-static pyr_status read_value(parser *self, const char *key, size_t nesting) {
-    const char first = pyr_cursor_peek(self->cursor);
-    const size_t index = self->values->count;
-    pyr_json value = {.kind = first == '{'   ? PYR_JSON_OBJECT
-                              : first == '[' ? PYR_JSON_ARRAY
-                                             : PYR_JSON_STRING,
-                      .place = self->cursor->at,
-                      .key = key};
-    PYR_TRY(pyr_list_append(self->values, &value, 1, self->error));
-    if (first == '{' || first == '[')
-        PYR_TRY(read_items(&value.number, self, first == '{' ? '}' : ']', nesting));
-    else
-        PYR_TRY(first == '"' ? read_string(&value.string, self) : read_scalar(&value, self));
-    value.extent = self->values->count - index;
-    *(pyr_json *)pyr_list_at(self->values, index) = value;
-    return PYR_OK;
+static int add_to_text(const char *bytes, size_t count, void *text) {
+    pyr_text_add(text, bytes, count);
+    return 0;
 }
 
-pyr_status pyr_json_read(pyr_list *values, pyr_pool *pool, pyr_cursor *cursor, pyr_error *error) {
-    parser self = {.values = values, .cursor = cursor, .strings = NULL, .error = error};
-    PYR_TAKE(self.strings, pool, strlen(cursor->at) + 1, error);
-    PYR_TRY(read_value(&self, NULL, 0));
-    return pyr_cursor_peek(cursor) == '\0' ? PYR_OK : unexpected(&self, "the end of the file");
-}
-
-const pyr_json *pyr_json_member(const pyr_json *object, const char *key) {
-    if (object->kind != PYR_JSON_OBJECT)
-        return NULL;
-    PYR_EACH_ITEM(member, object) {
-        if (strcmp(member->key, key) == 0)
-            return member;
-    }
-    return NULL;
+void pyr_json_write(pyr_text *text, json_t *value) {
+    const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(REAL_DIGITS);
+    if (value == NULL || json_dump_callback(value, add_to_text, text, flags) != 0)
+        text->failed = true;
+    json_decref(value);
 }

@@ -1,40 +1,42 @@
-/* JSON as a tree, in which each value knows its place so that a fault can be given its line.
- * SQLite's parser cannot say where a fault is. */
+/* JSON, which Jansson reads and writes.
+ *
+ * A value that could not be allocated is NULL. Adding NULL to a container frees the container and
+ * makes it NULL in turn, so a writer checks only once, at the end. */
 #ifndef PYR_BASE_JSON_H
 #define PYR_BASE_JSON_H
 
-#include "base/input.h"
+#include <jansson.h>
 
-enum {
-    PYR_MAX_JSON_NESTING = 32
-};
+#include "base/text.h"
 
-typedef enum pyr_json_kind {
-    PYR_JSON_OBJECT,
-    PYR_JSON_ARRAY,
-    PYR_JSON_STRING,
-    PYR_JSON_NATURAL, /* digits alone */
-    PYR_JSON_OTHER
-} pyr_json_kind;
+/* Describes why Jansson read nothing, and returns `status` unless it ran out of memory. */
+pyr_status pyr_json_failure(const json_error_t *fault, pyr_status status, pyr_error *error);
 
-/* Values lie in the order of the text, so a container's first item follows it. */
-typedef struct pyr_json {
-    pyr_json_kind kind;
-    const char *place;
-    const char *key; /* of a member */
-    const char *string;
-    uint64_t number; /* saturated; or how many items */
-    size_t extent;   /* values from this one to its next sibling */
-} pyr_json;
+bool pyr_is_utf8(const char *string);
 
-/* Reads all that is left at the cursor into `values`, a list of pyr_json. */
-pyr_status pyr_json_read(pyr_list *values, pyr_pool *pool, pyr_cursor *cursor, pyr_error *error);
+/* NULL gives null. A string that is not UTF-8, as a command line may be, loses its other bytes to
+ * question marks. */
+json_t *pyr_json_string(const char *string);
 
-/* NULL if there is no such member, or `object` is not an object. */
-const pyr_json *pyr_json_member(const pyr_json *object, const char *key);
+/* The text as a string. Empties the text. */
+json_t *pyr_json_take(pyr_text *text);
 
-#define PYR_EACH_ITEM(item, container)                                                             \
-    for (const pyr_json *(item) = (container) + 1; (item) < (container) + (container)->extent;     \
-         (item) += (item)->extent)
+json_t *pyr_json_number(uint64_t number);
+
+/* A count as a string of digits, since it may pass 2^53. NULL gives null. */
+json_t *pyr_json_digits(mpz_srcptr count);
+
+/* An array of points or colours. */
+json_t *pyr_json_numbers(const uint16_t *numbers, size_t count);
+
+/* False unless `array` is `count` whole numbers below `bound`. */
+bool pyr_json_get_numbers(uint16_t *numbers, const json_t *array, size_t count, size_t bound);
+
+/* Each of these takes the value over. */
+void pyr_json_set(json_t **object, const char *key, json_t *value);
+void pyr_json_append(json_t **array, json_t *value);
+
+/* Appends the value on one line. A NULL value makes the text fail. */
+void pyr_json_write(pyr_text *text, json_t *value);
 
 #endif

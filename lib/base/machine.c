@@ -3,12 +3,17 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
 
 #include "base/number.h"
 
@@ -29,14 +34,21 @@ static uint64_t number_in(const char *folder, const char *name, int index) {
     (void)fclose(file);
     for (; at != NULL && index > 0; index--) {
         at = strchr(at, ' ');
-        at = at == NULL ? NULL : at + 1;
+        if (at != NULL)
+            at++;
     }
     return at != NULL && pyr_is_digit(*at) ? pyr_scan_digits(&at) : UINT64_MAX;
 }
 
+/* Past memory.high a process is not killed, but it is slowed to a crawl. */
 static uint64_t memory_limit_in(const char *folder) {
-    const uint64_t unified = number_in(folder, "memory.max", 0);
-    return unified != UINT64_MAX ? unified : number_in(folder, "memory.limit_in_bytes", 0);
+    static const char *const files[] = {"memory.max", "memory.high", "memory.limit_in_bytes"};
+    uint64_t tightest = UINT64_MAX;
+    for (size_t i = 0; i < PYR_COUNT(files); i++) {
+        const uint64_t limit = number_in(folder, files[i], 0);
+        tightest = PYR_MIN(tightest, limit);
+    }
+    return tightest;
 }
 
 static uint64_t core_limit_in(const char *folder) {
@@ -90,7 +102,18 @@ static uint64_t allowed_memory(void) {
     return group_limit("memory", memory_limit_in);
 }
 
+static bool is_in_memory(const char *folder) {
+    struct statfs system;
+    return statfs(folder, &system) == 0 &&
+           (system.f_type == TMPFS_MAGIC || (uint32_t)system.f_type == RAMFS_MAGIC);
+}
+
 #else
+
+static bool is_in_memory(const char *folder) {
+    (void)folder;
+    return false;
+}
 
 static uint64_t allowed_cores(void) {
     return UINT64_MAX;
@@ -102,20 +125,19 @@ static uint64_t allowed_memory(void) {
 
 #endif
 
+/* Clusters set OMP_NUM_THREADS to say how many threads any program should use. */
 size_t pyr_machine_threads(void) {
-#ifdef _OPENMP
-    const uint64_t most = PYR_MAX_THREADS;
-#else
-    const uint64_t most = 1;
-#endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    const uint64_t allowed = allowed_cores();
-    const uint64_t cores = PYR_MIN(online > 0 ? (uint64_t)online : 1, allowed);
-    return PYR_MAX(1, PYR_MIN(cores, most));
+    const char *setting = getenv("OMP_NUM_THREADS");
+    uint64_t threads = setting != NULL ? pyr_scan_digits(&setting) : 0;
+    if (threads == 0) {
+        const long online = sysconf(_SC_NPROCESSORS_ONLN);
+        const uint64_t allowed = allowed_cores();
+        threads = PYR_MIN(online > 0 ? (uint64_t)online : 1, allowed);
+    }
+    return PYR_MAX(1, PYR_MIN(threads, PYR_MAX_THREADS));
 }
 
 uint64_t pyr_machine_memory(void) {
-
     const long pages = sysconf(_SC_PHYS_PAGES);
     const uint64_t installed =
         pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 1024 * PYR_MIB;
@@ -137,7 +159,8 @@ pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error
     if (!S_ISDIR(entry.st_mode))
         return PYR_FAIL(error, PYR_IO, "%s is not a folder", folder);
     *disk = (pyr_disk){.device = (uint64_t)entry.st_dev,
-                       .free = (uint64_t)system.f_bavail * system.f_frsize};
+                       .free = (uint64_t)system.f_bavail * system.f_frsize,
+                       .in_memory = is_in_memory(folder)};
     return PYR_OK;
 }
 

@@ -8,7 +8,7 @@ enum {
     PYR_MAX_THREADS = 1024
 };
 
-/* The cores left by affinity and control groups; 1 in a build without OpenMP. */
+/* $OMP_NUM_THREADS, or else the cores left by affinity and control groups. */
 size_t pyr_machine_threads(void);
 
 /* Three quarters of the memory left by the machine, control groups and resource limits. */
@@ -17,6 +17,7 @@ uint64_t pyr_machine_memory(void);
 typedef struct pyr_disk {
     uint64_t device;
     uint64_t free;
+    bool in_memory; /* as on tmpfs, so that what is written there takes memory */
 } pyr_disk;
 
 pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error);

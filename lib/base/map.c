@@ -65,7 +65,8 @@ uint64_t pyr_map_get(const pyr_map *map, const uint64_t *key) {
 pyr_status pyr_map_put(pyr_map *map, const uint64_t *key, uint64_t value, pyr_error *error) {
     PYR_TRY(pyr_map_reserve(map, map->count + 1, error));
     uint64_t *slot = slot_for(map, key);
-    map->count += slot[0] == 0;
+    if (slot[0] == 0)
+        map->count++;
     slot[0] = value;
     memcpy(slot + 1, key, map->words * sizeof *key);
     return PYR_OK;

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -38,7 +39,8 @@ pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error) {
             size += place * (*at - '0');
         }
     }
-    at += *at == ' ';
+    if (*at == ' ')
+        at++;
     const char *unit = *at == '\0' ? NULL : strchr(units, toupper((unsigned char)*at));
     if (unit != NULL) {
         size *= (double)((uint64_t)1024 << (10 * (unit - units)));
@@ -47,6 +49,14 @@ pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error) {
     if ((*at != '\0' && strcasecmp(at, "B") != 0) || size < 1 || size > 0x1p62)
         return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' is not a size such as 512M or 8G", text);
     *bytes = (uint64_t)size;
+    return PYR_OK;
+}
+
+pyr_status pyr_parse_seconds(double *seconds, const char *text, pyr_error *error) {
+    char *end = NULL;
+    *seconds = strtod(text, &end);
+    if (*end != '\0' || !(*seconds > 0 && *seconds < 0x1p64))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' is not a time in seconds", text);
     return PYR_OK;
 }
 

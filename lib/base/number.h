@@ -17,6 +17,9 @@ pyr_status pyr_parse_number(uint64_t *value, const char *text, uint64_t least, u
 /* Reads a size such as 512M, 1.5G or 2GiB. Units are powers of 1024. */
 pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error);
 
+/* Reads a time in seconds, such as 2 or 0.25, which is more than 0. */
+pyr_status pyr_parse_seconds(double *seconds, const char *text, pyr_error *error);
+
 /* A short string returned by value, for use as a printf argument. */
 typedef struct pyr_label {
     char text[32];

@@ -1,27 +1,30 @@
+/* The threads are started here rather than by OpenMP, which ends the process when it cannot start
+ * one. */
 #include "base/parallel.h"
 
 #include <sched.h>
-#include <stdbool.h>
 #include <time.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 
 enum {
-    YIELDS_BEFORE_SLEEP = 200
+    YIELDS_BEFORE_SLEEP = 200,
+    STACK_BYTES = 8 << 20 /* as much as a main thread usually has */
 };
 
-typedef struct team {
+/* What the threads of one call share. */
+typedef struct queue {
     const pyr_tasks *tasks;
     pyr_error *error;
-    atomic_size_t workers;
-    atomic_size_t finished;
+    atomic_size_t helpers; /* threads that have taken a number, besides the caller's */
     atomic_size_t started;
     atomic_size_t committed;
     atomic_int status;
-} team;
+} queue;
 
-/* After a long wait the other thread has most likely lost its core. Yielding keeps this core busy,
- * and only sleeping lets the system hand it over. */
+/* A turn usually comes within microseconds, too soon to be worth blocking for. After a long wait
+ * the other thread has most likely lost its core, and only sleeping lets it have this one. */
 static void give_way(size_t tries) {
     if (tries < YIELDS_BEFORE_SLEEP)
         (void)sched_yield();
@@ -29,62 +32,71 @@ static void give_way(size_t tries) {
         (void)nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
 }
 
-static bool has_failed(team *crew) {
-    return atomic_load(&crew->status) != PYR_OK;
+static bool has_failed(queue *self) {
+    return atomic_load(&self->status) != PYR_OK;
 }
 
-static pyr_status commit_in_turn(team *crew, size_t worker, size_t task, pyr_error *error) {
-    for (size_t tries = 0; atomic_load(&crew->committed) != task; tries++) {
-        if (has_failed(crew))
+static pyr_status commit_in_turn(queue *self, size_t thread, size_t task, pyr_error *error) {
+    for (size_t tries = 0; atomic_load(&self->committed) != task; tries++) {
+        if (has_failed(self))
             return PYR_OK;
         give_way(tries);
     }
-    PYR_TRY(crew->tasks->commit(crew->tasks->context, worker, task, error));
-    atomic_store(&crew->committed, task + 1);
+    PYR_TRY(self->tasks->commit(self->tasks->context, thread, task, error));
+    atomic_store(&self->committed, task + 1);
     return PYR_OK;
 }
 
-static void work(team *crew) {
-    (void)atomic_load(&crew->workers); /* for ThreadSanitizer: see work_together */
-    const size_t worker = atomic_fetch_add(&crew->workers, 1);
-    const pyr_tasks *tasks = crew->tasks;
-    pyr_error error;
-    while (!has_failed(crew)) {
-        const size_t task = atomic_fetch_add(&crew->started, 1);
-        if (task >= tasks->count)
-            break;
-        pyr_status status = tasks->work(tasks->context, worker, task, &error);
-        if (status == PYR_OK && tasks->commit != NULL)
-            status = commit_in_turn(crew, worker, task, &error);
-        int clean = PYR_OK;
-        if (status != PYR_OK && atomic_compare_exchange_strong(&crew->status, &clean, (int)status))
-            *crew->error = error;
-    }
-    atomic_fetch_add(&crew->finished, 1);
+static pyr_status run_task(queue *self, size_t thread, size_t task, pyr_error *error) {
+    const pyr_tasks *tasks = self->tasks;
+    const pyr_progress progress = {.activity = tasks->activity,
+                                   .fraction = (double)task / (double)tasks->count};
+    const bool reports = thread == 0 && tasks->activity != NULL;
+    PYR_TRY(pyr_hooks_poll(tasks->hooks, reports ? &progress : NULL, error));
+    PYR_TRY(tasks->work(tasks->context, thread, task, error));
+    return tasks->commit != NULL ? commit_in_turn(self, thread, task, error) : PYR_OK;
 }
 
-/* ThreadSanitizer cannot see into OpenMP, so it is shown the start and the end through atomics. */
-__attribute__((no_sanitize("thread"))) static void work_together(team *crew, int size) {
-#ifdef _OPENMP
-#pragma omp parallel num_threads(size) if (size > 1)
-#endif
-    work(crew);
-    (void)size;
+static void work(queue *self, size_t thread) {
+    pyr_error error;
+    while (!has_failed(self)) {
+        const size_t task = atomic_fetch_add(&self->started, 1);
+        if (task >= self->tasks->count)
+            return;
+        const pyr_status status = run_task(self, thread, task, &error);
+        int clean = PYR_OK;
+        if (status != PYR_OK && atomic_compare_exchange_strong(&self->status, &clean, (int)status))
+            *self->error = error;
+    }
+}
+
+static void *help(void *context) {
+    queue *self = context;
+    work(self, 1 + atomic_fetch_add(&self->helpers, 1));
+    return NULL;
+}
+
+/* Returns how many were started. */
+static size_t start_helpers(pthread_t *helpers, size_t wanted, queue *self) {
+    pthread_attr_t attributes;
+    size_t count = 0;
+    if (wanted == 0 || pthread_attr_init(&attributes) != 0)
+        return 0;
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    while (count < wanted && pthread_create(&helpers[count], &attributes, help, self) == 0)
+        count++;
+    (void)pthread_attr_destroy(&attributes);
+    return count;
 }
 
 pyr_status pyr_parallel(const pyr_tasks *tasks, size_t threads, pyr_error *error) {
-    team crew = {.tasks = tasks, .error = error};
-    atomic_store(&crew.workers, 0);
-    work_together(&crew, (int)PYR_MAX(1, PYR_MIN(threads, tasks->count)));
-    (void)atomic_load(&crew.finished);
-    return (pyr_status)atomic_load(&crew.status);
-}
-
-void pyr_lock_take(pyr_lock *lock) {
-    for (size_t tries = 0; atomic_exchange(&lock->held, true); tries++)
-        give_way(tries);
-}
-
-void pyr_lock_release(pyr_lock *lock) {
-    atomic_store(&lock->held, false);
+    queue self = {.tasks = tasks, .error = error};
+    pthread_t helpers[PYR_MAX_THREADS];
+    threads = PYR_MIN(threads, tasks->count);
+    threads = PYR_MIN(threads, PYR_MAX_THREADS);
+    const size_t count = start_helpers(helpers, threads > 0 ? threads - 1 : 0, &self);
+    work(&self, 0);
+    for (size_t i = 0; i < count; i++)
+        (void)pthread_join(helpers[i], NULL);
+    return (pyr_status)atomic_load(&self.status);
 }

@@ -2,6 +2,7 @@
 #ifndef PYR_BASE_SOURCE_H
 #define PYR_BASE_SOURCE_H
 
+#include "base/hooks.h"
 #include "base/memory.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are little-endian");
@@ -12,6 +13,7 @@ typedef struct pyr_source {
     /* Safe to call from several threads. */
     pyr_status (*read)(void *context, void *buffer, uint64_t offset, size_t size, pyr_error *error);
     void *context;
+    bool checked; /* `read` holds what it fetches to a checksum */
 } pyr_source;
 
 static inline pyr_source pyr_source_on(const void *data, uint64_t size) {
@@ -25,5 +27,16 @@ pyr_status pyr_source_read(void *buffer, const pyr_source *source, uint64_t offs
 /* The same without a copy where none is needed. `buffer` is a list of bytes to read into. */
 pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *buffer, const pyr_source *source,
                            uint64_t offset, size_t size, pyr_error *error);
+
+/* Copies out the first `size` bytes, which may be very many. `hooks` may be NULL. */
+pyr_status pyr_source_load(void *buffer, const pyr_source *source, uint64_t size,
+                           const pyr_hooks *hooks, pyr_error *error);
+
+/* Takes the next bytes of a stream. */
+typedef pyr_status pyr_consumer(void *context, const void *bytes, size_t size, pyr_error *error);
+
+/* Gives a consumer all of a source, in order. `hooks` may be NULL. */
+pyr_status pyr_source_copy(pyr_consumer *consume, void *context, const pyr_source *source,
+                           const pyr_hooks *hooks, pyr_error *error);
 
 #endif

@@ -8,8 +8,7 @@
 #include "base/text.h"
 
 static pyr_status scratch_fault(const char *action, const char *folder, pyr_error *error) {
-    const pyr_status status = errno == ENOSPC ? PYR_LIMIT : PYR_IO;
-    return PYR_FAIL(error, status, "cannot %s a scratch file in %s: %s", action, folder,
+    return PYR_FAIL(error, PYR_IO, "cannot %s a scratch file in %s: %s", action, folder,
                     strerror(errno));
 }
 
@@ -65,7 +64,7 @@ pyr_status pyr_spill_append(pyr_spill *spill, const void *bytes, size_t size, py
     if (spill->folder != NULL)
         PYR_TRY(pyr_spill_overwrite(spill, spill->source.size, bytes, size, error));
     else if (size > spill->capacity - spill->source.size)
-        return PYR_FAIL(error, PYR_DAMAGED, "a layer is larger than its proven bound");
+        return PYR_FAIL(error, PYR_INTERNAL, "a layer is larger than its proven bound");
     else
         memcpy(spill->memory + spill->source.size, bytes, size);
     spill->source.size += size;
@@ -74,9 +73,9 @@ pyr_status pyr_spill_append(pyr_spill *spill, const void *bytes, size_t size, py
 
 pyr_status pyr_spill_extend(pyr_spill *spill, uint64_t size, pyr_error *error) {
     spill->source.size += size;
-    return ftruncate(spill->file, (off_t)spill->source.size) == 0
-               ? PYR_OK
-               : scratch_fault("write", spill->folder, error);
+    if (ftruncate(spill->file, (off_t)spill->source.size) != 0)
+        return scratch_fault("write", spill->folder, error);
+    return PYR_OK;
 }
 
 void pyr_spill_close(pyr_spill *spill) {

@@ -1,4 +1,4 @@
-/* Bytes that are written and then read: in memory, or in a scratch file. */
+/* A spill buffer: bytes that are written and then read, in memory or in a scratch file. */
 #ifndef PYR_BASE_SPILL_H
 #define PYR_BASE_SPILL_H
 

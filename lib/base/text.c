@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Returns room for `count` bytes and a terminator at the end of the text, or NULL. */
-static char *room_for(pyr_text *text, size_t count) {
+static char *space_for(pyr_text *text, size_t count) {
     pyr_error ignored;
     text->bytes.size = 1;
     text->failed = text->failed || pyr_list_reserve(&text->bytes, count + 1, &ignored) != PYR_OK;
@@ -12,7 +12,7 @@ static char *room_for(pyr_text *text, size_t count) {
 }
 
 void pyr_text_add(pyr_text *text, const char *bytes, size_t count) {
-    char *end = room_for(text, count);
+    char *end = space_for(text, count);
     if (end == NULL)
         return;
     memcpy(end, bytes, count);
@@ -30,7 +30,7 @@ void pyr_text_vprintf(pyr_text *text, const char *format, va_list arguments) {
     const int count = vsnprintf(NULL, 0, format, copy);
     va_end(copy);
     text->failed = text->failed || count < 0;
-    char *end = room_for(text, (size_t)count);
+    char *end = space_for(text, (size_t)count);
     if (end == NULL)
         return;
     (void)vsnprintf(end, (size_t)count + 1, format, arguments);
@@ -45,28 +45,9 @@ void pyr_text_printf(pyr_text *text, const char *format, ...) {
 }
 
 void pyr_text_integer(pyr_text *text, const mpz_t value) {
-    char *end = room_for(text, mpz_sizeinbase(value, 10) + 1);
+    char *end = space_for(text, mpz_sizeinbase(value, 10) + 1);
     if (end != NULL)
         text->bytes.count += strlen(mpz_get_str(end, 10, value));
-}
-
-void pyr_text_json(pyr_text *text, const char *string) {
-    if (string == NULL) {
-        pyr_text_put(text, "null");
-        return;
-    }
-    pyr_text_put(text, "\"");
-    for (const char *at = string; *at != '\0'; at++) {
-        if (*at == '"' || *at == '\\')
-            pyr_text_printf(text, "\\%c", *at);
-        else if (*at == '\n')
-            pyr_text_put(text, "\\n");
-        else if ((unsigned char)*at < ' ')
-            pyr_text_printf(text, "\\u%04x", (unsigned)*at);
-        else
-            pyr_text_add(text, at, 1);
-    }
-    pyr_text_put(text, "\"");
 }
 
 void pyr_text_markup(pyr_text *text, const char *string, bool markdown) {

@@ -55,7 +55,8 @@ static void *pass_messages_on(void *context) {
 /* Posts the message being filled, if it holds anything, and waits until at most `most` are left. */
 static pyr_status post(pyr_async_sink *self, size_t most, pyr_error *error) {
     (void)pthread_mutex_lock(&self->mutex);
-    self->posted += self->status == PYR_OK && self->messages[self->posted % self->count].size > 0;
+    if (self->status == PYR_OK && self->messages[self->posted % self->count].size > 0)
+        self->posted++;
     (void)pthread_cond_broadcast(&self->changed);
     while (self->posted - self->passed > most && self->status == PYR_OK)
         (void)pthread_cond_wait(&self->changed, &self->mutex);

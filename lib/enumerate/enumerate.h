@@ -19,25 +19,16 @@ typedef struct pyr_sink {
     pyr_part_sink parts;
     pyr_status (*publish)(void *context, const pyr_checkpoint *checkpoint, pyr_error *error);
     void *context;
+    size_t first_checkpoint; /* none is wanted at a lesser depth */
 } pyr_sink;
 
-typedef struct pyr_enumeration {
-    const pyr_analysis *analysis;
-    const pyr_job *job;
-    const pyr_plan *plan;
-    pyr_sink sink;
-    const pyr_table *stored; /* to carry on from, or NULL; see pyr_can_resume */
-    size_t first_checkpoint; /* none is made at a lesser depth */
-    /* Optional. Hears of each layer as it is found, and of the last one that is taken over. */
-    void (*announce)(void *context, size_t depth, uint64_t size, bool stored);
-    void *context;
-} pyr_enumeration;
+/* Carries out a plan that fits. There is a checkpoint at the end, and one on PYR_CANCELLED if its
+ * positions can be found within a second. Those in between are spaced so that they take at most a
+ * tenth of the run's time. Several ranks make one at every layer, since any of them may fail. */
+pyr_status pyr_enumerate(const pyr_plan *plan, const pyr_sink *sink, pyr_error *error);
 
-/* Whether the engine can take over a stored table. */
-bool pyr_can_resume(pyr_method method, const pyr_table *stored);
-
-/* Makes a checkpoint at the end, on PYR_CANCELLED, and as often in between as a tenth of the time
- * pays for. A team makes one at every layer, since any of its ranks may fail. */
-pyr_status pyr_enumerate(const pyr_enumeration *enumeration, pyr_error *error);
+/* Carries out a plan that has `lists_last_layer`, and lists the layer at the job's depth. */
+pyr_status pyr_enumerate_and_list(const pyr_plan *plan, const pyr_state_visitor *visitor,
+                                  pyr_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "engine/dense/dense.h"
 #include "engine/sparse/sparse.h"
-#include "enumerate/sample.h"
 
 enum {
     DEEPEST_GUESS = 4096, /* past this depth, a bound is taken to be the whole orbit */
@@ -13,137 +12,188 @@ enum {
 static const double HOPELESS = 1e30;    /* states */
 static const double STORE_SLACK = 1.03; /* the database's own pages */
 static const double STORE_LOG = 40 * PYR_MIB;
+static const uint64_t SMALLEST_ASYNC_SINK = 2 * PYR_MIB;
 static const uint64_t LARGEST_ASYNC_SINK = 64 * PYR_MIB;
 
-const char *pyr_method_name(pyr_method method) {
-    static const char *const names[] = {
-        [PYR_AUTO] = "auto", [PYR_DENSE] = "dense", [PYR_SPARSE] = "sparse"};
-    return names[method];
-}
+/* Of two that are equally good, the earlier is chosen. */
+static const pyr_engine_type *const ENGINES[] = {&pyr_sparse_engine, &pyr_dense_engine};
 
-pyr_status pyr_analysis_init(pyr_analysis *analysis, const pyr_problem *problem, pyr_error *error) {
-    *analysis = (pyr_analysis){.problem = problem, .total = UINT64_MAX};
-    const pyr_status status = pyr_orbit_init(&analysis->orbit, &problem->action, error);
-    if (status != PYR_OK && status != PYR_LIMIT)
-        return status;
-    const pyr_counts *counts = &analysis->orbit.counts;
-    analysis->counted = status == PYR_OK;
-    if (analysis->counted && mpz_fits_ulong_p(counts->classes)) {
-        analysis->total = mpz_get_ui(counts->classes);
-        PYR_TRY(pyr_split_find(&analysis->split, problem, &analysis->orbit, error));
+pyr_status pyr_engine_named(const pyr_engine_type **engine, const char *name, pyr_error *error) {
+    *engine = NULL;
+    if (name == NULL || strcmp(name, "auto") == 0)
+        return PYR_OK;
+    for (size_t i = 0; i < PYR_COUNT(ENGINES); i++) {
+        if (strcmp(name, ENGINES[i]->name) == 0) {
+            *engine = ENGINES[i];
+            return PYR_OK;
+        }
     }
-    PYR_TRY(pyr_codec_init(&analysis->codec, problem, error));
-    return pyr_pairs_init(&analysis->pairs, problem, error);
+    return PYR_FAIL(error, PYR_BAD_INPUT, "the engine is auto, dense or sparse, not '%.60s'", name);
 }
 
-void pyr_analysis_clear(pyr_analysis *analysis) {
-    pyr_pairs_clear(&analysis->pairs);
-    pyr_codec_clear(&analysis->codec);
-    pyr_orbit_clear(&analysis->orbit);
+/* Samples come with their solutions, so they need a table. */
+static size_t samples_of(const pyr_job *job) {
+    return job->with_table ? job->samples : 0;
 }
 
-static uint64_t instance_bytes(const pyr_job *job) {
-    return (job->hardest + (job->tabled ? TYPICAL_DEPTHS * job->samples : 0)) * BYTES_PER_INSTANCE;
+bool pyr_plan_keeps_last(const pyr_plan *plan, double size) {
+    const uint64_t total = plan->analysis->total;
+    return plan->lists_last_layer || pyr_is_sampled_by_drawing(size, total, plan->job.hardest) ||
+           pyr_is_sampled_by_drawing(size, total, samples_of(&plan->job));
 }
 
-pyr_engine_setup pyr_job_setup(const pyr_job *job, const pyr_analysis *analysis) {
-    const size_t samples = job->tabled ? job->samples : 0;
-    pyr_resources resources = job->resources;
-    resources.memory -= PYR_MIN(resources.memory, instance_bytes(job));
-    return (pyr_engine_setup){.codec = &analysis->codec,
-                              .resources = resources,
-                              .total = analysis->total,
-                              .tabled = job->tabled,
-                              .picks = PYR_MAX(job->hardest, job->samples),
-                              .least_picks = samples > 0 && job->hardest > 0
-                                                 ? PYR_MIN(job->hardest, samples)
-                                                 : job->hardest + samples,
-                              .seed = job->seed};
+static double most_classes(const pyr_analysis *analysis) {
+    const double classes = analysis->counted ? mpz_get_d(analysis->orbit.counts.classes)
+                                             : pyr_action_arrangements(&analysis->problem->action);
+    return PYR_MIN(classes, HOPELESS);
 }
 
-bool pyr_job_keeps_last(const pyr_job *job, uint64_t total, double size) {
-    return pyr_sample_draws(size, total, job->hardest) ||
-           pyr_sample_draws(size, total, job->tabled ? job->samples : 0);
-}
-
-/* Bounds the layers by counting paths. Returns the depth that the search is expected to reach. */
-static size_t bound_layers(pyr_sparse_load *load, const pyr_analysis *analysis,
-                           const pyr_job *job) {
-    const double exact = analysis->counted ? mpz_get_d(analysis->orbit.counts.classes) : HOPELESS;
-    const double total = PYR_MIN(exact, HOPELESS);
+/* Bounds the layers by counting paths. */
+static pyr_extent bound_extent(const pyr_plan *plan) {
+    const pyr_analysis *analysis = plan->analysis;
+    const size_t max_depth = plan->job.max_depth;
+    const double total = most_classes(analysis);
     pyr_path_counter counter;
     pyr_path_counter_init(&counter, &analysis->pairs, PYR_NEEDED);
-    *load = (pyr_sparse_load){.widest = 1, .kept = 1, .all = 1};
+    pyr_extent extent = {.widest = 1, .kept = 1, .all = 1};
     double layer = 1;
-    size_t depth = 0;
-    for (; depth < job->max_depth && load->all < total && layer > 0 && depth < DEEPEST_GUESS;
-         depth++) {
-        load->widest = PYR_MAX(load->widest, layer);
-        load->kept = load->all;
+    while (extent.depth < PYR_MIN(max_depth, DEEPEST_GUESS) && extent.all < total && layer > 0) {
+        extent.widest = PYR_MAX(extent.widest, layer);
+        extent.kept = extent.all;
         layer = pyr_path_counter_next(&counter);
-        load->all = PYR_MIN(load->all + layer, total);
+        extent.all = PYR_MIN(extent.all + layer, total);
+        extent.depth++;
     }
-    if (depth < job->max_depth && layer > 0) {
-        *load = (pyr_sparse_load){.widest = total, .kept = total, .all = total};
-        return PYR_MIN(job->max_depth, 2 * depth);
-    }
-    if (pyr_job_keeps_last(job, analysis->total,
-                           load->widest * (double)analysis->problem->move_count))
-        load->kept = load->all;
-    return depth;
+    if (extent.depth < max_depth && layer > 0)
+        return (pyr_extent){.depth = PYR_MIN(max_depth, 2 * extent.depth),
+                            .widest = total,
+                            .kept = total,
+                            .all = total};
+    if (pyr_plan_keeps_last(plan, extent.widest * (double)analysis->problem->move_count))
+        extent.kept = extent.all;
+    return extent;
 }
 
-static pyr_plan judge(pyr_method method, pyr_cost cost, const pyr_job *job) {
-    const double instances = (double)instance_bytes(job);
-    cost.memory += instances;
-    const double stored = cost.table * STORE_SLACK + PYR_MIN(cost.table, STORE_LOG) + instances;
-    const bool one_disk = job->store_disk.device == job->scratch_disk.device;
-    return (pyr_plan){.method = method,
-                      .cost = cost,
-                      .fits_memory = cost.memory <= (double)job->resources.memory,
-                      .fits_disk =
-                          stored + (one_disk ? cost.scratch : 0) <= (double)job->store_disk.free &&
-                          cost.scratch <= (double)job->scratch_disk.free};
+static double instance_bytes(const pyr_job *job, const pyr_extent *extent) {
+    const double hardest = PYR_MIN((double)job->hardest, extent->all);
+    const double samples = PYR_MIN((double)samples_of(job) * (double)TYPICAL_DEPTHS, extent->all);
+    return (hardest + samples) * (double)BYTES_PER_INSTANCE;
 }
 
-/* The sparse engine stores as it goes, and a async sink lets it work on meanwhile. */
-static pyr_plan plan_sparse(pyr_engine_setup setup, const pyr_sparse_load *load,
-                            const pyr_job *job) {
-    const double table = pyr_sparse_cost(&setup, load).table;
-    const uint64_t most = PYR_MIN(setup.resources.memory / 16, LARGEST_ASYNC_SINK);
+static pyr_engine_setup common_setup(const pyr_plan *plan) {
+    const pyr_job *job = &plan->job;
+    const size_t samples = samples_of(job);
+    pyr_engine_setup setup = {.codec = &plan->analysis->codec,
+                              .resources = plan->resources,
+                              .total = plan->analysis->total,
+                              .extent = bound_extent(plan),
+                              .tabled = job->with_table,
+                              .picks = PYR_MAX(job->hardest, samples),
+                              .least_picks = PYR_MIN(job->hardest, samples),
+                              .seed = job->seed};
+    if (setup.least_picks == 0)
+        setup.least_picks = setup.picks;
+    const double left = (double)plan->resources.memory - instance_bytes(job, &setup.extent);
+    setup.resources.memory = (uint64_t)PYR_MAX(0, PYR_MIN(left, 0x1p63));
+    return setup;
+}
+
+/* An engine that stores as it goes can work on meanwhile, if it is given an async sink. */
+static uint64_t async_sink_bytes(const pyr_plan *plan) {
+    if (plan->engine->flush != NULL || plan->resources.threads == 1 ||
+        plan->resources.communicator != NULL)
+        return 0;
+    const uint64_t most = PYR_MIN(plan->setup.resources.memory / 16, LARGEST_ASYNC_SINK);
+    const double table = plan->engine->cost(&plan->setup).table;
     const uint64_t wanted = (uint64_t)PYR_MIN(table / 8, (double)most);
-    const uint64_t async_sink =
-        job->resources.threads > 1 && job->resources.communicator == NULL && wanted >= 2 * PYR_MIB
-            ? wanted
-            : 0;
-    setup.resources.memory -= async_sink;
-    pyr_cost cost = pyr_sparse_cost(&setup, load);
-    cost.memory += (double)async_sink;
-    pyr_plan plan = judge(PYR_SPARSE, cost, job);
-    plan.async_bytes = async_sink;
-    return plan;
+    return wanted >= SMALLEST_ASYNC_SINK ? wanted : 0;
 }
 
-pyr_status pyr_plan_make(pyr_plan *plan, const pyr_analysis *analysis, const pyr_job *job,
-                         pyr_error *error) {
-    if (job->method == PYR_DENSE && job->resources.communicator != NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "only the sparse engine runs on several ranks");
-    if (job->method == PYR_DENSE && !analysis->split.exists)
-        return PYR_FAIL(error, PYR_LIMIT,
-                        "the dense engine needs two sets of stickers that the moves keep apart, or "
-                        "colours that appear only once, and under 2^31 rows; try --engine sparse");
-    const pyr_engine_setup setup = pyr_job_setup(job, analysis);
-    pyr_sparse_load load;
-    const size_t depth = bound_layers(&load, analysis, job);
-    *plan = plan_sparse(setup, &load, job);
-    if (job->method == PYR_SPARSE || job->resources.communicator != NULL || !analysis->split.exists)
-        return PYR_OK;
-    const pyr_plan dense = judge(PYR_DENSE, pyr_dense_cost(&setup, &analysis->split, depth), job);
-    const bool better = pyr_plan_fits(&dense) == pyr_plan_fits(plan)
-                            ? dense.cost.seconds < plan->cost.seconds
-                            : pyr_plan_fits(&dense);
-    if (job->method == PYR_DENSE || better)
-        *plan = dense;
-    plan->depth = depth;
+/* Files on a disk that is really memory are not charged to the process, but the machine must hold
+ * them. */
+static void check_fit(pyr_plan *plan, double instances) {
+    const pyr_cost *cost = &plan->cost;
+    const pyr_disk *store = &plan->store_disk;
+    const pyr_disk *scratch = &plan->scratch_disk;
+    const double stored = cost->table * STORE_SLACK + PYR_MIN(cost->table, STORE_LOG) + instances;
+    double on_store_disk = stored;
+    if (store->device == scratch->device)
+        on_store_disk += cost->scratch;
+    plan->fits_disk =
+        on_store_disk <= (double)store->free && cost->scratch <= (double)scratch->free;
+    plan->fits_memory = cost->memory <= (double)plan->resources.memory;
+
+    double files_in_memory = 0;
+    if (store->in_memory)
+        files_in_memory += stored;
+    if (scratch->in_memory)
+        files_in_memory += cost->scratch;
+    if (files_in_memory > 0 && cost->memory + files_in_memory >
+                                   (double)PYR_MAX(pyr_machine_memory(), plan->resources.memory))
+        plan->fits_memory = false;
+}
+
+static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr_error *error) {
+    plan->engine = engine;
+    plan->setup = common_setup(plan);
+    plan->resumes =
+        plan->stored != NULL && plan->job.with_table && engine->can_resume(plan->stored);
+    if (engine->prepare != NULL)
+        PYR_TRY(engine->prepare(&plan->setup, plan->analysis, plan->resumes ? plan->stored : NULL,
+                                error));
+    plan->async_bytes = async_sink_bytes(plan);
+    plan->setup.resources.memory -= plan->async_bytes;
+    const double instances = instance_bytes(&plan->job, &plan->setup.extent);
+    plan->cost = engine->cost(&plan->setup);
+    plan->cost.memory += (double)plan->async_bytes + instances;
+    check_fit(plan, instances);
     return PYR_OK;
+}
+
+static bool is_better(const pyr_plan *trial, const pyr_plan *best) {
+    if (pyr_plan_fits(trial) != pyr_plan_fits(best))
+        return pyr_plan_fits(trial);
+    return trial->cost.seconds < best->cost.seconds;
+}
+
+static bool suits_ranks(const pyr_engine_type *engine, const pyr_plan *plan) {
+    return plan->resources.communicator == NULL || engine->follow != NULL;
+}
+
+static pyr_status choose_engine(pyr_plan *plan, pyr_error *error) {
+    const pyr_engine_type *wanted = NULL;
+    PYR_TRY(pyr_engine_named(&wanted, plan->job.engine, error));
+    PYR_TRY(pyr_analyse_all(plan->analysis, error));
+    if (wanted != NULL && !suits_ranks(wanted, plan))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "only the sparse engine runs on several ranks");
+    if (wanted != NULL)
+        return plan_engine(plan, wanted, error);
+    PYR_TRY(plan_engine(plan, ENGINES[0], error));
+    for (size_t i = 1; i < PYR_COUNT(ENGINES); i++) {
+        if (!suits_ranks(ENGINES[i], plan))
+            continue;
+        pyr_plan trial = *plan;
+        const pyr_status status = plan_engine(&trial, ENGINES[i], error);
+        if (status != PYR_OK && status != PYR_LIMIT)
+            return status;
+        if (status == PYR_OK && is_better(&trial, plan))
+            *plan = trial;
+    }
+    return PYR_OK;
+}
+
+static pyr_status measure_disk(pyr_disk *disk, const char *folder, pyr_error *error) {
+    *disk = (pyr_disk){.free = UINT64_MAX};
+    return folder != NULL ? pyr_machine_disk(disk, folder, error) : PYR_OK;
+}
+
+pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error) {
+    PYR_TRY(measure_disk(&plan->store_disk, plan->store_folder, error));
+    PYR_TRY(measure_disk(&plan->scratch_disk, plan->resources.scratch, error));
+    return choose_engine(plan, error);
+}
+
+pyr_status pyr_plan_for_follower(pyr_plan *plan, pyr_error *error) {
+    plan->store_disk = plan->scratch_disk = (pyr_disk){.free = UINT64_MAX};
+    return choose_engine(plan, error);
 }

@@ -1,7 +1,10 @@
-/* A small layer is sampled by taking the keys that follow a seeded point. The dense engine could
+/* A small layer is sampled by offering all its keys to a picker. The dense engine could
  * not afford to compute the key of every state in a large one, but such a layer is a fair share of
  * the whole orbit: there it is quicker to draw states at random until enough have fallen in it. */
 #include "enumerate/sample.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
 
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
@@ -16,12 +19,8 @@ void pyr_instances_clear(pyr_instances *instances) {
     pyr_pool_clear(&instances->pool);
 }
 
-bool pyr_sample_draws(double size, uint64_t total, size_t count) {
-    return total != UINT64_MAX && count > 0 && size * size >= 4 * (double)count * (double)total;
-}
-
 static pyr_status draw(pyr_picker *picker, pyr_map *drawn, pyr_engine *engine,
-                       const pyr_chain *chain, pyr_error *error) {
+                       const pyr_chain *chain, const pyr_hooks *hooks, pyr_error *error) {
     const pyr_codec *codec = engine->setup.codec;
     pyr_random random = pyr_random_stream(engine->setup.seed, 1 + engine->table.depth);
     pyr_colour colouring[PYR_MAX_POINTS];
@@ -29,6 +28,7 @@ static pyr_status draw(pyr_picker *picker, pyr_map *drawn, pyr_engine *engine,
     pyr_copy(colouring, codec->problem->action.colouring, chain->degree);
     while (drawn->count < picker->limit) {
         bool held = false;
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
         pyr_chain_apply_random(colouring, chain, &random);
         PYR_TRY(engine->type->holds(engine, &held, colouring, error));
         if (held && pyr_key_encode(key, codec, colouring) && pyr_map_get(drawn, key) == 0) {
@@ -39,12 +39,12 @@ static pyr_status draw(pyr_picker *picker, pyr_map *drawn, pyr_engine *engine,
     return PYR_OK;
 }
 
-static pyr_status add_picked(pyr_instances *instances, pyr_picker *picker, const pyr_engine *engine,
-                             bool hardest, pyr_error *error) {
+static pyr_status add_picked(pyr_instances *instances, const pyr_picker *picker,
+                             const pyr_engine *engine, bool hardest, pyr_error *error) {
     const pyr_problem *problem = engine->setup.codec->problem;
     pyr_colour *colouring = NULL;
     PYR_TAKE(colouring, &instances->pool, picker->heap.count * problem->stickers, error);
-    pyr_picker_sort(picker);
+
     for (size_t i = 0; i < picker->heap.count; i++, colouring += problem->stickers) {
         pyr_instance instance = {
             .depth = engine->table.depth, .hardest = hardest, .colouring = colouring};
@@ -58,16 +58,16 @@ static pyr_status add_picked(pyr_instances *instances, pyr_picker *picker, const
 }
 
 pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
-                            size_t count, bool hardest, pyr_error *error) {
+                            size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error) {
     const pyr_engine_setup *setup = &engine->setup;
     if (count == 0)
         return PYR_OK;
     pyr_picker picker = pyr_picker_of(setup->codec, count, setup->seed);
     pyr_map drawn = pyr_map_of(setup->codec->words + 1);
     const double size = (double)engine->table.layers[engine->table.depth];
-    pyr_status status = pyr_sample_draws(size, setup->total, count)
-                            ? draw(&picker, &drawn, engine, chain, error)
-                            : engine->type->pick(engine, &picker, error);
+    pyr_status status = pyr_is_sampled_by_drawing(size, setup->total, count)
+                            ? draw(&picker, &drawn, engine, chain, hooks, error)
+                            : pyr_engine_pick(engine, &picker, hooks, error);
     if (status == PYR_OK)
         status = add_picked(instances, &picker, engine, hardest, error);
     pyr_map_clear(&drawn);
@@ -78,24 +78,26 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
 typedef struct solving {
     pyr_instances *instances;
     pyr_engine *engine;
-    bool flushing;
-    pyr_descent *descents; /* by worker */
+    const pyr_hooks *hooks;
+    atomic_bool failed;
+    pyr_descent *descents; /* by thread */
     pyr_step *paths;
-    pyr_lock pool_lock;
+    pthread_mutex_t pool_lock;
 } solving;
 
 static pyr_status keep_text(const char **kept, solving *self, pyr_text *text, pyr_error *error) {
-    pyr_lock_take(&self->pool_lock);
+    (void)pthread_mutex_lock(&self->pool_lock);
     const pyr_status status = pyr_text_keep(kept, &self->instances->pool, text, error);
-    pyr_lock_release(&self->pool_lock);
+    (void)pthread_mutex_unlock(&self->pool_lock);
     return status;
 }
 
-static pyr_status solve_one(solving *self, size_t worker, size_t index, pyr_error *error) {
+static pyr_status solve_one(solving *self, size_t thread, size_t index, pyr_error *error) {
     const pyr_problem *problem = self->engine->setup.codec->problem;
     pyr_instance *instance = pyr_list_at(&self->instances->list, index);
-    pyr_descent *descent = &self->descents[worker];
-    pyr_step *path = self->paths + worker * self->engine->table.depth;
+    pyr_descent *descent = &self->descents[thread];
+    pyr_step *path = self->paths + thread * self->engine->table.depth;
+    PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
     PYR_TRY(pyr_descent_first(path, descent, instance->colouring, instance->depth, error));
     if (!pyr_problem_is_solved_by(problem, instance->colouring, path, instance->depth))
         return pyr_no_way_down(error);
@@ -112,11 +114,28 @@ static pyr_status solve_one(solving *self, size_t worker, size_t index, pyr_erro
     return status == PYR_OK ? keep_text(&instance->solutions, self, &text, error) : status;
 }
 
-static pyr_status run_task(void *context, size_t worker, size_t task, pyr_error *error) {
+static bool has_failed(void *context) {
+    return atomic_load(&((solving *)context)->failed);
+}
+
+/* A request to stop does not cut this short, since it is what saves the run. */
+static pyr_status flush(solving *self, pyr_error *error) {
+    pyr_engine *engine = self->engine;
+    if (engine->type->flush == NULL || engine->setup.sink.append == NULL)
+        return PYR_OK;
+    const pyr_hooks until_failure = {.should_stop = has_failed, .context = self};
+    const pyr_status status = engine->type->flush(engine, &until_failure, error);
+    return has_failed(self) ? PYR_OK : status; /* the other failure is the one to report */
+}
+
+static pyr_status run_task(void *context, size_t thread, size_t task, pyr_error *error) {
     solving *self = context;
-    if (task > 0)
-        return solve_one(self, worker, task - 1, error);
-    return self->flushing ? self->engine->type->flush(self->engine, error) : PYR_OK;
+    if (task == 0)
+        return flush(self, error);
+    const pyr_status status = solve_one(self, thread, task - 1, error);
+    if (status != PYR_OK)
+        atomic_store(&self->failed, true);
+    return status;
 }
 
 static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_error *error) {
@@ -124,19 +143,23 @@ static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_e
     PYR_TAKE(self->paths, pool, threads * engine->table.depth, error);
     PYR_TAKE(self->descents, pool, threads, error);
     for (size_t i = 0; i < threads; i++)
-        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, &engine->table, error));
+        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, &engine->table,
+                                 self->hooks, error));
     return pyr_parallel(&(pyr_tasks){.count = 1 + self->instances->list.count,
                                      .work = run_task,
-                                     .commit = NULL,
+
                                      .context = self},
                         threads, error);
 }
 
-pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_hooks *hooks,
                                pyr_error *error) {
     const size_t threads =
         PYR_MIN(engine->setup.resources.threads, 1 + instances->list.count / INSTANCES_PER_TASK);
-    solving self = {.instances = instances, .engine = engine, .flushing = flushing};
+    solving self = {.instances = instances,
+                    .engine = engine,
+                    .hooks = hooks,
+                    .pool_lock = PTHREAD_MUTEX_INITIALIZER};
     pyr_pool pool = {0};
     const pyr_status status = solve_all(&self, &pool, threads, error);
     for (size_t i = 0; self.descents != NULL && i < threads; i++)

@@ -26,17 +26,14 @@ static inline pyr_instances pyr_instances_empty(void) {
 /* Leaves the instances empty and usable. */
 void pyr_instances_clear(pyr_instances *instances);
 
-/* Whether choosing `count` from a layer of this size asks the engine what it holds. */
-bool pyr_sample_draws(double size, uint64_t total, size_t count);
-
 /* Adds `count` classes of the engine's newest layer, or all of it if it has no more, uniformly at
  * random. `chain` is that of the problem's group, if the total is known. */
 pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
-                            size_t count, bool hardest, pyr_error *error);
+                            size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error);
 
-/* Gives each instance its first shortest solution, replayed, and the number of them. If `flushing`,
- * one of the threads flushes the engine meanwhile, since that is mostly a wait for the disk. */
-pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, bool flushing,
+/* Gives each instance its first shortest solution, replayed, and the number of them. If the engine
+ * has a sink, one of the threads flushes it meanwhile, since that is mostly a wait for the disk. */
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_hooks *hooks,
                                pyr_error *error);
 
 #endif

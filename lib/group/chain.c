@@ -1,16 +1,14 @@
 #include "group/chain.h"
 
-pyr_status pyr_spend(uint64_t *effort, uint64_t work, pyr_error *error) {
-    if (work > *effort)
-        return PYR_FAIL(error, PYR_LIMIT, "the group is too large to analyse in reasonable time");
-    *effort -= work;
-    return PYR_OK;
-}
+/* For each point of an element that is kept. The rates are high, so that effort bounds memory. */
+enum {
+    COSET_EFFORT = 256,
+    GENERATOR_EFFORT = 128
+};
 
 static pyr_status add_coset(pyr_chain *chain, pyr_level *level, const pyr_point *element,
                             pyr_error *error) {
-    /* Memory is charged at a high rate, so that effort bounds it too. */
-    PYR_TRY(pyr_spend(&chain->effort, 256 * chain->degree, error));
+    PYR_TRY(pyr_spend(&chain->effort, COSET_EFFORT * chain->degree, error));
     PYR_TRY(pyr_list_reserve(&level->cosets, 1, error));
     pyr_point *coset = pyr_list_at(&level->cosets, level->cosets.count++);
     pyr_copy(coset, element, chain->degree);
@@ -32,7 +30,7 @@ static pyr_status empty_levels(pyr_chain *chain, size_t depth, pyr_error *error)
     return PYR_OK;
 }
 
-pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, uint64_t effort, pyr_error *error) {
+pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, pyr_effort effort, pyr_error *error) {
     *chain = (pyr_chain){.degree = degree, .effort = effort};
     uint16_t *buffer = NULL;
     PYR_TAKE(buffer, &chain->pool, 2 * degree * degree, error);
@@ -76,7 +74,8 @@ static pyr_status extend(pyr_chain *chain, size_t depth, const pyr_point *genera
                          pyr_error *error) {
     uint64_t work = 3 * chain->degree;
     const bool known = sifts(chain, depth, generator, &work);
-    PYR_TRY(pyr_spend(&chain->effort, known ? work : work + 128 * chain->degree, error));
+    PYR_TRY(
+        pyr_spend(&chain->effort, known ? work : work + GENERATOR_EFFORT * chain->degree, error));
     if (known)
         return PYR_OK;
     pyr_level *level = &chain->levels[depth];
@@ -101,6 +100,44 @@ static pyr_status extend(pyr_chain *chain, size_t depth, const pyr_point *genera
 
 pyr_status pyr_chain_add(pyr_chain *chain, const pyr_point *generator, pyr_error *error) {
     return extend(chain, 0, generator, error);
+}
+
+/* Two cycles generate a giant: the shortest that it has, and the longest. */
+static pyr_status add_giant_generators(pyr_level *level, const pyr_point *points, size_t count,
+                                       bool symmetric, size_t degree, pyr_error *error) {
+    const size_t skipped = symmetric || count % 2 == 1 ? 0 : 1;
+    pyr_perm_cycle(level->scratch, points, symmetric ? 2 : 3, degree);
+    PYR_TRY(pyr_list_append(&level->generators, level->scratch, 1, error));
+    pyr_perm_cycle(level->scratch, points + skipped, count - skipped, degree);
+    return pyr_list_append(&level->generators, level->scratch, 1, error);
+}
+
+/* A swap takes the base point, points[0], to each of the others; or a 3-cycle does. */
+static pyr_status add_giant_cosets(pyr_chain *chain, pyr_level *level, const pyr_point *points,
+                                   size_t count, bool symmetric, pyr_error *error) {
+    for (size_t other = 1; other < count; other++) {
+        const size_t third = other == count - 1 ? count - 2 : count - 1;
+        const pyr_point cycle[] = {points[other], points[0], points[third]};
+        pyr_perm_cycle(level->scratch, cycle, symmetric ? 2 : 3, chain->degree);
+        PYR_TRY(add_coset(chain, level, level->scratch, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_chain_make_giant(pyr_chain *chain, const pyr_point *points, size_t count,
+                                bool symmetric, pyr_error *error) {
+    /* If the budget cannot pay for all the cosets, give up before any memory is taken. */
+    pyr_effort trial = {.left = chain->effort.left};
+    PYR_TRY(pyr_spend(&trial, COSET_EFFORT * chain->degree * count * (count - 1) / 2, error));
+    for (pyr_level *level = chain->levels; count >= (symmetric ? 2 : 3); level++) {
+        PYR_TRY(add_giant_generators(level, points, count, symmetric, chain->degree, error));
+        if (level->base == points[0]) {
+            PYR_TRY(add_giant_cosets(chain, level, points, count, symmetric, error));
+            points++;
+            count--;
+        }
+    }
+    return PYR_OK;
 }
 
 void pyr_chain_orbits(pyr_point *roots, const pyr_chain *chain, size_t depth) {

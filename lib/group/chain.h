@@ -4,6 +4,7 @@
 #define PYR_GROUP_CHAIN_H
 
 #include "base/memory.h"
+#include "group/effort.h"
 #include "perm/perm.h"
 
 /* The subgroup that fixes the base points of all earlier levels. */
@@ -22,16 +23,20 @@ typedef struct pyr_level {
 typedef struct pyr_chain {
     size_t degree;
     pyr_level *levels;
-    uint64_t effort; /* points that may still be pulled; running out is PYR_LIMIT */
+    pyr_effort effort;
     pyr_pool pool;
 } pyr_chain;
 
-/* Starts with the trivial group. `effort` counts work, not time, so every machine gives up alike.
- */
-pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, uint64_t effort, pyr_error *error);
+/* Starts with the trivial group. */
+pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, pyr_effort effort, pyr_error *error);
 
 /* Enlarges the group by one generator. */
 pyr_status pyr_chain_add(pyr_chain *chain, const pyr_point *generator, pyr_error *error);
+
+/* Makes a trivial chain that of the symmetric group on `count` ascending points, or that of the
+ * alternating group. */
+pyr_status pyr_chain_make_giant(pyr_chain *chain, const pyr_point *points, size_t count,
+                                bool symmetric, pyr_error *error);
 
 /* Reorders the base so that each level works on a smallest orbit left. A block of points is then
  * finished before the next is begun, and a backtrack search meets its contradictions early. */
@@ -51,8 +56,5 @@ bool pyr_chain_contains(const pyr_chain *chain, const pyr_point *perm);
 
 /* Moves `values`, a colouring or a permutation, by a uniformly random element. */
 void pyr_chain_apply_random(uint16_t *values, const pyr_chain *chain, pyr_random *random);
-
-/* Takes `work` from an allowance of effort. */
-pyr_status pyr_spend(uint64_t *effort, uint64_t work, pyr_error *error);
 
 #endif

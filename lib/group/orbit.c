@@ -1,6 +1,10 @@
 #include "group/orbit.h"
 
-static const uint64_t EFFORT = 20000000000U;
+#include "group/jordan.h"
+
+enum {
+    LEAST_SLOW_DEGREE = 100 /* on fewer points, Schreier-Sims is quick for any group */
+};
 
 void pyr_counts_init(pyr_counts *counts) {
     mpz_inits(counts->order, counts->reachable, counts->goals, counts->classes, counts->solvable,
@@ -10,6 +14,14 @@ void pyr_counts_init(pyr_counts *counts) {
 void pyr_counts_clear(pyr_counts *counts) {
     mpz_clears(counts->order, counts->reachable, counts->goals, counts->classes, counts->solvable,
                NULL);
+}
+
+void pyr_counts_copy(pyr_counts *copy, const pyr_counts *counts) {
+    mpz_set(copy->order, counts->order);
+    mpz_set(copy->reachable, counts->reachable);
+    mpz_set(copy->goals, counts->goals);
+    mpz_set(copy->classes, counts->classes);
+    mpz_set(copy->solvable, counts->solvable);
 }
 
 const char *pyr_count_name(size_t kind) {
@@ -57,11 +69,43 @@ pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_actio
     return PYR_OK;
 }
 
-pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, pyr_error *error) {
-    PYR_TRY(pyr_chain_init(chain, action->degree, EFFORT, error));
+static bool has_odd_generator(const pyr_action *action) {
+    for (size_t g = 0; g < action->generator_count; g++)
+        if (pyr_perm_is_odd(pyr_action_generator(action, g), action->degree))
+            return true;
+    return false;
+}
+
+pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error) {
+    pyr_point points[PYR_MAX_POINTS];
+    size_t count = 0;
+    PYR_TRY(pyr_chain_init(chain, action->degree, pyr_effort_usual(hooks), error));
+    if (action->degree >= LEAST_SLOW_DEGREE && pyr_is_proven_giant(points, &count, action))
+        return pyr_chain_make_giant(chain, points, count, has_odd_generator(action), error);
     for (size_t g = 0; g < action->generator_count; g++)
         PYR_TRY(pyr_chain_add(chain, pyr_action_generator(action, g), error));
     return PYR_OK;
+}
+
+/* A multinomial coefficient for each orbit, built up one point at a time. */
+double pyr_action_arrangements(const pyr_action *action) {
+    pyr_point roots[PYR_MAX_POINTS];
+    double arrangements = 1;
+    pyr_action_orbits(roots, action);
+    for (size_t point = 0; point < action->degree; point++) {
+        double in_orbit = 0;
+        double alike = 0;
+        for (size_t other = 0; other <= point; other++) {
+            if (roots[other] != roots[point])
+                continue;
+            in_orbit++;
+            if (action->colouring[other] == action->colouring[point])
+                alike++;
+        }
+        arrangements = arrangements * in_orbit / alike;
+    }
+    return arrangements;
 }
 
 void pyr_class_size(mpz_t size, const pyr_action *action) {
@@ -82,11 +126,12 @@ static pyr_status measure(mpz_t size, pyr_orbit *orbit, const pyr_action *action
     return PYR_OK;
 }
 
-pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, pyr_error *error) {
+pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_hooks *hooks,
+                          pyr_error *error) {
     *orbit = (pyr_orbit){0};
     pyr_counts *counts = &orbit->counts;
     pyr_counts_init(counts);
-    PYR_TRY(pyr_action_chain(&orbit->chain, action, error));
+    PYR_TRY(pyr_action_chain(&orbit->chain, action, hooks, error));
     if (has_choices(action))
         PYR_TRY(pyr_chain_prefer_small_orbits(&orbit->chain, error));
     pyr_chain_order(counts->order, &orbit->chain);
@@ -106,14 +151,12 @@ void pyr_orbit_clear(pyr_orbit *orbit) {
     pyr_counts_clear(&orbit->counts);
 }
 
-pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, pyr_error *error) {
+pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error) {
     pyr_orbit orbit;
-    const pyr_status status = pyr_orbit_init(&orbit, action, error);
-    if (status == PYR_OK) {
-        const pyr_counts old = *counts;
-        *counts = orbit.counts;
-        orbit.counts = old;
-    }
+    const pyr_status status = pyr_orbit_init(&orbit, action, hooks, error);
+    if (status == PYR_OK)
+        pyr_counts_copy(counts, &orbit.counts);
     pyr_orbit_clear(&orbit);
     return status;
 }

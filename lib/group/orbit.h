@@ -26,7 +26,12 @@ pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_actio
                                const bool *keep, pyr_error *error);
 
 /* Builds the chain of the group that the generators make. Clear it even if this fails. */
-pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, pyr_error *error);
+pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error);
+
+/* The ways to rearrange the colours within each orbit. That bounds the colourings that the group
+ * reaches, and needs no chain. */
+double pyr_action_arrangements(const pyr_action *action);
 
 /* Must not be moved. */
 typedef struct pyr_orbit {
@@ -35,11 +40,15 @@ typedef struct pyr_orbit {
     pyr_counts counts;
 } pyr_orbit;
 
-/* Fails with PYR_LIMIT after some seconds' worth of work. Clear the orbit even if this fails. */
-pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, pyr_error *error);
+/* Fails with PYR_GAVE_UP after some seconds' worth of work. Clear the orbit even if this fails. */
+pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_hooks *hooks,
+                          pyr_error *error);
 void pyr_orbit_clear(pyr_orbit *orbit);
 
-pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, pyr_error *error);
+pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error);
+
+void pyr_counts_copy(pyr_counts *copy, const pyr_counts *counts);
 
 /* The counts in the order that they are declared, for code that treats them all alike. */
 enum {

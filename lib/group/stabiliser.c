@@ -120,7 +120,8 @@ static pyr_status settle(pyr_stabiliser *self, size_t depth, pyr_point *forest, 
                 pyr_orbits_join(forest, stage->child, degree);
             }
         }
-        stage->successes += found;
+        if (found)
+            stage->successes++;
     }
     return PYR_OK;
 }

@@ -9,7 +9,7 @@ typedef struct pyr_stabiliser {
     const pyr_chain *chain;
     size_t colours;
     bool renaming; /* colourings that differ by a renaming count as equal */
-    uint64_t effort;
+    pyr_effort effort;
     pyr_colour *target;
     struct pyr_stage *stages; /* one for each level of the chain that moves its base point */
     size_t stage_count;

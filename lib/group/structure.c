@@ -16,9 +16,10 @@ const char *pyr_giant_name(pyr_giant giant) {
     return giant == PYR_SYMMETRIC ? "symmetric" : giant == PYR_ALTERNATING ? "alternating" : NULL;
 }
 
-pyr_status pyr_action_order(mpz_t order, const pyr_action *action, pyr_error *error) {
+pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error) {
     pyr_chain chain;
-    const pyr_status status = pyr_action_chain(&chain, action, error);
+    const pyr_status status = pyr_action_chain(&chain, action, hooks, error);
     if (status == PYR_OK)
         pyr_chain_order(order, &chain);
     pyr_chain_clear(&chain);
@@ -55,9 +56,9 @@ static pyr_giant giant_within(const pyr_chain *chain, const pyr_point *roots, py
             return PYR_NO_GIANT;
     }
     pyr_perm_cycle(cycle, points, 2, chain->degree);
-    return pyr_chain_contains(chain, cycle) ? PYR_SYMMETRIC
-           : size > 2                       ? PYR_ALTERNATING
-                                            : PYR_NO_GIANT;
+    if (pyr_chain_contains(chain, cycle))
+        return PYR_SYMMETRIC;
+    return size > 2 ? PYR_ALTERNATING : PYR_NO_GIANT;
 }
 
 /* The last place is kept for the whole orbit. */
@@ -94,6 +95,7 @@ static pyr_status find_systems(pyr_constituent *part, const pyr_action *action,
         for (size_t point = 0; point < action->degree; point++) {
             if (!part->members[point] || finer[point] != point || point == first)
                 continue;
+            PYR_TRY(pyr_hooks_poll(chain->effort.hooks, NULL, error));
             pyr_copy(forest, finer, action->degree);
             join_blocks(forest, action, first, (pyr_point)point);
             PYR_TRY(add_system(part, forest, chain, first, error));
@@ -125,7 +127,7 @@ pyr_status pyr_constituent_init(pyr_constituent *part, const pyr_action *action,
     pyr_chain_order(part->order, chain);
     if (part->size < action->degree) {
         PYR_TRY(pyr_action_restrict(&restricted, &part->pool, action, part->members, error));
-        PYR_TRY(pyr_action_order(part->order, &restricted, error));
+        PYR_TRY(pyr_action_order(part->order, &restricted, chain->effort.hooks, error));
     }
     part->is = pyr_giant_of(part->order, part->size);
     return find_systems(part, action, chain, point, error);

@@ -23,6 +23,7 @@ enum {
 
 typedef struct search {
     pyr_macros *book;
+    const pyr_hooks *hooks;
     size_t degree;
     pyr_paths moves;
     pyr_paths paths; /* with different permutations, shortest first, from the empty one */
@@ -77,6 +78,7 @@ static size_t keep_text(pyr_macros *book, const pyr_text *text) {
  * notation's limits is dropped. */
 static pyr_status offer(search *self, const pyr_point *perm, pyr_error *error) {
     pyr_macros *book = self->book;
+    PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
     pyr_text_reset(&book->scratch);
     write_conjugate(&book->scratch, pyr_text_string(&self->setup), pyr_text_string(&self->core));
     PYR_TRY(pyr_text_check(&self->setup, error));
@@ -191,6 +193,7 @@ static pyr_status try_paths(search *self, pyr_error *error) {
     const size_t share = COMMUTATOR_EFFORT / PYR_MAX(self->degree * pyr_bits_for(count + 1), 1);
     for (size_t a = 1; a < count; a++) {
         const pyr_path *path = pyr_paths_at(&self->paths, a);
+        PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
         for (size_t b = 1; b < count && b <= share / a; b++)
             PYR_TRY(try_commutator(self, path, pyr_paths_at(&self->paths, b), error));
     }
@@ -247,6 +250,7 @@ static pyr_status spread(search *self, pyr_error *error) {
             if (macro->spread || macro->length > length)
                 continue;
             macro->spread = true;
+            PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
             for (size_t move = 0; move < self->moves.entries.count; move++)
                 PYR_TRY(try_move(self, index, pyr_paths_at(&self->moves, move), error));
             for (size_t other = 0; other < done && done < PAIRED_MACROS; other++)
@@ -264,7 +268,7 @@ static pyr_status spread(search *self, pyr_error *error) {
 }
 
 pyr_status pyr_macros_find(pyr_macros *book, const pyr_problem *problem, size_t most_pieces,
-                           pyr_error *error) {
+                           const pyr_hooks *hooks, pyr_error *error) {
     const size_t degree = problem->stickers;
     const size_t bytes = sizeof(pyr_macro) + pyr_divide_up(degree, 4) * 4 * sizeof(pyr_point);
     *book = (pyr_macros){.problem = problem,
@@ -273,6 +277,7 @@ pyr_status pyr_macros_find(pyr_macros *book, const pyr_problem *problem, size_t 
                          .places = pyr_map_of(1),
                          .turns = pyr_list_of(sizeof(pyr_turn))};
     search self = {.book = book,
+                   .hooks = hooks,
                    .degree = degree,
                    .moves = pyr_paths_of(degree),
                    .paths = pyr_paths_of(degree),

@@ -28,7 +28,7 @@ typedef struct pyr_macros {
 /* The effort is fixed, so an effect may be missed, and a shorter macro for one may exist. Clear the
  * book even if this fails. */
 pyr_status pyr_macros_find(pyr_macros *book, const pyr_problem *problem, size_t most_pieces,
-                           pyr_error *error);
+                           const pyr_hooks *hooks, pyr_error *error);
 void pyr_macros_clear(pyr_macros *book);
 
 static inline const pyr_macro *pyr_macros_at(const pyr_macros *book, size_t index) {

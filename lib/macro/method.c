@@ -12,12 +12,15 @@ enum {
 static size_t single_cycle(pyr_point *points, const pyr_point *perm, size_t degree) {
     size_t moved = 0;
     for (size_t point = degree; point-- > 0;)
-        if (perm[point] != point && ++moved <= 3)
+        if (perm[point] != point) {
+            moved++;
             points[0] = (pyr_point)point;
+        }
     if (moved == 0 || moved > 3)
         return 0;
     points[moved - 1] = perm[points[0]];
-    points[1] = moved == 3 ? perm[points[2]] : points[1];
+    if (moved == 3)
+        points[1] = perm[points[2]];
     return moved;
 }
 
@@ -33,7 +36,7 @@ static pyr_status take_shortest(const char **kept, pyr_singmaster *method, const
             best = macro;
     }
     if (best == NULL)
-        return PYR_FAIL(error, PYR_LIMIT,
+        return PYR_FAIL(error, PYR_GAVE_UP,
                         "the group has a %s, but the search for macros found none",
                         arity == 2 ? "swap" : "3-cycle");
     method->arity = single_cycle(method->points, best->perm, book->problem->stickers);
@@ -51,7 +54,8 @@ static size_t number_of(const pyr_singmaster *method, const pyr_point *points) {
 }
 
 /* Searches backward from the tool's points, in each rotation. */
-static pyr_status find_setups(pyr_singmaster *method, pyr_pool *scratch, pyr_error *error) {
+static pyr_status find_setups(pyr_singmaster *method, pyr_pool *scratch, const pyr_hooks *hooks,
+                              pyr_error *error) {
     const pyr_problem *problem = method->problem;
     const size_t tuples =
         problem->stickers * problem->stickers * (method->arity == 3 ? problem->stickers : 1);
@@ -67,28 +71,31 @@ static pyr_status find_setups(pyr_singmaster *method, pyr_pool *scratch, pyr_err
         method->first_moves[number_of(method, queue[count])] = ARRIVED;
     }
     for (size_t next = 0; next < count; next++) {
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
         for (size_t move = 0; move < problem->move_count; move++) {
             pyr_pull(queue[count], problem->moves[move].toward, queue[next], method->arity);
             pyr_step *first = &method->first_moves[number_of(method, queue[count])];
-            count += *first == 0;
-            *first = *first == 0 ? (pyr_step)(move + 1) : *first;
+            if (*first == 0) {
+                *first = (pyr_step)(move + 1);
+                count++;
+            }
         }
     }
     return PYR_OK;
 }
 
 pyr_status pyr_singmaster_init(pyr_singmaster *method, const pyr_problem *problem, bool odd,
-                               pyr_error *error) {
+                               const pyr_hooks *hooks, pyr_error *error) {
     *method = (pyr_singmaster){.problem = problem};
     pyr_macros book;
     pyr_pool scratch = {0};
-    pyr_status status = pyr_macros_find(&book, problem, 3, error);
+    pyr_status status = pyr_macros_find(&book, problem, 3, hooks, error);
     if (status == PYR_OK && problem->stickers > 2)
         status = take_shortest(&method->three_cycle, method, &book, 3, error);
     if (status == PYR_OK && odd)
         status = take_shortest(&method->swap, method, &book, 2, error);
     if (status == PYR_OK)
-        status = find_setups(method, &scratch, error);
+        status = find_setups(method, &scratch, hooks, error);
     pyr_pool_clear(&scratch);
     pyr_macros_clear(&book);
     return status;

@@ -17,9 +17,9 @@ typedef struct pyr_singmaster {
     pyr_pool pool;
 } pyr_singmaster;
 
-/* Fails with PYR_LIMIT if the search for macros finds none. Clear the method even if it fails. */
+/* Fails with PYR_GAVE_UP if the search for macros finds none. Clear the method even if it fails. */
 pyr_status pyr_singmaster_init(pyr_singmaster *method, const pyr_problem *problem, bool odd,
-                               pyr_error *error);
+                               const pyr_hooks *hooks, pyr_error *error);
 void pyr_singmaster_clear(pyr_singmaster *method);
 
 /* Writes a shortest set-up, after which the tool cycles these points. Writes the tool itself to

@@ -18,6 +18,9 @@ static bool has_short_names(const pyr_puzzle *puzzle) {
 /* Returns the number of colours if none has that name. An exact match beats the other case. */
 static size_t colour_named(const pyr_puzzle *puzzle, const char *name, size_t length) {
     size_t found = puzzle->colours;
+    for (size_t colour = 0; length == 1 && colour < puzzle->colours; colour++)
+        if (puzzle->colour_names[colour][0] == *name && puzzle->colour_names[colour][1] == '\0')
+            return colour; /* the usual case, which a batch meets millions of times */
     for (size_t colour = 0; colour < puzzle->colours; colour++) {
         const char *known = puzzle->colour_names[colour];
         if (strncasecmp(known, name, length) != 0 || known[length] != '\0')
@@ -31,16 +34,10 @@ static size_t colour_named(const pyr_puzzle *puzzle, const char *name, size_t le
 
 static pyr_status check_supply(const pyr_colour *colouring, const pyr_cursor *cursor,
                                const char *place, const pyr_puzzle *puzzle, pyr_error *error) {
-    uint16_t found[PYR_MAX_POINTS] = {0};
-    uint16_t wanted[PYR_MAX_POINTS] = {0};
-    for (size_t i = 0; i < puzzle->stickers; i++) {
-        found[colouring[i]]++;
-        wanted[puzzle->solved[i]]++;
-    }
-    for (size_t colour = 0; colour < puzzle->colours; colour++)
-        if (found[colour] > wanted[colour])
-            return PYR_REJECT(cursor, place, error, "colour %s appears %d times, not %d",
-                              puzzle->colour_names[colour], found[colour], wanted[colour]);
+    pyr_surplus surplus;
+    if (pyr_find_surplus(&surplus, puzzle, colouring, puzzle->solved, NULL, puzzle->renamed_states))
+        return PYR_REJECT(cursor, place, error, "colour %s appears %zu times, not %zu",
+                          puzzle->colour_names[surplus.colour], surplus.found, surplus.allowed);
     return PYR_OK;
 }
 

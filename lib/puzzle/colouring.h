@@ -6,8 +6,9 @@
 #include "base/input.h"
 #include "puzzle/puzzle.h"
 
-/* Reads a colouring with the same number of each colour as the solved one. Blanks, line ends,
- * commas and slashes may come anywhere, and letters may be in the other case. */
+/* Reads a colouring with the same number of each colour as the solved one, or as a renaming of it
+ * where the rules allow that. Blanks, line ends, commas and slashes may come anywhere, and letters
+ * may be in the other case. */
 pyr_status pyr_colouring_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
                               pyr_error *error);
 

@@ -32,19 +32,20 @@ static pyr_status rate(pyr_worth *worth, pyr_map *seen, const pyr_problem *probl
     const size_t its_first = (path - 1) / (none + 1);
     const size_t its_second = (path - 1) % (none + 1);
     multiply(earlier, problem, its_first, its_second);
+    const bool is_shorter = its_second == none || (its_first == none && first != none);
     if (pyr_equal(product, earlier, problem->stickers))
-        *worth =
-            its_second == none || (its_first == none && first != none) ? PYR_WASTED : PYR_REPEATED;
+        *worth = is_shorter ? PYR_WASTED : PYR_REPEATED;
     return PYR_OK;
 }
 
 static pyr_status rate_all(pyr_pairs *pairs, pyr_map *seen, const pyr_problem *problem,
-                           pyr_error *error) {
+                           const pyr_hooks *hooks, pyr_error *error) {
     const size_t none = pairs->moves;
     pyr_worth worth = PYR_NEEDED;
     PYR_TRY(rate(&worth, seen, problem, none, none, error));
     for (size_t row = 0; row <= none; row++) {
         const size_t first = row == 0 ? none : row - 1;
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
         for (size_t second = 0; second < none; second++) {
             PYR_TRY(rate(&worth, seen, problem, first, second, error));
             pairs->worth[first * none + second] = (uint8_t)worth;
@@ -53,11 +54,12 @@ static pyr_status rate_all(pyr_pairs *pairs, pyr_map *seen, const pyr_problem *p
     return PYR_OK;
 }
 
-pyr_status pyr_pairs_init(pyr_pairs *pairs, const pyr_problem *problem, pyr_error *error) {
+pyr_status pyr_pairs_init(pyr_pairs *pairs, const pyr_problem *problem, const pyr_hooks *hooks,
+                          pyr_error *error) {
     *pairs = (pyr_pairs){.moves = problem->move_count};
     PYR_TAKE(pairs->worth, &pairs->pool, (pairs->moves + 1) * pairs->moves, error);
     pyr_map seen = pyr_map_of(1);
-    const pyr_status status = rate_all(pairs, &seen, problem, error);
+    const pyr_status status = rate_all(pairs, &seen, problem, hooks, error);
     pyr_map_clear(&seen);
     return status;
 }
@@ -73,15 +75,17 @@ void pyr_path_counter_init(pyr_path_counter *counter, const pyr_pairs *pairs, py
 
 double pyr_path_counter_next(pyr_path_counter *counter) {
     const size_t moves = counter->pairs->moves;
-    double longer[PYR_MAX_MOVES + 1] = {0};
+    double longer[PYR_MAX_MOVES];
     double total = 0;
     for (size_t second = 0; second < moves; second++) {
+        longer[second] = 0;
         for (size_t first = 0; first <= moves; first++)
             if (pyr_pair_worth(counter->pairs, first, second) >= counter->least)
                 longer[second] += counter->ending_in[first];
         total += longer[second];
     }
-    memcpy(counter->ending_in, longer, (moves + 1) * sizeof *longer);
+    memcpy(counter->ending_in, longer, moves * sizeof *longer);
+    counter->ending_in[moves] = 0;
     return total;
 }
 

@@ -18,7 +18,8 @@ typedef struct pyr_pairs {
 } pyr_pairs;
 
 /* Clear the pairs even if this fails. */
-pyr_status pyr_pairs_init(pyr_pairs *pairs, const pyr_problem *problem, pyr_error *error);
+pyr_status pyr_pairs_init(pyr_pairs *pairs, const pyr_problem *problem, const pyr_hooks *hooks,
+                          pyr_error *error);
 void pyr_pairs_clear(pyr_pairs *pairs);
 
 static inline pyr_worth pyr_pair_worth(const pyr_pairs *pairs, size_t first, size_t second) {

@@ -85,7 +85,7 @@ void pyr_slots_of_move(pyr_slot *slots, const pyr_puzzle *puzzle, const pyr_poin
 
 pyr_status pyr_slots_to_colouring(pyr_colour *colouring, const pyr_puzzle *puzzle,
                                   const pyr_slot *slots, pyr_error *error) {
-    int excess[PYR_MAX_POINTS] = {0};
+
     for (size_t index = 0; index < puzzle->sets.count; index++) {
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
         for (size_t piece = 0; piece < set->pieces; piece++, slots++) {
@@ -104,19 +104,17 @@ pyr_status pyr_slots_to_colouring(pyr_colour *colouring, const pyr_puzzle *puzzl
                     (pyr_colour)(first + (side + slots->twist) % period);
         }
     }
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
-        excess[colouring[sticker]]++;
-        excess[puzzle->solved[sticker]]--;
-    }
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
-        const pyr_facet *facet = &puzzle->facets[colouring[sticker]];
-        const pyr_set *set = pyr_puzzle_set(puzzle, facet->set);
-        if (excess[colouring[sticker]] > 0)
-            return PYR_FAIL(error, PYR_BAD_INPUT,
-                            "the piece at entry %zu of %s appears more often than in the goal",
-                            (sticker - *set->stickers) / set->sides + 1, set->name);
-    }
-    return PYR_OK;
+    pyr_surplus surplus;
+    if (!pyr_find_surplus(&surplus, puzzle, colouring, puzzle->solved, NULL,
+                          puzzle->renamed_states))
+        return PYR_OK;
+    const pyr_set *set = pyr_puzzle_set(puzzle, puzzle->facets[surplus.colour].set);
+    size_t place = 0;
+    while (colouring[set->stickers[place]] != surplus.colour)
+        place++;
+    return PYR_FAIL(error, PYR_BAD_INPUT,
+                    "the piece at entry %zu of %s appears more often than in the goal",
+                    place / set->sides + 1, set->name);
 }
 
 void pyr_slots_of_colouring(pyr_slot *slots, const pyr_puzzle *puzzle,
@@ -154,7 +152,8 @@ static pyr_status read_row(pyr_slot *slots, pyr_cursor *cursor, const pyr_puzzle
         cursor->at += strspn(cursor->at, " \n,");
         const char *place = cursor->at;
         const uint64_t number = pyr_scan_digits(&cursor->at);
-        cursor->at += twists && cursor->at == place && *place == '?';
+        if (twists && *place == '?')
+            cursor->at++;
         if (cursor->at == place || number >= (twists ? set->sides : UINT16_MAX))
             return PYR_REJECT(cursor, place, error,
                               "expected %zu %s of %s, but number %zu is not one", set->pieces,

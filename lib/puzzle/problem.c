@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "base/number.h"
-#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/colouring.h"
 
 static const char *const METRICS[] = {"forward", "quarter", "half"};
@@ -28,7 +27,7 @@ pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error) {
 }
 
 static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
-    const pyr_puzzle *puzzle = &problem->puzzle;
+    pyr_puzzle *puzzle = &problem->puzzle;
     bool any = puzzle->any_goal;
     if (rules->goal != NULL)
         PYR_TRY(pyr_goal_parse(&any, rules->goal, error));
@@ -46,6 +45,7 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
     if (problem->action.renaming && puzzle->colours > PYR_MAX_RENAMED)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the goal 'any' takes at most %d colours, not %zu",
                         PYR_MAX_RENAMED, puzzle->colours);
+    puzzle->renamed_states = problem->action.renaming;
     const pyr_status status =
         pyr_colouring_parse(target, problem->forward ? rules->from : "solved", puzzle, error);
     if (status != PYR_OK)
@@ -90,8 +90,11 @@ static pyr_status choose_generators(pyr_problem *problem, const char *given, pyr
     pyr_point *generators = NULL;
     PYR_TAKE(problem->allowed, &problem->pool,
              puzzle->moves.count + (given != NULL ? strlen(given) : 0), error);
-    for (const char *at = given; at != NULL && *(at += strspn(at, ", ")) != '\0';) {
+    for (const char *at = given; at != NULL;) {
+        at += strspn(at, ", ");
         const size_t length = strcspn(at, ", ");
+        if (length == 0)
+            break;
         PYR_TRY(ensure_move(puzzle, at, length, error));
         problem->allowed[pyr_puzzle_find_move(puzzle, at, length)] = true;
         at += length;
@@ -101,8 +104,11 @@ static pyr_status choose_generators(pyr_problem *problem, const char *given, pyr
     problem->usual_moves = true;
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
-        problem->allowed[base] |= given == NULL && move->role != PYR_SPARE;
-        problem->usual_moves &= problem->allowed[base] == (move->role != PYR_SPARE);
+        const bool usual = move->role != PYR_SPARE;
+        if (given == NULL)
+            problem->allowed[base] = usual;
+        if (problem->allowed[base] != usual)
+            problem->usual_moves = false;
         if (problem->allowed[base])
             pyr_copy(generators + problem->action.generator_count++ * puzzle->stickers, move->perm,
                      puzzle->stickers);
@@ -202,16 +208,6 @@ pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const py
     return status;
 }
 
-pyr_status pyr_problem_open(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
-    pyr_puzzle puzzle = {0};
-    *problem = NULL;
-    const pyr_status status = pyr_catalogue_open(&puzzle, rules, error);
-    if (status == PYR_OK)
-        return pyr_problem_adopt(problem, &puzzle, rules, error);
-    pyr_puzzle_clear(&puzzle);
-    return status;
-}
-
 static pyr_status label_puzzle(pyr_puzzle *copy, const pyr_problem *problem, pyr_error *error) {
     PYR_TRY(
         pyr_puzzle_init(copy, problem->puzzle.name, problem->stickers, problem->stickers, error));
@@ -243,10 +239,6 @@ void pyr_problem_close(pyr_problem *problem) {
     pyr_pool_clear(&problem->pool);
 }
 
-pyr_status pyr_count(pyr_counts *counts, const pyr_problem *problem, pyr_error *error) {
-    return pyr_action_count(counts, &problem->action, error);
-}
-
 const pyr_point *pyr_problem_repaint(const pyr_problem *problem) {
     const pyr_puzzle *puzzle = &problem->puzzle;
     for (size_t base = 0; base < puzzle->moves.count; base++)
@@ -258,8 +250,21 @@ const pyr_point *pyr_problem_repaint(const pyr_problem *problem) {
 size_t pyr_problem_one_way_moves(const pyr_problem *problem) {
     size_t count = 0;
     for (size_t move = 0; move < problem->move_count; move++)
-        count += !problem->moves[move].reversible;
+        if (!problem->moves[move].reversible)
+            count++;
     return count;
+}
+
+bool pyr_problem_match_colours(pyr_colour *their_colour, const pyr_problem *ours,
+                               const pyr_problem *theirs) {
+    if (ours->stickers != theirs->stickers || ours->action.colours != theirs->action.colours)
+        return false;
+    for (size_t i = 0; i < ours->stickers; i++)
+        their_colour[ours->action.colouring[i]] = theirs->action.colouring[i];
+    for (size_t i = 0; i < ours->stickers; i++)
+        if (their_colour[ours->action.colouring[i]] != theirs->action.colouring[i])
+            return false;
+    return true;
 }
 
 static bool keeps_moves(const pyr_problem *problem, const pyr_point *symmetry) {
@@ -292,6 +297,15 @@ void pyr_problem_random_state(pyr_colour *colouring, const pyr_problem *problem,
         pyr_shuffle(names, problem->action.colours, random);
     pyr_pull(colouring, names, problem->action.colouring, problem->stickers);
     pyr_chain_apply_random(colouring, chain, random);
+}
+
+void pyr_problem_random_walk(pyr_colour *colouring, const pyr_problem *problem, size_t length,
+                             pyr_random *random) {
+    pyr_copy(colouring, problem->action.colouring, problem->stickers);
+    for (size_t i = 0; i < length; i++) {
+        const size_t move = pyr_random_below(random, (uint32_t)problem->move_count);
+        pyr_apply(colouring, problem->moves[move].away, problem->stickers);
+    }
 }
 
 void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem) {

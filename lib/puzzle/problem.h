@@ -30,17 +30,16 @@ struct pyr_problem {
     size_t stickers;
     pyr_metric metric;
     bool forward;
-    bool *allowed;    /* by base move */
-    bool usual_moves; /* those are the default ones */
-                      /* The target, and the allowed base moves as generators of the group. */
-    pyr_action action;
+    bool *allowed;     /* by base move */
+    bool usual_moves;  /* those are the default ones */
+    pyr_action action; /* the target, and the allowed base moves as generators of the group */
     /* By power and then by base move, with one-way moves last: xuvwXUVW*. */
     pyr_move *moves;
     size_t move_count;
     pyr_pool pool;
 };
 
-/* pyr_problem_open for a puzzle that is already made. The problem takes the puzzle over, whether
+/* Applies rules to a puzzle. The problem takes the puzzle over, whether
  * or not it succeeds. The puzzle and re-paint of `rules` are not used. */
 pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
                              pyr_error *error);
@@ -58,6 +57,11 @@ const pyr_point *pyr_problem_repaint(const pyr_problem *problem);
 /* The number of moves that no move undoes. */
 size_t pyr_problem_one_way_moves(const pyr_problem *problem);
 
+/* Two files may number the same colours differently. Gives each of our colours its number in the
+ * other problem; false if the two targets differ by more than such numbers. */
+bool pyr_problem_match_colours(pyr_colour *their_colour, const pyr_problem *ours,
+                               const pyr_problem *theirs);
+
 /* Lists the puzzle's symmetries that carry each move to a move. Clear the list even if this fails.
  */
 pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
@@ -66,6 +70,10 @@ pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *probl
 /* A uniformly random colouring of those that the problem covers. `chain` is that of its group. */
 void pyr_problem_random_state(pyr_colour *colouring, const pyr_problem *problem,
                               const pyr_chain *chain, pyr_random *random);
+
+/* A colouring that is at most `length` moves from the target. */
+void pyr_problem_random_walk(pyr_colour *colouring, const pyr_problem *problem, size_t length,
+                             pyr_random *random);
 
 /* Replaces a colouring by the one that stands for its class. */
 void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem);

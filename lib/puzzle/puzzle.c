@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
                            pyr_error *error) {
@@ -75,6 +76,41 @@ pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t piece
         set.stickers[i] = stickers != NULL ? stickers[i] : (pyr_point)(first + i);
     PYR_TRY(pyr_pool_copy(&set.name, &puzzle->pool, name, error));
     return pyr_list_append(&puzzle->sets, &set, 1, error);
+}
+
+static int most_first(const void *a, const void *b) {
+    return *(const uint16_t *)b - *(const uint16_t *)a;
+}
+
+bool pyr_find_surplus(pyr_surplus *surplus, const pyr_puzzle *puzzle, const pyr_colour *colouring,
+                      const pyr_colour *target, const bool *marked, bool renaming) {
+    uint16_t found[PYR_MAX_POINTS];
+    uint16_t ranked[PYR_MAX_POINTS];
+    uint16_t allowed[PYR_MAX_POINTS];
+    memset(found, 0, puzzle->colours * sizeof *found);
+    memset(allowed, 0, puzzle->colours * sizeof *allowed);
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        if (marked == NULL || marked[sticker]) {
+            found[colouring[sticker]]++;
+            allowed[target[sticker]]++;
+        }
+    }
+    pyr_copy(ranked, found, puzzle->colours);
+    if (renaming) {
+        qsort(ranked, puzzle->colours, sizeof *ranked, most_first);
+        qsort(allowed, puzzle->colours, sizeof *allowed, most_first);
+    }
+    for (size_t place = 0; place < puzzle->colours; place++) {
+        if (ranked[place] <= allowed[place])
+            continue;
+        size_t colour = renaming ? 0 : place;
+        while (found[colour] != ranked[place])
+            colour++;
+        *surplus =
+            (pyr_surplus){.colour = colour, .found = found[colour], .allowed = allowed[place]};
+        return true;
+    }
+    return false;
 }
 
 static size_t marked_in(const pyr_set *set, const bool *marked) {

@@ -62,6 +62,7 @@ typedef struct pyr_puzzle {
     bool triangular;     /* its stickers are triangles, and those that begin a row point down */
     bool letters;        /* moves are letters, written without spaces, and capitals undo them */
     bool any_goal;       /* by default, any renaming of the solved colours is a goal */
+    bool renamed_states; /* the rules in force rename colours, so a state may have any names */
     pyr_metric metric;   /* the default */
     const pyr_point *repaint; /* the move that each instance supplies; NULL if there is none */
     pyr_pool pool;
@@ -101,6 +102,19 @@ static inline const pyr_set *pyr_puzzle_set(const pyr_puzzle *puzzle, size_t ind
 static inline const pyr_point *pyr_set_piece(const pyr_set *set, size_t piece) {
     return set->stickers + piece * set->sides;
 }
+
+/* A colour that a colouring has more often than a state can. */
+typedef struct pyr_surplus {
+    size_t colour;
+    size_t found;
+    size_t allowed;
+} pyr_surplus;
+
+/* Compares how often each colour appears among the marked stickers, or among all if `marked` is
+ * NULL. With `renaming`, the most frequent colours of the two are compared, then the next, and so
+ * on. False if there is no surplus. */
+bool pyr_find_surplus(pyr_surplus *surplus, const pyr_puzzle *puzzle, const pyr_colour *colouring,
+                      const pyr_colour *target, const bool *marked, bool renaming);
 
 /* Names the marked stickers: "the tips and centres" if they are whole sets, or "stickers 1,5,9". */
 void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked);

@@ -2,8 +2,6 @@
  * position solvable: since it is not, no sequence of moves has the effect of that repair here. */
 #include "puzzle/reason.h"
 
-#include <stdlib.h>
-
 enum {
     REPAIR_EFFORT = 1 << 25 /* each trial costs the cube of the stickers */
 };
@@ -26,46 +24,26 @@ static void mark_orbit(bool *marked, const reason_search *self, size_t root) {
         marked[sticker] = self->roots[sticker] == root;
 }
 
-static int by_size(const void *a, const void *b) {
-    return *(const uint16_t *)a - *(const uint16_t *)b;
-}
-
 static void count_colours(reason_search *self, size_t root) {
     const pyr_action *action = &self->problem->action;
     const pyr_puzzle *puzzle = &self->problem->puzzle;
-    uint16_t found[PYR_MAX_POINTS] = {0};
-    uint16_t sorted[PYR_MAX_POINTS];
-    uint16_t wanted[PYR_MAX_POINTS] = {0};
     bool marked[PYR_MAX_POINTS] = {0};
+    pyr_surplus surplus;
     mark_orbit(marked, self, root);
-    for (size_t sticker = 0; sticker < action->degree; sticker++) {
-        found[self->position[sticker]] += marked[sticker];
-        wanted[action->colouring[sticker]] += marked[sticker];
-    }
-    pyr_copy(sorted, found, action->colours);
-    if (action->renaming) {
-        qsort(sorted, action->colours, sizeof *sorted, by_size);
-        qsort(wanted, action->colours, sizeof *wanted, by_size);
-    }
-    size_t place = action->colours;
-    while (place > 0 && sorted[place - 1] <= wanted[place - 1])
-        place--;
-    if (place-- == 0)
+    if (!pyr_find_surplus(&surplus, puzzle, self->position, action->colouring, marked,
+                          action->renaming))
         return;
-    size_t colour = action->renaming ? 0 : place;
-    while (found[colour] != sorted[place])
-        colour++;
     if (puzzle->facets != NULL) {
-        const pyr_facet *facet = &puzzle->facets[colour];
+        const pyr_facet *facet = &puzzle->facets[surplus.colour];
         pyr_text_printf(&self->reason,
                         "piece %d of %s is in a place or orientation that no move brings it to",
                         facet->label - puzzle->from_zero, pyr_puzzle_set(puzzle, facet->set)->name);
         return;
     }
-    pyr_text_printf(&self->reason, "colour %s appears %d times among ",
-                    puzzle->colour_names[colour], found[colour]);
+    pyr_text_printf(&self->reason, "colour %s appears %zu times among ",
+                    puzzle->colour_names[surplus.colour], surplus.found);
     pyr_puzzle_write_stickers(&self->reason, puzzle, marked);
-    pyr_text_printf(&self->reason, ", not %d, and no move changes that count", wanted[place]);
+    pyr_text_printf(&self->reason, ", not %zu, and no move changes that count", surplus.allowed);
 }
 
 static pyr_status would_mend(bool *mends, reason_search *self, const pyr_point *repair,
@@ -171,7 +149,7 @@ static pyr_status solvable_alone(bool *solvable, const reason_search *self, cons
         &shown, pool, &(pyr_action){.degree = self->problem->stickers, .colouring = self->position},
         marked, error));
     PYR_TRY(pyr_action_restrict(&part, pool, &self->problem->action, marked, error));
-    pyr_status status = pyr_orbit_init(&orbit, &part, error);
+    pyr_status status = pyr_orbit_init(&orbit, &part, self->orbit->chain.effort.hooks, error);
     if (status == PYR_OK)
         status =
             pyr_stabiliser_transport(solvable, NULL, &orbit.stabiliser, shown.colouring, error);

@@ -2,7 +2,8 @@
 
 enum {
     QUEUE = 16, /* nodes whose slots are fetched together */
-    FIRST_CAPACITY = 1024
+    FIRST_CAPACITY = 1024,
+    NODES_PER_POLL = 1 << 16
 };
 
 #define NO_PARENT UINT32_MAX
@@ -147,7 +148,7 @@ static pyr_status apply_path(pyr_ball *ball, size_t path, size_t first, size_t e
 }
 
 pyr_status pyr_ball_grow(pyr_ball *ball, pyr_list *contacts, const pyr_ball *other, uint64_t effort,
-                         pyr_error *error) {
+                         const pyr_hooks *hooks, pyr_error *error) {
     const pyr_paths *moves = ball->space->moves;
     const size_t radius = ball->shells.count;
     const size_t old = ball->nodes.count;
@@ -162,17 +163,21 @@ pyr_status pyr_ball_grow(pyr_ball *ball, pyr_list *contacts, const pyr_ball *oth
             break;
         const size_t first = nodes_before(ball, radius - length);
         const size_t count = PYR_MIN(effort, nodes_before(ball, radius - length + 1) - first);
-        PYR_TRY(apply_path(ball, path, first, first + count, error));
+        for (size_t done = 0; done < count; done += NODES_PER_POLL) {
+            PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+            PYR_TRY(apply_path(ball, path, first + done,
+                               first + PYR_MIN(count, done + NODES_PER_POLL), error));
+        }
         effort -= count;
     }
     for (size_t i = old; i < ball->nodes.count && other->capacity > 0; i++) {
         prefetch(other, node_at(ball, PYR_MIN(i + QUEUE, ball->nodes.count - 1))->hash);
         const uint32_t found = (uint32_t)*slot_of(other, node_at(ball, i)->hash);
-        pyr_contact contact;
-        contact.nodes[!forward] = (uint32_t)i;
-        contact.nodes[forward] = found - 1;
-        if (found != 0)
-            PYR_TRY(pyr_list_append(contacts, &contact, 1, error));
+        if (found == 0)
+            continue;
+        const pyr_contact contact = {.forward = forward ? (uint32_t)i : found - 1,
+                                     .backward = forward ? found - 1 : (uint32_t)i};
+        PYR_TRY(pyr_list_append(contacts, &contact, 1, error));
     }
     return pyr_list_append(&ball->shells, &ball->nodes.count, 1, error);
 }
@@ -187,8 +192,8 @@ static pyr_status add_way_from_source(pyr_paths *paths, const pyr_ball *forward,
 
 pyr_status pyr_ball_join(pyr_paths *paths, const pyr_ball *forward, const pyr_ball *backward,
                          pyr_contact contact, pyr_error *error) {
-    PYR_TRY(add_way_from_source(paths, forward, node_at(forward, contact.nodes[0]), error));
-    for (const node *at = node_at(backward, contact.nodes[1]); at->parent != NO_PARENT;
+    PYR_TRY(add_way_from_source(paths, forward, node_at(forward, contact.forward), error));
+    for (const node *at = node_at(backward, contact.backward); at->parent != NO_PARENT;
          at = node_at(backward, at->parent))
         PYR_TRY(pyr_paths_extend(paths, backward->space->moves, at->path, error));
     return PYR_OK;

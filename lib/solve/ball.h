@@ -5,6 +5,7 @@
 #ifndef PYR_SOLVE_BALL_H
 #define PYR_SOLVE_BALL_H
 
+#include "base/hooks.h"
 #include "solve/paths.h"
 
 /* The colours that are followed, and the paths that move them. */
@@ -36,13 +37,14 @@ uint64_t pyr_ball_next_effort(const pyr_ball *ball);
 
 /* A node of a forward ball, and the same one in a backward ball. */
 typedef struct pyr_contact {
-    uint32_t nodes[2];
+    uint32_t forward;
+    uint32_t backward;
 } pyr_contact;
 
 /* Adds a shell, or as much of it as `effort` moves find. Its nodes that are in `other` go to
  * `contacts`. */
 pyr_status pyr_ball_grow(pyr_ball *ball, pyr_list *contacts, const pyr_ball *other, uint64_t effort,
-                         pyr_error *error);
+                         const pyr_hooks *hooks, pyr_error *error);
 
 /* Adds the path that leads from a source, through a contact, to the target. */
 pyr_status pyr_ball_join(pyr_paths *paths, const pyr_ball *forward, const pyr_ball *backward,

@@ -13,9 +13,20 @@ enum {
 
 static const double Z = 1.96;
 
-static void announce(const pyr_estimate_plan *plan, size_t depth, size_t done) {
-    if (plan->announce != NULL)
-        plan->announce(plan->context, depth, done);
+typedef struct estimator {
+    const pyr_analysis *analysis;
+    const pyr_table *known;
+    pyr_sampling sampling;
+    const pyr_hooks *hooks;
+    pyr_solver *solver;
+} estimator;
+
+static pyr_status report(const estimator *self, const char *activity, size_t depth, size_t done,
+                         pyr_error *error) {
+    const pyr_progress progress = {.activity = activity,
+                                   .depth = depth,
+                                   .fraction = (double)done / (double)self->sampling.samples};
+    return pyr_hooks_poll(self->hooks, &progress, error);
 }
 
 /* Returns the inverse of the path's probability, or 0 if it came to a dead end. */
@@ -40,39 +51,41 @@ static double walk_away(pyr_colour *position, const pyr_analysis *analysis, size
     return weight;
 }
 
-static pyr_status weigh_path(double *weight, const pyr_estimate_plan *plan, size_t depth,
+static pyr_status weigh_path(double *weight, const estimator *self, size_t depth,
                              pyr_random *random, pyr_error *error) {
     pyr_colour position[PYR_MAX_POINTS];
     pyr_answer answer = {0};
-    *weight = walk_away(position, plan->analysis, depth, random);
-    PYR_TRY(pyr_solver_solve(&answer, plan->solver, position, error));
-    *weight = answer.length == depth ? *weight : 0;
+    *weight = walk_away(position, self->analysis, depth, random);
+    const pyr_query query = {.max_depth = depth, .every = true};
+    PYR_TRY(pyr_solver_solve(&answer, self->solver, position, &query, error));
+    if (answer.length != depth)
+        *weight = 0;
     if (*weight == 0)
         return PYR_OK;
     mpz_t paths;
     mpz_init(paths);
-    const pyr_status status = pyr_solver_count(paths, plan->solver, error);
+    const pyr_status status = pyr_solver_count(paths, self->solver, error);
     *weight /= mpz_get_d(paths);
     mpz_clear(paths);
     return status;
 }
 
 /* Leaves `by_paths` false if too few of the paths were shortest. */
-static pyr_status sample_paths(pyr_estimate *layer, const pyr_estimate_plan *plan,
-                               pyr_error *error) {
-    pyr_random random = pyr_random_stream(plan->seed, layer->depth);
-    const double samples = (double)plan->samples;
+static pyr_status sample_paths(pyr_estimate *layer, const estimator *self, pyr_error *error) {
+    pyr_random random = pyr_random_stream(self->sampling.seed, layer->depth);
+    const double samples = (double)self->sampling.samples;
     double sum = 0;
     double squares = 0;
     size_t hits = 0;
-    pyr_solver_adjust(plan->solver, layer->depth, true);
-    for (size_t i = 0; i < plan->samples; i++) {
+
+    for (size_t i = 0; i < self->sampling.samples; i++) {
         double weight = 0;
-        PYR_TRY(weigh_path(&weight, plan, layer->depth, &random, error));
+        PYR_TRY(weigh_path(&weight, self, layer->depth, &random, error));
         sum += weight;
         squares += weight * weight;
-        hits += weight > 0;
-        announce(plan, layer->depth, i + 1);
+        if (weight > 0)
+            hits++;
+        PYR_TRY(report(self, "solving paths of length", layer->depth, i + 1, error));
     }
     const double mean = sum / samples;
     const double spread = sqrt(PYR_MAX(0, squares / samples - mean * mean) / (samples - 1));
@@ -99,42 +112,58 @@ static pyr_estimate from_share(size_t depth, size_t hits, size_t samples, double
 }
 
 /* Counts the positions at each depth. One past `max_depth` stands for all that are deeper. */
-static pyr_status sample_positions(pyr_list *hits, const pyr_estimate_plan *plan,
-                                   pyr_error *error) {
-    const pyr_analysis *analysis = plan->analysis;
-    pyr_random random = pyr_random_stream(plan->seed, 0);
-    pyr_solver_adjust(plan->solver, plan->max_depth, false);
-    for (size_t i = 0; i < plan->samples; i++) {
+static pyr_status sample_positions(pyr_list *hits, const estimator *self, pyr_error *error) {
+    const pyr_analysis *analysis = self->analysis;
+    pyr_random random = pyr_random_stream(self->sampling.seed, 0);
+    const pyr_query query = {.max_depth = self->sampling.max_depth};
+    for (size_t i = 0; i < self->sampling.samples; i++) {
         pyr_colour position[PYR_MAX_POINTS];
         pyr_answer answer;
         pyr_problem_random_state(position, analysis->problem, &analysis->orbit.chain, &random);
-        const pyr_status status = pyr_solver_solve(&answer, plan->solver, position, error);
-        if (status != PYR_OK && (status != PYR_LIMIT || answer.length <= plan->max_depth))
+        const pyr_status status = pyr_solver_solve(&answer, self->solver, position, &query, error);
+        if (status != PYR_OK && status != PYR_TOO_DEEP)
             return status;
-        const size_t depth = status == PYR_OK ? answer.length : plan->max_depth + 1;
-        while (hits->count <=
-               PYR_MAX(PYR_MAX(depth, plan->depth) + (status == PYR_OK), plan->depth + 1))
+        const size_t depth = status == PYR_OK ? answer.length : query.max_depth + 1;
+        /* The last entry is for whatever is deeper than all that were solved. */
+        size_t last = PYR_MAX(depth, self->known->depth);
+        if (status == PYR_OK)
+            last++;
+        while (hits->count <= last)
             PYR_TRY(pyr_list_append(hits, &(size_t){0}, 1, error));
         ++*(size_t *)pyr_list_at(hits, depth);
-        announce(plan, 0, i + 1);
+        PYR_TRY(report(self, "solving random positions", 0, i + 1, error));
     }
     return PYR_OK;
 }
 
-static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const pyr_estimate_plan *plan,
+/* A layer holds at least a share of the next one, since each state there has a move into it. So a
+ * layer that no sample hit is not empty if any deeper one was hit. */
+static void raise_missed_layers(pyr_list *estimates, double moves) {
+    for (size_t i = estimates->count; i-- > 1;) {
+        const pyr_estimate *next = pyr_list_at(estimates, i);
+        pyr_estimate *layer = pyr_list_at(estimates, i - 1);
+        if (layer->classes > 0 || next->classes == 0)
+            continue;
+        layer->low = next->or_deeper ? 1 : PYR_MAX(1, next->low / moves);
+        layer->classes = PYR_MIN(PYR_MAX(layer->low, next->classes / moves), layer->high);
+        layer->low = PYR_MIN(layer->low, layer->classes);
+    }
+}
+
+static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const estimator *self,
                           pyr_error *error) {
-    const pyr_analysis *analysis = plan->analysis;
+    const pyr_analysis *analysis = self->analysis;
     const double total = mpz_get_d(analysis->orbit.counts.classes);
-    double before = (double)plan->layers[plan->depth];
+    double before = (double)self->known->layers[self->known->depth];
     bool thin = true;
-    for (size_t depth = plan->depth + 1; depth < hits->count; depth++) {
+    for (size_t depth = self->known->depth + 1; depth < hits->count; depth++) {
         pyr_estimate best =
-            from_share(depth, *(size_t *)pyr_list_at(hits, depth), plan->samples, total);
+            from_share(depth, *(size_t *)pyr_list_at(hits, depth), self->sampling.samples, total);
         pyr_estimate walked = {.depth = depth};
         best.or_deeper = depth + 1 == hits->count;
         thin = thin && !best.or_deeper && best.classes < total / 4;
         if (thin)
-            PYR_TRY(sample_paths(&walked, plan, error));
+            PYR_TRY(sample_paths(&walked, self, error));
         thin = walked.by_paths;
         if (walked.by_paths && walked.high - walked.low < best.high - best.low)
             best = walked;
@@ -144,15 +173,26 @@ static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const pyr_e
         before = best.high;
         PYR_TRY(pyr_list_append(estimates, &best, 1, error));
     }
+    raise_missed_layers(estimates, (double)analysis->pairs.moves);
     return PYR_OK;
 }
 
-pyr_status pyr_estimate_layers(pyr_list *estimates, const pyr_estimate_plan *plan,
-                               pyr_error *error) {
+pyr_status pyr_estimate_layers(pyr_list *estimates, pyr_analysis *analysis, const pyr_table *known,
+                               const pyr_table *stored, const pyr_sampling *sampling,
+                               const pyr_resources *resources, pyr_error *error) {
+    estimator self = {
+        .analysis = analysis, .known = known, .sampling = *sampling, .hooks = &resources->hooks};
+    self.sampling.max_depth = PYR_MAX(sampling->max_depth, known->depth);
+    PYR_TRY(pyr_analysis_require_group(analysis, error));
+    pyr_resources for_solver = *resources;
+    for_solver.hooks = pyr_hooks_silent(&resources->hooks);
     pyr_list hits = pyr_list_of(sizeof(size_t));
-    pyr_status status = sample_positions(&hits, plan, error);
+    pyr_status status = pyr_solver_open(&self.solver, analysis, stored, &for_solver, error);
     if (status == PYR_OK)
-        status = combine(estimates, &hits, plan, error);
+        status = sample_positions(&hits, &self, error);
+    if (status == PYR_OK)
+        status = combine(estimates, &hits, &self, error);
     pyr_list_clear(&hits);
+    pyr_solver_close(self.solver);
     return status;
 }

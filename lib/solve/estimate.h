@@ -2,7 +2,6 @@
 #ifndef PYR_SOLVE_ESTIMATE_H
 #define PYR_SOLVE_ESTIMATE_H
 
-#include "enumerate/plan.h"
 #include "solve/solver.h"
 
 /* In classes, with a confidence interval of 95%. */
@@ -15,21 +14,21 @@ typedef struct pyr_estimate {
     double high;
 } pyr_estimate;
 
-typedef struct pyr_estimate_plan {
-    const pyr_analysis *analysis; /* must be counted */
-    pyr_solver *solver;
-    const uint64_t *layers; /* that are known */
-    size_t depth;           /* of the last of those */
-    size_t max_depth;       /* no position is solved past this */
-    size_t samples;
-    uint64_t seed;
-    /* Optional. Is told of each sample; `depth` is 0 for the random positions. */
-    void (*announce)(void *context, size_t depth, size_t done);
-    void *context;
-} pyr_estimate_plan;
+static inline const char *pyr_estimate_method(const pyr_estimate *estimate) {
+    return estimate->by_paths ? "paths" : "positions";
+}
 
-/* `estimates` is an empty list. The last entry covers all greater depths. */
-pyr_status pyr_estimate_layers(pyr_list *estimates, const pyr_estimate_plan *plan,
-                               pyr_error *error);
+typedef struct pyr_sampling {
+    size_t samples;
+    size_t max_depth; /* no position is solved past this */
+    uint64_t seed;
+} pyr_sampling;
+
+/* `known` gives the layers that have been counted, and needs no parts. `stored` is a table to solve
+ * with, or NULL. `estimates` is an empty list; its last entry will cover all greater depths.
+ * PYR_GAVE_UP if the group is too large to draw positions from. */
+pyr_status pyr_estimate_layers(pyr_list *estimates, pyr_analysis *analysis, const pyr_table *known,
+                               const pyr_table *stored, const pyr_sampling *sampling,
+                               const pyr_resources *resources, pyr_error *error);
 
 #endif

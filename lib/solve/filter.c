@@ -12,7 +12,6 @@ enum {
 typedef struct building {
     pyr_filter *filter;
     const pyr_keyset *keys;
-    const pyr_hooks *hooks;
     unsigned task_bits;
 } building;
 
@@ -37,14 +36,13 @@ static pyr_status insert(void *context, uint64_t top, const uint64_t *records, s
 }
 
 /* A task's prefix is no longer than a line's, so no two tasks share a line. */
-static pyr_status insert_piece(void *context, size_t worker, size_t piece, pyr_error *error) {
+static pyr_status insert_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
     const building *self = context;
-    if (worker == 0)
-        PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
+    (void)thread;
     pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
     const pyr_status status =
         pyr_keyset_scan(self->keys, (pyr_prefix){.bits = self->task_bits, .number = piece},
-                        &(pyr_visitor){.visit = insert, .context = context}, &buffers, error);
+                        &(pyr_key_visitor){.visit = insert, .context = context}, &buffers, error);
     pyr_keyset_buffers_clear(&buffers);
     return status;
 }
@@ -58,12 +56,13 @@ pyr_status pyr_filter_init(pyr_filter *filter, const pyr_keyset *keys, uint64_t 
     PYR_TAKE(filter->lines, &filter->pool, (size_t)8 << bits, error);
     building self = {.filter = filter,
                      .keys = keys,
-                     .hooks = &resources->hooks,
+
                      .task_bits = PYR_MIN(bits, pyr_keyset_task_bits(keys))};
     return pyr_parallel(&(pyr_tasks){.count = (size_t)1 << self.task_bits,
                                      .work = insert_piece,
-                                     .commit = NULL,
-                                     .context = &self},
+                                     .context = &self,
+                                     .hooks = &resources->hooks,
+                                     .activity = "building a filter"},
                         PYR_MIN(resources->threads, 1 + count / KEYS_PER_THREAD), error);
 }
 

@@ -38,7 +38,9 @@ static void advance(worker_state *worker) {
     }
 }
 
-static void insert_neighbours(worker_state *worker) {
+static pyr_status insert_neighbours(void *context, pyr_error *error) {
+    worker_state *worker = context;
+    (void)error;
     pyr_batch *batch = &worker->batch;
     const pyr_shape *shape = &batch->codec->shape;
     pyr_slice filled;
@@ -48,18 +50,6 @@ static void insert_neighbours(worker_state *worker) {
                                     batch->codec->away + move * shape->end, shape);
         batch->kernel->to_words(worker->heads, batch->keys + shape->end - 64);
         advance(worker);
-    }
-}
-
-static pyr_status take_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
-                            pyr_error *error) {
-    worker_state *worker = context;
-    (void)error;
-    for (size_t done = 0; done < count;) {
-        done += pyr_batch_add(&worker->batch, top, records + done * worker->batch.codec->words,
-                              count - done);
-        if (worker->batch.count == PYR_LANES)
-            insert_neighbours(worker);
     }
     return PYR_OK;
 }
@@ -71,19 +61,19 @@ static pyr_status scan_piece(const building *self, pyr_prefix piece, pyr_pool *p
     PYR_TAKE(worker.states, pool, self->codec->shape.end, error);
     PYR_TAKE(worker.heads, pool, PYR_LANES, error);
     PYR_TAKE(worker.fetched, pool, PYR_LANES, error);
-    PYR_TRY(pyr_keyset_scan(self->layer, piece,
-                            &(pyr_visitor){.visit = take_keys, .context = &worker}, buffers,
-                            error));
+    pyr_batch_feeder feeder = {
+        .batch = &worker.batch, .use = insert_neighbours, .context = &worker};
+    const pyr_key_visitor visitor = pyr_batch_visitor(&feeder);
+    PYR_TRY(pyr_keyset_scan(self->layer, piece, &visitor, buffers, error));
     if (worker.batch.count > 0)
-        insert_neighbours(&worker);
+        PYR_TRY(insert_neighbours(&worker, error));
     advance(&worker);
     return PYR_OK;
 }
 
 static pyr_status insert_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
     const building *self = context;
-    if (thread == 0)
-        PYR_TRY(pyr_hooks_poll(&self->resources->hooks, NULL, error));
+    (void)thread;
     pyr_pool pool = {0};
     pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
     const pyr_status status =
@@ -104,12 +94,10 @@ pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr
     building self = {.fringe = fringe, .codec = codec, .layer = layer, .resources = resources};
     const pyr_tasks tasks = {.count = (size_t)1 << pyr_keyset_task_bits(layer),
                              .work = insert_piece,
-                             .commit = NULL,
-                             .context = &self};
-    const pyr_status status = pyr_parallel(&tasks, resources->threads, error);
-    if (status != PYR_OK)
-        pyr_fringe_clear(fringe); /* half a fringe would hide solutions */
-    return status;
+                             .context = &self,
+                             .hooks = &resources->hooks,
+                             .activity = "building a filter"};
+    return pyr_parallel(&tasks, resources->threads, error);
 }
 
 void pyr_fringe_clear(pyr_fringe *fringe) {

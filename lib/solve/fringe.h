@@ -18,7 +18,7 @@ typedef struct pyr_fringe {
 /* The least memory worth giving a fringe, for a layer with this many neighbours. */
 double pyr_fringe_least_bytes(double neighbours, const pyr_resources *resources);
 
-/* Takes up to `bytes`, which are at least those. On failure the fringe is absent. */
+/* Takes up to `bytes`, which are at least those. Clear the fringe even if this fails. */
 pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_keyset *layer,
                            double neighbours, double bytes, const pyr_resources *resources,
                            pyr_error *error);

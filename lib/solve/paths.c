@@ -35,7 +35,7 @@ pyr_status pyr_paths_extend(pyr_paths *paths, const pyr_paths *other, size_t ind
     const pyr_path *more = pyr_paths_at(other, index);
     pyr_path *path = last_of(paths);
     if (path->length + more->length > PYR_MAX_TURNS)
-        return PYR_FAIL(error, PYR_LIMIT, "a sequence would have more than %d moves",
+        return PYR_FAIL(error, PYR_GAVE_UP, "a sequence would have more than %d moves",
                         PYR_MAX_TURNS);
     PYR_TRY(pyr_list_append(&paths->steps, pyr_path_steps(other, more), more->length, error));
     path->length += more->length;
@@ -81,11 +81,20 @@ void pyr_paths_clear(pyr_paths *paths) {
     pyr_list_clear(&paths->steps);
 }
 
+/* The number of moves, if none has this permutation. */
+static size_t move_with(const pyr_problem *problem, const pyr_point *perm) {
+    size_t move = 0;
+    while (move < problem->move_count &&
+           !pyr_equal(perm, problem->moves[move].toward, problem->stickers))
+        move++;
+    return move;
+}
+
 size_t pyr_path_cancel(pyr_step *steps, size_t length, const pyr_problem *problem) {
     size_t kept = 0;
     for (size_t next = 0; next < length; next++) {
         steps[kept++] = steps[next];
-        for (size_t single = 0; kept >= 2 && single < problem->move_count;) {
+        while (kept >= 2) {
             pyr_point product[PYR_MAX_POINTS];
             pyr_pull(product, problem->moves[steps[kept - 2]].toward,
                      problem->moves[steps[kept - 1]].toward, problem->stickers);
@@ -93,11 +102,11 @@ size_t pyr_path_cancel(pyr_step *steps, size_t length, const pyr_problem *proble
                 kept -= 2;
                 break;
             }
-            for (single = 0; single < problem->move_count &&
-                             !pyr_equal(product, problem->moves[single].toward, problem->stickers);)
-                single++;
-            if (single < problem->move_count)
-                steps[--kept - 1] = (pyr_step)single;
+            const size_t single = move_with(problem, product);
+            if (single == problem->move_count)
+                break;
+            kept--;
+            steps[kept - 1] = (pyr_step)single;
         }
     }
     return kept;

@@ -78,8 +78,8 @@ static pyr_status meet(pyr_staged_solver *self, stage *step, pyr_ball *ahead, si
         if (bytes_of(ahead, effort) + bytes_of(&step->goal, 0) > (double)self->resources.memory ||
             before + effort >= UINT32_MAX)
             return PYR_FAIL(error, PYR_LIMIT, "a fast solution needs more memory");
-        PYR_TRY(pyr_hooks_poll(&self->resources.hooks, NULL, error));
-        PYR_TRY(pyr_ball_grow(balls[side], &self->contacts, balls[!side], effort, error));
+        PYR_TRY(pyr_ball_grow(balls[side], &self->contacts, balls[!side], effort,
+                              &self->resources.hooks, error));
         spent += effort + NODE_EFFORT * (balls[side]->nodes.count - before);
         if (effort < costs[side])
             break;
@@ -100,7 +100,7 @@ static pyr_status advance(pyr_paths *finished, pyr_staged_solver *self, stage *s
     for (size_t i = 0; i < count && status == PYR_OK; i++)
         status = pyr_ball_join(finished, &ahead, &step->goal, contacts[i], error);
     if (status == PYR_OK && count == 0 && restarts == 0)
-        status = PYR_FAIL(error, PYR_DAMAGED, "a stage of the fast solver has no way to finish");
+        status = PYR_FAIL(error, PYR_INTERNAL, "a stage of the fast solver has no way to finish");
     else if (status == PYR_OK && count == 0)
         status = pyr_ball_nearest(&nearer, &ahead, FEW_WAYS, error);
     pyr_ball_clear(&ahead);
@@ -241,10 +241,12 @@ static pyr_status choose_colours(pyr_colour *shown, mpz_t places, size_t *colour
         show_colour(shown, action, *colour, taken + 1);
         status = count_places(more, chain, shown, taken + 1, error);
         const bool too_many = taken > 0 && mpz_cmp_ui(more, WIDEST_STAGE) > 0;
-        if (too_many || mpz_cmp(more, places) == 0)
+        if (too_many || mpz_cmp(more, places) == 0) {
             show_colour(shown, action, *colour, 0);
-        else
-            taken++, mpz_set(places, more);
+        } else {
+            taken++;
+            mpz_set(places, more);
+        }
         if (too_many && mpz_cmp(more, places) != 0)
             break;
     }

@@ -4,6 +4,8 @@
  * With a fringe the batches stop one move short, and the few that pass it go on alone. */
 #include "solve/sweep.h"
 
+#include <pthread.h>
+
 #include "base/parallel.h"
 #include "table/batch.h"
 
@@ -49,7 +51,7 @@ typedef struct sweeper {
     size_t *open;     /* by last move: 1 + the bundle being filled, or 0 */
     worker_state *workers;
     pyr_list *hits;
-    pyr_lock lock;             /* of the reader and the hits */
+    pthread_mutex_t lock;      /* of the reader and the hits */
     atomic_size_t last_wanted; /* no later stem can give the first hit */
     atomic_uint_fast64_t tried;
     pyr_pool pool;
@@ -68,7 +70,8 @@ static pyr_status add_stem(sweeper *self, const pyr_step *path, pyr_error *error
     }
     bundle *task = pyr_list_at(&self->bundles, *open - 1);
     task->stems[task->count++] = (uint32_t)self->stems.count;
-    *open = task->count < PYR_LANES ? *open : 0;
+    if (task->count == PYR_LANES)
+        *open = 0;
     return pyr_list_append(&self->stems, path, 1, error);
 }
 
@@ -100,7 +103,8 @@ static pyr_status add_hit(sweeper *self, const pyr_step *path, size_t stem, pyr_
     memmove(pyr_list_at(hits, place + 1), pyr_list_at(hits, place),
             (hits->count - place) * hits->size);
     memcpy(pyr_list_at(hits, place), path, hits->size);
-    hits->count = self->given->every ? hits->count + 1 : 1;
+    if (self->given->every || hits->count == 0)
+        hits->count++;
     if (!self->given->every && place == 0)
         atomic_store(&self->last_wanted, stem);
     return PYR_OK;
@@ -112,13 +116,14 @@ static pyr_status confirm(worker_state *worker, const pyr_colour *state, size_t 
     pyr_reader *reader = self->given->reader;
     pyr_node node;
     bool there = false;
-    pyr_lock_take(&self->lock);
+    PYR_TRY(pyr_hooks_poll(&self->given->resources->hooks, NULL, error));
+    (void)pthread_mutex_lock(&self->lock);
     pyr_status status = pyr_reader_enter(&node, reader, state, error);
     if (status == PYR_OK)
         status = pyr_reader_is_at(&there, reader, &node, reader->table->depth, true, error);
     if (status == PYR_OK && there)
         status = add_hit(self, worker->candidate, stem, error);
-    pyr_lock_release(&self->lock);
+    (void)pthread_mutex_unlock(&self->lock);
     return status;
 }
 
@@ -181,11 +186,12 @@ static pyr_status test(worker_state *worker, const probes *older, const probes *
 static pyr_status poll(const worker_state *worker, pyr_error *error) {
     const sweeper *self = worker->shared;
     const double tried = (double)atomic_load(&self->tried);
-    const pyr_progress progress = {.depth = self->given->reader->table->depth + self->given->length,
+    const pyr_progress progress = {.activity = "trying length",
+                                   .depth = self->given->reader->table->depth + self->given->length,
                                    .fraction = tried / self->paths,
                                    .done = tried};
-    return worker->reports ? pyr_hooks_poll(&self->given->resources->hooks, &progress, error)
-                           : PYR_OK;
+    return pyr_hooks_poll(&self->given->resources->hooks, worker->reports ? &progress : NULL,
+                          error);
 }
 
 static pyr_status probe(worker_state *worker, const pyr_slice *states, const uint16_t *from,
@@ -281,9 +287,8 @@ static pyr_status run(sweeper *self, pyr_error *error) {
         PYR_TRY(init_worker(&self->workers[i], self, error));
     PYR_TRY(list_stems(self, self->workers->path, 0, error));
     return pyr_parallel(
-        &(pyr_tasks){
-            .count = self->bundles.count, .work = sweep_bundle, .commit = NULL, .context = self},
-        threads, error);
+        &(pyr_tasks){.count = self->bundles.count, .work = sweep_bundle, .context = self}, threads,
+        error);
 }
 
 pyr_status pyr_sweep_run(pyr_list *hits, uint64_t *probes_tried, const pyr_sweep *sweep,
@@ -291,10 +296,13 @@ pyr_status pyr_sweep_run(pyr_list *hits, uint64_t *probes_tried, const pyr_sweep
     sweeper self = {.given = sweep,
                     .codec = sweep->reader->codec,
                     .least = sweep->every ? PYR_REPEATED : PYR_NEEDED,
-                    .reach = sweep->length - (sweep->fringe->words != NULL && sweep->length > 1),
+                    .reach = sweep->length,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
                     .bundles = pyr_list_of(sizeof(bundle)),
                     .hits = hits,
                     .last_wanted = SIZE_MAX};
+    if (sweep->fringe->words != NULL && sweep->length > 1)
+        self.reach--;
     self.paths = pyr_pairs_paths(sweep->pairs, self.least, self.reach);
     const pyr_status status = run(&self, error);
     *probes_tried += atomic_load(&self.tried);

@@ -1,10 +1,10 @@
 #include "store/chunks.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 #include <xxhash.h>
+
+#include "store/schema.h"
 
 enum {
     TRANSACTION_BYTES = 32 * PYR_CHUNK_BYTES
@@ -24,34 +24,60 @@ static int64_t checksum_of(const void *data, size_t size, int64_t id) {
     return (int64_t)XXH3_64bits_withSeed(data, size, (uint64_t)id);
 }
 
+typedef struct chunk_request {
+    const stored_part *part;
+    int64_t id;
+    size_t size;
+} chunk_request;
+
+static pyr_status damaged(const chunk_request *chunk, const char *cause, pyr_error *error) {
+    return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: chunk %" PRIu32 " of part %" PRId64 " %s",
+                    chunk->part->store->path, (uint32_t)chunk->id, chunk->part->id, cause);
+}
+
+static pyr_status keep_chunk(void *context, sqlite3_stmt *row, pyr_error *error) {
+    const chunk_request *wanted = context;
+    const void *data = sqlite3_column_blob(row, 1);
+    if (data == NULL || (size_t)sqlite3_column_bytes(row, 1) != wanted->size ||
+        sqlite3_column_int64(row, 0) != checksum_of(data, wanted->size, wanted->id))
+        return damaged(wanted, "fails its checksum", error);
+    memcpy(wanted->part->store->chunk, data, wanted->size);
+    wanted->part->store->chunk_id = wanted->id;
+    return PYR_OK;
+}
+
+/* Ids of parts are never used again, so a chunk cannot be mistaken for another. */
+static pyr_status explain_absence(const chunk_request *wanted, pyr_error *error) {
+    pyr_store *store = wanted->part->store;
+    int64_t published = 0;
+    PYR_TRY(pyr_sql_integer(&published, store, "SELECT number NOT NULL FROM part WHERE id = ?",
+                            PYR_ARGS(pyr_int(wanted->part->id)), error));
+    if (published)
+        return damaged(wanted, "is missing", error);
+    return PYR_FAIL(error, PYR_BUSY, "another process has just changed the run in %s", store->path);
+}
+
 static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error *error) {
     pyr_store *store = part->store;
-    const int64_t id = chunk_id(part->id, offset);
-    if (store->chunk != NULL && store->chunk_id == id)
+    const uint64_t start = offset - offset % PYR_CHUNK_BYTES;
+    chunk_request wanted = {.part = part,
+                            .id = chunk_id(part->id, offset),
+                            .size = PYR_MIN(PYR_CHUNK_BYTES, part->size - start)};
+    if (store->chunk_id == wanted.id)
         return PYR_OK;
-    pyr_sql_leave_chunk(store);
-    PYR_TRY(pyr_sql_check(store, sqlite3_bind_int64(store->reader, 1, id), error));
-    const int result = sqlite3_step(store->reader);
-    PYR_TRY(pyr_sql_check(store, result, error));
-    const size_t size = PYR_MIN(PYR_CHUNK_BYTES, part->size - (offset - offset % PYR_CHUNK_BYTES));
-    const void *data = result == SQLITE_ROW ? sqlite3_column_blob(store->reader, 1) : NULL;
-    if (data == NULL || (size_t)sqlite3_column_bytes(store->reader, 1) != size ||
-        sqlite3_column_int64(store->reader, 0) != checksum_of(data, size, id))
-        return PYR_FAIL(
-            error, PYR_DAMAGED, "%s is damaged: chunk %" PRIu64 " of part %" PRId64 " %s",
-            store->path, offset / PYR_CHUNK_BYTES, part->id,
-            result == SQLITE_ROW ? "fails its checksum"
-                                 : "is missing (unless another process has just changed the run)");
-    store->chunk = data;
-    store->chunk_id = id;
-    return PYR_OK;
+    if (store->chunk_reader == NULL)
+        PYR_TRY(pyr_sql_prepare(&store->chunk_reader, store,
+                                "SELECT checksum, data FROM chunk WHERE id = ?", error));
+    PYR_TRY(pyr_sql_repeat(store, store->chunk_reader, PYR_ARGS(pyr_int(wanted.id)), keep_chunk,
+                           &wanted, error));
+    return store->chunk_id == wanted.id ? PYR_OK : explain_absence(&wanted, error);
 }
 
 static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t size,
                             pyr_error *error) {
     const stored_part *part = context;
     pyr_status status = PYR_OK;
-    pyr_lock_take(&part->store->chunk_lock);
+    (void)pthread_mutex_lock(&part->store->chunk_lock);
     for (size_t done = 0, count = 0; done < size && status == PYR_OK; done += count) {
         const size_t within = (offset + done) % PYR_CHUNK_BYTES;
         count = PYR_MIN(size - done, PYR_CHUNK_BYTES - within);
@@ -59,7 +85,7 @@ static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t
         if (status == PYR_OK)
             memcpy((uint8_t *)buffer + done, part->store->chunk + within, count);
     }
-    pyr_lock_release(&part->store->chunk_lock);
+    (void)pthread_mutex_unlock(&part->store->chunk_lock);
     return status;
 }
 
@@ -68,7 +94,7 @@ pyr_status pyr_part_open(pyr_source *source, pyr_pool *pool, pyr_store *store, i
     stored_part *part = NULL;
     PYR_TAKE(part, pool, 1, error);
     *part = (stored_part){.store = store, .id = id, .size = size};
-    *source = (pyr_source){.size = size, .read = read_part, .context = part};
+    *source = (pyr_source){.size = size, .read = read_part, .context = part, .checked = true};
     return PYR_OK;
 }
 
@@ -79,8 +105,17 @@ pyr_drafter pyr_drafter_of(pyr_store *store, const char *owner) {
                          .waiting = pyr_list_of(1)};
 }
 
-static pyr_status insert_chunks(pyr_drafter *self, const uint8_t *bytes, size_t size,
-                                pyr_error *error) {
+typedef struct draft_bytes {
+    pyr_drafter *drafter;
+    const uint8_t *bytes;
+    size_t size;
+} draft_bytes;
+
+static pyr_status insert_chunks(void *context, pyr_error *error) {
+    const draft_bytes *given = context;
+    pyr_drafter *self = given->drafter;
+    const uint8_t *bytes = given->bytes;
+    const size_t size = given->size;
     pyr_store *store = self->store;
     pyr_draft *draft = pyr_list_at(&self->drafts, self->drafts.count - 1);
     if (draft->id == 0) {
@@ -89,7 +124,8 @@ static pyr_status insert_chunks(pyr_drafter *self, const uint8_t *bytes, size_t 
         draft->id = sqlite3_last_insert_rowid(store->db);
     }
     if (self->insert == NULL)
-        PYR_TRY(pyr_sql_prepare(&self->insert, store, "INSERT INTO chunk VALUES (?, ?, ?)", error));
+        PYR_TRY(pyr_sql_prepare(&self->insert, store,
+                                "INSERT INTO chunk (id, checksum, data) VALUES (?, ?, ?)", error));
     for (size_t done = 0; done < size; done += PYR_CHUNK_BYTES) {
         const size_t count = PYR_MIN(PYR_CHUNK_BYTES, size - done);
         const int64_t id = chunk_id(draft->id, draft->size);
@@ -104,27 +140,10 @@ static pyr_status insert_chunks(pyr_drafter *self, const uint8_t *bytes, size_t 
     return PYR_OK;
 }
 
-/* Sets the disk to work on the log now, so that SQLite's next sync finds little to wait for. It is
- * only a hint. SQLite holds no lock on the log, so closing it here releases none. */
-static void start_writing_back(const pyr_store *store) {
-#ifdef __linux__
-    const char *log = sqlite3_filename_wal(sqlite3_db_filename(store->db, "main"));
-    const int file = open(log, O_RDONLY | O_CLOEXEC);
-    if (file >= 0) {
-        (void)sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
-        (void)close(file);
-    }
-#else
-    (void)store;
-#endif
-}
-
 static pyr_status write_chunks(pyr_drafter *self, const uint8_t *bytes, size_t size,
                                pyr_error *error) {
-    PYR_TRY(pyr_sql_begin(self->store, error));
-    PYR_TRY(pyr_sql_end(self->store, insert_chunks(self, bytes, size, error), error));
-    start_writing_back(self->store);
-    return PYR_OK;
+    draft_bytes given = {.drafter = self, .bytes = bytes, .size = size};
+    return pyr_store_write(self->store, insert_chunks, &given, error);
 }
 
 static pyr_status write_waiting(pyr_drafter *self, pyr_error *error) {
@@ -164,28 +183,4 @@ void pyr_drafter_clear(pyr_drafter *drafter) {
     (void)sqlite3_finalize(drafter->insert);
     pyr_list_clear(&drafter->drafts);
     pyr_list_clear(&drafter->waiting);
-}
-
-/* Deletes some of a part's chunks, and the part itself once they are gone. */
-static pyr_status discard_some(pyr_store *store, int64_t part, pyr_error *error) {
-    PYR_TRY(pyr_sql_run(store,
-                        "DELETE FROM chunk WHERE id IN (SELECT id FROM chunk"
-                        " WHERE id >= ?1 << 32 AND id < (?1 + 1) << 32 ORDER BY id DESC LIMIT 256)",
-                        PYR_ARGS(pyr_int(part)), error));
-    if (sqlite3_changes(store->db) > 0)
-        return pyr_sql_run(store, "PRAGMA incremental_vacuum", NULL, error);
-    return pyr_sql_run(store, "DELETE FROM part WHERE id = ?", PYR_ARGS(pyr_int(part)), error);
-}
-
-pyr_status pyr_parts_discard(pyr_store *store, const char *owner, pyr_error *error) {
-    for (;;) {
-        int64_t part = 0;
-        PYR_TRY(pyr_sql_integer(&part, store,
-                                "SELECT max(id) FROM part WHERE owner = ? AND number IS NULL",
-                                PYR_ARGS(pyr_string(owner)), error));
-        if (part == 0)
-            return PYR_OK;
-        PYR_TRY(pyr_sql_begin(store, error));
-        PYR_TRY(pyr_sql_end(store, discard_some(store, part, error), error));
-    }
 }

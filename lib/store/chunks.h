@@ -36,7 +36,4 @@ pyr_status pyr_drafter_append(pyr_drafter *drafter, size_t number, const void *b
 pyr_status pyr_drafter_finish(pyr_drafter *drafter, pyr_error *error);
 void pyr_drafter_clear(pyr_drafter *drafter);
 
-/* Deletes an owner's parts that are not published, and gives their space back. */
-pyr_status pyr_parts_discard(pyr_store *store, const char *owner, pyr_error *error);
-
 #endif

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "store/sql.h"
+#include "store/schema.h"
 
 /* The last holder may have removed the file between our opening it and locking it. */
 static bool is_still_named(int file, const char *path) {
@@ -17,9 +17,10 @@ static bool is_still_named(int file, const char *path) {
     return fstat(file, &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino;
 }
 
-pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, const char *definition,
-                          const char *name, pyr_error *error) {
-    *claim = (pyr_claim){.owner = pyr_definition_digest(definition)};
+pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, pyr_digest owner, const char *name,
+                          pyr_error *error) {
+    *claim = (pyr_claim){.owner = owner};
+    PYR_TRY(pyr_store_prepare_to_write(store, error));
     pyr_text text = {0};
     const char *path = NULL;
     pyr_text_printf(&text, "%s-lock-%.16s", sqlite3_db_filename(store->db, "main"),
@@ -35,7 +36,7 @@ pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, const char *defini
         else
             (void)close(claim->file);
         if (cause == EWOULDBLOCK)
-            return PYR_FAIL(error, PYR_LIMIT, "another process is working on run %s in %s", name,
+            return PYR_FAIL(error, PYR_BUSY, "another process is working on run %s in %s", name,
                             store->path);
         if (cause != 0)
             return PYR_FAIL(error, PYR_IO, "cannot lock %s: %s", path, strerror(cause));

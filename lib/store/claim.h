@@ -12,9 +12,9 @@ typedef struct pyr_claim {
     int file;
 } pyr_claim;
 
-/* Fails at once if another process holds it. `name` is for the message. */
-pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, const char *definition,
-                          const char *name, pyr_error *error);
+/* Fails at once, with PYR_BUSY, if another holds it. `name` is for the message. */
+pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, pyr_digest owner, const char *name,
+                          pyr_error *error);
 void pyr_claim_release(pyr_claim *claim);
 
 #endif

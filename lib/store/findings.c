@@ -1,120 +1,277 @@
 #include "store/findings.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
-#include "store/sql.h"
+#include "base/number.h"
+#include "store/run.h"
+#include "store/schema.h"
 
 enum {
-    MAX_FIELDS = 24
+    MAX_COLUMNS = 16
 };
 
-static const struct {
-    const char *table;
-    bool of_run; /* its first column is a run's id */
-    const char *insert;
-    const char *clear; /* is run first, with the first field; or NULL */
-} KINDS[] = {
-    [PYR_WORST_CASE] =
-        {.table = "worst_case",
-         .of_run = false,
-         .insert = "REPLACE INTO worst_case SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10,"
-                   " ?11, ?12, ?13 WHERE NOT EXISTS (SELECT * FROM worst_case WHERE"
-                   " (max_moves, approach, measure) = (?1, ?2, ?3) AND score > 0 + ?4)"},
-    [PYR_MACRO] = {.table = "macro",
-                   .of_run = false,
-                   .insert =
-                       "INSERT INTO macro VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-                       " length = ?4, brackets = ?7, sequence = ?8 WHERE excluded.length < length"},
-    [PYR_DEEP_POSITION] =
-        {.table = "deep_position",
-         .of_run = true,
-         .insert = "INSERT INTO deep_position VALUES (?, ?, ?, ?, ?) ON CONFLICT"
-                   " DO UPDATE SET solutions = coalesce(solutions, excluded.solutions)"},
-    [PYR_SURVEYED] = {.table = "surveyed",
-                      .of_run = true,
-                      .insert = "REPLACE INTO surveyed VALUES (?, ?, ?, ?, ?)"},
-    [PYR_ESTIMATE] = {"estimate", true, "INSERT INTO estimate VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      "DELETE FROM estimate WHERE run_id = ?"}};
+/* How a row joins those that are there, as pyr_sql_insert takes it, and how rows are read for a
+ * merge. For a kind that belongs to a run, the query takes the run's id and gives it first. */
+typedef struct kind {
+    const char *into;
+    const char *condition;
+    const char *query;
+} kind;
 
-void pyr_findings_add(pyr_findings *findings, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    pyr_text_vprintf(&findings->fields, format, arguments);
-    va_end(arguments);
-    pyr_findings_end(findings);
+static const kind WORST_CASE = {
+    .into = "REPLACE INTO worst_case",
+    .condition = "NOT EXISTS (SELECT * FROM worst_case WHERE (max_moves, approach, measure) ="
+                 " (:max_moves, :approach, :measure) AND score > :score)",
+    .query = "SELECT max_moves, approach, measure, score, state, repaint, solution,"
+             " random_instances, random_beaten, random_median, random_worst, steps, seed"
+             " FROM worst_case"};
+static const kind MACRO = {
+    .into = "INSERT INTO macro",
+    .condition = "true ON CONFLICT DO UPDATE SET length = :length, brackets = :brackets,"
+                 " sequence = :sequence WHERE :length < length",
+    .query = "SELECT owner, rules, cycles, length, effect, pieces, brackets, sequence FROM macro"};
+static const kind DEEP_POSITION = {
+    .into = "INSERT INTO deep_position",
+    .condition = "true ON CONFLICT DO UPDATE SET solutions = coalesce(solutions, :solutions)",
+    .query =
+        "SELECT run_id, depth, state, solution, solutions FROM deep_position WHERE run_id = ?"};
+static const kind SURVEYED = {
+    .into = "REPLACE INTO surveyed",
+    .query = "SELECT run_id, survey, kind, kinds, members FROM surveyed WHERE run_id = ?"};
+static const kind ESTIMATE = {
+    .into = "INSERT INTO estimate",
+    .query = "SELECT run_id, depth, or_deeper, classes, low, high, method, samples, seed"
+             " FROM estimate WHERE run_id = ?"};
+
+/* What a transaction is to store. */
+typedef struct rows {
+    pyr_store *store;
+    const void *items;
+    size_t count;
+    const char *definition;
+    const pyr_description *rules;
+    const pyr_sampling *sampling;
+} rows;
+
+static pyr_status insert(pyr_store *store, const kind *of, const pyr_value *row, pyr_error *error) {
+    return pyr_sql_insert(store, of->into, row, of->condition, error);
 }
 
-void pyr_findings_end(pyr_findings *findings) {
-    pyr_text_add(&findings->fields, "", 1);
+static pyr_status find_run(int64_t *id, pyr_store *store, const char *definition,
+                           pyr_error *error) {
+    PYR_TRY(pyr_run_id_defined_as(id, store, definition, error));
+    if (*id == 0)
+        return PYR_FAIL(error, PYR_BUSY, "the run has been removed from %s meanwhile", store->path);
+    return PYR_OK;
 }
 
-static pyr_status insert_rows(pyr_store *store, sqlite3_stmt *insert, const pyr_findings *findings,
-                              pyr_error *error) {
-    const pyr_text *fields = &findings->fields;
-    if (KINDS[findings->kind].clear != NULL)
-        PYR_TRY(pyr_sql_run(store, KINDS[findings->kind].clear,
-                            PYR_ARGS(pyr_string(pyr_text_string(fields))), error));
-    const char *end = pyr_text_string(fields) + fields->bytes.count;
-    for (const char *at = pyr_text_string(fields); at < end;) {
-        pyr_value row[MAX_FIELDS + 1] = {{0}};
-        for (int i = 0; i < sqlite3_bind_parameter_count(insert) && at < end; i++) {
-            row[i] = pyr_string(*at != '\0' ? at : NULL);
-            at += strlen(at) + 1;
-        }
-        PYR_TRY(pyr_sql_repeat(store, insert, row, NULL, NULL, error));
+/* A seed is stored as text, since it may pass 2^63. */
+static pyr_label seed_label(uint64_t seed) {
+    pyr_label label;
+    (void)snprintf(label.text, sizeof label.text, "%" PRIu64, seed);
+    return label;
+}
+
+static pyr_status insert_worst_cases(void *context, pyr_error *error) {
+    const rows *given = context;
+    for (size_t i = 0; i < given->count; i++) {
+        const pyr_worst_case *one = (const pyr_worst_case *)given->items + i;
+        const pyr_label seed = seed_label(one->seed);
+        const pyr_value *row = PYR_ARGS(
+            pyr_named("max_moves", pyr_size(one->max_moves)),
+            pyr_named("approach", pyr_string(one->approach)),
+            pyr_named("measure", pyr_string(one->measure)),
+            pyr_named("score", pyr_size(one->score)), pyr_named("state", pyr_string(one->state)),
+            pyr_named("repaint", pyr_string(one->repaint)),
+            pyr_named("solution", pyr_string(one->solution)),
+            pyr_named("random_instances", pyr_size(one->random_instances)),
+            pyr_named("random_beaten", pyr_size(one->random_beaten)),
+            pyr_named("random_median", pyr_size(one->random_median)),
+            pyr_named("random_worst", pyr_size(one->random_worst)),
+            pyr_named("steps", pyr_size(one->steps)), pyr_named("seed", pyr_string(seed.text)));
+        PYR_TRY(insert(given->store, &WORST_CASE, row, error));
     }
     return PYR_OK;
 }
 
-pyr_status pyr_findings_store(pyr_findings *findings, pyr_store *store, pyr_error *error) {
-    sqlite3_stmt *insert = NULL;
-    pyr_status status = pyr_text_check(&findings->fields, error);
-
-    if (status == PYR_OK)
-        status = pyr_sql_prepare(&insert, store, KINDS[findings->kind].insert, error);
-    if (status == PYR_OK)
-        status = pyr_sql_begin(store, error);
-    if (status == PYR_OK)
-        status = pyr_sql_end(store, insert_rows(store, insert, findings, error), error);
-    (void)sqlite3_finalize(insert);
-
-    pyr_text_clear(&findings->fields);
-    return status;
+pyr_status pyr_store_worst_cases(pyr_store *store, const pyr_worst_case *cases, size_t count,
+                                 pyr_error *error) {
+    rows given = {.store = store, .items = cases, .count = count};
+    return pyr_store_write(store, insert_worst_cases, &given, error);
 }
+
+static pyr_status insert_macros(void *context, pyr_error *error) {
+    const rows *given = context;
+    const pyr_digest owner = pyr_definition_digest(given->rules->definition);
+    for (size_t i = 0; i < given->count; i++) {
+        const pyr_found_macro *one = (const pyr_found_macro *)given->items + i;
+        const pyr_value *row = PYR_ARGS(pyr_named("owner", pyr_string(owner.text)),
+                                        pyr_named("rules", pyr_string(given->rules->name)),
+                                        pyr_named("cycles", pyr_string(one->cycles)),
+                                        pyr_named("length", pyr_size(one->length)),
+                                        pyr_named("effect", pyr_string(one->effect)),
+                                        pyr_named("pieces", pyr_size(one->pieces)),
+                                        pyr_named("brackets", pyr_string(one->brackets)),
+                                        pyr_named("sequence", pyr_string(one->sequence)));
+        PYR_TRY(insert(given->store, &MACRO, row, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_store_macros(pyr_store *store, const pyr_description *rules,
+                            const pyr_found_macro *macros, size_t count, pyr_error *error) {
+    rows given = {.store = store, .items = macros, .count = count, .rules = rules};
+    return pyr_store_write(store, insert_macros, &given, error);
+}
+
+static pyr_status insert_deep_positions(void *context, pyr_error *error) {
+    const rows *given = context;
+    for (size_t i = 0; i < given->count; i++) {
+        const pyr_deep_position *one = (const pyr_deep_position *)given->items + i;
+        int64_t run = 0;
+        PYR_TRY(find_run(&run, given->store, one->definition, error));
+        const pyr_value *row =
+            PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
+                     pyr_named("state", pyr_string(one->state)),
+                     pyr_named("solution", pyr_string(one->solution)),
+                     pyr_named("solutions", pyr_string(one->solutions)));
+        PYR_TRY(insert(given->store, &DEEP_POSITION, row, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *positions,
+                                    size_t count, pyr_error *error) {
+    rows given = {.store = store, .items = positions, .count = count};
+    return pyr_store_write(store, insert_deep_positions, &given, error);
+}
+
+static pyr_status insert_surveyed(void *context, pyr_error *error) {
+    const rows *given = context;
+    const pyr_surveyed *one = given->items;
+    int64_t run = 0;
+    PYR_TRY(find_run(&run, given->store, one->definition, error));
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("survey", pyr_string(one->survey)),
+                 pyr_named("kind", pyr_size(one->kind)), pyr_named("kinds", pyr_size(one->kinds)),
+                 pyr_named("members", pyr_size(one->members)));
+    return insert(given->store, &SURVEYED, row, error);
+}
+
+pyr_status pyr_store_surveyed(pyr_store *store, const pyr_surveyed *surveyed, pyr_error *error) {
+    rows given = {.store = store, .items = surveyed, .count = 1};
+    return pyr_store_write(store, insert_surveyed, &given, error);
+}
+
+/* More digits would mean nothing, and would differ between machines. */
+static pyr_value six_digits(double value) {
+    pyr_label label;
+    (void)snprintf(label.text, sizeof label.text, "%.6g", value);
+    return pyr_real(strtod(label.text, NULL));
+}
+
+static pyr_status clear_estimates(pyr_store *store, int64_t run, pyr_error *error) {
+    return pyr_sql_run(store, "DELETE FROM estimate WHERE run_id = ?", PYR_ARGS(pyr_int(run)),
+                       error);
+}
+
+static pyr_status insert_estimates(void *context, pyr_error *error) {
+    const rows *given = context;
+    const pyr_label seed = seed_label(given->sampling->seed);
+    int64_t run = 0;
+    PYR_TRY(find_run(&run, given->store, given->definition, error));
+    PYR_TRY(clear_estimates(given->store, run, error));
+    for (size_t i = 0; i < given->count; i++) {
+        const pyr_estimate *one = (const pyr_estimate *)given->items + i;
+        const pyr_value *row = PYR_ARGS(
+            pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
+            pyr_named("or_deeper", pyr_int(one->or_deeper)),
+            pyr_named("classes", six_digits(one->classes)), pyr_named("low", six_digits(one->low)),
+            pyr_named("high", six_digits(one->high)),
+            pyr_named("method", pyr_string(pyr_estimate_method(one))),
+            pyr_named("samples", pyr_size(given->sampling->samples)),
+            pyr_named("seed", pyr_string(seed.text)));
+        PYR_TRY(insert(given->store, &ESTIMATE, row, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_store_estimates(pyr_store *store, const char *definition, const pyr_list *estimates,
+                               const pyr_sampling *sampling, pyr_error *error) {
+    rows given = {.store = store,
+                  .items = estimates->items,
+                  .count = estimates->count,
+                  .definition = definition,
+                  .sampling = sampling};
+    return pyr_store_write(store, insert_estimates, &given, error);
+}
+
+/* ---- Copying ---- */
 
 typedef struct copying {
-    pyr_findings rows;
-    int64_t run;
+    pyr_store *into;
+    pyr_store *from;
+    const char *definition;
+    int64_t our_run;
+    int64_t their_run;
+    const kind *kind;
+    size_t copied; /* rows of that kind */
 } copying;
 
-static pyr_status copy_row(void *context, sqlite3_stmt *row, pyr_error *error) {
-    copying *self = context;
-    if (self->run != 0)
-        pyr_findings_add(&self->rows, "%" PRId64, self->run);
-    for (int column = self->run != 0; column < sqlite3_column_count(row); column++)
-        pyr_findings_add(&self->rows, "%s",
-                         pyr_column(row, column) != NULL ? pyr_column(row, column) : "");
-    return pyr_text_check(&self->rows.fields, error);
+static pyr_value value_in(sqlite3_stmt *row, int column) {
+    if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
+        return pyr_int(sqlite3_column_int64(row, column));
+    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
+        return pyr_real(sqlite3_column_double(row, column));
+    return pyr_string(pyr_column(row, column));
 }
 
-pyr_status pyr_findings_copy(pyr_store *into, int64_t our_run, pyr_store *from, int64_t their_run,
-                             pyr_error *error) {
-    for (size_t kind = 0; kind < PYR_COUNT(KINDS); kind++) {
-        copying self = {.rows = {.kind = (pyr_finding)kind}, .run = our_run};
-        char sql[100];
-        if (KINDS[kind].of_run != (our_run != 0))
-            continue;
-        (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s = ?", KINDS[kind].table,
-                       our_run != 0 ? "run_id" : "0");
-        pyr_status status =
-            pyr_sql_rows(from, sql, PYR_ARGS(pyr_int(their_run)), copy_row, &self, error);
-        if (status == PYR_OK && self.rows.fields.bytes.count > 0)
-            status = pyr_findings_store(&self.rows, into, error);
-        pyr_text_clear(&self.rows.fields);
-        PYR_TRY(status);
+static pyr_status copy_row(void *context, sqlite3_stmt *theirs, pyr_error *error) {
+    copying *self = context;
+    pyr_value row[MAX_COLUMNS + 1] = {{0}};
+    for (int i = 0; i < sqlite3_column_count(theirs); i++) {
+        row[i] = pyr_named(sqlite3_column_name(theirs, i), value_in(theirs, i));
+        if (row[i].column == NULL)
+            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
     }
-    return PYR_OK;
+    if (self->definition != NULL)
+        row[0] = pyr_named("run_id", pyr_int(self->our_run));
+    if (self->kind == &ESTIMATE && self->copied == 0)
+        PYR_TRY(clear_estimates(self->into, self->our_run, error));
+    self->copied++;
+    return insert(self->into, self->kind, row, error);
+}
+
+static pyr_status copy_kind(copying *self, const kind *of, pyr_error *error) {
+    self->kind = of;
+    self->copied = 0;
+    return pyr_sql_rows(self->from, of->query,
+                        self->definition != NULL ? PYR_ARGS(pyr_int(self->their_run)) : NULL,
+                        copy_row, self, error);
+}
+
+static pyr_status copy_all(void *context, pyr_error *error) {
+    copying *self = context;
+    if (self->definition == NULL) {
+        PYR_TRY(copy_kind(self, &WORST_CASE, error));
+        return copy_kind(self, &MACRO, error);
+    }
+    PYR_TRY(find_run(&self->our_run, self->into, self->definition, error));
+    PYR_TRY(find_run(&self->their_run, self->from, self->definition, error));
+    PYR_TRY(copy_kind(self, &DEEP_POSITION, error));
+    PYR_TRY(copy_kind(self, &SURVEYED, error));
+    return copy_kind(self, &ESTIMATE, error);
+}
+
+static pyr_status copy_in_transaction(void *context, pyr_error *error) {
+    const copying *self = context;
+    return pyr_store_snapshot(self->from, copy_all, context, error);
+}
+
+pyr_status pyr_findings_copy(pyr_store *into, pyr_store *from, const char *definition,
+                             pyr_error *error) {
+    copying self = {.into = into, .from = from, .definition = definition};
+    return pyr_store_write(into, copy_in_transaction, &self, error);
 }

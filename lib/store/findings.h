@@ -1,37 +1,76 @@
-/* Results that are not runs. Each kind is one table, which is read through its view. */
+/* Results that are not runs. Each kind has a table in sql/schema.sql, which explains its columns,
+ * and is read through a view.
+ *
+ * Each function stores all its rows in one transaction. A run is given by its definition, since its
+ * id may pass to another run at any time. If it has been removed, that is PYR_BUSY. */
 #ifndef PYR_STORE_FINDINGS_H
 #define PYR_STORE_FINDINGS_H
 
-#include "base/text.h"
+#include "puzzle/catalogue/description.h"
+#include "solve/estimate.h"
 #include "store/store.h"
 
-/* The fields of each kind are the columns of its table in sql/schema.sql, in order. */
-typedef enum pyr_finding {
-    PYR_WORST_CASE, /* replaces one that scores no more */
-    PYR_MACRO,      /* replaces one that is longer */
-    PYR_DEEP_POSITION,
-    PYR_SURVEYED,
-    PYR_ESTIMATE /* the rows replace all of their run's */
-} pyr_finding;
+typedef struct pyr_worst_case {
+    size_t max_moves;
+    const char *approach;
+    const char *measure;
+    uint64_t score;
+    const char *state;
+    const char *repaint;
+    const char *solution;
+    size_t random_instances;
+    size_t random_beaten;
+    uint64_t random_median;
+    uint64_t random_worst;
+    size_t steps;
+    uint64_t seed;
+} pyr_worst_case;
 
-/* Rows of fields, in the making. Zeroed findings are empty. */
-typedef struct pyr_findings {
-    pyr_finding kind;
-    pyr_text fields; /* each ends with a NUL; an empty one is NULL */
-} pyr_findings;
+/* Each replaces one that scores no more. */
+pyr_status pyr_store_worst_cases(pyr_store *store, const pyr_worst_case *cases, size_t count,
+                                 pyr_error *error);
 
-/* Adds the next field. */
-void pyr_findings_add(pyr_findings *findings, const char *format, ...) PYR_PRINTF(2, 3);
+typedef struct pyr_found_macro {
+    const char *cycles;
+    size_t length;
+    const char *effect;
+    size_t pieces;
+    const char *brackets;
+    const char *sequence;
+} pyr_found_macro;
 
-/* Ends a field that was written straight into `fields`. */
-void pyr_findings_end(pyr_findings *findings);
+/* Each replaces one that is longer. */
+pyr_status pyr_store_macros(pyr_store *store, const pyr_description *rules,
+                            const pyr_found_macro *macros, size_t count, pyr_error *error);
 
-/* Stores all the rows in one transaction, and clears the findings whether or not that works. */
-pyr_status pyr_findings_store(pyr_findings *findings, pyr_store *store, pyr_error *error);
+typedef struct pyr_deep_position {
+    const char *definition;
+    size_t depth;
+    const char *state;
+    const char *solution;
+    const char *solutions; /* in decimal; NULL unless they were counted */
+} pyr_deep_position;
 
-/* Copies the findings of one run to a run of another database; or, given runs 0, all that belong
- * to no run. */
-pyr_status pyr_findings_copy(pyr_store *into, int64_t our_run, pyr_store *from, int64_t their_run,
+pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *positions,
+                                    size_t count, pyr_error *error);
+
+typedef struct pyr_surveyed {
+    const char *definition;
+    const char *survey;
+    size_t kind;
+    size_t kinds;
+    size_t members;
+} pyr_surveyed;
+
+pyr_status pyr_store_surveyed(pyr_store *store, const pyr_surveyed *surveyed, pyr_error *error);
+
+/* They replace all of the run's. `estimates` is a list of pyr_estimate. */
+pyr_status pyr_store_estimates(pyr_store *store, const char *definition, const pyr_list *estimates,
+                               const pyr_sampling *sampling, pyr_error *error);
+
+/* Copies the findings of the run with this definition, which both databases have; or, given NULL,
+ * all that belong to no run. */
+pyr_status pyr_findings_copy(pyr_store *into, pyr_store *from, const char *definition,
                              pyr_error *error);
 
 #endif

@@ -1,195 +1,225 @@
 #include "store/merge.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <sys/stat.h>
 
+#include "store/contents.h"
 #include "store/findings.h"
-#include "store/sql.h"
+#include "store/verify.h"
 #include "store/writer.h"
 
-enum {
-    COPY_BYTES = 1 << 20
-};
-
 typedef struct merger {
-    pyr_store *into;
+    const pyr_resources *resources;
+    pyr_store *into; /* NULL while checking against a file that is not there yet */
     pyr_store *from;
-    pyr_merged *merged;
-    pyr_run theirs;
-    pyr_run ours;
-    pyr_record record;
-    pyr_instances instances;
-    pyr_list buffer;
+    size_t added;
+    size_t deepened;
+    size_t known;
 } merger;
 
-static pyr_status load_pair(merger *self, const char *name, pyr_error *error) {
-    pyr_run_clear(&self->theirs);
-    pyr_run_clear(&self->ours);
-    PYR_TRY(pyr_run_named(&self->theirs, self->from, name, error));
-    return pyr_run_defined_as(&self->ours, self->into, self->theirs.definition, error);
+typedef pyr_status name_action(merger *self, const char *name, pyr_error *error);
+
+static pyr_status for_each_name(merger *self, bool with_aliases, name_action *act,
+                                pyr_error *error) {
+    pyr_list names;
+    pyr_pool pool = {0};
+    pyr_status status = pyr_run_names(&names, &pool, self->from, with_aliases, error);
+    for (size_t i = 0; i < names.count && status == PYR_OK; i++) {
+        status = pyr_hooks_poll(&self->resources->hooks, NULL, error);
+        if (status == PYR_OK)
+            status = act(self, *(const char **)pyr_list_at(&names, i), error);
+    }
+    pyr_list_clear(&names);
+    pyr_pool_clear(&pool);
+    return status;
 }
 
-static pyr_status check_name(void *context, sqlite3_stmt *row, pyr_error *error) {
-    merger *self = context;
-    const pyr_run *ours = &self->ours;
-    const pyr_run *theirs = &self->theirs;
-    const char *name = pyr_column(row, 0);
-    int64_t holder = 0;
-    PYR_TRY(load_pair(self, name, error));
-    PYR_TRY(pyr_run_id(&holder, self->into, name, error));
-    if (holder != 0 && holder != ours->id)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the name %s belongs to different runs in %s and %s",
-                        name, self->into->path, self->from->path);
-    for (size_t depth = 0; ours->id != 0 && depth <= PYR_MIN(ours->depth, theirs->depth) + 1;
-         depth++) {
-        const uint64_t sizes[] = {depth <= ours->depth ? ours->layers[depth] : 0,
-                                  depth <= theirs->depth ? theirs->layers[depth] : 0};
-        if (sizes[0] != sizes[1] && (sizes[0] > 0 || ours->complete) &&
-            (sizes[1] > 0 || theirs->complete))
+/* ---- Checking ---- */
+
+static pyr_status verify_name(merger *self, const char *name, pyr_error *error) {
+    pyr_verified verified;
+    const pyr_status status = pyr_verify_run(
+        &verified, self->from, name, &(pyr_verify_options){.resources = *self->resources}, error);
+    if (status == PYR_DAMAGED)
+        pyr_error_wrap(error, "run %s of %s is damaged", name, pyr_store_path(self->from));
+    return status;
+}
+
+/* False if the run does not say. */
+static bool layer_size(uint64_t *size, const pyr_run *run, size_t depth) {
+    *size = depth <= run->depth ? run->layers[depth] : 0;
+    return depth <= run->depth || run->complete;
+}
+
+static pyr_status compare_layers(const merger *self, const pyr_run *ours, const pyr_run *theirs,
+                                 const char *name, pyr_error *error) {
+    for (size_t depth = 0; depth <= PYR_MIN(ours->depth, theirs->depth) + 1; depth++) {
+        uint64_t our_size = 0;
+        uint64_t their_size = 0;
+        if (layer_size(&our_size, ours, depth) && layer_size(&their_size, theirs, depth) &&
+            our_size != their_size)
             return PYR_FAIL(error, PYR_DAMAGED,
                             "the runs %s disagree: depth %zu has %" PRIu64
                             " classes in %s and %" PRIu64 " in %s",
-                            name, depth, sizes[0], self->into->path, sizes[1], self->from->path);
+                            name, depth, our_size, pyr_store_path(self->into), their_size,
+                            pyr_store_path(self->from));
     }
     return PYR_OK;
 }
 
-static pyr_status for_each_name(merger *self, pyr_row_reader *act, pyr_error *error) {
-    const pyr_status status =
-        pyr_sql_rows(self->from,
-                     "SELECT name, command, engine, seed, seconds FROM run_name n"
-                     " JOIN run r ON r.id = run_id ORDER BY n.id",
-                     NULL, act, self, error);
-    pyr_run_clear(&self->theirs);
-    pyr_run_clear(&self->ours);
+static pyr_status compare_runs(merger *self, pyr_run *ours, pyr_run *theirs, const char *name,
+                               pyr_error *error) {
+    int64_t holder = 0;
+    PYR_TRY(pyr_run_named(theirs, self->from, name, error));
+    PYR_TRY(pyr_run_defined_as(ours, self->into, theirs->problem.definition, error));
+    PYR_TRY(pyr_run_id(&holder, self->into, name, error));
+    if (holder != 0 && holder != ours->id)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the name %s belongs to different runs in %s and %s",
+                        name, pyr_store_path(self->into), pyr_store_path(self->from));
+    return ours->id != 0 ? compare_layers(self, ours, theirs, name, error) : PYR_OK;
+}
+
+static pyr_status compare_name(merger *self, const char *name, pyr_error *error) {
+    pyr_run ours = {0};
+    pyr_run theirs = {0};
+    const pyr_status status = compare_runs(self, &ours, &theirs, name, error);
+    pyr_run_clear(&ours);
+    pyr_run_clear(&theirs);
     return status;
 }
 
-pyr_status pyr_merge_check(pyr_store *into, pyr_store *from, pyr_error *error) {
-    return for_each_name(&(merger){.into = into, .from = from}, check_name, error);
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a;
+    struct stat b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
-static pyr_status take_instance(void *context, sqlite3_stmt *row, pyr_error *error) {
-    pyr_instances *instances = context;
-    pyr_instance instance = {.depth = (size_t)sqlite3_column_int64(row, 0),
-                             .hardest = sqlite3_column_int(row, 1)};
-    const char **texts[] = {&instance.state, &instance.solution, &instance.solutions};
-    for (int i = 0; i < (int)PYR_COUNT(texts); i++)
-        if (pyr_column(row, 2 + i) != NULL)
-            PYR_TRY(pyr_pool_copy(texts[i], &instances->pool, pyr_column(row, 2 + i), error));
-    return pyr_list_append(&instances->list, &instance, 1, error);
+static pyr_status compare_with(merger *self, const char *path, pyr_error *error) {
+    if (is_same_file(path, pyr_store_path(self->from)))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "%s cannot be merged with itself; --db names the file to merge into",
+                        pyr_store_path(self->from));
+    PYR_TRY(pyr_store_open(&self->into, path, PYR_OPTIONAL, &self->resources->hooks, error));
+    const pyr_status status = for_each_name(self, true, compare_name, error);
+    pyr_store_close(self->into);
+    return status;
 }
 
-static pyr_status copy_parts(merger *self, const pyr_sink *sink, pyr_error *error) {
-    const pyr_table *table = &self->theirs.table;
-    for (size_t part = 0; part < table->part_count; part++) {
-        for (uint64_t offset = 0; offset < table->parts[part].size; offset += COPY_BYTES) {
-            const size_t size = PYR_MIN(COPY_BYTES, table->parts[part].size - offset);
-            const uint8_t *bytes = NULL;
-            PYR_TRY(
-                pyr_source_view(&bytes, &self->buffer, &table->parts[part], offset, size, error));
-            PYR_TRY(sink->parts.append(sink->parts.context, part, bytes, size, error));
-        }
-    }
-    return PYR_OK;
+/* Holds one file to the target, to the files before it, and to itself. */
+static pyr_status check_file(const char *into, char *const *paths, size_t index,
+                             const pyr_resources *resources, pyr_error *error) {
+    merger self = {.resources = resources};
+    PYR_TRY(pyr_store_open(&self.from, paths[index], PYR_REQUIRED, &resources->hooks, error));
+    pyr_status status = compare_with(&self, into, error);
+    for (size_t earlier = 0; earlier < index && status == PYR_OK; earlier++)
+        status = compare_with(&self, paths[earlier], error);
+    if (status == PYR_OK)
+        status = for_each_name(&self, false, verify_name, error);
+    pyr_store_close(self.from);
+    return status;
 }
+
+/* ---- Copying ---- */
 
 /* Samples go with the table, and the hardest positions with the deepest layer. */
-static pyr_status publish(merger *self, const pyr_sink *sink, const pyr_table *table, bool tabled,
-                          pyr_error *error) {
-    pyr_instances_clear(&self->instances);
-    PYR_TRY(pyr_sql_rows(
-        self->from,
-        "SELECT depth, hardest, state, solution, solutions FROM instance"
-        " WHERE run_id = ? AND CASE WHEN hardest THEN depth = ? ELSE ? END ORDER BY depth",
-        PYR_ARGS(pyr_int(self->theirs.id), pyr_size(table->depth), pyr_int(tabled)), take_instance,
-        &self->instances, error));
-    return sink->publish(
-        sink->context,
-        &(pyr_checkpoint){.table = table, .tabled = tabled, .instances = &self->instances}, error);
+static pyr_status publish(const pyr_sink *sink, const pyr_contents *theirs, const pyr_table *table,
+                          bool tabled, pyr_error *error) {
+    pyr_instances chosen = pyr_instances_empty();
+    pyr_status status = PYR_OK;
+    for (size_t i = 0; i < theirs->instances.list.count && status == PYR_OK; i++) {
+        const pyr_instance *instance = pyr_list_at(&theirs->instances.list, i);
+        if (instance->hardest ? instance->depth == table->depth : tabled)
+            status = pyr_list_append(&chosen.list, instance, 1, error);
+    }
+    const pyr_checkpoint checkpoint = {.table = table, .tabled = tabled, .instances = &chosen};
+    if (status == PYR_OK)
+        status = sink->publish(sink->context, &checkpoint, error);
+    pyr_instances_clear(&chosen);
+    return status;
 }
 
-static pyr_status take_deeper(merger *self, pyr_writer *writer, bool first_name, pyr_error *error) {
-    const pyr_run *theirs = &self->theirs;
-    const pyr_run *ours = pyr_writer_run(writer);
-    const pyr_sink sink = pyr_writer_sink(writer);
+static pyr_status take_deeper(bool *taken, const merger *self, const pyr_sink *sink,
+                              const pyr_run *ours, const pyr_contents *contents, pyr_error *error) {
+    const pyr_run *theirs = &contents->run;
     const bool table =
         theirs->has_table && (!ours->has_table || theirs->table.depth > ours->table.depth);
     const bool layers =
-        ours->id == 0 || theirs->depth > ours->depth || theirs->complete > ours->complete;
+        ours->id == 0 || theirs->depth > ours->depth || (theirs->complete && !ours->complete);
+    *taken = table || layers;
     if (table) {
-        PYR_TRY(copy_parts(self, &sink, error));
-        PYR_TRY(publish(self, &sink, &theirs->table, true, error));
+        for (size_t part = 0; part < theirs->table.part_count; part++)
+            PYR_TRY(pyr_table_send_part(&sink->parts, &theirs->table, part, &self->resources->hooks,
+                                        error));
+        PYR_TRY(publish(sink, contents, &theirs->table, true, error));
     }
-    if (layers && !(table && theirs->table.depth == theirs->depth))
-        PYR_TRY(publish(self, &sink,
-                        &(pyr_table){.depth = theirs->depth,
-                                     .complete = theirs->complete,
-                                     .layers = theirs->layers},
-                        false, error));
-    *(ours->id == 0     ? &self->merged->added
-      : table || layers ? &self->merged->deepened
-                        : &self->merged->known) += first_name;
-    return PYR_OK;
+    if (!layers || (table && theirs->table.depth == theirs->depth))
+        return PYR_OK;
+    const pyr_table bare = pyr_run_layers(theirs);
+    return publish(sink, contents, &bare, false, error);
 }
 
-/* The counts are worked out afresh, and the definition is held to the rules. */
-static pyr_status write_run(merger *self, const pyr_problem *problem, pyr_error *error) {
-    pyr_analysis analysis;
-    pyr_description description = {0};
+static pyr_status write_run(merger *self, pyr_writer *writer, pyr_run *ours,
+                            const pyr_contents *theirs, bool is_alias, pyr_error *error) {
+    const pyr_origin origin = {.command = theirs->command,
+                               .engine = theirs->engine,
+                               .seed = theirs->seed,
+                               .seconds = theirs->seconds};
+    const char *definition = theirs->run.problem.definition;
+    PYR_TRY(pyr_writer_settle_in(writer, error));
+    PYR_TRY(pyr_run_defined_as(ours, self->into, definition, error));
+    PYR_TRY(pyr_writer_enrol(writer, &theirs->analysis, &origin, error));
+    if (is_alias)
+        return PYR_OK;
+    const pyr_sink sink = pyr_writer_sink(writer);
+    bool taken = false;
+    PYR_TRY(take_deeper(&taken, self, &sink, ours, theirs, error));
+    if (ours->id == 0)
+        self->added++;
+    else if (taken)
+        self->deepened++;
+    else
+        self->known++;
+    return pyr_findings_copy(self->into, self->from, definition, error);
+}
+
+static pyr_status merge_name(merger *self, const char *name, pyr_error *error) {
+    pyr_contents theirs;
+    pyr_run ours = {0};
     pyr_writer *writer = NULL;
-    self->record.analysis = &analysis;
-    self->record.description = &description;
-    pyr_status status = pyr_analysis_init(&analysis, problem, error);
+    pyr_status status = pyr_contents_read(&theirs, self->from, name, error);
     if (status == PYR_OK)
-        status = pyr_description_init(&description, problem, error);
-    if (status == PYR_OK && strcmp(description.definition, self->theirs.definition) != 0)
-        status = PYR_FAIL(error, PYR_DAMAGED,
-                          "%s is damaged: the moves of run %s are not those that its rules give",
-                          self->from->path, self->record.name);
+        status = pyr_writer_open(&writer, self->into, theirs.run.problem.definition, name, error);
     if (status == PYR_OK)
-        status = pyr_writer_open(&writer, self->into, &self->record, error);
-    if (status == PYR_OK)
-        status =
-            take_deeper(self, writer, strcmp(self->record.name, self->theirs.name) == 0, error);
+        status = write_run(self, writer, &ours, &theirs, strcmp(name, theirs.run.name) != 0, error);
     pyr_writer_close(writer);
-    pyr_description_clear(&description);
-    pyr_analysis_clear(&analysis);
-    self->record = (pyr_record){.name = self->record.name};
+    pyr_run_clear(&ours);
+    pyr_contents_clear(&theirs);
     return status;
 }
 
-static pyr_status merge_name(void *context, sqlite3_stmt *row, pyr_error *error) {
-    merger *self = context;
-    pyr_problem *problem = NULL;
-    const char *seed = pyr_column(row, 3);
-    self->record = (pyr_record){.analysis = NULL,
-                                .description = NULL,
-                                .name = pyr_column(row, 0),
-                                .command = pyr_column(row, 1),
-                                .engine = pyr_column(row, 2),
-                                .seed = seed != NULL ? strtoull(seed, NULL, 10) : 0,
-                                .seconds = sqlite3_column_double(row, 4)};
-    PYR_TRY(load_pair(self, self->record.name, error));
-    PYR_TRY(pyr_problem_open(&problem, &self->theirs.rules, error));
-    const pyr_status status = write_run(self, problem, error);
-    pyr_problem_close(problem);
-    PYR_TRY(status);
-    PYR_TRY(load_pair(self, self->record.name, error));
-    return pyr_findings_copy(self->into, self->ours.id, self->from, self->theirs.id, error);
+static pyr_status merge_file(pyr_store *into, const char *path, const pyr_resources *resources,
+                             pyr_error *error) {
+    merger self = {.resources = resources, .into = into};
+    PYR_TRY(pyr_store_open(&self.from, path, PYR_REQUIRED, &resources->hooks, error));
+    pyr_status status = for_each_name(&self, true, merge_name, error);
+    if (status == PYR_OK)
+        status = pyr_findings_copy(into, self.from, NULL, error);
+    pyr_store_close(self.from);
+    if (status == PYR_OK)
+        pyr_hooks_notice(&resources->hooks, "%s: %zu runs added, %zu deepened, %zu known already",
+                         path, self.added, self.deepened, self.known);
+    return status;
 }
 
-pyr_status pyr_merge(pyr_merged *merged, pyr_store *into, pyr_store *from, pyr_error *error) {
-    merger self = {.into = into,
-                   .from = from,
-                   .merged = merged,
-                   .instances = pyr_instances_empty(),
-                   .buffer = pyr_list_of(1)};
-    *merged = (pyr_merged){0};
-    pyr_status status = pyr_merge_check(into, from, error);
-    if (status == PYR_OK)
-        status = for_each_name(&self, merge_name, error);
-    pyr_instances_clear(&self.instances);
-    pyr_list_clear(&self.buffer);
-    return status == PYR_OK ? pyr_findings_copy(into, 0, from, 0, error) : status;
+pyr_status pyr_merge(const char *into, char *const *paths, size_t count,
+                     const pyr_resources *resources, pyr_error *error) {
+    for (size_t i = 0; i < count; i++)
+        PYR_TRY(check_file(into, paths, i, resources, error));
+    pyr_store *store = NULL;
+    pyr_status status = pyr_store_open(&store, into, PYR_CREATE, &resources->hooks, error);
+    for (size_t i = 0; i < count && status == PYR_OK; i++)
+        status = merge_file(store, paths[i], resources, error);
+    pyr_store_close(store);
+    return status;
 }

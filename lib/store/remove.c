@@ -1,22 +1,26 @@
 #include "store/remove.h"
 
-#include "store/chunks.h"
-#include "store/claim.h"
+#include "store/discard.h"
+#include "store/locks.h"
+#include "store/schema.h"
 
 typedef struct removal {
     pyr_store *store;
     const char *name;
     pyr_claim claim;
+    bool run_removed;
 } removal;
 
 static pyr_status claim_run(void *context, sqlite3_stmt *row, pyr_error *error) {
     removal *self = context;
     const char *definition = pyr_column(row, 0);
-    return pyr_claim_take(&self->claim, self->store, definition != NULL ? definition : "",
-                          self->name, error);
+    return pyr_claim_take(&self->claim, self->store,
+                          pyr_definition_digest(definition != NULL ? definition : ""), self->name,
+                          error);
 }
 
-static pyr_status remove_rows(bool *run_removed, removal *self, pyr_error *error) {
+static pyr_status remove_rows(void *context, pyr_error *error) {
+    removal *self = context;
     pyr_store *store = self->store;
     int64_t id = 0;
     PYR_TRY(pyr_run_require(&id, store, self->name, error));
@@ -28,20 +32,39 @@ static pyr_status remove_rows(bool *run_removed, removal *self, pyr_error *error
     PYR_TRY(pyr_sql_run(store,
                         "DELETE FROM run WHERE id = ? AND id NOT IN (SELECT run_id FROM run_name)",
                         run, error));
-    *run_removed = sqlite3_changes(store->db) > 0;
-    if (!*run_removed)
-        return PYR_OK;
-    return pyr_sql_run(store, "UPDATE part SET number = NULL WHERE owner = ?",
-                       PYR_ARGS(pyr_string(self->claim.owner.text)), error);
+    self->run_removed = sqlite3_changes(store->db) > 0;
+    return self->run_removed ? pyr_parts_withdraw(store, &self->claim, error) : PYR_OK;
 }
 
-pyr_status pyr_store_remove(bool *run_removed, pyr_store *store, const char *name,
-                            pyr_error *error) {
-    removal self = {.store = store, .name = name};
-    PYR_TRY(pyr_sql_begin(store, error));
-    pyr_status status = pyr_sql_end(store, remove_rows(run_removed, &self, error), error);
-    if (status == PYR_OK)
-        status = pyr_parts_discard(store, self.claim.owner.text, error);
-    pyr_claim_release(&self.claim);
-    return status;
+static pyr_status remove_name(removal *self, pyr_error *error) {
+    pyr_store *store = self->store;
+    PYR_TRY(pyr_store_write(store, remove_rows, self, error));
+    pyr_hooks_notice(&store->hooks, "removed %s%s", self->name,
+                     self->run_removed ? "" : "; the run stays, under another name");
+    PYR_TRY(pyr_start_logging(store, self->claim.file, error));
+    return pyr_parts_discard(store, &self->claim, error);
+}
+
+static pyr_status require_all(pyr_store *store, char *const *names, size_t count,
+                              pyr_error *error) {
+    int64_t id = 0;
+    for (size_t i = 0; i < count; i++)
+        PYR_TRY(pyr_run_require(&id, store, names[i], error));
+    return PYR_OK;
+}
+
+pyr_status pyr_store_remove(pyr_store *store, char *const *names, size_t count, pyr_error *error) {
+    /* If an earlier try was killed, the name is gone and the table may not be. That is no reason to
+     * migrate an older file for a name that is mistyped. */
+    if (store->version < PYR_FORMAT_VERSION)
+        PYR_TRY(require_all(store, names, count, error));
+    PYR_TRY(pyr_parts_sweep(store, error));
+    PYR_TRY(require_all(store, names, count, error));
+    for (size_t i = 0; i < count; i++) {
+        removal self = {.store = store, .name = names[i]};
+        const pyr_status status = remove_name(&self, error);
+        pyr_claim_release(&self.claim);
+        PYR_TRY(status);
+    }
+    return PYR_OK;
 }

@@ -4,9 +4,8 @@
 
 #include "store/store.h"
 
-/* Removes a name. The run goes with its last name, and then *run_removed is true.
- * A run that fails its checksum can be removed like any other. */
-pyr_status pyr_store_remove(bool *run_removed, pyr_store *store, const char *name,
-                            pyr_error *error);
+/* Removes the names in turn, and each run with its last name. Nothing is removed unless all of them
+ * are there. A run that fails its checksum can be removed like any other. */
+pyr_status pyr_store_remove(pyr_store *store, char *const *names, size_t count, pyr_error *error);
 
 #endif

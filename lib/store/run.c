@@ -7,15 +7,9 @@
 
 #include "store/chunks.h"
 
-static const char *const ENCODINGS[PYR_ENCODINGS] = {"keys", "matrix-mod3", "matrix-depth"};
-
 enum {
     MAX_STORED_DEPTH = 1 << 24
 };
-
-const char *pyr_encoding_name(pyr_encoding encoding) {
-    return ENCODINGS[encoding];
-}
 
 pyr_digest pyr_definition_digest(const char *definition) {
     const XXH128_hash_t hash = XXH3_128bits(definition, strlen(definition));
@@ -28,6 +22,7 @@ pyr_digest pyr_definition_digest(const char *definition) {
 typedef struct loading {
     pyr_run *run;
     pyr_store *store;
+    int64_t stored_checksum;
     size_t layer_count;
     pyr_list parts;
 } loading;
@@ -38,38 +33,85 @@ static pyr_status damaged(const loading *self, const char *cause, pyr_error *err
                     name != NULL ? name : "with no name", cause);
 }
 
-/* Every column that is read goes into the checksum, apart from the run's name. */
-static void add_to_checksum(pyr_run *run, sqlite3_stmt *row, int first) {
-    for (int column = first; column < sqlite3_column_count(row); column++) {
-        const char *text = pyr_column(row, column);
-        run->checksum = (int64_t)XXH3_64bits_withSeed(text, text != NULL ? strlen(text) + 1 : 0,
-                                                      (uint64_t)run->checksum);
+static void add_to_checksum(pyr_run *run, const char *text) {
+    run->checksum = (int64_t)XXH3_64bits_withSeed(text, text != NULL ? strlen(text) + 1 : 0,
+                                                  (uint64_t)run->checksum);
+}
+
+static void add_row_to_checksum(pyr_run *run, sqlite3_stmt *row) {
+    for (int column = 0; column < sqlite3_column_count(row); column++)
+        add_to_checksum(run, pyr_column(row, column));
+}
+
+/* Negative if the row has no such column. */
+static int column_named(sqlite3_stmt *row, const char *name) {
+    for (int column = 0; column < sqlite3_column_count(row); column++) {
+        const char *found = sqlite3_column_name(row, column);
+        if (found != NULL && strcmp(found, name) == 0)
+            return column;
     }
+    return -1;
+}
+
+static int64_t integer_in(sqlite3_stmt *row, const char *name) {
+    return sqlite3_column_int64(row, column_named(row, name));
+}
+
+/* The order of the columns here is part of the format, since they go into the checksum. */
+static pyr_status read_texts(const loading *self, sqlite3_stmt *row, pyr_error *error) {
+    pyr_run *run = self->run;
+    pyr_rules *rules = &run->problem.rules;
+    const struct {
+        const char *name;
+        const char **text;
+        bool added_later; /* an older file lacks it, and it is in the checksum only if it is set */
+    } columns[] = {{.name = "definition", .text = &run->problem.definition},
+                   {.name = "puzzle", .text = &rules->puzzle},
+                   {.name = "repaint", .text = &rules->repaint},
+                   {.name = "goal", .text = &rules->goal},
+                   {.name = "metric", .text = &rules->metric},
+                   {.name = "moves", .text = &rules->moves},
+                   {.name = "start", .text = &rules->from},
+                   {.name = "source", .text = &rules->source},
+                   {.name = "depth_searched"},
+                   {.name = "complete"},
+                   {.name = "table_depth"},
+                   {.name = "encoding", .text = &run->encoding},
+                   {.name = "group_order", .text = &run->counts[0]},
+                   {.name = "reachable", .text = &run->counts[1]},
+                   {.name = "goals", .text = &run->counts[2]},
+                   {.name = "classes", .text = &run->counts[3]},
+                   {.name = "solvable", .text = &run->counts[4]},
+                   {.name = "model", .text = &run->problem.model, .added_later = true},
+                   {.name = "descriptor", .text = &run->descriptor, .added_later = true}};
+    for (size_t i = 0; i < PYR_COUNT(columns); i++) {
+        const int column = column_named(row, columns[i].name);
+        if (columns[i].added_later && (column < 0 || pyr_column(row, column) == NULL))
+            continue;
+        if (column < 0)
+            return PYR_FAIL(error, PYR_INCOMPATIBLE, "%s lacks the column %s in its table of runs",
+                            self->store->path, columns[i].name);
+        if (columns[i].text != NULL)
+            PYR_TRY(pyr_column_keep(columns[i].text, &run->pool, row, column, error));
+        add_to_checksum(run, pyr_column(row, column));
+    }
+    return PYR_OK;
 }
 
 static pyr_status read_run(void *context, sqlite3_stmt *row, pyr_error *error) {
-    const loading *self = context;
+    loading *self = context;
     pyr_run *run = self->run;
-    const char **texts[] = {&run->name,          &run->definition, &run->rules.puzzle,
-                            &run->rules.repaint, &run->rules.goal, &run->rules.metric,
-                            &run->rules.moves,   &run->rules.from, &run->rules.source};
-    int column = 0;
-    for (; column < (int)PYR_COUNT(texts); column++)
-        if (pyr_column(row, column) != NULL)
-            PYR_TRY(pyr_pool_copy(texts[column], &run->pool, pyr_column(row, column), error));
-    run->depth = (size_t)sqlite3_column_int64(row, column++);
-    run->complete = sqlite3_column_int(row, column++);
-    run->has_table = sqlite3_column_type(row, column) != SQLITE_NULL;
-    run->table.depth = (size_t)sqlite3_column_int64(row, column++);
+    PYR_TRY(pyr_column_keep(&run->name, &run->pool, row, 0, error));
+    PYR_TRY(read_texts(self, row, error));
+    self->stored_checksum = integer_in(row, "checksum");
+    run->depth = (size_t)integer_in(row, "depth_searched");
+    run->complete = integer_in(row, "complete") != 0;
+    run->has_table = pyr_column(row, column_named(row, "table_depth")) != NULL;
+    run->table.depth = (size_t)integer_in(row, "table_depth");
     run->table.complete = run->complete && run->table.depth == run->depth;
-    const char *encoding = pyr_column(row, column);
-    while (encoding != NULL && run->table.encoding < PYR_ENCODINGS &&
-           strcmp(encoding, ENCODINGS[run->table.encoding]) != 0)
-        run->table.encoding++;
-    if (run->name == NULL || run->definition == NULL || run->depth > MAX_STORED_DEPTH ||
-        run->table.depth > run->depth || run->table.encoding == PYR_ENCODINGS)
+    if (run->name == NULL || run->problem.definition == NULL || run->depth > MAX_STORED_DEPTH ||
+        run->table.depth > run->depth || (run->has_table && run->encoding == NULL))
         return damaged(self, "has a description that makes no sense", error);
-    add_to_checksum(run, row, 1);
     PYR_TAKE(run->layers, &run->pool, run->depth + 1, error);
     run->table.layers = run->layers;
     return PYR_OK;
@@ -80,7 +122,7 @@ static pyr_status read_layer(void *context, sqlite3_stmt *row, pyr_error *error)
     if (self->layer_count > self->run->depth)
         return damaged(self, "has more layers than its depth", error);
     self->run->layers[self->layer_count++] = (uint64_t)sqlite3_column_int64(row, 0);
-    add_to_checksum(self->run, row, 0);
+    add_row_to_checksum(self->run, row);
     return PYR_OK;
 }
 
@@ -89,27 +131,24 @@ static pyr_status read_part(void *context, sqlite3_stmt *row, pyr_error *error) 
     pyr_source part;
     PYR_TRY(pyr_part_open(&part, &self->run->pool, self->store, sqlite3_column_int64(row, 0),
                           (uint64_t)sqlite3_column_int64(row, 1), error));
-    add_to_checksum(self->run, row, 0);
+    add_row_to_checksum(self->run, row);
     return pyr_list_append(&self->parts, &part, 1, error);
 }
 
-static pyr_status load(loading *self, pyr_error *error) {
+static pyr_status load_rows(loading *self, pyr_error *error) {
     pyr_run *run = self->run;
     const pyr_value *id = PYR_ARGS(pyr_int(run->id));
-    PYR_TRY(pyr_sql_rows(
-        self->store,
-        "SELECT (SELECT name FROM run_name WHERE run_id = ?1 ORDER BY id), definition,"
-        " puzzle, repaint, goal, metric, moves, start, source, depth_searched, complete,"
-        " table_depth, encoding, group_order, reachable, goals, classes, solvable"
-        " FROM run WHERE id = ?1",
-        id, read_run, self, error));
+    PYR_TRY(pyr_sql_rows(self->store,
+                         "SELECT (SELECT name FROM run_name WHERE run_id = ?1 ORDER BY id), * FROM "
+                         "run WHERE id = ?1",
+                         id, read_run, self, error));
     if (run->layers == NULL)
         return damaged(self, "is missing", error);
     PYR_TRY(pyr_sql_rows(
         self->store,
         "SELECT classes, depth, states, cumulative FROM layer WHERE run_id = ? ORDER BY depth", id,
         read_layer, self, error));
-    const pyr_digest owner = pyr_definition_digest(run->definition);
+    const pyr_digest owner = pyr_definition_digest(run->problem.definition);
     PYR_TRY(pyr_sql_rows(
         self->store,
         "SELECT id, size, number FROM part WHERE owner = ? AND number NOT NULL ORDER BY number",
@@ -123,43 +162,57 @@ static pyr_status load(loading *self, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status pyr_run_load(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error) {
-    *run = (pyr_run){.id = id};
-    loading self = {
-        .run = run, .store = store, .layer_count = 0, .parts = pyr_list_of(sizeof(pyr_source))};
-    const pyr_status status = load(&self, error);
-    pyr_list_clear(&self.parts);
+static pyr_status load(loading *self, int64_t id, pyr_error *error) {
+    *self->run = (pyr_run){.id = id};
+    self->parts = pyr_list_of(sizeof(pyr_source));
+    const pyr_status status = load_rows(self, error);
+    pyr_list_clear(&self->parts);
     return status;
 }
 
-static pyr_status load_checked(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error) {
-    int64_t checksum = 0;
+pyr_status pyr_run_load(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error) {
+    return load(&(loading){.run = run, .store = store}, id, error);
+}
+
+typedef struct search {
+    loading loading;
+    pyr_status (*find)(int64_t *id, pyr_store *store, const char *key, pyr_error *error);
+    const char *key;
+} search;
+
+static pyr_status find_and_load(void *context, pyr_error *error) {
+    search *self = context;
+    int64_t id = 0;
+    PYR_TRY(self->find(&id, self->loading.store, self->key, error));
     if (id == 0)
         return PYR_OK;
-    PYR_TRY(pyr_run_load(run, store, id, error));
-    PYR_TRY(pyr_sql_integer(&checksum, store, "SELECT checksum FROM run WHERE id = ?",
-                            PYR_ARGS(pyr_int(id)), error));
-    if (checksum == run->checksum)
-        return PYR_OK;
-    return damaged(&(loading){.run = run, .store = store},
-                   "has counts, layers or parts that fail their checksum", error);
+    PYR_TRY(load(&self->loading, id, error));
+    if (self->loading.stored_checksum != self->loading.run->checksum)
+        return damaged(&self->loading, "has counts, layers or parts that fail their checksum",
+                       error);
+    return PYR_OK;
+}
+
+pyr_status pyr_run_id_defined_as(int64_t *id, pyr_store *store, const char *definition,
+                                 pyr_error *error) {
+    return pyr_sql_integer(id, store, "SELECT id FROM run WHERE definition = ?",
+                           PYR_ARGS(pyr_string(definition)), error);
 }
 
 pyr_status pyr_run_defined_as(pyr_run *run, pyr_store *store, const char *definition,
                               pyr_error *error) {
-    int64_t id = 0;
+    search self = {
+        .loading = {.run = run, .store = store}, .find = pyr_run_id_defined_as, .key = definition};
     *run = (pyr_run){0};
-    if (store != NULL)
-        PYR_TRY(pyr_sql_integer(&id, store, "SELECT id FROM run WHERE definition = ?",
-                                PYR_ARGS(pyr_string(definition)), error));
-    return load_checked(run, store, id, error);
+    return store != NULL ? pyr_store_snapshot(store, find_and_load, &self, error) : PYR_OK;
 }
 
 pyr_status pyr_run_id(int64_t *id, pyr_store *store, const char *name, pyr_error *error) {
     *id = 0;
     if (store == NULL)
         return PYR_OK;
-    return pyr_sql_integer(id, store, "SELECT run_id FROM run_name WHERE name = ?",
+    return pyr_sql_integer(id, store,
+                           "SELECT run_id FROM run_name JOIN run ON run.id = run_id WHERE name = ?",
                            PYR_ARGS(pyr_string(name)), error);
 }
 
@@ -171,10 +224,45 @@ pyr_status pyr_run_require(int64_t *id, pyr_store *store, const char *name, pyr_
 }
 
 pyr_status pyr_run_named(pyr_run *run, pyr_store *store, const char *name, pyr_error *error) {
-    int64_t id = 0;
+    search self = {.loading = {.run = run, .store = store}, .find = pyr_run_require, .key = name};
     *run = (pyr_run){0};
-    PYR_TRY(pyr_run_require(&id, store, name, error));
-    return load_checked(run, store, id, error);
+    return pyr_store_snapshot(store, find_and_load, &self, error);
+}
+
+pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
+                         pyr_error *error) {
+    static const char all[] =
+        "SELECT name FROM run_name n JOIN run r ON r.id = run_id ORDER BY n.id";
+    static const char first[] = "SELECT name, min(n.id) FROM run_name n JOIN run r ON r.id = run_id"
+                                " GROUP BY run_id ORDER BY 2";
+    *names = pyr_list_of(sizeof(const char *));
+    return pyr_sql_strings(names, pool, store, with_aliases ? all : first, error);
+}
+
+pyr_status pyr_run_restore(pyr_problem **problem, const pyr_run *run, const pyr_rules *changes,
+                           pyr_error *error) {
+    const pyr_status status = pyr_problem_restore(problem, &run->problem, changes, error);
+    if (status == PYR_DAMAGED)
+        pyr_error_wrap(error, "run %s is damaged", run->name);
+    return status;
+}
+
+pyr_status pyr_run_open_table(pyr_run *run, const pyr_codec *codec, pyr_error *error) {
+    pyr_table *table = &run->table;
+    if (!run->has_table)
+        return PYR_OK;
+    if (table->part_count == 0)
+        return PYR_FAIL(error, PYR_DAMAGED, "run %s is damaged: its table has no parts", run->name);
+    PYR_TRY(pyr_descriptor_read(&table->descriptor, run->descriptor, run->encoding, table->parts,
+                                codec, error));
+    return pyr_table_check_parts(table, error);
+}
+
+/* A run that has only layer 0 may have been added just to hold a finding. */
+bool pyr_run_covers(const pyr_run *run, const pyr_job *job) {
+    if (job->with_table)
+        return run->has_table && (run->table.complete || run->table.depth >= job->max_depth);
+    return run->complete || (run->depth >= job->max_depth && run->depth > 0);
 }
 
 void pyr_run_clear(pyr_run *run) {

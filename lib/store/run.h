@@ -2,6 +2,7 @@
 #ifndef PYR_STORE_RUN_H
 #define PYR_STORE_RUN_H
 
+#include "puzzle/catalogue/restore.h"
 #include "store/store.h"
 #include "table/table.h"
 
@@ -13,14 +14,16 @@ typedef struct pyr_digest {
 typedef struct pyr_run {
     int64_t id;
     const char *name; /* its earliest */
-    const char *definition;
-    pyr_rules rules;
+    pyr_stored_problem problem;
     size_t depth;
     bool complete;
     uint64_t *layers;
     bool has_table;
-    pyr_table table;  /* reads from the store, which must stay open */
-    int64_t checksum; /* of what was read */
+    pyr_table table;      /* reads from the store, once pyr_run_open_table has been called */
+    const char *encoding; /* these two are the table's descriptor, as it is stored */
+    const char *descriptor;
+    const char *counts[PYR_COUNT_KINDS]; /* in decimal; NULL if they are unknown */
+    int64_t checksum;                    /* of what was read */
     pyr_pool pool;
 } pyr_run;
 
@@ -35,6 +38,34 @@ pyr_status pyr_run_load(pyr_run *run, pyr_store *store, int64_t id, pyr_error *e
 
 void pyr_run_clear(pyr_run *run);
 
+/* Opens the run's problem, as pyr_problem_restore does. */
+pyr_status pyr_run_restore(pyr_problem **problem, const pyr_run *run, const pyr_rules *changes,
+                           pyr_error *error);
+
+/* Reads the descriptor of the run's table, if it has one. The codec is that of its problem. */
+pyr_status pyr_run_open_table(pyr_run *run, const pyr_codec *codec, pyr_error *error);
+
+/* NULL if it has none. */
+static inline const pyr_table *pyr_run_table(const pyr_run *run) {
+    return run->has_table ? &run->table : NULL;
+}
+
+/* The run's layers, as a table with no parts. */
+static inline pyr_table pyr_run_layers(const pyr_run *run) {
+    return (pyr_table){.depth = run->depth, .complete = run->complete, .layers = run->layers};
+}
+
+/* Whether there is nothing of the job left to do. The run may be absent. */
+bool pyr_run_covers(const pyr_run *run, const pyr_job *job);
+
+/* Lists the first name of every run, or all the names. The strings are kept in `pool`. */
+pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
+                         pyr_error *error);
+
+/* The id of the run that has a definition; 0 if none has. */
+pyr_status pyr_run_id_defined_as(int64_t *id, pyr_store *store, const char *definition,
+                                 pyr_error *error);
+
 /* The id of the run that has a name; 0 if none has. */
 pyr_status pyr_run_id(int64_t *id, pyr_store *store, const char *name, pyr_error *error);
 
@@ -43,7 +74,5 @@ pyr_status pyr_run_require(int64_t *id, pyr_store *store, const char *name, pyr_
 
 /* Names a definition in the table of parts and in the name of a lock file. */
 pyr_digest pyr_definition_digest(const char *definition);
-
-const char *pyr_encoding_name(pyr_encoding encoding);
 
 #endif

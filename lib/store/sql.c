@@ -2,9 +2,26 @@
 
 #include <string.h>
 
+static pyr_status system_fault(const pyr_store *store, pyr_error *error) {
+    const int cause = sqlite3_system_errno(store->db);
+    if (cause == 0)
+        return PYR_FAIL(error, PYR_IO, "%s: %s", store->path, sqlite3_errmsg(store->db));
+    return PYR_FAIL(error, PYR_IO, "%s: %s: %s", store->path, sqlite3_errmsg(store->db),
+                    strerror(cause));
+}
+
+static pyr_status broken_constraint(const pyr_store *store, pyr_error *error) {
+    const int kind = sqlite3_extended_errcode(store->db);
+    if (kind == SQLITE_CONSTRAINT_FOREIGNKEY || kind == SQLITE_CONSTRAINT_TRIGGER)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                        "%s has a table or a trigger that is not pyramid's, and it forbids this "
+                        "change: %s",
+                        store->path, sqlite3_errmsg(store->db));
+    return PYR_FAIL(error, PYR_INTERNAL, "%s refused a row: %s", store->path,
+                    sqlite3_errmsg(store->db));
+}
+
 pyr_status pyr_sql_check(const pyr_store *store, int result, pyr_error *error) {
-    const char *cause = sqlite3_errmsg(store->db);
-    const int system_error = sqlite3_system_errno(store->db);
     switch (result & 0xff) {
     case SQLITE_OK:
     case SQLITE_ROW:
@@ -13,18 +30,29 @@ pyr_status pyr_sql_check(const pyr_store *store, int result, pyr_error *error) {
     case SQLITE_NOMEM:
         return PYR_FAIL(error, PYR_NO_MEMORY, "%s: out of memory", store->path);
     case SQLITE_FULL:
-        return PYR_FAIL(error, PYR_LIMIT, "%s: the disk is full", store->path);
+        return PYR_FAIL(error, PYR_IO, "%s: the disk is full", store->path);
+    case SQLITE_INTERRUPT:
+        return PYR_FAIL(error, PYR_CANCELLED, "stopped on request");
     case SQLITE_BUSY:
-        return PYR_FAIL(error, PYR_IO, "%s is locked by another process", store->path);
+        PYR_TRY(pyr_hooks_poll(&store->hooks, NULL, error));
+        return PYR_FAIL(error, PYR_LOCKED, "%s is locked by another process", store->path);
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
+        return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: %s", store->path,
+                        sqlite3_errmsg(store->db));
     case SQLITE_CONSTRAINT:
-    case SQLITE_ERROR: /* our own statements fail only on a schema that is not ours */
-        return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: %s", store->path, cause);
+        return broken_constraint(store, error);
+    case SQLITE_ERROR:
+        return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                        "%s does not have the tables that pyramid made: %s", store->path,
+                        sqlite3_errmsg(store->db));
+    case SQLITE_INTERNAL:
+    case SQLITE_LOCKED:
+    case SQLITE_MISUSE:
+    case SQLITE_RANGE:
+        return PYR_FAIL(error, PYR_INTERNAL, "%s: %s", store->path, sqlite3_errstr(result));
     default:
-        return PYR_FAIL(error, PYR_IO, "%s: %s%s%s", store->path, cause,
-                        system_error != 0 ? ": " : "",
-                        system_error != 0 ? strerror(system_error) : "");
+        return system_fault(store, error);
     }
 }
 
@@ -88,25 +116,73 @@ pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
     return pyr_sql_rows(store, sql, arguments, read_integer, value, error);
 }
 
-void pyr_sql_leave_chunk(pyr_store *store) {
-    (void)sqlite3_reset(store->reader);
-    store->chunk = NULL;
+pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,
+                           pyr_error *error) {
+    *kept = NULL;
+    if (sqlite3_column_type(row, column) == SQLITE_NULL)
+        return PYR_OK;
+    const char *text = pyr_column(row, column);
+    if (text == NULL)
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
+    return pyr_pool_copy(kept, pool, text, error);
 }
 
-pyr_status pyr_sql_begin(pyr_store *store, pyr_error *error) {
-    pyr_sql_leave_chunk(store);
-    if (store->reading)
-        PYR_TRY(pyr_sql_run(store, "COMMIT", NULL, error));
-    const pyr_status status = pyr_sql_run(store, "BEGIN IMMEDIATE", NULL, error);
-    return status == PYR_OK ? status : pyr_sql_end(store, status, error);
+typedef struct string_list {
+    pyr_list *strings;
+    pyr_pool *pool;
+} string_list;
+
+static pyr_status read_string(void *context, sqlite3_stmt *row, pyr_error *error) {
+    const string_list *list = context;
+    const char *string = NULL;
+    PYR_TRY(pyr_column_keep(&string, list->pool, row, 0, error));
+    return string != NULL ? pyr_list_append(list->strings, &string, 1, error) : PYR_OK;
 }
 
-pyr_status pyr_sql_end(pyr_store *store, pyr_status status, pyr_error *error) {
-    if (status == PYR_OK)
-        status = pyr_sql_run(store, "COMMIT", NULL, error);
-    if (!sqlite3_get_autocommit(store->db))
-        (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    if (store->reading)
-        (void)sqlite3_exec(store->db, "BEGIN", NULL, NULL, NULL);
-    return status;
+pyr_status pyr_sql_strings(pyr_list *strings, pyr_pool *pool, pyr_store *store, const char *sql,
+                           pyr_error *error) {
+    string_list list = {.strings = strings, .pool = pool};
+    return pyr_sql_rows(store, sql, NULL, read_string, &list, error);
+}
+
+pyr_status pyr_sql_script(pyr_store *store, const char *sql, pyr_error *error) {
+    return pyr_sql_check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL), error);
+}
+
+/* `format` may use a column's name once or twice. */
+static void write_columns(pyr_text *sql, const char *format, const pyr_value *row) {
+    for (const pyr_value *value = row; value->type != 0; value++) {
+        if (value > row)
+            pyr_text_put(sql, ", ");
+        pyr_text_printf(sql, format, value->column, value->column);
+    }
+}
+
+pyr_status pyr_sql_insert(pyr_store *store, const char *into, const pyr_value *row,
+                          const char *condition, pyr_error *error) {
+    pyr_text *sql = &store->sql;
+    pyr_text_clear(sql);
+    pyr_text_printf(sql, "%s (", into);
+    write_columns(sql, "%s", row);
+    pyr_text_put(sql, ") SELECT ");
+    write_columns(sql, ":%s", row);
+    if (condition != NULL)
+        pyr_text_printf(sql, " WHERE %s", condition);
+    PYR_TRY(pyr_text_check(sql, error));
+    if (store->insert == NULL || strcmp(sqlite3_sql(store->insert), pyr_text_string(sql)) != 0) {
+        (void)sqlite3_finalize(store->insert);
+        PYR_TRY(pyr_sql_prepare(&store->insert, store, pyr_text_string(sql), error));
+    }
+    return pyr_sql_repeat(store, store->insert, row, NULL, NULL, error);
+}
+
+pyr_status pyr_sql_update(pyr_store *store, const char *table, int64_t id, const pyr_value *columns,
+                          pyr_error *error) {
+    pyr_text *sql = &store->sql;
+    pyr_text_clear(sql);
+    pyr_text_printf(sql, "UPDATE %s SET ", table);
+    write_columns(sql, "%s = :%s", columns);
+    pyr_text_printf(sql, " WHERE id = %lld", (long long)id);
+    PYR_TRY(pyr_text_check(sql, error));
+    return pyr_sql_run(store, pyr_text_string(sql), columns, error);
 }

@@ -2,9 +2,10 @@
 #ifndef PYR_STORE_SQL_H
 #define PYR_STORE_SQL_H
 
+#include <pthread.h>
 #include <sqlite3.h>
 
-#include "base/parallel.h"
+#include "base/text.h"
 #include "store/store.h"
 
 enum {
@@ -15,22 +16,30 @@ enum {
 struct pyr_store {
     sqlite3 *db;
     const char *path;
-    bool reading; /* it stays in a transaction, except while it writes */
-    bool logging; /* this connection has switched the file to its write-ahead log */
-    /* The chunk that was read last, which stays in SQLite's cache while `reader` rests on it. */
-    sqlite3_stmt *reader;
-    const uint8_t *chunk;
-    int64_t chunk_id;
-    pyr_lock chunk_lock;
+    pyr_hooks hooks;
+    int64_t version;     /* of the format, when the file was opened */
+    bool has_views;      /* the current ones are there, in the file or for this connection alone */
+    bool ready_to_write; /* the file has been checked and migrated */
+    bool logging;        /* this connection has switched the file to its write-ahead log */
+    bool swept;          /* of parts that nobody owns */
+
+    double patience;
+    double wait_began;
+    bool said_waiting;
+
+    sqlite3_stmt *insert; /* the last one, since rows of a kind come together */
+    pyr_text sql;
+
+    pthread_mutex_t chunk_lock; /* of the next three */
+    sqlite3_stmt *chunk_reader;
+    uint8_t *chunk;   /* a copy of the one that was read last */
+    int64_t chunk_id; /* 0 if there is none */
     pyr_pool pool;
 };
 
-/* The text of sql/, which the Makefile compiles in. */
-extern const char pyr_sql_schema[];
-extern const char pyr_sql_views[];
-
 /* A parameter. Write PYR_ARGS(pyr_int(1), pyr_string("a")) for a statement's ?1 and ?2. */
 typedef struct pyr_value {
+    const char *column; /* that it belongs in, for the functions that write rows */
     int type;
     int64_t integer;
     double real;
@@ -56,6 +65,11 @@ static inline pyr_value pyr_string(const char *value) {
     return (pyr_value){.type = SQLITE_TEXT, .text = value};
 }
 
+static inline pyr_value pyr_named(const char *column, pyr_value value) {
+    value.column = column;
+    return value;
+}
+
 /* Turns SQLite's result into a status, with the file's name in the message. */
 pyr_status pyr_sql_check(const pyr_store *store, int result, pyr_error *error);
 
@@ -78,16 +92,25 @@ pyr_status pyr_sql_run(pyr_store *store, const char *sql, const pyr_value *argum
 pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error);
 
-/* A reader resting on a chunk holds the connection to an old state of the file. */
-void pyr_sql_leave_chunk(pyr_store *store);
+/* Appends the first column of every row to a list of strings, which are kept in `pool`. */
+pyr_status pyr_sql_strings(pyr_list *strings, pyr_pool *pool, pyr_store *store, const char *sql,
+                           pyr_error *error);
 
-pyr_status pyr_sql_begin(pyr_store *store, pyr_error *error);
+/* Runs any number of statements, which have no parameters. */
+pyr_status pyr_sql_script(pyr_store *store, const char *sql, pyr_error *error);
 
-/* Commits if `status` is PYR_OK, and otherwise rolls back and returns it. */
-pyr_status pyr_sql_end(pyr_store *store, pyr_status status, pyr_error *error);
+/* Writes a row of named values. `into` is such as "INSERT INTO layer". The `condition` may be NULL;
+ * it follows WHERE, may go on with ON CONFLICT, and knows each value as :column. */
+pyr_status pyr_sql_insert(pyr_store *store, const char *into, const pyr_value *row,
+                          const char *condition, pyr_error *error);
 
-/* SQLite's own check of one table, or of the whole file if `table` is NULL. */
-pyr_status pyr_store_check_pages(pyr_store *store, const char *table, pyr_error *error);
+/* Sets the named columns of the row with this id. */
+pyr_status pyr_sql_update(pyr_store *store, const char *table, int64_t id, const pyr_value *columns,
+                          pyr_error *error);
+
+/* Keeps a column's text in a pool. NULL stays NULL. */
+pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,
+                           pyr_error *error);
 
 /* A column's text, or NULL. */
 static inline const char *pyr_column(sqlite3_stmt *row, int column) {

@@ -1,30 +1,41 @@
-/* The database: one SQLite file that holds runs whole. */
+/* The database: one SQLite file that holds runs whole.
+ *
+ * Between calls a store holds no lock, so other programs may read and write the file meanwhile.
+ * Opening and reading never change it. The first write brings it to the current format. */
 #ifndef PYR_STORE_STORE_H
 #define PYR_STORE_STORE_H
 
+#include "base/hooks.h"
 #include "base/memory.h"
 
 typedef struct pyr_store pyr_store;
 
-typedef enum pyr_access {
-    PYR_READ,  /* sees one unchanging state of the file until it yields, or writes a few rows */
-    PYR_WRITE, /* other processes may read and write meanwhile */
-    PYR_CREATE /* the same, and makes the file if there is none */
-} pyr_access;
+/* What to do if there is no such file, or it is empty. */
+typedef enum pyr_if_absent {
+    PYR_OPTIONAL, /* succeed, and leave the store NULL */
+    PYR_REQUIRED,
+    PYR_CREATE
+} pyr_if_absent;
 
-/* *store is NULL if there is no such file, or it is empty, and it is not to be made. A file that
- * is not ours, is damaged or is from a newer version is refused and left untouched. */
-pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_access mode, pyr_error *error);
+/* A file that is not ours, is damaged or is from a newer version is refused and left untouched.
+ * The hooks, which may be NULL, hear of waits for a lock and can end them. */
+pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_absent,
+                          const pyr_hooks *hooks, pyr_error *error);
 
-/* The same, where it is a fault if there is none. */
-pyr_status pyr_store_require(pyr_store **store, const char *path, pyr_access mode,
-                             pyr_error *error);
-
-/* Lets a waiting writer in, from any thread. What the reader reads next may be newer, so a part
- * that has since been replaced is missing; it is never mistaken for another. Accepts NULL. */
-void pyr_store_yield(pyr_store *store);
-
-/* Accepts NULL. The last writer to close leaves a single file that needs no side files. */
+/* Accepts NULL. The last to close leaves a single file that needs no side files. */
 void pyr_store_close(pyr_store *store);
+
+const char *pyr_store_path(const pyr_store *store);
+
+/* Sets how long to wait for a lock before PYR_LOCKED, and returns what it was: a minute at first.
+ */
+double pyr_store_set_patience(pyr_store *store, double seconds);
+
+typedef pyr_status pyr_store_work(void *context, pyr_error *error);
+
+/* Does some reading in one unchanging state of the file. Writers may have to wait for it, so it
+ * should be short. It may be nested. */
+pyr_status pyr_store_snapshot(pyr_store *store, pyr_store_work *work, void *context,
+                              pyr_error *error);
 
 #endif

@@ -1,253 +1,195 @@
 #include "store/verify.h"
 
-#include "puzzle/catalogue/description.h"
-#include "puzzle/colouring.h"
-#include "puzzle/sequence.h"
-#include "store/run.h"
-#include "store/sql.h"
-#include "table/audit.h"
-#include "table/descent.h"
+#include <stdatomic.h>
 
-typedef struct audit {
-    pyr_store *store;
-    pyr_verified *verified;
-    const pyr_verify_options *options;
-    pyr_run run;
-    pyr_problem *problem;
-    pyr_description description;
-    pyr_analysis analysis;
-    pyr_descent descent;
-    pyr_list turns;
-    pyr_list path;
-    pyr_text text;
-    mpz_t number;
-    pyr_pool pool;
-} audit;
+#include "base/parallel.h"
+#include "enumerate/enumerate.h"
+#include "store/contents.h"
+#include "store/positions.h"
+#include "store/schema.h"
+#include "table/audit.h"
+#include "table/resident.h"
+
+enum {
+    RECOUNTED_CLASSES = 100000,
+    WATCH_MILLISECONDS = 5
+};
 
 #define MOST_BYTES_KEPT (1024 * PYR_MIB)
-#define FAULT(error, ...) PYR_FAIL(error, PYR_DAMAGED, __VA_ARGS__)
 
-pyr_status pyr_verify_file(pyr_store *store, pyr_error *error) {
-    return pyr_store_check_pages(store, NULL, error);
-}
+/* ---- The file ---- */
 
-/* Whether the text that has been built is the column's, and empties it. */
-static pyr_status text_matches(bool *same, audit *self, sqlite3_stmt *row, int column,
-                               pyr_error *error) {
-    const char *stored = pyr_column(row, column);
-    *same = stored != NULL && strcmp(stored, pyr_text_string(&self->text)) == 0;
-    pyr_text_reset(&self->text);
-    return pyr_text_check(&self->text, error);
-}
+typedef struct page_check {
+    pyr_store *store;
+    atomic_bool finished;
+} page_check;
 
-static pyr_status check_counts(void *context, sqlite3_stmt *row, pyr_error *error) {
-    audit *self = context;
-    const pyr_counts *counts = &self->analysis.orbit.counts;
-    for (int i = 0; self->analysis.counted && i < PYR_COUNT_KINDS; i++) {
-        bool same = false;
-        pyr_text_integer(&self->text, pyr_count_of(counts, (size_t)i));
-        PYR_TRY(text_matches(&same, self, row, i, error));
-        if (!same)
-            return FAULT(error, "its %s is not the exact count", sqlite3_column_name(row, i));
+/* SQLite's check is one long step, which only another thread can interrupt. */
+static pyr_status check_or_watch(void *context, size_t thread, size_t task, pyr_error *error) {
+    page_check *self = context;
+    (void)thread;
+    if (task == 0) {
+        const pyr_status status = pyr_schema_check_pages(self->store, NULL, error);
+        atomic_store(&self->finished, true);
+        return status;
+    }
+    while (!atomic_load(&self->finished)) {
+        if (pyr_hooks_should_stop(&self->store->hooks))
+            sqlite3_interrupt(self->store->db);
+        (void)sqlite3_sleep(WATCH_MILLISECONDS);
     }
     return PYR_OK;
 }
 
-static pyr_status check_layers(audit *self, pyr_error *error) {
-    const pyr_run *run = &self->run;
-    self->verified->layers = run->depth + 1;
+pyr_status pyr_verify_file(pyr_store *store, pyr_error *error) {
+    page_check check = {.store = store};
+    const pyr_status status =
+        pyr_parallel(&(pyr_tasks){.count = 2, .work = check_or_watch, .context = &check}, 2, error);
+    PYR_TRY(pyr_hooks_poll(&store->hooks, NULL, error));
+    PYR_TRY(status);
+    return pyr_schema_check(store, error);
+}
+
+/* ---- A run ---- */
+
+typedef struct verifier {
+    pyr_verified *verified;
+    const pyr_verify_options *options;
+    pyr_contents contents;
+    pyr_resident resident;
+    pyr_reader reader;
+    size_t wrong_layer; /* the first that a recount contradicts; 0 if none does */
+    mpz_t number;
+} verifier;
+
+static pyr_status check_counts(verifier *self, pyr_error *error) {
+    const pyr_run *run = &self->contents.run;
+    const pyr_counts *counts = &self->contents.analysis.orbit.counts;
+    for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++) {
+        if (run->counts[kind] == NULL)
+            continue; /* the version that made the run gave up on its group */
+        if (mpz_set_str(self->number, run->counts[kind], 10) != 0 ||
+            mpz_cmp(self->number, pyr_count_of(counts, kind)) != 0)
+            return PYR_FAIL(error, PYR_DAMAGED, "its %s is not the exact count",
+                            pyr_count_name(kind));
+    }
     mpz_set_ui(self->number, 0);
     for (size_t depth = 0; depth <= run->depth; depth++)
         mpz_add_ui(self->number, self->number, run->layers[depth]);
-    const int excess = mpz_cmp(self->number, self->analysis.orbit.counts.classes);
-    if (self->analysis.counted && (run->complete ? excess != 0 : excess > 0))
-        return FAULT(error, "its layers do not sum to the exact count");
+    const int excess = mpz_cmp(self->number, counts->classes);
+    if (excess > 0 || (run->complete && excess < 0))
+        return PYR_FAIL(error, PYR_DAMAGED, "its layers do not sum to the exact count");
     return PYR_OK;
 }
 
-static pyr_status read_through(const pyr_source *part, pyr_error *error) {
-    uint8_t bytes[PYR_CHUNK_BYTES];
-    for (uint64_t offset = 0; offset < part->size; offset += sizeof bytes)
-        PYR_TRY(pyr_source_read(bytes, part, offset, PYR_MIN(sizeof bytes, part->size - offset),
-                                error));
-    return PYR_OK;
+static void compare_layer(void *context, size_t depth, uint64_t classes) {
+    verifier *self = context;
+    self->verified->recounted = depth + 1;
+    if (self->wrong_layer == 0 && classes != self->contents.run.layers[depth])
+        self->wrong_layer = depth;
 }
 
-/* Reading a chunk checks it. Parts are kept while they fit in a quarter of the memory, since the
- * later checks would read their chunks thousands of times. */
-static pyr_status check_chunks(audit *self, pyr_error *error) {
-    pyr_table *table = &self->run.table;
-    pyr_source *parts = NULL;
-    uint64_t available = PYR_MIN(self->options->resources.memory / 4, MOST_BYTES_KEPT);
-    PYR_TAKE(parts, &self->pool, table->part_count, error);
-    for (size_t i = 0; i < table->part_count; i++) {
-        uint8_t *bytes = NULL;
-        parts[i] = table->parts[i];
-        self->verified->table_bytes += parts[i].size;
-        if (parts[i].size > available) {
-            PYR_TRY(read_through(&parts[i], error));
-            continue;
-        }
-        available -= parts[i].size;
-        PYR_TAKE(bytes, &self->pool, parts[i].size, error);
-        PYR_TRY(pyr_source_read(bytes, &parts[i], 0, parts[i].size, error));
-        parts[i] = pyr_source_on(bytes, parts[i].size);
+/* Without a table there are no states to check, so the small layers are counted again. */
+static pyr_status recount(verifier *self, pyr_error *error) {
+    const pyr_run *run = &self->contents.run;
+    pyr_plan plan = {.analysis = &self->contents.analysis,
+                     .job = {.engine = "sparse", .on_layer = compare_layer, .context = self},
+                     .resources = self->options->resources};
+    plan.resources.scratch = NULL;
+    for (uint64_t sum = 1; plan.job.max_depth < run->depth; plan.job.max_depth++) {
+        sum += run->layers[plan.job.max_depth + 1];
+        if (sum > RECOUNTED_CLASSES)
+            break;
     }
-    table->parts = parts;
+    PYR_TRY(pyr_plan_make(&plan, error));
+    PYR_TRY(pyr_enumerate(&plan, &(pyr_sink){0}, error));
+    if (self->wrong_layer != 0)
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "its layer %zu has another size when it is counted again",
+                        self->wrong_layer);
     return PYR_OK;
 }
 
-/* Plays the solution as a user would, apart from the table. */
-static pyr_status check_replay(audit *self, const pyr_colour *colouring, const char *solution,
-                               pyr_error *error) {
-    const pyr_problem *problem = self->problem;
-    pyr_colour played[PYR_MAX_POINTS];
-    self->turns.count = 0;
-    PYR_TRY(pyr_sequence_parse(&self->turns, solution, &problem->puzzle, error));
-    pyr_copy(played, problem->forward ? problem->action.colouring : colouring, problem->stickers);
-    pyr_sequence_apply(played, &problem->puzzle, &self->turns);
-    const bool works = problem->forward ? pyr_equal(played, colouring, problem->stickers)
-                                        : pyr_problem_is_solved_by(problem, played, NULL, 0);
-    return works ? PYR_OK : FAULT(error, "its solution fails when replayed");
+static pyr_status ignore_bytes(void *context, const void *bytes, size_t size, pyr_error *error) {
+    (void)context;
+    (void)bytes;
+    (void)size;
+    (void)error;
+    return PYR_OK;
 }
 
-static pyr_status check_solution(audit *self, const pyr_colour *colouring, size_t depth,
-                                 sqlite3_stmt *row, pyr_error *error) {
-    bool same = false;
-    PYR_TRY(check_replay(self, colouring, pyr_column(row, 2), error));
-    PYR_TRY(pyr_list_reserve(&self->path, depth, error));
-    PYR_TRY(pyr_descent_first(self->path.items, &self->descent, colouring, depth, error));
-    pyr_problem_write_path(&self->text, self->problem, self->path.items, depth);
-    PYR_TRY(text_matches(&same, self, row, 2, error));
-    if (!same)
-        return FAULT(error, "its solution is not the table's first shortest one");
-    mpz_set_ui(self->number, 0);
-    PYR_TRY(pyr_descent_count(self->number, &self->descent, colouring, depth, error));
-    pyr_text_integer(&self->text, self->number);
-    PYR_TRY(text_matches(&same, self, row, 3, error));
-    self->verified->solutions++;
-    return same ? PYR_OK : FAULT(error, "its number of solutions is not the table's");
-}
-
-static pyr_status check_instance(audit *self, const char *state, sqlite3_stmt *row,
-                                 pyr_error *error) {
-    const pyr_run *run = &self->run;
-    const size_t depth = (size_t)sqlite3_column_int64(row, 1);
-    const bool tabled = run->has_table && depth <= run->table.depth;
-    pyr_colour colouring[PYR_MAX_POINTS];
-    PYR_TRY(pyr_colouring_parse(colouring, state, &self->problem->puzzle, error));
-    bool solvable = true;
-    size_t found = PYR_NO_DEPTH;
-    if (self->analysis.counted && !tabled)
-        PYR_TRY(pyr_stabiliser_transport(&solvable, NULL, &self->analysis.orbit.stabiliser,
-                                         colouring, error));
-    if (run->has_table)
-        PYR_TRY(pyr_reader_depth(&found, &self->descent.reader, colouring, error));
-    if (!solvable || depth > run->depth || found != (tabled ? depth : PYR_NO_DEPTH))
-        return FAULT(error, "it is not at depth %zu", depth);
-    self->verified->instances++;
-    if (pyr_column(row, 2) == NULL)
-        return PYR_OK;
-    if (!tabled)
-        return FAULT(error, "it has a solution and no table");
-    return check_solution(self, colouring, depth, row, error);
-}
-
-static pyr_status visit_instance(void *context, sqlite3_stmt *row, pyr_error *error) {
-    const char *state = pyr_column(row, 0) != NULL ? pyr_column(row, 0) : "";
-    const pyr_status status = check_instance(context, state, row, error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "instance %.200s", state);
-    return status;
-}
-
-/* That it is shortest took a long search to prove, and is not proven again. */
-static pyr_status check_deep_position(void *context, sqlite3_stmt *row, pyr_error *error) {
-    audit *self = context;
-    const char *state = pyr_column(row, 0) != NULL ? pyr_column(row, 0) : "";
-    pyr_colour colouring[PYR_MAX_POINTS];
-    PYR_TRY(pyr_colouring_parse(colouring, state, &self->problem->puzzle, error));
-    pyr_status status =
-        check_replay(self, colouring, pyr_column(row, 2) != NULL ? pyr_column(row, 2) : "", error);
-    const size_t depth = (size_t)sqlite3_column_int64(row, 1);
-    if (status == PYR_OK && (self->turns.count < depth ||
-                             (self->turns.count > depth && self->problem->metric != PYR_HALF)))
-        status = FAULT(error, "its solution does not have %zu moves", depth);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "deep position %.200s", state);
-    self->verified->instances++;
-    self->verified->solutions++;
-    return status;
+/* Reading a chunk checks it. Parts are kept as far as they fit in a quarter of the memory, since
+ * the later checks would read their chunks thousands of times. */
+static pyr_status check_chunks(verifier *self, pyr_error *error) {
+    const pyr_resources *resources = &self->options->resources;
+    const pyr_table *stored = &self->contents.run.table;
+    PYR_TRY(pyr_resident_load(&self->resident, stored, self->contents.problem, NULL,
+                              PYR_MIN(resources->memory / 4, MOST_BYTES_KEPT), resources, error));
+    const pyr_table *table = &self->resident.table;
+    for (size_t part = 0; part < table->part_count; part++)
+        if (table->parts[part].data == NULL)
+            PYR_TRY(
+                pyr_source_copy(ignore_bytes, NULL, &table->parts[part], &resources->hooks, error));
+    self->verified->table_bytes = pyr_table_bytes(stored);
+    return PYR_OK;
 }
 
 /* Checking every state comes first, because it may need all the memory. */
-static pyr_status check_table(audit *self, pyr_error *error) {
-    const pyr_verify_options *asked = self->options;
-    const pyr_table *table = &self->run.table;
-    self->verified->states = asked->all ? 0 : asked->samples;
-    for (size_t depth = 0; asked->all && depth <= table->depth; depth++)
-        self->verified->states += table->layers[depth];
-    if (asked->all)
-        PYR_TRY(pyr_audit_all(table, &self->analysis, &asked->resources, error));
+static pyr_status check_table(verifier *self, pyr_error *error) {
+    const pyr_verify_options *options = self->options;
+    const pyr_analysis *analysis = &self->contents.analysis;
+    const pyr_table *table = &self->contents.run.table;
+    if (options->all) {
+        for (size_t depth = 0; depth <= table->depth; depth++)
+            self->verified->states += table->layers[depth];
+        PYR_TRY(pyr_audit_all(table, &analysis->codec, pyr_analysis_orbit(analysis),
+                              &options->resources, error));
+        return check_chunks(self, error);
+    }
+    self->verified->states = options->samples;
     PYR_TRY(check_chunks(self, error));
-    PYR_TRY(pyr_descent_init(&self->descent, &self->analysis.codec, table, error));
-    return asked->all ? PYR_OK
-                      : pyr_audit_sample(&self->descent.reader, &self->analysis, asked->samples,
-                                         asked->seed, error);
+    PYR_TRY(pyr_reader_init(&self->reader, &analysis->codec, &self->resident.table, error));
+    return pyr_audit_sample(&self->reader, pyr_analysis_orbit(analysis), options->samples,
+                            options->seed, &options->resources.hooks, error);
 }
 
-static pyr_status check_studied(audit *self, pyr_error *error) {
-    const pyr_value *id = PYR_ARGS(pyr_int(self->run.id));
-    PYR_TRY(pyr_description_init(&self->description, self->problem, error));
-    if (strcmp(self->description.definition, self->run.definition) != 0)
-        return FAULT(error, "its moves are not those that its rules give");
-    PYR_TRY(pyr_sql_rows(
-        self->store,
-        "SELECT group_order, reachable, goals, classes, solvable FROM run WHERE id = ?", id,
-        check_counts, self, error));
-    PYR_TRY(check_layers(self, error));
-    if (self->run.has_table)
+static size_t count_solved(const pyr_instances *instances) {
+    size_t count = 0;
+    for (size_t i = 0; i < instances->list.count; i++)
+        if (((const pyr_instance *)pyr_list_at(&instances->list, i))->solution != NULL)
+            count++;
+    return count;
+}
+
+static pyr_status check_run(verifier *self, pyr_error *error) {
+    pyr_contents *contents = &self->contents;
+    const pyr_run *run = &contents->run;
+    pyr_verified *verified = self->verified;
+    verified->layers = run->depth + 1;
+    verified->instances = contents->instances.list.count + contents->deep_positions.list.count;
+    verified->solutions =
+        count_solved(&contents->instances) + count_solved(&contents->deep_positions);
+    if (contents->analysis.counted)
+        PYR_TRY(check_counts(self, error));
+    if (run->has_table)
         PYR_TRY(check_table(self, error));
-    PYR_TRY(pyr_sql_rows(self->store,
-                         "SELECT state, depth, solution FROM deep_position WHERE run_id = ?", id,
-                         check_deep_position, self, error));
-    return pyr_sql_rows(self->store,
-                        "SELECT state, depth, solution, solutions FROM instance WHERE run_id = ?",
-                        id, visit_instance, self, error);
-}
-
-static pyr_status check_run(audit *self, pyr_error *error) {
-    PYR_TRY(pyr_problem_open(&self->problem, &self->run.rules, error));
-    pyr_status status = pyr_analysis_init(&self->analysis, self->problem, error);
-    if (status == PYR_OK)
-        status = check_studied(self, error);
-    pyr_descent_clear(&self->descent);
-    pyr_analysis_clear(&self->analysis);
-    return status;
+    else if (self->options->samples > 0)
+        PYR_TRY(recount(self, error));
+    return pyr_check_positions(contents, run->has_table ? &self->resident.table : NULL,
+                               &self->options->resources, error);
 }
 
 pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *name,
                           const pyr_verify_options *options, pyr_error *error) {
     *verified = (pyr_verified){0};
-    audit self = {.store = store,
-                  .verified = verified,
-                  .options = options,
-                  .turns = pyr_list_of(sizeof(pyr_turn)),
-                  .path = pyr_list_of(sizeof(pyr_step))};
+    verifier self = {.verified = verified, .options = options};
     mpz_init(self.number);
-    pyr_status status = pyr_run_named(&self.run, store, name, error);
-    if (status == PYR_OK) {
+    pyr_status status = pyr_contents_read(&self.contents, store, name, error);
+    if (status == PYR_OK)
         status = check_run(&self, error);
-        /* Nothing here was typed by a user, so what cannot be read is damaged. */
-        status = status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
-    }
     mpz_clear(self.number);
-    pyr_text_clear(&self.text);
-    pyr_list_clear(&self.path);
-    pyr_list_clear(&self.turns);
-    pyr_description_clear(&self.description);
-    pyr_problem_close(self.problem);
-    pyr_run_clear(&self.run);
-    pyr_pool_clear(&self.pool);
+    pyr_reader_clear(&self.reader);
+    pyr_resident_clear(&self.resident);
+    pyr_contents_clear(&self.contents);
     return status;
 }

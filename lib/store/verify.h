@@ -5,13 +5,14 @@
 #include "engine/engine.h"
 #include "store/store.h"
 
-/* SQLite's own check of every page and constraint. */
+/* SQLite's own check of every page and constraint, and ours of the views and of rows without a run.
+ */
 pyr_status pyr_verify_file(pyr_store *store, pyr_error *error);
 
 /* How many states of a table to hold to their neighbours. */
 typedef struct pyr_verify_options {
     bool all;
-    size_t samples;
+    size_t samples; /* if it is 0, only the rows and the checksums are checked */
     uint64_t seed;
     pyr_resources resources;
 } pyr_verify_options;
@@ -23,6 +24,7 @@ typedef struct pyr_verified {
     size_t instances;
     size_t solutions;
     uint64_t states;
+    size_t recounted; /* the first layers of a run with no table, which were counted again */
 } pyr_verified;
 
 /* Checks the definition and the counts against the rules, the layers against the counts, every

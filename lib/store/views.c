@@ -1,10 +1,12 @@
 #include "store/views.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "store/run.h"
-#include "store/sql.h"
+#include "store/schema.h"
 
 enum {
     MAX_COLUMNS = 64
@@ -22,31 +24,54 @@ static bool is_exact_twin(const char *twin, const char *column) {
     return strncmp(twin, column, length) == 0 && strcmp(twin + length, "_exact") == 0;
 }
 
+/* Fifteen digits, and always a point. Versions of SQLite differ in how many they print. */
+static void write_real(pyr_label *label, double value) {
+    char digits[sizeof label->text - 2];
+    (void)snprintf(digits, sizeof digits, "%.15g", value);
+    const int mantissa = (int)strcspn(digits, "e");
+    const char *point = strchr(digits, '.') == NULL && isfinite(value) ? ".0" : "";
+    (void)snprintf(label->text, sizeof label->text, "%.*s%s%s", mantissa, digits, point,
+                   digits + mantissa);
+}
+
 /* A statement that has not been stepped gives the columns with no values. */
-static pyr_status read_cells(pyr_row *row, pyr_field *cells, sqlite3_stmt *statement,
-                             pyr_error *error) {
+static pyr_status read_cells(pyr_row *row, pyr_field *cells, pyr_label *reals,
+                             sqlite3_stmt *statement, pyr_error *error) {
     const int count = PYR_MIN(sqlite3_column_count(statement), MAX_COLUMNS);
     for (int i = 0; i < count; i++) {
         const int type = sqlite3_column_type(statement, i);
-        cells[i] = (pyr_field){.column = sqlite3_column_name(statement, i),
-                               .text = pyr_column(statement, i),
-                               .numeric = type == SQLITE_INTEGER || type == SQLITE_FLOAT};
+        cells[i] = (pyr_field){.column = sqlite3_column_name(statement, i)};
+        if (type == SQLITE_FLOAT) {
+            write_real(&reals[i], sqlite3_column_double(statement, i));
+            cells[i].text = reals[i].text;
+            cells[i].type = PYR_REAL_FIELD;
+        } else {
+            cells[i].text = pyr_column(statement, i);
+            cells[i].type = type == SQLITE_INTEGER ? PYR_INTEGER_FIELD : PYR_TEXT_FIELD;
+        }
         if (cells[i].column == NULL || (cells[i].text == NULL && type != SQLITE_NULL))
             return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a view");
         if (i > 0 && is_exact_twin(cells[i].column, cells[i - 1].column))
-            cells[i - 1] =
-                (pyr_field){.column = cells[i - 1].column, .text = cells[i].text, .numeric = false};
+            cells[i - 1] = (pyr_field){.column = cells[i - 1].column, .text = cells[i].text};
     }
     *row = (pyr_row){.cells = cells, .count = (size_t)count};
     return PYR_OK;
 }
 
+typedef struct visit {
+    const pyr_hooks *hooks;
+    pyr_status (*take)(void *context, const pyr_row *row, pyr_error *error);
+    void *context;
+} visit;
+
 static pyr_status visit_row(void *context, sqlite3_stmt *statement, pyr_error *error) {
-    const pyr_row_visitor *visitor = context;
+    const visit *self = context;
+    PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
     pyr_field cells[MAX_COLUMNS];
+    pyr_label reals[MAX_COLUMNS];
     pyr_row row;
-    PYR_TRY(read_cells(&row, cells, statement, error));
-    return visitor->visit(visitor->context, &row, error);
+    PYR_TRY(read_cells(&row, cells, reals, statement, error));
+    return self->take(self->context, &row, error);
 }
 
 static pyr_status list_views(void *context, sqlite3_stmt *row, pyr_error *error) {
@@ -58,10 +83,13 @@ static pyr_status list_views(void *context, sqlite3_stmt *row, pyr_error *error)
 static pyr_status check_request(pyr_store *store, const char *view, const char *run,
                                 pyr_error *error) {
     int64_t found = 0;
-    PYR_TRY(pyr_sql_rows(store,
-                         "SELECT group_concat(name, ', ') FROM sqlite_schema WHERE type = 'view'"
-                         " HAVING NOT total(name = ? AND name NOT GLOB '*[^a-z_]*')",
-                         PYR_ARGS(pyr_string(view)), list_views, (void *)view, error));
+    PYR_TRY(pyr_schema_provide_views(store, error));
+    PYR_TRY(
+        pyr_sql_rows(store,
+                     "SELECT group_concat(name, ', ') FROM (SELECT name, type FROM sqlite_schema"
+                     " UNION SELECT name, type FROM sqlite_temp_schema) WHERE type = 'view'"
+                     " HAVING NOT total(name = ? AND name NOT GLOB '*[^a-z_]*')",
+                     PYR_ARGS(pyr_string(view)), list_views, (void *)view, error));
     if (run == NULL)
         return PYR_OK;
     PYR_TRY(pyr_run_require(&found, store, run, error));
@@ -83,11 +111,12 @@ pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
 pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
                            const pyr_row_visitor *visitor, pyr_error *error) {
     sqlite3_stmt *statement = NULL;
+    PYR_TRY(pyr_schema_provide_views(store, error));
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
     const pyr_value *arguments =
         sqlite3_bind_parameter_count(statement) > 0 ? PYR_ARGS(pyr_string(run)) : NULL;
-    pyr_row_visitor head = {.visit = visitor->head, .context = visitor->context};
-    pyr_row_visitor body = *visitor;
+    visit head = {.hooks = &store->hooks, .take = visitor->head, .context = visitor->context};
+    visit body = {.hooks = &store->hooks, .take = visitor->visit, .context = visitor->context};
     pyr_status status = visitor->head != NULL ? visit_row(&head, statement, error) : PYR_OK;
     if (status == PYR_OK)
         status = pyr_sql_repeat(store, statement, arguments, visit_row, &body, error);

@@ -7,7 +7,11 @@
 typedef struct pyr_field {
     const char *column;
     const char *text; /* NULL for an unknown value */
-    bool numeric;
+    enum {
+        PYR_TEXT_FIELD,
+        PYR_INTEGER_FIELD,
+        PYR_REAL_FIELD
+    } type;
 } pyr_field;
 
 typedef struct pyr_row {

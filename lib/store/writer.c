@@ -3,75 +3,106 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "puzzle/catalogue/model.h"
 #include "store/chunks.h"
-#include "store/claim.h"
+#include "store/discard.h"
+#include "store/locks.h"
+#include "store/schema.h"
 
 struct pyr_writer {
     pyr_store *store;
-    pyr_record record;
+    const char *name;
     pyr_claim claim;
     pyr_drafter drafter;
-    pyr_run run;
+
+    const pyr_analysis *analysis;
+    pyr_description description;
+    const char *model;
+    pyr_origin origin;
     int64_t id;
     double clock; /* when time was last added to the run */
+
+    /* While a checkpoint is being published. */
+    const pyr_checkpoint *checkpoint;
+    pyr_run stored;
     pyr_pool pool;
 };
 
-static pyr_status digits_of(pyr_value *value, pyr_writer *self, const mpz_t number,
-                            pyr_error *error) {
+pyr_status pyr_check_name_is_free(pyr_store *store, const char *name, int64_t own_id,
+                                  pyr_error *error) {
+    int64_t holder = 0;
+    PYR_TRY(pyr_run_id(&holder, store, name, error));
+    if (holder != 0 && holder != own_id)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the name %s belongs to another run in %s; choose one with --name", name,
+                        store->path);
+    return PYR_OK;
+}
+
+pyr_status pyr_writer_open(pyr_writer **writer, pyr_store *store, const char *definition,
+                           const char *name, pyr_error *error) {
+    pyr_pool pool = {0};
+    PYR_TAKE(*writer, &pool, 1, error);
+    pyr_writer *self = *writer;
+    *self = (pyr_writer){.store = store, .pool = pool};
+    self->drafter = pyr_drafter_of(store, self->claim.owner.text);
+    PYR_TRY(pyr_pool_copy(&self->name, &self->pool, name, error));
+    return pyr_claim_take(&self->claim, store, pyr_definition_digest(definition), name, error);
+}
+
+pyr_status pyr_writer_settle_in(pyr_writer *writer, pyr_error *error) {
+    PYR_TRY(pyr_start_logging(writer->store, writer->claim.file, error));
+    PYR_TRY(pyr_parts_sweep(writer->store, error));
+    return pyr_parts_discard(writer->store, &writer->claim, error);
+}
+
+/* ---- A new run ---- */
+
+static pyr_status keep_digits(const char **digits, pyr_writer *self, const mpz_t number,
+                              pyr_error *error) {
     pyr_text text = {0};
-    *value = pyr_string(NULL);
     pyr_text_integer(&text, number);
-    return pyr_text_keep(&value->text, &self->pool, &text, error);
+    return pyr_text_keep(digits, &self->pool, &text, error);
 }
 
-static pyr_status insert_layer(pyr_writer *self, const uint64_t *layers, size_t depth,
+static pyr_status count_states(const char **digits, pyr_writer *self, uint64_t classes,
                                pyr_error *error) {
-    uint64_t sum = 0;
-    for (size_t i = 0; i <= depth; i++)
-        sum += layers[i];
-    const uint64_t classes[] = {layers[depth], sum};
-    pyr_value states[2];
-    pyr_status status = PYR_OK;
-    mpz_t number;
-    mpz_init(number);
-    for (size_t i = 0; i < 2 && status == PYR_OK; i++) {
-        pyr_class_size(number, &self->record.analysis->problem->action);
-        mpz_mul_ui(number, number, classes[i]);
-        status = digits_of(&states[i], self, number, error);
-    }
-    mpz_clear(number);
-    PYR_TRY(status);
-    return pyr_sql_run(
-        self->store, "INSERT INTO layer VALUES (?, ?, ?, ?, ?)",
-        PYR_ARGS(pyr_int(self->id), pyr_size(depth), pyr_size(layers[depth]), states[0], states[1]),
-        error);
+    mpz_t states;
+    mpz_init(states);
+    pyr_class_size(states, &self->analysis->problem->action);
+    mpz_mul_ui(states, states, classes);
+    const pyr_status status = keep_digits(digits, self, states, error);
+    mpz_clear(states);
+    return status;
 }
 
-static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
-    const pyr_description *description = self->record.description;
+static pyr_status insert_layer(pyr_writer *self, size_t depth, uint64_t classes,
+                               uint64_t classes_so_far, pyr_error *error) {
+    const char *states = NULL;
+    const char *cumulative = NULL;
+    PYR_TRY(count_states(&states, self, classes, error));
+    PYR_TRY(count_states(&cumulative, self, classes_so_far, error));
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(self->id)), pyr_named("depth", pyr_size(depth)),
+                 pyr_named("classes", pyr_size(classes)), pyr_named("states", pyr_string(states)),
+                 pyr_named("cumulative", pyr_string(cumulative)));
+    return pyr_sql_insert(self->store, "INSERT INTO layer", row, NULL, error);
+}
+
+/* The keys of a table depend on how its problem numbers the colours, so this goes with the table.
+ */
+static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
+    const pyr_description *description = &self->description;
     const pyr_rules *rules = &description->rules;
-    const pyr_counts *counts = &self->record.analysis->orbit.counts;
-    pyr_value digits[PYR_COUNT_KINDS];
-    for (size_t i = 0; i < PYR_COUNT_KINDS; i++) {
-        digits[i] = pyr_string(NULL);
-        if (self->record.analysis->counted)
-            PYR_TRY(digits_of(&digits[i], self, pyr_count_of(counts, i), error));
-    }
-    PYR_TRY(pyr_sql_run(
-        self->store,
-        "INSERT INTO run (definition, puzzle, repaint, repaint_name, repaint_cycles, goal, metric,"
-        " moves, start, group_order, reachable, goals, classes, solvable, version, command, source)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '" PYR_VERSION "', ?, ?)",
-        PYR_ARGS(pyr_string(description->definition), pyr_string(rules->puzzle),
-                 pyr_string(rules->repaint), pyr_string(description->repaint_name),
-                 pyr_string(description->repaint_cycles), pyr_string(rules->goal),
-                 pyr_string(rules->metric), pyr_string(rules->moves), pyr_string(rules->from),
-                 digits[0], digits[1], digits[2], digits[3], digits[4],
-                 pyr_string(self->record.command), pyr_string(rules->source)),
-        error));
-    self->id = sqlite3_last_insert_rowid(self->store->db);
-    return insert_layer(self, &(uint64_t){1}, 0, error);
+    const pyr_value *columns = PYR_ARGS(
+        pyr_named("puzzle", pyr_string(rules->puzzle)),
+        pyr_named("source", pyr_string(rules->source)), pyr_named("model", pyr_string(self->model)),
+        pyr_named("repaint", pyr_string(rules->repaint)),
+        pyr_named("repaint_name", pyr_string(description->repaint_name)),
+        pyr_named("repaint_cycles", pyr_string(description->repaint_cycles)),
+        pyr_named("goal", pyr_string(rules->goal)), pyr_named("metric", pyr_string(rules->metric)),
+        pyr_named("moves", pyr_string(rules->moves)), pyr_named("start", pyr_string(rules->from)));
+    return pyr_sql_update(self->store, "run", self->id, columns, error);
 }
 
 /* Records the checksum of the run as it now stands. */
@@ -81,67 +112,72 @@ static pyr_status seal(pyr_writer *self, pyr_error *error) {
     const int64_t checksum = run.checksum;
     pyr_run_clear(&run);
     PYR_TRY(status);
-    return pyr_sql_run(self->store, "UPDATE run SET checksum = ? WHERE id = ?",
-                       PYR_ARGS(pyr_int(checksum), pyr_int(self->id)), error);
+    return pyr_sql_update(self->store, "run", self->id,
+                          PYR_ARGS(pyr_named("checksum", pyr_int(checksum))), error);
 }
 
-const char *pyr_record_name(const pyr_record *record, const pyr_run *run) {
-    if (record->name != NULL)
-        return record->name;
-    return run->id != 0 ? run->name : record->description->name;
+static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
+    const pyr_rules *rules = &self->description.rules;
+    const char *counts[PYR_COUNT_KINDS] = {NULL};
+    for (size_t i = 0; self->analysis->counted && i < PYR_COUNT_KINDS; i++)
+        PYR_TRY(
+            keep_digits(&counts[i], self, pyr_count_of(&self->analysis->orbit.counts, i), error));
+    const pyr_value *row = PYR_ARGS(
+        pyr_named("definition", pyr_string(self->description.definition)),
+        pyr_named("puzzle", pyr_string(rules->puzzle)), pyr_named("goal", pyr_string(rules->goal)),
+        pyr_named("metric", pyr_string(rules->metric)),
+        pyr_named("moves", pyr_string(rules->moves)),
+        pyr_named("group_order", pyr_string(counts[0])),
+        pyr_named("reachable", pyr_string(counts[1])), pyr_named("goals", pyr_string(counts[2])),
+        pyr_named("classes", pyr_string(counts[3])), pyr_named("solvable", pyr_string(counts[4])),
+        pyr_named("version", pyr_string(PYR_VERSION)),
+        pyr_named("command", pyr_string(self->origin.command)));
+    PYR_TRY(pyr_parts_withdraw(self->store, &self->claim, error));
+    PYR_TRY(pyr_sql_insert(self->store, "INSERT INTO run", row, NULL, error));
+    self->id = sqlite3_last_insert_rowid(self->store->db);
+    PYR_TRY(write_problem(self, error));
+    return insert_layer(self, 0, 1, 1, error);
 }
 
-pyr_status pyr_record_check_name(const pyr_record *record, pyr_store *store, const pyr_run *run,
-                                 pyr_error *error) {
-    int64_t holder = 0;
-    PYR_TRY(pyr_run_id(&holder, store, pyr_record_name(record, run), error));
-    if (holder != 0 && holder != run->id)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "the name %s belongs to another run in %s; choose one with --name",
-                        pyr_record_name(record, run), store->path);
-    return PYR_OK;
-}
-
-static pyr_status enrol(pyr_writer *self, pyr_error *error) {
-    PYR_TRY(
-        pyr_run_defined_as(&self->run, self->store, self->record.description->definition, error));
-    PYR_TRY(pyr_record_check_name(&self->record, self->store, &self->run, error));
-    self->id = self->run.id;
-    if (self->run.id == 0)
+static pyr_status enrol(void *context, pyr_error *error) {
+    pyr_writer *self = context;
+    pyr_store *store = self->store;
+    PYR_TRY(pyr_schema_drop_orphans(store, error));
+    PYR_TRY(pyr_run_id_defined_as(&self->id, store, self->description.definition, error));
+    PYR_TRY(pyr_check_name_is_free(store, self->name, self->id, error));
+    const bool is_new = self->id == 0;
+    if (is_new)
         PYR_TRY(insert_run(self, error));
-    PYR_TRY(pyr_sql_run(
-        self->store, "INSERT OR IGNORE INTO run_name (name, run_id) VALUES (?, ?)",
-        PYR_ARGS(pyr_string(pyr_record_name(&self->record, &self->run)), pyr_int(self->id)),
-        error));
-    return self->run.id == 0 ? seal(self, error) : PYR_OK;
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("name", pyr_string(self->name)), pyr_named("run_id", pyr_int(self->id)));
+    PYR_TRY(pyr_sql_insert(store, "INSERT OR IGNORE INTO run_name", row, NULL, error));
+    return is_new ? seal(self, error) : PYR_OK;
 }
 
-pyr_status pyr_writer_open(pyr_writer **writer, pyr_store *store, const pyr_record *record,
-                           pyr_error *error) {
-    pyr_pool pool = {0};
-    PYR_TAKE(*writer, &pool, 1, error);
-    pyr_writer *self = *writer;
-    *self = (pyr_writer){.store = store,
-                         .record = *record,
-                         .clock = pyr_machine_seconds() - record->seconds,
-                         .pool = pool};
-    self->drafter = pyr_drafter_of(store, self->claim.owner.text);
-    PYR_TRY(pyr_claim_take(&self->claim, store, record->description->definition,
-                           pyr_record_name(record, &self->run), error));
-    PYR_TRY(pyr_sql_begin(store, error));
-    PYR_TRY(pyr_sql_end(store, enrol(self, error), error));
-    return pyr_parts_discard(store, self->claim.owner.text, error); /* those of a killed run */
+pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
+                            const pyr_origin *origin, pyr_error *error) {
+    const pyr_problem *problem = analysis->problem;
+    writer->analysis = analysis;
+    writer->origin = *origin;
+    writer->clock = pyr_machine_seconds() - origin->seconds;
+    PYR_TRY(pyr_description_init(&writer->description, problem, error));
+    if (problem->puzzle.source != NULL) {
+        pyr_text model = {0};
+        pyr_model_write(&model, &problem->puzzle);
+        PYR_TRY(pyr_text_keep(&writer->model, &writer->pool, &model, error));
+    }
+    return pyr_store_write(writer->store, enrol, writer, error);
 }
 
-const pyr_run *pyr_writer_run(const pyr_writer *writer) {
-    return &writer->run;
-}
+/* ---- A checkpoint ---- */
 
-static pyr_status publish_layers(pyr_writer *self, const pyr_run *stored, const pyr_table *table,
-                                 pyr_error *error) {
+static pyr_status publish_layers(pyr_writer *self, const pyr_table *table, pyr_error *error) {
+    const pyr_run *stored = &self->stored;
+    uint64_t so_far = 0;
     for (size_t depth = 0; depth <= table->depth; depth++) {
+        so_far += table->layers[depth];
         if (depth > stored->depth)
-            PYR_TRY(insert_layer(self, table->layers, depth, error));
+            PYR_TRY(insert_layer(self, depth, table->layers[depth], so_far, error));
         else if (stored->layers[depth] != table->layers[depth])
             return PYR_FAIL(error, PYR_DAMAGED,
                             "%s is damaged: run %s has %" PRIu64
@@ -149,108 +185,111 @@ static pyr_status publish_layers(pyr_writer *self, const pyr_run *stored, const 
                             self->store->path, stored->name, stored->layers[depth], depth,
                             table->layers[depth]);
     }
-    const double before = self->clock;
     char seed[24];
+    (void)snprintf(seed, sizeof seed, "%" PRIu64, self->origin.seed);
+    const pyr_value *columns = PYR_ARGS(
+        pyr_named("depth_searched", pyr_size(PYR_MAX(stored->depth, table->depth))),
+        pyr_named("complete", pyr_int(stored->complete || table->complete)),
+        pyr_named("engine", pyr_string(self->origin.engine)), pyr_named("seed", pyr_string(seed)),
+        pyr_named("command", pyr_string(self->origin.command)),
+        pyr_named("version", pyr_string(PYR_VERSION)));
+    PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
+    const double before = self->clock;
     self->clock = pyr_machine_seconds();
-    (void)snprintf(seed, sizeof seed, "%" PRIu64, self->record.seed);
-    return pyr_sql_run(
-        self->store,
-        "UPDATE run SET depth_searched = max(depth_searched, ?), complete = max(complete, ?),"
-        " seconds = seconds + ?, engine = ?, seed = ?, command = ?,"
-        " version = '" PYR_VERSION "' WHERE id = ?",
-        PYR_ARGS(pyr_size(table->depth), pyr_int(table->complete), pyr_real(self->clock - before),
-                 pyr_string(self->record.engine), pyr_string(seed),
-                 pyr_string(self->record.command), pyr_int(self->id)),
-        error);
+    return pyr_sql_run(self->store, "UPDATE run SET seconds = seconds + ? WHERE id = ?",
+                       PYR_ARGS(pyr_real(self->clock - before), pyr_int(self->id)), error);
+}
+
+static pyr_status publish_draft(pyr_writer *self, const pyr_draft *draft, pyr_error *error) {
+    PYR_TRY(pyr_sql_run(self->store, "UPDATE part SET number = NULL WHERE owner = ? AND number = ?",
+                        PYR_ARGS(pyr_string(self->claim.owner.text), pyr_size(draft->number)),
+                        error));
+    return pyr_sql_update(self->store, "part", draft->id,
+                          PYR_ARGS(pyr_named("number", pyr_size(draft->number)),
+                                   pyr_named("size", pyr_size(draft->size))),
+                          error);
 }
 
 /* A draft past the table's last part belongs to a layer that was abandoned. */
 static pyr_status publish_table(pyr_writer *self, const pyr_table *table, pyr_error *error) {
-    const pyr_value owner = pyr_string(self->claim.owner.text);
-    PYR_TRY(pyr_sql_run(self->store,
-                        "UPDATE part SET number = NULL WHERE owner = ? AND number >= ?",
-                        PYR_ARGS(owner, pyr_size(table->part_count)), error));
+    PYR_TRY(pyr_sql_run(
+        self->store, "UPDATE part SET number = NULL WHERE owner = ? AND number >= ?",
+        PYR_ARGS(pyr_string(self->claim.owner.text), pyr_size(table->part_count)), error));
     for (size_t i = 0; i < self->drafter.drafts.count; i++) {
         const pyr_draft *draft = pyr_list_at(&self->drafter.drafts, i);
         if (draft->number < table->part_count)
-            PYR_TRY(pyr_sql_run(
-                self->store,
-                "UPDATE part SET number = CASE id WHEN ?1 THEN ?2 END, size = ?3"
-                " WHERE id = ?1 OR (owner = ?4 AND number = ?2)",
-                PYR_ARGS(pyr_int(draft->id), pyr_size(draft->number), pyr_size(draft->size), owner),
-                error));
+            PYR_TRY(publish_draft(self, draft, error));
     }
-    return pyr_sql_run(self->store, "UPDATE run SET table_depth = ?, encoding = ? WHERE id = ?",
-                       PYR_ARGS(pyr_size(table->depth),
-                                pyr_string(pyr_encoding_name(table->encoding)), pyr_int(self->id)),
-                       error);
+    pyr_text text = {0};
+    const char *descriptor = NULL;
+    pyr_descriptor_write(&text, &table->descriptor, &self->analysis->codec);
+    PYR_TRY(pyr_text_keep(&descriptor, &self->pool, &text, error));
+    const pyr_value *columns =
+        PYR_ARGS(pyr_named("table_depth", pyr_size(table->depth)),
+                 pyr_named("encoding", pyr_string(pyr_encoding_name(table->descriptor.encoding))),
+                 pyr_named("descriptor", pyr_string(descriptor)));
+    PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
+    return write_problem(self, error);
+}
+
+static pyr_status insert_instance(pyr_writer *self, const pyr_instance *instance,
+                                  pyr_error *error) {
+    const pyr_value *row = PYR_ARGS(pyr_named("run_id", pyr_int(self->id)),
+                                    pyr_named("depth", pyr_size(instance->depth)),
+                                    pyr_named("hardest", pyr_int(instance->hardest)),
+                                    pyr_named("state", pyr_string(instance->state)),
+                                    pyr_named("solution", pyr_string(instance->solution)),
+                                    pyr_named("solutions", pyr_string(instance->solutions)));
+    return pyr_sql_insert(self->store, "INSERT INTO instance", row, NULL, error);
 }
 
 /* New instances replace the old of their kind: all the hardest, or the samples of a depth. */
-static pyr_status insert_instances(pyr_writer *self, sqlite3_stmt *insert,
-                                   const pyr_list *instances, bool hardest, pyr_error *error) {
+static pyr_status publish_instances(pyr_writer *self, const pyr_list *instances, bool with_hardest,
+                                    pyr_error *error) {
+    if (with_hardest)
+        PYR_TRY(pyr_sql_run(self->store, "DELETE FROM instance WHERE run_id = ? AND hardest",
+                            PYR_ARGS(pyr_int(self->id)), error));
     size_t cleared = SIZE_MAX;
     for (size_t i = 0; i < instances->count; i++) {
         const pyr_instance *instance = pyr_list_at(instances, i);
-        if (instance->hardest != hardest)
-            continue;
-        if (!hardest && instance->depth != cleared)
+        if (!instance->hardest && instance->depth != cleared) {
+            cleared = instance->depth;
             PYR_TRY(pyr_sql_run(
                 self->store, "DELETE FROM instance WHERE run_id = ? AND depth = ? AND NOT hardest",
-                PYR_ARGS(pyr_int(self->id), pyr_size(instance->depth)), error));
-        cleared = instance->depth;
-        PYR_TRY(
-            pyr_sql_repeat(self->store, insert,
-                           PYR_ARGS(pyr_int(self->id), pyr_size(instance->depth), pyr_int(hardest),
-                                    pyr_string(instance->state), pyr_string(instance->solution),
-                                    pyr_string(instance->solutions)),
-                           NULL, NULL, error));
+                PYR_ARGS(pyr_int(self->id), pyr_size(cleared)), error));
+        }
+        if (with_hardest || !instance->hardest)
+            PYR_TRY(insert_instance(self, instance, error));
     }
     return PYR_OK;
 }
 
-static pyr_status publish_instances(pyr_writer *self, const pyr_list *instances, bool deepest,
-                                    pyr_error *error) {
-    if (deepest)
-        PYR_TRY(pyr_sql_run(self->store, "DELETE FROM instance WHERE run_id = ? AND hardest",
-                            PYR_ARGS(pyr_int(self->id)), error));
-    sqlite3_stmt *insert = NULL;
-    PYR_TRY(pyr_sql_prepare(&insert, self->store, "INSERT INTO instance VALUES (?, ?, ?, ?, ?, ?)",
-                            error));
-    pyr_status status = insert_instances(self, insert, instances, false, error);
-    if (status == PYR_OK && deepest)
-        status = insert_instances(self, insert, instances, true, error);
-    (void)sqlite3_finalize(insert);
-    return status;
-}
-
-static pyr_status publish_all(pyr_writer *self, pyr_run *stored, const pyr_checkpoint *checkpoint,
-                              pyr_error *error) {
-    const pyr_table *table = checkpoint->table;
-    PYR_TRY(pyr_run_defined_as(stored, self->store, self->record.description->definition, error));
+static pyr_status publish_all(void *context, pyr_error *error) {
+    pyr_writer *self = context;
+    const pyr_table *table = self->checkpoint->table;
+    pyr_run *stored = &self->stored;
+    PYR_TRY(pyr_run_defined_as(stored, self->store, self->description.definition, error));
     if (stored->id != self->id)
         return PYR_FAIL(error, PYR_IO, "the run was deleted from %s while it was being made",
                         self->store->path);
-    PYR_TRY(publish_layers(self, stored, table, error));
-    if (checkpoint->tabled)
+    PYR_TRY(publish_layers(self, table, error));
+    if (self->checkpoint->tabled)
         PYR_TRY(publish_table(self, table, error));
     const bool has_solutions = stored->has_table && stored->table.depth == table->depth;
-    const bool deepest = table->depth >= stored->depth && !has_solutions;
-    PYR_TRY(publish_instances(self, &checkpoint->instances->list, deepest, error));
+    const bool with_hardest = table->depth >= stored->depth && !has_solutions;
+    PYR_TRY(publish_instances(self, &self->checkpoint->instances->list, with_hardest, error));
     return seal(self, error);
 }
 
 static pyr_status publish(void *context, const pyr_checkpoint *checkpoint, pyr_error *error) {
     pyr_writer *self = context;
-    pyr_run stored = {0};
     PYR_TRY(pyr_drafter_finish(&self->drafter, error));
-    PYR_TRY(pyr_sql_begin(self->store, error));
-    const pyr_status status =
-        pyr_sql_end(self->store, publish_all(self, &stored, checkpoint, error), error);
-    pyr_run_clear(&stored);
-    self->drafter.drafts.count = 0;
+    self->checkpoint = checkpoint;
+    const pyr_status status = pyr_store_write(self->store, publish_all, self, error);
+    pyr_run_clear(&self->stored);
     PYR_TRY(status);
-    return pyr_parts_discard(self->store, self->claim.owner.text, error);
+    self->drafter.drafts.count = 0;
+    return pyr_parts_discard(self->store, &self->claim, error);
 }
 
 static pyr_status append(void *context, size_t part, const void *bytes, size_t size,
@@ -266,11 +305,14 @@ pyr_sink pyr_writer_sink(pyr_writer *writer) {
 void pyr_writer_close(pyr_writer *writer) {
     if (writer == NULL)
         return;
-    pyr_error ignored; /* the next writer of this run discards them too */
-    if (writer->drafter.drafts.count > 0)
-        (void)pyr_parts_discard(writer->store, writer->claim.owner.text, &ignored);
+    pyr_error ignored; /* the next writer discards them too */
+    if (writer->drafter.drafts.count > 0) {
+        const double patience = pyr_store_set_patience(writer->store, 1);
+        (void)pyr_parts_discard(writer->store, &writer->claim, &ignored);
+        (void)pyr_store_set_patience(writer->store, patience);
+    }
     pyr_drafter_clear(&writer->drafter);
     pyr_claim_release(&writer->claim);
-    pyr_run_clear(&writer->run);
+    pyr_description_clear(&writer->description);
     pyr_pool_clear(&writer->pool);
 }

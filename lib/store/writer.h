@@ -9,31 +9,33 @@
 
 typedef struct pyr_writer pyr_writer;
 
-typedef struct pyr_record {
-    const pyr_analysis *analysis;
-    const pyr_description *description;
-    const char *name; /* to give the run; NULL for its default name, if it is new */
+/* Where what is written came from. */
+typedef struct pyr_origin {
     const char *command;
     const char *engine;
     uint64_t seed;
     double seconds; /* that were spent elsewhere */
-} pyr_record;
+} pyr_origin;
 
-/* The name that the run goes by in this record. `run` may be absent. */
-const char *pyr_record_name(const pyr_record *record, const pyr_run *run);
+/* Fails if the name belongs to a run other than the one with this id, which may be 0. */
+pyr_status pyr_check_name_is_free(pyr_store *store, const char *name, int64_t own_id,
+                                  pyr_error *error);
 
-/* Fails if the record would take the name of a run other than `run`, which may be absent. */
-pyr_status pyr_record_check_name(const pyr_record *record, pyr_store *store, const pyr_run *run,
-                                 pyr_error *error);
+/* Claims the run with this definition, so that nobody else changes it. It will be known by `name`,
+ * as well as by any names that it has. Close the writer even if this fails. */
+pyr_status pyr_writer_open(pyr_writer **writer, pyr_store *store, const char *definition,
+                           const char *name, pyr_error *error);
 
-/* Claims the run, adds it with its layer 0 if it is new, and names it. Close the writer even if
- * this fails. */
-pyr_status pyr_writer_open(pyr_writer **writer, pyr_store *store, const pyr_record *record,
-                           pyr_error *error);
+/* For a writer that has much to write: lets others read meanwhile, and clears up after those that
+ * were killed. */
+pyr_status pyr_writer_settle_in(pyr_writer *writer, pyr_error *error);
 
-/* The run as it was when it was claimed. */
-const pyr_run *pyr_writer_run(const pyr_writer *writer);
+/* Adds the run with its layer 0 if it is new, and names it. The analysis is a full one, of the
+ * problem that any table will be made for. */
+pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
+                            const pyr_origin *origin, pyr_error *error);
 
+/* Of a writer that is enrolled. */
 pyr_sink pyr_writer_sink(pyr_writer *writer);
 
 /* Discards whatever was written and not published. Accepts NULL. */

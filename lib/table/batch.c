@@ -30,6 +30,22 @@ size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, si
     return count;
 }
 
+static pyr_status feed(void *context, uint64_t top, const uint64_t *records, size_t count,
+                       pyr_error *error) {
+    const pyr_batch_feeder *feeder = context;
+    pyr_batch *batch = feeder->batch;
+    for (size_t done = 0; done < count;) {
+        done += pyr_batch_add(batch, top, records + done * batch->codec->words, count - done);
+        if (batch->count == PYR_LANES)
+            PYR_TRY(feeder->use(feeder->context, error));
+    }
+    return PYR_OK;
+}
+
+pyr_key_visitor pyr_batch_visitor(pyr_batch_feeder *feeder) {
+    return (pyr_key_visitor){.visit = feed, .context = feeder};
+}
+
 /* The slices run from the least significant bit, and the words from the most significant. */
 static pyr_slice *slices_of_word(const pyr_batch *batch, size_t word) {
     return batch->keys + 64 * (batch->codec->words - 1 - word);

@@ -2,7 +2,7 @@
 #ifndef PYR_TABLE_BATCH_H
 #define PYR_TABLE_BATCH_H
 
-#include "table/key.h"
+#include "table/keyset.h"
 
 typedef struct pyr_batch {
     const pyr_codec *codec;
@@ -21,6 +21,15 @@ pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *cod
 /* Fills lanes with keys that share their first byte, given as `count` records of the later words.
  * Returns how many there was room for. */
 size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, size_t count);
+
+/* A visitor of keys that fills a batch, and calls `use` whenever that is full. */
+typedef struct pyr_batch_feeder {
+    pyr_batch *batch;
+    pyr_status (*use)(void *context, pyr_error *error); /* must empty the batch */
+    void *context;
+} pyr_batch_feeder;
+
+pyr_key_visitor pyr_batch_visitor(pyr_batch_feeder *feeder);
 
 /* Turns the keys that were added into states, marks their lanes, and empties the batch. */
 void pyr_batch_to_states(pyr_slice *states, pyr_slice *lanes, pyr_batch *batch);

@@ -74,7 +74,7 @@ static pyr_status add_renaming(builder *self, const pyr_colour *renaming, pyr_er
     if (column_of(self, renaming) != SIZE_MAX)
         return PYR_OK;
     if (columns->count == self->order)
-        return PYR_FAIL(error, PYR_DAMAGED, "the cosets contradict their exact count");
+        return PYR_FAIL(error, PYR_INTERNAL, "the cosets contradict their exact count");
     pyr_copy(renaming_at(self, columns->count), renaming, self->merged);
     pyr_half_pack(key, &self->problem->action, renaming, self->merged);
     return pyr_map_put(columns, key, pyr_entry_of(columns->count, 0), error);
@@ -112,14 +112,15 @@ static pyr_status list_renamings(builder *self, pyr_error *error) {
         }
     }
     if (columns->count != self->order)
-        return PYR_FAIL(error, PYR_DAMAGED, "the cosets contradict their exact count");
+        return PYR_FAIL(error, PYR_INTERNAL, "the cosets contradict their exact count");
     return PYR_OK;
 }
 
-static pyr_status tabulate_products(void *context, size_t worker, size_t inner, pyr_error *error) {
+static pyr_status tabulate_products(void *context, size_t thread, size_t inner, pyr_error *error) {
     const builder *self = context;
     pyr_colour product[PYR_MAX_POINTS];
-    (void)worker, (void)error;
+    (void)thread;
+    (void)error;
     for (size_t outer = 0; outer < self->order; outer++) {
         multiply(product, self, outer, inner);
         const size_t column = column_of(self, product);
@@ -130,12 +131,13 @@ static pyr_status tabulate_products(void *context, size_t worker, size_t inner, 
     return PYR_OK;
 }
 
-static pyr_status name_links(void *context, size_t worker, size_t task, pyr_error *error) {
+static pyr_status name_links(void *context, size_t thread, size_t task, pyr_error *error) {
     const builder *self = context;
     const size_t moves = self->problem->move_count;
     const size_t end = PYR_MIN((task + 1) * ROWS_PER_TASK, self->rows.count);
     pyr_colour renaming[PYR_MAX_POINTS];
-    (void)worker, (void)error;
+    (void)thread;
+    (void)error;
     for (size_t row = task * ROWS_PER_TASK; row < end; row++) {
         for (size_t move = 0, link = row * moves; move < moves; move++, link++) {
             if (link + LOOK_AHEAD < end * moves)
@@ -148,7 +150,8 @@ static pyr_status name_links(void *context, size_t worker, size_t task, pyr_erro
     return PYR_OK;
 }
 
-static pyr_status build(builder *self, const pyr_split *split, size_t threads, pyr_error *error) {
+static pyr_status build(builder *self, const pyr_split *split, const pyr_resources *resources,
+                        pyr_error *error) {
     pyr_matrix *matrix = self->matrix;
     pyr_pool *pool = &matrix->pool;
     matrix->maps[1] = pyr_map_of(pyr_half_words(&self->problem->action, self->merged));
@@ -157,21 +160,25 @@ static pyr_status build(builder *self, const pyr_split *split, size_t threads, p
     PYR_TAKE(matrix->inverses, pool, self->order, error);
     PYR_TRY(pyr_numbering_init(&self->rows, pool, self->problem, split->in_rows,
                                self->rows.capacity, error));
-    PYR_TRY(pyr_numbering_run(&self->rows, pool, threads, error));
+    PYR_TRY(pyr_numbering_run(&self->rows, pool, resources, error));
     PYR_TRY(list_renamings(self, error));
-    PYR_TRY(pyr_parallel(
-        &(pyr_tasks){
-            .count = self->order, .work = tabulate_products, .commit = NULL, .context = self},
-        threads, error));
+    PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->order,
+                                      .work = tabulate_products,
+                                      .commit = NULL,
+                                      .context = self,
+                                      .hooks = &resources->hooks},
+                         resources->threads, error));
     return pyr_parallel(&(pyr_tasks){.count = pyr_divide_up(self->rows.count, ROWS_PER_TASK),
                                      .work = name_links,
                                      .commit = NULL,
-                                     .context = self},
-                        threads, error);
+                                     .context = self,
+                                     .hooks = &resources->hooks},
+                        resources->threads, error);
 }
 
 pyr_status pyr_cosets_number(pyr_grid *grid, pyr_matrix *matrix, const pyr_problem *problem,
-                             const pyr_split *split, size_t threads, pyr_error *error) {
+                             const pyr_split *split, const pyr_resources *resources,
+                             pyr_error *error) {
     builder self = {.matrix = matrix,
                     .problem = problem,
                     .merged = split->merged,
@@ -184,7 +191,7 @@ pyr_status pyr_cosets_number(pyr_grid *grid, pyr_matrix *matrix, const pyr_probl
                              .capacity = (size_t)split->rows},
                     .places = (pyr_point *)grid + pyr_cosets_places_at(problem) / sizeof(pyr_point),
                     .generators = pyr_list_of(sizeof(size_t))};
-    const pyr_status status = build(&self, split, threads, error);
+    const pyr_status status = build(&self, split, resources, error);
     pyr_list_clear(&self.generators);
     matrix->row_moves = self.rows.links;
     matrix->row_colourings = self.rows.colourings;

@@ -18,7 +18,8 @@ size_t pyr_cosets_places_at(const pyr_problem *problem);
 
 /* `grid` is the start of the header. */
 pyr_status pyr_cosets_number(pyr_grid *grid, pyr_matrix *matrix, const pyr_problem *problem,
-                             const pyr_split *split, size_t threads, pyr_error *error);
+                             const pyr_split *split, const pyr_resources *resources,
+                             pyr_error *error);
 
 /* Leaves the cell as it is if the colouring is outside the orbit. */
 pyr_status pyr_cosets_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *colouring,

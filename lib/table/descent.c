@@ -1,12 +1,14 @@
 #include "table/descent.h"
 
 enum {
+    MOVES_PER_POLL = 1 << 10,
     MAX_REMEMBERED = 1 << 15 /* counts kept from one colouring for the next */
 };
 
 pyr_status pyr_descent_init(pyr_descent *descent, const pyr_codec *codec, const pyr_table *table,
-                            pyr_error *error) {
-    *descent = (pyr_descent){.states = pyr_list_of(pyr_node_bytes(codec)),
+                            const pyr_hooks *hooks, pyr_error *error) {
+    *descent = (pyr_descent){.hooks = hooks,
+                             .states = pyr_list_of(pyr_node_bytes(codec)),
                              .keys = pyr_list_of((codec->words + 1) * sizeof(uint64_t)),
                              .known = pyr_map_of(codec->words + 1),
                              .counts = pyr_list_of(sizeof(mpz_t))};
@@ -42,6 +44,8 @@ static pyr_status try_move(bool *down, pyr_descent *descent, size_t depth, size_
                            pyr_error *error) {
     pyr_reader *reader = &descent->reader;
     pyr_node *next = pyr_list_at(&descent->states, depth - 1);
+    if (++descent->moves_tried % MOVES_PER_POLL == 0)
+        PYR_TRY(pyr_hooks_poll(descent->hooks, NULL, error));
     pyr_reader_move(next, reader, pyr_list_at(&descent->states, depth), index);
     return pyr_reader_is_at(down, reader, next, depth - 1,
                             reader->codec->problem->moves[index].reversible, error);
@@ -55,10 +59,11 @@ static pyr_status list_from(bool *more, pyr_descent *descent, size_t depth, pyr_
     for (size_t move = 0; *more && move < descent->reader.codec->problem->move_count; move++) {
         bool down = false;
         PYR_TRY(try_move(&down, descent, depth, move, error));
-        any |= down;
+        if (!down)
+            continue;
+        any = true;
         path[length] = (pyr_step)move;
-        if (down)
-            PYR_TRY(list_from(more, descent, depth - 1, path, length + 1, visitor, error));
+        PYR_TRY(list_from(more, descent, depth - 1, path, length + 1, visitor, error));
     }
     return any ? PYR_OK : pyr_no_way_down(error);
 }

@@ -7,6 +7,8 @@
 
 typedef struct pyr_descent {
     pyr_reader reader;
+    const pyr_hooks *hooks;
+    uint64_t moves_tried;
     pyr_list states; /* a node for each depth on the way down */
     pyr_list keys;
     pyr_map known;   /* key -> 1 + its place in `counts` */
@@ -15,7 +17,7 @@ typedef struct pyr_descent {
 
 /* Clear the descent even if this fails. A zeroed descent may be cleared too. */
 pyr_status pyr_descent_init(pyr_descent *descent, const pyr_codec *codec, const pyr_table *table,
-                            pyr_error *error);
+                            const pyr_hooks *hooks, pyr_error *error);
 void pyr_descent_clear(pyr_descent *descent);
 
 /* Is told of each path in turn. Setting *more to false ends the listing. */

@@ -17,6 +17,7 @@
 #include "puzzle/problem.h"
 
 enum {
+    PYR_TOP_BITS = 8, /* in key[0] */
     PYR_MAX_KEY_WORDS = 1 + PYR_MAX_POINTS * 12 / 64
 };
 
@@ -45,7 +46,7 @@ void pyr_key_decode(pyr_colour *colouring, const pyr_codec *codec, const uint64_
 
 /* The leading 64 bits of the key whose first two words are given. */
 static inline uint64_t pyr_key_head(uint64_t top, uint64_t word) {
-    return top << 56 | word >> 8;
+    return top << (64 - PYR_TOP_BITS) | word >> PYR_TOP_BITS;
 }
 
 /* Compares words from the first. */

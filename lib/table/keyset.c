@@ -112,10 +112,17 @@ static pyr_status damaged(pyr_error *error) {
 pyr_status pyr_keyset_open(pyr_keyset *set, const pyr_codec *codec, const pyr_source *index,
                            const pyr_source *segments, pyr_error *error) {
     *set = (pyr_keyset){.packing = pyr_packing_for(codec, 0), .index = index, .segments = segments};
-    while (pyr_packing_index_bytes(&set->packing) != index->size)
-        if (++set->packing.segment_bits > PYR_MAX_SEGMENT_BITS)
-            return damaged(error);
+    const unsigned bits = pyr_bits_for(index->size / sizeof(uint64_t) - 1);
+    set->packing.segment_bits = bits;
+    if (bits < PYR_MIN_SEGMENT_BITS || bits > PYR_MAX_SEGMENT_BITS ||
+        pyr_packing_index_bytes(&set->packing) != index->size)
+        return damaged(error);
     return PYR_OK;
+}
+
+void pyr_index_from_sizes(uint64_t *index, uint64_t bytes) {
+    for (size_t i = 1; i < bytes / sizeof *index; i++)
+        index[i] += index[i - 1];
 }
 
 pyr_keyset_buffers pyr_keyset_buffers_empty(void) {
@@ -151,16 +158,27 @@ static inline __attribute__((always_inline)) size_t unpack_records(uint64_t *rec
     return i;
 }
 
-static pyr_status unpack(size_t *count, pyr_list *records, const pyr_keyset *set, uint64_t number,
-                         const uint8_t *segment, size_t size, pyr_error *error) {
+/* Gives a segment's count and layout. Bytes that may have changed on their way, as from a scratch
+ * file, are held to the segment's own checksum. */
+static pyr_status open_segment(size_t *count, layout *form, const pyr_keyset *set,
+                               const uint8_t *segment, size_t size, pyr_error *error) {
     if (size < HEADER_BYTES)
         return damaged(error);
     *count = load_word(segment) & UINT32_MAX;
-    const layout form = layout_of(&set->packing, *count);
-    const size_t words = set->packing.words;
-    if (size != segment_bytes(&form, *count) ||
-        (set->segments->data == NULL && load_word(segment) != header_of(segment, size, *count)))
+    *form = layout_of(&set->packing, *count);
+    if (size != segment_bytes(form, *count))
         return damaged(error);
+    const bool trusted = set->segments->data != NULL || set->segments->checked;
+    if (!trusted && load_word(segment) != header_of(segment, size, *count))
+        return damaged(error);
+    return PYR_OK;
+}
+
+static pyr_status unpack(size_t *count, pyr_list *records, const pyr_keyset *set, uint64_t number,
+                         const uint8_t *segment, size_t size, pyr_error *error) {
+    const size_t words = set->packing.words;
+    layout form;
+    PYR_TRY(open_segment(count, &form, set, segment, size, error));
     PYR_TRY(pyr_list_reserve(records, *count * words, error));
     const uint64_t leading = number << (72 - set->packing.segment_bits);
     const uint8_t *in = segment + HEADER_BYTES;
@@ -184,7 +202,7 @@ static size_t count_before(const uint64_t *records, size_t count, size_t words, 
     return low;
 }
 
-pyr_status pyr_keyset_scan(const pyr_keyset *set, pyr_prefix prefix, const pyr_visitor *visitor,
+pyr_status pyr_keyset_scan(const pyr_keyset *set, pyr_prefix prefix, const pyr_key_visitor *visitor,
                            pyr_keyset_buffers *buffers, pyr_error *error) {
     const unsigned bits = set->packing.segment_bits;
     const size_t words = set->packing.words;
@@ -224,28 +242,53 @@ unsigned pyr_keyset_task_bits(const pyr_keyset *set) {
     return set->packing.segment_bits - SEGMENTS_PER_TASK_BITS;
 }
 
-typedef struct lookup {
-    const uint64_t *record;
-    size_t words;
-    bool found;
-} lookup;
+/* The place in the unary part that follows so many zeros. The keys with that many start there. */
+static size_t place_after_zeros(const uint8_t *unary, size_t words, size_t zeros) {
+    for (size_t word = 0; word < words && zeros > 0; word++) {
+        uint64_t clear = ~load_word(unary + 8 * word);
+        const size_t here = (size_t)__builtin_popcountll(clear);
+        if (here < zeros) {
+            zeros -= here;
+            continue;
+        }
+        for (; zeros > 1; zeros--)
+            clear &= clear - 1;
+        return 64 * word + (size_t)__builtin_ctzll(clear) + 1;
+    }
+    return zeros == 0 ? 0 : 64 * words;
+}
 
-static pyr_status compare(void *context, uint64_t top, const uint64_t *records, size_t count,
-                          pyr_error *error) {
-    lookup *self = context;
-    (void)top;
-    (void)error;
-    for (size_t i = 0; i < count && !self->found; i++)
-        self->found = pyr_record_compare(records + i * self->words, self->record, self->words) == 0;
-    return PYR_OK;
+/* Compares only the few keys that share the record's first bytes. */
+static bool segment_holds(const uint8_t *segment, size_t count, const layout *form,
+                          const uint64_t *record, size_t words) {
+    const uint8_t *unary = segment + HEADER_BYTES + count * form->record_bytes;
+    const uint64_t low_mask = ((uint64_t)1 << form->low_bits) - 1;
+    const size_t high = record[0] >> form->low_bits & (((uint64_t)1 << form->high_bits) - 1);
+    for (size_t place = place_after_zeros(unary, form->unary_words, high);
+         place - high < count && (unary[place / 8] >> place % 8 & 1) != 0; place++) {
+        const uint8_t *stored = segment + HEADER_BYTES + (place - high) * form->record_bytes;
+        if ((load_word(stored) << form->padding & low_mask) == (record[0] & low_mask) &&
+            memcmp(stored + form->low_bytes, record + 1, 8 * (words - 1)) == 0)
+            return true;
+    }
+    return false;
 }
 
 pyr_status pyr_keyset_contains(bool *found, const pyr_keyset *set, const uint64_t *key,
                                pyr_keyset_buffers *buffers, pyr_error *error) {
-    lookup self = {.record = key + 1, .words = set->packing.words, .found = false};
-    const pyr_prefix prefix = {.bits = 63, .number = pyr_key_head(key[0], key[1]) >> 1};
-    PYR_TRY(pyr_keyset_scan(set, prefix, &(pyr_visitor){.visit = compare, .context = &self},
-                            buffers, error));
-    *found = self.found;
+    const uint64_t number = pyr_key_head(key[0], key[1]) >> (64 - set->packing.segment_bits);
+    const uint8_t *index = NULL;
+    const uint8_t *segment = NULL;
+    size_t count = 0;
+    layout form;
+    *found = false;
+    PYR_TRY(pyr_source_view(&index, &buffers->index, set->index, 8 * number, 16, error));
+    const uint64_t start = load_word(index);
+    const uint64_t size = load_word(index + 8) - start;
+    if (size == 0)
+        return PYR_OK;
+    PYR_TRY(pyr_source_view(&segment, &buffers->segments, set->segments, start, size, error));
+    PYR_TRY(open_segment(&count, &form, set, segment, size, error));
+    *found = segment_holds(segment, count, &form, key + 1, set->packing.words);
     return PYR_OK;
 }

@@ -36,6 +36,9 @@ double pyr_packing_bytes(const pyr_packing *packing, double count);
 pyr_status pyr_segment_pack(pyr_list *bytes, const pyr_packing *packing, const uint64_t *records,
                             size_t count, pyr_error *error);
 
+/* Turns the sizes of the segments, which follow a zero, into an index. */
+void pyr_index_from_sizes(uint64_t *index, uint64_t bytes);
+
 typedef struct pyr_keyset {
     pyr_packing packing;
     const pyr_source *index;
@@ -61,14 +64,19 @@ typedef struct pyr_prefix {
     uint64_t number;
 } pyr_prefix;
 
-typedef struct pyr_visitor {
+/* The first byte of those keys. The prefix must be at least that long. */
+static inline uint64_t pyr_prefix_top(pyr_prefix prefix) {
+    return prefix.number >> (prefix.bits - PYR_TOP_BITS);
+}
+
+typedef struct pyr_key_visitor {
     pyr_status (*visit)(void *context, uint64_t top, const uint64_t *records, size_t count,
                         pyr_error *error);
     void *context;
-} pyr_visitor;
+} pyr_key_visitor;
 
 /* Visits the keys that have a prefix, in order, some hundreds at a time. */
-pyr_status pyr_keyset_scan(const pyr_keyset *set, pyr_prefix prefix, const pyr_visitor *visitor,
+pyr_status pyr_keyset_scan(const pyr_keyset *set, pyr_prefix prefix, const pyr_key_visitor *visitor,
                            pyr_keyset_buffers *buffers, pyr_error *error);
 
 /* The length of prefix that cuts the set into pieces worth a thread's while. */

@@ -58,21 +58,38 @@ static uint32_t pack_row(uint64_t *key, const pyr_action *action, const pyr_colo
     return renaming;
 }
 
-pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
-                            const pyr_source *parts, pyr_error *error) {
-    *locator = (pyr_locator){.problem = problem, .parts = parts, .buffer = pyr_list_of(1)};
-    const pyr_source *header = &parts[PYR_MATRIX_HEADER];
+pyr_status pyr_matrix_read_header(pyr_grid *grid, pyr_split *split, const pyr_source *header,
+                                  const pyr_problem *problem, pyr_error *error) {
     uint8_t in_rows[PYR_MAX_POINTS];
-    PYR_TRY(pyr_source_read(&locator->grid, header, 0, sizeof locator->grid, error));
-    PYR_TRY(pyr_source_read(in_rows, header, sizeof locator->grid, problem->stickers, error));
-    if (locator->grid.merged > problem->action.colours ||
-        (locator->grid.by_twist && problem->puzzle.facets == NULL))
+    PYR_TRY(pyr_source_read(grid, header, 0, sizeof *grid, error));
+    PYR_TRY(pyr_source_read(in_rows, header, sizeof *grid, problem->stickers, error));
+    if (grid->merged > problem->action.colours ||
+        (grid->by_twist && problem->puzzle.facets == NULL))
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: its header makes no sense");
+    *split = (pyr_split){.kind = PYR_BY_STICKERS, .merged = grid->merged};
+    if (grid->merged > 0)
+        split->kind = PYR_BY_COSETS;
+    else if (grid->by_twist)
+        split->kind = PYR_BY_TWISTS;
+    for (size_t sticker = 0; sticker < problem->stickers; sticker++)
+        split->in_rows[sticker] = in_rows[sticker] != 0;
+    return PYR_OK;
+}
+
+pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
+                            const pyr_split *split, const pyr_source *parts, pyr_error *error) {
+    *locator = (pyr_locator){.problem = problem, .parts = parts, .buffer = pyr_list_of(1)};
+    pyr_split in_header;
+    PYR_TRY(pyr_matrix_read_header(&locator->grid, &in_header, &parts[PYR_MATRIX_HEADER], problem,
+                                   error));
+    if (!pyr_split_equal(split, &in_header))
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "the table is damaged: its header contradicts its descriptor");
     for (int side = ROWS; side <= COLUMNS; side++) {
         pyr_half *half = &locator->halves[side];
         PYR_TAKE(half->stickers, &locator->pool, problem->stickers, error);
         for (size_t sticker = 0; sticker < problem->stickers; sticker++)
-            if (locator->grid.by_twist || (in_rows[sticker] != 0) == (side == ROWS))
+            if (split->kind == PYR_BY_TWISTS || split->in_rows[sticker] == (side == ROWS))
                 half->stickers[half->degree++] = (pyr_point)sticker;
         half->words = pyr_half_words(&problem->action, half->degree);
     }
@@ -141,9 +158,11 @@ static size_t header_bytes(const pyr_problem *problem, const pyr_split *split) {
 
 double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split) {
     const size_t degree = row_degree(problem, split);
-    const size_t column_degree = split->merged > 0 ? split->merged
-                                 : split->by_twist ? degree
-                                                   : problem->stickers - degree;
+    size_t column_degree = problem->stickers - degree;
+    if (split->kind == PYR_BY_COSETS)
+        column_degree = split->merged;
+    else if (split->kind == PYR_BY_TWISTS)
+        column_degree = degree;
     const uint64_t columns = (uint64_t)(split->panels * split->panel_columns);
     return (double)(header_bytes(problem, split) +
                     pyr_map_bytes(pyr_half_words(&problem->action, degree), (uint64_t)split->rows) +
@@ -225,7 +244,7 @@ static pyr_status multiply_renamings(pyr_matrix *matrix, size_t order, pyr_error
         }
     }
     if (renamings->count != order)
-        return PYR_FAIL(error, PYR_DAMAGED, "a half's renamings contradict its exact count");
+        return PYR_FAIL(error, PYR_INTERNAL, "a half's renamings contradict its exact count");
     return PYR_OK;
 }
 
@@ -252,7 +271,8 @@ static pyr_status tabulate_columns(pyr_matrix *matrix, const pyr_grid *grid, siz
 }
 
 static pyr_status number_halves(pyr_grid *grid, pyr_matrix *matrix, const pyr_problem *problem,
-                                const pyr_split *split, size_t threads, pyr_error *error) {
+                                const pyr_split *split, const pyr_resources *resources,
+                                pyr_error *error) {
     pyr_numbering rows = {.make_key = key_row,
                           .find = find_row,
                           .context = &matrix->renamings,
@@ -265,18 +285,18 @@ static pyr_status number_halves(pyr_grid *grid, pyr_matrix *matrix, const pyr_pr
                              .capacity = (size_t)split->panel_columns};
     bool in_columns[PYR_MAX_POINTS];
     for (size_t sticker = 0; sticker < problem->stickers; sticker++)
-        in_columns[sticker] = split->by_twist || !split->in_rows[sticker];
+        in_columns[sticker] = split->kind == PYR_BY_TWISTS || !split->in_rows[sticker];
     PYR_TRY(
         pyr_numbering_init(&rows, &matrix->pool, problem, split->in_rows, rows.capacity, error));
     PYR_TRY(pyr_numbering_init(&columns, &matrix->pool, problem, in_columns,
                                columns.capacity * (size_t)split->panels, error));
-    if (split->by_twist) { /* each half has a copy of the target */
+    if (split->kind == PYR_BY_TWISTS) { /* each half has a copy of the target */
         pyr_project_colours((pyr_colour *)rows.action.colouring, &problem->puzzle, false);
         pyr_project_colours((pyr_colour *)columns.action.colouring, &problem->puzzle, true);
     }
-    PYR_TRY(pyr_numbering_run(&rows, &matrix->pool, threads, error));
+    PYR_TRY(pyr_numbering_run(&rows, &matrix->pool, resources, error));
     PYR_TRY(multiply_renamings(matrix, (size_t)split->panels, error));
-    PYR_TRY(pyr_numbering_run(&columns, &matrix->pool, threads, error));
+    PYR_TRY(pyr_numbering_run(&columns, &matrix->pool, resources, error));
     matrix->row_moves = rows.links;
     matrix->column_moves = columns.links;
     matrix->row_colourings = rows.colourings;
@@ -286,12 +306,12 @@ static pyr_status number_halves(pyr_grid *grid, pyr_matrix *matrix, const pyr_pr
                        .panels = matrix->renamings.count,
                        .panel_cells = pyr_divide_up(columns.count, PYR_LANES) * PYR_LANES,
                        .merged = 0,
-                       .by_twist = split->by_twist};
+                       .by_twist = split->kind == PYR_BY_TWISTS};
     return tabulate_columns(matrix, grid, problem->move_count, error);
 }
 
 pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
-                           size_t threads, pyr_error *error) {
+                           const pyr_resources *resources, pyr_error *error) {
     *matrix = (pyr_matrix){.renamings = pyr_list_of(sizeof(uint32_t))};
     const size_t size = header_bytes(problem, split);
     pyr_grid *grid = pyr_pool_take(&matrix->pool, 1, size, error);
@@ -300,12 +320,14 @@ pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const
     uint8_t *in_rows = (uint8_t *)(grid + 1);
     for (size_t sticker = 0; sticker < problem->stickers; sticker++)
         in_rows[sticker] = split->in_rows[sticker];
-    PYR_TRY(split->merged > 0 ? pyr_cosets_number(grid, matrix, problem, split, threads, error)
-                              : number_halves(grid, matrix, problem, split, threads, error));
+    if (split->kind == PYR_BY_COSETS)
+        PYR_TRY(pyr_cosets_number(grid, matrix, problem, split, resources, error));
+    else
+        PYR_TRY(number_halves(grid, matrix, problem, split, resources, error));
     matrix->parts[PYR_MATRIX_HEADER] = pyr_source_on(grid, size);
     matrix->parts[PYR_MATRIX_ROWS] = pyr_map_source(&matrix->maps[ROWS]);
     matrix->parts[PYR_MATRIX_COLUMNS] = pyr_map_source(&matrix->maps[COLUMNS]);
-    return pyr_locator_init(&matrix->locator, problem, matrix->parts, error);
+    return pyr_locator_init(&matrix->locator, problem, split, matrix->parts, error);
 }
 
 void pyr_matrix_clear(pyr_matrix *matrix) {
@@ -316,21 +338,28 @@ void pyr_matrix_clear(pyr_matrix *matrix) {
     pyr_pool_clear(&matrix->pool);
 }
 
+static pyr_status numbered_differently(pyr_error *error) {
+    return PYR_FAIL(error, PYR_DAMAGED, "the stored table numbers its states differently");
+}
+
+/* The context points to the bytes that should come next. */
+static pyr_status expect_bytes(void *context, const void *bytes, size_t size, pyr_error *error) {
+    const uint8_t **expected = context;
+    if (memcmp(bytes, *expected, size) != 0)
+        return numbered_differently(error);
+    *expected += size;
+    return PYR_OK;
+}
+
 pyr_status pyr_matrix_check_stored(const pyr_matrix *matrix, const pyr_source *stored,
                                    pyr_error *error) {
-    uint8_t bytes[4096];
-    bool same = true;
-    for (const pyr_source *own = matrix->parts; same && own < matrix->parts + PYR_MATRIX_PARTS;
-         own++, stored++) {
-        same = stored->size == own->size;
-        for (uint64_t offset = 0; same && offset < own->size; offset += sizeof bytes) {
-            const size_t size = PYR_MIN(sizeof bytes, own->size - offset);
-            PYR_TRY(pyr_source_read(bytes, stored, offset, size, error));
-            same = memcmp(bytes, (const uint8_t *)own->data + offset, size) == 0;
-        }
+    for (size_t part = 0; part < PYR_MATRIX_PARTS; part++) {
+        const uint8_t *expected = matrix->parts[part].data;
+        if (stored[part].size != matrix->parts[part].size)
+            return numbered_differently(error);
+        PYR_TRY(pyr_source_copy(expect_bytes, &expected, &stored[part], NULL, error));
     }
-    return same ? PYR_OK
-                : PYR_FAIL(error, PYR_DAMAGED, "the stored table numbers its states differently");
+    return PYR_OK;
 }
 
 pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {

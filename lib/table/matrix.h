@@ -27,8 +27,8 @@ typedef struct pyr_grid {
     uint64_t rows;
     uint64_t panels;
     uint64_t panel_cells; /* padded to whole slices */
-    uint64_t merged;      /* as in pyr_split, as is the next */
-    uint64_t by_twist;
+    uint64_t merged;      /* as in pyr_split */
+    uint64_t by_twist;    /* 1 for a split by twists, and otherwise 0 */
 } pyr_grid;
 
 typedef struct pyr_half {
@@ -48,9 +48,13 @@ typedef struct pyr_locator {
     pyr_pool pool;
 } pyr_locator;
 
+/* Reads the grid, and the choice of split, from a matrix's first part. */
+pyr_status pyr_matrix_read_header(pyr_grid *grid, pyr_split *split, const pyr_source *header,
+                                  const pyr_problem *problem, pyr_error *error);
+
 /* Clear the locator even if this fails. */
 pyr_status pyr_locator_init(pyr_locator *locator, const pyr_problem *problem,
-                            const pyr_source *parts, pyr_error *error);
+                            const pyr_split *split, const pyr_source *parts, pyr_error *error);
 void pyr_locator_clear(pyr_locator *locator);
 
 typedef struct pyr_cell {
@@ -93,7 +97,7 @@ double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split)
 
 /* The target is cell 0. Clear the matrix even if this fails. */
 pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
-                           size_t threads, pyr_error *error);
+                           const pyr_resources *resources, pyr_error *error);
 void pyr_matrix_clear(pyr_matrix *matrix);
 
 /* Fails unless the stored parts number the states as this matrix does. */

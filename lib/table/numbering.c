@@ -44,7 +44,7 @@ pyr_status pyr_numbering_init(pyr_numbering *half, pyr_pool *pool, const pyr_pro
 
 pyr_status pyr_numbering_add(pyr_numbering *half, const pyr_colour *colouring, pyr_error *error) {
     if (half->count == half->capacity)
-        return PYR_FAIL(error, PYR_DAMAGED, "a half has more colourings than its exact count");
+        return PYR_FAIL(error, PYR_INTERNAL, "a half has more colourings than its exact count");
     pyr_copy(half->colourings + half->count++ * half->action.degree, colouring,
              half->action.degree);
     return PYR_OK;
@@ -56,13 +56,13 @@ static size_t links_in_task(const pyr_numbering *half, size_t task) {
     return PYR_MIN(LINKS_PER_TASK, half->wave_end - half->wave_first - task * LINKS_PER_TASK);
 }
 
-static pyr_status make_neighbours(void *context, size_t worker, size_t task, pyr_error *error) {
+static pyr_status make_neighbours(void *context, size_t thread, size_t task, pyr_error *error) {
     const pyr_numbering *half = context;
     const pyr_action *action = &half->action;
     (void)error;
     for (size_t i = 0; i < links_in_task(half, task); i++) {
         const size_t link = half->wave_first + task * LINKS_PER_TASK + i;
-        pyr_neighbour *next = &half->neighbours[worker * LINKS_PER_TASK + i];
+        pyr_neighbour *next = &half->neighbours[thread * LINKS_PER_TASK + i];
         pyr_pull(next->colouring,
                  half->colourings + link / action->generator_count * action->degree,
                  pyr_action_generator(action, link % action->generator_count), action->degree);
@@ -72,20 +72,20 @@ static pyr_status make_neighbours(void *context, size_t worker, size_t task, pyr
     return PYR_OK;
 }
 
-static pyr_status number_neighbours(void *context, size_t worker, size_t task, pyr_error *error) {
+static pyr_status number_neighbours(void *context, size_t thread, size_t task, pyr_error *error) {
     pyr_numbering *half = context;
     pyr_link *links = half->links + half->wave_first + task * LINKS_PER_TASK;
     for (size_t i = 0; i < links_in_task(half, task); i++)
-        PYR_TRY(half->find(&links[i], half, &half->neighbours[worker * LINKS_PER_TASK + i], error));
+        PYR_TRY(half->find(&links[i], half, &half->neighbours[thread * LINKS_PER_TASK + i], error));
     return PYR_OK;
 }
 
-pyr_status pyr_numbering_run(pyr_numbering *half, pyr_pool *pool, size_t threads,
+pyr_status pyr_numbering_run(pyr_numbering *half, pyr_pool *pool, const pyr_resources *resources,
                              pyr_error *error) {
     const pyr_action *action = &half->action;
     pyr_colour *colourings = NULL;
     uint64_t *keys = NULL;
-    threads = PYR_MIN(threads, NUMBERING_THREADS);
+    const size_t threads = PYR_MIN(resources->threads, NUMBERING_THREADS);
     PYR_TAKE(half->links, pool, half->capacity * action->generator_count, error);
     PYR_TAKE(half->neighbours, pool, threads * LINKS_PER_TASK, error);
     PYR_TAKE(colourings, pool, threads * LINKS_PER_TASK * action->degree, error);
@@ -105,7 +105,8 @@ pyr_status pyr_numbering_run(pyr_numbering *half, pyr_pool *pool, size_t threads
         PYR_TRY(pyr_parallel(&(pyr_tasks){.count = tasks,
                                           .work = make_neighbours,
                                           .commit = number_neighbours,
-                                          .context = half},
+                                          .context = half,
+                                          .hooks = &resources->hooks},
                              threads, error));
     }
     return PYR_OK;

@@ -3,6 +3,7 @@
 #define PYR_TABLE_NUMBERING_H
 
 #include "base/map.h"
+#include "base/resources.h"
 #include "puzzle/problem.h"
 
 /* Where a move toward the target takes a row, or a column of panel 0. */
@@ -60,6 +61,7 @@ struct pyr_numbering {
 pyr_status pyr_numbering_init(pyr_numbering *half, pyr_pool *pool, const pyr_problem *problem,
                               const bool *keep, size_t keys, pyr_error *error);
 pyr_status pyr_numbering_add(pyr_numbering *half, const pyr_colour *colouring, pyr_error *error);
-pyr_status pyr_numbering_run(pyr_numbering *half, pyr_pool *pool, size_t threads, pyr_error *error);
+pyr_status pyr_numbering_run(pyr_numbering *half, pyr_pool *pool, const pyr_resources *resources,
+                             pyr_error *error);
 
 #endif

@@ -16,22 +16,17 @@ pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr
                            .table = table,
                            .buffers = pyr_keyset_buffers_empty(),
                            .recent = pyr_map_of(1 + codec->words)};
-    const bool keyed = table->encoding == PYR_KEYS;
-    if (keyed ? table->part_count != 2 * (table->depth + 1) : table->part_count <= PYR_MATRIX_PARTS)
-        return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a part is missing");
-    return keyed ? PYR_OK : pyr_locator_init(&reader->locator, codec->problem, table->parts, error);
+    PYR_TRY(pyr_table_check_parts(table, error));
+    if (pyr_table_has_keys(table))
+        return PYR_OK;
+    return pyr_locator_init(&reader->locator, codec->problem, &table->descriptor.split,
+                            table->parts, error);
 }
 
 void pyr_reader_clear(pyr_reader *reader) {
     pyr_locator_clear(&reader->locator);
     pyr_keyset_buffers_clear(&reader->buffers);
     pyr_map_clear(&reader->recent);
-}
-
-pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_table *table,
-                           size_t depth, pyr_error *error) {
-    return pyr_keyset_open(keys, codec, &table->parts[2 * depth], &table->parts[2 * depth + 1],
-                           error);
 }
 
 /* Searches the layers of keys from `first` to `last`. */
@@ -46,7 +41,8 @@ static pyr_status find_key(size_t *depth, pyr_reader *reader, const pyr_colour *
         bool found = false;
         PYR_TRY(pyr_table_layer(&keys, reader->codec, reader->table, layer, error));
         PYR_TRY(pyr_keyset_contains(&found, &keys, key, &reader->buffers, error));
-        *depth = found ? layer : PYR_NO_DEPTH;
+        if (found)
+            *depth = layer;
     }
     return PYR_OK;
 }
@@ -93,15 +89,27 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
         (void)pyr_key_encode(name, reader->codec, node->colouring);
 }
 
-#define NOT_WANTED(code) ((code) | (uint64_t)1 << 40)
-
 /* What a matrix says of a node. */
 typedef struct reading {
-    uint64_t code;
+    uint64_t code; /* if `ruled_out`, a code that the node does not have */
+    bool ruled_out;
     bool is_target;
 } reading;
 
-/* Given a code that is `wanted`, it stops at the first bit that differs, and gives NOT_WANTED. */
+/* A reading as a value in `recent`, which may not be 0. */
+static uint64_t pack_reading(reading found) {
+    return found.code << 3 | (uint64_t)found.ruled_out << 2 | (uint64_t)found.is_target << 1 | 1;
+}
+
+static reading unpack_reading(uint64_t value) {
+    return (reading){.code = value >> 3, .ruled_out = value >> 2 & 1, .is_target = value >> 1 & 1};
+}
+
+static bool has_code(reading found, uint64_t code) {
+    return !found.ruled_out && found.code == code;
+}
+
+/* Given a code that is `wanted`, it stops at the first bit that rules that code out. */
 static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node *node,
                               uint64_t wanted, pyr_error *error) {
     const pyr_table *table = reader->table;
@@ -118,7 +126,8 @@ static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node
                                 error));
         found->code = found->code << 1 | (*byte >> number % 8 & 1U);
         if (wanted != 0 && found->code != wanted >> (part - PYR_MATRIX_PARTS)) {
-            found->code = NOT_WANTED(wanted);
+            found->code = wanted;
+            found->ruled_out = true;
             break;
         }
     }
@@ -132,14 +141,13 @@ static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *
     if (reader->table->matrix != NULL || !pyr_key_encode(key, reader->codec, node->colouring))
         return read_planes(found, reader, node, wanted, error);
     const uint64_t known = pyr_map_get(&reader->recent, key);
-    *found = (reading){.code = known >> 2, .is_target = known >> 1 & 1};
-    if (known != 0 && (found->code < NOT_WANTED(0) || found->code == NOT_WANTED(wanted)))
+    *found = unpack_reading(known);
+    if (known != 0 && (!found->ruled_out || found->code == wanted))
         return PYR_OK;
     if (reader->recent.count == MAX_RECENT)
         pyr_map_clear(&reader->recent);
     PYR_TRY(read_planes(found, reader, node, wanted, error));
-    return pyr_map_put(&reader->recent, key, found->code << 2 | (uint64_t)found->is_target << 1 | 1,
-                       error);
+    return pyr_map_put(&reader->recent, key, pack_reading(*found), error);
 }
 
 /* A move that can be undone changes the depth by at most one, so the residue tells whether it
@@ -155,7 +163,7 @@ static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
                 continue;
             pyr_reader_move(next, reader, node, move);
             PYR_TRY(read_code(found, reader, next, wanted, error));
-            if (found->code == wanted)
+            if (has_code(*found, wanted))
                 return PYR_OK;
         }
     }
@@ -166,24 +174,27 @@ static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
 static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *node, reading found,
                           pyr_error *error) {
     pyr_node steps[2];
-    for (*depth = 0; !found.is_target; node = &steps[(*depth)++ % 2])
-        PYR_TRY(*depth < reader->table->depth
-                    ? step_down(&steps[*depth % 2], &found, reader, node, error)
-                    : pyr_no_way_down(error));
+    for (*depth = 0; !found.is_target; ++*depth) {
+        pyr_node *next = &steps[*depth % 2];
+        if (*depth == reader->table->depth)
+            return pyr_no_way_down(error);
+        PYR_TRY(step_down(next, &found, reader, node, error));
+        node = next;
+    }
     return PYR_OK;
 }
 
 pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
-                            pyr_error *error) {
+                            size_t least, pyr_error *error) {
     const pyr_table *table = reader->table;
-    if (table->encoding == PYR_KEYS)
-        return find_key(depth, reader, colouring, 0, table->depth, error);
+    if (pyr_table_has_keys(table))
+        return find_key(depth, reader, colouring, least, table->depth, error);
     pyr_node node;
     reading found;
     PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
     PYR_TRY(read_code(&found, reader, &node, 0, error));
     *depth = found.code == 0 ? PYR_NO_DEPTH : found.code - 1;
-    if (found.code == 0 || table->encoding == PYR_MATRIX_DEPTH)
+    if (found.code == 0 || table->descriptor.encoding == PYR_MATRIX_DEPTH)
         return PYR_OK;
     return descend(depth, reader, &node, found, error);
 }
@@ -192,14 +203,16 @@ pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *nod
                             bool close, pyr_error *error) {
     const pyr_table *table = reader->table;
     size_t at = PYR_NO_DEPTH;
-    if (table->encoding == PYR_KEYS) {
+    if (pyr_table_has_keys(table)) {
         PYR_TRY(find_key(&at, reader, node->colouring, depth, depth, error));
     } else {
         reading found;
-        PYR_TRY(read_code(&found, reader, node, pyr_depth_code(table->encoding, depth), error));
-        at = found.code == pyr_depth_code(table->encoding, depth) ? depth : PYR_NO_DEPTH;
+        PYR_TRY(read_code(&found, reader, node, pyr_depth_code(table->descriptor.encoding, depth),
+                          error));
+        if (has_code(found, pyr_depth_code(table->descriptor.encoding, depth)))
+            at = depth;
         /* The same residue may lie three layers up, if the table goes that far. */
-        if (at == depth && table->encoding == PYR_MATRIX_MOD3 && !close &&
+        if (at == depth && table->descriptor.encoding == PYR_MATRIX_MOD3 && !close &&
             depth + 3 <= table->depth)
             PYR_TRY(descend(&at, reader, node, found, error));
     }

@@ -2,8 +2,6 @@
 #ifndef PYR_TABLE_READER_H
 #define PYR_TABLE_READER_H
 
-#include "table/keyset.h"
-#include "table/matrix.h"
 #include "table/table.h"
 
 #define PYR_NO_DEPTH SIZE_MAX
@@ -21,9 +19,10 @@ pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr
                            pyr_error *error);
 void pyr_reader_clear(pyr_reader *reader);
 
-/* PYR_NO_DEPTH for a colouring that the table does not hold. */
+/* PYR_NO_DEPTH for a colouring that the table does not hold. Its depth must be known to be at least
+ * `least`, which saves looking in the layers before. */
 pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
-                            pyr_error *error);
+                            size_t least, pyr_error *error);
 
 /* A state in the form that is quickest to follow through the table: its cell if the matrix is in
  * memory, and otherwise its colouring. Only the first pyr_node_bytes are used. */
@@ -50,10 +49,6 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
  * that it is also at most two moves further. */
 pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
                             bool close, pyr_error *error);
-
-/* One layer of a table whose encoding is PYR_KEYS. */
-pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_table *table,
-                           size_t depth, pyr_error *error);
 
 pyr_status pyr_no_way_down(pyr_error *error);
 

@@ -1,35 +1,22 @@
-/* A distance table, as a list of parts that may lie anywhere. */
+/* A distance table: a descriptor, and a list of parts that may lie anywhere. This folder owns the
+ * format. Engines fill the parts in, and the store keeps them without knowing what they mean. */
 #ifndef PYR_TABLE_TABLE_H
 #define PYR_TABLE_TABLE_H
 
-#include "base/source.h"
-
-typedef enum pyr_encoding {
-    /* Parts 2d and 2d + 1 are the index and the segments of the keys at depth d (keyset.h). */
-    PYR_KEYS,
-    /* The parts of a matrix (matrix.h), then bit planes that give each cell a code, low bit first.
-     * Code 0 is a cell that was not reached. Otherwise it is 1 + the depth mod 3, which is enough
-     * when at most one move cannot be undone ... */
-    PYR_MATRIX_MOD3,
-    /* ... or 1 + the depth. */
-    PYR_MATRIX_DEPTH,
-    PYR_ENCODINGS
-} pyr_encoding;
+#include "table/descriptor.h"
+#include "table/keyset.h"
+#include "table/matrix.h"
 
 typedef struct pyr_table {
-    pyr_encoding encoding;
+    pyr_descriptor descriptor;
     size_t depth;
     bool complete;
     const uint64_t *layers; /* the size of each, from 0 to `depth` */
     const pyr_source *parts;
     size_t part_count;
     /* Set while a matrix is in memory with its tables of moves, which make reading quicker. */
-    const struct pyr_matrix *matrix;
+    const pyr_matrix *matrix;
 } pyr_table;
-
-static inline uint64_t pyr_depth_code(pyr_encoding encoding, size_t depth) {
-    return 1 + (encoding == PYR_MATRIX_MOD3 ? depth % 3 : depth);
-}
 
 /* Where the parts of a table go. A part that is written at all is written whole and in order. */
 typedef struct pyr_part_sink {
@@ -37,5 +24,54 @@ typedef struct pyr_part_sink {
                          pyr_error *error);
     void *context;
 } pyr_part_sink;
+
+/* Sends a sink all of one part. `hooks` may be NULL. */
+pyr_status pyr_table_send_part(const pyr_part_sink *sink, const pyr_table *table, size_t part,
+                               const pyr_hooks *hooks, pyr_error *error);
+
+uint64_t pyr_table_bytes(const pyr_table *table);
+
+/* PYR_DAMAGED unless the table has as many parts as its encoding and its depth call for. */
+pyr_status pyr_table_check_parts(const pyr_table *table, pyr_error *error);
+
+static inline bool pyr_table_has_keys(const pyr_table *table) {
+    return table->descriptor.encoding == PYR_KEYS;
+}
+
+/* ---- Tables of keys ---- */
+
+static inline size_t pyr_index_part(size_t depth) {
+    return 2 * depth;
+}
+
+static inline size_t pyr_segments_part(size_t depth) {
+    return 2 * depth + 1;
+}
+
+pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_table *table,
+                           size_t depth, pyr_error *error);
+
+/* ---- Matrices ---- */
+
+/* The smaller encoding that can give this problem's depths. */
+pyr_encoding pyr_matrix_encoding(const pyr_problem *problem);
+
+static inline uint64_t pyr_depth_code(pyr_encoding encoding, size_t depth) {
+    return 1 + (encoding == PYR_MATRIX_MOD3 ? depth % 3 : depth);
+}
+
+/* How many bit planes the codes take, up to a depth. */
+size_t pyr_code_planes(pyr_encoding encoding, size_t depth);
+
+/* Builds the matrix of a stored table again, with its tables of moves, and checks that it numbers
+ * the states as the table does. `split` is the table's, measured. Clear it even if this fails. */
+pyr_status pyr_table_rebuild_matrix(pyr_matrix *matrix, const pyr_table *table,
+                                    const pyr_problem *problem, const pyr_split *split,
+                                    const pyr_resources *resources, pyr_error *error);
+
+/* Gives the table's split with its sizes. PYR_DAMAGED if the problem has no such matrix. */
+pyr_status pyr_table_measure_split(pyr_split *split, const pyr_table *table,
+                                   const pyr_problem *problem, const pyr_orbit *orbit,
+                                   pyr_error *error);
 
 #endif

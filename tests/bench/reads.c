@@ -1,5 +1,6 @@
 /* reads THREADS BYTES: prints how many independent random reads of that much memory these threads
  * make in a second, each fetched well ahead. It is the yardstick for the solver's probes. */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,11 +20,12 @@ typedef struct trial {
     atomic_uint_fast64_t sum;
 } trial;
 
-static pyr_status read_at_random(void *context, size_t worker, size_t task, pyr_error *error) {
+static pyr_status read_at_random(void *context, size_t thread, size_t task, pyr_error *error) {
     trial *self = context;
     uint64_t places[AHEAD] = {0};
     uint64_t sum = 0;
-    (void)worker, (void)error;
+    (void)thread;
+    (void)error;
     for (uint64_t i = task * READS; i < (task + 1) * READS; i++) {
         sum += self->words[places[i % AHEAD]];
         places[i % AHEAD] = pyr_scramble(i) & self->mask;
@@ -43,9 +45,8 @@ static pyr_status run(pyr_pool *pool, char **argv, pyr_error *error) {
     PYR_TAKE(self.words, pool, self.mask + 1, error);
     memset(self.words, 1, (self.mask + 1) * sizeof *self.words);
     const double began = pyr_machine_seconds();
-    PYR_TRY(pyr_parallel(
-        &(pyr_tasks){.count = threads, .work = read_at_random, .commit = NULL, .context = &self},
-        threads, error));
+    PYR_TRY(pyr_parallel(&(pyr_tasks){.count = threads, .work = read_at_random, .context = &self},
+                         threads, error));
     printf("%.0f\n", (double)(threads * READS) / (pyr_machine_seconds() - began));
     return PYR_OK;
 }

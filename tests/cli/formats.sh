@@ -151,9 +151,8 @@ ${head}|3: the puzzle has no moves
 Set A 3 2\nSolved\nA\n1 ? 3\nEnd|4: '?' may stand only
 Set A 99999999999999999999 7|1:
 Set A 255 127|1: the limit is
-{"orbits": [\n1,]}|2: expected a value
-{"orbits": [], "defaultPattern": {}}|1: a puzzle has from 1
-{"a": $(printf '[%.0s' {1..40})|1: values nest
+{"orbits": [\n1,]}|2: unexpected token
+{"a": $(printf '[%.0s' {1..3000})|1: maximum parsing depth
 a := (1,2);\nb := a^2;|2: '^' is not supported
 G := SymmetricGroup(5);|1: SymmetricGroup is not supported
 a := (1,5000);|1: points run
@@ -161,6 +160,11 @@ stickers 3\nmove R (1,4)|2: 4 is not a position
 colours a b\ngoal some|2: the goal is any or fixed
 hello|1: this is not a puzzle
 END
+    echo '{"orbits": [], "defaultPattern": {}}' >bad
+    refuses 2 'bad, at orbits: a puzzle has from 1' pyramid-group --puzzle bad
+    sed 's/"numPieces": *[0-9]*/"numPieces": "many"/' "$ROOT/tests/release/puzzles/half-skewb.json" >bad
+    refuses 2 'bad, at orbits' pyramid-group --puzzle bad
+    grep -q numPieces err
     refuses 2 'larger than the limit' pyramid-group --puzzle /dev/zero
     refuses 2 'no such file' pyramid-group --puzzle absent.tws
     refuses 2 'pancake:N' pyramid-group --puzzle pancake:1

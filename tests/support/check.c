@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "puzzle/builtin/tetrahedron.h"
@@ -117,4 +118,10 @@ pyr_problem *seeded_puzzle(uint64_t seed, made_up shape, pyr_rules rules) {
     pyr_problem *problem = NULL;
     OK(pyr_problem_adopt(&problem, &puzzle, &rules, &error));
     return problem;
+}
+
+temporary temporary_file(void) {
+    temporary file = {.path = "/tmp/pyramid-test-XXXXXX"};
+    assert_int_equal(close(mkstemp(file.path)), 0);
+    return file;
 }

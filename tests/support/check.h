@@ -24,6 +24,13 @@ void check_refused(pyr_status status, pyr_status wanted, const char *text, const
 
 pyr_problem *open_problem(pyr_rules rules);
 
+/* An empty file, which the test removes. */
+typedef struct temporary {
+    char path[32];
+} temporary;
+
+temporary temporary_file(void);
+
 /* The rounds of a property test: `usual` times the environment's TEST_EFFORT. */
 size_t rounds(size_t usual);
 

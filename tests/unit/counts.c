@@ -61,7 +61,7 @@ TEST(solvability_matches_a_listing) {
         naive search = naive_search(problem, SIZE_MAX);
         pyr_orbit orbit;
         pyr_colour colouring[PYR_MAX_POINTS];
-        OK(pyr_orbit_init(&orbit, &problem->action, &error));
+        OK(pyr_orbit_init(&orbit, &problem->action, NULL, &error));
         pyr_copy(colouring, problem->puzzle.solved, problem->stickers);
         for (size_t trial = 0; trial < 30; trial++) {
             pyr_shuffle(colouring + trial % shape.orbits * shape.size, shape.size, &random);
@@ -84,9 +84,9 @@ TEST(structured_repaints_need_little_effort) {
         pyr_problem *problem = seeded_pyramid(seed, (pyr_rules){0});
         pyr_orbit orbit;
         pyr_colour colouring[36];
-        OK(pyr_orbit_init(&orbit, &problem->action, &error));
-        assert_in_range(orbit.chain.effort - orbit.stabiliser.effort, 0, allowance);
-        orbit.chain.effort = allowance;
+        OK(pyr_orbit_init(&orbit, &problem->action, NULL, &error));
+        assert_in_range(orbit.chain.effort.left - orbit.stabiliser.effort.left, 0, allowance);
+        orbit.chain.effort.left = allowance;
         pyr_copy(colouring, problem->puzzle.solved, 36);
         for (size_t move = 0; move < 100; move++)
             pyr_apply(colouring, problem->moves[pyr_random_below(&random, 9)].toward, 36);
@@ -103,12 +103,12 @@ TEST(structured_repaints_need_little_effort) {
     }
 }
 
-TEST(running_out_of_effort_is_a_limit) {
+TEST(running_out_of_effort_is_giving_up) {
     pyr_problem *problem = open_problem((pyr_rules){.repaint = "shift"});
     pyr_chain chain;
-    OK(pyr_chain_init(&chain, 36, 1000000, &error));
+    OK(pyr_chain_init(&chain, 36, (pyr_effort){.left = 1000000}, &error));
     OK(pyr_chain_add(&chain, problem->moves[0].toward, &error));
-    REFUSED(pyr_chain_add(&chain, problem->puzzle.repaint, &error), PYR_LIMIT, "too large");
+    REFUSED(pyr_chain_add(&chain, problem->puzzle.repaint, &error), PYR_GAVE_UP, "too large");
     pyr_chain_clear(&chain);
     pyr_problem_close(problem);
 }
@@ -117,6 +117,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(counts_match_a_listing),
                                        cmocka_unit_test(solvability_matches_a_listing),
                                        cmocka_unit_test(structured_repaints_need_little_effort),
-                                       cmocka_unit_test(running_out_of_effort_is_a_limit)};
+                                       cmocka_unit_test(running_out_of_effort_is_giving_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

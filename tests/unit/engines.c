@@ -1,8 +1,10 @@
 /* Both engines, both kernels and several thread counts, against the naive search. */
 #include "../support/check.h"
+#include "../support/grown.h"
 #include "../support/naive.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "engine/dense/dense.h"
 #include "engine/sparse/sparse.h"
@@ -12,7 +14,7 @@
 
 typedef struct trial {
     const naive *search;
-    pyr_text instances; /* all that were published, to compare between engines */
+    uint64_t digest; /* of the instances that were published, in any order */
     size_t depth;
 } trial;
 
@@ -28,23 +30,35 @@ static void check_instance(trial *self, const pyr_instance *instance) {
     assert_string_equal(instance->solution, pyr_text_string(&solution));
     pyr_text_clear(&solution);
     if (!instance->hardest || instance->depth == self->search->depth)
-        pyr_text_printf(&self->instances, "%s\n", instance->state);
+        self->digest += XXH3_64bits(instance->state, strlen(instance->state));
 }
 
-/* Looks up a spread of the states, as they would be read from a stored table. */
+/* Looks up a spread of the states, as they would be read from a stored table. Those past its last
+ * layer must be absent, and so must a shuffled colouring that the naive search did not reach. */
 static void check_table(const naive *search, pyr_table table) {
+    const size_t stickers = search->problem->stickers;
+    pyr_random random = {.state = search->count};
     pyr_codec codec;
     pyr_reader reader;
     size_t index = 0;
     table.matrix = NULL;
+    if (table.parts[table.part_count - 1].size == 0) /* the engine has not kept its last layer */
+        table.depth--;
     OK(pyr_codec_init(&codec, search->problem, &error));
     OK(pyr_reader_init(&reader, &codec, &table, &error));
-    for (const naive_state *state = search->first; state != NULL && state->depth < table.depth;
-         state = state->next) {
-        size_t depth = state->depth;
-        if (index++ % (1 + search->count / 300) == 0)
-            OK(pyr_reader_depth(&depth, &reader, state->colouring, &error));
-        assert_int_equal(depth, state->depth);
+    for (const naive_state *state = search->first; state != NULL; state = state->next) {
+        if (index++ % (1 + search->count / 200) != 0 && state->next != NULL)
+            continue;
+        pyr_colour colouring[PYR_MAX_POINTS];
+        pyr_copy(colouring, state->colouring, stickers);
+        for (int shuffled = 0; shuffled < 2; shuffled++) {
+            const naive_state *known = naive_find(search, colouring);
+            const bool held = known != NULL && known->depth <= table.depth;
+            size_t depth = 0;
+            OK(pyr_reader_depth(&depth, &reader, colouring, 0, &error));
+            assert_int_equal(depth, held ? known->depth : PYR_NO_DEPTH);
+            pyr_shuffle(colouring, stickers, &random);
+        }
     }
     pyr_reader_clear(&reader);
     pyr_codec_clear(&codec);
@@ -62,7 +76,8 @@ static pyr_status check_checkpoint(void *context, const pyr_checkpoint *checkpoi
     size_t hardest = 0;
     for (size_t i = 0; i < checkpoint->instances->list.count; i++) {
         const pyr_instance *instance = pyr_list_at(&checkpoint->instances->list, i);
-        hardest += instance->hardest;
+        if (instance->hardest)
+            hardest++;
         check_instance(self, instance);
     }
     assert_int_equal(hardest, PYR_MIN(25, table->layers[table->depth]));
@@ -75,42 +90,35 @@ static pyr_status check_checkpoint(void *context, const pyr_checkpoint *checkpoi
 static bool compare_engines(pyr_problem *problem, size_t enough) {
     naive search = naive_search(problem, enough);
     pyr_analysis analysis;
-    pyr_text expected = {0};
+    uint64_t expected = 0;
     bool dense = false;
-    OK(pyr_analysis_init(&analysis, problem, &error));
+    pyr_analysis_init(&analysis, problem, NULL);
     for (size_t way = 0; way < 4; way++) {
-        pyr_job job = {.max_depth = search.complete ? PYR_TO_THE_END : search.depth,
-                       .tabled = true,
-                       .method = way / 2 ? PYR_DENSE : PYR_SPARSE,
-                       .hardest = 25,
-                       .samples = 3,
-                       .seed = 5,
-                       .resources = {.threads = 1 + way % 2 * (way + 1), .memory = 100 * PYR_MIB},
-                       .store_disk = {.device = 0, .free = UINT64_MAX},
-                       .scratch_disk = {.device = 0, .free = UINT64_MAX}};
-        pyr_plan plan;
-        OK(pyr_kernel_choose(&job.resources.kernel, way == 0 || way == 3 ? "portable" : NULL,
+        const bool is_dense = way >= 2;
+        pyr_plan plan = {.analysis = &analysis,
+                         .job = {.max_depth = search.complete ? PYR_ANY_DEPTH : search.depth,
+                                 .with_table = true,
+                                 .engine = is_dense ? "dense" : "sparse",
+                                 .hardest = 25,
+                                 .samples = 3,
+                                 .seed = 5},
+                         .resources = {.threads = 1 + way % 2 * (way + 1), .memory = 100 * PYR_MIB},
+                         .lists_last_layer = way != 1};
+        OK(pyr_kernel_choose(&plan.resources.kernel, way == 0 || way == 3 ? "portable" : NULL,
                              &error));
-        if (job.method == PYR_DENSE && !analysis.split.exists)
+        const pyr_status status = pyr_plan_make(&plan, &error);
+        if (is_dense && (status == PYR_LIMIT || !pyr_plan_fits(&plan)))
             continue;
-        OK(pyr_plan_make(&plan, &analysis, &job, &error));
-        if (job.method == PYR_DENSE && !pyr_plan_fits(&plan))
-            continue;
-        dense |= job.method == PYR_DENSE;
+        OK(status);
+        dense = dense || is_dense;
         trial self = {.search = &search};
-        OK(pyr_enumerate(
-            &(pyr_enumeration){.analysis = &analysis,
-                               .job = &job,
-                               .plan = &plan,
-                               .sink = {.publish = check_checkpoint, .context = &self}},
-            &error));
+        OK(pyr_enumerate(&plan, &(pyr_sink){.publish = check_checkpoint, .context = &self},
+                         &error));
         assert_int_equal(self.depth, search.depth);
         if (way == 0)
-            pyr_text_put(&expected, pyr_text_string(&self.instances));
-        assert_string_equal(pyr_text_string(&self.instances), pyr_text_string(&expected));
-        pyr_text_clear(&self.instances);
+            expected = self.digest;
+        assert_int_equal(self.digest, expected);
     }
-    pyr_text_clear(&expected);
     pyr_analysis_clear(&analysis);
     naive_free(&search);
     pyr_problem_close(problem);
@@ -166,22 +174,75 @@ TEST(puzzles_with_almost_no_states) {
 TEST(layers_that_miss_the_exact_count_are_an_error) {
     pyr_problem *problem = open_problem((pyr_rules){.moves = "x,u"});
     pyr_analysis analysis;
-    OK(pyr_analysis_init(&analysis, problem, &error));
+    pyr_analysis_init(&analysis, problem, NULL);
+    OK(pyr_analyse_all(&analysis, &error));
     for (int way = 0; way < 4; way++) {
         pyr_engine_setup setup = {
             .codec = &analysis.codec,
             .resources = {.kernel = &pyr_kernel_portable, .threads = 1, .memory = 100 * PYR_MIB},
             .total = way % 2 ? analysis.total + 1 : 4};
         pyr_engine *engine = NULL;
-        pyr_status status = way / 2 ? pyr_dense_open(&engine, &setup, &analysis.split, 0, &error)
-                                    : pyr_sparse_open(&engine, &setup, &error);
+        const pyr_engine_type *type = way / 2 ? &pyr_dense_engine : &pyr_sparse_engine;
+        if (type->prepare != NULL)
+            OK(type->prepare(&setup, &analysis, NULL, &error));
+        pyr_status status = type->open(&engine, &setup, &error);
         while (status == PYR_OK && !engine->table.complete)
             status = pyr_engine_grow(engine, true, &error);
-        REFUSED(status, PYR_DAMAGED, way % 2 ? "but the exact count is" : "layer");
+        REFUSED(status, PYR_INTERNAL, way % 2 ? "but the exact count is" : "layer");
         pyr_engine_close(engine);
     }
     pyr_analysis_clear(&analysis);
     pyr_problem_close(problem);
+}
+
+/* Pearson's statistic has 7 degrees of freedom here, and passes 24 once in a thousand times. */
+TEST(every_state_of_a_layer_is_as_likely_to_be_picked) {
+    enum {
+        SEEDS = 4000
+    };
+    grown work;
+    pyr_map counts = pyr_map_of(2);
+    double statistic = 0;
+    grown_init(&work, open_problem((pyr_rules){0}));
+    assert_true(grow_to(&work, &pyr_sparse_engine, 1));
+    work.engine->picked = NULL;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        pyr_picker picker = pyr_picker_of(&work.analysis.codec, 1, seed);
+        OK(pyr_engine_pick(work.engine, &picker, NULL, &error));
+        const uint64_t before = pyr_map_get(&counts, pyr_picker_key(&picker, 0));
+        OK(pyr_map_put(&counts, pyr_picker_key(&picker, 0), before + 1, &error));
+        statistic += (double)(2 * before + 1) * 8 / (double)SEEDS; /* sums the squares */
+        pyr_picker_clear(&picker);
+    }
+    assert_int_equal(counts.count, 8);
+    assert_true(statistic - (double)SEEDS < 24);
+    pyr_map_clear(&counts);
+    grown_clear(&work);
+}
+
+/* Without an exact count, a run that stops at its last layer does not know that it is complete. */
+TEST(a_run_without_counts_resumes_at_its_last_layer) {
+    grown work;
+    grown_init(&work, open_problem((pyr_rules){.moves = "x,u"}));
+    naive search = naive_search(work.problem, SIZE_MAX);
+    assert_true(grow_to(&work, &pyr_sparse_engine, search.depth));
+    pyr_analysis uncounted;
+    pyr_analysis_init(&uncounted, work.problem, NULL);
+    uncounted.tried_group = true;
+    pyr_plan plan = {.analysis = &uncounted,
+                     .job = {.max_depth = PYR_ANY_DEPTH, .with_table = true, .hardest = 25},
+                     .resources = work.resources,
+                     .stored = &work.engine->table};
+    plan.resources.memory = UINT64_MAX / 2;
+    OK(pyr_plan_make(&plan, &error));
+    assert_true(plan.resumes);
+    trial self = {.search = &search};
+    OK(pyr_enumerate(&plan, &(pyr_sink){.publish = check_checkpoint, .context = &self}, &error));
+    assert_int_equal(self.depth, search.depth);
+
+    pyr_analysis_clear(&uncounted);
+    naive_free(&search);
+    grown_clear(&work);
 }
 
 int main(void) {
@@ -190,6 +251,8 @@ int main(void) {
         cmocka_unit_test(complete_runs_with_several_one_way_moves),
         cmocka_unit_test(hundreds_of_stickers_and_many_colours),
         cmocka_unit_test(puzzles_with_almost_no_states),
+        cmocka_unit_test(every_state_of_a_layer_is_as_likely_to_be_picked),
+        cmocka_unit_test(a_run_without_counts_resumes_at_its_last_layer),
         cmocka_unit_test(layers_that_miss_the_exact_count_are_an_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,10 @@
 /* The solver, with no table and with every kind of partial one, against the naive search. */
 #include "../support/check.h"
+#include "../support/grown.h"
 #include "../support/naive.h"
 
 #include "engine/dense/dense.h"
 #include "engine/sparse/sparse.h"
-#include "enumerate/plan.h"
 #include "solve/solver.h"
 
 typedef struct listing {
@@ -34,7 +34,8 @@ static void check_position(pyr_solver *solver, const naive *search, const naive_
     pyr_answer answer;
     listing paths = {.every = every};
     pyr_step first[NAIVE_MAX_DEPTH];
-    OK(pyr_solver_solve(&answer, solver, state->colouring, &error));
+    OK(pyr_solver_solve(&answer, solver, state->colouring,
+                        &(pyr_query){.max_depth = PYR_ANY_DEPTH, .every = every}, &error));
     assert_int_equal(answer.length, state->depth);
     OK(pyr_solver_list(solver, &(pyr_path_visitor){.visit = note_path, .context = &paths}, &error));
     naive_first_path(first, search, state->colouring);
@@ -50,31 +51,21 @@ static void check_position(pyr_solver *solver, const naive *search, const naive_
 }
 
 /* `way` 0 has no table, 1 a shallow sparse one, and 2 a shallow dense one if there can be one. */
-static void check_way(const pyr_analysis *analysis, const naive *search, size_t way, bool every) {
-    pyr_engine_setup setup = {.codec = &analysis->codec,
-                              .resources = {.threads = 1 + way, .memory = 200 * PYR_MIB},
-                              .total = analysis->total,
-                              .tabled = true};
-    pyr_engine *engine = NULL;
-    OK(pyr_kernel_choose(&setup.resources.kernel, every ? NULL : "portable", &error));
-    if (way == 2 && analysis->split.exists && analysis->total < 100000000)
-        OK(pyr_dense_open(&engine, &setup, &analysis->split, 0, &error));
-    else if (way > 0)
-        OK(pyr_sparse_open(&engine, &setup, &error));
-    while (engine != NULL && engine->table.depth < search->depth / 2)
-        OK(pyr_engine_grow(engine, true, &error));
-    const pyr_solver_setup request = {.problem = analysis->problem,
-                                      .resources = setup.resources,
-                                      .stored = engine != NULL ? &engine->table : NULL,
-                                      .max_depth = SIZE_MAX,
-                                      .every = every};
+static void check_way(grown *work, const naive *search, size_t way, bool every) {
+    work->resources.threads = 1 + way;
+    OK(pyr_kernel_choose(&work->resources.kernel, every ? NULL : "portable", &error));
+    const bool dense = way == 2 && work->analysis.total < 100000000 &&
+                       grow_to(work, &pyr_dense_engine, search->depth / 2);
+    if (way > 0 && !dense)
+        assert_true(grow_to(work, &pyr_sparse_engine, search->depth / 2));
+    const pyr_table *stored = way > 0 ? &work->engine->table : NULL;
     pyr_solver *solver = NULL;
     size_t index = 0;
     for (const naive_state *state = search->first; state != NULL; state = state->next, index++) {
         if (index > 2 && index % (1 + search->count / 12) != 0)
             continue;
         if (solver == NULL)
-            OK(pyr_solver_open(&solver, &request, &error));
+            OK(pyr_solver_open(&solver, &work->analysis, stored, &work->resources, &error));
         check_position(solver, search, state, every);
         if (index % 3 == 0) { /* so that both fresh and used solvers are tried */
             pyr_solver_close(solver);
@@ -82,18 +73,16 @@ static void check_way(const pyr_analysis *analysis, const naive *search, size_t 
         }
     }
     pyr_solver_close(solver);
-    pyr_engine_close(engine);
 }
 
 static void check_problem(pyr_problem *problem, size_t enough) {
     naive search = naive_search(problem, enough);
-    pyr_analysis analysis;
-    OK(pyr_analysis_init(&analysis, problem, &error));
+    grown work;
+    grown_init(&work, problem);
     for (size_t way = 0; way < 6; way++)
-        check_way(&analysis, &search, way / 2, way % 2);
-    pyr_analysis_clear(&analysis);
+        check_way(&work, &search, way / 2, way % 2);
     naive_free(&search);
-    pyr_problem_close(problem);
+    grown_clear(&work);
 }
 
 TEST(pyramids) {

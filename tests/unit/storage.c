@@ -9,8 +9,11 @@
 #include "table/keyset.h"
 
 enum {
-    COUNT = 3000
+    COUNT = 3000,
+    PIECE_BYTES = 300000
 };
+
+static const size_t CHECKED_BYTES[] = {(size_t)15 * PIECE_BYTES, (size_t)5 * PIECE_BYTES};
 
 static int compare_words(const void *a, const void *b) {
     return pyr_record_compare(a, b, 1);
@@ -77,24 +80,34 @@ TEST(every_flipped_byte_of_a_scratch_segment_is_noticed) {
     pyr_list_clear(&segment);
 }
 
+/* A byte depends on its part and its place, so one that is lost or out of order is noticed. */
+static uint8_t byte_at(size_t part, size_t place) {
+    return (uint8_t)pyr_scramble(2 * place + part);
+}
+
 static pyr_status take_until_full(void *context, size_t part, const void *bytes, size_t size,
                                   pyr_error *fault) {
     size_t *taken = context;
-    (void)bytes;
+    for (size_t i = 0; i < size && taken[part] + i < CHECKED_BYTES[part]; i++)
+        if (((const uint8_t *)bytes)[i] != byte_at(part, taken[part] + i))
+            return PYR_FAIL(fault, PYR_DAMAGED, "a wrong byte");
     taken[part] += size;
     return taken[part] > 5 * PYR_MIB ? PYR_FAIL(fault, PYR_IO, "full") : PYR_OK;
 }
 
-TEST(the_relay_passes_on_bytes_and_failures) {
-    static char bytes[300000];
+TEST(the_async_sink_passes_on_bytes_and_failures) {
+    static uint8_t bytes[PIECE_BYTES];
     size_t taken[2] = {0};
     pyr_async_sink *async_sink = NULL;
     OK(pyr_async_sink_open(&async_sink,
                            (pyr_part_sink){.append = take_until_full, .context = taken},
                            2 * PYR_MIB, &error));
     const pyr_part_sink sink = pyr_async_sink_input(async_sink);
-    for (size_t i = 0; i < 20; i++)
+    for (size_t i = 0; i < 20; i++) {
+        for (size_t place = 0; place < sizeof bytes; place++)
+            bytes[place] = byte_at(i / 15, i % 15 * sizeof bytes + place);
         OK(sink.append(sink.context, i / 15, bytes, sizeof bytes, &error));
+    }
     OK(pyr_async_sink_drain(async_sink, &error));
     assert_int_equal(taken[0], 15 * sizeof bytes);
     assert_int_equal(taken[1], 5 * sizeof bytes);
@@ -117,7 +130,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sieve_sorts_even_when_keys_collide),
         cmocka_unit_test(every_flipped_byte_of_a_scratch_segment_is_noticed),
-        cmocka_unit_test(the_relay_passes_on_bytes_and_failures),
+        cmocka_unit_test(the_async_sink_passes_on_bytes_and_failures),
         cmocka_unit_test(sizes_that_overflow_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,14 @@
+/* The new folder is made beside the old one, with links to whatever else the old one holds, and the
+ * two are swapped in one step.
+ *
+ * A mount point or the working folder cannot be swapped, nor can any on some file systems. There
+ * the files are all written first and then renamed into place, which takes an instant. Meanwhile
+ * the manifest lists both the old and the new, so that a second try never finds an "edit". */
 #include "common/folder.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,41 +18,35 @@
 #include <xxhash.h>
 
 #include "base/input.h"
+#include "common/files.h"
 
 static const char MANIFEST[] = "made-by-pyramid.txt";
+static const char DRAFT[] = ".pyramid-draft";
 
 enum {
-    HASH_DIGITS = 16,
+    HASH_DIGITS = 32,
+    OLD_HASH_DIGITS = 16, /* version 0.1 hashed a file as decoded text */
     LARGEST_FILE = 16 << 20
 };
 
 typedef struct entry {
     const char *name;
     const char *text; /* NULL for an old file */
-    uint64_t hash;
+    char hash[HASH_DIGITS + 1];
 } entry;
 
-typedef struct full_path {
-    char text[2 * PATH_MAX];
-} full_path;
-
-static full_path path_of(const cli_folder *folder, const char *name) {
-    full_path path;
-    (void)snprintf(path.text, sizeof path.text, "%s/%s", folder->path, name);
-    return path;
+static void hash_bytes(char *hash, const char *bytes, size_t size) {
+    const XXH128_hash_t value = XXH3_128bits(bytes, size);
+    (void)snprintf(hash, HASH_DIGITS + 1, "%016" PRIx64 "%016" PRIx64, value.high64, value.low64);
 }
 
-static pyr_status system_fault(const char *path, pyr_error *error) {
-    return PYR_FAIL(error, PYR_IO, "%s: %s", path, strerror(errno));
-}
-
-static bool exists(const char *path) {
-    struct stat found;
-    return lstat(path, &found) == 0;
-}
-
-static uint64_t hash_of(const char *text) {
-    return XXH3_64bits(text, strlen(text));
+static bool lists(const pyr_list *entries, const char *name, const char *hash) {
+    for (size_t i = 0; i < entries->count; i++) {
+        const entry *file = pyr_list_at(entries, i);
+        if (strcmp(file->name, name) == 0 && (hash == NULL || strcmp(file->hash, hash) == 0))
+            return true;
+    }
+    return false;
 }
 
 static pyr_status refuse(const char *path, const char *cause, pyr_error *error) {
@@ -55,27 +54,51 @@ static pyr_status refuse(const char *path, const char *cause, pyr_error *error) 
                     path, cause);
 }
 
+/* ---- Checking the old folder ---- */
+
 static pyr_status require_empty(const char *path, pyr_error *error) {
     DIR *listing = opendir(path);
     if (listing == NULL && errno == ENOTDIR)
         return refuse(path, "is not a folder", error);
     if (listing == NULL)
-        return errno == ENOENT ? PYR_OK : system_fault(path, error);
+        return errno == ENOENT ? PYR_OK : cli_file_fault(path, error);
     bool empty = true;
     for (const struct dirent *item = NULL; empty && (item = readdir(listing)) != NULL;)
-        empty = strcmp(item->d_name, ".") == 0 || strcmp(item->d_name, "..") == 0;
+        empty = strcmp(item->d_name, ".") == 0 || strcmp(item->d_name, "..") == 0 ||
+                strcmp(item->d_name, DRAFT) == 0;
     (void)closedir(listing);
     return empty ? PYR_OK : refuse(path, "holds files that this tool did not make", error);
 }
 
-static pyr_status require_unedited(cli_folder *folder, const entry *file, pyr_error *error) {
-    const full_path path = path_of(folder, file->name);
-    if (!exists(path.text))
+static pyr_status hash_file(char *hash, pyr_text *text, const char *path, bool as_of_old,
+                            pyr_error *error) {
+    pyr_text_reset(text);
+    if (!as_of_old) {
+        PYR_TRY(pyr_input_read_bytes(text, path, LARGEST_FILE, error));
+        hash_bytes(hash, pyr_text_string(text), text->bytes.count);
         return PYR_OK;
-    const bool same = pyr_input_read(&folder->text, path.text, LARGEST_FILE, error) == PYR_OK &&
-                      hash_of(pyr_text_string(&folder->text)) == file->hash;
-    pyr_text_reset(&folder->text);
-    return same ? PYR_OK : refuse(path.text, "has been edited", error);
+    }
+    PYR_TRY(pyr_input_read(text, path, LARGEST_FILE, error));
+    (void)snprintf(hash, HASH_DIGITS + 1, "%016" PRIx64,
+                   (uint64_t)XXH3_64bits(pyr_text_string(text), text->bytes.count));
+    return PYR_OK;
+}
+
+/* A file is unedited if any line of the manifest has its checksum, of either kind. */
+static pyr_status require_unedited(cli_folder *folder, const char *name, pyr_error *error) {
+    const cli_path path = cli_join(folder->path, name);
+    if (!cli_exists(path.text))
+        return PYR_OK;
+    for (int as_of_old = 0; as_of_old < 2; as_of_old++) {
+        char hash[HASH_DIGITS + 1];
+        const pyr_status status = hash_file(hash, &folder->text, path.text, as_of_old, error);
+        pyr_text_reset(&folder->text);
+        if (status == PYR_NO_MEMORY || status == PYR_CANCELLED)
+            return status;
+        if (status == PYR_OK && lists(&folder->old, name, hash))
+            return PYR_OK;
+    }
+    return refuse(path.text, "has been edited", error);
 }
 
 /* A manifest may only name files inside its folder. */
@@ -86,14 +109,17 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
     char *rest = NULL;
     for (char *line = strtok_r((char *)kept, "\n", &rest); line != NULL;
          line = strtok_r(NULL, "\n", &rest)) {
-        char *end = NULL;
-        const uint64_t hash = strtoull(line, &end, 16);
-        if (end != line + HASH_DIGITS || *end != ' ' || strstr(end, "..") != NULL)
+        const size_t digits = strspn(line, "0123456789abcdef");
+        if ((digits != HASH_DIGITS && digits != OLD_HASH_DIGITS) || line[digits] != ' ' ||
+            strstr(line, "..") != NULL)
             return refuse(path, "has been edited", error);
-        const entry file = {.name = end + 1, .text = NULL, .hash = hash};
-        PYR_TRY(require_unedited(folder, &file, error));
+        entry file = {.name = line + digits + 1};
+        memcpy(file.hash, line, digits);
         PYR_TRY(pyr_list_append(&folder->old, &file, 1, error));
     }
+    for (size_t i = 0; i < folder->old.count; i++)
+        PYR_TRY(
+            require_unedited(folder, ((const entry *)pyr_list_at(&folder->old, i))->name, error));
     return PYR_OK;
 }
 
@@ -102,24 +128,15 @@ pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *erro
         .path = path, .files = pyr_list_of(sizeof(entry)), .old = pyr_list_of(sizeof(entry))};
     if (path == NULL || *path == '\0' || strlen(path) >= PATH_MAX)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give the folder to write, as --out DIR");
-    const full_path manifest = path_of(folder, MANIFEST);
-    return exists(manifest.text) ? read_manifest(folder, manifest.text, error)
-                                 : require_empty(path, error);
-}
-
-/* Files are read back as decoded text, in which a tab is a blank. */
-static pyr_status hash_as_read(uint64_t *hash, const char *text, pyr_error *error) {
-    pyr_text decoded = {0};
-    const pyr_status status = pyr_input_decode(&decoded, text, strlen(text), error);
-    *hash = hash_of(pyr_text_string(&decoded));
-    pyr_text_clear(&decoded);
-    return status;
+    const cli_path manifest = cli_join(path, MANIFEST);
+    return cli_exists(manifest.text) ? read_manifest(folder, manifest.text, error)
+                                     : require_empty(path, error);
 }
 
 pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *format, ...) {
     entry file;
     PYR_TRY(pyr_text_keep(&file.text, &folder->pool, &folder->text, error));
-    PYR_TRY(hash_as_read(&file.hash, file.text, error));
+    hash_bytes(file.hash, file.text, strlen(file.text));
     va_list arguments;
     va_start(arguments, format);
     pyr_text_vprintf(&folder->text, format, arguments);
@@ -128,62 +145,138 @@ pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *form
     return pyr_list_append(&folder->files, &file, 1, error);
 }
 
-pyr_status cli_write_file(const char *path, const char *text, pyr_error *error) {
-    full_path above;
-    (void)snprintf(above.text, sizeof above.text, "%s", path);
-    for (char *slash = above.text; *slash != '\0' && (slash = strchr(slash + 1, '/')) != NULL;) {
-        *slash = '\0';
-        if (mkdir(above.text, 0777) != 0 && !exists(above.text))
-            return system_fault(above.text, error);
-        *slash = '/';
+/* ---- Writing the new one ---- */
+
+static void list_in_manifest(pyr_text *text, const pyr_list *entries) {
+    for (size_t i = 0; i < entries->count; i++) {
+        const entry *file = pyr_list_at(entries, i);
+        pyr_text_printf(text, "%s %s\n", file->hash, file->name);
     }
-    FILE *file = fopen(path, "wb");
-    const bool written = file != NULL && fputs(text, file) >= 0;
-    return file != NULL && fclose(file) == 0 && written ? PYR_OK : system_fault(path, error);
+}
+
+static pyr_status write_manifest(cli_folder *folder, const char *draft, bool with_old,
+                                 pyr_error *error) {
+    pyr_text_reset(&folder->text);
+    list_in_manifest(&folder->text, &folder->files);
+    if (with_old)
+        list_in_manifest(&folder->text, &folder->old);
+    PYR_TRY(pyr_text_check(&folder->text, error));
+    return cli_write_file(cli_join(draft, MANIFEST).text, pyr_text_string(&folder->text), error);
+}
+
+static pyr_status write_files(const cli_folder *folder, const char *draft, pyr_error *error) {
+    for (size_t i = 0; i < folder->files.count; i++) {
+        const entry *file = pyr_list_at(&folder->files, i);
+        PYR_TRY(cli_write_file(cli_join(draft, file->name).text, file->text, error));
+    }
+    return PYR_OK;
 }
 
 /* Takes the file's folders with it, as far as that leaves them empty. */
-static pyr_status remove_old(const cli_folder *folder, const entry *file, pyr_error *error) {
-    full_path path = path_of(folder, file->name);
+static pyr_status remove_file(const char *root, const char *name, pyr_error *error) {
+    cli_path path = cli_join(root, name);
     if (unlink(path.text) != 0 && errno != ENOENT)
-        return system_fault(path.text, error);
-    for (char *slash = NULL;
-         (slash = strrchr(path.text, '/')) > path.text + strlen(folder->path);) {
+        return cli_file_fault(path.text, error);
+    for (char *slash = NULL; (slash = strrchr(path.text, '/')) > path.text + strlen(root);) {
         *slash = '\0';
         (void)rmdir(path.text);
     }
     return PYR_OK;
 }
 
-static bool was_made(const cli_folder *folder, const char *name) {
-    for (size_t i = 0; i < folder->old.count; i++)
-        if (strcmp(((const entry *)pyr_list_at(&folder->old, i))->name, name) == 0)
-            return true;
-    return false;
-}
-
-/* The manifest goes first, so that a folder left half written can be written again. */
-pyr_status cli_folder_write(cli_folder *folder, pyr_error *error) {
-    const entry *files = folder->files.items;
-    for (size_t i = 0; i < folder->files.count; i++) {
-        const full_path path = path_of(folder, files[i].name);
-        if (exists(path.text) && !was_made(folder, files[i].name))
-            return refuse(path.text, "was not made by this tool", error);
-        pyr_text_printf(&folder->text, "%016" PRIx64 " %s\n", files[i].hash, files[i].name);
-    }
-    PYR_TRY(pyr_text_check(&folder->text, error));
-    for (size_t i = 0; i < folder->old.count; i++)
-        PYR_TRY(remove_old(folder, pyr_list_at(&folder->old, i), error));
-    PYR_TRY(cli_write_file(path_of(folder, MANIFEST).text, pyr_text_string(&folder->text), error));
-    for (size_t i = 0; i < folder->files.count; i++) {
-        const full_path path = path_of(folder, files[i].name);
-        const pyr_status status = cli_write_file(path.text, files[i].text, error);
-        if (status != PYR_OK) {
-            (void)unlink(path.text); /* or it would pass for an edited file */
-            return status;
-        }
+/* Those that are also in `spared` stay. */
+static pyr_status remove_old_files(const cli_folder *folder, const char *root,
+                                   const pyr_list *spared, pyr_error *error) {
+    for (size_t i = 0; i < folder->old.count; i++) {
+        const entry *file = pyr_list_at(&folder->old, i);
+        if (!lists(spared, file->name, NULL))
+            PYR_TRY(remove_file(root, file->name, error));
     }
     return PYR_OK;
+}
+
+static bool holds_working_folder(const char *real) {
+    char working[PATH_MAX];
+    const size_t length = strlen(real);
+    return getcwd(working, sizeof working) == NULL ||
+           (strncmp(working, real, length) == 0 &&
+            (working[length] == '\0' || working[length] == '/'));
+}
+
+/* `real` is the folder's path without links. *swapped stays false if that cannot be done here. */
+static pyr_status swap_in(bool *swapped, cli_folder *folder, const char *real, const char *draft,
+                          pyr_error *error) {
+    const bool is_new = !cli_exists(real);
+    if (mkdir(draft, 0777) != 0 || (!is_new && !cli_link_tree(real, draft)))
+        return PYR_OK;
+    cli_remove_tree(cli_join(draft, DRAFT).text);
+    PYR_TRY(remove_old_files(folder, draft, &(pyr_list){0}, error));
+    PYR_TRY(remove_file(draft, MANIFEST, error));
+    PYR_TRY(write_files(folder, draft, error));
+    PYR_TRY(write_manifest(folder, draft, false, error));
+    *swapped = is_new ? rename(draft, real) == 0 : cli_swap(draft, real);
+    return PYR_OK;
+}
+
+static pyr_status try_swapping(bool *swapped, cli_folder *folder, pyr_error *error) {
+    char real[PATH_MAX];
+    if (realpath(folder->path, real) == NULL) {
+        (void)snprintf(real, sizeof real, "%s", folder->path);
+        for (size_t end = strlen(real); end > 1 && real[end - 1] == '/'; end--)
+            real[end - 1] = '\0';
+        PYR_TRY(cli_make_parents(real, error));
+    } else if (holds_working_folder(real)) {
+        return PYR_OK;
+    }
+    cli_path draft;
+    (void)snprintf(draft.text, sizeof draft.text, "%s%s", real, DRAFT);
+    cli_remove_tree(draft.text); /* of a try that was killed */
+    const pyr_status status = swap_in(swapped, folder, real, draft.text, error);
+    cli_remove_tree(draft.text);
+    return status;
+}
+
+static pyr_status move_in(const cli_folder *folder, const char *draft, const char *name,
+                          pyr_error *error) {
+    const cli_path path = cli_join(folder->path, name);
+    PYR_TRY(cli_make_parents(path.text, error));
+    return rename(cli_join(draft, name).text, path.text) == 0 ? PYR_OK
+                                                              : cli_file_fault(path.text, error);
+}
+
+static pyr_status rename_in(cli_folder *folder, const char *draft, pyr_error *error) {
+    PYR_TRY(cli_make_parents(draft, error));
+    if (mkdir(draft, 0777) != 0)
+        return cli_file_fault(folder->path, error);
+    PYR_TRY(write_files(folder, draft, error));
+    PYR_TRY(write_manifest(folder, draft, true, error));
+    PYR_TRY(move_in(folder, draft, MANIFEST, error));
+    PYR_TRY(write_manifest(folder, draft, false, error));
+    for (size_t i = 0; i < folder->files.count; i++)
+        PYR_TRY(
+            move_in(folder, draft, ((const entry *)pyr_list_at(&folder->files, i))->name, error));
+    PYR_TRY(remove_old_files(folder, folder->path, &folder->files, error));
+    return move_in(folder, draft, MANIFEST, error);
+}
+
+pyr_status cli_folder_write(cli_folder *folder, pyr_error *error) {
+    for (size_t i = 0; i < folder->files.count; i++) {
+        const entry *file = pyr_list_at(&folder->files, i);
+        const cli_path path = cli_join(folder->path, file->name);
+        if (cli_exists(path.text) && !lists(&folder->old, file->name, NULL))
+            return refuse(path.text, "was not made by this tool", error);
+    }
+    if (cli_exists(folder->path) && access(folder->path, W_OK) != 0)
+        return cli_file_fault(folder->path, error);
+    bool swapped = false;
+    PYR_TRY(try_swapping(&swapped, folder, error));
+    if (swapped)
+        return PYR_OK;
+    const cli_path draft = cli_join(folder->path, DRAFT);
+    cli_remove_tree(draft.text);
+    const pyr_status status = rename_in(folder, draft.text, error);
+    cli_remove_tree(draft.text);
+    return status;
 }
 
 void cli_folder_clear(cli_folder *folder) {

@@ -1,7 +1,8 @@
 /* Writing a set of files into a folder, without ever overwriting someone else's work.
  *
  * The folder gets a manifest of its files and their checksums. Writing again replaces just those
- * files, and is refused if one has been edited or if the folder has other origins. */
+ * files, and is refused if one has been edited or if the folder has other origins. The folder is
+ * replaced whole or not at all, and files that others have added to it stay. */
 #ifndef TOOLS_COMMON_FOLDER_H
 #define TOOLS_COMMON_FOLDER_H
 
@@ -24,8 +25,5 @@ pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *form
 
 pyr_status cli_folder_write(cli_folder *folder, pyr_error *error);
 void cli_folder_clear(cli_folder *folder);
-
-/* Writes one file, and makes the folders above it. */
-pyr_status cli_write_file(const char *path, const char *text, pyr_error *error);
 
 #endif

@@ -5,14 +5,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/input.h"
 #include "base/machine.h"
 #include "base/number.h"
-#include "store/run.h"
+#include "common/progress.h"
 
 enum {
     MAX_OPTIONS = 48,
-    MAX_NAME_BYTES = 200,
+
     FIRST_CODE = 256
 };
 
@@ -55,12 +54,12 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
         {.name = "run",
          .value = "RUN",
          .help = "take the puzzle, and any rules not given, from a stored run",
-         .text = &arguments->run}};
+         .text = &arguments->options.run}};
     const cli_option database[] = {
         {.name = "db",
          .value = "FILE",
          .help = "the database (default: $PYRAMID_DB, else ./pyramid.db)",
-         .text = &arguments->database}};
+         .text = &arguments->options.database}};
     const cli_option resources[] = {
         {.name = "threads",
          .value = "N",
@@ -71,22 +70,17 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
         {.name = "memory",
          .value = "SIZE",
          .help = "such as 512M (default: three quarters of what it may use)",
-         .size = &arguments->resources.memory}};
+         .size = &arguments->options.memory}};
     const cli_option always[] = {
-        {.name = "json",
-         .value = NULL,
-         .help = "print the result as JSON",
-         .flag = &arguments->json},
-        {.name = "quiet",
-         .value = NULL,
-         .help = "print only results and errors",
-         .flag = &arguments->quiet},
-        {.name = "help", .value = NULL, .help = "print this text", .flag = &list->help},
-        {.name = "version", .value = NULL, .help = "print the version", .flag = &list->version}};
+        {.name = "json", .help = "print the result as JSON", .flag = &arguments->json},
+        {.name = "quiet", .help = "print only results and errors", .flag = &arguments->quiet},
+        {.name = "help", .help = "print this text", .flag = &list->help},
+        {.name = "version", .help = "print the version", .flag = &list->version}};
     add(list, tool->options, tool->option_count);
-    add(list, rule_options, tool->groups & CLI_RULES ? PYR_COUNT(rule_options) : 0);
-    add(list, database, tool->groups & (CLI_DATABASE | CLI_RULES) ? PYR_COUNT(database) : 0);
-    add(list, resources, tool->groups & CLI_RESOURCES ? PYR_COUNT(resources) : 0);
+    if (tool->takes_rules)
+        add(list, rule_options, PYR_COUNT(rule_options));
+    add(list, database, PYR_COUNT(database));
+    add(list, resources, PYR_COUNT(resources));
     add(list, always, PYR_COUNT(always));
 }
 
@@ -104,12 +98,16 @@ static void print_help(const cli_tool *tool, const option_list *list) {
 
 static pyr_status set(const cli_option *option, const char *value, pyr_error *error) {
     pyr_status status = PYR_OK;
+    if (option->given != NULL)
+        *option->given = true;
     if (option->flag != NULL)
         *option->flag = true;
     else if (option->text != NULL)
         *option->text = value;
     else if (option->size != NULL)
         status = pyr_parse_size(option->size, value, error);
+    else if (option->seconds != NULL)
+        status = pyr_parse_seconds(option->seconds, value, error);
     else if (option->number != NULL)
         status = pyr_parse_number(option->number, value, option->least,
                                   option->most != 0 ? option->most : UINT64_MAX, error);
@@ -124,7 +122,6 @@ static pyr_status read_options(option_list *list, int argc, char **argv, pyr_err
         table[i] = (struct option){.name = list->items[i].name,
                                    .has_arg = list->items[i].flag != NULL ? no_argument
                                                                           : required_argument,
-                                   .flag = NULL,
                                    .val = FIRST_CODE + (int)i};
     for (int code = 0; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         if (code == 'h')
@@ -145,53 +142,42 @@ static pyr_status read_options(option_list *list, int argc, char **argv, pyr_err
     return PYR_OK;
 }
 
-static pyr_status default_resources(pyr_resources *resources, uint64_t threads,
-                                    pyr_communicator *communicator, pyr_error *error) {
-    const size_t sharers = communicator != NULL ? communicator->neighbours : 1;
+static void choose_database(cli_arguments *arguments) {
+    const char *usual = getenv("PYRAMID_DB");
+    const bool has_usual = usual != NULL && *usual != '\0';
+    arguments->database_given = arguments->options.database != NULL;
+    arguments->database_named = arguments->database_given || has_usual;
+    if (!arguments->database_given)
+        arguments->options.database = has_usual ? usual : "pyramid.db";
+}
+
+static pyr_status choose_resources(pyr_options *options, const pyr_communicator *communicator,
+                                   pyr_error *error) {
+    const size_t sharers = communicator != NULL ? communicator->local_ranks : 1;
     if (communicator != NULL && communicator->size > PYR_MAX_RANKS)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d ranks; use threads within each",
                         PYR_MAX_RANKS);
-    resources->communicator = communicator;
-    resources->threads = threads != 0
-                             ? threads
-                             : PYR_MAX(1, PYR_MIN(pyr_machine_threads(),
-                                                  (size_t)sysconf(_SC_NPROCESSORS_ONLN) / sharers));
-    resources->memory = resources->memory != 0 ? resources->memory : pyr_machine_memory() / sharers;
-    const pyr_status status =
-        pyr_kernel_choose(&resources->kernel, getenv("PYRAMID_KERNEL"), error);
+    if (options->threads == 0) {
+        options->threads = pyr_machine_threads();
+        if (sharers > 1) {
+            const size_t share = PYR_MAX(1, (size_t)sysconf(_SC_NPROCESSORS_ONLN) / sharers);
+            options->threads = PYR_MIN(options->threads, share);
+        }
+    }
+    if (options->memory == 0)
+        options->memory = pyr_machine_memory() / sharers;
+    const pyr_kernel *kernel = NULL;
+    options->kernel = getenv("PYRAMID_KERNEL");
+    const pyr_status status = pyr_kernel_choose(&kernel, options->kernel, error);
     if (status != PYR_OK)
         pyr_error_wrap(error, "PYRAMID_KERNEL");
     return status;
 }
 
-static pyr_status copy_rules(cli_arguments *arguments, const pyr_rules *stored, pyr_error *error) {
-    pyr_rules *own = &arguments->rules;
-    const char **slots[] = {&own->puzzle, &own->source, &own->repaint, &own->goal,
-                            &own->metric, &own->moves,  &own->from};
-    const char *values[] = {stored->puzzle, stored->source, stored->repaint, stored->goal,
-                            stored->metric, stored->moves,  stored->from};
-    if (own->puzzle != NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
-    for (size_t i = 0; i < PYR_COUNT(slots); i++)
-        if (*slots[i] == NULL && values[i] != NULL)
-            PYR_TRY(pyr_pool_copy(slots[i], &arguments->pool, values[i], error));
+pyr_status cli_open(pyr_handle **handle, const cli_arguments *arguments, pyr_error *error) {
+    PYR_TRY(pyr_open(handle, &arguments->rules, &arguments->options, error));
+    (*handle)->resources.communicator = arguments->communicator;
     return PYR_OK;
-}
-
-static pyr_status take_stored_rules(cli_arguments *arguments, pyr_error *error) {
-    pyr_store *store = NULL;
-    pyr_run run;
-    PYR_TRY(pyr_store_require(&store, arguments->database, PYR_READ, error));
-    pyr_status status = pyr_run_named(&run, store, arguments->run, error);
-    if (status == PYR_OK)
-        status = copy_rules(arguments, &run.rules, error);
-    pyr_run_clear(&run);
-    pyr_store_close(store);
-    return status;
-}
-
-void cli_arguments_clear(cli_arguments *arguments) {
-    pyr_pool_clear(&arguments->pool);
 }
 
 pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
@@ -208,40 +194,17 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_tool *tool, int argc, c
         print_help(tool, &list);
     else if (list.version)
         printf("%s %s\n", tool->name, PYR_VERSION);
-    const char *usual = getenv("PYRAMID_DB");
-    arguments->database_given = arguments->database != NULL;
-    arguments->database_named = arguments->database_given || (usual != NULL && *usual != '\0');
-    if (!arguments->database_given)
-        arguments->database = arguments->database_named ? usual : "pyramid.db";
-    if (*arguments->database == '\0')
-        return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
-    if (arguments->run != NULL && !arguments->answered)
-        PYR_TRY(take_stored_rules(arguments, error));
-    return tool->groups & CLI_RESOURCES
-               ? default_resources(&arguments->resources, threads, tool->communicator, error)
-               : PYR_OK;
+    choose_database(arguments);
+    arguments->communicator = tool->communicator;
+    arguments->options.threads = threads;
+    arguments->options.hooks = cli_start_watching(arguments->quiet);
+    return choose_resources(&arguments->options, tool->communicator, error);
 }
 
 pyr_status cli_expect_operands(const cli_arguments *arguments, size_t most, pyr_error *error) {
     if (arguments->operand_count > most)
         return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
                         arguments->operands[most]);
-    return PYR_OK;
-}
-
-pyr_status cli_check_name(const char *name, pyr_error *error) {
-    pyr_text decoded = {0};
-    const size_t length = strlen(name);
-    bool plain = length > 0 && length <= MAX_NAME_BYTES &&
-                 pyr_input_decode(&decoded, name, length, error) == PYR_OK &&
-                 strcmp(name, pyr_text_string(&decoded)) == 0;
-    pyr_text_clear(&decoded);
-    for (size_t i = 0; i < length; i++)
-        plain = plain && (unsigned char)name[i] >= ' ';
-    if (!plain)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "a name is 1 to %d bytes of visible UTF-8 and plain blanks",
-                        MAX_NAME_BYTES);
     return PYR_OK;
 }
 
@@ -253,8 +216,12 @@ void cli_write_command(pyr_text *text, const char *name, int argc, char **argv) 
         const char *quote =
             argv[i][0] == '\0' || argv[i][strspn(argv[i], plain)] != '\0' ? "'" : "";
         pyr_text_printf(text, " %s", quote);
-        for (const char *at = argv[i]; *at != '\0'; at++)
-            pyr_text_add(text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+        for (const char *at = argv[i]; *at != '\0'; at++) {
+            if (*at == '\'')
+                pyr_text_put(text, "'\\''");
+            else
+                pyr_text_add(text, at, 1);
+        }
         pyr_text_put(text, quote);
     }
 }

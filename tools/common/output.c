@@ -1,74 +1,91 @@
 #include "common/output.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+static const int EXIT_CODES[] = {
+    [PYR_OK] = 0,           [PYR_UNSOLVABLE] = 1, [PYR_BAD_INPUT] = 2, [PYR_LIMIT] = 3,
+    [PYR_NO_MEMORY] = 3,    [PYR_CANCELLED] = 3,  [PYR_GAVE_UP] = 3,   [PYR_TOO_DEEP] = 3,
+    [PYR_BUSY] = 3,         [PYR_IO] = 4,         [PYR_DAMAGED] = 4,   [PYR_LOCKED] = 4,
+    [PYR_INCOMPATIBLE] = 4, [PYR_INTERNAL] = 4};
+
 static pyr_status write_fault(pyr_error *error) {
+    if (errno == EINTR)
+        return PYR_FAIL(error, PYR_CANCELLED, "stopped on request; the output is cut short");
     return PYR_FAIL(error, PYR_IO, "cannot write the output: %s", strerror(errno));
+}
+
+static pyr_status put(const char *string, pyr_error *error) {
+    cli_wipe_progress();
+    return fputs(string, stdout) >= 0 ? PYR_OK : write_fault(error);
 }
 
 pyr_status cli_emit(pyr_text *text, pyr_error *error) {
     PYR_TRY(pyr_text_check(text, error));
-    const size_t count = text->bytes.count;
-    const bool written = fwrite(pyr_text_string(text), 1, count, stdout) == count;
+    const pyr_status status = put(pyr_text_string(text), error);
     pyr_text_reset(text);
-    return written ? PYR_OK : write_fault(error);
+    return status;
 }
 
-void cli_note(bool quiet, const char *format, ...) {
-    if (quiet)
-        return;
-    (void)fflush(stdout); /* keeps the two streams in order; cli_finish reports a failure */
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    (void)fputc('\n', stderr);
+pyr_status cli_flush(pyr_error *error) {
+    return fflush(stdout) == 0 ? PYR_OK : write_fault(error);
 }
 
-void cli_json_key(pyr_text *text, const char *key) {
-    const size_t count = text->bytes.count;
-    pyr_text_put(text, count > 0 && pyr_text_string(text)[count - 1] == '{' ? "" : ", ");
-    pyr_text_json(text, key);
-    pyr_text_put(text, ": ");
+json_t *cli_json_points(const pyr_point *points, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++)
+        pyr_json_append(&array, json_integer(points[i] + 1));
+    return array;
 }
 
-void cli_json_string(pyr_text *text, const char *key, const char *value) {
-    cli_json_key(text, key);
-    pyr_text_json(text, value);
+/* Leaves out the last `cut` characters of the JSON. */
+static pyr_status put_json(const char *before, json_t *value, size_t cut, pyr_error *error) {
+    pyr_text text = {0};
+    pyr_text_put(&text, before);
+    pyr_json_write(&text, value);
+    if (!text.failed)
+        ((char *)text.bytes.items)[text.bytes.count - cut] = '\0';
+    const pyr_status status = cli_emit(&text, error);
+    pyr_text_clear(&text);
+    return status;
 }
 
-void cli_json_bool(pyr_text *text, const char *key, bool value) {
-    cli_json_key(text, key);
-    pyr_text_put(text, value ? "true" : "false");
+pyr_status cli_emit_json(json_t *value, pyr_error *error) {
+    PYR_TRY(put_json("", value, 0, error));
+    return put("\n", error);
 }
 
-void cli_json_number(pyr_text *text, const char *key, uint64_t value) {
-    cli_json_key(text, key);
-    pyr_text_printf(text, "%" PRIu64, value);
+pyr_status cli_emit_item(size_t *count, json_t *item, pyr_error *error) {
+    return put_json((*count)++ == 0 ? "[" : ",\n ", item, 0, error);
 }
 
-void cli_json_count(pyr_text *text, const char *key, mpz_srcptr value) {
-    cli_json_key(text, key);
-    pyr_text_put(text, value != NULL ? "\"" : "null");
-    if (value != NULL) {
-        pyr_text_integer(text, value);
-        pyr_text_put(text, "\"");
-    }
+pyr_status cli_end_items(size_t count, pyr_error *error) {
+    return put(count == 0 ? "[]\n" : "]\n", error);
+}
+
+pyr_status cli_begin_strings(json_t *object, const char *key, pyr_error *error) {
+    pyr_json_set(&object, key, json_array());
+    return put_json("", object, strlen("]}"), error);
+}
+
+pyr_status cli_emit_string(size_t *count, const char *string, pyr_error *error) {
+    return put_json((*count)++ == 0 ? "" : ", ", pyr_json_string(string), 0, error);
+}
+
+pyr_status cli_end_strings(pyr_error *error) {
+    return put("]}\n", error);
 }
 
 int cli_finish(const char *tool, pyr_status status, const pyr_error *error) {
-    static const int codes[] = {
-        [PYR_OK] = 0,        [PYR_UNSOLVABLE] = 1, [PYR_BAD_INPUT] = 2, [PYR_LIMIT] = 3,
-        [PYR_NO_MEMORY] = 3, [PYR_CANCELLED] = 3,  [PYR_IO] = 4,        [PYR_DAMAGED] = 4};
     pyr_error late;
+    cli_wipe_progress();
+    if (status == PYR_CANCELLED && ferror(stdout))
+        clearerr(stdout); /* the request to stop interrupted a write, and has been reported */
     if ((fflush(stdout) != 0 || ferror(stdout)) && status != PYR_IO) {
         status = write_fault(&late);
         error = &late;
     }
     cli_note(status == PYR_OK, "%s: %s", tool, error->message);
-    return codes[status];
+    return EXIT_CODES[status];
 }

@@ -1,30 +1,27 @@
-/* Showing progress, and noticing Ctrl-C. */
+/* Standard error, and requests to stop. Both belong to the whole process, so their state is here
+ * and is not passed around. */
 #ifndef TOOLS_COMMON_PROGRESS_H
 #define TOOLS_COMMON_PROGRESS_H
 
 #include "base/hooks.h"
-#include "store/store.h"
 
-typedef struct cli_progress {
-    const char *step_name; /* what the depth of a report is the depth of */
-    bool quiet;
-    bool terminal;
-    bool drawn; /* a bar is on the screen */
-    double step_began;
-    double last_drawn;
-    double last_yield;
-    pyr_store *store;
-    double deadline; /* on pyr_machine_seconds; 0 for none */
-} cli_progress;
+/* From now on SIGINT, SIGTERM and SIGHUP ask the work to stop, and a second one ends the process.
+ * The hooks show progress and notices unless `quiet`: a bar on a terminal, and otherwise a line now
+ * and then. */
+pyr_hooks cli_start_watching(bool quiet);
 
-/* The watch draws a bar on a terminal, and asks to stop after SIGINT, SIGTERM or SIGHUP. A second
- * signal ends the process at once. */
-pyr_hooks cli_progress_start(cli_progress *progress, const char *step_name, bool quiet);
+/* The work is also asked to stop after this long. */
+void cli_set_time_limit(double seconds);
 
-/* From now on the watch also lets writers into the store, since a search can last for hours. */
-void cli_progress_share(cli_progress *progress, pyr_store *store);
+/* If that is why the work stopped, makes the message say so. */
+void cli_name_the_stop(pyr_status status, pyr_error *error);
 
-/* Wipes the bar, and returns the seconds since the last call or the start. */
-double cli_progress_next(cli_progress *progress);
+bool cli_was_signalled(void);
+
+/* Takes the bar off the screen, before something else is written there. */
+void cli_wipe_progress(void);
+
+/* A line on standard error, unless `quiet`. */
+void cli_note(bool quiet, const char *format, ...) PYR_PRINTF(2, 3);
 
 #endif

@@ -2,26 +2,16 @@
 #ifndef TOOLS_COMMON_QUICK_H
 #define TOOLS_COMMON_QUICK_H
 
-#include "solve/solver.h"
+#include "api/handle.h"
 
-/* A zeroed one is closed. */
-typedef struct cli_quick {
-    const pyr_problem *problem;
-    pyr_solver *solver;
-    size_t reach;  /* the most moves that it will try; SIZE_MAX if the puzzle is small */
-    bool found;    /* of the last position, as are the next two */
-    size_t length; /* or a lower bound on it, if none was found */
-    pyr_list path;
-    pyr_text text; /* the path, written */
-} cli_quick;
+typedef struct cli_shortest {
+    bool found;
+    size_t length;     /* or a lower bound on it, if none was found */
+    const char *moves; /* NULL if none was found; lasts until the next call on the handle */
+} cli_shortest;
 
-/* Searches as deep as there are at most `paths` paths. `stored` may be NULL. */
-pyr_status cli_quick_open(cli_quick *quick, const pyr_problem *problem, const pyr_table *stored,
-                          double paths, const pyr_resources *resources, pyr_error *error);
-
-/* Tries no more than `most` moves, nor than its reach. */
-pyr_status cli_quick_solve(cli_quick *quick, const pyr_colour *position, size_t most,
-                           pyr_error *error);
-void cli_quick_close(cli_quick *quick);
+/* It is no failure if there is no solution within `max_depth`, or no memory to find one. */
+pyr_status cli_seek_shortest(cli_shortest *shortest, pyr_handle *handle, const pyr_colour *position,
+                             size_t max_depth, pyr_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "db/export.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/output.h"
@@ -9,40 +11,55 @@ typedef struct exporter {
     size_t rows;
 } exporter;
 
+/* A spreadsheet would run text that begins so as a formula, even in quotes. */
+static bool looks_like_formula(const char *text) {
+    return text[0] != '\0' && strchr("=+-@\t\r", text[0]) != NULL;
+}
+
 /* An empty string is quoted, which tells it from an unknown value. */
-static void write_field(pyr_text *text, const char *field) {
-    const bool quoted = field[0] == '\0' || strpbrk(field, ",\"\r\n") != NULL;
-    pyr_text_put(text, quoted ? "\"" : "");
-    for (const char *at = field; *at != '\0'; at++)
-        pyr_text_add(text, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
-    pyr_text_put(text, quoted ? "\"" : "");
+static void write_field(pyr_text *text, const char *field, bool is_text) {
+    const char *quote = field[0] == '\0' || strpbrk(field, ",\"\r\n") != NULL ? "\"" : "";
+    pyr_text_put(text, quote);
+    if (is_text && looks_like_formula(field))
+        pyr_text_put(text, "'");
+    for (const char *at = field; *at != '\0'; at++) {
+        if (*at == '"')
+            pyr_text_put(text, "\"");
+        pyr_text_add(text, at, 1);
+    }
+    pyr_text_put(text, quote);
 }
 
 static pyr_status write_csv(void *context, const pyr_row *row, pyr_error *error) {
     exporter *self = context;
     for (size_t i = 0; i < row->count; i++) {
-        const char *field = self->rows == 0 ? row->cells[i].column : row->cells[i].text;
-        if (field != NULL)
-            write_field(&self->out, field);
+        const pyr_field *cell = &row->cells[i];
+        if (self->rows == 0)
+            write_field(&self->out, cell->column, true);
+        else if (cell->text != NULL)
+            write_field(&self->out, cell->text, cell->type == PYR_TEXT_FIELD);
         pyr_text_put(&self->out, i + 1 < row->count ? "," : "\n");
     }
     self->rows++;
     return cli_emit(&self->out, error);
 }
 
+/* The counts of classes in a layer have no exact twin, yet could pass 2^53. */
+static json_t *json_of(const pyr_field *cell) {
+    if (cell->type == PYR_TEXT_FIELD || strstr(cell->column, "classes") != NULL)
+        return pyr_json_string(cell->text);
+    if (cell->type == PYR_INTEGER_FIELD)
+        return json_integer(strtoll(cell->text, NULL, 10));
+    const double real = strtod(cell->text, NULL);
+    return isfinite(real) ? json_real(real) : json_null();
+}
+
 static pyr_status write_json(void *context, const pyr_row *row, pyr_error *error) {
     exporter *self = context;
-    pyr_text_put(&self->out, self->rows++ == 0 ? "[{" : ",\n {");
-    for (const pyr_field *cell = row->cells; cell < row->cells + row->count; cell++) {
-        cli_json_key(&self->out, cell->column);
-        /* The counts of classes in a layer have no exact twin, yet could pass 2^53. */
-        if (cell->numeric && strstr(cell->column, "classes") == NULL)
-            pyr_text_put(&self->out, cell->text);
-        else
-            pyr_text_json(&self->out, cell->text);
-    }
-    pyr_text_put(&self->out, "}");
-    return cli_emit(&self->out, error);
+    json_t *object = json_object();
+    for (size_t i = 0; i < row->count; i++)
+        pyr_json_set(&object, row->cells[i].column, json_of(&row->cells[i]));
+    return cli_emit_item(&self->rows, object, error);
 }
 
 pyr_status export_view(pyr_store *store, const char *view, const char *run, bool json,
@@ -50,11 +67,7 @@ pyr_status export_view(pyr_store *store, const char *view, const char *run, bool
     exporter self = {0};
     const pyr_row_visitor visitor = {
         .head = json ? NULL : write_csv, .visit = json ? write_json : write_csv, .context = &self};
-    pyr_status status = pyr_view_visit(store, view, run, &visitor, error);
-    if (status == PYR_OK && json) {
-        pyr_text_put(&self.out, self.rows == 0 ? "[]\n" : "]\n");
-        status = cli_emit(&self.out, error);
-    }
+    const pyr_status status = pyr_view_visit(store, view, run, &visitor, error);
     pyr_text_clear(&self.out);
-    return status;
+    return status == PYR_OK && json ? cli_end_items(self.rows, error) : status;
 }

@@ -6,7 +6,7 @@
 #include "common/output.h"
 #include "db/estimate.h"
 #include "db/export.h"
-#include "db/merge.h"
+#include "store/merge.h"
 #include "store/remove.h"
 #include "store/run.h"
 #include "store/verify.h"
@@ -15,11 +15,11 @@ typedef struct program {
     cli_arguments arguments;
     const char *format;
     const char *run;
-    estimate_request sampling;
+    pyr_sampling sampling;
     bool all;
     char **operands; /* after the command */
     size_t operand_count;
-    pyr_store *store;
+    pyr_handle *handle;
     size_t visited;
     size_t faults;
     pyr_text out;
@@ -59,93 +59,109 @@ static pyr_status list_run(void *context, const pyr_row *row, pyr_error *error) 
 
 static pyr_status list(program *self, pyr_error *error) {
     if (self->arguments.json)
-        return export_view(self->store, "runs", self->run, true, error);
-    PYR_TRY(pyr_view_visit(self->store, "runs", self->run,
-                           &(pyr_row_visitor){.head = NULL, .visit = list_run, .context = self},
-                           error));
+        return export_view(self->handle->store, "runs", self->run, true, error);
+    PYR_TRY(pyr_view_visit(self->handle->store, "runs", self->run,
+                           &(pyr_row_visitor){.visit = list_run, .context = self}, error));
     cli_note(self->arguments.quiet || self->visited > 0, "%s holds no runs",
-             self->arguments.database);
+             self->handle->database);
     return PYR_OK;
+}
+
+static pyr_status print_verdict(program *self, const char *name, const pyr_verified *checked,
+                                const char *fault, pyr_error *error) {
+    if (self->arguments.json) {
+        json_t *object = json_object();
+        pyr_json_set(&object, "run", pyr_json_string(name));
+        pyr_json_set(&object, "ok", json_boolean(fault == NULL));
+        pyr_json_set(&object, "fault", pyr_json_string(fault));
+        pyr_json_set(&object, "states_checked", pyr_json_number(checked->states));
+        pyr_json_set(&object, "layers_recounted", pyr_json_number(checked->recounted));
+        return cli_emit_item(&self->visited, object, error);
+    }
+    if (fault != NULL)
+        pyr_text_printf(&self->out, "%s: damaged\n", name);
+    else
+        pyr_text_printf(&self->out,
+                        "%s: ok (%zu layers, %s of table, %zu positions, %zu solutions, %" PRIu64
+                        " states)\n",
+                        name, checked->layers, pyr_size_label((double)checked->table_bytes).text,
+                        checked->instances, checked->solutions, checked->states);
+    return cli_emit(&self->out, error);
 }
 
 static pyr_status verify_named(program *self, const char *name, pyr_error *error) {
     pyr_verified checked;
     const pyr_status status =
-        pyr_verify_run(&checked, self->store, name,
+        pyr_verify_run(&checked, self->handle->store, name,
                        &(pyr_verify_options){.all = self->all,
                                              .samples = self->sampling.samples,
                                              .seed = self->sampling.seed,
-                                             .resources = self->arguments.resources},
+                                             .resources = self->handle->resources},
                        error);
     if (status != PYR_OK && status != PYR_DAMAGED)
         return status;
-    self->faults += status != PYR_OK;
-    cli_note(status == PYR_OK, "%s: run %s: %s", NAME, name, error->message);
-    if (self->arguments.json) {
-        pyr_text_put(&self->out, self->visited++ == 0 ? "[{" : ",\n {");
-        cli_json_string(&self->out, "run", name);
-        cli_json_bool(&self->out, "ok", status == PYR_OK);
-        cli_json_string(&self->out, "fault", status == PYR_OK ? NULL : error->message);
-        pyr_text_put(&self->out, "}");
-    } else if (status == PYR_OK) {
-        pyr_text_printf(&self->out,
-                        "%s: ok (%zu layers, %s of table, %zu positions, %zu solutions, %" PRIu64
-                        " states)\n",
-                        name, checked.layers, pyr_size_label((double)checked.table_bytes).text,
-                        checked.instances, checked.solutions, checked.states);
-    } else {
-        pyr_text_printf(&self->out, "%s: damaged\n", name);
+    if (status != PYR_OK) {
+        const pyr_error fault = *error;
+        self->faults++;
+        cli_note(false, "%s: run %s: %s", NAME, name, fault.message);
+        return print_verdict(self, name, &checked, fault.message, error);
     }
-    return cli_emit(&self->out, error);
+    PYR_TRY(print_verdict(self, name, &checked, NULL, error));
+    if (checked.recounted > 0 && checked.recounted < checked.layers)
+        cli_note(self->arguments.quiet,
+                 "%s has no table, so only the first %zu of its %zu layers were counted again",
+                 name, checked.recounted, checked.layers);
+    return PYR_OK;
 }
 
-static pyr_status verify_row(void *context, const pyr_row *row, pyr_error *error) {
-    return *pyr_row_text(row, "alias_of") != '\0'
-               ? PYR_OK
-               : verify_named(context, pyr_row_text(row, "run"), error);
+static pyr_status verify_all(program *self, pyr_error *error) {
+    pyr_list names;
+    pyr_pool pool = {0};
+    pyr_status status = pyr_run_names(&names, &pool, self->handle->store, false, error);
+    for (size_t i = 0; i < names.count && status == PYR_OK; i++)
+        status = verify_named(self, *(const char **)pyr_list_at(&names, i), error);
+    pyr_list_clear(&names);
+    pyr_pool_clear(&pool);
+    return status;
 }
 
 static pyr_status verify(program *self, pyr_error *error) {
     for (size_t i = 0; i < self->operand_count; i++)
         PYR_TRY(verify_named(self, self->operands[i], error));
     if (self->operand_count == 0)
-        PYR_TRY(pyr_view_visit(
-            self->store, "runs", self->run,
-            &(pyr_row_visitor){.head = NULL, .visit = verify_row, .context = self}, error));
+        PYR_TRY(self->run != NULL ? verify_named(self, self->run, error) : verify_all(self, error));
     if (self->arguments.json)
-        pyr_text_put(&self->out, self->visited == 0 ? "[]\n" : "]\n");
-    PYR_TRY(cli_emit(&self->out, error));
+        PYR_TRY(cli_end_items(self->visited, error));
     if (self->faults > 0)
-        return PYR_FAIL(error, PYR_DAMAGED, "%s has %zu damaged run%s", self->arguments.database,
+        return PYR_FAIL(error, PYR_DAMAGED, "%s has %zu damaged run%s", self->handle->database,
                         self->faults, self->faults == 1 ? "" : "s");
-    return self->operand_count == 0 && self->run == NULL ? pyr_verify_file(self->store, error)
-                                                         : PYR_OK;
+    return self->operand_count == 0 && self->run == NULL
+               ? pyr_verify_file(self->handle->store, error)
+               : PYR_OK;
 }
 
 static pyr_status remove_runs(program *self, pyr_error *error) {
     if (self->operand_count == 0 || self->run != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "name the runs to remove, as in: pyramid-db remove RUN");
-    for (size_t i = 0; i < self->operand_count; i++) {
-        int64_t id = 0;
-        PYR_TRY(pyr_run_require(&id, self->store, self->operands[i], error));
-    }
-    for (size_t i = 0; i < self->operand_count; i++) {
-        bool whole = false;
-        PYR_TRY(pyr_store_remove(&whole, self->store, self->operands[i], error));
-        cli_note(self->arguments.quiet, "removed %s%s", self->operands[i],
-                 whole ? "" : "; the run stays, under another name");
-    }
-    return PYR_OK;
+    return pyr_store_remove(self->handle->store, self->operands, self->operand_count, error);
+}
+
+static pyr_status merge(program *self, pyr_error *error) {
+    if (self->operand_count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "name the files, as in: pyramid-db merge --db all.db a.db b.db");
+    return pyr_merge(self->handle->database, self->operands, self->operand_count,
+                     &self->handle->resources, error);
 }
 
 static pyr_status export(program *self, pyr_error *error) {
-    const char *format = self->format != NULL   ? self->format
-                         : self->arguments.json ? "json"
-                                                : "csv";
+    const char *format = self->format;
+    if (format == NULL)
+        format = self->arguments.json ? "json" : "csv";
     if (strcmp(format, "csv") != 0 && strcmp(format, "json") != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the format is csv or json, not '%.60s'", format);
-    return export_view(self->store,
+    return export_view(self->handle->store,
                        self->operand_count > 0 ? self->operands[0] : "depth_distribution",
                        self->run, strcmp(format, "json") == 0, error);
 }
@@ -153,25 +169,29 @@ static pyr_status export(program *self, pyr_error *error) {
 static pyr_status estimate(program *self, pyr_error *error) {
     if (self->operand_count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in: pyramid-db estimate RUN");
-    return estimate_run(self->store, self->operands[0], &self->sampling, &self->arguments, error);
+    return estimate_run(self->handle, self->operands[0], &self->sampling, self->arguments.json,
+                        error);
 }
 
 static const struct command {
     const char *name;
     pyr_status (*act)(program *self, pyr_error *error);
-    pyr_access access;
     size_t most_operands; /* the command is one */
-} COMMANDS[] = {{"list", list, PYR_READ, 1},
-                {"verify", verify, PYR_READ, SIZE_MAX},
-                {"remove", remove_runs, PYR_WRITE, SIZE_MAX},
-                {"estimate", estimate, PYR_READ, 2},
-                {"export", export, PYR_READ, 2}};
+    bool may_create;      /* the database */
+} COMMANDS[] = {{.name = "list", .act = list, .most_operands = 1},
+                {.name = "verify", .act = verify, .most_operands = SIZE_MAX},
+                {.name = "merge", .act = merge, .most_operands = SIZE_MAX, .may_create = true},
+                {.name = "remove", .act = remove_runs, .most_operands = SIZE_MAX},
+                {.name = "estimate", .act = estimate, .most_operands = 2},
+                {.name = "export", .act = export, .most_operands = 2}};
 
 static pyr_status perform(program *self, const struct command *command, pyr_error *error) {
     self->operands = self->arguments.operands + 1;
     self->operand_count = self->arguments.operand_count - 1;
     PYR_TRY(cli_expect_operands(&self->arguments, command->most_operands, error));
-    PYR_TRY(pyr_store_require(&self->store, self->arguments.database, command->access, error));
+    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
+    if (!command->may_create)
+        PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
     return command->act(self, error);
 }
 
@@ -186,7 +206,6 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
          .help = "list, verify or export this run only",
          .text = &self->run},
         {.name = "all",
-         .value = NULL,
          .help = "verify every state of each table, and not a sample",
          .flag = &self->all},
         {.name = "samples",
@@ -206,15 +225,12 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
-                           .groups = CLI_DATABASE | CLI_RESOURCES,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
-    if (self->arguments.operand_count > 0 && strcmp(self->arguments.operands[0], "merge") == 0)
-        return merge_files(self->arguments.operands + 1, self->arguments.operand_count - 1,
-                           &self->arguments, error);
+
     for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(COMMANDS); i++)
         if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
             return perform(self, &COMMANDS[i], error);
@@ -226,7 +242,7 @@ int main(int argc, char **argv) {
     program self = {.sampling = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    pyr_store_close(self.store);
+    pyr_close(self.handle);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

@@ -2,200 +2,141 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
 #include "common/output.h"
+#include "enumerate/advice.h"
 #include "puzzle/builtin/repaint.h"
 
-enum {
-    DEPTHS_OFFERED = 3,
-    DEEPEST_OFFER = 1000
-};
-
-static void show_line(pyr_text *text, bool json, const char *key, const char *value) {
-    if (json)
-        cli_json_string(text, key, value);
-    else if (value != NULL)
-        pyr_text_printf(text, "%-10s %s\n", key, value);
+static void write_line(pyr_text *text, const char *label, const char *value) {
+    if (value != NULL)
+        pyr_text_printf(text, "%-10s %s\n", label, value);
 }
 
-static const char *repaint_label(const pyr_description *description) {
-    return description->repaint_name != NULL ? description->repaint_name
-                                             : description->repaint_cycles;
-}
-
-void show_counts(pyr_text *text, const run_summary *run, bool json) {
-    const pyr_rules *rules = &run->description->rules;
-    const pyr_counts *counts = &run->analysis->orbit.counts;
-    const char *forward = json ? "forward" : "forward: depth is the distance from the start";
-    const char *backward = json ? "backward" : "backward: depth is the distance to a goal";
-    show_line(text, json, "run", run->name);
-    show_line(text, json, "puzzle", rules->puzzle);
-    show_line(text, json, "repaint", json ? rules->repaint : repaint_label(run->description));
-    show_line(text, json, "moves", rules->moves);
-    show_line(text, json, "metric", rules->metric);
-    show_line(text, json, "goal", json || rules->from == NULL ? rules->goal : NULL);
-    show_line(text, json, "start", rules->from);
-    show_line(text, json, "direction", rules->from != NULL ? forward : backward);
-    for (size_t i = 0; i < PYR_COUNT_KINDS; i++) {
-        if (json) {
-            cli_json_count(text, pyr_count_name(i),
-                           run->analysis->counted ? pyr_count_of(counts, i) : NULL);
-        } else if (run->analysis->counted) {
-            pyr_text_printf(text, "%-10s ", pyr_count_name(i));
-            pyr_text_integer(text, pyr_count_of(counts, i));
-            pyr_text_put(text, "\n");
-        }
+void write_counts(pyr_text *text, const pyr_handle *handle, const char *name) {
+    const pyr_rules *rules = &handle->description.rules;
+    write_line(text, "run", name);
+    write_line(text, "puzzle", rules->puzzle);
+    write_line(text, "repaint", pyr_repaint_label(&handle->description));
+    write_line(text, "moves", rules->moves);
+    write_line(text, "metric", rules->metric);
+    if (rules->from != NULL) {
+        write_line(text, "start", rules->from);
+        write_line(text, "direction", "forward: depth is the distance from the start");
+    } else {
+        write_line(text, "goal", rules->goal);
+        write_line(text, "direction", "backward: depth is the distance to a goal");
     }
-    if (!json && !run->analysis->counted)
-        show_line(text, false, "counts", "unknown: the group is too large to analyse");
-}
-
-static void show_cost(pyr_text *text, const pyr_cost *cost) {
-    pyr_text_printf(text, "%s of memory", pyr_size_label(cost->memory).text);
-    if (cost->table > 0)
-        pyr_text_printf(text, ", %s for the table", pyr_size_label(cost->table).text);
-    if (cost->scratch > 0)
-        pyr_text_printf(text, ", %s of scratch files", pyr_size_label(cost->scratch).text);
-}
-
-void show_plan(pyr_text *text, const run_summary *run, const pyr_plan *plan, bool json) {
-    const pyr_resources *resources = &run->job->resources;
-    if (json) {
-        cli_json_string(text, "engine", pyr_method_name(plan->method));
-        cli_json_string(text, "kernel", resources->kernel->name);
-        cli_json_number(text, "threads", resources->threads);
-        cli_json_number(text, "memory_bytes", (uint64_t)plan->cost.memory);
-        cli_json_number(text, "table_bytes", (uint64_t)plan->cost.table);
-        cli_json_number(text, "scratch_bytes", (uint64_t)plan->cost.scratch);
+    if (!handle->analysis.counted) {
+        write_line(text, "counts", "unknown: the group is too large to analyse");
         return;
     }
+    for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++) {
+        pyr_text_printf(text, "%-10s ", pyr_count_name(kind));
+        pyr_text_integer(text, pyr_count_of(&handle->analysis.orbit.counts, kind));
+        pyr_text_put(text, "\n");
+    }
+}
+
+void add_counts(json_t **object, const pyr_handle *handle, const char *name) {
+    const pyr_rules *rules = &handle->description.rules;
+    const pyr_orbit *orbit = pyr_analysis_orbit(&handle->analysis);
+    pyr_json_set(object, "run", pyr_json_string(name));
+    pyr_json_set(object, "puzzle", pyr_json_string(rules->puzzle));
+    pyr_json_set(object, "repaint", pyr_json_string(rules->repaint));
+    pyr_json_set(object, "moves", pyr_json_string(rules->moves));
+    pyr_json_set(object, "metric", pyr_json_string(rules->metric));
+    pyr_json_set(object, "goal", pyr_json_string(rules->goal));
+    pyr_json_set(object, "start", pyr_json_string(rules->from));
+    pyr_json_set(object, "direction", json_string(rules->from != NULL ? "forward" : "backward"));
+    for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++)
+        pyr_json_set(object, pyr_count_name(kind),
+                     pyr_json_digits(orbit != NULL ? pyr_count_of(&orbit->counts, kind) : NULL));
+}
+
+void write_plan(pyr_text *text, const pyr_plan *plan) {
+    const pyr_resources *resources = &plan->resources;
     pyr_text_printf(text, "%-10s %s, %s kernel, %zu thread%s\n%-10s at most ", "engine",
-                    pyr_method_name(plan->method), resources->kernel->name, resources->threads,
+                    plan->engine->name, resources->kernel->name, resources->threads,
                     resources->threads == 1 ? "" : "s", "needs");
-    show_cost(text, &plan->cost);
+    pyr_cost_write(text, &plan->cost);
     pyr_text_put(text, "\n");
 }
 
-static void show_layer(pyr_text *text, const run_summary *run, size_t depth, uint64_t classes,
-                       bool json) {
-    mpz_t size;
-    mpz_t states;
-    mpz_init_set_ui(size, classes);
-    mpz_init(states);
-    pyr_class_size(states, &run->analysis->problem->action);
-    mpz_mul(states, states, size);
-    if (json) {
-        pyr_text_put(text, depth > 0 ? ", {" : "{");
-        cli_json_number(text, "depth", depth);
-        cli_json_count(text, "classes", size);
-        cli_json_count(text, "states", states);
-    } else {
-        const int width = gmp_snprintf(NULL, 0, "%Zd", states);
-        pyr_text_printf(text, "%5zu %15" PRIu64 " %*s", depth, classes, PYR_MAX(0, 17 - width), "");
-        pyr_text_integer(text, states);
-    }
-    pyr_text_put(text, json ? "}" : "\n");
-    mpz_clears(size, states, NULL);
+void add_plan(json_t **object, const pyr_plan *plan) {
+    pyr_json_set(object, "engine", json_string(plan->engine->name));
+    pyr_json_set(object, "kernel", json_string(plan->resources.kernel->name));
+    pyr_json_set(object, "threads", pyr_json_number(plan->resources.threads));
+    pyr_json_set(object, "memory_bytes", pyr_json_number((uint64_t)plan->cost.memory));
+    pyr_json_set(object, "table_bytes", pyr_json_number((uint64_t)plan->cost.table));
+    pyr_json_set(object, "scratch_bytes", pyr_json_number((uint64_t)plan->cost.scratch));
 }
 
-void show_layers(pyr_text *text, const run_summary *run, const pyr_run *stored, bool json) {
-    const size_t last = PYR_MIN(stored->depth, run->job->max_depth);
-    const bool complete = stored->complete && last == stored->depth;
+static void count_states(mpz_t states, const pyr_handle *handle, size_t depth) {
+    pyr_class_size(states, &handle->problem->action);
+    mpz_mul_ui(states, states, handle->run.layers[depth]);
+}
+
+void write_layers(pyr_text *text, const pyr_handle *handle, size_t max_depth) {
+    const pyr_run *run = &handle->run;
+    const size_t last = PYR_MIN(run->depth, max_depth);
     uint64_t sum = 0;
-    if (json) {
-        cli_json_number(text, "depth_searched", last);
-        cli_json_bool(text, "complete", complete);
-        cli_json_key(text, "diameter");
-        if (complete)
-            pyr_text_printf(text, "%zu", last);
-        else
-            pyr_text_put(text, "null");
-        cli_json_bool(text, "has_table", stored->has_table);
-        cli_json_key(text, "layers");
-        pyr_text_put(text, "[");
-    } else {
-        pyr_text_printf(text, "\n%5s %15s %17s\n", "depth", "classes", "states");
-    }
+    mpz_t states;
+    mpz_init(states);
+    pyr_text_printf(text, "\n%5s %15s %17s\n", "depth", "classes", "states");
     for (size_t depth = 0; depth <= last; depth++) {
-        show_layer(text, run, depth, stored->layers[depth], json);
-        sum += stored->layers[depth];
+        count_states(states, handle, depth);
+        const int padding = PYR_MAX(0, 17 - gmp_snprintf(NULL, 0, "%Zd", states));
+        pyr_text_printf(text, "%5zu %15" PRIu64 " %*s", depth, run->layers[depth], padding, "");
+        pyr_text_integer(text, states);
+        pyr_text_put(text, "\n");
+        sum += run->layers[depth];
     }
-    if (json)
-        pyr_text_put(text, "]");
-    else if (complete)
+    mpz_clear(states);
+    if (run->complete && last == run->depth)
         pyr_text_printf(text, "\ncomplete: all %" PRIu64 " classes; the greatest depth is %zu\n",
                         sum, last);
     else
         pyr_text_printf(text, "\npartial: %" PRIu64 " classes, to depth %zu only\n", sum, last);
 }
 
-static bool would_fit(pyr_plan *plan, const run_summary *run, size_t depth, bool tabled) {
-    pyr_job job = *run->job;
-    pyr_error ignored;
-    job.max_depth = depth;
-    job.tabled = tabled;
-    return pyr_plan_make(plan, run->analysis, &job, &ignored) == PYR_OK && pyr_plan_fits(plan);
-}
-
-static void offer(pyr_text *text, const run_summary *run, size_t depth, bool tabled) {
-    pyr_plan plan;
-    if (!would_fit(&plan, run, depth, tabled))
-        return;
-    pyr_text_put(text, "\n ");
-    if (depth != PYR_TO_THE_END)
-        pyr_text_printf(text, " --max-depth %zu", depth);
-    pyr_text_printf(text, "%s fits: at most ", tabled ? "" : " --no-table");
-    show_cost(text, &plan.cost);
-}
-
-/* The least depth that does not fit. */
-static size_t first_misfit(const run_summary *run, bool tabled) {
-    pyr_plan plan;
-    size_t depth = 0;
-    while (depth < DEEPEST_OFFER && depth <= run->job->max_depth &&
-           would_fit(&plan, run, depth, tabled))
-        depth++;
-    return depth;
-}
-
-pyr_status refuse_job(const run_summary *run, const pyr_plan *plan, pyr_error *error) {
-    const pyr_job *job = run->job;
-    pyr_text text = {0};
-    pyr_text_printf(&text, "run %s", run->name);
-    if (repaint_label(run->description) != NULL)
-        pyr_text_printf(&text, " (re-paint %s)", repaint_label(run->description));
-    pyr_text_printf(&text, " does not fit %s: it may need ",
-                    plan->fits_memory ? "on the disk" : "in memory");
-    show_cost(&text, &plan->cost);
-    pyr_text_printf(&text, ", and it has %s of memory and %s of disk",
-                    pyr_size_label((double)job->resources.memory).text,
-                    pyr_size_label((double)job->store_disk.free).text);
-    const size_t limit = first_misfit(run, job->tabled);
-    const size_t bare_limit = first_misfit(run, false);
-    for (size_t depth = limit - PYR_MIN(limit, DEPTHS_OFFERED); depth < limit; depth++)
-        offer(&text, run, depth, job->tabled);
-    if (bare_limit > limit)
-        offer(&text, run, bare_limit == DEEPEST_OFFER ? job->max_depth : bare_limit - 1, false);
-    if (bare_limit == 0)
-        pyr_text_put(&text, "\n  no depth fits");
-    pyr_error_set(error, "%s", pyr_text_string(&text));
-    pyr_text_clear(&text);
-    return PYR_LIMIT;
-}
-
-void show_repaints(pyr_text *text, bool json) {
-    const pyr_named_repaint *repaint = NULL;
-    pyr_text_put(text, json ? "[" : "");
-    for (size_t i = 0; (repaint = pyr_repaint_named(i)) != NULL; i++) {
-        if (!json) {
-            pyr_text_printf(text, "%-15s %s\n", repaint->name, repaint->description);
-            continue;
-        }
-        pyr_text_put(text, i > 0 ? ",\n {" : "{");
-        cli_json_string(text, "name", repaint->name);
-        cli_json_string(text, "description", repaint->description);
-        cli_json_string(text, "repaint", repaint->definition);
-        pyr_text_put(text, "}");
+void add_layers(json_t **object, const pyr_handle *handle, size_t max_depth) {
+    const pyr_run *run = &handle->run;
+    const size_t last = PYR_MIN(run->depth, max_depth);
+    const bool complete = run->complete && last == run->depth;
+    json_t *layers = json_array();
+    mpz_t number;
+    mpz_init(number);
+    for (size_t depth = 0; depth <= last; depth++) {
+        json_t *layer = json_object();
+        pyr_json_set(&layer, "depth", pyr_json_number(depth));
+        mpz_set_ui(number, run->layers[depth]);
+        pyr_json_set(&layer, "classes", pyr_json_digits(number));
+        count_states(number, handle, depth);
+        pyr_json_set(&layer, "states", pyr_json_digits(number));
+        pyr_json_append(&layers, layer);
     }
-    pyr_text_put(text, json ? "]\n" : "");
+    mpz_clear(number);
+    pyr_json_set(object, "depth_searched", pyr_json_number(last));
+    pyr_json_set(object, "complete", json_boolean(complete));
+    pyr_json_set(object, "diameter", complete ? pyr_json_number(last) : json_null());
+    pyr_json_set(object, "has_table", json_boolean(run->has_table));
+    pyr_json_set(object, "layers", layers);
+}
+
+pyr_status print_repaints(bool json, pyr_error *error) {
+    const pyr_named_repaint *repaint = NULL;
+    pyr_text text = {0};
+    size_t count = 0;
+    for (size_t i = 0; (repaint = pyr_repaint_named(i)) != NULL; i++) {
+        if (json)
+            PYR_TRY(
+                cli_emit_item(&count,
+                              json_pack("{s:s, s:s, s:s?}", "name", repaint->name, "description",
+                                        repaint->description, "repaint", repaint->definition),
+                              error));
+        else
+            pyr_text_printf(&text, "%-15s %s\n", repaint->name, repaint->description);
+    }
+    const pyr_status status = json ? cli_end_items(count, error) : cli_emit(&text, error);
+    pyr_text_clear(&text);
+    return status;
 }

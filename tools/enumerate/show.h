@@ -1,26 +1,18 @@
-/* What pyramid-enumerate prints. */
+/* What pyramid-enumerate prints, as text or as the members of a JSON object. */
 #ifndef TOOLS_ENUMERATE_SHOW_H
 #define TOOLS_ENUMERATE_SHOW_H
 
-#include "enumerate/plan.h"
-#include "puzzle/catalogue/description.h"
-#include "store/run.h"
+#include "api/handle.h"
+#include "base/json.h"
 
-typedef struct run_summary {
-    const char *name;
-    const pyr_analysis *analysis;
-    const pyr_description *description;
-    const pyr_job *job;
-} run_summary;
+void write_counts(pyr_text *text, const pyr_handle *handle, const char *name);
+void write_plan(pyr_text *text, const pyr_plan *plan);
+void write_layers(pyr_text *text, const pyr_handle *handle, size_t max_depth);
 
-/* Each appends text, or members of a JSON object that has been opened. */
-void show_counts(pyr_text *text, const run_summary *run, bool json);
-void show_plan(pyr_text *text, const run_summary *run, const pyr_plan *plan, bool json);
-void show_layers(pyr_text *text, const run_summary *run, const pyr_run *stored, bool json);
+void add_counts(json_t **object, const pyr_handle *handle, const char *name);
+void add_plan(json_t **object, const pyr_plan *plan);
+void add_layers(json_t **object, const pyr_handle *handle, size_t max_depth);
 
-/* Says why a job does not fit, and which depths would. Fails with PYR_LIMIT. */
-pyr_status refuse_job(const run_summary *run, const pyr_plan *plan, pyr_error *error);
-
-void show_repaints(pyr_text *text, bool json);
+pyr_status print_repaints(bool json, pyr_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "judge/cost.h"
 
 #include "engine/sparse/sparse.h"
+#include "judge/kit/mistake.h"
 #include "judge/kit/side.h"
 
 static const char *const ORDERS[] = {"xuvwXUVW*", "xXuUvVwW*", "*xuvwXUVW", "*WVUXwvux"};
@@ -8,14 +9,15 @@ static const char *const ORDERS[] = {"xuvwXUVW*", "xXuUvVwW*", "*xuvwXUVW", "*WV
 _Static_assert(APPROACHES == 1 + 3 * PYR_COUNT(ORDERS), "the order makes no difference to BREADTH");
 
 approach approach_at(size_t index) {
-    if (index-- == 0)
+    if (index == 0)
         return (approach){.kind = BREADTH, .order = ORDERS[0]};
-    return (approach){.kind = (method)(DEEPENING + index / PYR_COUNT(ORDERS)),
-                      .order = ORDERS[index % PYR_COUNT(ORDERS)]};
+    return (approach){.kind = (method)(DEEPENING + (index - 1) / PYR_COUNT(ORDERS)),
+                      .order = ORDERS[(index - 1) % PYR_COUNT(ORDERS)]};
 }
 
 static int table_depth(approach way, int max_moves) {
-    return PYR_MIN(max_moves / 2 + (way.kind == LARGE_TABLE), max_moves);
+    const int half = max_moves / 2;
+    return way.kind == LARGE_TABLE ? PYR_MIN(half + 1, max_moves) : half;
 }
 
 approach_name name_of_approach(approach way, int max_moves) {
@@ -67,24 +69,19 @@ static pyr_status count_layers(uint64_t *count, pyr_engine *engine, size_t depth
 pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough,
                         const judge_context *judge, pyr_error *error) {
     const lines text = lines_of(&made->given);
-    pyr_problem *problem = NULL;
+    pyr_handle *handle = NULL;
     pyr_engine *engine = NULL;
-    pyr_codec codec;
-    PYR_TRY(open_instance(&problem, &made->given, (pyr_rules){.from = text.state}, error));
+    PYR_TRY(open_for_thread(&handle, &(pyr_rules){.repaint = text.repaint, .from = text.state},
+                            judge, error));
     const pyr_engine_setup setup = {
-        .codec = &codec,
-        .resources = {.kernel = judge->resources.kernel,
-                      .threads = 1,
-                      .memory = judge->resources.memory / judge->resources.threads},
-        .total = UINT64_MAX};
-    pyr_status status = pyr_codec_init(&codec, problem, error);
+        .codec = &handle->analysis.codec, .resources = handle->resources, .total = UINT64_MAX};
+    pyr_status status = pyr_analyse_moves(&handle->analysis, error);
     if (status == PYR_OK)
-        status = pyr_sparse_open(&engine, &setup, error);
+        status = pyr_sparse_engine.open(&engine, &setup, error);
     if (status == PYR_OK)
         status = count_layers(count, engine, depth_of(made), enough, error);
     pyr_engine_close(engine);
-    pyr_codec_clear(&codec);
-    pyr_problem_close(problem);
+    pyr_close(handle);
     return status;
 }
 
@@ -95,6 +92,8 @@ static uint64_t spread(side *own, const game *moves, const char *order, int dept
     if (own->full || (table != NULL && find(table, moves, own->nodes) != NULL))
         return 0;
     for (uint32_t next = 0; next < own->count && own->nodes[next].depth < depth; next++) {
+        if (ASKED_TO_STOP(moves->rules))
+            break;
         const int last = next > 0 ? own->nodes[next].move : REPAINT;
         unsigned char colours[TRIANGLES];
         unpack(colours, &own->nodes[next]);
@@ -167,5 +166,7 @@ pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const judge_
         costs->of[NODES] = MOVES * costs->of[STATES];
     }
     PYR_TRY(measure_meeting(costs, made, wanted, SMALL_TABLE, &judge->rules, error));
-    return measure_meeting(costs, made, wanted, LARGE_TABLE, &judge->rules, error);
+    PYR_TRY(measure_meeting(costs, made, wanted, LARGE_TABLE, &judge->rules, error));
+    /* A meeting that was stopped has measured nothing. */
+    return pyr_hooks_poll(&judge->resources.hooks, NULL, error);
 }

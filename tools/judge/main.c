@@ -17,12 +17,13 @@ typedef struct program {
     uint64_t sample;
     const char *out_path;
     const char *format;
-    const char *time_limit;
+    bool sample_given;
     suite_request wanted;
     stress_request stressed;
-    cli_progress progress;
+
     judge_context judge;
     suite tests;
+    size_t defeated; /* of the wrong solutions */
     cli_folder folder;
     pyr_text out;
 } program;
@@ -90,26 +91,25 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .most = 1000000000},
         {.name = "random",
          .value = "N",
-         .help = "instances that worst ranks its finds among (default: 1000)",
+         .help = "random instances for worst (default: 1000) or stress (default: none)",
+         .given = &self->sample_given,
          .number = &self->sample,
          .least = 1,
          .most = 20000},
         {.name = "time-limit",
          .value = "SECONDS",
          .help = "for stress (default: the suite's, else 2)",
-         .text = &self->time_limit},
+         .seconds = &self->stressed.allowed.seconds},
         {.name = "memory-limit",
          .value = "SIZE",
          .help = "for stress (default: the suite's, else 128M)",
          .size = &self->stressed.allowed.bytes},
         {.name = "stop-early",
-         .value = NULL,
          .help = "end stress at the first failure",
          .flag = &self->stressed.stop_early}};
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
-                           .groups = CLI_DATABASE | CLI_RESOURCES,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
     return cli_parse(&self->arguments, &tool, argc, argv, error);
@@ -120,17 +120,21 @@ static pyr_status open_context(program *self, pyr_error *error) {
     self->wanted.bound_given = self->max_depth != UINT64_MAX;
     self->wanted.count = self->count;
     judge->repaint_given = self->arguments.rules.repaint != NULL;
-    judge->database = self->arguments.database;
+
     judge->quiet = self->arguments.quiet;
-    judge->resources = self->arguments.resources;
-    judge->resources.hooks = cli_progress_start(&self->progress, "at depth", judge->quiet);
+    PYR_TRY(cli_open(&judge->handle, &self->arguments, error));
+    judge->resources = judge->handle->resources;
+    judge->handle->resources.hooks.report =
+        NULL; /* the progress is the suite's, and not a proof's */
     PYR_TRY(pyr_problem_open(&judge->pyramid, &self->arguments.rules, error));
     learn_rules(&judge->rules, &judge->pyramid->puzzle,
                 self->wanted.bound_given ? (int)self->max_depth : CONTEST_MOVES);
+    judge->rules.should_stop = self->arguments.options.hooks.should_stop;
+    judge->rules.context = self->arguments.options.hooks.context;
     return PYR_OK;
 }
 
-static pyr_status summarise(program *self, pyr_error *error) {
+static pyr_status count_defeats(program *self, pyr_error *error) {
     const judge_context *judge = &self->judge;
     const suite *tests = &self->tests;
     const bool usual = judge->rules.max_moves == CONTEST_MOVES && !judge->repaint_given &&
@@ -138,23 +142,37 @@ static pyr_status summarise(program *self, pyr_error *error) {
     size_t survivors = 0;
     for (int number = 1; number < SOLUTIONS; number++) {
         const wrong_solution one = wrong_solution_at(number);
-        survivors += first_defeat(tests, number) == NULL;
-        cli_note((judge->quiet && !usual) || first_defeat(tests, number) != NULL,
-                 "no test defeats %s, which %s", one.name, one.what);
+        if (first_defeat(tests, number) != NULL)
+            continue;
+        survivors++;
+        cli_note(judge->quiet && !usual, "no test defeats %s, which %s", one.name, one.what);
     }
     if (survivors > 0 && usual)
-        return PYR_FAIL(error, PYR_LIMIT,
+        return PYR_FAIL(error, PYR_GAVE_UP,
                         "the suite is too weak, so nothing was written; try another --seed");
-    pyr_text_printf(&self->out,
-                    self->arguments.json
-                        ? "{\"tests\": %zu, \"max_moves\": %d, \"seconds\": %" PRIu64
-                          ", \"megabytes\": %" PRIu64
-                          ", \"defeated\": %zu, \"wrong_solutions\": %d}\n"
-                        : "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64
-                          " MB; they defeat %zu of %d wrong solutions\n",
-                    tests->tests.count, judge->rules.max_moves, tests->allowed.seconds,
-                    tests->allowed.megabytes, SOLUTIONS - 1 - survivors, SOLUTIONS - 1);
+    self->defeated = SOLUTIONS - 1 - survivors;
     return PYR_OK;
+}
+
+static pyr_status print_summary(program *self, pyr_error *error) {
+    const suite *tests = &self->tests;
+    const int max_moves = self->judge.rules.max_moves;
+    if (!self->arguments.json) {
+        pyr_text_printf(&self->out,
+                        "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64
+                        " MB; they defeat %zu of %d wrong solutions\n",
+                        tests->tests.count, max_moves, tests->allowed.seconds,
+                        tests->allowed.megabytes, self->defeated, SOLUTIONS - 1);
+        return cli_emit(&self->out, error);
+    }
+    json_t *object = json_object();
+    pyr_json_set(&object, "tests", pyr_json_number(tests->tests.count));
+    pyr_json_set(&object, "max_moves", json_integer(max_moves));
+    pyr_json_set(&object, "seconds", pyr_json_number(tests->allowed.seconds));
+    pyr_json_set(&object, "megabytes", pyr_json_number(tests->allowed.megabytes));
+    pyr_json_set(&object, "defeated", pyr_json_number(self->defeated));
+    pyr_json_set(&object, "wrong_solutions", json_integer(SOLUTIONS - 1));
+    return cli_emit_json(object, error);
 }
 
 static pyr_status write_suite(program *self, layout format, pyr_error *error) {
@@ -163,14 +181,13 @@ static pyr_status write_suite(program *self, layout format, pyr_error *error) {
         return PYR_FAIL(error, PYR_LIMIT, "past %d moves, take the tests from a stored --run",
                         DEEPEST_MEASURED + 2);
     PYR_TRY(cli_folder_open(&self->folder, self->out_path, error));
-    PYR_TRY(pyr_store_open(&judge->store, judge->database, PYR_READ, error));
-    cli_progress_share(&self->progress, judge->store);
+    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_OPTIONAL, error));
     PYR_TRY(make_suite(&self->tests, judge, &self->wanted, error));
-    (void)cli_progress_next(&self->progress);
-    PYR_TRY(summarise(self, error));
+
+    PYR_TRY(count_defeats(self, error));
     PYR_TRY(add_package(&self->folder, format, &self->tests, judge, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
-    return cli_emit(&self->out, error);
+    return print_summary(self, error);
 }
 
 static pyr_status gen(program *self, pyr_error *error) {
@@ -192,28 +209,20 @@ static pyr_status package(program *self, pyr_error *error) {
 static pyr_status worst(program *self, pyr_error *error) {
     judge_context *judge = &self->judge;
     records found;
-    PYR_TRY(pyr_store_open(&judge->store, judge->database, PYR_READ, error));
+    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_OPTIONAL, error));
     PYR_TRY(find_worst(&found, judge, self->sample, self->steps, error));
-    (void)cli_progress_next(&self->progress);
-    pyr_store_close(judge->store);
-    judge->store = NULL;
-    show_records(&self->out, &found, judge->rules.max_moves, self->arguments.json);
-    PYR_TRY(cli_emit(&self->out, error));
-    PYR_TRY(pyr_store_open(&judge->store, judge->database, PYR_CREATE, error));
+    PYR_TRY(print_records(&found, judge->rules.max_moves, self->arguments.json, error));
+    PYR_TRY(cli_flush(error));
     return store_records(&found, judge, self->steps, error);
 }
 
 static pyr_status run_stress(program *self, pyr_error *error) {
     stress_request *request = &self->stressed;
-    char *end = NULL;
+
     if (self->arguments.operand_count < 3)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a folder and a command: stress DIR -- COMMAND");
-    if (self->time_limit != NULL) {
-        request->allowed.seconds = strtod(self->time_limit, &end);
-        if (*end != '\0' || !(request->allowed.seconds > 0 && request->allowed.seconds < 1e9))
-            return PYR_FAIL(error, PYR_BAD_INPUT, "--time-limit: '%.60s' is not a time in seconds",
-                            self->time_limit);
-    }
+    request->random = self->sample_given ? self->sample : 0;
+    request->bound_given = self->wanted.bound_given;
     request->folder = self->arguments.operands[1];
     request->command = self->arguments.operands + 2;
     request->json = self->arguments.json;
@@ -224,7 +233,10 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     static const struct {
         const char *name;
         pyr_status (*act)(program *self, pyr_error *error);
-    } commands[] = {{"gen", gen}, {"worst", worst}, {"package", package}, {"stress", run_stress}};
+    } commands[] = {{.name = "gen", .act = gen},
+                    {.name = "worst", .act = worst},
+                    {.name = "package", .act = package},
+                    {.name = "stress", .act = run_stress}};
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
@@ -252,7 +264,7 @@ int main(int argc, char **argv) {
     const pyr_status status = run(&self, argc, argv, &error);
     cli_folder_clear(&self.folder);
     pyr_list_clear(&self.tests.tests);
-    pyr_store_close(self.judge.store);
+    pyr_close(self.judge.handle);
     pyr_problem_close(self.judge.pyramid);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);

@@ -12,18 +12,24 @@ static const struct places {
     const char *validator;
     const char *statement; /* the folder of the TeX */
     const char *page;      /* the HTML, or NULL */
-} PLACES[] = {
-    [KATTIS_LEGACY] = {.name = "kattis",
-                       .checker = "output_validators/checker/checker.c",
-                       .validator = "input_validators/validator.c",
-                       .statement = "problem_statement"},
-    [KATTIS_2025] = {.name = "kattis-2025",
-                     .checker = "output_validator/checker.c",
-                     .validator = "input_validators/validator.c",
-                     .statement = "statement"},
-    [DOMJUDGE] = {"domjudge", "output_validators/checker/checker.c", "input_validators/validator.c",
-                  "problem_statement", "problem.html"},
-    [PLAIN] = {"plain", "checker.c", "validator.c", "statement", "statement/problem.html"}};
+} PLACES[] = {[KATTIS_LEGACY] = {.name = "kattis",
+                                 .checker = "output_validators/checker/checker.c",
+                                 .validator = "input_validators/validator.c",
+                                 .statement = "problem_statement"},
+              [KATTIS_2025] = {.name = "kattis-2025",
+                               .checker = "output_validator/checker.c",
+                               .validator = "input_validators/validator.c",
+                               .statement = "statement"},
+              [DOMJUDGE] = {.name = "domjudge",
+                            .checker = "output_validators/checker/checker.c",
+                            .validator = "input_validators/validator.c",
+                            .statement = "problem_statement",
+                            .page = "problem.html"},
+              [PLAIN] = {.name = "plain",
+                         .checker = "checker.c",
+                         .validator = "validator.c",
+                         .statement = "statement",
+                         .page = "statement/problem.html"}};
 
 pyr_status layout_named(layout *format, const char *name, pyr_error *error) {
     for (*format = KATTIS_LEGACY; name != NULL && *format <= PLAIN; ++*format)
@@ -32,11 +38,16 @@ pyr_status layout_named(layout *format, const char *name, pyr_error *error) {
     return PYR_FAIL(error, PYR_BAD_INPUT, "give --format kattis, kattis-2025, domjudge or plain");
 }
 
+static const char *folder_of_test(layout format, const test *one) {
+    if (format == BARE_SUITE)
+        return "";
+    if (format == PLAIN)
+        return "tests/";
+    return one->sample ? "data/sample/" : "data/secret/";
+}
+
 static pyr_status add_test(cli_folder *folder, layout format, const test *one, pyr_error *error) {
-    const char *group = format == BARE_SUITE ? ""
-                        : format == PLAIN    ? "tests/"
-                        : one->sample        ? "data/sample/"
-                                             : "data/secret/";
+    const char *group = folder_of_test(format, one);
     const int length = (int)strcspn(one->name, format == PLAIN ? "-" : "");
     const lines input = lines_of(&one->made.given);
     pyr_text_printf(&folder->text, "%s\n%s\n", input.state, input.repaint);

@@ -6,6 +6,12 @@ static bool has(const char *line, size_t length, const char *wanted) {
     return memmem(line, length, wanted, strlen(wanted)) != NULL;
 }
 
+static bool is_packaged(const char *line, size_t length) {
+    if (has(line, length, "MISTAKE") || has(line, length, "TOOL_ONLY"))
+        return false;
+    return *line != '#' || has(line, length, "<");
+}
+
 /* Copies a file without its guards and its includes from the kit. A statement under MISTAKE()
  * runs on for as long as its lines are indented further, and is kept only if it is this one's. */
 static void copy_source(pyr_text *text, cli_asset file, const char *mistake) {
@@ -21,32 +27,35 @@ static void copy_source(pyr_text *text, cli_asset file, const char *mistake) {
             const size_t lifted = PYR_MIN(4, indent - guarded_past);
             if (keeping && lifted > 0)
                 pyr_text_add(text, line + lifted, length - lifted);
-            guarded_past = lifted > 0 ? guarded_past : SIZE_MAX;
+            if (lifted == 0)
+                guarded_past = SIZE_MAX;
             continue;
         }
         guarded_past = has(line, length, "if (MISTAKE(") ? indent : SIZE_MAX;
         keeping = has(line, length, own);
         if (keeping)
             pyr_text_printf(text, "%*s/* The mistake: */\n", (int)indent, "");
-        else if (!has(line, length, "MISTAKE") && (*line != '#' || has(line, length, "<")))
+        else if (is_packaged(line, length))
             pyr_text_add(text, line, length);
     }
 }
 
 static void write_row(pyr_text *text, const unsigned char *row) {
-    for (size_t i = 0; i < TRIANGLES; i++)
-        pyr_text_printf(text, "%s%d", i == 0 ? "{" : i % 18 == 0 ? ",\n      " : ", ", row[i]);
+    pyr_text_printf(text, "{%d", row[0]);
+    for (size_t i = 1; i < TRIANGLES; i++)
+        pyr_text_printf(text, "%s%d", i == TRIANGLES / 2 ? ",\n      " : ", ", row[i]);
     pyr_text_put(text, "}");
 }
 
 static void write_kit(pyr_text *text, const contest *rules, const char *names,
                       const char *mistake) {
-    for (const char *at = names; *at != '\0'; at += strcspn(at, " "), at += *at == ' ') {
+    for (const char *at = names; *at != '\0'; at += strspn(at, " ")) {
         for (const char *ending = "hc"; *ending != '\0'; ending++) {
             char name[32];
             (void)snprintf(name, sizeof name, "%.*s.%c", (int)strcspn(at, " "), at, *ending);
             copy_source(text, cli_asset_named(judge_assets, name), mistake);
         }
+        at += strcspn(at, " ");
     }
     pyr_text_printf(text, "\nstatic const contest RULES = {\n    %d,\n    ", rules->max_moves);
     write_row(text, rules->face_of);

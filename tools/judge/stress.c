@@ -2,34 +2,40 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <math.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "base/input.h"
 #include "base/number.h"
+#include "common/files.h"
 #include "common/output.h"
 #include "judge/kit/verdict.h"
 #include "judge/package.h"
 
 enum {
-    DEEPEST_FOLDER = 4
+    DEEPEST_FOLDER = 4,
+    QUOTED_BYTES = 160
 };
 
-typedef struct session {
+typedef struct stress_run {
     stress_request request;
     const judge_context *judge;
     pyr_list stems; /* paths without ".in" */
+    int random_depth;
     child_result result;
+    size_t done;
     size_t failures;
     pyr_error first_failure;
     pyr_text path;
     pyr_text out;
     pyr_pool pool;
-} session;
+} stress_run;
 
-static pyr_status list_tests(session *self, const char *folder, size_t depth, pyr_error *error);
+static pyr_status list_tests(stress_run *self, const char *folder, size_t depth, pyr_error *error);
 
-static pyr_status consider(session *self, const char *folder, const char *name, size_t depth,
+static pyr_status consider(stress_run *self, const char *folder, const char *name, size_t depth,
                            pyr_error *error) {
     const char *path = NULL;
     struct stat entry;
@@ -46,7 +52,7 @@ static pyr_status consider(session *self, const char *folder, const char *name, 
     return pyr_list_append(&self->stems, &path, 1, error);
 }
 
-static pyr_status list_tests(session *self, const char *folder, size_t depth, pyr_error *error) {
+static pyr_status list_tests(stress_run *self, const char *folder, size_t depth, pyr_error *error) {
     DIR *listing = opendir(folder);
     if (listing == NULL)
         return PYR_FAIL(error, PYR_IO, "%s: %s", folder, strerror(errno));
@@ -62,7 +68,7 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static const char *path_of(session *self, const char *stem, const char *suffix) {
+static const char *path_of(stress_run *self, const char *stem, const char *suffix) {
     pyr_text_reset(&self->path);
     pyr_text_printf(&self->path, "%s%s", stem, suffix);
     return pyr_text_string(&self->path);
@@ -77,7 +83,7 @@ static uint64_t setting(const pyr_text *file, const char *key, uint64_t otherwis
     return value > 0 && value <= UINT32_MAX ? value : otherwise;
 }
 
-static void settle_limits(session *self) {
+static void settle_limits(stress_run *self) {
     child_limits *allowed = &self->request.allowed;
     pyr_text file = {0};
     pyr_error absent;
@@ -88,10 +94,14 @@ static void settle_limits(session *self) {
     if (allowed->bytes == 0)
         allowed->bytes = setting(&file, "megabytes", 128) * PYR_MIB;
     allowed->output_bytes = OUTPUT_LIMIT;
+    if (!self->request.bound_given) {
+        const uint64_t moves = setting(&file, "moves", CONTEST_MOVES);
+        self->random_depth = (int)PYR_MIN(moves, CONTEST_MOVES);
+    }
     pyr_text_clear(&file);
 }
 
-static verdict judge_result(session *self, const char *stem) {
+static verdict judge_result(stress_run *self, const char *stem) {
     pyr_text_put(&self->result.output, "\n"); /* a stream in memory may not be empty */
     FILE *files[3] = {
         fopen(path_of(self, stem, ".in"), "rb"), fopen(path_of(self, stem, ".ans"), "rb"),
@@ -105,20 +115,22 @@ static verdict judge_result(session *self, const char *stem) {
 
 static void quote(pyr_text *text, const char *label, const pyr_text *bytes) {
     const char *at = pyr_text_string(bytes);
-    size_t count = PYR_MIN(bytes->bytes.count, 160);
+    size_t count = PYR_MIN(bytes->bytes.count, QUOTED_BYTES);
     while (count > 0 && at[count - 1] == '\n')
         count--;
     if (count > 0)
         pyr_text_printf(text, "\n  %-8s ", label);
-    for (size_t i = 0; i < count; i++)
-        pyr_text_printf(text,
-                        at[i] >= ' ' && at[i] < 0x7f ? "%c"
-                        : at[i] == '\n'              ? "\\n"
-                                                     : "\\x%02x",
-                        (unsigned char)at[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (at[i] >= ' ' && at[i] < 0x7f)
+            pyr_text_add(text, &at[i], 1);
+        else if (at[i] == '\n')
+            pyr_text_put(text, "\\n");
+        else
+            pyr_text_printf(text, "\\x%02x", (unsigned char)at[i]);
+    }
 }
 
-static void explain(session *self, const char *stem, const char *cause) {
+static void explain(stress_run *self, const char *stem, const char *cause) {
     static const char *const files[][2] = {
         {".desc", "purpose"}, {".in", "input"}, {".ans", "answer"}};
     pyr_text text = {0};
@@ -137,7 +149,7 @@ static void explain(session *self, const char *stem, const char *cause) {
 }
 
 /* Returns the verdict's short name, and describes it. */
-static const char *decide(verdict *said, session *self, const char *stem) {
+static const char *decide(verdict *said, stress_run *self, const char *stem) {
     const int status = self->result.wait_status;
     const child_limits *allowed = &self->request.allowed;
     char *message = said->message;
@@ -164,12 +176,14 @@ static const char *decide(verdict *said, session *self, const char *stem) {
     }
 }
 
-static pyr_status run_test(session *self, const char *stem, pyr_error *error) {
-    const char *name = stem + strlen(self->request.folder) + 1;
+static pyr_status run_test(stress_run *self, const char *folder, const char *stem,
+                           pyr_error *error) {
+    const char *name = stem + strlen(folder) + 1;
     const child_result *result = &self->result;
     verdict said;
     PYR_TRY(run_child(&self->result, self->request.command, path_of(self, stem, ".in"),
                       &self->request.allowed, &self->judge->resources.hooks, error));
+    self->done++;
     const char *code = decide(&said, self, stem);
     PYR_TRY(pyr_text_check(&self->path, error));
     if (said.result == JURY_FAULT)
@@ -177,24 +191,56 @@ static pyr_status run_test(session *self, const char *stem, pyr_error *error) {
     if (said.result != ACCEPTED && self->failures++ == 0)
         explain(self, stem, said.message);
     if (self->request.json) {
-        pyr_text_put(&self->out, "{");
-        cli_json_string(&self->out, "test", name);
-        cli_json_string(&self->out, "verdict", code);
-        pyr_text_printf(&self->out, ", \"seconds\": %.3f", result->seconds);
-        cli_json_number(&self->out, "bytes", result->bytes);
-        cli_json_string(&self->out, "message", said.message);
-        pyr_text_put(&self->out, "}\n");
+        json_t *object = json_object();
+        pyr_json_set(&object, "test", pyr_json_string(name));
+        pyr_json_set(&object, "verdict", json_string(code));
+        pyr_json_set(&object, "seconds", json_real(round(1000 * result->seconds) / 1000));
+        pyr_json_set(&object, "bytes", pyr_json_number(result->bytes));
+        pyr_json_set(&object, "message", pyr_json_string(said.message));
+        PYR_TRY(cli_emit_json(object, error));
     } else {
         pyr_text_printf(&self->out, "%-32s %-7s %7.3f %8.1f\n", name, code, result->seconds,
                         (double)result->bytes / (double)PYR_MIB);
     }
     PYR_TRY(cli_emit(&self->out, error));
-    (void)fflush(stdout);
-    return PYR_OK;
+    return cli_flush(error);
 }
 
-static pyr_status run_all(session *self, pyr_error *error) {
-    size_t done = 0;
+static bool goes_on(const stress_run *self) {
+    return self->failures == 0 || !self->request.stop_early;
+}
+
+static pyr_status run_random_test(stress_run *self, const char *folder, size_t number,
+                                  pyr_error *error) {
+    judge_context drawer = *self->judge;
+    pyr_random random = pyr_random_stream(drawer.seed, number);
+    trial made;
+    char text[sizeof(lines) + 1];
+    drawer.rules.max_moves = self->random_depth;
+    PYR_TRY(draw_instance(&made, &drawer, &random, error));
+    (void)snprintf(text, sizeof text, "random-%zu", number);
+    const cli_path stem = cli_join(folder, text);
+    const lines input = lines_of(&made.given);
+    (void)snprintf(text, sizeof text, "%s\n%s\n", input.state, input.repaint);
+    PYR_TRY(cli_write_file(path_of(self, stem.text, ".in"), text, error));
+    (void)snprintf(text, sizeof text, "%s\n", made.answer.text);
+    PYR_TRY(cli_write_file(path_of(self, stem.text, ".ans"), text, error));
+    return run_test(self, folder, stem.text, error);
+}
+
+static pyr_status run_random_tests(stress_run *self, pyr_error *error) {
+    const char *temporary = getenv("TMPDIR");
+    cli_path folder = cli_join(temporary != NULL ? temporary : "/tmp", "pyramid-stress-XXXXXX");
+    if (mkdtemp(folder.text) == NULL)
+        return cli_file_fault(folder.text, error);
+    pyr_status status = PYR_OK;
+    for (size_t i = 1; i <= self->request.random && goes_on(self) && status == PYR_OK; i++)
+        status = run_random_test(self, folder.text, i, error);
+    cli_remove_tree(folder.text);
+    return status;
+}
+
+static pyr_status run_all(stress_run *self, pyr_error *error) {
     PYR_TRY(list_tests(self, self->request.folder, 0, error));
     if (self->stems.count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no NAME.in files", self->request.folder);
@@ -202,18 +248,23 @@ static pyr_status run_all(session *self, pyr_error *error) {
     settle_limits(self);
     if (!self->request.json)
         pyr_text_printf(&self->out, "%-32s %-7s %7s %8s\n", "test", "verdict", "seconds", "MiB");
-    while (done < self->stems.count && (self->failures == 0 || !self->request.stop_early))
-        PYR_TRY(run_test(self, *(const char **)pyr_list_at(&self->stems, done++), error));
+    for (size_t i = 0; i < self->stems.count && goes_on(self); i++)
+        PYR_TRY(run_test(self, self->request.folder, *(const char **)pyr_list_at(&self->stems, i),
+                         error));
+    if (self->request.random > 0)
+        PYR_TRY(run_random_tests(self, error));
     if (self->failures > 0)
         return PYR_FAIL(error, PYR_UNSOLVABLE, "%zu of %zu tests failed. The first is %s",
-                        self->failures, done, self->first_failure.message);
-    cli_note(self->judge->quiet, "all %zu tests accepted", done);
+                        self->failures, self->done, self->first_failure.message);
+    cli_note(self->judge->quiet, "all %zu tests accepted", self->done);
     return PYR_OK;
 }
 
 pyr_status stress(const stress_request *request, const judge_context *judge, pyr_error *error) {
-    session self = {
-        .request = *request, .judge = judge, .stems = pyr_list_of(sizeof(const char *))};
+    stress_run self = {.request = *request,
+                       .judge = judge,
+                       .random_depth = judge->rules.max_moves,
+                       .stems = pyr_list_of(sizeof(const char *))};
     const pyr_status status = run_all(&self, error);
     pyr_list_clear(&self.stems);
     pyr_text_clear(&self.result.output);

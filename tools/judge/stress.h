@@ -9,6 +9,8 @@ typedef struct stress_request {
     const char *folder;
     char **command;
     child_limits allowed; /* a limit of 0 is taken from the folder, or else from the contest */
+    size_t random;        /* how many random instances follow the folder's tests */
+    bool bound_given;     /* otherwise those go as deep as the folder says */
     bool stop_early;
     bool json;
 } stress_request;

@@ -14,7 +14,7 @@ enum {
     TRIES = 60,
     TRIES_TO_DEFEAT = 1500,
     SHALLOWEST_HUNT = 7, /* in shallower suites a long hunt seldom finds more */
-    WORDS_PER_TRY = 400,
+    STRINGS_PER_TRY = 400,
     SHORT_CLIMB = 40,
 
     RECIPES_STREAM = 1 << 29
@@ -34,7 +34,7 @@ typedef struct maker {
     coverage covered;
     size_t goals[2]; /* handed out so far, to tests with several solutions and with one */
     pyr_list stored; /* of trial, from the run, the shallowest first */
-    pyr_lock lock;
+    pthread_mutex_t lock;
 } maker;
 
 static size_t mark(bool *covered, size_t weight) {
@@ -62,12 +62,13 @@ static size_t cover(coverage *covered, const move_string *moves) {
 static move_string freshest_moves(const maker *self, const move_string *pattern,
                                   pyr_random *random) {
     move_string best = {0};
-    for (size_t i = 0, most = 0; i < WORDS_PER_TRY; i++) {
+    for (size_t i = 0, most = 0; i < STRINGS_PER_TRY; i++) {
         move_string moves = *pattern;
         coverage trial_coverage = self->covered;
         fill_moves(&moves, random);
         const size_t gain = 1 + cover(&trial_coverage, &moves);
-        best = gain > most ? moves : best;
+        if (gain > most)
+            best = moves;
         most = PYR_MAX(most, gain);
     }
     return best;
@@ -118,6 +119,13 @@ static bool fits_pattern(const move_string *moves, const move_string *pattern) {
     return true;
 }
 
+static pyr_status report_choosing(const maker *self, pyr_error *error) {
+    const pyr_progress progress = {.activity = "choosing tests",
+                                   .fraction = (double)self->made->tests.count /
+                                               (double)self->request->count};
+    return pyr_hooks_poll(&self->judge->resources.hooks, &progress, error);
+}
+
 /* Adds a test of this kind, if one turns up. */
 static pyr_status add_recipe(maker *self, const recipe *kind, size_t depth, pyr_random *random,
                              pyr_error *error) {
@@ -134,7 +142,7 @@ static pyr_status add_recipe(maker *self, const recipe *kind, size_t depth, pyr_
         if (kind->wants == ONE_SOLUTION && tries % 2 == 0)
             moves = freshest_moves(self, &pattern, random);
         fill_moves(&moves, random);
-        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+        PYR_TRY(report_choosing(self, error));
         PYR_TRY(make_repaint(&made.given, kind, self->judge, random, error));
         colour_for(&made.given, &self->judge->rules, &moves);
         PYR_TRY(prove(&made, self->judge, (proof){0}, error));
@@ -178,7 +186,7 @@ static pyr_status add_worst(maker *self, pyr_error *error) {
         return PYR_OK;
     PYR_TRY(find_worst(&found, self->judge, 0, SHORT_CLIMB, error));
     cli_note(self->judge->quiet || found.recalled == 0, "using the worst cases in %s",
-             self->judge->database);
+             self->judge->handle->database);
     for (size_t i = 0; i < (size_t)MEASURES * APPROACHES && !is_full(self); i++) {
         record *best = &found.best[i % APPROACHES][i / APPROACHES];
         char why[120];
@@ -214,7 +222,8 @@ static pyr_status fill_up(maker *self, pyr_error *error) {
         if (level == 0)
             return PYR_FAIL(error, PYR_LIMIT, "only %zu different tests were found", before);
         PYR_TRY(add_recipe(self, &kinds[1 + level % 2], (level - 1) / 2, &random, error));
-        level -= self->made->tests.count == before;
+        if (self->made->tests.count == before)
+            level--;
     }
     return PYR_OK;
 }
@@ -240,7 +249,8 @@ static pyr_status adopt_repaint(judge_context *judge, const instance *given, pyr
         return PYR_FAIL(error, PYR_BAD_INPUT, "the run's re-paint is not the one given");
     pyr_problem_close(judge->pyramid);
     judge->repaint_given = true;
-    return open_instance(&judge->pyramid, given, (pyr_rules){0}, error);
+    const lines text = lines_of(given);
+    return pyr_problem_open(&judge->pyramid, &(pyr_rules){.repaint = text.repaint}, error);
 }
 
 /* Two thirds of the suite are the run's deepest positions, solved again by the contest's rules. */
@@ -248,11 +258,9 @@ static pyr_status add_stored(maker *self, pyr_error *error) {
     static const recipe kind = {.name = "stored",
                                 .why = "among the deepest positions of a stored run"};
     judge_context *judge = self->judge;
-    if (judge->store == NULL)
-        return PYR_FAIL(error, PYR_IO, "there is no database at %s", judge->database);
-    PYR_TRY(pyr_view_visit(judge->store, "instances", self->request->run,
-                           &(pyr_row_visitor){.head = NULL, .visit = take_stored, .context = self},
-                           error));
+    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_REQUIRED, error));
+    PYR_TRY(pyr_view_visit(judge->handle->store, "instances", self->request->run,
+                           &(pyr_row_visitor){.visit = take_stored, .context = self}, error));
     if (self->stored.count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "run %s has no positions within --max-depth",
                         self->request->run);
@@ -260,6 +268,7 @@ static pyr_status add_stored(maker *self, pyr_error *error) {
     size_t deepest = 0;
     while (self->stored.count > 0 && 3 * self->made->tests.count < 2 * self->request->count) {
         trial *made = pyr_list_at(&self->stored, --self->stored.count);
+        PYR_TRY(report_choosing(self, error));
         PYR_TRY(prove(made, judge, (proof){0}, error));
         aim(made, self);
         deepest = PYR_MAX(deepest, depth_of(made));
@@ -272,17 +281,19 @@ static pyr_status add_stored(maker *self, pyr_error *error) {
     return PYR_OK;
 }
 
+static bool comes_before(const test *one, const test *other) {
+    if (one->sample || other->sample)
+        return !other->sample;
+    return depth_of(&one->made) < depth_of(&other->made);
+}
+
 /* Stable, so that the order is the same with every C library. */
 static void sort_and_number(suite *made) {
     test *tests = made->tests.items;
     for (size_t i = 1; i < made->tests.count; i++) {
         const test moved = tests[i];
         size_t place = i;
-        for (; place > 0 &&
-               (moved.sample != tests[place - 1].sample
-                    ? moved.sample
-                    : !moved.sample && depth_of(&moved.made) < depth_of(&tests[place - 1].made));
-             place--)
+        for (; place > 0 && comes_before(&moved, &tests[place - 1]); place--)
             tests[place] = tests[place - 1];
         tests[place] = moved;
     }
@@ -294,29 +305,32 @@ static void sort_and_number(suite *made) {
     }
 }
 
-static pyr_status run_reference(void *context, size_t worker, size_t index, pyr_error *error) {
+static pyr_status run_reference(void *context, size_t thread, size_t index, pyr_error *error) {
     maker *self = context;
     limits needed = {.seconds = 2, .megabytes = 128};
-    if (worker == 0)
-        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+    (void)thread;
     PYR_TRY(try_reference(&needed, &test_at(self->made, index)->made, &self->judge->rules, error));
-    pyr_lock_take(&self->lock);
+    (void)pthread_mutex_lock(&self->lock);
     limits *allowed = &self->made->allowed;
     *allowed = (limits){.seconds = PYR_MAX(allowed->seconds, needed.seconds),
                         .megabytes = PYR_MAX(allowed->megabytes, needed.megabytes)};
-    pyr_lock_release(&self->lock);
+    (void)pthread_mutex_unlock(&self->lock);
     return PYR_OK;
 }
 
 /* Past the contest's bound each try is dear, so a wrong solution is left alone once it is defeated.
  */
-static pyr_status run_wrong_solution(void *context, size_t worker, size_t task, pyr_error *error) {
+static pyr_status run_wrong_solution(void *context, size_t thread, size_t task, pyr_error *error) {
     const maker *self = context;
     const int number = SOLUTIONS - 1 - (int)task;
     for (size_t i = 0; i < self->made->tests.count; i++) {
         test *one = test_at(self->made, i);
-        if (worker == 0)
-            PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+        const pyr_progress progress = {
+            .activity = "trying wrong solutions",
+            .fraction = ((double)task + (double)i / (double)self->made->tests.count) /
+                        (double)(SOLUTIONS - 1)};
+        PYR_TRY(
+            pyr_hooks_poll(&self->judge->resources.hooks, thread == 0 ? &progress : NULL, error));
         PYR_TRY(is_defeated(&one->defeats[number], number, &one->made, self->made->allowed,
                             self->judge, error));
         if (one->defeats[number] && self->judge->rules.max_moves > CONTEST_MOVES)
@@ -336,13 +350,13 @@ static pyr_status choose_and_try(maker *self, pyr_error *error) {
     sort_and_number(self->made);
     PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->made->tests.count,
                                       .work = run_reference,
-                                      .commit = NULL,
-                                      .context = self},
+                                      .context = self,
+                                      .hooks = &self->judge->resources.hooks,
+                                      .activity = "running the reference solution"},
                          threads, error));
     return pyr_parallel(
-        &(pyr_tasks){
-            .count = SOLUTIONS - 1, .work = run_wrong_solution, .commit = NULL, .context = self},
-        threads, error);
+        &(pyr_tasks){.count = SOLUTIONS - 1, .work = run_wrong_solution, .context = self}, threads,
+        error);
 }
 
 pyr_status make_suite(suite *made, judge_context *judge, const suite_request *request,
@@ -352,7 +366,8 @@ pyr_status make_suite(suite *made, judge_context *judge, const suite_request *re
                   .judge = judge,
                   .request = request,
                   .top = (size_t)judge->rules.max_moves,
-                  .stored = pyr_list_of(sizeof(trial))};
+                  .stored = pyr_list_of(sizeof(trial)),
+                  .lock = PTHREAD_MUTEX_INITIALIZER};
     const pyr_status status = choose_and_try(&self, error);
     pyr_list_clear(&self.stored);
     return status;

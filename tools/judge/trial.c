@@ -1,9 +1,11 @@
 #include "judge/trial.h"
 
 #include "puzzle/builtin/repaint.h"
-#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
-#include "store/run.h"
+
+enum {
+    DRAWS_FOR_DEPTH = 200
+};
 
 const char MOVE_NAMES[] = "xuvwXUVW*";
 
@@ -66,20 +68,20 @@ void aim_at_goal(trial *made, const contest *rules, size_t goal) {
         made->given.colours[i] = (unsigned char)shown[made->given.colours[i]];
 }
 
-pyr_status open_instance(pyr_problem **problem, const instance *given, pyr_rules rules,
-                         pyr_error *error) {
-    const lines text = lines_of(given);
-    rules.repaint = text.repaint;
-    return pyr_problem_open(problem, &rules, error);
+pyr_status open_for_thread(pyr_handle **handle, const pyr_rules *rules, const judge_context *judge,
+                           pyr_error *error) {
+    const pyr_resources share = pyr_resources_of_one_thread(&judge->resources);
+    const pyr_options options = {.threads = share.threads,
+                                 .memory = PYR_MAX(share.memory, 1),
+                                 .kernel = share.kernel->name,
+                                 .hooks = share.hooks};
+    return pyr_open(handle, rules, &options, error);
 }
 
 typedef struct proving {
     trial *made;
     proof how;
-    pyr_problem *problem;
-    pyr_description description;
-    pyr_run run;
-    pyr_solver *solver;
+
     size_t listed;
 } proving;
 
@@ -95,49 +97,61 @@ static pyr_status take_solution(void *context, bool *more, const pyr_step *path,
                  : PYR_OK;
 }
 
-static pyr_status solve(proving *self, const judge_context *judge, pyr_error *error) {
-    PYR_TRY(open_instance(&self->problem, &self->made->given, (pyr_rules){.moves = self->how.moves},
-                          error));
-    pyr_solver_setup setup = {.problem = self->problem,
-                              .resources = judge->resources,
-                              .max_depth = LONGEST,
-                              .every = true};
-    if (self->how.shared) {
-        setup.resources =
-            (pyr_resources){.kernel = judge->resources.kernel,
-                            .threads = 1,
-                            .memory = judge->resources.memory / judge->resources.threads};
-    } else {
-        PYR_TRY(pyr_description_init(&self->description, self->problem, error));
-        PYR_TRY(pyr_run_defined_as(&self->run, judge->store, self->description.definition, error));
-        setup.stored = self->run.has_table ? &self->run.table : NULL;
-    }
+static pyr_status solve(proving *self, pyr_handle *handle, pyr_error *error) {
+    static const pyr_query query = {.max_depth = LONGEST, .every = true};
     pyr_colour position[TRIANGLES];
     pyr_answer answer;
     widen(position, self->made->given.colours);
-    PYR_TRY(pyr_solver_open(&self->solver, &setup, error));
-    PYR_TRY(pyr_solver_solve(&answer, self->solver, position, error));
-    return pyr_solver_list(self->solver,
-                           &(pyr_path_visitor){.visit = take_solution, .context = self}, error);
-}
-
-pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error) {
-    proving self = {.made = made, .how = how};
+    PYR_TRY(pyr_handle_solve_colouring(&answer, handle, position, &query, error));
+    PYR_TRY(pyr_solver_list(handle->solver,
+                            &(pyr_path_visitor){.visit = take_solution, .context = self}, error));
     mpz_t count;
     mpz_init(count);
-    made->answer = (move_string){0};
-    pyr_status status = solve(&self, judge, error);
-    if (status == PYR_OK)
-        status = pyr_solver_count(count, self.solver, error);
-    made->solutions = mpz_get_ui(count);
+    pyr_status status = pyr_handle_count_solutions(count, handle, error);
+    self->made->solutions = mpz_get_ui(count);
     if (status == PYR_OK && !mpz_fits_ulong_p(count))
         status = PYR_FAIL(error, PYR_LIMIT, "an instance has 2^64 shortest solutions or more");
     mpz_clear(count);
-    pyr_solver_close(self.solver);
-    pyr_run_clear(&self.run);
-    pyr_description_clear(&self.description);
-    pyr_problem_close(self.problem);
     return status;
+}
+
+pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error) {
+    const lines text = lines_of(&made->given);
+    const pyr_rules rules = {.repaint = text.repaint, .moves = how.moves};
+    proving self = {.made = made, .how = how};
+    pyr_handle *handle = judge->handle;
+    made->answer = (move_string){0};
+    if (how.shared)
+        PYR_TRY(open_for_thread(&handle, &rules, judge, error));
+    else
+        PYR_TRY(pyr_handle_set_rules(handle, &rules, NULL, error));
+    const pyr_status status = solve(&self, handle, error);
+    if (how.shared)
+        pyr_close(handle);
+    else
+        pyr_handle_drop_solver(handle);
+    return status;
+}
+
+void draw_repaint(instance *given, const judge_context *judge, pyr_random *random) {
+    pyr_point repaint[TRIANGLES];
+    pyr_repaint_random(repaint, pyr_random_next(random));
+    set_repaint(given, judge->repaint_given ? judge->pyramid->puzzle.repaint : repaint);
+}
+
+pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *random,
+                         pyr_error *error) {
+    const size_t bound = (size_t)judge->rules.max_moves;
+    for (size_t draws = 0; draws == 0 || (depth_of(made) < bound && draws < DRAWS_FOR_DEPTH);
+         draws++) {
+        move_string moves = {0};
+        memset(moves.text, '.', bound);
+        fill_moves(&moves, random);
+        draw_repaint(&made->given, judge, random);
+        colour_for(&made->given, &judge->rules, &moves);
+        PYR_TRY(prove(made, judge, (proof){.shared = true}, error));
+    }
+    return PYR_OK;
 }
 
 lines lines_of(const instance *given) {

@@ -2,9 +2,8 @@
 #ifndef TOOLS_JUDGE_TRIAL_H
 #define TOOLS_JUDGE_TRIAL_H
 
+#include "api/handle.h"
 #include "judge/kit/contest.h"
-#include "solve/solver.h"
-#include "store/store.h"
 
 enum {
     CONTEST_MOVES = 9
@@ -30,8 +29,7 @@ typedef struct judge_context {
     bool repaint_given;
     uint64_t seed;
     pyr_resources resources;
-    const char *database;
-    pyr_store *store; /* NULL if there is no database */
+    pyr_handle *handle; /* has the database, and is turned to each instance that is proved */
     bool quiet;
 } judge_context;
 
@@ -63,10 +61,6 @@ void colour_for(instance *given, const contest *rules, const move_string *moves)
 /* Renames the colours so that the answer ends in the goal with this number, from 0 to 23. */
 void aim_at_goal(trial *made, const contest *rules, size_t goal);
 
-/* The instance's puzzle under some rules. */
-pyr_status open_instance(pyr_problem **problem, const instance *given, pyr_rules rules,
-                         pyr_error *error);
-
 typedef struct proof {
     const char *moves;             /* allowed; NULL for all */
     const pyr_path_visitor *every; /* hears of every solution; may be NULL */
@@ -75,6 +69,18 @@ typedef struct proof {
 
 /* Fills in the answer and the number of solutions. */
 pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error);
+
+/* A random instance at the bound, with its answer. Where the re-paint allows few that are so deep,
+ * it settles for less. Safe in several threads. */
+pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *random,
+                         pyr_error *error);
+
+/* The re-paint that was asked for, or else a random one. */
+void draw_repaint(instance *given, const judge_context *judge, pyr_random *random);
+
+/* Opens a handle for one of several threads, with no database. */
+pyr_status open_for_thread(pyr_handle **handle, const pyr_rules *rules, const judge_context *judge,
+                           pyr_error *error);
 
 /* The two lines of an input file, without their line ends. */
 typedef struct lines {

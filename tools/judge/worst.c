@@ -12,7 +12,7 @@
 #include "store/views.h"
 
 enum {
-    DRAWS_FOR_DEPTH = 200,
+
     STEPS_PER_BREADTH_STEP = 25, /* it is that much dearer to measure */
     CLIMBS_STREAM = 1 << 30
 };
@@ -30,33 +30,11 @@ typedef struct hunt {
     size_t sample;
     size_t steps;
     pyr_list candidates; /* the sample, then each climb's best by each measure, then the recalled */
-    atomic_size_t done;
+
 } hunt;
 
 static candidate *candidate_at(const hunt *self, size_t index) {
     return pyr_list_at(&self->candidates, index);
-}
-
-static void draw_repaint(instance *given, const judge_context *judge, pyr_random *random) {
-    pyr_point repaint[TRIANGLES];
-    pyr_repaint_random(repaint, pyr_random_next(random));
-    set_repaint(given, judge->repaint_given ? judge->pyramid->puzzle.repaint : repaint);
-}
-
-/* Where the re-paint allows few instances as deep as the bound, it settles for less. */
-static pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *random,
-                                pyr_error *error) {
-    const size_t bound = (size_t)judge->rules.max_moves;
-    for (size_t draws = 0; draws == 0 || (depth_of(made) < bound && draws < DRAWS_FOR_DEPTH);
-         draws++) {
-        move_string moves = {0};
-        memset(moves.text, '.', bound);
-        fill_moves(&moves, random);
-        draw_repaint(&made->given, judge, random);
-        colour_for(&made->given, &judge->rules, &moves);
-        PYR_TRY(prove(made, judge, (proof){.shared = true}, error));
-    }
-    return PYR_OK;
 }
 
 static move_string last_moves(const char *order, int length) {
@@ -113,13 +91,13 @@ static pyr_status climb(candidate *best, const hunt *self, size_t index, pyr_err
     return PYR_OK;
 }
 
-static pyr_status run_climb(void *context, size_t worker, size_t index, pyr_error *error) {
+static pyr_status run_climb(void *context, size_t thread, size_t index, pyr_error *error) {
     const hunt *self = context;
-    if (worker == 0)
-        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+    (void)thread;
     candidate *best = candidate_at(self, self->sample + MEASURES * index);
     /* An approach that is not measured gives its places to its neighbour. */
-    return climb(best, self, index + (~self->approaches >> index & 1), error);
+    const bool measured = self->approaches >> index & 1;
+    return climb(best, self, measured ? index : index + 1, error);
 }
 
 /* One instance is often the best by both measures. */
@@ -129,19 +107,16 @@ static bool repeats_the_last(const hunt *self, size_t index) {
                   &candidate_at(self, index - 1)->made.given, sizeof(instance)) == 0;
 }
 
-static pyr_status measure_candidate(void *context, size_t worker, size_t index, pyr_error *error) {
-    hunt *self = context;
+static pyr_status measure_candidate(void *context, size_t thread, size_t index, pyr_error *error) {
+    const hunt *self = context;
+    (void)thread;
     candidate *one = candidate_at(self, index);
     pyr_random random = pyr_random_stream(self->judge->seed, index);
     if (index < self->sample)
         PYR_TRY(draw_instance(&one->made, self->judge, &random, error));
     if (!repeats_the_last(self, index))
         PYR_TRY(measure_trial(one->costs, &one->made, self->approaches, self->judge, error));
-    const double done = (double)(atomic_fetch_add(&self->done, 1) + 1);
-    const pyr_progress progress = {.depth = (size_t)self->judge->rules.max_moves,
-                                   .fraction = done / (double)self->candidates.count,
-                                   .done = done};
-    return worker == 0 ? pyr_hooks_poll(&self->judge->resources.hooks, &progress, error) : PYR_OK;
+    return PYR_OK;
 }
 
 /* Only the instance is taken from the database: its costs are measured again. */
@@ -176,10 +151,13 @@ static record rank(const hunt *self, size_t index, size_t by) {
         const uint64_t score = score_of(self, entry, index, by);
         size_t below = 0;
         for (size_t other = 0; other < self->sample; other++)
-            below += score_of(self, other, index, by) < score;
-        best.beaten += score < best.score;
+            if (score_of(self, other, index, by) < score)
+                below++;
+        if (score < best.score)
+            best.beaten++;
         best.most = PYR_MAX(best.most, score);
-        best.median = below <= self->sample / 2 ? PYR_MAX(best.median, score) : best.median;
+        if (below <= self->sample / 2)
+            best.median = PYR_MAX(best.median, score);
     }
     return best;
 }
@@ -189,18 +167,21 @@ static pyr_status run_hunt(records *found, hunt *self, pyr_error *error) {
     const size_t own = self->sample + (size_t)APPROACHES * MEASURES;
     while (self->candidates.count < own)
         PYR_TRY(pyr_list_append(&self->candidates, &(candidate){0}, 1, error));
-    if (judge->store != NULL)
-        PYR_TRY(pyr_view_visit(judge->store, "worst_cases", NULL,
-                               &(pyr_row_visitor){.head = NULL, .visit = recall, .context = self},
-                               error));
-    pyr_store_yield(judge->store);
-    PYR_TRY(pyr_parallel(
-        &(pyr_tasks){.count = APPROACHES, .work = run_climb, .commit = NULL, .context = self},
-        judge->resources.threads, error));
+    if (judge->handle->store != NULL)
+        PYR_TRY(pyr_view_visit(judge->handle->store, "worst_cases", NULL,
+                               &(pyr_row_visitor){.visit = recall, .context = self}, error));
+
+    PYR_TRY(pyr_parallel(&(pyr_tasks){.count = APPROACHES,
+                                      .work = run_climb,
+                                      .context = self,
+                                      .hooks = &judge->resources.hooks,
+                                      .activity = "climbing"},
+                         judge->resources.threads, error));
     PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->candidates.count,
                                       .work = measure_candidate,
-                                      .commit = NULL,
-                                      .context = self},
+                                      .context = self,
+                                      .hooks = &judge->resources.hooks,
+                                      .activity = "measuring instances"},
                          judge->resources.threads, error));
     *found = (records){.sampled = self->sample, .recalled = self->candidates.count - own};
     for (size_t index = 0; index < APPROACHES; index++)
@@ -227,69 +208,75 @@ pyr_status find_worst(records *found, const judge_context *judge, size_t sample,
 
 pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
                          pyr_error *error) {
-    pyr_findings rows = {.kind = PYR_WORST_CASE};
+    pyr_worst_case cases[APPROACHES * MEASURES];
+    lines inputs[APPROACHES * MEASURES];
+    approach_name names[APPROACHES];
+    size_t count = 0;
     for (size_t index = 0; index < APPROACHES; index++) {
+        names[index] = name_of_approach(approach_at(index), judge->rules.max_moves);
         for (size_t by = 0; by < MEASURES; by++) {
             const record *best = &found->best[index][by];
-            const lines text = lines_of(&best->made.given);
             if (best->score == 0)
                 continue;
-            pyr_findings_add(&rows, "%d", judge->rules.max_moves);
-            pyr_findings_add(&rows, "%s",
-                             name_of_approach(approach_at(index), judge->rules.max_moves).text);
-            pyr_findings_add(&rows, "%s", MEASURE_NAMES[by]);
-            pyr_findings_add(&rows, "%" PRIu64, best->score);
-            pyr_findings_add(&rows, "%s", text.state);
-            pyr_findings_add(&rows, "%s", text.repaint);
-            pyr_findings_add(&rows, "%s", best->made.answer.text);
-            const uint64_t figures[] = {found->sampled, best->beaten, best->median,
-                                        best->most,     steps,        judge->seed};
-            for (size_t i = 0; i < PYR_COUNT(figures); i++)
-                pyr_findings_add(&rows, "%" PRIu64, figures[i]);
+            inputs[count] = lines_of(&best->made.given);
+            cases[count] = (pyr_worst_case){.max_moves = (size_t)judge->rules.max_moves,
+                                            .approach = names[index].text,
+                                            .measure = MEASURE_NAMES[by],
+                                            .score = best->score,
+                                            .state = inputs[count].state,
+                                            .repaint = inputs[count].repaint,
+                                            .solution = best->made.answer.text,
+                                            .random_instances = found->sampled,
+                                            .random_beaten = best->beaten,
+                                            .random_median = best->median,
+                                            .random_worst = best->most,
+                                            .steps = steps,
+                                            .seed = judge->seed};
+            count++;
         }
     }
-    return pyr_findings_store(&rows, judge->store, error);
+    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_CREATE, error));
+    return pyr_store_worst_cases(judge->handle->store, cases, count, error);
 }
 
-static void show_json(pyr_text *text, const record *best, const char *name, size_t by,
-                      size_t sampled) {
+static json_t *record_as_json(const record *best, const char *name, size_t by, size_t sampled) {
     const lines input = lines_of(&best->made.given);
-    cli_json_string(text, "approach", name);
-    cli_json_string(text, "measure", MEASURE_NAMES[by]);
-    cli_json_number(text, "score", best->score);
-    cli_json_number(text, "random_instances", sampled);
-    cli_json_number(text, "random_beaten", best->beaten);
-    cli_json_number(text, "random_median", best->median);
-    cli_json_number(text, "random_worst", best->most);
-    cli_json_string(text, "state", input.state);
-    cli_json_string(text, "repaint", input.repaint);
-    cli_json_string(text, "solution", best->made.answer.text);
-    pyr_text_put(text, "}");
+    json_t *object = json_object();
+    pyr_json_set(&object, "approach", json_string(name));
+    pyr_json_set(&object, "measure", json_string(MEASURE_NAMES[by]));
+    pyr_json_set(&object, "score", pyr_json_number(best->score));
+    pyr_json_set(&object, "random_instances", pyr_json_number(sampled));
+    pyr_json_set(&object, "random_beaten", pyr_json_number(best->beaten));
+    pyr_json_set(&object, "random_median", pyr_json_number(best->median));
+    pyr_json_set(&object, "random_worst", pyr_json_number(best->most));
+    pyr_json_set(&object, "state", json_string(input.state));
+    pyr_json_set(&object, "repaint", json_string(input.repaint));
+    pyr_json_set(&object, "solution", json_string(best->made.answer.text));
+    return object;
 }
 
-void show_records(pyr_text *text, const records *found, int max_moves, bool json) {
-    const char *separator = "";
-    if (json)
-        pyr_text_put(text, "[");
-    else
+pyr_status print_records(const records *found, int max_moves, bool json, pyr_error *error) {
+    pyr_text text = {0};
+    size_t printed = 0;
+    if (!json)
         pyr_text_printf(
-            text, "%-42s among %zu random instances\n%-21s %-6s %12s %12s %12s %6s  %s\n", "",
+            &text, "%-42s among %zu random instances\n%-21s %-6s %12s %12s %12s %6s  %s\n", "",
             found->sampled, "approach", "", "worst found", "worst", "median", "beaten", "solution");
     for (size_t index = 0; index < APPROACHES; index++) {
         const approach_name name = name_of_approach(approach_at(index), max_moves);
         for (size_t by = 0; by < MEASURES && found->best[index][by].score > 0; by++) {
             const record *best = &found->best[index][by];
-            if (json) {
-                pyr_text_printf(text, "%s{", separator);
-                show_json(text, best, name.text, by, found->sampled);
-            } else {
-                pyr_text_printf(text,
+            if (json)
+                PYR_TRY(cli_emit_item(&printed, record_as_json(best, name.text, by, found->sampled),
+                                      error));
+            else
+                pyr_text_printf(&text,
                                 "%-21s %-6s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 " %6zu  %s\n",
                                 name.text, MEASURE_NAMES[by], best->score, best->most, best->median,
                                 best->beaten, best->made.answer.text);
-            }
-            separator = ",\n ";
         }
     }
-    pyr_text_put(text, json ? "]\n" : "");
+    const pyr_status status = json ? cli_end_items(printed, error) : cli_emit(&text, error);
+    pyr_text_clear(&text);
+    return status;
 }

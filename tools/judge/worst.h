@@ -32,6 +32,6 @@ pyr_status find_worst(records *found, const judge_context *judge, size_t sample,
 pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
                          pyr_error *error);
 
-void show_records(pyr_text *text, const records *found, int max_moves, bool json);
+pyr_status print_records(const records *found, int max_moves, bool json, pyr_error *error);
 
 #endif

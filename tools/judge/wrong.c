@@ -11,16 +11,31 @@ static const uint64_t REFERENCE_NODES_PER_SECOND = 1000000;
 static const uint64_t MOST_NODES_PER_SECOND = 100000000;
 static const uint64_t MEMORY_MARGIN = 4;
 
-#define DESCRIBE(name, what) {"", #name, what, "wrong_answer", "contest side meet", "meet"},
+#define DESCRIBE(mistake, fault)                                                                   \
+    {.macro = #mistake,                                                                            \
+     .what = (fault),                                                                              \
+     .verdict = "wrong_answer",                                                                    \
+     .sources = "contest side meet",                                                               \
+     .entry = "meet"},
 
 wrong_solution wrong_solution_at(int number) {
     static const wrong_solution all[SOLUTIONS] = {
-        {"", "REFERENCE", "meets in the middle", "accepted", "contest side meet", "meet"},
-        EACH_MISTAKE(DESCRIBE){"", "PLAIN_BREADTH",
-                               "searches breadth first from the position, and runs out of memory",
-                               "run_time_error", "contest side breadth", "breadth_first"},
-        {"", "PLAIN_DEEPENING", "deepens iteratively, and runs out of time", "time_limit_exceeded",
-         "contest deepening", "deepen"}};
+        {.macro = "REFERENCE",
+         .what = "meets in the middle",
+         .verdict = "accepted",
+         .sources = "contest side meet",
+         .entry = "meet"},
+        EACH_MISTAKE(DESCRIBE)[PLAIN_BREADTH] =
+            {.macro = "PLAIN_BREADTH",
+             .what = "searches breadth first from the position, and runs out of memory",
+             .verdict = "run_time_error",
+             .sources = "contest side breadth",
+             .entry = "breadth_first"},
+        [PLAIN_DEEPENING] = {.macro = "PLAIN_DEEPENING",
+                             .what = "deepens iteratively, and runs out of time",
+                             .verdict = "time_limit_exceeded",
+                             .sources = "contest deepening",
+                             .entry = "deepen"}};
     wrong_solution one = all[number];
     for (size_t i = 0; one.macro[i] != '\0'; i++)
         one.name[i] = (char)tolower((unsigned char)one.macro[i]);
@@ -44,6 +59,8 @@ static pyr_status run_meeting(bool *right, effort *spent, const trial *made, con
     rules.mistake = mistake;
     *right = meet_with_effort(answer.text, spent, &rules, &made->given) &&
              is_right(&answer, made, &rules);
+    PYR_TRY(pyr_hooks_poll(&(pyr_hooks){.should_stop = rules.should_stop, .context = rules.context},
+                           NULL, error));
     if (spent->full)
         return PYR_FAIL(error, PYR_LIMIT,
                         "a test of %zu moves is too deep for a contestant's meeting in the middle; "
@@ -79,7 +96,7 @@ pyr_status try_reference(limits *allowed, const trial *made, const contest *rule
     effort spent;
     PYR_TRY(run_meeting(&right, &spent, made, *rules, NO_MISTAKE, error));
     if (!right)
-        return PYR_FAIL(error, PYR_DAMAGED,
+        return PYR_FAIL(error, PYR_INTERNAL,
                         "the reference solution disagrees with the solver on %s",
                         lines_of(&made->given).state);
     allowed->seconds = PYR_MAX(allowed->seconds, 1 + spent.nodes / REFERENCE_NODES_PER_SECOND);

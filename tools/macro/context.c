@@ -10,6 +10,7 @@ static const double PATHS_FOR_SHORTEST = 1e12;
 pyr_status play(macro_context *self, const char *sequence, pyr_error *error) {
     const pyr_problem *problem = self->problem;
     played *last = &self->last;
+    PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
     PYR_TRY(pyr_sequence_expand(&last->turns, &last->length, sequence, &problem->puzzle,
                                 problem->metric, error));
     pyr_perm_identity(last->perm, problem->stickers);
@@ -17,16 +18,27 @@ pyr_status play(macro_context *self, const char *sequence, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status shorten(macro_context *self, pyr_error *error) {
+static pyr_status open_labelled(macro_context *self, pyr_error *error) {
+    pyr_problem *problem = NULL;
+    PYR_TRY(pyr_problem_label(&problem, self->problem, error));
+    PYR_TRY(pyr_handle_adopt(&self->labelled, problem, &self->handle->resources, error));
+    self->reach = self->max_depth;
+    if (self->max_depth != PYR_ANY_DEPTH)
+        return PYR_OK;
+    return pyr_handle_quick_depth(&self->reach, self->labelled, PATHS_FOR_SHORTEST, error);
+}
+
+pyr_status shorten(cli_shortest *shortest, macro_context *self, pyr_error *error) {
     pyr_point undone[PYR_MAX_POINTS];
-    if (self->labelled == NULL) {
-        PYR_TRY(pyr_problem_label(&self->labelled, self->problem, error));
-        PYR_TRY(cli_quick_open(&self->exact, self->labelled, NULL, PATHS_FOR_SHORTEST,
-                               &self->arguments.resources, error));
-        self->exact.reach = self->max_depth != UINT64_MAX ? self->max_depth : self->exact.reach;
-    }
+    if (self->labelled == NULL)
+        PYR_TRY(open_labelled(self, error));
     pyr_perm_invert(undone, self->last.perm, self->problem->stickers);
-    return cli_quick_solve(&self->exact, undone, SIZE_MAX, error);
+    return cli_seek_shortest(shortest, self->labelled, undone, self->reach, error);
+}
+
+void add_shortest_length(json_t **object, const cli_shortest *shortest) {
+    pyr_json_set(object, shortest->found ? "shortest_length" : "lower_bound",
+                 pyr_json_number(shortest->length));
 }
 
 static pyr_text *fresh_note(macro_context *self) {

@@ -2,6 +2,7 @@
 #ifndef TOOLS_MACRO_CONTEXT_H
 #define TOOLS_MACRO_CONTEXT_H
 
+#include "base/json.h"
 #include "common/options.h"
 #include "common/quick.h"
 
@@ -24,10 +25,11 @@ typedef struct macro_context {
     const char *scramble;
     uint64_t max_depth;
 
-    pyr_problem *problem;
-    pyr_problem *labelled; /* the same moves, with every sticker told apart */
-    cli_quick exact;       /* on that */
-    pyr_list symmetries;   /* that keep the moves */
+    pyr_handle *handle;
+    const pyr_problem *problem; /* the handle's */
+    pyr_handle *labelled;       /* the same moves, with every sticker told apart */
+    size_t reach;               /* of a search on that */
+    pyr_list symmetries;        /* that keep the moves */
     played last;
     pyr_text note; /* for a string that is about to be printed */
     pyr_text out;
@@ -36,8 +38,11 @@ typedef struct macro_context {
 /* Reads a sequence into self->last. */
 pyr_status play(macro_context *self, const char *sequence, pyr_error *error);
 
-/* Seeks the shortest sequence with the same permutation as self->last, in self->exact. */
-pyr_status shorten(macro_context *self, pyr_error *error);
+/* Seeks the shortest sequence with the same permutation as self->last. */
+pyr_status shorten(cli_shortest *shortest, macro_context *self, pyr_error *error);
+
+/* Adds the length of a shortest sequence to an object, or the bound on it. */
+void add_shortest_length(json_t **object, const cli_shortest *shortest);
 
 /* Each writes into self->note, and returns it. */
 const char *spell_moves(macro_context *self);

@@ -7,11 +7,9 @@
 #include "macro/context.h"
 #include "macro/macro.h"
 #include "perm/notation.h"
-#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
 #include "puzzle/effect.h"
 #include "store/findings.h"
-#include "store/run.h"
 
 enum {
     USUAL_PIECES = 4
@@ -21,12 +19,13 @@ typedef struct finder {
     macro_context *context;
     bool kept[PYR_MAX_POINTS];
     pyr_point target[PYR_MAX_POINTS];
-    pyr_description description;
+
     pyr_macros book;
     pyr_list order; /* of pointers to macros */
     pyr_map classes;
-    pyr_text brackets;
-    pyr_findings rows;
+    pyr_list rows; /* of pyr_found_macro */
+    size_t printed;
+    pyr_pool pool;
 } finder;
 
 /* The name of a set, in either number. */
@@ -68,7 +67,7 @@ static pyr_status read_target(finder *self, pyr_error *error) {
     const pyr_puzzle *puzzle = &problem->puzzle;
     pyr_colour state[PYR_MAX_POINTS];
     pyr_point home[PYR_MAX_POINTS];
-    pyr_chain chain;
+
     if (puzzle->colours == puzzle->stickers &&
         pyr_colouring_parse(state, self->context->target, puzzle, error) == PYR_OK) {
         pyr_perm_invert(home, puzzle->solved, puzzle->stickers);
@@ -78,18 +77,18 @@ static pyr_status read_target(finder *self, pyr_error *error) {
         pyr_error_wrap(error, "--target");
         return PYR_BAD_INPUT;
     }
-    const bool impossible = pyr_action_chain(&chain, &problem->action, error) == PYR_OK &&
-                            !pyr_chain_contains(&chain, self->target);
-    pyr_chain_clear(&chain);
-    return impossible ? PYR_FAIL(error, PYR_UNSOLVABLE, "no sequence of moves has that effect")
-                      : PYR_OK;
+    pyr_analysis *analysis = &self->context->handle->analysis;
+    PYR_TRY(pyr_analyse_group(analysis, error));
+    if (analysis->counted && !pyr_chain_contains(&analysis->orbit.chain, self->target))
+        return PYR_FAIL(error, PYR_UNSOLVABLE, "no sequence of moves has that effect");
+    return PYR_OK;
 }
 
 /* Blanks count as hyphens, and a plural as its singular. */
 static bool names_effect(const char *given, const char *effect) {
     for (; *effect != '\0' && (*given == *effect || (*given == ' ' && *effect == '-')); effect++)
         given++;
-    return *effect == '\0' && given[*given == 's'] == '\0';
+    return *effect == '\0' && (strcmp(given, "") == 0 || strcmp(given, "s") == 0);
 }
 
 static bool passes(const finder *self, const pyr_macro *macro) {
@@ -110,52 +109,55 @@ static int by_length(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
+/* Replays a macro, and writes all that is said of it. */
+static pyr_status describe(pyr_found_macro *row, finder *self, const pyr_macro *macro,
+                           pyr_error *error) {
+    macro_context *context = self->context;
+    const pyr_puzzle *puzzle = &context->problem->puzzle;
+    pyr_text brackets = {0};
+    *row = (pyr_found_macro){.length = macro->length,
+                             .pieces = pyr_pieces_moved(puzzle, macro->perm, SIZE_MAX)};
+    pyr_macro_write(&brackets, &self->book, macro);
+    PYR_TRY(pyr_text_keep(&row->brackets, &self->pool, &brackets, error));
+    PYR_TRY(play(context, row->brackets, error));
+    if (!pyr_equal(context->last.perm, macro->perm, puzzle->stickers))
+        return PYR_FAIL(error, PYR_INTERNAL, "%s fails when replayed", row->brackets);
+    PYR_TRY(pyr_pool_copy(&row->cycles, &self->pool, spell_cycles(context, macro->perm), error));
+    PYR_TRY(pyr_pool_copy(&row->effect, &self->pool, spell_effect(context, macro->perm), error));
+    PYR_TRY(pyr_pool_copy(&row->sequence, &self->pool, spell_moves(context), error));
+    return pyr_text_check(&context->note, error);
+}
+
 static pyr_status print_macro(finder *self, const pyr_macro *macro, pyr_error *error) {
     macro_context *context = self->context;
     const pyr_puzzle *puzzle = &context->problem->puzzle;
-    const size_t pieces = pyr_pieces_moved(puzzle, macro->perm, SIZE_MAX);
-    pyr_colour state[PYR_MAX_POINTS];
-    pyr_text_reset(&self->brackets);
-    pyr_macro_write(&self->brackets, &self->book, macro);
-    const char *brackets = pyr_text_string(&self->brackets);
-    PYR_TRY(pyr_text_check(&self->brackets, error));
-    PYR_TRY(play(context, brackets, error));
-    if (!pyr_equal(context->last.perm, macro->perm, puzzle->stickers))
-        return PYR_FAIL(error, PYR_DAMAGED, "%s fails when replayed", brackets);
-    pyr_pull(state, puzzle->solved, macro->perm, puzzle->stickers);
-    pyr_findings_add(&self->rows, "%s", pyr_definition_digest(self->description.definition).text);
-    pyr_findings_add(&self->rows, "%s", self->description.name);
-    pyr_findings_add(&self->rows, "%s", spell_cycles(context, macro->perm));
-    pyr_findings_add(&self->rows, "%zu", macro->length);
-    pyr_findings_add(&self->rows, "%s", spell_effect(context, macro->perm));
-    pyr_findings_add(&self->rows, "%zu", pieces);
-    pyr_findings_add(&self->rows, "%s", brackets);
-    pyr_findings_add(&self->rows, "%s", spell_moves(context));
+    pyr_found_macro row;
+    PYR_TRY(describe(&row, self, macro, error));
+    PYR_TRY(pyr_list_append(&self->rows, &row, 1, error));
     if (!context->arguments.json) {
-        pyr_text_printf(&context->out, "%5zu  %-14s ", macro->length,
-                        spell_effect(context, macro->perm));
-        pyr_text_printf(&context->out, "%-24s %s\n", spell_cycles(context, macro->perm), brackets);
+        pyr_text_printf(&context->out, "%5zu  %-14s %-24s %s\n", row.length, row.effect, row.cycles,
+                        row.brackets);
         return PYR_OK;
     }
-    pyr_text_put(&context->out, self->classes.count > 1 ? ",\n {" : "{");
-    cli_json_string(&context->out, "macro", brackets);
-    cli_json_string(&context->out, "sequence", spell_moves(context));
-    cli_json_number(&context->out, "length", macro->length);
-    cli_json_string(&context->out, "effect", spell_effect(context, macro->perm));
-    cli_json_number(&context->out, "pieces", pieces);
-    cli_json_string(&context->out, "cycles", spell_cycles(context, macro->perm));
-    cli_json_string(&context->out, "state", spell_state(context, state));
-    pyr_text_put(&context->out, "}");
-    return PYR_OK;
+    pyr_colour state[PYR_MAX_POINTS];
+    json_t *object = json_object();
+    pyr_pull(state, puzzle->solved, macro->perm, puzzle->stickers);
+    pyr_json_set(&object, "macro", pyr_json_string(row.brackets));
+    pyr_json_set(&object, "sequence", pyr_json_string(row.sequence));
+    pyr_json_set(&object, "length", pyr_json_number(row.length));
+    pyr_json_set(&object, "effect", pyr_json_string(row.effect));
+    pyr_json_set(&object, "pieces", pyr_json_number(row.pieces));
+    pyr_json_set(&object, "cycles", pyr_json_string(row.cycles));
+    pyr_json_set(&object, "state", pyr_json_string(spell_state(context, state)));
+    return cli_emit_item(&self->printed, object, error);
 }
 
 static pyr_status print_classes(finder *self, pyr_error *error) {
     macro_context *context = self->context;
     const size_t stickers = context->problem->stickers;
     qsort(self->order.items, self->order.count, self->order.size, by_length);
-    pyr_text_put(&context->out, context->arguments.json
-                                    ? "["
-                                    : "moves  effect         cycles                   macro\n");
+    if (!context->arguments.json)
+        pyr_text_put(&context->out, "moves  effect         cycles                   macro\n");
     for (size_t i = 0; i < self->order.count && self->classes.count < context->limit; i++) {
         const pyr_macro *macro = *(const pyr_macro **)pyr_list_at(&self->order, i);
         pyr_point least[PYR_MAX_POINTS];
@@ -166,7 +168,8 @@ static pyr_status print_classes(finder *self, pyr_error *error) {
         PYR_TRY(pyr_map_put(&self->classes, &hash, 1, error));
         PYR_TRY(print_macro(self, macro, error));
     }
-    pyr_text_put(&context->out, context->arguments.json ? "]\n" : "");
+    if (context->arguments.json)
+        PYR_TRY(cli_end_items(self->printed, error));
     cli_note(context->arguments.quiet || self->classes.count < context->limit,
              "stopped at --limit %zu", self->classes.count);
     return cli_emit(&context->out, error);
@@ -181,36 +184,34 @@ static pyr_status search_and_store(finder *self, pyr_error *error) {
         pieces =
             PYR_MAX(pieces, pyr_pieces_moved(&context->problem->puzzle, self->target, SIZE_MAX));
     }
-    PYR_TRY(pyr_description_init(&self->description, context->problem, error));
-    PYR_TRY(pyr_macros_find(&self->book, context->problem, pieces, error));
+    pyr_handle *handle = context->handle;
+    PYR_TRY(
+        pyr_macros_find(&self->book, context->problem, pieces, &handle->resources.hooks, error));
     for (size_t i = 0; i < self->book.entries.count; i++) {
         const pyr_macro *macro = pyr_macros_at(&self->book, i);
         if (passes(self, macro))
             PYR_TRY(pyr_list_append(&self->order, &macro, 1, error));
     }
     if (self->order.count == 0)
-        return PYR_FAIL(error, PYR_LIMIT,
+        return PYR_FAIL(error, PYR_GAVE_UP,
                         "the search found no such macro that moves at most %zu pieces", pieces);
     PYR_TRY(print_classes(self, error));
-    pyr_store *store = NULL;
-    pyr_status status = pyr_store_open(&store, context->arguments.database, PYR_CREATE, error);
-    if (status == PYR_OK)
-        status = pyr_findings_store(&self->rows, store, error);
-    pyr_store_close(store);
-    return status;
+    PYR_TRY(cli_flush(error));
+    PYR_TRY(pyr_handle_open_store(handle, PYR_CREATE, error));
+    return pyr_store_macros(handle->store, &handle->description, self->rows.items, self->rows.count,
+                            error);
 }
 
 pyr_status find(macro_context *self, pyr_error *error) {
     finder search = {.context = self,
                      .order = pyr_list_of(sizeof(pyr_macro *)),
                      .classes = pyr_map_of(1),
-                     .rows = {.kind = PYR_MACRO}};
+                     .rows = pyr_list_of(sizeof(pyr_found_macro))};
     const pyr_status status = search_and_store(&search, error);
-    pyr_text_clear(&search.rows.fields);
-    pyr_text_clear(&search.brackets);
+    pyr_list_clear(&search.rows);
     pyr_map_clear(&search.classes);
     pyr_list_clear(&search.order);
     pyr_macros_clear(&search.book);
-    pyr_description_clear(&search.description);
+    pyr_pool_clear(&search.pool);
     return status;
 }

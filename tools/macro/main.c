@@ -55,7 +55,7 @@ static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *e
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
-                           .groups = CLI_RULES | CLI_DATABASE | CLI_RESOURCES,
+                           .takes_rules = true,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
     return cli_parse(&self->arguments, &tool, argc, argv, error);
@@ -66,9 +66,11 @@ static pyr_status run(macro_context *self, int argc, char **argv, pyr_error *err
         const char *name;
         pyr_status (*act)(macro_context *self, pyr_error *error);
         size_t operands;
-    } commands[] = {
-        {"show", show, 2}, {"find", find, 1}, {"prove", prove, 1}, {"explain", explain, 2}};
-    const cli_arguments *arguments = &self->arguments;
+    } commands[] = {{.name = "show", .act = show, .operands = 2},
+                    {.name = "find", .act = find, .operands = 1},
+                    {.name = "prove", .act = prove, .operands = 1},
+                    {.name = "explain", .act = explain, .operands = 2}};
+    cli_arguments *arguments = &self->arguments;
     PYR_TRY(parse(self, argc, argv, error));
     if (arguments->answered)
         return PYR_OK;
@@ -77,7 +79,11 @@ static pyr_status run(macro_context *self, int argc, char **argv, pyr_error *err
             continue;
         PYR_TRY(cli_expect_operands(arguments, commands[i].operands, error));
         self->operand = arguments->operand_count > 1 ? arguments->operands[1] : NULL;
-        PYR_TRY(pyr_problem_open(&self->problem, &arguments->rules, error));
+        /* Only find needs the database, and the others should not fail for its sake. */
+        if (commands[i].act != find && arguments->options.run == NULL)
+            arguments->options.database = NULL;
+        PYR_TRY(cli_open(&self->handle, arguments, error));
+        self->problem = self->handle->problem;
         PYR_TRY(pyr_problem_symmetries(&self->symmetries, self->problem, error));
         PYR_TRY(commands[i].act(self, error));
         PYR_TRY(pyr_text_check(&self->note, error));
@@ -89,16 +95,14 @@ static pyr_status run(macro_context *self, int argc, char **argv, pyr_error *err
 
 int main(int argc, char **argv) {
     macro_context self = {
-        .limit = 100, .max_depth = UINT64_MAX, .last.turns = pyr_list_of(sizeof(pyr_turn))};
+        .limit = 100, .max_depth = PYR_ANY_DEPTH, .last.turns = pyr_list_of(sizeof(pyr_turn))};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    cli_quick_close(&self.exact);
-    pyr_problem_close(self.labelled);
-    pyr_problem_close(self.problem);
+    pyr_close(self.labelled);
+    pyr_close(self.handle);
     pyr_list_clear(&self.symmetries);
     pyr_list_clear(&self.last.turns);
     pyr_text_clear(&self.note);
     pyr_text_clear(&self.out);
-    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

@@ -6,13 +6,14 @@
 
 typedef struct proof {
     macro_context *context;
-    pyr_chain chain;
+
     mpz_t order;
     pyr_singmaster method;
     pyr_text setup;
     pyr_text tool;
     pyr_text brackets;
-    size_t listed;
+    json_t *result; /* is printed in place of the text, with --json */
+    json_t *conjugates;
 } proof;
 
 static pyr_status state_macro(proof *self, const char *key, const char *label, const char *macro,
@@ -26,11 +27,11 @@ static pyr_status state_macro(proof *self, const char *key, const char *label, c
                         spell_cycles(context, context->last.perm), context->last.length);
         return PYR_OK;
     }
-    pyr_text_printf(&context->out, ", \"%s\": {", key);
-    cli_json_string(&context->out, "macro", macro);
-    cli_json_string(&context->out, "cycles", spell_cycles(context, context->last.perm));
-    cli_json_string(&context->out, "sequence", spell_moves(context));
-    pyr_text_put(&context->out, "}");
+    json_t *object = json_object();
+    pyr_json_set(&object, "macro", pyr_json_string(macro));
+    pyr_json_set(&object, "cycles", pyr_json_string(spell_cycles(context, context->last.perm)));
+    pyr_json_set(&object, "sequence", pyr_json_string(spell_moves(context)));
+    pyr_json_set(&self->result, key, object);
     return PYR_OK;
 }
 
@@ -50,28 +51,28 @@ static pyr_status conjugate(proof *self, const pyr_point *points, size_t kind, p
     PYR_TRY(play(context, pyr_text_string(&self->brackets), error));
     pyr_perm_cycle(wanted, points, self->method.arity, stickers);
     if (!pyr_equal(wanted, context->last.perm, stickers))
-        return PYR_FAIL(error, PYR_DAMAGED, "%s fails when replayed",
+        return PYR_FAIL(error, PYR_INTERNAL, "%s fails when replayed",
                         pyr_text_string(&self->brackets));
-    PYR_TRY(shorten(context, error));
+    cli_shortest shortest;
+    PYR_TRY(shorten(&shortest, context, error));
     if (!context->arguments.json) {
         pyr_text_printf(&context->out, "%4zu  %-10s %6zu %7s%-2zu  ", kind,
                         spell_cycles(context, wanted), context->last.length,
-                        context->exact.found ? "" : ">=", context->exact.length);
+                        shortest.found ? "" : ">=", shortest.length);
         pyr_text_printf(&context->out, form, setup,
                         strcmp(pyr_text_string(&self->tool), self->method.tool) == 0 ? "K"
                                                                                      : "(K)2");
         pyr_text_put(&context->out, "\n");
         return PYR_OK;
     }
-    pyr_text_put(&context->out, self->listed++ > 0 ? ",\n {" : "\n {");
-    cli_json_string(&context->out, "cycles", spell_cycles(context, wanted));
-    cli_json_number(&context->out, "kind", kind);
-    cli_json_string(&context->out, "setup", setup);
-    cli_json_string(&context->out, "sequence", spell_moves(context));
-    cli_json_number(&context->out, "length", context->last.length);
-    cli_json_number(&context->out, context->exact.found ? "shortest_length" : "lower_bound",
-                    context->exact.length);
-    pyr_text_put(&context->out, "}");
+    json_t *object = json_object();
+    pyr_json_set(&object, "cycles", pyr_json_string(spell_cycles(context, wanted)));
+    pyr_json_set(&object, "kind", pyr_json_number(kind));
+    pyr_json_set(&object, "setup", pyr_json_string(setup));
+    pyr_json_set(&object, "sequence", pyr_json_string(spell_moves(context)));
+    pyr_json_set(&object, "length", pyr_json_number(context->last.length));
+    add_shortest_length(&object, &shortest);
+    pyr_json_append(&self->conjugates, object);
     return PYR_OK;
 }
 
@@ -103,14 +104,12 @@ static pyr_status construct(proof *self, bool odd, pyr_error *error) {
     const size_t stickers = context->problem->stickers;
     const bool json = context->arguments.json;
     size_t kinds = 0;
-    PYR_TRY(pyr_singmaster_init(&self->method, context->problem, odd, error));
+    PYR_TRY(pyr_singmaster_init(&self->method, context->problem, odd,
+                                &context->handle->resources.hooks, error));
     PYR_TRY(state_macro(self, "three_cycle", odd ? "A 3-cycle" : "A 3-cycle K",
                         self->method.three_cycle, error));
     PYR_TRY(state_macro(self, "swap", "A swap K", self->method.swap, error));
-    if (json)
-        pyr_text_put(&context->out,
-                     odd ? ", \"swaps\": [" : ", \"swaps\": [], \"three_cycles\": [");
-    else
+    if (!json)
         pyr_text_printf(&context->out,
                         "Its conjugates, each replayed:\n\nkind  %-10s  moves  shortest  macro\n",
                         odd ? "swap" : "3-cycle");
@@ -120,9 +119,13 @@ static pyr_status construct(proof *self, bool odd, pyr_error *error) {
     PYR_TRY(status);
     for (size_t third = 2; !odd && third < stickers; third++)
         PYR_TRY(conjugate(self, (const pyr_point[]){0, 1, (pyr_point)third}, ++kinds, error));
-    if (json)
-        pyr_text_printf(&context->out, "], \"kinds\": %zu", kinds);
-    else if (odd)
+    if (json) {
+        pyr_json_set(&self->result, "swaps", json_array());
+        pyr_json_set(&self->result, odd ? "swaps" : "three_cycles", json_incref(self->conjugates));
+        pyr_json_set(&self->result, "kinds", pyr_json_number(kinds));
+        return PYR_OK;
+    }
+    if (odd)
         pyr_text_printf(
             &context->out,
             "\nThose are all %zu swaps, in %zu kinds. Swaps make every arrangement, so every\n"
@@ -136,42 +139,45 @@ static pyr_status construct(proof *self, bool odd, pyr_error *error) {
     return PYR_OK;
 }
 
+static size_t orbit_at(pyr_point *points, const pyr_point *roots, size_t root, size_t stickers) {
+    size_t size = 0;
+    for (size_t point = root; point < stickers; point++)
+        if (roots[point] == root)
+            points[size++] = (pyr_point)point;
+    return size;
+}
+
 /* With neither swaps nor 3-cycles everywhere, the orbits and the index say what can be done. */
 static void describe(proof *self) {
     macro_context *context = self->context;
-    const bool json = context->arguments.json;
     const size_t stickers = context->problem->stickers;
     pyr_point roots[PYR_MAX_POINTS];
+    json_t *orbits = json_array();
     pyr_action_orbits(roots, &context->problem->action);
     pyr_text_put(&context->out,
-                 json ? ", \"swaps\": [], \"orbits\": ["
-                      : "Not every arrangement is reachable. No sticker leaves its orbit:\n");
+                 "Not every arrangement is reachable. No sticker leaves its orbit:\n");
     for (size_t root = 0; root < stickers; root++) {
-        for (size_t point = root; roots[root] == root && point < stickers; point++)
-            if (roots[point] == root)
-                pyr_text_printf(&context->out, "%s%zu",
-                                point > root ? ","
-                                : !json      ? "  "
-                                : root > 0   ? ", ["
-                                             : "[",
-                                point + 1);
-        pyr_text_put(&context->out, roots[root] != root ? "" : json ? "]" : "\n");
+        pyr_point points[PYR_MAX_POINTS];
+        const size_t size = orbit_at(points, roots, root, stickers);
+        if (size == 0)
+            continue;
+        for (size_t i = 0; i < size; i++)
+            pyr_text_printf(&context->out, "%s%d", i > 0 ? "," : "  ", points[i] + 1);
+        pyr_text_put(&context->out, "\n");
+        pyr_json_append(&orbits, cli_json_points(points, size));
     }
-    pyr_text_put(&context->out,
-                 json ? "]" : "The group is neither symmetric nor alternating. It has order ");
+    pyr_text_put(&context->out, "The group is neither symmetric nor alternating. It has order ");
+    pyr_json_set(&self->result, "swaps", json_array());
+    pyr_json_set(&self->result, "orbits", orbits);
 }
 
 static pyr_status argue(proof *self, pyr_error *error) {
     macro_context *context = self->context;
-    const bool json = context->arguments.json;
-    PYR_TRY(pyr_action_chain(&self->chain, &context->problem->action, error));
-    pyr_chain_order(self->order, &self->chain);
+    PYR_TRY(pyr_action_order(self->order, &context->problem->action,
+                             &context->handle->resources.hooks, error));
     const pyr_giant giant = pyr_giant_of(self->order, context->problem->stickers);
-    if (json) {
-        pyr_text_put(&context->out, "{");
-        cli_json_string(&context->out, "group", pyr_giant_name(giant));
-        cli_json_count(&context->out, "order", self->order);
-    }
+    pyr_json_set(&self->result, "group", pyr_json_string(pyr_giant_name(giant)));
+    pyr_json_set(&self->result, "order", pyr_json_digits(self->order));
     if (giant != PYR_NO_GIANT && context->problem->stickers > 1)
         PYR_TRY(construct(self, giant == PYR_SYMMETRIC, error));
     else
@@ -180,29 +186,31 @@ static pyr_status argue(proof *self, pyr_error *error) {
     mpz_init(index);
     mpz_fac_ui(index, context->problem->stickers);
     mpz_divexact(index, index, self->order);
-    if (json) {
-        cli_json_count(&context->out, "index", index);
-    } else {
-        pyr_text_integer(&context->out, self->order);
-        pyr_text_put(&context->out,
-                     giant == PYR_NO_GIANT ? ",\nand its index in the symmetric group is " : "");
-        if (giant == PYR_NO_GIANT)
-            pyr_text_integer(&context->out, index);
+    pyr_json_set(&self->result, "index", pyr_json_digits(index));
+    pyr_text_integer(&context->out, self->order);
+    if (giant == PYR_NO_GIANT) {
+        pyr_text_put(&context->out, ",\nand its index in the symmetric group is ");
+        pyr_text_integer(&context->out, index);
     }
-    pyr_text_put(&context->out, json ? "}\n" : ".\n");
+    pyr_text_put(&context->out, ".\n");
     mpz_clear(index);
-    return PYR_OK;
+    if (!context->arguments.json)
+        return PYR_OK;
+    pyr_text_reset(&context->out);
+    return cli_emit_json(json_incref(self->result), error);
 }
 
 pyr_status prove(macro_context *self, pyr_error *error) {
-    proof steps = {.context = self};
+    proof steps = {.context = self, .result = json_object(), .conjugates = json_array()};
     mpz_init(steps.order);
     const pyr_status status = argue(&steps, error);
     mpz_clear(steps.order);
+    json_decref(steps.result);
+    json_decref(steps.conjugates);
     pyr_text_clear(&steps.setup);
     pyr_text_clear(&steps.tool);
     pyr_text_clear(&steps.brackets);
     pyr_singmaster_clear(&steps.method);
-    pyr_chain_clear(&steps.chain);
+
     return status;
 }

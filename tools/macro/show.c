@@ -2,66 +2,68 @@
 #include "common/output.h"
 #include "macro/context.h"
 
-/* A member of the JSON object, or a line of text. */
-static void field(macro_context *self, const char *key, const char *value) {
-    if (self->arguments.json)
-        cli_json_string(&self->out, key, value);
-    else
-        pyr_text_printf(&self->out, "%-9s %s\n", key, value);
+enum {
+    EXACT_JSON_BITS = 53 /* a larger number is given as a string */
+};
+
+static const char *parity_of(const macro_context *self) {
+    return pyr_perm_is_odd(self->last.perm, self->problem->stickers) ? "odd" : "even";
 }
 
-static void show_order(macro_context *self) {
-    mpz_t order;
-    mpz_init(order);
-    pyr_perm_order(order, self->last.perm, self->problem->stickers);
-    pyr_text_put(&self->out, self->arguments.json ? ", \"order\": " : "order     ");
-    const char *quote = self->arguments.json && mpz_sizeinbase(order, 2) > 53 ? "\"" : "";
-    pyr_text_put(&self->out, quote);
-    pyr_text_integer(&self->out, order);
-    pyr_text_put(&self->out, self->arguments.json ? quote : "\n");
-    mpz_clear(order);
+static pyr_status print_json(macro_context *self, const pyr_colour *state, const mpz_t order,
+                             const cli_shortest *shortest, pyr_error *error) {
+    const bool small = mpz_sizeinbase(order, 2) <= EXACT_JSON_BITS;
+    json_t *object = json_object();
+    pyr_json_set(&object, "state", pyr_json_string(spell_state(self, state)));
+    pyr_json_set(&object, "cycles", pyr_json_string(spell_cycles(self, self->last.perm)));
+    pyr_json_set(&object, "effect", pyr_json_string(spell_effect(self, self->last.perm)));
+    pyr_json_set(&object, "order",
+                 small ? pyr_json_number(mpz_get_ui(order)) : pyr_json_digits(order));
+    pyr_json_set(&object, "parity", json_string(parity_of(self)));
+    pyr_json_set(&object, "sequence", pyr_json_string(spell_moves(self)));
+    pyr_json_set(&object, "length", pyr_json_number(self->last.length));
+    pyr_json_set(&object, "shortest", pyr_json_string(shortest->moves));
+    add_shortest_length(&object, shortest);
+    return cli_emit_json(object, error);
 }
 
-static void show_lengths(macro_context *self) {
-    const cli_quick *exact = &self->exact;
+static void write_text(macro_context *self, const pyr_colour *state, const mpz_t order,
+                       const cli_shortest *shortest) {
     pyr_text *out = &self->out;
-    if (!self->arguments.json) {
-        pyr_text_printf(out, "sequence  %s (%zu moves)\n", spell_moves(self), self->last.length);
-        if (exact->found)
-            pyr_text_printf(out, "shortest  %s (%zu moves)\n", pyr_text_string(&exact->text),
-                            exact->length);
-        else
-            pyr_text_printf(out,
-                            "shortest  not found; it has at least %zu moves, and --max-depth "
-                            "searches further\n",
-                            exact->length);
-        return;
-    }
-    cli_json_string(out, "sequence", spell_moves(self));
-    cli_json_number(out, "length", self->last.length);
-    cli_json_string(out, "shortest", exact->found ? pyr_text_string(&exact->text) : NULL);
-    cli_json_number(out, exact->found ? "shortest_length" : "lower_bound", exact->length);
-    pyr_text_put(out, "}\n");
+    if (self->problem->puzzle.places != NULL)
+        cli_draw_board(out, &self->problem->puzzle, state, self->last.perm);
+    pyr_text_printf(out, "state     %s\n", spell_state(self, state));
+    pyr_text_printf(out, "cycles    %s\n", spell_cycles(self, self->last.perm));
+    pyr_text_printf(out, "effect    %s\norder     ", spell_effect(self, self->last.perm));
+    pyr_text_integer(out, order);
+    pyr_text_printf(out, "\nparity    %s\n", parity_of(self));
+    pyr_text_printf(out, "sequence  %s (%zu moves)\n", spell_moves(self), self->last.length);
+    if (shortest->found)
+        pyr_text_printf(out, "shortest  %s (%zu moves)\n", shortest->moves, shortest->length);
+    else
+        pyr_text_printf(out,
+                        "shortest  not found; it has at least %zu moves, and --max-depth "
+                        "searches further\n",
+                        shortest->length);
 }
 
 pyr_status show(macro_context *self, pyr_error *error) {
     const pyr_puzzle *puzzle = &self->problem->puzzle;
-    const pyr_point *perm = self->last.perm;
     pyr_colour state[PYR_MAX_POINTS];
+    cli_shortest shortest;
     if (self->operand == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a sequence, as in: show '[x, u]'");
     PYR_TRY(play(self, self->operand, error));
-    PYR_TRY(shorten(self, error));
-    pyr_pull(state, puzzle->solved, perm, puzzle->stickers);
+    PYR_TRY(shorten(&shortest, self, error));
+    pyr_pull(state, puzzle->solved, self->last.perm, puzzle->stickers);
+    pyr_status status = PYR_OK;
+    mpz_t order;
+    mpz_init(order);
+    pyr_perm_order(order, self->last.perm, puzzle->stickers);
     if (self->arguments.json)
-        pyr_text_put(&self->out, "{");
-    else if (puzzle->places != NULL)
-        cli_draw_board(&self->out, puzzle, state, perm);
-    field(self, "state", spell_state(self, state));
-    field(self, "cycles", spell_cycles(self, perm));
-    field(self, "effect", spell_effect(self, perm));
-    show_order(self);
-    field(self, "parity", pyr_perm_is_odd(perm, puzzle->stickers) ? "odd" : "even");
-    show_lengths(self);
-    return PYR_OK;
+        status = print_json(self, state, order, &shortest, error);
+    else
+        write_text(self, state, order, &shortest);
+    mpz_clear(order);
+    return status;
 }

@@ -1,4 +1,4 @@
-/* pyramid-enumerate-mpi: pyramid-enumerate, with a team of MPI's ranks. The only code that knows
+/* pyramid-enumerate-mpi: pyramid-enumerate, on several ranks. This is the only code that knows
  * MPI. */
 #include <mpi.h>
 #include <stdio.h>
@@ -11,8 +11,8 @@ static int rank_of(size_t rank) {
 }
 
 /* MPI's counts are ints, and PYR_MESSAGE_BYTES keeps them far from wrapping. */
-static void trade(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
-                  size_t in_bytes) {
+static void exchange(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
+                     size_t in_bytes) {
     MPI_Sendrecv(out, (int)out_bytes, MPI_BYTE, rank_of(to), 0, in, (int)in_bytes, MPI_BYTE,
                  rank_of(from), 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
@@ -31,9 +31,9 @@ static pyr_communicator meet(void) {
     MPI_Comm_free(&machine);
     return (pyr_communicator){.rank = (size_t)numbers[0],
                               .size = (size_t)numbers[1],
-                              .neighbours = (size_t)numbers[2],
+                              .local_ranks = (size_t)numbers[2],
                               .engaged = false,
-                              .trade = trade,
+                              .exchange = exchange,
                               .sum = sum};
 }
 

@@ -1,6 +1,5 @@
 /* pyramid-play: turn a puzzle by hand. */
 #include <ctype.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "common/board.h"
@@ -8,9 +7,7 @@
 #include "common/output.h"
 #include "common/quick.h"
 #include "play/keyboard.h"
-#include "puzzle/catalogue/description.h"
 #include "puzzle/colouring.h"
-#include "store/run.h"
 
 enum {
     KEYS = 128,
@@ -23,13 +20,9 @@ typedef struct program {
     cli_arguments arguments;
     const char *state_given;
     uint64_t seed;
-    pyr_problem *problem;
-    pyr_description description;
-    pyr_store *store;
-    pyr_run run;
-    pyr_orbit orbit;
-    bool has_orbit;
-    cli_quick solver;
+    pyr_handle *handle;
+    const pyr_problem *problem; /* the handle's */
+    size_t reach;               /* of a search for the depth */
     pyr_random random;
     size_t move_of[KEYS]; /* 1 + the move that a key makes, or 0 */
     pyr_colour first[PYR_MAX_POINTS];
@@ -55,10 +48,11 @@ static void assign_keys(program *self) {
     const pyr_problem *problem = self->problem;
     for (size_t index = 0; index < problem->move_count; index++) {
         const pyr_move *move = &problem->moves[index];
-        const int letter = problem->puzzle.letters
-                               ? *pyr_puzzle_move(&problem->puzzle, move->base)->name
-                           : move->base < sizeof spare - 1 ? spare[move->base]
-                                                           : 0;
+        int letter = 0;
+        if (problem->puzzle.letters)
+            letter = (unsigned char)*pyr_puzzle_move(&problem->puzzle, move->base)->name;
+        else if (move->base < sizeof spare - 1)
+            letter = (unsigned char)spare[move->base];
         if (letter != 0 && (move->power == 1 || move->power == -1))
             self->move_of[move->power > 0 ? letter : toupper(letter)] = index + 1;
     }
@@ -82,20 +76,24 @@ static void list_keys(program *self) {
 }
 
 static pyr_status describe_depth(program *self, const pyr_colour *state, pyr_error *error) {
-    const cli_quick *solver = &self->solver;
-    const pyr_status status = cli_quick_solve(&self->solver, state, SIZE_MAX, error);
-    if (status != PYR_OK && status != PYR_UNSOLVABLE)
-        return status;
+    cli_shortest shortest;
+    const pyr_status status = cli_seek_shortest(&shortest, self->handle, state, self->reach, error);
     if (status == PYR_UNSOLVABLE)
         pyr_text_printf(&self->out, "unsolvable: %s\n", error->message);
+    else if (status != PYR_OK)
+        return status;
+    else if (!shortest.found)
+        pyr_text_printf(&self->out, "depth: at least %zu\n", shortest.length);
     else
-        pyr_text_printf(&self->out, "depth: %s%zu%s\n", solver->found ? "" : "at least ",
-                        solver->length, solver->found && solver->length == 0 ? ", solved" : "");
-    if (!self->hinting)
-        return PYR_OK;
-    pyr_text_put(&self->out, solver->path.count > 0 ? "hint: " : "no hint");
-    pyr_problem_write_path(&self->out, self->problem, solver->path.items, solver->path.count > 0);
-    pyr_text_put(&self->out, "\n");
+        pyr_text_printf(&self->out, "depth: %zu%s\n", shortest.length,
+                        shortest.length == 0 ? ", solved" : "");
+    if (self->hinting && shortest.found && shortest.length > 0) {
+        pyr_text_put(&self->out, "hint: ");
+        pyr_problem_write_path(&self->out, self->problem, self->handle->path.items, 1);
+        pyr_text_put(&self->out, "\n");
+    } else if (self->hinting) {
+        pyr_text_put(&self->out, "no hint\n");
+    }
     return PYR_OK;
 }
 
@@ -114,29 +112,22 @@ static pyr_status draw(program *self, pyr_error *error) {
     pyr_problem_write_path(&self->out, problem, self->history.items, self->history.count);
     pyr_text_put(&self->out, "\n");
     PYR_TRY(describe_depth(self, state, error));
-    pyr_store_yield(self->store);
+
     PYR_TRY(cli_emit(&self->out, error));
-    (void)fflush(stdout);
-    return PYR_OK;
+    return cli_flush(error);
 }
 
 /* Any position at all, if its depth will be known; otherwise one that hints can still reach. */
 static pyr_status scramble(program *self, pyr_error *error) {
-    const pyr_problem *problem = self->problem;
-    pyr_copy(self->start, problem->action.colouring, problem->stickers);
-    if (self->solver.reach != SIZE_MAX && !(self->run.has_table && self->run.table.complete)) {
-        for (size_t i = 0; i < PYR_MIN(self->solver.reach, SCRAMBLE_MOVES); i++)
-            pyr_apply(
-                self->start,
-                problem->moves[pyr_random_below(&self->random, (uint32_t)problem->move_count)].away,
-                problem->stickers);
+    pyr_handle *handle = self->handle;
+    if (self->reach != PYR_ANY_DEPTH && !(handle->run.has_table && handle->run.table.complete)) {
+        pyr_problem_random_walk(self->start, self->problem, PYR_MIN(self->reach, SCRAMBLE_MOVES),
+                                &self->random);
         return PYR_OK;
     }
-    if (!self->has_orbit) {
-        self->has_orbit = true;
-        PYR_TRY(pyr_orbit_init(&self->orbit, &problem->action, error));
-    }
-    pyr_problem_random_state(self->start, problem, &self->orbit.chain, &self->random);
+    PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
+    pyr_problem_random_state(self->start, self->problem, &handle->analysis.orbit.chain,
+                             &self->random);
     return PYR_OK;
 }
 
@@ -154,7 +145,8 @@ static pyr_status press(bool *changed, program *self, int key, pyr_error *error)
     if (!*changed || self->hinting || key == KEY_REDRAW)
         return PYR_OK;
     if (strchr("-z\b\x7f", key) != NULL) {
-        self->history.count -= self->history.count > 0;
+        if (self->history.count > 0)
+            self->history.count--;
         return PYR_OK;
     }
     self->history.count = 0;
@@ -163,17 +155,14 @@ static pyr_status press(bool *changed, program *self, int key, pyr_error *error)
 }
 
 static pyr_status prepare(program *self, pyr_error *error) {
-    PYR_TRY(pyr_problem_open(&self->problem, &self->arguments.rules, error));
+    self->arguments.options.hooks.report = NULL; /* a bar would spoil the picture */
+    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
+    self->problem = self->handle->problem;
     PYR_TRY(pyr_colouring_parse(self->first, self->state_given, &self->problem->puzzle, error));
-    PYR_TRY(pyr_description_init(&self->description, self->problem, error));
-    PYR_TRY(pyr_store_open(&self->store, self->arguments.database, PYR_READ, error));
-    PYR_TRY(pyr_run_defined_as(&self->run, self->store, self->description.definition, error));
     pyr_copy(self->start, self->first, self->problem->stickers);
     self->random = pyr_random_stream(self->seed, 0);
     assign_keys(self);
-    return cli_quick_open(&self->solver, self->problem,
-                          self->run.has_table ? &self->run.table : NULL, QUICK_PATHS,
-                          &self->arguments.resources, error);
+    return pyr_handle_quick_depth(&self->reach, self->handle, QUICK_PATHS, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
@@ -188,7 +177,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
-                           .groups = CLI_RULES | CLI_DATABASE | CLI_RESOURCES,
+                           .takes_rules = true,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
@@ -199,6 +188,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(keyboard_open(error));
     for (int key = KEY_REDRAW; key != KEY_QUIT; key = keyboard_read()) {
         bool changed = false;
+        PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
         PYR_TRY(press(&changed, self, key, error));
         if (changed)
             PYR_TRY(draw(self, error));
@@ -211,15 +201,8 @@ int main(int argc, char **argv) {
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     keyboard_close();
-    cli_quick_close(&self.solver);
-    if (self.has_orbit)
-        pyr_orbit_clear(&self.orbit);
-    pyr_run_clear(&self.run);
-    pyr_store_close(self.store);
-    pyr_description_clear(&self.description);
-    pyr_problem_close(self.problem);
+    pyr_close(self.handle);
     pyr_list_clear(&self.history);
     pyr_text_clear(&self.out);
-    cli_arguments_clear(&self.arguments);
     return cli_finish(NAME, status, &error);
 }

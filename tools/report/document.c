@@ -177,18 +177,16 @@ pyr_status add_section(document *page, const char *name, const char *run, pyr_er
     listing counted = {.page = page};
     char summary[40];
     PYR_TRY(visit_section(page, name, run,
-                          &(pyr_row_visitor){.head = NULL, .visit = count_row, .context = &counted},
-                          error));
+                          &(pyr_row_visitor){.visit = count_row, .context = &counted}, error));
     if (counted.rows == 0)
         return PYR_OK;
     introduce(page, find_section(name), run == NULL ? 2 : 4);
     (void)snprintf(summary, sizeof summary, "%zu rows", counted.rows);
     if (counted.rows > LONG_TABLE)
         begin_fold(page, summary);
-    PYR_TRY(visit_section(
-        page, name, run,
-        &(pyr_row_visitor){.head = NULL, .visit = add_row, .context = &(listing){.page = page}},
-        error));
+    PYR_TRY(visit_section(page, name, run,
+                          &(pyr_row_visitor){.visit = add_row, .context = &(listing){.page = page}},
+                          error));
     both(page, counted.columns > 1 ? "</tbody></table></div>\n" : "</ul>\n", "\n");
     if (counted.rows > LONG_TABLE)
         end_fold(page);

@@ -38,8 +38,7 @@ static pyr_status add_series(chart *self, const char *run, const char *label, py
     pyr_series *series = &self->series[self->count++];
     *data = pyr_list_of(sizeof(pyr_datum));
     PYR_TRY(visit_section(self->page, "points", run,
-                          &(pyr_row_visitor){.head = NULL, .visit = take_datum, .context = data},
-                          error));
+                          &(pyr_row_visitor){.visit = take_datum, .context = data}, error));
     *series = (pyr_series){.label = NULL, .data = data->items, .count = data->count};
     return pyr_pool_copy(&series->label, &self->pool, label, error);
 }
@@ -107,8 +106,7 @@ static pyr_status compare_run(void *context, const pyr_row *row, pyr_error *erro
 pyr_status add_comparisons(document *page, pyr_error *error) {
     chart self = {.page = page};
     pyr_status status = visit_section(
-        page, "compared", NULL,
-        &(pyr_row_visitor){.head = NULL, .visit = compare_run, .context = &self}, error);
+        page, "compared", NULL, &(pyr_row_visitor){.visit = compare_run, .context = &self}, error);
     if (status == PYR_OK && self.drawn + self.count > 1)
         status = draw_comparison(&self, error);
     clear_series(&self);
@@ -178,12 +176,11 @@ pyr_status add_nets(document *page, const char *run, pyr_error *error) {
     pyr_run stored;
     pyr_status status = pyr_run_named(&stored, page->store, run, error);
     if (status == PYR_OK)
-        status = pyr_problem_open(&self.problem, &stored.rules, error);
+        status = pyr_run_restore(&self.problem, &stored, NULL, error);
     if (status == PYR_OK && self.problem->puzzle.places != NULL) {
         pyr_text_put(&page->html, "<div class=\"row\">\n");
-        status = visit_section(
-            page, "drawn", run,
-            &(pyr_row_visitor){.head = NULL, .visit = draw_net, .context = &self}, error);
+        status = visit_section(page, "drawn", run,
+                               &(pyr_row_visitor){.visit = draw_net, .context = &self}, error);
         pyr_text_put(&page->html, "</div>\n");
         pyr_text_put(&page->markdown, "\n");
     }

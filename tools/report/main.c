@@ -1,4 +1,5 @@
 /* pyramid-report: pages and plots from a database. */
+#include "base/input.h"
 #include "common/options.h"
 #include "common/output.h"
 #include "report/figures.h"
@@ -16,6 +17,7 @@ typedef struct program {
     cli_arguments arguments;
     const char *out;
     const char *title;
+    pyr_handle *handle;
     cli_folder folder;
     document page;
 } program;
@@ -34,17 +36,18 @@ static pyr_status add_run(void *context, const pyr_row *row, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status write_report(document *page, const char *title, pyr_error *error) {
+static pyr_status write_report(void *context, pyr_error *error) {
     static const char *const sections[] = {"findings", "complete", "contest", "classes", "partial"};
     static const char *const appendices[] = {"counts", "kinds", "macros", "worst"};
-    begin_document(page, title);
+    program *self = context;
+    document *page = &self->page;
+    begin_document(page, self->title);
     for (size_t i = 0; i < PYR_COUNT(sections); i++)
         PYR_TRY(add_section(page, sections[i], NULL, error));
     PYR_TRY(add_comparisons(page, error));
     add_heading(page, 2, "Each run");
     PYR_TRY(visit_section(page, "featured", NULL,
-                          &(pyr_row_visitor){.head = NULL, .visit = add_run, .context = page},
-                          error));
+                          &(pyr_row_visitor){.visit = add_run, .context = page}, error));
     for (size_t i = 0; i < PYR_COUNT(appendices); i++)
         PYR_TRY(add_section(page, appendices[i], NULL, error));
     return end_document(page, error);
@@ -62,17 +65,18 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
-                           .groups = CLI_DATABASE,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
     PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
-    PYR_TRY(cli_check_name(self->title, error));
-    PYR_TRY(pyr_store_require(&self->page.store, self->arguments.database, PYR_READ, error));
+    PYR_TRY(pyr_check_name(self->title, error));
+    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
+    PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
+    self->page.store = self->handle->store;
     PYR_TRY(cli_folder_open(&self->folder, self->out, error));
-    PYR_TRY(write_report(&self->page, self->title, error));
+    PYR_TRY(pyr_store_snapshot(self->page.store, write_report, self, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
     cli_note(self->arguments.quiet, "wrote index.html and README.md in %s", self->out);
     return PYR_OK;
@@ -82,7 +86,7 @@ int main(int argc, char **argv) {
     program self = {.out = "report", .title = "Pyramid atlas", .page.folder = &self.folder};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    pyr_store_close(self.page.store);
+    pyr_close(self.handle);
     pyr_text_clear(&self.page.html);
     pyr_text_clear(&self.page.markdown);
     pyr_text_clear(&self.page.picture);

@@ -1,7 +1,8 @@
 #!/bin/sh
-# install.sh install|uninstall DESTDIR PREFIX BUILD VERSION LIBS
+# install.sh install|uninstall DESTDIR PREFIX BUILD VERSION LIBS SONAME
 set -eu
-root=$2$3 prefix=$3 build=$4 version=$5
+root=$2$3 prefix=$3 build=$4 version=$5 libraries=$6 soname=$7
+linker_name=$(echo "$soname" | sed 's/\.[0-9][0-9]*//')
 tools='db enumerate enumerate-mpi group judge macro play report solve survey'
 
 if [ "$1" = uninstall ]; then
@@ -10,6 +11,7 @@ if [ "$1" = uninstall ]; then
             "$root/share/bash-completion/completions/pyramid-$tool"
     done
     rm -f "$root/include/pyramid.h" "$root/lib/libpyramid.a" "$root/lib/pkgconfig/pyramid.pc"
+    rm -f "$root/lib/$soname" "$root/lib/$linker_name"
     rm -rf "$root/share/pyramid" "$root/share/doc/pyramid"
     exit
 fi
@@ -21,6 +23,21 @@ put() { # mode folder file...
     install -m "$mode" "$@" "$folder"
 }
 
+summary_of() {
+    case $1 in
+    db) echo 'list, verify, merge and export stored runs of permutation puzzles' ;;
+    enumerate) echo "count a permutation puzzle's states layer by layer" ;;
+    enumerate-mpi) echo "count a permutation puzzle's states on several machines" ;;
+    group) echo "print the exact counts and the structure of a puzzle's group" ;;
+    judge) echo 'make tests and packages for the Magic Pyramid contest problem' ;;
+    macro) echo "find and explain sequences that move few of a puzzle's pieces" ;;
+    play) echo 'turn a permutation puzzle by hand in the terminal' ;;
+    report) echo 'write pages and plots from a database of puzzle runs' ;;
+    solve) echo 'print shortest solutions of a permutation puzzle' ;;
+    survey) echo 'enumerate a whole family of re-paints of the Magic Pyramid' ;;
+    esac
+}
+
 umask 022
 mkdir -p "$root/share/bash-completion/completions" "$root/share/man/man1" "$root/lib/pkgconfig"
 for tool in $tools; do
@@ -29,16 +46,19 @@ for tool in $tools; do
     install -m 644 tools/scripts/completion.bash "$root/share/bash-completion/completions/pyramid-$tool"
     help=$(${RUNNER:-} "$build/bin/pyramid-${tool%-mpi}" --help)
     echo "$help" | sed "1s/pyramid-[a-z]*/pyramid-$tool/" |
-        awk -v tool="pyramid-$tool" -v version="$version" -f tools/scripts/manual.awk \
-            >"$root/share/man/man1/pyramid-$tool.1"
+        awk -v tool="pyramid-$tool" -v summary="$(summary_of "$tool")" -v version="$version" \
+            -f tools/scripts/manual.awk >"$root/share/man/man1/pyramid-$tool.1"
 done
 put 644 include lib/pyramid.h
 put 644 lib "$build/libpyramid.a"
+put 755 lib "$build/$soname"
+ln -sf "$soname" "$root/lib/$linker_name"
 put 644 share/pyramid/queries sql/queries/*.sql
 put 644 share/doc/pyramid README.md
 put 644 share/doc/pyramid/docs docs/*
 
-# The library is static, so a program needs all that it depends on.
+# A program records where the shared library is, so that it runs under any prefix. It gets all the
+# libraries, because it may link the static one, and because pyramid.h uses GMP.
 cat >"$root/lib/pkgconfig/pyramid.pc" <<END
 prefix=$(echo "$prefix" | sed 's/ /\\ /g')
 
@@ -46,5 +66,5 @@ Name: pyramid
 Description: Exact counts, layers and shortest solutions of permutation puzzles
 Version: $version
 Cflags: -I\${prefix}/include
-Libs: -L\${prefix}/lib -lpyramid $6
+Libs: -L\${prefix}/lib -Wl,-rpath,\${prefix}/lib -lpyramid $libraries
 END

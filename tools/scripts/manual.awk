@@ -1,4 +1,4 @@
-# Turns a tool's --help into its manual page. Takes the variables `tool` and `version`.
+# Turns a tool's --help into its manual page. Takes the variables `tool`, `summary` and `version`.
 function escaped(text) {
     gsub(/\\/, "\\e", text)
     gsub(/-/, "\\-", text)
@@ -22,7 +22,7 @@ function section(name) {
 NR == 1 {
     printf ".TH %s 1 \"\" \"pyramid %s\"\n", toupper(tool), version
     section("NAME")
-    print escaped(tool) " \\- a tool of the pyramid toolkit for permutation puzzles"
+    print escaped(tool) " \\- " summary
     section("SYNOPSIS")
     print escaped(substr($0, length("Usage: ") + 1))
     section("DESCRIPTION")

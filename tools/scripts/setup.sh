@@ -21,7 +21,7 @@ install() {
     [ -n "$missing" ] || return 0
     if ! command -v apt-get >/dev/null 2>&1; then
         echo "Please install these, as Debian names them:$missing" >&2
-        echo "With Homebrew: brew install gmp sqlite xxhash cmocka pkg-config bash" >&2
+        echo "With Homebrew: brew install gmp sqlite xxhash jansson cmocka pkg-config bash" >&2
         exit 1
     fi
     as_root=''
@@ -43,6 +43,7 @@ install
 need_library gmp.h gmp libgmp-dev
 need_library sqlite3.h sqlite3 libsqlite3-dev
 need_library xxhash.h xxhash libxxhash-dev
+need_library jansson.h jansson libjansson-dev
 need_library cmocka.h cmocka libcmocka-dev
 need_program make make
 need_program c++ g++ # the tests compile packages as C++ too

@@ -72,7 +72,8 @@ static pyr_status read_foreign(pyr_list *positions, pyr_cursor cursor, position_
     PYR_TRY(pyr_format_read_positions(positions, cursor, puzzle, error));
     for (size_t i = 0; i < positions->count; i++)
         give_repaint(pyr_list_at(positions, i), puzzle);
-    request->batch |= positions->count > 1;
+    if (positions->count > 1)
+        request->batch = true;
     return PYR_OK;
 }
 

@@ -1,41 +1,28 @@
 /* pyramid-survey: many re-paints at once. */
 #include <inttypes.h>
-#include <libgen.h>
-#include <stdio.h>
 
+#include "base/input.h"
 #include "base/number.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "common/progress.h"
 #include "perm/notation.h"
+#include "puzzle/catalogue/family.h"
 #include "store/findings.h"
-#include "store/job.h"
-#include "survey/family.h"
 
 typedef struct program {
     cli_arguments arguments;
     const char *family;
     const char *name;
-    const char *command;
+
     const char *shard_given;
     uint64_t shard; /* from 0 */
     uint64_t shards;
     pyr_job job;
-    cli_progress progress;
-    pyr_problem *pyramid;
+    pyr_handle *handle;
     pyr_list kinds;
-    pyr_store *store;
     pyr_text out;
     pyr_pool pool;
 } program;
-
-/* One kind's run. */
-typedef struct member {
-    pyr_problem *problem;
-    pyr_analysis analysis;
-    pyr_description description;
-    pyr_run run;
-} member;
 
 static const char NAME[] = "pyramid-survey";
 
@@ -53,7 +40,8 @@ static pyr_status read_shard(program *self, pyr_error *error) {
     const char *at = self->shard_given;
     self->shard = pyr_scan_digits(&at) - 1;
     const bool divided = *at == '/';
-    at += divided;
+    if (divided)
+        at++;
     self->shards = pyr_scan_digits(&at);
     if (!divided || *at != '\0' || self->shard >= self->shards || self->shards > UINT32_MAX)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--shard is I/N, with I from 1 to N");
@@ -80,9 +68,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .help = "what to call the survey (default: after its family)",
          .text = &self->name},
         {.name = "table",
-         .value = NULL,
          .help = "keep each run's distance table too",
-         .flag = &self->job.tabled},
+         .flag = &self->job.with_table},
         {.name = "seed",
          .value = "N",
          .help = "random:N is the re-paints random:SEED, random:SEED+1 ... (default: 1)",
@@ -102,11 +89,10 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
-                           .groups = CLI_DATABASE | CLI_RESOURCES,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
     cli_write_command(&self->out, NAME, argc, argv);
-    PYR_TRY(pyr_text_keep(&self->command, &self->pool, &self->out, error));
+    PYR_TRY(pyr_text_keep(&self->job.command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     return read_shard(self, error);
@@ -114,104 +100,84 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 
 /* The family, and then whatever a run's name says of rules that are not the defaults. */
 static pyr_status choose_name(program *self, pyr_error *error) {
-    pyr_description description;
-    pyr_status status = pyr_description_init(&description, self->pyramid, error);
-    if (status == PYR_OK && self->name == NULL) {
+    if (self->name == NULL) {
         pyr_text_put(&self->out, self->family);
-        if (strncmp(self->family, "random:", 7) == 0 && self->job.seed != 1)
+        if (strncmp(self->family, "random:", strlen("random:")) == 0 && self->job.seed != 1)
             pyr_text_printf(&self->out, "-seed-%" PRIu64, self->job.seed);
-        pyr_text_put(&self->out, description.name + strlen("identity"));
-        status = pyr_text_keep(&self->name, &self->pool, &self->out, error);
+        pyr_text_put(&self->out, self->handle->description.name + strlen("identity"));
+        PYR_TRY(pyr_text_keep(&self->name, &self->pool, &self->out, error));
     }
-    pyr_description_clear(&description);
-    return status == PYR_OK ? cli_check_name(self->name, error) : status;
+    return pyr_check_name(self->name, error);
 }
 
-static pyr_status enumerate(program *self, member *one, pyr_error *error) {
-    pyr_job job = self->job;
-    pyr_plan plan;
-    PYR_TRY(pyr_plan_make(&plan, &one->analysis, &job, error));
-    while (!pyr_plan_fits(&plan) && job.max_depth > 0) {
-        job.max_depth = PYR_MIN(job.max_depth - 1, plan.depth);
-        PYR_TRY(pyr_plan_make(&plan, &one->analysis, &job, error));
+static pyr_status print_kind(program *self, const pyr_surveyed *kind, pyr_error *error) {
+    const pyr_counts *counts = &self->handle->analysis.orbit.counts;
+    const pyr_run *run = &self->handle->run;
+    const char *repaint = self->handle->description.repaint_cycles;
+    if (!self->arguments.json) {
+        pyr_text_printf(&self->out, "%zu/%zu  %s x%zu  %s depth %zu  order ", kind->kind,
+                        kind->kinds, repaint, kind->members,
+                        run->complete ? "complete at" : "partial, to", run->depth);
+        pyr_text_integer(&self->out, counts->order);
+        pyr_text_put(&self->out, "\n");
+        return cli_emit(&self->out, error);
     }
-    const pyr_record record = {.analysis = &one->analysis,
-                               .description = &one->description,
-                               .name = NULL,
-                               .command = self->command,
-                               .engine = pyr_method_name(plan.method),
-                               .seed = job.seed};
-    PYR_TRY(pyr_store_enumerate(
-        self->store, &record,
-        (pyr_enumeration){.analysis = &one->analysis, .job = &job, .plan = &plan}, error));
-    return pyr_run_defined_as(&one->run, self->store, one->description.definition, error);
+    json_t *object = json_object();
+    pyr_json_set(&object, "kind", pyr_json_number(kind->kind));
+    pyr_json_set(&object, "run", pyr_json_string(run->name));
+    pyr_json_set(&object, "repaint", pyr_json_string(repaint));
+    pyr_json_set(&object, "members", pyr_json_number(kind->members));
+    pyr_json_set(&object, "order", pyr_json_digits(counts->order));
+    pyr_json_set(&object, "reachable", pyr_json_digits(counts->reachable));
+    pyr_json_set(&object, "depth_searched", pyr_json_number(run->depth));
+    pyr_json_set(&object, "complete", json_boolean(run->complete));
+    return cli_emit_json(object, error);
 }
 
-static pyr_status report(program *self, const member *one, size_t index, pyr_error *error) {
-    const pyr_counts *counts = &one->analysis.orbit.counts;
-    const size_t members = ((const kind *)pyr_list_at(&self->kinds, index))->members;
-    pyr_text *out = &self->out;
-    pyr_findings row = {.kind = PYR_SURVEYED};
-    pyr_findings_add(&row, "%" PRId64, one->run.id);
-    pyr_findings_add(&row, "%s", self->name);
-    pyr_findings_add(&row, "%zu", index + 1);
-    pyr_findings_add(&row, "%zu", self->kinds.count);
-    pyr_findings_add(&row, "%zu", members);
-    PYR_TRY(pyr_findings_store(&row, self->store, error));
-    if (self->arguments.json) {
-        pyr_text_put(out, "{");
-        cli_json_number(out, "kind", index + 1);
-        cli_json_string(out, "run", one->run.name);
-        cli_json_string(out, "repaint", one->description.repaint_cycles);
-        cli_json_number(out, "members", members);
-        cli_json_count(out, "order", counts->order);
-        cli_json_count(out, "reachable", counts->reachable);
-        cli_json_number(out, "depth_searched", one->run.depth);
-        cli_json_bool(out, "complete", one->run.complete);
-    } else {
-        pyr_text_printf(out, "%zu/%zu  %s x%zu  %s depth %zu  order ", index + 1, self->kinds.count,
-                        one->description.repaint_cycles, members,
-                        one->run.complete ? "complete at" : "partial, to", one->run.depth);
-        pyr_text_integer(out, counts->order);
-    }
-    pyr_text_put(out, self->arguments.json ? "}\n" : "\n");
-    PYR_TRY(cli_emit(out, error));
-    (void)fflush(stdout);
+static pyr_status turn_to(program *self, const pyr_point *repaint, pyr_error *error) {
+    pyr_rules rules = self->arguments.rules;
+    pyr_perm_write_list(&self->out, repaint, PYR_TRIANGLES);
+    PYR_TRY(pyr_text_check(&self->out, error));
+    rules.repaint = pyr_text_string(&self->out);
+    PYR_TRY(pyr_handle_set_rules(self->handle, &rules, NULL, error));
+    pyr_text_reset(&self->out);
     return PYR_OK;
 }
 
-static pyr_status survey_kind(program *self, member *one, size_t index, pyr_error *error) {
-    pyr_rules rules = self->arguments.rules;
-    pyr_perm_write_list(&self->out, ((const kind *)pyr_list_at(&self->kinds, index))->repaint,
-                        PYR_TRIANGLES);
-    PYR_TRY(pyr_text_check(&self->out, error));
-    rules.repaint = pyr_text_string(&self->out);
-    PYR_TRY(pyr_problem_open(&one->problem, &rules, error));
-    pyr_text_reset(&self->out);
-    PYR_TRY(pyr_description_init(&one->description, one->problem, error));
-    pyr_status status = pyr_analysis_init(&one->analysis, one->problem, error);
-    if (status == PYR_OK)
-        status = enumerate(self, one, error);
-    (void)cli_progress_next(&self->progress);
-    if (status == PYR_OK)
-        status = report(self, one, index, error);
-    pyr_analysis_clear(&one->analysis);
-    return status;
+static pyr_status survey_kind(program *self, size_t index, pyr_error *error) {
+    const pyr_kind *kind = pyr_list_at(&self->kinds, index);
+    pyr_handle *handle = self->handle;
+    pyr_job job = self->job;
+    PYR_TRY(pyr_hooks_poll(&handle->resources.hooks, NULL, error));
+    PYR_TRY(turn_to(self, kind->repaint, error));
+    PYR_TRY(pyr_handle_fit_job(&job, handle, error));
+    if (job.max_depth < self->job.max_depth)
+        cli_note(self->arguments.quiet, "kind %zu fits only to depth %zu", index + 1,
+                 job.max_depth);
+    PYR_TRY(pyr_handle_enumerate(handle, &job, error));
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
+    const pyr_surveyed row = {.definition = handle->description.definition,
+                              .survey = self->name,
+                              .kind = index + 1,
+                              .kinds = self->kinds.count,
+                              .members = kind->members};
+    PYR_TRY(pyr_store_surveyed(handle->store, &row, error));
+    PYR_TRY(print_kind(self, &row, error));
+    return cli_flush(error);
 }
 
 static pyr_status prepare(program *self, pyr_error *error) {
-    const char *path = NULL;
-    PYR_TRY(pyr_problem_open(&self->pyramid, &self->arguments.rules, error));
-    if (pyr_problem_repaint(self->pyramid) == NULL)
+    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
+    pyr_handle *handle = self->handle;
+    handle->resources.scratch = NULL; /* a survey stops where memory runs out */
+    if (pyr_problem_repaint(handle->problem) == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a survey of re-paints needs * among its --moves");
-    PYR_TRY(list_kinds(&self->kinds, self->family, self->job.seed, self->pyramid, error));
+    PYR_TRY(pyr_family_kinds(&self->kinds, self->family, self->job.seed, handle->problem,
+                             &handle->resources.hooks, error));
     PYR_TRY(choose_name(self, error));
-    PYR_TRY(pyr_pool_copy(&path, &self->pool, self->arguments.database, error));
-    PYR_TRY(pyr_machine_disk(&self->job.store_disk, dirname((char *)path), error));
-    self->job.resources = self->arguments.resources;
-    self->job.resources.hooks = cli_progress_start(&self->progress, "depth", self->arguments.quiet);
     cli_note(self->arguments.quiet, "survey %s has %zu kinds", self->name, self->kinds.count);
-    return pyr_store_open(&self->store, self->arguments.database, PYR_CREATE, error);
+    return pyr_handle_open_store(handle, PYR_CREATE, error); /* an empty shard can be merged too */
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
@@ -220,13 +186,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         return PYR_OK;
     PYR_TRY(prepare(self, error));
     for (size_t index = self->shard; index < self->kinds.count; index += self->shards) {
-        member one = {0};
-        pyr_status status = pyr_hooks_poll(&self->job.resources.hooks, NULL, error);
-        if (status == PYR_OK)
-            status = survey_kind(self, &one, index, error);
-        pyr_run_clear(&one.run);
-        pyr_description_clear(&one.description);
-        pyr_problem_close(one.problem);
+        const pyr_status status = survey_kind(self, index, error);
         if (status != PYR_OK) {
             pyr_error_wrap(error, "the survey is partial; at kind %zu of %zu", index + 1,
                            self->kinds.count);
@@ -240,11 +200,10 @@ int main(int argc, char **argv) {
     program self = {.family = "",
                     .shard_given = "1/1",
                     .job = {.max_depth = 9, .hardest = 10, .samples = 10, .seed = 1},
-                    .kinds = pyr_list_of(sizeof(kind))};
+                    .kinds = pyr_list_of(sizeof(pyr_kind))};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    pyr_store_close(self.store);
-    pyr_problem_close(self.pyramid);
+    pyr_close(self.handle);
     pyr_list_clear(&self.kinds);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);

@@ -6,21 +6,19 @@
  */
 #include "engine/dense/dense.h"
 
+#include <stdatomic.h>
+
 #include "base/number.h"
 #include "base/parallel.h"
+#include "engine/dense/choice.h"
+#include "engine/dense/cost.h"
 #include "engine/dense/reach.h"
 
 enum {
-    MAX_CODE_PLANES = 32,
-    MAX_SNAPSHOTS = 3,
-    COPY_BYTES = 1 << 20,
-    BYTES_PER_ROW = 2 * sizeof(uint32_t) + MAX_SNAPSHOTS * sizeof(uint16_t) + sizeof(bool)
+    MAX_CODE_PLANES = 32
 };
 
-static const double SECONDS_PER_CELL_MOVE = 1.2e-11; /* at each depth, by halves */
-static const double SECONDS_PER_COSET_MOVE = 6e-10;  /* in all */
-static const double SECONDS_PER_LISTED_MOVE = 5e-8;
-static const double SECONDS_PER_FILED_ROW = 1e-6;
+static const double GRACE_SECONDS = 0.5;
 
 /* The matrix at one depth. */
 typedef struct snapshot {
@@ -34,9 +32,9 @@ typedef struct dense {
     pyr_grid grid;
     size_t tiles; /* slices in a row */
     size_t blocks;
-    size_t resident; /* how many more planes fit in memory */
+    size_t room_for_planes; /* how many more fit in memory */
     /* A ring, in which the oldest is overwritten. With two, that is the one before `now`. */
-    snapshot ring[MAX_SNAPSHOTS];
+    snapshot ring[PYR_MAX_SNAPSHOTS];
     size_t ring_size;
     size_t now;
     pyr_plane codes[MAX_CODE_PLANES];
@@ -48,65 +46,16 @@ typedef struct dense {
     pyr_reach_buffers *workers;
     uint64_t code; /* of the depth being found */
     atomic_uint_fast64_t gained;
+    bool said_finishing;
     pyr_pool pool;
 } dense;
 
-pyr_encoding pyr_dense_encoding(const pyr_problem *problem) {
-    return pyr_problem_one_way_moves(problem) <= 1 ? PYR_MATRIX_MOD3 : PYR_MATRIX_DEPTH;
-}
-
-static size_t planes_for(pyr_encoding encoding, size_t depth) {
-    return encoding == PYR_MATRIX_MOD3 ? 2 : pyr_bits_for(pyr_depth_code(encoding, depth) + 1);
-}
-
-static size_t snapshots_for(const pyr_split *split) {
-    return split->merged > 0 ? MAX_SNAPSHOTS : 2;
-}
-
-static double plane_bytes(const pyr_split *split) {
-    return split->rows * pyr_split_row_cells(split) / 8;
-}
-
-/* The room for rows from a file costs nothing until it is used. */
-static double working_bytes(const pyr_engine_setup *setup, const pyr_split *split, bool filed) {
-    const double cells = pyr_split_row_cells(split);
-    const double slices = 2 * cells + PYR_PIECE_SCRATCH + (filed ? 2 * (cells + PYR_LANES) : 0);
-    return PYR_RESERVED_MEMORY + pyr_matrix_bytes(setup->codec->problem, split) +
-           BYTES_PER_ROW * split->rows +
-           (double)setup->resources.threads * slices * sizeof(pyr_slice);
-}
-
-static size_t planes_in_memory(const pyr_engine_setup *setup, const pyr_split *split,
-                               size_t wanted) {
-    const double memory = (double)setup->resources.memory;
-    if (setup->resources.scratch == NULL ||
-        working_bytes(setup, split, false) + (double)wanted * plane_bytes(split) <= memory)
-        return wanted;
-    return (size_t)PYR_MAX(0, (memory - working_bytes(setup, split, true)) / plane_bytes(split));
-}
-
-pyr_cost pyr_dense_cost(const pyr_engine_setup *setup, const pyr_split *split, size_t depth) {
-    const pyr_problem *problem = setup->codec->problem;
-    const double plane = plane_bytes(split);
-    const size_t codes = setup->tabled ? planes_for(pyr_dense_encoding(problem), depth) : 0;
-    const size_t planes = snapshots_for(split) + codes;
-    const size_t resident = planes_in_memory(setup, split, planes);
-    const double each_depth =
-        (split->merged > 0 ? 0 : SECONDS_PER_CELL_MOVE * 8 * plane) +
-        (resident < snapshots_for(split) ? SECONDS_PER_FILED_ROW * split->rows : 0);
-    return (pyr_cost){
-        .memory = working_bytes(setup, split, resident < planes) + (double)resident * plane,
-        .scratch = (double)(planes - resident) * (plane + split->rows * sizeof(uint64_t)),
-        .table = setup->tabled ? (double)codes * plane + pyr_matrix_part_bytes(problem, split) : 0,
-        .seconds = (double)problem->move_count *
-                   (each_depth * (double)depth +
-                    (split->merged > 0 ? SECONDS_PER_COSET_MOVE * 8 * plane : 0) +
-                    SECONDS_PER_LISTED_MOVE * (split->rows + split->panel_columns))};
-}
-
 static pyr_status open_plane(pyr_plane *plane, dense *self, pyr_error *error) {
-    const char *folder = self->resident > 0 ? NULL : self->engine.setup.resources.scratch;
-    self->resident -= self->resident > 0;
+    const char *folder = NULL;
+    if (self->room_for_planes > 0)
+        self->room_for_planes--;
+    else
+        folder = self->engine.setup.resources.scratch;
     return pyr_plane_open(plane, self->grid.rows, self->tiles, folder, error);
 }
 
@@ -163,9 +112,22 @@ static pyr_status advance_row(uint64_t *gained, dense *self, const pyr_reach_buf
     return count > 0 ? write_codes(self, worker, row, reached, error) : PYR_OK;
 }
 
+static void report(dense *self, size_t block) {
+    const pyr_hooks *hooks = &self->engine.setup.resources.hooks;
+    const pyr_progress progress = {.activity = "depth",
+                                   .depth = self->engine.table.depth + 1,
+                                   .fraction = (double)(block + 1) / (double)self->blocks,
+                                   .done = (double)atomic_load(&self->gained)};
+    if (hooks->report != NULL)
+        hooks->report(hooks->context, &progress);
+    if (self->engine.setup.tabled && !self->said_finishing && pyr_hooks_should_stop(hooks)) {
+        pyr_hooks_notice(hooks, "stopping once depth %zu is finished and stored", progress.depth);
+        self->said_finishing = true;
+    }
+}
+
 static pyr_status advance_block(void *context, size_t thread, size_t block, pyr_error *error) {
     dense *self = context;
-    const pyr_hooks *hooks = &self->engine.setup.resources.hooks;
     const pyr_reach_buffers *worker = &self->workers[thread];
     const uint32_t *rows = self->schedule + block * PYR_LANES;
     const size_t count = PYR_MIN(PYR_LANES, self->grid.rows - block * PYR_LANES);
@@ -180,13 +142,8 @@ static pyr_status advance_block(void *context, size_t thread, size_t block, pyr_
         PYR_TRY(advance_row(&gained, self, worker, rows[i],
                             any ? worker->reached + i * self->tiles : NULL, error));
     atomic_fetch_add(&self->gained, gained);
-    if (thread == 0 && hooks->report != NULL) {
-        const double fraction = (double)(block + 1) / (double)self->blocks;
-        const pyr_progress progress = {.depth = self->engine.table.depth + 1,
-                                       .fraction = fraction,
-                                       .done = (double)atomic_load(&self->gained)};
-        hooks->report(hooks->context, &progress);
-    }
+    if (thread == 0)
+        report(self, block);
     return PYR_OK;
 }
 
@@ -196,16 +153,17 @@ static pyr_status ensure_codes(dense *self, size_t depth, pyr_error *error) {
     if (!engine->setup.tabled)
         return PYR_OK;
     for (size_t plane = table->part_count - PYR_MATRIX_PARTS;
-         plane < planes_for(table->encoding, depth); plane++) {
+         plane < pyr_code_planes(table->descriptor.encoding, depth); plane++) {
         PYR_TRY(open_plane(&self->codes[plane], self, error));
         self->parts[table->part_count++] = self->codes[plane].source;
     }
-    self->code = pyr_depth_code(table->encoding, depth);
+    self->code = pyr_depth_code(table->descriptor.encoding, depth);
     engine->unflushed = self->codes->source.size * (table->part_count - PYR_MATRIX_PARTS);
     return PYR_OK;
 }
 
-/* A step overwrites an earlier depth and adds to the codes, so once begun it is finished. */
+/* A step overwrites an earlier depth, so to abandon one loses all since the last checkpoint. With a
+ * table that is work from which the run could carry on, and the step is finished to save it. */
 static pyr_status step(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
     dense *self = (dense *)engine;
     (void)kept;
@@ -215,9 +173,15 @@ static pyr_status step(pyr_engine *engine, uint64_t *size, bool kept, pyr_error 
     self->front.seen = &snapshot_at(self, 0)->seen;
     self->front.before = &previous(self)->seen;
     self->front.newest = snapshot_at(self, 0)->newest;
-    PYR_TRY(pyr_parallel(
-        &(pyr_tasks){.count = self->blocks, .work = advance_block, .commit = NULL, .context = self},
-        engine->setup.resources.threads, error));
+    pyr_grace grace = {.hooks = &engine->setup.resources.hooks, .seconds = GRACE_SECONDS};
+    const pyr_hooks patient = pyr_hooks_with_grace(&grace);
+    const pyr_tasks tasks = {.count = self->blocks,
+                             .work = advance_block,
+                             .context = self,
+                             .hooks = engine->setup.tabled ? NULL : &patient};
+    const pyr_status status = pyr_parallel(&tasks, engine->setup.resources.threads, error);
+    engine->spoiled = status != PYR_OK;
+    PYR_TRY(status);
     self->now++;
     *size = atomic_load(&self->gained);
     return PYR_OK;
@@ -234,21 +198,24 @@ static uint64_t newest_cells(pyr_slice *const *rows, size_t word) {
     return rows[0][word / 4].word[word % 4] & ~rows[1][word / 4].word[word % 4];
 }
 
-static pyr_status pick(pyr_engine *engine, pyr_picker *picker, pyr_error *error) {
+static pyr_status list(pyr_engine *engine, const pyr_state_visitor *visitor, const pyr_hooks *hooks,
+                       pyr_error *error) {
     const dense *self = (dense *)engine;
     pyr_colour colouring[PYR_MAX_POINTS];
-    uint64_t key[PYR_MAX_KEY_WORDS];
+    bool more = true;
     for (size_t row = 0; row < self->grid.rows; row++) {
         pyr_slice *pair[2];
         if (snapshot_at(self, 0)->newest[row] == 0)
             continue;
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
         PYR_TRY(fetch_pair(pair, self, row, error));
         for (size_t word = 0; word < 4 * self->tiles; word++) {
             for (uint64_t cells = newest_cells(pair, word); cells != 0; cells &= cells - 1) {
                 pyr_matrix_colouring(colouring, &self->matrix, row,
                                      64 * word + (size_t)__builtin_ctzll(cells));
-                (void)pyr_key_encode(key, engine->setup.codec, colouring);
-                PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
+                PYR_TRY(visitor->visit(visitor->context, &more, colouring, error));
+                if (!more)
+                    return PYR_OK;
             }
         }
     }
@@ -270,29 +237,12 @@ static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colour
     return PYR_OK;
 }
 
-static pyr_status send_part(const dense *self, size_t part, pyr_list *buffer, pyr_error *error) {
-    const pyr_part_sink *sink = &self->engine.setup.sink;
-    const pyr_source *source = &self->parts[part];
-    const uint64_t piece = source->data != NULL ? source->size : COPY_BYTES;
-    for (uint64_t offset = 0; offset < source->size; offset += piece) {
-        const size_t size = PYR_MIN(piece, source->size - offset);
-        const uint8_t *bytes = NULL;
-        PYR_TRY(pyr_source_view(&bytes, buffer, source, offset, size, error));
-        PYR_TRY(sink->append(sink->context, part, bytes, size, error));
-    }
-    return PYR_OK;
-}
-
-static pyr_status flush(pyr_engine *engine, pyr_error *error) {
+static pyr_status flush(pyr_engine *engine, const pyr_hooks *hooks, pyr_error *error) {
     dense *self = (dense *)engine;
-    pyr_list buffer = pyr_list_of(1);
-    pyr_status status = PYR_OK;
-    for (size_t part = self->first_unflushed; part < engine->table.part_count && status == PYR_OK;
-         part++)
-        status = send_part(self, part, &buffer, error);
-    pyr_list_clear(&buffer);
+    for (size_t part = self->first_unflushed; part < engine->table.part_count; part++)
+        PYR_TRY(pyr_table_send_part(&engine->setup.sink, &engine->table, part, hooks, error));
     self->first_unflushed = PYR_MATRIX_PARTS;
-    return status;
+    return PYR_OK;
 }
 
 /* Sets a row of the first snapshot, all of which then counts as the newest layer. */
@@ -309,6 +259,7 @@ static pyr_status restore_codes(const dense *self, const pyr_source *stored, con
                                 pyr_error *error) {
     const size_t bytes = self->tiles * sizeof(pyr_slice);
     for (size_t row = 0; row < self->grid.rows; row++) {
+        PYR_TRY(pyr_hooks_poll(&self->engine.setup.resources.hooks, NULL, error));
         pyr_slice *bits = pyr_plane_place(codes, row, self->workers->buffer);
         PYR_TRY(pyr_source_read(bits, stored, row * bytes, bytes, error));
         PYR_TRY(pyr_plane_write_back(codes, row, bits, error));
@@ -320,13 +271,13 @@ static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error 
     dense *self = (dense *)engine;
     PYR_TRY(pyr_matrix_check_stored(&self->matrix, table->parts, error));
     PYR_TRY(ensure_codes(self, table->depth, error));
-    if (table->part_count != engine->table.part_count)
-        return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a part is missing");
+    PYR_TRY(pyr_table_check_parts(table, error));
     const size_t planes = table->part_count - PYR_MATRIX_PARTS;
     for (size_t plane = 0; plane < planes; plane++)
         PYR_TRY(restore_codes(self, &table->parts[PYR_MATRIX_PARTS + plane], &self->codes[plane],
                               error));
     for (size_t row = 0; row < self->grid.rows; row++) {
+        PYR_TRY(pyr_hooks_poll(&engine->setup.resources.hooks, NULL, error));
         pyr_slice *cells = memset(self->workers->reached, 0, self->tiles * sizeof *cells);
         for (size_t plane = 0; plane < planes; plane++) {
             pyr_slice *bits = NULL;
@@ -341,7 +292,7 @@ static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error 
 
 static void close_dense(pyr_engine *engine) {
     dense *self = (dense *)engine;
-    for (size_t i = 0; i < MAX_SNAPSHOTS; i++)
+    for (size_t i = 0; i < PYR_MAX_SNAPSHOTS; i++)
         pyr_plane_close(&self->ring[i].seen);
     for (size_t i = 0; i < MAX_CODE_PLANES; i++)
         pyr_plane_close(&self->codes[i]);
@@ -390,11 +341,14 @@ static pyr_status make_schedule(dense *self, pyr_error *error) {
         last = PYR_MAX(last, problem->moves[move].base);
     PYR_TAKE(self->schedule, &self->pool, self->grid.rows, error);
     PYR_TAKE(placed, &self->pool, self->grid.rows, error);
-    for (size_t next = 0, count = 0, unplaced = 0; next < self->grid.rows; next++) {
-        for (; count == next; unplaced++) {
-            self->schedule[count] = (uint32_t)unplaced;
-            count += !placed[unplaced];
+    size_t count = 0;
+    uint32_t unplaced = 0;
+    for (size_t next = 0; next < self->grid.rows; next++) {
+        if (next == count) { /* an orbit is finished, so start another */
+            while (placed[unplaced])
+                unplaced++;
             placed[unplaced] = true;
+            self->schedule[count++] = unplaced;
         }
         for (size_t move = 0; move < moves; move++) {
             const uint32_t row = self->matrix.row_moves[self->schedule[next] * moves + move].to;
@@ -407,40 +361,67 @@ static pyr_status make_schedule(dense *self, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status pyr_dense_open(pyr_engine **engine, const pyr_engine_setup *setup,
-                          const pyr_split *split, size_t depth, pyr_error *error) {
-    static const pyr_engine_type type = {.restore = restore,
-                                         .step = step,
-                                         .pick = pick,
-                                         .holds = holds,
-                                         .flush = flush,
-                                         .close = close_dense};
+static pyr_status open_dense(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error) {
     const pyr_problem *problem = setup->codec->problem;
-    const pyr_encoding encoding = pyr_dense_encoding(problem);
     pyr_pool pool = {0};
     dense *self = NULL;
     PYR_TAKE(self, &pool, 1, error);
     self->pool = pool;
-    self->engine = (pyr_engine){.type = &type,
-                                .setup = *setup,
-                                .table = {.encoding = encoding,
-                                          .parts = self->parts,
-                                          .matrix = &self->matrix,
-                                          .part_count = PYR_MATRIX_PARTS}};
+    self->engine = (pyr_engine){
+        .type = &pyr_dense_engine,
+        .setup = *setup,
+        .table = {.descriptor = {.encoding = pyr_matrix_encoding(problem), .split = setup->split},
+                  .parts = self->parts,
+                  .matrix = &self->matrix,
+                  .part_count = PYR_MATRIX_PARTS}};
     *engine = &self->engine;
-    PYR_TRY(pyr_matrix_init(&self->matrix, problem, split, setup->resources.threads, error));
+    PYR_TRY(pyr_matrix_init(&self->matrix, problem, &setup->split, &setup->resources, error));
     memcpy(self->parts, self->matrix.parts, sizeof self->matrix.parts);
     self->grid = self->matrix.locator.grid;
     self->tiles = self->grid.panels * self->grid.panel_cells / PYR_LANES;
     self->blocks = pyr_divide_up(self->grid.rows, PYR_LANES);
-    self->ring_size = snapshots_for(split);
-    self->resident = planes_in_memory(
-        setup, split, self->ring_size + (setup->tabled ? planes_for(encoding, depth) : 0));
+    self->ring_size = pyr_dense_snapshots(&setup->split);
+    self->room_for_planes = pyr_dense_planes_in_memory(setup);
     PYR_TRY(allocate(self, error));
     PYR_TRY(make_schedule(self, error));
     PYR_TRY(ensure_codes(self, 0, error));
-    self->workers->reached->word[0] = 1;
+    self->workers->reached->word[0] = 1; /* the target is cell 0 */
     PYR_TRY(write_codes(self, self->workers, 0, self->workers->reached, error));
     PYR_TRY(start_row(self, 0, self->workers->reached, error));
     return pyr_engine_add_layers(*engine, &(uint64_t){1}, 1, error);
 }
+
+static bool can_resume(const pyr_table *stored) {
+    return !pyr_table_has_keys(stored);
+}
+
+/* A stored table goes on with its own split, whichever would be chosen today. */
+static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
+                          pyr_error *error) {
+    const bool small_enough = analysis->total != UINT64_MAX;
+    if (small_enough && stored != NULL)
+        return pyr_table_measure_split(&setup->split, stored, analysis->problem, &analysis->orbit,
+                                       error);
+    if (small_enough && !analysis->has_split) {
+        PYR_TRY(pyr_split_choose(&analysis->split, analysis->problem, &analysis->orbit, error));
+        analysis->has_split = true;
+    }
+    setup->split = analysis->split;
+    if (setup->split.kind == PYR_NO_SPLIT)
+        return PYR_FAIL(error, PYR_LIMIT,
+                        "the dense engine needs two sets of stickers that the moves keep apart, or "
+                        "colours that appear only once, and under 2^31 rows; try --engine sparse");
+    return PYR_OK;
+}
+
+const pyr_engine_type pyr_dense_engine = {.name = "dense",
+                                          .prepare = prepare,
+                                          .cost = pyr_dense_cost,
+                                          .can_resume = can_resume,
+                                          .open = open_dense,
+                                          .restore = restore,
+                                          .step = step,
+                                          .flush = flush,
+                                          .close = close_dense,
+                                          .holds = holds,
+                                          .list = list};

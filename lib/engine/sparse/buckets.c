@@ -156,7 +156,8 @@ static pyr_status overflow(pyr_error *error) {
     return PYR_FAIL(error, PYR_LIMIT, "one bucket of a layer does not fit in memory");
 }
 
-static pyr_status expand(pyr_filler *filler, pyr_error *error) {
+static pyr_status expand(void *context, pyr_error *error) {
+    pyr_filler *filler = context;
     const pyr_buckets *buckets = filler->buckets;
     const pyr_codec *codec = buckets->codec;
     const size_t end = codec->shape.end;
@@ -179,49 +180,34 @@ static pyr_status expand(pyr_filler *filler, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status take_parents(void *context, uint64_t top, const uint64_t *records, size_t count,
-                               pyr_error *error) {
-    pyr_filler *filler = context;
-    const size_t words = filler->buckets->codec->words;
-    for (size_t done = 0; done < count;) {
-        done += pyr_batch_add(&filler->parents, top, records + done * words, count - done);
-        if (filler->parents.count == PYR_LANES)
-            PYR_TRY(expand(filler, error));
-    }
-    return PYR_OK;
-}
-
 typedef struct filling {
     pyr_buckets *buckets;
     const pyr_keyset *layer;
-    const pyr_hooks *hooks;
 } filling;
 
-static pyr_status fill_from_piece(void *context, size_t worker, size_t piece, pyr_error *error) {
+static pyr_status fill_from_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
     const filling *self = context;
-    pyr_filler *filler = &self->buckets->fillers[worker];
+    pyr_filler *filler = &self->buckets->fillers[thread];
     const pyr_communicator *communicator = self->buckets->communicator;
     const unsigned bits = pyr_keyset_task_bits(self->layer);
     const unsigned finer =
         communicator != NULL && bits < PYR_MIN_SEGMENT_BITS ? PYR_MIN_SEGMENT_BITS - bits : 0;
-    if (worker == 0)
-        PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
+    pyr_batch_feeder feeder = {.batch = &filler->parents, .use = expand, .context = filler};
+    const pyr_key_visitor visitor = pyr_batch_visitor(&feeder);
     for (pyr_prefix prefix = {.bits = bits + finer, .number = piece << finer};
          prefix.number >> finer == piece; prefix.number++)
         if (pyr_ranks_owns(communicator, prefix))
-            PYR_TRY(pyr_keyset_scan(self->layer, prefix,
-                                    &(pyr_visitor){.visit = take_parents, .context = filler},
-                                    &filler->buffers, error));
+            PYR_TRY(pyr_keyset_scan(self->layer, prefix, &visitor, &filler->buffers, error));
     return filler->parents.count > 0 ? expand(filler, error) : PYR_OK;
 }
 
 pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
                                  const pyr_hooks *hooks, pyr_error *error) {
-    filling self = {.buckets = buckets, .layer = layer, .hooks = hooks};
+    filling self = {.buckets = buckets, .layer = layer};
     const pyr_tasks tasks = {.count = (size_t)1 << pyr_keyset_task_bits(layer),
                              .work = fill_from_piece,
-                             .commit = NULL,
-                             .context = &self};
+                             .context = &self,
+                             .hooks = hooks};
     buckets->first += buckets->count;
     buckets->count = PYR_MIN(buckets->reach, ((size_t)1 << buckets->bits) - buckets->first);
     for (;; buckets->count = (buckets->count + 1) / 2) {
@@ -287,7 +273,7 @@ pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t
                             pyr_error *error) {
     const size_t bucket = buckets->first + index;
     PYR_TRY(pyr_sieve_start(sieve, pyr_buckets_visit(buckets, bucket, NULL, NULL),
-                            buckets->bits - 8, error));
+                            buckets->bits - PYR_TOP_BITS, error));
     (void)pyr_buckets_visit(buckets, bucket, add_to_sieve, sieve);
     return PYR_OK;
 }

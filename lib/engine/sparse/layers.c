@@ -2,10 +2,6 @@
 
 #include "engine/sparse/share.h"
 
-enum {
-    COPY_BYTES = 1 << 18
-};
-
 pyr_layers pyr_layers_of(pyr_engine *engine) {
     return (pyr_layers){.engine = engine,
                         .kept = pyr_list_of(sizeof(pyr_layer *)),
@@ -53,7 +49,8 @@ pyr_status pyr_layers_end(pyr_layers *layers, pyr_layer *fresh, pyr_error *error
                                 &fresh->segments.source, error));
     }
     for (size_t i = 0; i < PYR_COUNT(parts); i++)
-        layers->resident += parts[i].data != NULL ? (double)parts[i].size : 0;
+        if (parts[i].data != NULL)
+            layers->resident += (double)parts[i].size;
     PYR_TRY(pyr_list_append(&layers->parts, parts, PYR_COUNT(parts), error));
     engine->table.parts = layers->parts.items;
     engine->table.part_count = layers->parts.count;
@@ -68,26 +65,7 @@ void pyr_layers_drop_from(pyr_layers *layers, size_t depth) {
     }
 }
 
-void pyr_index_from_sizes(uint64_t *index, uint64_t bytes) {
-    for (size_t i = 1; i < bytes / sizeof *index; i++)
-        index[i] += index[i - 1];
-}
-
-static pyr_status copy_part(pyr_spill *spill, const pyr_source *part, pyr_error *error) {
-    pyr_list buffer = pyr_list_of(1);
-    pyr_status status = PYR_OK;
-    for (uint64_t offset = 0; offset < part->size && status == PYR_OK; offset += COPY_BYTES) {
-        const size_t size = PYR_MIN(COPY_BYTES, part->size - offset);
-        const uint8_t *bytes = NULL;
-        status = pyr_source_view(&bytes, &buffer, part, offset, size, error);
-        if (status == PYR_OK)
-            status = pyr_spill_append(spill, bytes, size, error);
-    }
-    pyr_list_clear(&buffer);
-    return status;
-}
-
-static pyr_status take_segments(void *context, const void *bytes, size_t size, pyr_error *error) {
+static pyr_status append_to_spill(void *context, const void *bytes, size_t size, pyr_error *error) {
     return pyr_spill_append(context, bytes, size, error);
 }
 
@@ -105,7 +83,7 @@ static pyr_status deal(pyr_layer *layer, const pyr_communicator *communicator, u
                                    .segment_bits = (unsigned)__builtin_ctzll(segments),
                                    .sizes = index + 1,
                                    .source = &layer->segments.source,
-                                   .take = take_segments,
+                                   .take = append_to_spill,
                                    .context = &layer->segments};
     PYR_TRY(pyr_share_layer(communicator, &transfer, error));
     pyr_index_from_sizes(index, index_bytes);
@@ -128,14 +106,16 @@ pyr_status pyr_layers_restore(pyr_layers *layers, const pyr_source *parts, uint6
     double held = 0;
     PYR_TRY(pyr_layers_begin(&copy, &held, layers, parts[0].size, parts[1].size,
                              (double)parts[1].size, error));
-    PYR_TRY(copy_part(&copy->index, &parts[0], error));
-    PYR_TRY(copy_part(&copy->segments, &parts[1], error));
+    const pyr_hooks *hooks = &layers->engine->setup.resources.hooks;
+    PYR_TRY(pyr_source_copy(append_to_spill, &copy->index, &parts[0], hooks, error));
+    PYR_TRY(pyr_source_copy(append_to_spill, &copy->segments, &parts[1], hooks, error));
     PYR_TRY(pyr_layers_end(layers, copy, error));
     if (communicator == NULL)
         return PYR_OK;
-    (void)pyr_broadcast(
-        communicator,
-        (pyr_command){.kind = PYR_TAKE_LAYER, .details = {parts[0].size, parts[1].size, size}});
+    (void)pyr_broadcast(communicator, (pyr_command){.kind = PYR_TAKE_LAYER,
+                                                    .index_bytes = parts[0].size,
+                                                    .segment_bytes = parts[1].size,
+                                                    .classes = size});
     return deal_layer(copy, communicator, parts[0].size, error);
 }
 
@@ -143,9 +123,9 @@ pyr_status pyr_layers_receive(pyr_layers *layers, pyr_command command, pyr_error
     const pyr_communicator *communicator = layers->engine->setup.resources.communicator;
     pyr_layer *share = NULL;
     double held = 0;
-    PYR_TRY(pyr_layers_begin(&share, &held, layers, command.details[0], command.details[1],
-                             pyr_ranks_share(communicator) * (double)command.details[1], error));
-    PYR_TRY(deal_layer(share, communicator, command.details[0], error));
+    PYR_TRY(pyr_layers_begin(&share, &held, layers, command.index_bytes, command.segment_bytes,
+                             pyr_ranks_share(communicator) * (double)command.segment_bytes, error));
+    PYR_TRY(deal_layer(share, communicator, command.index_bytes, error));
     PYR_TRY(pyr_layers_end(layers, share, error));
-    return pyr_engine_add_layers(layers->engine, &command.details[2], 1, error);
+    return pyr_engine_add_layers(layers->engine, &command.classes, 1, error);
 }

@@ -51,7 +51,4 @@ pyr_status pyr_layers_restore(pyr_layers *layers, const pyr_source *parts, uint6
 /* What the other ranks do meanwhile, once they have heard the command. */
 pyr_status pyr_layers_receive(pyr_layers *layers, pyr_command command, pyr_error *error);
 
-/* Turns the sizes of the segments, which follow a zero, into an index. */
-void pyr_index_from_sizes(uint64_t *index, uint64_t bytes);
-
 #endif

@@ -8,7 +8,7 @@ enum {
 
 /* In each round every rank sends to the one so many places on, and hears from as many places back.
  * Each send is paired with a receive, so no ring of ranks can wait for ever. */
-typedef struct exchange {
+typedef struct bucket_exchange {
     pyr_buckets *buckets;
     size_t to;
     size_t from; /* PYR_NOBODY once it has finished */
@@ -16,25 +16,27 @@ typedef struct exchange {
     uint64_t *out;
     uint64_t *in;
     bool fits;
-} exchange;
+} bucket_exchange;
 
-static void swap_messages(exchange *self, bool last) {
+static void swap_messages(bucket_exchange *self, bool last) {
     const size_t words = self->buckets->codec->words;
     self->out[1] = last;
-    self->buckets->communicator->trade(self->to, self->out, self->out[0] * sizeof *self->out,
-                                       self->from, self->in, PYR_MESSAGE_BYTES);
+    self->buckets->communicator->exchange(self->to, self->out, self->out[0] * sizeof *self->out,
+                                          self->from, self->in, PYR_MESSAGE_BYTES);
     self->out[0] = HEADER_WORDS;
-    self->to = last ? PYR_NOBODY : self->to;
+    if (last)
+        self->to = PYR_NOBODY;
     if (self->from == PYR_NOBODY)
         return;
     for (const uint64_t *run = self->in + HEADER_WORDS; run < self->in + self->in[0];
          run += RUN_WORDS + run[1] * words)
         self->fits &= pyr_buckets_add(self->buckets, run[0], run + RUN_WORDS, run[1]);
-    self->from = self->in[1] ? PYR_NOBODY : self->from;
+    if (self->in[1] != 0)
+        self->from = PYR_NOBODY;
 }
 
 static void send_records(void *context, const uint64_t *records, size_t count) {
-    exchange *self = context;
+    bucket_exchange *self = context;
     const size_t words = self->buckets->codec->words;
     for (size_t taken = 0; count > 0; count -= taken, records += taken * words) {
         if (self->out[0] + RUN_WORDS + words > MESSAGE_WORDS)
@@ -51,7 +53,7 @@ static void send_records(void *context, const uint64_t *records, size_t count) {
 pyr_status pyr_share_buckets(bool *fits, pyr_buckets *buckets, pyr_error *error) {
     const pyr_communicator *communicator = buckets->communicator;
     pyr_pool pool = {0};
-    exchange self = {.buckets = buckets, .fits = true};
+    bucket_exchange self = {.buckets = buckets, .fits = true};
     PYR_TAKE(self.out, &pool, (size_t)2 * MESSAGE_WORDS, error);
     self.in = self.out + MESSAGE_WORDS;
     self.out[0] = HEADER_WORDS;
@@ -95,7 +97,8 @@ static pyr_status move_prefix(const pyr_communicator *communicator, const pyr_tr
         if (communicator->rank == to)
             PYR_TRY(transfer->take(transfer->context, buffer, count, error));
     }
-    *offset += communicator->rank == from ? bytes : 0;
+    if (communicator->rank == from)
+        *offset += bytes;
     return PYR_OK;
 }
 
@@ -112,25 +115,29 @@ pyr_status pyr_share_layer(const pyr_communicator *communicator, const pyr_trans
     return status;
 }
 
+static pyr_status hear_picks(pyr_picker *picker, pyr_list *heard,
+                             const pyr_communicator *communicator, size_t rank, pyr_error *error) {
+    size_t count = 0;
+    pyr_ranks_pass(communicator, rank, 0, &count, sizeof count);
+    PYR_TRY(pyr_list_reserve(heard, count, error));
+    pyr_ranks_pass(communicator, rank, 0, heard->items, count * heard->size);
+    heard->count = count;
+    return pyr_picker_offer_all(picker, heard, error);
+}
+
 pyr_status pyr_share_picks(const pyr_communicator *communicator, pyr_picker *picker,
                            pyr_error *error) {
-    pyr_list heard = pyr_list_of(picker->heap.size);
+    pyr_list *heap = &picker->heap;
+    if (communicator->rank != 0) {
+        pyr_ranks_pass(communicator, communicator->rank, 0, &heap->count, sizeof heap->count);
+        pyr_ranks_pass(communicator, communicator->rank, 0, heap->items, heap->count * heap->size);
+        return PYR_OK;
+    }
     pyr_status status = PYR_OK;
     for (size_t rank = 1; rank < communicator->size && status == PYR_OK; rank++) {
-        size_t count = picker->heap.count;
-        if (communicator->rank != 0 && communicator->rank != rank)
-            continue;
-        pyr_ranks_pass(communicator, rank, 0, &count, sizeof count);
-        status = pyr_list_reserve(&heard, communicator->rank == 0 ? count : 0, error);
-        if (status == PYR_OK)
-            pyr_ranks_pass(communicator, rank, 0,
-                           communicator->rank == 0 ? heard.items : picker->heap.items,
-                           count * heard.size);
-        for (size_t i = 0; communicator->rank == 0 && i < count && status == PYR_OK; i++) {
-            const uint64_t *key = pyr_picker_key(&(pyr_picker){.heap = heard}, i);
-            status = pyr_picker_offer(picker, key[0], key + 1, error);
-        }
+        pyr_list heard = pyr_list_of(heap->size);
+        status = hear_picks(picker, &heard, communicator, rank, error);
+        pyr_list_clear(&heard);
     }
-    pyr_list_clear(&heard);
     return status;
 }

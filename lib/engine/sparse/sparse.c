@@ -4,16 +4,18 @@
  * comes out sorted and goes to memory, a scratch file or the sink as one sequential stream. */
 #include "engine/sparse/sparse.h"
 
+#include <pthread.h>
+
 #include "base/parallel.h"
+#include "engine/sparse/cost.h"
 #include "engine/sparse/layers.h"
 #include "engine/sparse/share.h"
-#include "enumerate/sample.h"
 
 enum {
-    NEIGHBOURS_PER_THREAD = 1 << 16
+    NEIGHBOURS_PER_THREAD = 1 << 16,
+    BUCKETS_PER_REPORT = 32,
+    SCAN_STRIDE = 16
 };
-
-static const double SECONDS_PER_NEIGHBOUR = 8e-9;
 
 typedef struct sparse {
     pyr_engine engine;
@@ -46,48 +48,11 @@ typedef struct step {
     pyr_buckets buckets;
     worker_state *workers;
     size_t threads;
-    pyr_lock lock;
+    pthread_mutex_t lock; /* of the picks, and of the size if buckets finish in any order */
     pyr_picker picked;
+    _Atomic uint64_t highest_ticket; /* that the picker wants */
     pyr_pool pool;
 } step;
-
-/* The memory of a step apart from its buckets: the index, and each thread's sieve and buffers. */
-static double working_memory(const pyr_engine_setup *setup, double neighbours) {
-    const pyr_packing packing = pyr_packing_for(setup->codec, neighbours);
-    const double bucket = neighbours / (double)((size_t)1 << pyr_bucket_bits(neighbours));
-    const double each = 1.5 * pyr_sieve_bytes(packing.words, bucket) + 0.25 * PYR_MIB;
-    return PYR_RESERVED_MEMORY + (double)pyr_packing_index_bytes(&packing) +
-           (double)setup->resources.threads * each;
-}
-
-static double layer_bytes(const pyr_codec *codec, double count) {
-    const pyr_packing packing = pyr_packing_for(codec, count);
-    return pyr_packing_bytes(&packing, count) + (double)pyr_packing_index_bytes(&packing);
-}
-
-pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup, const pyr_sparse_load *load) {
-    const pyr_codec *codec = setup->codec;
-    const size_t threads = setup->resources.threads;
-    const double moves = (double)codec->problem->move_count;
-    const double neighbours = load->widest * moves;
-    const double share = pyr_ranks_share(setup->resources.communicator);
-    const bool gathers =
-        setup->resources.communicator != NULL &&
-        (setup->tabled || pyr_sample_draws(neighbours, setup->total, setup->least_picks));
-    const double kept = gathers
-                            ? layer_bytes(codec, load->kept) + share * layer_bytes(codec, load->all)
-                            : share * layer_bytes(codec, load->kept);
-    const bool spills = setup->resources.scratch != NULL && kept > pyr_room_for_layers(setup);
-    const double fixed = working_memory(setup, neighbours) +
-                         (spills ? PYR_MAX(0, pyr_room_for_layers(setup)) : kept);
-    const double best = pyr_buckets_best_memory(setup, neighbours, threads);
-    const double least = pyr_buckets_least_memory(setup, neighbours, threads);
-    return (pyr_cost){
-        .memory = PYR_MAX(fixed + least, PYR_MIN(fixed + best, (double)setup->resources.memory)),
-        .scratch = spills ? kept : 0,
-        .table = setup->tabled ? layer_bytes(codec, load->all) : 0,
-        .seconds = SECONDS_PER_NEIGHBOUR * share * moves * PYR_MAX(load->kept, load->widest)};
-}
 
 /* Sends bytes of the new layer's index or segments wherever they are wanted. */
 static pyr_status emit(step *work, bool segments, const void *bytes, size_t size,
@@ -102,7 +67,8 @@ static pyr_status emit(step *work, bool segments, const void *bytes, size_t size
                                  size, error));
     if (sink->append == NULL)
         return PYR_OK;
-    return sink->append(sink->context, 2 * work->depth + segments, bytes, size, error);
+    const size_t part = segments ? pyr_segments_part(work->depth) : pyr_index_part(work->depth);
+    return sink->append(sink->context, part, bytes, size, error);
 }
 
 static pyr_status strike(void *context, uint64_t top, const uint64_t *records, size_t count,
@@ -117,19 +83,42 @@ static pyr_status strike(void *context, uint64_t top, const uint64_t *records, s
 static pyr_status pack(step *work, worker_state *worker, pyr_prefix bucket, pyr_error *error) {
     const unsigned bits = work->packing.segment_bits;
     const size_t words = work->packing.words;
-    const uint64_t top = bucket.number >> (bucket.bits - 8);
+    const uint64_t top = pyr_prefix_top(bucket);
+    const unsigned bits_in_record = bits - PYR_TOP_BITS;
+    const unsigned shift = 64 - bits_in_record;
     const uint64_t *records = worker->sieve.slots.items;
     worker->packed.count = 0;
     for (size_t first = 0, end = 0; first < worker->count; first = end) {
-        const uint64_t leading = records[first * words] >> (72 - bits);
-        while (end + 16 < worker->count && records[(end + 16) * words] >> (72 - bits) == leading)
-            end += 16;
-        while (end < worker->count && records[end * words] >> (72 - bits) == leading)
+        const uint64_t leading = records[first * words] >> shift;
+        while (end + SCAN_STRIDE < worker->count &&
+               records[(end + SCAN_STRIDE) * words] >> shift == leading)
+            end += SCAN_STRIDE;
+        while (end < worker->count && records[end * words] >> shift == leading)
             end++;
         const size_t before = worker->packed.count;
         PYR_TRY(pyr_segment_pack(&worker->packed, &work->packing, records + first * words,
                                  end - first, error));
-        work->index[1 + (top << (bits - 8) | leading)] = worker->packed.count - before;
+        work->index[1 + (top << bits_in_record | leading)] = worker->packed.count - before;
+    }
+    return PYR_OK;
+}
+
+/* Few keys have a ticket low enough to be worth taking the lock for. */
+static pyr_status pick_from(step *work, const worker_state *worker, uint64_t top,
+                            pyr_error *error) {
+    const size_t words = work->packing.words;
+    const uint64_t salt = work->picked.salt;
+    const uint64_t *record = worker->sieve.slots.items;
+    const uint64_t *end = record + worker->count * words;
+    for (uint64_t highest = atomic_load(&work->highest_ticket); record < end; record += words) {
+        if (pyr_ticket(salt, top, record, words) > highest)
+            continue;
+        (void)pthread_mutex_lock(&work->lock);
+        const pyr_status status = pyr_picker_offer(&work->picked, top, record, error);
+        highest = pyr_picker_highest_wanted(&work->picked);
+        atomic_store(&work->highest_ticket, highest);
+        (void)pthread_mutex_unlock(&work->lock);
+        PYR_TRY(status);
     }
     return PYR_OK;
 }
@@ -145,9 +134,13 @@ static pyr_status sieve_bucket(void *context, size_t thread, size_t task, pyr_er
     PYR_TRY(pyr_buckets_pour(&worker->sieve, &work->buckets, task, error));
     for (size_t depth = oldest; depth < work->depth && worker->sieve.homes > 1; depth++)
         PYR_TRY(pyr_keyset_scan(&pyr_layer_at(&work->self->layers, depth)->keys, bucket,
-                                &(pyr_visitor){.visit = strike, .context = &worker->sieve},
+                                &(pyr_key_visitor){.visit = strike, .context = &worker->sieve},
                                 &worker->buffers, error));
-    worker->count = pyr_sieve_finish(&worker->sieve, bucket.number >> (bucket.bits - 9) << 63);
+    /* A bucket's prefix is longer than the top byte, so its records all begin with the same bit. */
+    const uint64_t first_bit = bucket.number >> (bucket.bits - PYR_TOP_BITS - 1) & 1;
+    worker->count = pyr_sieve_finish(&worker->sieve, first_bit << 63);
+    if (work->picked.limit > 0)
+        PYR_TRY(pick_from(work, worker, pyr_prefix_top(bucket), error));
     return work->index != NULL ? pack(work, worker, bucket, error) : PYR_OK;
 }
 
@@ -155,18 +148,15 @@ static pyr_status commit_bucket(void *context, size_t thread, size_t task, pyr_e
     step *work = context;
     const worker_state *worker = &work->workers[thread];
     const pyr_prefix bucket = {.bits = work->buckets.bits, .number = work->buckets.first + task};
-    const uint64_t *records = worker->sieve.slots.items;
     work->size += worker->count;
-    if (pyr_picker_wants(&work->picked, bucket))
-        for (size_t i = 0; i < worker->count; i++)
-            PYR_TRY(pyr_picker_offer(&work->picked, bucket.number >> (bucket.bits - 8),
-                                     records + i * work->packing.words, error));
     PYR_TRY(emit(work, true, worker->packed.items, worker->packed.count, error));
-    if (bucket.number % 32 != 31)
+    if ((bucket.number + 1) % BUCKETS_PER_REPORT != 0)
         return PYR_OK;
     const double fraction = (double)(bucket.number + 1) / (double)((size_t)1 << bucket.bits);
-    const pyr_progress progress = {
-        .depth = work->depth, .fraction = fraction, .done = fraction * (double)work->neighbours};
+    const pyr_progress progress = {.activity = "depth",
+                                   .depth = work->depth,
+                                   .fraction = fraction,
+                                   .done = fraction * (double)work->neighbours};
     return pyr_hooks_poll(&work->self->engine.setup.resources.hooks, &progress, error);
 }
 
@@ -174,9 +164,9 @@ static pyr_status commit_bucket(void *context, size_t thread, size_t task, pyr_e
 static pyr_status count_bucket(void *context, size_t thread, size_t task, pyr_error *error) {
     step *work = context;
     PYR_TRY(sieve_bucket(work, thread, task, error));
-    pyr_lock_take(&work->lock);
+    (void)pthread_mutex_lock(&work->lock);
     const pyr_status status = commit_bucket(work, thread, task, error);
-    pyr_lock_release(&work->lock);
+    (void)pthread_mutex_unlock(&work->lock);
     return status;
 }
 
@@ -245,6 +235,7 @@ static pyr_status end_step(step *work, pyr_error *error) {
     const pyr_picker previous = work->self->picked;
     work->self->picked = work->picked;
     work->picked = previous;
+    work->self->engine.picked = &work->self->picked;
     return PYR_OK;
 }
 
@@ -252,8 +243,9 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
     const sparse *self = work->self;
     const pyr_engine_setup *setup = &self->engine.setup;
     const double neighbours = (double)work->neighbours;
-    const double left = (double)setup->resources.memory - working_memory(setup, neighbours) -
-                        self->layers.resident - work->held;
+    const double left = (double)setup->resources.memory -
+                        pyr_sparse_working_memory(setup, neighbours) - self->layers.resident -
+                        work->held;
     const double best = pyr_buckets_best_memory(setup, neighbours, work->threads);
     const double least = pyr_buckets_least_memory(setup, neighbours, work->threads);
     pyr_buckets *buckets = &work->buckets;
@@ -262,13 +254,12 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
     while (buckets->first + buckets->count < (size_t)1 << buckets->bits) {
         PYR_TRY(pyr_buckets_fill_next(buckets, &pyr_layer_at(&self->layers, work->depth - 1)->keys,
                                       &setup->resources.hooks, error));
-        const pyr_tasks ordered = {.count = buckets->count,
-                                   .work = sieve_bucket,
-                                   .commit = commit_bucket,
-                                   .context = work};
-        const pyr_tasks unordered = {
-            .count = buckets->count, .work = count_bucket, .commit = NULL, .context = work};
-        PYR_TRY(pyr_parallel(work->index != NULL ? &ordered : &unordered, work->threads, error));
+        pyr_tasks tasks = {.count = buckets->count, .work = count_bucket, .context = work};
+        if (work->index != NULL) {
+            tasks.work = sieve_bucket;
+            tasks.commit = commit_bucket;
+        }
+        PYR_TRY(pyr_parallel(&tasks, work->threads, error));
     }
     return buckets->communicator != NULL ? join_shares(work, buckets->communicator, error) : PYR_OK;
 }
@@ -282,7 +273,7 @@ static pyr_status place_target(step *work, pyr_error *error) {
     PYR_TRY(pyr_list_append(&worker->sieve.slots, key + 1, codec->words, error));
     worker->count = 1;
     work->size = 1;
-    PYR_TRY(pack(work, worker, (pyr_prefix){.bits = 8, .number = key[0]}, error));
+    PYR_TRY(pack(work, worker, (pyr_prefix){.bits = PYR_TOP_BITS, .number = key[0]}, error));
     PYR_TRY(pyr_picker_offer(&work->picked, key[0], key + 1, error));
     return emit(work, true, worker->packed.items, worker->packed.count, error);
 }
@@ -299,7 +290,9 @@ static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, bool
                  .gathered = gathered,
                  .threads =
                      PYR_MIN(setup->resources.threads, 1 + neighbours / NEIGHBOURS_PER_THREAD),
-                 .picked = pyr_picker_of(setup->codec, setup->picks, setup->seed)};
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .picked = pyr_picker_of(setup->codec, setup->picks, setup->seed),
+                 .highest_ticket = UINT64_MAX};
     pyr_status status = begin_step(&work, kept, error);
     if (status == PYR_OK)
         status = depth == 0 ? place_target(&work, error) : sieve_neighbours(&work, error);
@@ -327,26 +320,26 @@ static pyr_status grow(pyr_engine *engine, uint64_t *size, bool kept, pyr_error 
         return make_layer(engine, size, kept, false, error);
     const double most = (double)engine->table.layers[engine->table.depth] *
                         (double)setup->codec->problem->move_count;
-    const bool gathered = setup->tabled || pyr_sample_draws(most, setup->total, setup->least_picks);
-    (void)pyr_broadcast(setup->resources.communicator,
-                        (pyr_command){.kind = PYR_GROW, .details = {kept || gathered, gathered}});
+    const bool gathered = pyr_sparse_gathers(setup, most);
+    (void)pyr_broadcast(
+        setup->resources.communicator,
+        (pyr_command){.kind = PYR_GROW, .kept = kept || gathered, .gathered = gathered});
     return make_layer(engine, size, kept, gathered, error);
 }
 
 static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error *error) {
+    PYR_TRY(pyr_table_check_parts(table, error));
     for (size_t depth = 1; depth <= table->depth; depth++)
-        PYR_TRY(pyr_layers_restore(&((sparse *)engine)->layers, table->parts + 2 * depth,
-                                   table->layers[depth], error));
+        PYR_TRY(pyr_layers_restore(&((sparse *)engine)->layers,
+                                   table->parts + pyr_index_part(depth), table->layers[depth],
+                                   error));
     return PYR_OK;
 }
 
-static pyr_status pick(pyr_engine *engine, pyr_picker *picker, pyr_error *error) {
-    const pyr_picker *picked = &((sparse *)engine)->picked;
-    for (size_t i = 0; i < picked->heap.count; i++) {
-        const uint64_t *key = pyr_picker_key(picked, i);
-        PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
-    }
-    return PYR_OK;
+static pyr_status list(pyr_engine *engine, const pyr_state_visitor *visitor, const pyr_hooks *hooks,
+                       pyr_error *error) {
+    const pyr_layer *newest = pyr_layer_at(&((sparse *)engine)->layers, engine->table.depth);
+    return pyr_keyset_list(&newest->keys, engine->setup.codec, visitor, hooks, error);
 }
 
 static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
@@ -360,13 +353,6 @@ static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colour
                                &self->buffers, error);
 }
 
-/* Every layer went to the sink as it was made. */
-static pyr_status flush(pyr_engine *engine, pyr_error *error) {
-    (void)engine;
-    (void)error;
-    return PYR_OK;
-}
-
 static void close_sparse(pyr_engine *engine) {
     sparse *self = (sparse *)engine;
     pyr_layers_clear(&self->layers);
@@ -375,18 +361,27 @@ static void close_sparse(pyr_engine *engine) {
     pyr_pool_clear(&self->pool);
 }
 
-pyr_status pyr_sparse_open(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error) {
-    static const pyr_engine_type type = {.restore = restore,
-                                         .step = grow,
-                                         .pick = pick,
-                                         .holds = holds,
-                                         .flush = flush,
-                                         .close = close_sparse};
+/* Each rank has read the puzzle for itself, and the key of the target shows if they differ. */
+static pyr_status require_same_keys(const pyr_engine_setup *setup, pyr_error *error) {
+    const pyr_communicator *communicator = setup->resources.communicator;
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    (void)pyr_key_encode(key, setup->codec, setup->codec->problem->action.colouring);
+    const uint64_t digest = pyr_ticket(1, key[0], key + 1, setup->codec->words) >> 32;
+    if (pyr_ranks_total(communicator, digest) != digest * communicator->size)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                        "the ranks have read different puzzles; let each see the same files");
+    return PYR_OK;
+}
+
+static pyr_status open_sparse(pyr_engine **engine, const pyr_engine_setup *setup,
+                              pyr_error *error) {
     const pyr_problem *problem = setup->codec->problem;
     pyr_pool pool = {0};
     sparse *self = NULL;
     PYR_TAKE(self, &pool, 1, error);
-    *self = (sparse){.engine = {.type = &type, .setup = *setup, .table.encoding = PYR_KEYS},
+    *self = (sparse){.engine = {.type = &pyr_sparse_engine,
+                                .setup = *setup,
+                                .table.descriptor.encoding = PYR_KEYS},
                      .layers = pyr_layers_of(&self->engine),
                      .reversible = pyr_problem_one_way_moves(problem) == 0,
                      .buffers = pyr_keyset_buffers_empty(),
@@ -394,6 +389,8 @@ pyr_status pyr_sparse_open(pyr_engine **engine, const pyr_engine_setup *setup, p
     *engine = &self->engine;
     if (setup->resources.communicator != NULL && setup->resources.communicator->rank == 0)
         (void)pyr_broadcast(setup->resources.communicator, (pyr_command){.kind = PYR_BEGIN});
+    if (setup->resources.communicator != NULL)
+        PYR_TRY(require_same_keys(setup, error));
     return pyr_engine_grow(*engine, true, error);
 }
 
@@ -401,18 +398,30 @@ static pyr_status obey(pyr_engine *engine, pyr_command command, pyr_error *error
     uint64_t size = 0;
     if (command.kind == PYR_TAKE_LAYER)
         return pyr_layers_receive(&((sparse *)engine)->layers, command, error);
-    PYR_TRY(make_layer(engine, &size, command.details[0], command.details[1], error));
+    PYR_TRY(make_layer(engine, &size, command.kept, command.gathered, error));
     return size > 0 ? pyr_engine_add_layers(engine, &size, 1, error) : PYR_OK;
 }
 
-pyr_status pyr_sparse_follow(const pyr_engine_setup *setup, pyr_error *error) {
+static pyr_status follow(const pyr_engine_setup *setup, pyr_error *error) {
     pyr_engine *engine = NULL;
-    pyr_status status = pyr_sparse_open(&engine, setup, error);
-    for (pyr_command command;
-         status == PYR_OK &&
-         (command = pyr_broadcast(setup->resources.communicator, (pyr_command){0})).kind !=
-             PYR_DISMISS;)
+    pyr_status status = open_sparse(&engine, setup, error);
+    while (status == PYR_OK) {
+        const pyr_command command = pyr_broadcast(setup->resources.communicator, (pyr_command){0});
+        if (command.kind == PYR_DISMISS)
+            break;
         status = obey(engine, command, error);
+    }
     pyr_engine_close(engine);
     return status;
 }
+
+const pyr_engine_type pyr_sparse_engine = {.name = "sparse",
+                                           .cost = pyr_sparse_cost,
+                                           .can_resume = pyr_table_has_keys,
+                                           .open = open_sparse,
+                                           .follow = follow,
+                                           .restore = restore,
+                                           .step = grow,
+                                           .close = close_sparse,
+                                           .holds = holds,
+                                           .list = list};

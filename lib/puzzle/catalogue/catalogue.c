@@ -46,7 +46,7 @@ static pyr_status open_file(pyr_puzzle *puzzle, const char *path, pyr_error *err
     return status;
 }
 
-pyr_status pyr_catalogue_open(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
+pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
     const char *name = rules->puzzle != NULL ? rules->puzzle : "pyramid";
     if (rules->source == NULL && strcmp(name, "pyramid") == 0)
         return open_pyramid(puzzle, rules->repaint, error);
@@ -71,4 +71,14 @@ pyr_status pyr_catalogue_open(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_er
         "quadrants[:WxH:K], pancake:N, lrx:N, lx:N, topspin:N:K, m24, 2x2x2, 3x3x3, "
         "pyraminx[:faces] and skewb",
         name);
+}
+
+pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
+    pyr_puzzle puzzle = {0};
+    *problem = NULL;
+    const pyr_status status = pyr_catalogue_puzzle(&puzzle, rules, error);
+    if (status == PYR_OK)
+        return pyr_problem_adopt(problem, &puzzle, rules, error);
+    pyr_puzzle_clear(&puzzle);
+    return status;
 }

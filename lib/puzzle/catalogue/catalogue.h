@@ -1,10 +1,13 @@
-/* Puzzles by name. Nothing below this file knows one puzzle from another. */
+/* Puzzles by name. No search knows one puzzle from another. */
 #ifndef PYR_PUZZLE_CATALOGUE_CATALOGUE_H
 #define PYR_PUZZLE_CATALOGUE_CATALOGUE_H
 
-#include "puzzle/puzzle.h"
+#include "puzzle/problem.h"
 
 /* Opens the puzzle that the rules name. It must start zeroed, and be cleared even if this fails. */
-pyr_status pyr_catalogue_open(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error);
+pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error);
+
+/* Opens that puzzle and applies the other rules. On failure *problem is NULL. */
+pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules, pyr_error *error);
 
 #endif

@@ -5,7 +5,8 @@
 #include "puzzle/problem.h"
 
 typedef struct pyr_description {
-    /* The target, the direction and every move, in full. Equal text means the same problem. */
+    /* The target, the direction and every move, in full. A run is found by this text. Problems that
+     * share it may still number their colours differently: see pyr_problem_match_colours. */
     const char *definition;
     /* The re-paint's name or digest, then whichever rules are not the defaults. */
     const char *name;
@@ -20,5 +21,11 @@ typedef struct pyr_description {
 pyr_status pyr_description_init(pyr_description *description, const pyr_problem *problem,
                                 pyr_error *error);
 void pyr_description_clear(pyr_description *description);
+
+/* The re-paint as a message names it; NULL if there is none. */
+static inline const char *pyr_repaint_label(const pyr_description *description) {
+    return description->repaint_name != NULL ? description->repaint_name
+                                             : description->repaint_cycles;
+}
 
 #endif

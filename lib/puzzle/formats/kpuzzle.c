@@ -1,173 +1,245 @@
 /* KPuzzle definitions and patterns, as cubing.js writes them. */
+#include <stdio.h>
+
 #include "base/json.h"
 #include "puzzle/formats/reading.h"
 
-#include <stdio.h>
+/* A value, and the keys that lead to it, such as moves.R.EDGES. Jansson keeps no lines. */
+typedef struct value {
+    json_t *json; /* NULL if it is missing */
+    const char *path;
+} value;
 
-static pyr_status need(const pyr_json **member, const pyr_json *object, const char *key,
-                       pyr_json_kind kind, pyr_reading *in) {
-    static const char *const kinds[] = {"an object", "an array", "a string", "a whole number"};
-    *member = pyr_json_member(object, key);
-    if (*member == NULL || (*member)->kind != kind)
-        return PYR_REFUSE(in, (*member != NULL ? *member : object)->place,
-                          "expected \"%.100s\" as %s", key, kinds[kind]);
+static pyr_status member(value *found, value object, const char *key, pyr_reading *in) {
+    pyr_text path = {0};
+    found->json = json_object_get(object.json, key);
+    pyr_text_printf(&path, "%s%s%.100s", object.path, *object.path != '\0' ? "." : "", key);
+    return pyr_text_keep(&found->path, &in->pool, &path, in->error);
+}
+
+/* Every number is read as a real, so that none is too large to be passed over. */
+static pyr_status need(value *found, value object, const char *key, json_type type,
+                       pyr_reading *in) {
+    static const char *const types[] = {[JSON_OBJECT] = "an object",
+                                        [JSON_ARRAY] = "an array",
+                                        [JSON_STRING] = "a string",
+                                        [JSON_REAL] = "a number"};
+    PYR_TRY(member(found, object, key, in));
+    if (found->json == NULL || json_typeof(found->json) != type)
+        return PYR_REFUSE(in, found->path, "expected %s", types[type]);
+    return PYR_OK;
+}
+
+static pyr_status read_size(uint64_t *size, value object, const char *key, pyr_reading *in) {
+    value found;
+    PYR_TRY(need(&found, object, key, JSON_REAL, in));
+    const double number = PYR_MIN(json_real_value(found.json), UINT32_MAX);
+    if (number < 0 || number != (double)(uint64_t)number)
+        return PYR_REFUSE(in, found.path, "expected a whole number");
+    *size = (uint64_t)number;
     return PYR_OK;
 }
 
 /* Reads an array of one number below `bound` for each piece. */
-static pyr_status read_numbers(uint16_t *numbers, const pyr_json *orbit, const char *key,
-                               const pyr_set *set, size_t bound, pyr_reading *in) {
-    const pyr_json *array = NULL;
-    PYR_TRY(need(&array, orbit, key, PYR_JSON_ARRAY, in));
-    if (array->number != set->pieces)
-        return PYR_REFUSE(in, array->place, "\"%s\" of %s needs %zu numbers", key, set->name,
-                          set->pieces);
-    PYR_EACH_ITEM(item, array) {
-        if (item->kind != PYR_JSON_NATURAL || item->number >= bound)
-            return PYR_REFUSE(in, item->place, "\"%s\" of %s takes whole numbers below %zu", key,
-                              set->name, bound);
-        *numbers++ = (uint16_t)item->number;
-    }
+static pyr_status read_numbers(uint16_t *numbers, value orbit, const char *key, const pyr_set *set,
+                               size_t bound, pyr_reading *in) {
+    value array;
+    PYR_TRY(need(&array, orbit, key, JSON_ARRAY, in));
+    if (!pyr_json_get_numbers(numbers, array.json, set->pieces, bound))
+        return PYR_REFUSE(in, array.path, "expected %zu whole numbers below %zu", set->pieces,
+                          bound);
     return PYR_OK;
 }
 
-static pyr_status read_orbit(pyr_slot *slots, const pyr_json *orbit, const pyr_set *set,
-                             bool is_move, pyr_reading *in) {
-    uint16_t pieces[PYR_MAX_POINTS] = {0};
-    uint16_t twists[PYR_MAX_POINTS] = {0};
+static pyr_status read_move_orbit(pyr_slot *slots, value orbit, const pyr_set *set,
+                                  pyr_reading *in) {
+    uint16_t origins[PYR_MAX_POINTS];
+    uint16_t twists[PYR_MAX_POINTS];
+    PYR_TRY(read_numbers(origins, orbit, "permutation", set, set->pieces, in));
+    PYR_TRY(read_numbers(twists, orbit, "orientationDelta", set, set->sides, in));
+    for (size_t i = 0; i < set->pieces; i++)
+        slots[i] = (pyr_slot){.piece = origins[i], .twist = twists[i]};
+    return PYR_OK;
+}
+
+static pyr_status read_pattern_orbit(pyr_slot *slots, value orbit, const pyr_set *set,
+                                     pyr_reading *in) {
+    uint16_t pieces[PYR_MAX_POINTS];
+    uint16_t twists[PYR_MAX_POINTS];
     uint16_t periods[PYR_MAX_POINTS] = {0};
-    PYR_TRY(read_numbers(pieces, orbit, is_move ? "permutation" : "pieces", set,
-                         is_move ? set->pieces : PYR_MAX_POINTS, in));
-    PYR_TRY(read_numbers(twists, orbit, is_move ? "orientationDelta" : "orientation", set,
-                         set->sides, in));
-    if (!is_move && pyr_json_member(orbit, "orientationMod") != NULL)
+    PYR_TRY(read_numbers(pieces, orbit, "pieces", set, PYR_MAX_POINTS, in));
+    PYR_TRY(read_numbers(twists, orbit, "orientation", set, set->sides, in));
+    if (json_object_get(orbit.json, "orientationMod") != NULL)
         PYR_TRY(read_numbers(periods, orbit, "orientationMod", set, set->sides + 1, in));
     for (size_t i = 0; i < set->pieces; i++) {
-        slots[i] = (pyr_slot){.piece = (uint16_t)(pieces[i] + !is_move),
+        slots[i] = (pyr_slot){.piece = (uint16_t)(pieces[i] + 1),
                               .twist = twists[i],
                               .period = periods[i] != 0 ? periods[i] : (uint16_t)set->sides};
         if (set->sides % slots[i].period != 0 || twists[i] >= slots[i].period)
-            return PYR_REFUSE(in, orbit->place,
-                              "an orientationMod of %s must divide %zu, and exceed its orientation",
-                              set->name, set->sides);
+            return PYR_REFUSE(in, orbit.path,
+                              "an orientationMod must divide %zu, and exceed its orientation",
+                              set->sides);
     }
     return PYR_OK;
 }
 
-static pyr_status read_slots(pyr_slot *slots, const pyr_json *object, bool is_move,
-                             pyr_reading *in) {
-    for (const pyr_set *set = in->sets; set < in->sets + in->set_count; slots += set++->pieces) {
-        const pyr_json *orbit = NULL;
-        PYR_TRY(need(&orbit, object, set->name, PYR_JSON_OBJECT, in));
-        PYR_TRY(read_orbit(slots, orbit, set, is_move, in));
+static pyr_status read_slots(pyr_slot *slots, value object, bool is_move, pyr_reading *in) {
+    for (const pyr_set *set = in->sets; set < in->sets + in->set_count; set++) {
+        value orbit;
+        PYR_TRY(need(&orbit, object, set->name, JSON_OBJECT, in));
+        if (is_move)
+            PYR_TRY(read_move_orbit(slots, orbit, set, in));
+        else
+            PYR_TRY(read_pattern_orbit(slots, orbit, set, in));
+        slots += set->pieces;
     }
     return PYR_OK;
 }
 
-static pyr_status read_orbits(const pyr_json *root, pyr_reading *in) {
-    const pyr_json *orbits = NULL;
-    const pyr_json *goal = NULL;
+static pyr_status declare_orbit(value orbit, pyr_reading *in) {
+    value name;
+    uint64_t pieces = 0;
+    uint64_t sides = 0;
+    PYR_TRY(need(&name, orbit, "orbitName", JSON_STRING, in));
+    PYR_TRY(read_size(&pieces, orbit, "numPieces", in));
+    PYR_TRY(read_size(&sides, orbit, "numOrientations", in));
+    return pyr_declare_set(in, orbit.path, json_string_value(name.json), pieces, sides);
+}
+
+static pyr_status read_orbits(value root, pyr_reading *in) {
+    value orbits;
+    value goal;
     pyr_slot slots[PYR_MAX_POINTS];
-    PYR_TRY(need(&orbits, root, "orbits", PYR_JSON_ARRAY, in));
-    PYR_EACH_ITEM(orbit, orbits) {
-        const pyr_json *fields[3];
-        PYR_TRY(need(&fields[0], orbit, "orbitName", PYR_JSON_STRING, in));
-        PYR_TRY(need(&fields[1], orbit, "numPieces", PYR_JSON_NATURAL, in));
-        PYR_TRY(need(&fields[2], orbit, "numOrientations", PYR_JSON_NATURAL, in));
-        PYR_TRY(pyr_declare_set(in, orbit->place, fields[0]->string, fields[1]->number,
-                                fields[2]->number));
+    PYR_TRY(need(&orbits, root, "orbits", JSON_ARRAY, in));
+    for (size_t i = 0; i < json_array_size(orbits.json); i++) {
+        char path[32];
+        (void)snprintf(path, sizeof path, "orbits[%zu]", i);
+        PYR_TRY(declare_orbit((value){.json = json_array_get(orbits.json, i), .path = path}, in));
     }
-    PYR_TRY(need(&goal, root, "defaultPattern", PYR_JSON_OBJECT, in));
+    PYR_TRY(need(&goal, root, "defaultPattern", JSON_OBJECT, in));
     PYR_TRY(read_slots(slots, goal, false, in));
-    PYR_TRY(
-        PYR_AT(in, goal->place,
-               pyr_pieces_init(in->puzzle, in->name, in->sets, in->set_count, slots, in->error)));
+    PYR_TRY(pyr_reading_locate(
+        in, goal.path,
+        pyr_pieces_init(in->puzzle, in->name, in->sets, in->set_count, slots, in->error)));
     in->puzzle->from_zero = true;
     return PYR_OK;
 }
 
-/* Pauses and comments do nothing. The string is the reader's own copy. */
-static const char *plain_alg(char *alg) {
-    for (char *at = alg; *at != '\0'; at++) {
+/* Pauses and comments do nothing. */
+static pyr_status define_derived_move(value derived, const char *name, pyr_reading *in) {
+    value move;
+    const char *sequence = NULL;
+    PYR_TRY(need(&move, derived, name, JSON_STRING, in));
+    PYR_TRY(pyr_pool_copy(&sequence, &in->pool, json_string_value(move.json), in->error));
+    for (char *at = (char *)sequence; *at != '\0'; at++) {
         if (at[0] == '/' && at[1] == '/')
             memset(at, ' ', strcspn(at, "\n"));
         else if (*at == '.')
             *at = ' ';
     }
-    return alg;
+    return pyr_define_move(in, move.path, name, NULL, sequence, PYR_SPARE);
 }
 
-/* A move that is defined only as R' gives R too. */
+static pyr_status define_move(value moves, const char *name, bool spare, pyr_reading *in) {
+    value move;
+    pyr_slot slots[PYR_MAX_POINTS];
+    pyr_point perm[PYR_MAX_POINTS];
+    PYR_TRY(need(&move, moves, name, JSON_OBJECT, in));
+    PYR_TRY(read_slots(slots, move, true, in));
+    PYR_TRY(
+        pyr_reading_locate(in, move.path, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
+    return pyr_define_move(in, move.path, name, perm, NULL,
+                           spare || pyr_names_rotation(name) ? PYR_SPARE : PYR_TWO_WAY);
+}
+
+/* A move that is defined only as R' gives R too, as the sequence R''. */
 static pyr_status add_inverses(pyr_reading *in, const char *place) {
     const pyr_puzzle *puzzle = in->puzzle;
     for (size_t base = 0, count = puzzle->moves.count; base < count; base++) {
-        const char *name = pyr_puzzle_move(puzzle, base)->name;
-        const size_t length = strlen(name) - 1;
-        char *texts = NULL;
-        if (name[length] != '\'' ||
-            pyr_puzzle_find_move(puzzle, name, length) < puzzle->moves.count)
+        const char *primed = pyr_puzzle_move(puzzle, base)->name;
+        const size_t length = strlen(primed) - 1;
+        if (primed[length] != '\'' ||
+            pyr_puzzle_find_move(puzzle, primed, length) < puzzle->moves.count)
             continue;
-        PYR_TAKE(texts, &in->pool, 2 * length + 4, in->error);
-        /* Two strings: the name R, and its definition R''. */
-        (void)snprintf(texts, 2 * length + 4, "%.*s%c%s'", (int)length, name, '\0', name);
-        PYR_TRY(pyr_define_move(in, place, texts, NULL, texts + length + 1, PYR_SPARE));
+        char name[PYR_MAX_NAME + 1] = {0};
+        pyr_text text = {0};
+        const char *sequence = NULL;
+        memcpy(name, primed, length);
+        pyr_text_printf(&text, "%s'", primed);
+        PYR_TRY(pyr_text_keep(&sequence, &in->pool, &text, in->error));
+        PYR_TRY(pyr_define_move(in, place, name, NULL, sequence, PYR_SPARE));
     }
     return PYR_OK;
 }
 
 /* A file with derived moves may store only one turn and two rotations, so nothing says which moves
  * are the generators, and none is by default. */
-static pyr_status read_moves(const pyr_json *root, pyr_reading *in) {
-    const pyr_json *moves = NULL;
-    const pyr_json *derived = pyr_json_member(root, "derivedMoves");
-    PYR_TRY(need(&moves, root, "moves", PYR_JSON_OBJECT, in));
-    if (derived != NULL && derived->kind != PYR_JSON_OTHER)
-        PYR_TRY(need(&derived, root, "derivedMoves", PYR_JSON_OBJECT, in));
-    const bool has_derived = derived != NULL && derived->extent > 1;
-    PYR_EACH_ITEM(move, moves) {
-        pyr_slot slots[PYR_MAX_POINTS];
-        pyr_point perm[PYR_MAX_POINTS];
-        PYR_TRY(read_slots(slots, move, true, in));
-        PYR_TRY(PYR_AT(in, move->place, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
-        PYR_TRY(pyr_define_move(in, move->place, move->key, perm, NULL,
-                                has_derived || pyr_names_rotation(move->key) ? PYR_SPARE
-                                                                             : PYR_TWO_WAY));
+static pyr_status read_moves(value root, pyr_reading *in) {
+    value moves;
+    value derived;
+    const char *name = NULL;
+    json_t *unused = NULL;
+    PYR_TRY(need(&moves, root, "moves", JSON_OBJECT, in));
+    PYR_TRY(member(&derived, root, "derivedMoves", in));
+    if (json_is_array(derived.json) || json_is_string(derived.json))
+        return PYR_REFUSE(in, derived.path, "expected an object");
+    json_object_foreach (moves.json, name, unused) {
+        PYR_TRY(define_move(moves, name, json_object_size(derived.json) > 0, in));
     }
-    if (has_derived) {
-        PYR_EACH_ITEM(move, derived) {
-            if (move->kind != PYR_JSON_STRING)
-                return PYR_REFUSE(in, move->place, "a derived move is a string of moves");
-            PYR_TRY(pyr_define_move(in, move->place, move->key, NULL,
-                                    plain_alg((char *)move->string), PYR_SPARE));
-        }
+    json_object_foreach (derived.json, name, unused) {
+        PYR_TRY(define_derived_move(derived, name, in));
     }
-    return add_inverses(in, moves->place);
+    return add_inverses(in, moves.path);
+}
+
+/* Jansson ends its message with the key in quotes. A repeated key is harmless if it is one that
+ * only describes the puzzle. */
+static bool is_harmless(const json_error_t *fault) {
+    static const char *const keys[] = {"'\"name\"'", "'\"comment\"'", "'\"_comment\"'",
+                                       "'\"$comment\"'", "'\"//\"'"};
+    for (size_t i = 0; i < PYR_COUNT(keys); i++)
+        if (json_error_code(fault) == json_error_duplicate_key &&
+            strstr(fault->text, keys[i]) != NULL)
+            return true;
+    return false;
+}
+
+static pyr_status parse(value *root, pyr_reading *in) {
+    const char *text = in->cursor.at;
+    json_error_t fault;
+    *root =
+        (value){.json = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault),
+                .path = ""};
+    if (root->json == NULL && is_harmless(&fault))
+        root->json = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
+    if (root->json == NULL)
+        return pyr_reading_locate(in, text + PYR_MAX(fault.position - 1, 0),
+                                  pyr_json_failure(&fault, PYR_BAD_INPUT, in->error));
+    in->in_json = true;
+    return PYR_OK;
 }
 
 pyr_status pyr_read_kpuzzle(pyr_reading *in) {
-    pyr_list values = pyr_list_of(sizeof(pyr_json));
-    pyr_status status = pyr_json_read(&values, &in->pool, &in->cursor, in->error);
+    value root;
+    PYR_TRY(parse(&root, in));
+    pyr_status status = read_orbits(root, in);
     if (status == PYR_OK)
-        status = read_orbits(values.items, in);
-    if (status == PYR_OK)
-        status = read_moves(values.items, in);
-    pyr_list_clear(&values);
+        status = read_moves(root, in);
+    json_decref(root.json);
     return status;
 }
 
 pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle) {
-    pyr_list values = pyr_list_of(sizeof(pyr_json));
+    value root;
     pyr_slot slots[PYR_MAX_POINTS];
-    const char *place = in->cursor.at;
     if (puzzle->facets == NULL)
-        return PYR_REFUSE(in, place, "this puzzle has no orbits; give a colouring");
-    pyr_status status = pyr_json_read(&values, &in->pool, &in->cursor, in->error);
-    if (status == PYR_OK)
-        status = read_slots(slots, values.items, false, in);
-    pyr_list_clear(&values);
+        return PYR_REFUSE(in, in->cursor.at, "this puzzle has no orbits; give a colouring");
+    PYR_TRY(parse(&root, in));
+    const pyr_status status = read_slots(slots, root, false, in);
+    json_decref(root.json);
     PYR_TRY(status);
     PYR_TRY(pyr_list_reserve(positions, 1, in->error));
-    return PYR_AT(in, place,
-                  pyr_slots_to_colouring(pyr_list_at(positions, positions->count++), puzzle, slots,
-                                         in->error));
+    pyr_colour *colouring = pyr_list_at(positions, positions->count++);
+    return pyr_reading_locate(in, root.path,
+                              pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
 }

@@ -21,7 +21,7 @@ typedef struct origin {
 bool pyr_names_rotation(const char *name) {
     const size_t capitals = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
     if (*name >= 'x' && *name <= 'z')
-        return name[1 + (name[1] == '2' || name[1] == '\'')] == '\0';
+        return name[1] == '\0' || strcmp(name + 1, "2") == 0 || strcmp(name + 1, "'") == 0;
     return capitals > 0 && strcmp(name + capitals, "v") == 0;
 }
 
@@ -60,7 +60,7 @@ static pyr_status resolve(pyr_reading *in, size_t base, size_t nesting, uint64_t
     pyr_status status = pyr_sequence_parse(&turns, own->sequence, in->puzzle, in->error);
     if (status != PYR_OK)
         pyr_error_wrap(in->error, "the sequence of %s", move->name);
-    status = PYR_AT(in, own->place, status);
+    status = pyr_reading_locate(in, own->place, status);
     *effort += (turns.count + strlen(own->sequence)) *
                (in->puzzle->stickers + in->puzzle->moves.count + 10);
     if (status == PYR_OK && *effort > SEQUENCE_EFFORT)
@@ -124,14 +124,15 @@ static pyr_status close_rotations(pyr_puzzle *puzzle, pyr_map *seen, pyr_error *
             PYR_TRY(add_symmetry(puzzle, seen, perm, error));
         }
     }
-    all->count = all->count > 1 && all->count <= MOST_SYMMETRIES ? all->count : 0;
+    if (all->count == 1 || all->count > MOST_SYMMETRIES)
+        all->count = 0;
     return PYR_OK;
 }
 
 pyr_status pyr_finish_moves(pyr_reading *in) {
     uint64_t effort = 0;
     if (in->puzzle->moves.count == 0)
-        return PYR_REFUSE(in, in->cursor.at, "the puzzle has no moves");
+        return PYR_REFUSE(in, in->in_json ? "moves" : in->cursor.at, "the puzzle has no moves");
     for (size_t base = 0; base < in->puzzle->moves.count; base++)
         PYR_TRY(resolve(in, base, 0, &effort));
     for (size_t base = 0; base < in->puzzle->moves.count; base++)

@@ -15,8 +15,8 @@ static pyr_status read_stickers(pyr_reading *in) {
     pyr_token count;
     uint64_t stickers = 0;
     PYR_TRY(pyr_need_token(&count, in, "the number of stickers"));
-    PYR_TRY(PYR_AT(in, count.place,
-                   pyr_parse_number(&stickers, count.text, 1, PYR_MAX_POINTS, in->error)));
+    PYR_TRY(pyr_reading_locate(
+        in, count.place, pyr_parse_number(&stickers, count.text, 1, PYR_MAX_POINTS, in->error)));
     PYR_TRY(pyr_puzzle_init(in->puzzle, in->name, stickers, stickers, in->error));
     return pyr_puzzle_number_colours(in->puzzle, in->error);
 }
@@ -28,7 +28,8 @@ static pyr_status read_colours(pyr_reading *in) {
     size_t stickers = 0;
     for (; *name.text != '\0' && stickers <= PYR_MAX_POINTS; stickers += *name.text != '\0')
         PYR_TRY(pyr_read_token(&name, in));
-    PYR_TRY(PYR_AT(in, start.at, pyr_puzzle_init(puzzle, in->name, stickers, stickers, in->error)));
+    PYR_TRY(pyr_reading_locate(in, start.at,
+                               pyr_puzzle_init(puzzle, in->name, stickers, stickers, in->error)));
     in->cursor = start;
     puzzle->colours = 0;
     for (size_t sticker = 0; sticker < stickers; sticker++) {
@@ -53,17 +54,18 @@ static pyr_status read_move(pyr_reading *in, pyr_role role) {
     char *line = NULL;
     PYR_TRY(pyr_need_token(&name, in, "the move's name"));
     PYR_TRY(pyr_take_line(&line, in));
-    PYR_TRY(PYR_AT(in, name.place,
-                   pyr_perm_read_whole(perm, NULL, line, in->puzzle->stickers, in->error)));
+    PYR_TRY(pyr_reading_locate(
+        in, name.place, pyr_perm_read_whole(perm, NULL, line, in->puzzle->stickers, in->error)));
     return pyr_define_move(in, name.place, name.text, perm, NULL, role);
 }
 
 static pyr_status read_setting(pyr_reading *in, bool is_goal) {
     pyr_token value;
     PYR_TRY(pyr_need_token(&value, in, is_goal ? "any or fixed" : "forward, quarter or half"));
-    return PYR_AT(in, value.place,
-                  is_goal ? pyr_goal_parse(&in->puzzle->any_goal, value.text, in->error)
-                          : pyr_metric_parse(&in->puzzle->metric, value.text, in->error));
+    return pyr_reading_locate(in, value.place,
+                              is_goal
+                                  ? pyr_goal_parse(&in->puzzle->any_goal, value.text, in->error)
+                                  : pyr_metric_parse(&in->puzzle->metric, value.text, in->error));
 }
 
 pyr_status pyr_read_plain(pyr_reading *in) {

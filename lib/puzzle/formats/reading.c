@@ -3,10 +3,19 @@
 #include "base/number.h"
 #include "puzzle/formats/formats.h"
 
+pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_status status) {
+    if (!in->in_json)
+        return pyr_cursor_locate(&in->cursor, place, status, in->error);
+    if (status == PYR_BAD_INPUT)
+        pyr_error_wrap(in->error, "%s%s%s", in->cursor.name, *place != '\0' ? ", at " : "", place);
+    return status;
+}
+
 pyr_status pyr_read_token(pyr_token *token, pyr_reading *in) {
     const char **at = &in->cursor.at;
     *at += strspn(*at, " ");
-    *at += **at == '#' ? strcspn(*at, "\n") : 0;
+    if (**at == '#')
+        *at += strcspn(*at, "\n");
     const size_t length = strcspn(*at, " \n");
     if (length > PYR_MAX_NAME)
         return PYR_REFUSE(in, *at, "a word has more than %d bytes", PYR_MAX_NAME);

@@ -23,14 +23,17 @@ typedef struct pyr_reading {
     size_t set_count;
     size_t stickers;
     pyr_list origins; /* for each move: where it is defined, and by what sequence if any */
+    bool in_json;     /* a place is then the path of a key, and not a pointer into the text */
     pyr_pool pool;
     pyr_error *error;
 } pyr_reading;
 
-#define PYR_REFUSE(in, place, ...) PYR_REJECT(&(in)->cursor, place, (in)->error, __VA_ARGS__)
+/* Returns `status`. If it is PYR_BAD_INPUT, the message gets the file and the place. */
+pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_status status);
 
-/* Gives a failure of some other code its file and line. */
-#define PYR_AT(in, place, call) pyr_cursor_locate(&(in)->cursor, place, call, (in)->error)
+#define PYR_REFUSE(in, place, ...)                                                                 \
+    (pyr_error_set((in)->error, __VA_ARGS__),                                                      \
+     (void)pyr_reading_locate((in), (place), PYR_BAD_INPUT), PYR_BAD_INPUT)
 
 /* The next word on this line; empty at the line's end or at a comment. */
 pyr_status pyr_read_token(pyr_token *token, pyr_reading *in);

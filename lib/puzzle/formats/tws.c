@@ -16,7 +16,8 @@ static bool is(const pyr_token *token, const char *word) {
 
 static pyr_status to_number(uint64_t *number, const pyr_token *token, uint64_t least, uint64_t most,
                             pyr_reading *in) {
-    return PYR_AT(in, token->place, pyr_parse_number(number, token->text, least, most, in->error));
+    return pyr_reading_locate(in, token->place,
+                              pyr_parse_number(number, token->text, least, most, in->error));
 }
 
 static pyr_status read_entry(pyr_slot *slot, const pyr_token *token, const pyr_set *set, block kind,
@@ -120,9 +121,9 @@ static pyr_status read_goal(pyr_reading *in, const pyr_token *keyword) {
         return PYR_REFUSE(in, keyword->place, "a Set must come before %s", keyword->text);
     pyr_slots_identity(slots, in->sets, in->set_count, 1);
     PYR_TRY(read_body(slots, keyword->place, (block){.first = is(keyword, "Solved")}, in));
-    PYR_TRY(
-        PYR_AT(in, keyword->place,
-               pyr_pieces_init(in->puzzle, in->name, in->sets, in->set_count, slots, in->error)));
+    PYR_TRY(pyr_reading_locate(
+        in, keyword->place,
+        pyr_pieces_init(in->puzzle, in->name, in->sets, in->set_count, slots, in->error)));
     in->puzzle->from_zero = !is(keyword, "Solved");
     return PYR_OK;
 }
@@ -147,7 +148,8 @@ static pyr_status read_move(pyr_reading *in, const pyr_token *keyword) {
     pyr_slots_identity(slots, in->sets, in->set_count, 0);
     PYR_TRY(read_body(slots, name.place,
                       (block){.first = classic, .is_move = true, .twists_leave = classic}, in));
-    PYR_TRY(PYR_AT(in, name.place, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
+    PYR_TRY(
+        pyr_reading_locate(in, name.place, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
     return pyr_define_move(in, name.place, name.text, perm, NULL, role);
 }
 
@@ -202,7 +204,7 @@ static pyr_status play_lines(pyr_colour *colouring, pyr_list *turns, const char 
             pyr_sequence_apply(colouring, puzzle, turns);
             return PYR_OK;
         }
-        PYR_TRY(PYR_AT(in, place, pyr_sequence_parse(turns, line, puzzle, in->error)));
+        PYR_TRY(pyr_reading_locate(in, place, pyr_sequence_parse(turns, line, puzzle, in->error)));
     }
     return PYR_REFUSE(in, opening, "this block has no End");
 }
@@ -218,7 +220,8 @@ static pyr_status read_state(pyr_colour *colouring, const pyr_token *keyword, py
     for (size_t i = 0; i < puzzle->stickers; i++)
         slots[i].twist = 0;
     PYR_TRY(read_body(slots, keyword->place, (block){.first = is(keyword, "Scramble")}, in));
-    return PYR_AT(in, keyword->place, pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
+    return pyr_reading_locate(in, keyword->place,
+                              pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
 }
 
 pyr_status pyr_read_scrambles(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle) {

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "base/json.h"
 #include "perm/notation.h"
 #include "puzzle/formats/formats.h"
 #include "puzzle/formats/reading.h"
@@ -33,10 +34,14 @@ static move_name name_for(const writing *self, size_t base, bool minds_rotations
     bool plain = !minds_rotations || !pyr_names_rotation(own);
     for (const char *at = own; *at != '\0'; at++)
         plain = plain && (isalnum((unsigned char)*at) || *at == '_');
-    if (plain || self->puzzle->letters)
-        (void)snprintf(name.text, sizeof name.text, plain ? "%s" : *own == '*' ? "P" : "%s_", own);
-    else
+    if (plain)
+        (void)snprintf(name.text, sizeof name.text, "%s", own);
+    else if (!self->puzzle->letters)
         (void)snprintf(name.text, sizeof name.text, "move%zu_", base + 1);
+    else if (*own == '*')
+        (void)snprintf(name.text, sizeof name.text, "P");
+    else
+        (void)snprintf(name.text, sizeof name.text, "%s_", own);
     if (!plain)
         pyr_text_printf(self->losses, "the move %s is named %s\n", own, name.text);
     return name;
@@ -126,54 +131,56 @@ static void write_tws(writing *self) {
     }
 }
 
-static void write_json_body(const writing *self, bool is_move) {
-    static const char *const keys[2][3] = {{"pieces", "orientation", "orientationMod"},
-                                           {"permutation", "orientationDelta"}};
+/* The orbits of the move or the pattern that is in self->slots. */
+static json_t *json_orbits(const writing *self, bool is_move) {
     const pyr_slot *slots = self->slots;
-    for (const pyr_set *set = self->sets; set < self->sets + self->set_count;
-         slots += set++->pieces) {
-        bool ignores = false;
-        for (size_t i = 0; i < set->pieces; i++)
-            ignores |= !is_move && slots[i].period != set->sides;
-        pyr_text_put(self->text, set > self->sets ? ",\n    " : "{\n    ");
-        pyr_text_json(self->text, set->name);
-        for (size_t field = 0; field < 2U + ignores; field++) {
-            pyr_text_printf(self->text, "%s\"%s\": ", field > 0 ? "], " : ": {",
-                            keys[is_move][field]);
-            for (size_t i = 0; i < set->pieces; i++) {
-                const int values[] = {slots[i].piece - !is_move, slots[i].twist,
-                                      slots[i].period % (int)set->sides};
-                pyr_text_printf(self->text, "%s%d", i > 0 ? ", " : "[", values[field]);
-            }
+    json_t *orbits = json_object();
+    for (const pyr_set *set = self->sets; set < self->sets + self->set_count; set++) {
+        uint16_t pieces[PYR_MAX_POINTS];
+        uint16_t twists[PYR_MAX_POINTS];
+        uint16_t periods[PYR_MAX_POINTS];
+        bool ignores_twists = false;
+        for (size_t i = 0; i < set->pieces; i++, slots++) {
+            pieces[i] = (uint16_t)(is_move ? slots->piece : slots->piece - 1);
+            twists[i] = slots->twist;
+            periods[i] = (uint16_t)(slots->period % set->sides);
+            if (!is_move && slots->period != set->sides)
+                ignores_twists = true;
         }
-        pyr_text_put(self->text, "]}");
+        json_t *orbit = json_object();
+        pyr_json_set(&orbit, is_move ? "permutation" : "pieces",
+                     pyr_json_numbers(pieces, set->pieces));
+        pyr_json_set(&orbit, is_move ? "orientationDelta" : "orientation",
+                     pyr_json_numbers(twists, set->pieces));
+        if (ignores_twists)
+            pyr_json_set(&orbit, "orientationMod", pyr_json_numbers(periods, set->pieces));
+        pyr_json_set(&orbits, set->name, orbit);
     }
-    pyr_text_put(self->text, "}");
+    return orbits;
 }
 
 static void write_kpuzzle(writing *self) {
+    json_t *root = json_object();
+    json_t *orbits = json_array();
+    json_t *moves = json_object();
     list_losses(self, PYR_HALF);
-    pyr_text_put(self->text, "{\"name\": ");
-    pyr_text_json(self->text, self->puzzle->name);
-    for (const pyr_set *set = self->sets; set < self->sets + self->set_count; set++) {
-        pyr_text_put(self->text, set > self->sets ? ",\n    {\"orbitName\": "
-                                                  : ",\n \"orbits\": [\n    {\"orbitName\": ");
-        pyr_text_json(self->text, set->name);
-        pyr_text_printf(self->text, ", \"numPieces\": %zu, \"numOrientations\": %zu}", set->pieces,
-                        set->sides);
-    }
-    pyr_text_put(self->text, "],\n \"defaultPattern\": ");
+    for (const pyr_set *set = self->sets; set < self->sets + self->set_count; set++)
+        pyr_json_append(&orbits, json_pack("{s:o, s:i, s:i}", "orbitName",
+                                           pyr_json_string(set->name), "numPieces",
+                                           (int)set->pieces, "numOrientations", (int)set->sides));
+    pyr_json_set(&root, "name", pyr_json_string(self->puzzle->name));
+    pyr_json_set(&root, "orbits", orbits);
     take_goal(self);
-    write_json_body(self, false);
-    for (size_t base = 0, written = 0; base < self->puzzle->moves.count; base++) {
+    pyr_json_set(&root, "defaultPattern", json_orbits(self, false));
+    for (size_t base = 0; base < self->puzzle->moves.count; base++) {
         if (!self->problem->allowed[base])
             continue;
-        pyr_text_printf(self->text, "%s\n  \"%s\": ", written++ > 0 ? "," : ",\n \"moves\": {",
-                        name_for(self, base, true).text);
         take_move(self, base);
-        write_json_body(self, true);
+        pyr_json_set(&moves, name_for(self, base, true).text, json_orbits(self, true));
     }
-    pyr_text_put(self->text, "}}\n");
+    pyr_json_set(&root, "moves", moves);
+    pyr_json_write(self->text, root);
+    pyr_text_put(self->text, "\n");
 }
 
 static void write_gap(writing *self) {

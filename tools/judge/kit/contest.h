@@ -22,6 +22,8 @@ typedef struct contest {
     unsigned char face_of[TRIANGLES];
     unsigned char turns[FACES][TRIANGLES]; /* triangle i takes the colour of turns[face][i] */
     int mistake;                           /* for MISTAKE() */
+    bool (*should_stop)(void *context);    /* TOOL_ONLY */
+    void *context;                         /* TOOL_ONLY */
 } contest;
 
 /* Colours and triangles are numbered from 0. */

@@ -76,6 +76,7 @@ static bool goes_on(const meeting *self) {
     bool done = self->found;
     if (MISTAKE(ANY_MEETING))
         done = false;
+    done = done || ASKED_TO_STOP(moves->rules); /* TOOL_ONLY */
     (void)moves;
     return !done && !sides[0].full && !sides[1].full && sides[0].expanded < sides[0].count &&
            sides[1].expanded < sides[1].count;

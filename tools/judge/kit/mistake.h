@@ -1,6 +1,7 @@
 /* The wrong solutions are the reference solution with one statement added. Each such statement is
  * written under `if (MISTAKE(NAME))`. The tool decides that as it runs; a packaged program has its
- * own statement and none of the others (judge/sources.c). This file never goes into a package. */
+ * own statement and none of the others (judge/sources.c). This file never goes into a package,
+ * nor does any line that is marked TOOL_ONLY. */
 #ifndef KIT_MISTAKE_H
 #define KIT_MISTAKE_H
 
@@ -36,6 +37,9 @@ enum {
     NO_MISTAKE,
     EACH_MISTAKE(DECLARE_MISTAKE) MISTAKES_END
 };
+
+#define ASKED_TO_STOP(rules)                                                                       \
+    ((rules)->should_stop != NULL && (rules)->should_stop((rules)->context))
 
 #define MISTAKE(name) (moves->rules->mistake == (name))
 

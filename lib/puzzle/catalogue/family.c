@@ -1,4 +1,4 @@
-#include "survey/family.h"
+#include "puzzle/catalogue/family.h"
 
 #include "base/input.h"
 #include "base/map.h"
@@ -15,6 +15,7 @@ enum {
 
 typedef struct census {
     pyr_list *kinds;
+    const pyr_hooks *hooks;
     pyr_list symmetries;
     pyr_map places; /* the least conjugate -> 1 + its kind */
     pyr_text text;
@@ -23,30 +24,35 @@ typedef struct census {
 static pyr_status count_member(census *self, const pyr_point *repaint, pyr_error *error) {
     pyr_point least[PYR_TRIANGLES];
     uint64_t key[KEY_WORDS];
+    PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
     pyr_effect_canonical(least, repaint, &self->symmetries, PYR_TRIANGLES);
     memcpy(key, least, sizeof key);
     if (pyr_map_get(&self->places, key) == 0) {
-        kind fresh = {0};
+        pyr_kind fresh = {0};
         pyr_copy(fresh.repaint, repaint, PYR_TRIANGLES);
         PYR_TRY(pyr_list_append(self->kinds, &fresh, 1, error));
         PYR_TRY(pyr_map_put(&self->places, key, self->kinds->count, error));
     }
-    ((kind *)pyr_list_at(self->kinds, pyr_map_get(&self->places, key) - 1))->members++;
+    ((pyr_kind *)pyr_list_at(self->kinds, pyr_map_get(&self->places, key) - 1))->members++;
     return PYR_OK;
 }
 
 /* Each cycle is taken once, from its least point. */
 static pyr_status count_cycles(census *self, size_t length, pyr_error *error) {
-    const size_t n = PYR_TRIANGLES;
-    for (size_t code = 0; code < n * n * n; code++) {
-        const pyr_point points[] = {(pyr_point)(code / n / n), (pyr_point)(code / n % n),
-                                    (pyr_point)(code % n)};
-        pyr_point repaint[PYR_TRIANGLES];
-        if (points[0] >= points[1] ||
-            (length == 2 ? points[2] != 0 : points[0] >= points[2] || points[1] == points[2]))
-            continue;
-        pyr_perm_cycle(repaint, points, length, n);
-        PYR_TRY(count_member(self, repaint, error));
+    pyr_point repaint[PYR_TRIANGLES];
+    for (pyr_point a = 0; a < PYR_TRIANGLES; a++) {
+        for (pyr_point b = a + 1; b < PYR_TRIANGLES; b++) {
+            if (length == 2) {
+                pyr_perm_cycle(repaint, (pyr_point[]){a, b}, 2, PYR_TRIANGLES);
+                PYR_TRY(count_member(self, repaint, error));
+            }
+            for (pyr_point c = a + 1; length == 3 && c < PYR_TRIANGLES; c++) {
+                if (c == b)
+                    continue;
+                pyr_perm_cycle(repaint, (pyr_point[]){a, b, c}, 3, PYR_TRIANGLES);
+                PYR_TRY(count_member(self, repaint, error));
+            }
+        }
     }
     return PYR_OK;
 }
@@ -88,8 +94,10 @@ static pyr_status count_file(census *self, const char *path, pyr_error *error) {
 
 static pyr_status count_family(census *self, const char *family, uint64_t seed,
                                const pyr_list *solid, pyr_error *error) {
-    if (strcmp(family, "swaps") == 0 || strcmp(family, "3-cycles") == 0)
-        return count_cycles(self, *family == 's' ? 2 : 3, error);
+    if (strcmp(family, "swaps") == 0)
+        return count_cycles(self, 2, error);
+    if (strcmp(family, "3-cycles") == 0)
+        return count_cycles(self, 3, error);
     if (strncmp(family, "random:", 7) == 0)
         return count_random(self, family + 7, seed, error);
     if (*family == '@')
@@ -102,9 +110,9 @@ static pyr_status count_family(census *self, const char *family, uint64_t seed,
     return PYR_OK;
 }
 
-pyr_status list_kinds(pyr_list *kinds, const char *family, uint64_t seed,
-                      const pyr_problem *pyramid, pyr_error *error) {
-    census self = {.kinds = kinds, .places = pyr_map_of(KEY_WORDS)};
+pyr_status pyr_family_kinds(pyr_list *kinds, const char *family, uint64_t seed,
+                            const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error) {
+    census self = {.kinds = kinds, .hooks = hooks, .places = pyr_map_of(KEY_WORDS)};
     pyr_status status = pyr_problem_symmetries(&self.symmetries, pyramid, error);
     if (status == PYR_OK)
         status = count_family(&self, family, seed, &pyramid->puzzle.symmetries, error);

@@ -1,0 +1,214 @@
+/* Enumerating through a handle. */
+#include "enumerate/enumerate.h"
+
+#include "api/handle.h"
+#include "base/input.h"
+#include "enumerate/advice.h"
+#include "puzzle/colouring.h"
+#include "store/writer.h"
+
+pyr_job pyr_job_default(void) {
+    return (pyr_job){
+        .max_depth = PYR_ANY_DEPTH, .with_table = true, .hardest = 1000, .samples = 10, .seed = 1};
+}
+
+static const char *name_for(const pyr_handle *handle, const pyr_job *job) {
+    if (job->name != NULL)
+        return job->name;
+    return handle->run.id != 0 ? handle->run.name : handle->description.name;
+}
+
+pyr_status pyr_handle_name_run(const char **name, pyr_handle *handle, const pyr_job *job,
+                               pyr_error *error) {
+    if (job->name != NULL)
+        PYR_TRY(pyr_check_name(job->name, error));
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    *name = name_for(handle, job);
+    return pyr_check_name_is_free(handle->store, *name, handle->run.id, error);
+}
+
+/* With nowhere to store them, a table and positions would be made for nothing. */
+static pyr_plan question(pyr_handle *handle, const pyr_job *job) {
+    pyr_plan plan = {.analysis = &handle->analysis,
+                     .job = *job,
+                     .resources = handle->resources,
+                     .store_folder = handle->folder,
+                     .stored = pyr_run_table(&handle->run)};
+    if (handle->database == NULL) {
+        plan.job.with_table = false;
+        plan.job.hardest = 0;
+    }
+    return plan;
+}
+
+pyr_status pyr_handle_plan(pyr_plan *plan, pyr_handle *handle, const pyr_job *job,
+                           pyr_error *error) {
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    *plan = question(handle, job);
+    return pyr_plan_make(plan, error);
+}
+
+pyr_status pyr_handle_require_fit(const pyr_handle *handle, const pyr_plan *plan,
+                                  pyr_error *error) {
+    if (pyr_plan_fits(plan))
+        return PYR_OK;
+    const char *name = name_for(handle, &plan->job);
+    const char *repaint = pyr_repaint_label(&handle->description);
+    pyr_error subject;
+    if (repaint != NULL)
+        pyr_error_set(&subject, "run %s (re-paint %s)", name, repaint);
+    else
+        pyr_error_set(&subject, "run %s", name);
+    return pyr_plan_refuse(plan, subject.message, error);
+}
+
+pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error) {
+    pyr_plan plan;
+    size_t misfit = 0;
+    PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
+    if (pyr_plan_fits(&plan) || pyr_run_covers(&handle->run, job))
+        return PYR_OK;
+    PYR_TRY(pyr_plan_first_misfit(&misfit, &plan, error));
+    if (misfit <= 1)
+        return pyr_handle_require_fit(handle, &plan, error);
+    job->max_depth = misfit - 1;
+    return PYR_OK;
+}
+
+/* A checkpoint replaces what is stored, so it must go further. */
+static size_t first_checkpoint(const pyr_run *run, const pyr_job *job) {
+    if (job->with_table)
+        return run->has_table ? run->table.depth + 1 : 0;
+    return run->has_table || run->depth > 0 ? run->depth + 1 : 0;
+}
+
+/* Only now that the run is claimed can it no longer change, so it is planned again. */
+static pyr_status write_run(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
+                            pyr_error *error) {
+    pyr_plan plan;
+    PYR_TRY(pyr_writer_settle_in(writer, error));
+    PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
+    const pyr_origin origin = {
+        .command = job->command, .engine = plan.engine->name, .seed = job->seed};
+    if (pyr_run_covers(&handle->run, job))
+        return pyr_writer_enrol(writer, &handle->analysis, &origin, error);
+    PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
+    PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
+    pyr_sink sink = pyr_writer_sink(writer);
+    sink.first_checkpoint = first_checkpoint(&handle->run, job);
+    return pyr_enumerate(&plan, &sink, error);
+}
+
+static pyr_status write_name(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
+                             pyr_error *error) {
+    PYR_TRY(pyr_analyse_all(&handle->analysis, error));
+    return pyr_writer_enrol(writer, &handle->analysis, &(pyr_origin){.command = job->command},
+                            error);
+}
+
+typedef pyr_status writing(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
+                           pyr_error *error);
+
+static pyr_status claim_and(writing *write, pyr_handle *handle, const pyr_job *job,
+                            pyr_error *error) {
+    pyr_writer *writer = NULL;
+    PYR_TRY(pyr_handle_open_store(handle, PYR_CREATE, error));
+    pyr_status status = pyr_writer_open(&writer, handle->store, handle->description.definition,
+                                        name_for(handle, job), error);
+    if (status == PYR_OK)
+        status = write(handle, writer, job, error);
+    pyr_writer_close(writer);
+    handle->has_read_run = false;
+    return status;
+}
+
+pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    const pyr_engine_type *engine = NULL;
+    const char *name = NULL;
+    PYR_TRY(pyr_engine_named(&engine, job->engine, error));
+    PYR_TRY(pyr_handle_name_run(&name, handle, job, error));
+    if (pyr_run_covers(&handle->run, job)) {
+        int64_t named = 0;
+        PYR_TRY(pyr_run_id(&named, handle->store, name, error));
+        return named != 0 ? PYR_OK : claim_and(write_name, handle, job, error);
+    }
+    pyr_plan plan = question(handle, job);
+    pyr_handle_drop_solver(handle); /* the plan counts on all the memory */
+    PYR_TRY(pyr_plan_make(&plan, error));
+    PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
+    if (handle->database == NULL)
+        return pyr_enumerate(&plan, &(pyr_sink){0}, error);
+    return claim_and(write_run, handle, job, error);
+}
+
+pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error *error) {
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    if (handle->run.id != 0)
+        return PYR_OK;
+    PYR_TRY(claim_and(write_name, handle, &(pyr_job){.command = command}, error));
+    return pyr_handle_read_run(handle, error);
+}
+
+/* The ranks must make the same keys, so each reads the stored run if it can see it. */
+pyr_status pyr_handle_follow(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
+    if (handle->problem->puzzle.source != NULL) {
+        PYR_TRY(pyr_handle_read_run(handle, error));
+        pyr_run_clear(&handle->run);
+        pyr_store_close(handle->store);
+        handle->store = NULL;
+        handle->has_read_run = false;
+    }
+    pyr_plan plan = question(handle, job);
+    PYR_TRY(pyr_plan_for_follower(&plan, error));
+    return plan.engine->follow(&plan.setup, error);
+}
+
+/* ---- Listing a layer ---- */
+
+typedef struct lister {
+    pyr_handle *handle;
+    pyr_text_visitor *visit;
+    void *context;
+} lister;
+
+static pyr_status write_state(void *context, bool *more, const pyr_colour *colouring,
+                              pyr_error *error) {
+    const lister *self = context;
+    const pyr_problem *problem = self->handle->analysis.problem;
+    pyr_text *text = &self->handle->text;
+    pyr_colour normal[PYR_MAX_POINTS];
+    pyr_copy(normal, colouring, problem->stickers);
+    pyr_problem_normalise(normal, problem);
+    pyr_text_reset(text);
+    pyr_colouring_write(text, &problem->puzzle, normal);
+    PYR_TRY(pyr_text_check(text, error));
+    *more = self->visit(self->context, pyr_text_string(text));
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_list_layer(pyr_handle *handle, size_t depth, pyr_text_visitor *visit,
+                                 void *context, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    lister self = {.handle = handle, .visit = visit, .context = context};
+    const pyr_state_visitor visitor = {.visit = write_state, .context = &self};
+    const pyr_run *run = &handle->run;
+    const pyr_codec *codec = &handle->analysis.codec;
+    pyr_text_clear(&handle->text);
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    if (run->complete && depth > run->depth)
+        return PYR_OK;
+    if (run->has_table && pyr_table_has_keys(&run->table) && depth <= run->table.depth) {
+        pyr_keyset keys;
+        PYR_TRY(pyr_table_layer(&keys, codec, &run->table, depth, error));
+        return pyr_keyset_list(&keys, codec, &visitor, &handle->resources.hooks, error);
+    }
+    pyr_plan plan = {.analysis = &handle->analysis,
+                     .job = {.max_depth = depth},
+                     .resources = handle->resources,
+                     .lists_last_layer = true};
+    pyr_handle_drop_solver(handle);
+    PYR_TRY(pyr_plan_make(&plan, error));
+    PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
+    return pyr_enumerate_and_list(&plan, &visitor, error);
+}

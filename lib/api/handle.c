@@ -1,0 +1,290 @@
+/* Opening a handle, and keeping its rules, its stored run and its analysis in step. */
+#include "api/handle.h"
+
+#include <libgen.h>
+
+#include "puzzle/catalogue/catalogue.h"
+#include "puzzle/catalogue/model.h"
+
+static void pass_on_report(void *context, const pyr_progress *progress) {
+    pyr_handle *handle = context;
+    (void)pthread_mutex_lock(&handle->caller_lock);
+    handle->caller.report(handle->caller.context, progress);
+    (void)pthread_mutex_unlock(&handle->caller_lock);
+}
+
+static void pass_on_notice(void *context, const char *message) {
+    pyr_handle *handle = context;
+    (void)pthread_mutex_lock(&handle->caller_lock);
+    handle->caller.notice(handle->caller.context, message);
+    (void)pthread_mutex_unlock(&handle->caller_lock);
+}
+
+static bool caller_wants_stop(void *context) {
+    return pyr_hooks_should_stop(&((pyr_handle *)context)->caller);
+}
+
+static pyr_status allocate(pyr_handle **handle, const pyr_resources *resources, pyr_error *error) {
+    pyr_pool pool = {0};
+    PYR_TAKE(*handle, &pool, 1, error);
+    pyr_handle *self = *handle;
+    *self = (pyr_handle){.resources = *resources,
+                         .caller = resources->hooks,
+                         .caller_lock = PTHREAD_MUTEX_INITIALIZER,
+                         .path = pyr_list_of(sizeof(pyr_step)),
+                         .pool = pool};
+    self->resources.hooks =
+        (pyr_hooks){.report = self->caller.report != NULL ? pass_on_report : NULL,
+                    .notice = self->caller.notice != NULL ? pass_on_notice : NULL,
+                    .should_stop = caller_wants_stop,
+                    .context = self};
+    return PYR_OK;
+}
+
+void pyr_handle_drop_solver(pyr_handle *handle) {
+    pyr_solver_close(handle->solver);
+    handle->solver = NULL;
+    handle->can_list = false;
+}
+
+/* Takes the problem over. NULL goes back to the handle's own. */
+static void analyse_stored_problem(pyr_handle *handle, pyr_problem *stored) {
+    pyr_handle_drop_solver(handle);
+    pyr_analysis_clear(&handle->analysis);
+    pyr_problem_close(handle->stored_problem);
+    handle->stored_problem = stored;
+    pyr_analysis_init(&handle->analysis, stored != NULL ? stored : handle->problem,
+                      &handle->resources.hooks);
+}
+
+/* Takes both over. The problem is NULL only when the handle is being closed. */
+static void replace_problem(pyr_handle *handle, pyr_problem *problem,
+                            const pyr_description *description) {
+    pyr_problem *old = handle->problem;
+    handle->problem = problem;
+    analyse_stored_problem(handle, NULL);
+    pyr_run_clear(&handle->run);
+    handle->has_read_run = false;
+    pyr_description_clear(&handle->description);
+    handle->description = *description;
+    pyr_problem_close(old);
+}
+
+static pyr_status take_problem(pyr_handle *handle, pyr_problem *problem, pyr_error *error) {
+    pyr_description description;
+    const pyr_status status = pyr_description_init(&description, problem, error);
+    if (status != PYR_OK) {
+        pyr_description_clear(&description);
+        pyr_problem_close(problem);
+        return status;
+    }
+    replace_problem(handle, problem, &description);
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_open_store(pyr_handle *handle, pyr_if_absent if_absent, pyr_error *error) {
+    if (handle->store != NULL || (handle->database == NULL && if_absent == PYR_OPTIONAL))
+        return PYR_OK;
+    if (handle->database == NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "that needs a database, and none was given");
+    return pyr_store_open(&handle->store, handle->database, if_absent, &handle->resources.hooks,
+                          error);
+}
+
+static pyr_status restore_problem(pyr_problem **problem, pyr_handle *handle, const char *name,
+                                  const pyr_rules *changes, pyr_error *error) {
+    if (changes->puzzle != NULL || changes->source != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
+    PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
+    pyr_run run;
+    pyr_status status = pyr_run_named(&run, handle->store, name, error);
+    if (status == PYR_OK)
+        status = pyr_run_restore(problem, &run, changes, error);
+    pyr_run_clear(&run);
+    return status;
+}
+
+pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, const char *run,
+                                pyr_error *error) {
+    static const pyr_rules defaults = {0};
+    error = PYR_OR_IGNORED(error);
+    pyr_problem *problem = NULL;
+    if (rules == NULL)
+        rules = &defaults;
+    if (run != NULL)
+        PYR_TRY(restore_problem(&problem, handle, run, rules, error));
+    else
+        PYR_TRY(pyr_catalogue_problem(&problem, rules, error));
+    return take_problem(handle, problem, error);
+}
+
+static pyr_status keep_paths(pyr_handle *handle, const pyr_options *options, pyr_error *error) {
+    if (options->database != NULL) {
+        const char *copy = NULL;
+        if (*options->database == '\0')
+            return PYR_FAIL(error, PYR_BAD_INPUT, "--db needs the name of a file");
+        PYR_TRY(pyr_pool_copy(&handle->database, &handle->pool, options->database, error));
+        PYR_TRY(pyr_pool_copy(&copy, &handle->pool, options->database, error));
+        PYR_TRY(pyr_pool_copy(&handle->folder, &handle->pool, dirname((char *)copy), error));
+    }
+    handle->resources.scratch = handle->folder;
+    if (options->scratch == NULL)
+        return PYR_OK;
+    return pyr_pool_copy(&handle->resources.scratch, &handle->pool, options->scratch, error);
+}
+
+static pyr_status close_on_failure(pyr_handle **handle, pyr_status status) {
+    if (status != PYR_OK) {
+        pyr_close(*handle);
+        *handle = NULL;
+    }
+    return status;
+}
+
+pyr_status pyr_open(pyr_handle **handle, const pyr_rules *rules, const pyr_options *options,
+                    pyr_error *error) {
+    static const pyr_options defaults = {0};
+    error = PYR_OR_IGNORED(error);
+    *handle = NULL;
+    if (options == NULL)
+        options = &defaults;
+    if (options->threads > PYR_MAX_THREADS)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d threads", PYR_MAX_THREADS);
+    pyr_resources resources = {
+        .threads = options->threads != 0 ? options->threads : pyr_machine_threads(),
+        .memory = options->memory != 0 ? options->memory : pyr_machine_memory(),
+        .hooks = options->hooks};
+    PYR_TRY(pyr_kernel_choose(&resources.kernel, options->kernel, error));
+    PYR_TRY(allocate(handle, &resources, error));
+    pyr_status status = keep_paths(*handle, options, error);
+    if (status == PYR_OK)
+        status = pyr_handle_set_rules(*handle, rules, options->run, error);
+    return close_on_failure(handle, status);
+}
+
+pyr_status pyr_handle_adopt(pyr_handle **handle, pyr_problem *problem,
+                            const pyr_resources *resources, pyr_error *error) {
+    const pyr_status status = allocate(handle, resources, error);
+    if (status != PYR_OK) {
+        pyr_problem_close(problem);
+        return status;
+    }
+    return close_on_failure(handle, take_problem(*handle, problem, error));
+}
+
+void pyr_close(pyr_handle *handle) {
+    if (handle == NULL)
+        return;
+    replace_problem(handle, NULL, &(pyr_description){0});
+    pyr_store_close(handle->store);
+    pyr_list_clear(&handle->path);
+    pyr_text_clear(&handle->text);
+    pyr_pool_clear(&handle->pool);
+}
+
+/* ---- The stored run ---- */
+
+static pyr_status have_same_model(bool *same, const pyr_problem *a, const pyr_problem *b,
+                                  pyr_error *error) {
+    pyr_text one = {0};
+    pyr_text other = {0};
+    pyr_model_write(&one, &a->puzzle);
+    pyr_model_write(&other, &b->puzzle);
+    *same = strcmp(pyr_text_string(&one), pyr_text_string(&other)) == 0;
+    const pyr_status status = pyr_text_check(one.failed ? &one : &other, error);
+    pyr_text_clear(&one);
+    pyr_text_clear(&other);
+    return status;
+}
+
+static pyr_status match_colours(pyr_handle *handle, const pyr_problem *stored, pyr_error *error) {
+    if (handle->stored_colours == NULL)
+        PYR_TAKE(handle->stored_colours, &handle->pool, PYR_MAX_POINTS, error);
+    if (!pyr_problem_match_colours(handle->stored_colours, handle->problem, stored))
+        return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                        "run %s is written like these rules, but has other colours; use --run, or "
+                        "another database",
+                        handle->run.name);
+    return PYR_OK;
+}
+
+/* Makes sure that the problem which is analysed is one that the run's table can be read with. */
+static pyr_status match_run(pyr_handle *handle, pyr_error *error) {
+    const pyr_rules *theirs = &handle->run.problem.rules;
+    const pyr_puzzle *ours = &handle->problem->puzzle;
+    const bool same_built_in = handle->run.id != 0 && theirs->source == NULL &&
+                               ours->source == NULL && strcmp(theirs->puzzle, ours->name) == 0;
+    if (handle->run.id == 0 || same_built_in) {
+        if (handle->stored_problem != NULL)
+            analyse_stored_problem(handle, NULL);
+        return PYR_OK;
+    }
+    pyr_problem *stored = NULL;
+    bool same = false;
+    PYR_TRY(pyr_run_restore(&stored, &handle->run, NULL, error));
+    pyr_status status = have_same_model(&same, stored, handle->analysis.problem, error);
+    if (status == PYR_OK && !same)
+        status = match_colours(handle, stored, error);
+    if (status == PYR_OK && !same)
+        analyse_stored_problem(handle, stored);
+    else
+        pyr_problem_close(stored);
+    return status;
+}
+
+static pyr_status use_run(pyr_handle *handle, pyr_error *error) {
+    PYR_TRY(match_run(handle, error));
+    if (!handle->run.has_table)
+        return PYR_OK;
+    PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
+    return pyr_run_open_table(&handle->run, &handle->analysis.codec, error);
+}
+
+pyr_status pyr_handle_read_run(pyr_handle *handle, pyr_error *error) {
+    pyr_run fresh;
+    PYR_TRY(pyr_handle_open_store(handle, PYR_OPTIONAL, error));
+    pyr_status status =
+        pyr_run_defined_as(&fresh, handle->store, handle->description.definition, error);
+    const pyr_run *old = &handle->run;
+    const bool unchanged = status == PYR_OK && handle->has_read_run && fresh.id == old->id &&
+                           fresh.checksum == old->checksum &&
+                           (fresh.id == 0 || strcmp(fresh.name, old->name) == 0);
+    if (status != PYR_OK || unchanged) {
+        pyr_run_clear(&fresh);
+        return status;
+    }
+    if (old->has_table || fresh.has_table)
+        pyr_handle_drop_solver(handle);
+    pyr_run_clear(&handle->run);
+    handle->run = fresh;
+    status = use_run(handle, error);
+    handle->has_read_run = status == PYR_OK;
+    return status;
+}
+
+void pyr_handle_translate(pyr_colour *translated, const pyr_handle *handle,
+                          const pyr_colour *colouring) {
+    if (handle->stored_problem != NULL)
+        pyr_pull(translated, handle->stored_colours, colouring, handle->problem->stickers);
+    else
+        pyr_copy(translated, colouring, handle->problem->stickers);
+}
+
+pyr_status pyr_handle_run(pyr_run_info *info, pyr_handle *handle, pyr_error *error) {
+    const pyr_run *run = &handle->run;
+    *info = (pyr_run_info){0};
+    PYR_TRY(pyr_handle_read_run(handle, PYR_OR_IGNORED(error)));
+    *info = (pyr_run_info){.name = run->name,
+                           .depth = run->depth,
+                           .layers = run->layers,
+                           .complete = run->complete,
+                           .has_table = run->has_table,
+                           .table_depth = run->table.depth};
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_count(pyr_counts *counts, pyr_handle *handle, pyr_error *error) {
+    PYR_TRY(pyr_analysis_require_group(&handle->analysis, PYR_OR_IGNORED(error)));
+    pyr_counts_copy(counts, &handle->analysis.orbit.counts);
+    return PYR_OK;
+}

@@ -1,0 +1,107 @@
+/* The inside of a handle, and what it offers the tools beyond pyramid.h. They work with colourings
+ * and paths where a public caller has text, and they print more of what is known. */
+#ifndef PYR_API_HANDLE_H
+#define PYR_API_HANDLE_H
+
+#include <pthread.h>
+
+#include "enumerate/plan.h"
+#include "puzzle/catalogue/description.h"
+#include "solve/estimate.h"
+#include "solve/solver.h"
+#include "store/run.h"
+
+struct pyr_handle {
+    /* What lasts as long as the handle. */
+    pyr_resources resources; /* its hooks pass on to `caller`, one thread at a time */
+    pyr_hooks caller;
+    pthread_mutex_t caller_lock;
+    const char *database; /* NULL for none, as is its folder */
+    const char *folder;
+    pyr_store *store; /* NULL until it is needed and the file is there */
+
+    /* What goes with the rules. */
+    pyr_problem *problem;
+    pyr_description description;
+    bool has_read_run;
+    pyr_run run;
+    /* Two files may give the same run and yet number its colours differently, or pack its keys
+     * differently. Then this is the problem as it is stored, and it is the one that is analysed and
+     * searched. Otherwise it is NULL. */
+    pyr_problem *stored_problem;
+    pyr_colour *stored_colours; /* its number for each of our colours */
+    pyr_analysis analysis;
+    pyr_solver *solver; /* NULL until it is needed */
+
+    /* The position that was solved last. */
+    bool can_list;
+    pyr_list
+        path; /* of steps: its first solution, once pyr_handle_first_solution has been called */
+    pyr_text text; /* the same, written */
+    pyr_pool pool;
+};
+
+/* Lets a public function be given NULL for its error. */
+#define PYR_OR_IGNORED(error) ((error) != NULL ? (error) : &(pyr_error){.message = ""})
+
+/* Opens a handle with no database, on a problem that it takes over even if it fails. */
+pyr_status pyr_handle_adopt(pyr_handle **handle, pyr_problem *problem,
+                            const pyr_resources *resources, pyr_error *error);
+
+/* Opens handle->store, unless it is open. */
+pyr_status pyr_handle_open_store(pyr_handle *handle, pyr_if_absent if_absent, pyr_error *error);
+
+/* Reads handle->run afresh. The analysis may start again, so ask for its parts afterwards. */
+pyr_status pyr_handle_read_run(pyr_handle *handle, pyr_error *error);
+
+/* Gives a colouring the colours' numbers of the problem that is analysed. */
+void pyr_handle_translate(pyr_colour *translated, const pyr_handle *handle,
+                          const pyr_colour *colouring);
+
+/* Closes the solver, and with it whatever tables it has built. */
+void pyr_handle_drop_solver(pyr_handle *handle);
+
+/* ---- Enumerating (enumerate.c) ---- */
+
+/* Reads the run, and gives the name that the job would know it by. That lasts until the next call
+ * on the handle. Fails if the name is not plain text, or belongs to another run. */
+pyr_status pyr_handle_name_run(const char **name, pyr_handle *handle, const pyr_job *job,
+                               pyr_error *error);
+
+/* The plan that pyr_handle_enumerate would follow. It lasts until the next call on the handle. */
+pyr_status pyr_handle_plan(pyr_plan *plan, pyr_handle *handle, const pyr_job *job,
+                           pyr_error *error);
+
+/* PYR_LIMIT if the plan does not fit, with a message that says what would. */
+pyr_status pyr_handle_require_fit(const pyr_handle *handle, const pyr_plan *plan, pyr_error *error);
+
+/* Lowers the job's depth to the greatest that fits. PYR_LIMIT if not even depth 1 does. */
+pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error);
+
+/* Adds the run with just its layer 0, unless it is there. */
+pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error *error);
+
+/* What a rank does while the leader calls pyr_handle_enumerate with the same job. */
+pyr_status pyr_handle_follow(pyr_handle *handle, const pyr_job *job, pyr_error *error);
+
+/* ---- Solving (solve.c) ---- */
+
+/* As pyr_handle_solve. On success, handle->solver can list and count the solutions. */
+pyr_status pyr_handle_solve_colouring(pyr_answer *answer, pyr_handle *handle,
+                                      const pyr_colour *colouring, const pyr_query *query,
+                                      pyr_error *error);
+
+/* Fills in handle->path and handle->text. */
+pyr_status pyr_handle_first_solution(pyr_handle *handle, pyr_error *error);
+
+/* The depth to which any position is settled in a moment: as deep as the stored table, or as there
+ * are at most `paths` paths. PYR_ANY_DEPTH if the whole puzzle is small. */
+pyr_status pyr_handle_quick_depth(size_t *depth, pyr_handle *handle, double paths,
+                                  pyr_error *error);
+
+/* Estimates the layers beyond the stored run, and stores the estimates with it. `estimates` is an
+ * empty list of pyr_estimate. */
+pyr_status pyr_handle_estimate(pyr_list *estimates, pyr_handle *handle,
+                               const pyr_sampling *sampling, pyr_error *error);
+
+#endif

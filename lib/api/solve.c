@@ -1,0 +1,161 @@
+/* Solving through a handle. */
+#include "api/handle.h"
+#include "puzzle/colouring.h"
+#include "store/findings.h"
+
+enum {
+    SMALL_PUZZLE = 10000000, /* classes */
+    LONGEST_QUICK_DEPTH = 1000
+};
+
+/* A batch of questions should not pay for reading the run each time. */
+static pyr_status know_run(pyr_handle *handle, pyr_error *error) {
+    return handle->has_read_run ? PYR_OK : pyr_handle_read_run(handle, error);
+}
+
+static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr_colour *colouring,
+                               const pyr_query *query, pyr_error *error) {
+    pyr_colour position[PYR_MAX_POINTS];
+    *answer = (pyr_answer){0};
+    PYR_TRY(know_run(handle, error));
+    pyr_handle_translate(position, handle, colouring);
+    pyr_status status = PYR_OK;
+    if (handle->solver == NULL)
+        status = pyr_solver_open(&handle->solver, &handle->analysis, pyr_run_table(&handle->run),
+                                 &handle->resources, error);
+    if (status == PYR_OK)
+        status = pyr_solver_solve(answer, handle->solver, position, query, error);
+    if (status != PYR_OK && status != PYR_UNSOLVABLE && status != PYR_TOO_DEEP)
+        pyr_handle_drop_solver(handle);
+    if (status == PYR_BUSY)
+        handle->has_read_run = false;
+    return status;
+}
+
+pyr_status pyr_handle_solve_colouring(pyr_answer *answer, pyr_handle *handle,
+                                      const pyr_colour *colouring, const pyr_query *query,
+                                      pyr_error *error) {
+    pyr_status status = try_to_solve(answer, handle, colouring, query, error);
+    if (status == PYR_BUSY) /* another process has replaced the table, so try the new one */
+        status = try_to_solve(answer, handle, colouring, query, error);
+    handle->can_list = status == PYR_OK && query->every;
+    return status;
+}
+
+static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t length,
+                             pyr_error *error) {
+    if (handle->text.failed)
+        pyr_text_clear(&handle->text);
+    pyr_text_reset(&handle->text);
+    pyr_problem_write_path(&handle->text, handle->analysis.problem, path, length);
+    return pyr_text_check(&handle->text, error);
+}
+
+pyr_status pyr_handle_first_solution(pyr_handle *handle, pyr_error *error) {
+    PYR_TRY(pyr_solver_first(&handle->path, handle->solver, error));
+    return write_path(handle, handle->path.items, handle->path.count, error);
+}
+
+static pyr_status solve_text(pyr_answer *answer, pyr_handle *handle, const char *state,
+                             const pyr_query *query, pyr_error *error) {
+    pyr_colour colouring[PYR_MAX_POINTS];
+    *answer = (pyr_answer){0};
+    handle->can_list = false;
+    if (query->fast && query->every)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a fast query cannot ask for every solution");
+    PYR_TRY(pyr_colouring_parse(colouring, state, &handle->problem->puzzle, error));
+    return pyr_handle_solve_colouring(answer, handle, colouring, query, error);
+}
+
+pyr_status pyr_handle_look_up(size_t *depth, pyr_handle *handle, const char *state,
+                              pyr_error *error) {
+    static const pyr_query query = {.max_depth = PYR_ANY_DEPTH, .stored_only = true};
+    pyr_answer answer;
+    const pyr_status status = solve_text(&answer, handle, state, &query, PYR_OR_IGNORED(error));
+    *depth = answer.length;
+    return status;
+}
+
+pyr_status pyr_handle_solve(pyr_solution *solution, pyr_handle *handle, const char *state,
+                            const pyr_query *query, pyr_error *error) {
+    static const pyr_query any_length = {.max_depth = PYR_ANY_DEPTH};
+    error = PYR_OR_IGNORED(error);
+    pyr_answer answer;
+    const pyr_status status =
+        solve_text(&answer, handle, state, query != NULL ? query : &any_length, error);
+    *solution = (pyr_solution){.length = answer.staged ? 0 : answer.length};
+    PYR_TRY(status);
+    PYR_TRY(pyr_handle_first_solution(handle, error));
+    *solution = (pyr_solution){.moves = pyr_text_string(&handle->text),
+                               .length = answer.length,
+                               .shortest = !answer.staged};
+    return PYR_OK;
+}
+
+static pyr_status require_every(const pyr_handle *handle, pyr_error *error) {
+    if (!handle->can_list)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "no state has been solved with `every`");
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_count_solutions(mpz_t count, pyr_handle *handle, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    PYR_TRY(require_every(handle, error));
+    return pyr_solver_count(count, handle->solver, error);
+}
+
+typedef struct lister {
+    pyr_handle *handle;
+    pyr_text_visitor *visit;
+    void *context;
+} lister;
+
+static pyr_status write_solution(void *context, bool *more, const pyr_step *path, size_t length,
+                                 pyr_error *error) {
+    const lister *self = context;
+    PYR_TRY(write_path(self->handle, path, length, error));
+    *more = self->visit(self->context, pyr_text_string(&self->handle->text));
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_list_solutions(pyr_handle *handle, pyr_text_visitor *visit, void *context,
+                                     pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    lister self = {.handle = handle, .visit = visit, .context = context};
+    PYR_TRY(require_every(handle, error));
+    return pyr_solver_list(handle->solver,
+                           &(pyr_path_visitor){.visit = write_solution, .context = &self}, error);
+}
+
+pyr_status pyr_handle_quick_depth(size_t *depth, pyr_handle *handle, double paths,
+                                  pyr_error *error) {
+    PYR_TRY(know_run(handle, error));
+    PYR_TRY(pyr_analyse_all(&handle->analysis, error));
+    *depth = PYR_ANY_DEPTH;
+    if (handle->analysis.total <= SMALL_PUZZLE)
+        return PYR_OK;
+    pyr_path_counter counter;
+    pyr_path_counter_init(&counter, &handle->analysis.pairs, PYR_NEEDED);
+    *depth = 0;
+    while (*depth < LONGEST_QUICK_DEPTH && pyr_path_counter_next(&counter) <= paths)
+        ++*depth;
+    *depth = PYR_MAX(*depth, handle->run.table.depth);
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_estimate(pyr_list *estimates, pyr_handle *handle,
+                               const pyr_sampling *sampling, pyr_error *error) {
+    const pyr_run *run = &handle->run;
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    if (run->id == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "no run is stored for these rules");
+    if (run->complete)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "run %s is complete, so there is nothing to estimate",
+                        run->name);
+    const pyr_table known = pyr_run_layers(run);
+    pyr_handle_drop_solver(handle);
+    PYR_TRY(pyr_estimate_layers(estimates, &handle->analysis, &known, pyr_run_table(run), sampling,
+                                &handle->resources, error));
+    return pyr_store_estimates(handle->store, handle->description.definition, estimates, sampling,
+                               error);
+}

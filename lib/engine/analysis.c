@@ -1,0 +1,56 @@
+#include "engine/analysis.h"
+
+void pyr_analysis_init(pyr_analysis *analysis, const pyr_problem *problem, const pyr_hooks *hooks) {
+    *analysis = (pyr_analysis){.problem = problem, .total = UINT64_MAX};
+    if (hooks != NULL)
+        analysis->hooks = *hooks;
+}
+
+static void forget_moves(pyr_analysis *analysis) {
+    pyr_pairs_clear(&analysis->pairs);
+    pyr_codec_clear(&analysis->codec);
+}
+
+void pyr_analysis_clear(pyr_analysis *analysis) {
+    forget_moves(analysis);
+    if (analysis->counted)
+        pyr_orbit_clear(&analysis->orbit);
+    *analysis = (pyr_analysis){0};
+}
+
+pyr_status pyr_analyse_moves(pyr_analysis *analysis, pyr_error *error) {
+    if (analysis->has_moves)
+        return PYR_OK;
+    forget_moves(analysis);
+    PYR_TRY(pyr_codec_init(&analysis->codec, analysis->problem, error));
+    PYR_TRY(pyr_pairs_init(&analysis->pairs, analysis->problem, &analysis->hooks, error));
+    analysis->has_moves = true;
+    return PYR_OK;
+}
+
+pyr_status pyr_analyse_group(pyr_analysis *analysis, pyr_error *error) {
+    if (analysis->tried_group)
+        return PYR_OK;
+    pyr_orbit *orbit = &analysis->orbit;
+    const pyr_status status =
+        pyr_orbit_init(orbit, &analysis->problem->action, &analysis->hooks, error);
+    analysis->counted = status == PYR_OK;
+    analysis->tried_group = status == PYR_OK || status == PYR_GAVE_UP;
+    if (!analysis->counted)
+        pyr_orbit_clear(orbit);
+    else if (mpz_fits_ulong_p(orbit->counts.classes))
+        analysis->total = mpz_get_ui(orbit->counts.classes);
+    return analysis->tried_group ? PYR_OK : status;
+}
+
+pyr_status pyr_analyse_all(pyr_analysis *analysis, pyr_error *error) {
+    PYR_TRY(pyr_analyse_moves(analysis, error));
+    return pyr_analyse_group(analysis, error);
+}
+
+pyr_status pyr_analysis_require_group(pyr_analysis *analysis, pyr_error *error) {
+    PYR_TRY(pyr_analyse_group(analysis, error));
+    if (!analysis->counted)
+        return PYR_FAIL(error, PYR_GAVE_UP, "the group is too large to analyse");
+    return PYR_OK;
+}

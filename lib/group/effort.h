@@ -1,0 +1,19 @@
+/* A budget for work on a group. It counts points pulled, not time, so every machine gives up at the
+ * same place. */
+#ifndef PYR_GROUP_EFFORT_H
+#define PYR_GROUP_EFFORT_H
+
+#include "base/hooks.h"
+
+typedef struct pyr_effort {
+    uint64_t left;
+    const pyr_hooks *hooks; /* may be NULL */
+} pyr_effort;
+
+/* Some seconds' worth. */
+pyr_effort pyr_effort_usual(const pyr_hooks *hooks);
+
+/* Takes `work` from the budget, and polls the hooks now and then. PYR_GAVE_UP if it runs out. */
+pyr_status pyr_spend(pyr_effort *effort, uint64_t work, pyr_error *error);
+
+#endif

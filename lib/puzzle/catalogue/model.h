@@ -1,0 +1,23 @@
+/* The model of a puzzle from a file: what the file meant, as JSON. It is stored with a run, so that
+ * the run does not depend on how its source would be read later.
+ *
+ * - goal and metric: the defaults, which are "any" or "fixed", and "forward", "quarter" or "half".
+ * - sets: each with its name, pieces and sides. Stickers are numbered set by set, from 0.
+ * - colours and solved: the names in the order of their numbers, and a number for each sticker.
+ * - slots and from_zero, in place of those two for a puzzle of pieces: the label, twist and period
+ *   of each piece in the goal (pieces.h), and whether labels are written from 0.
+ * - moves: each with its name, role and permutation, which pulls.
+ * - symmetries: permutations. */
+#ifndef PYR_PUZZLE_CATALOGUE_MODEL_H
+#define PYR_PUZZLE_CATALOGUE_MODEL_H
+
+#include "puzzle/puzzle.h"
+
+void pyr_model_write(pyr_text *text, const pyr_puzzle *puzzle);
+
+/* The puzzle must start zeroed, and be cleared even if this fails. PYR_DAMAGED if it is no model.
+ */
+pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *model,
+                          pyr_error *error);
+
+#endif

@@ -1,0 +1,159 @@
+#include "store/locks.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/machine.h"
+
+enum {
+    LONGEST_SLEEP_MILLISECONDS = 20,
+    PROBE_BYTES = 4096
+};
+
+/* A shorter wait is not mentioned, and is not stopped: it may be for a run's last checkpoint. */
+static const double SHORT_WAIT_SECONDS = 0.5;
+static const double PARTING_SECONDS = 0.45;
+
+int pyr_wait_for_lock(void *context, int tries) {
+    pyr_store *store = context;
+    if (tries == 0) {
+        store->wait_began = pyr_machine_seconds();
+        store->said_waiting = false;
+    }
+    const double waited = pyr_machine_seconds() - store->wait_began;
+    if (waited >= store->patience)
+        return false;
+    if (waited >= SHORT_WAIT_SECONDS && pyr_hooks_should_stop(&store->hooks))
+        return false;
+    if (waited >= SHORT_WAIT_SECONDS && !store->said_waiting) {
+        pyr_hooks_notice(&store->hooks,
+                         "waiting up to %.0f s for %s, which another program is writing or has "
+                         "not finished reading",
+                         store->patience, store->path);
+        store->said_waiting = true;
+    }
+    (void)sqlite3_sleep(PYR_MIN(1 + tries / 4, LONGEST_SLEEP_MILLISECONDS));
+    return true;
+}
+
+static int try_once(pyr_store *store, const char *sql) {
+    (void)sqlite3_busy_handler(store->db, NULL, NULL);
+    const int result = sqlite3_exec(store->db, sql, NULL, NULL, NULL);
+    (void)sqlite3_busy_handler(store->db, pyr_wait_for_lock, store);
+    return result;
+}
+
+static int keep_trying(pyr_store *store, const char *sql) {
+    for (int tries = 0;; tries++) {
+        const int result = try_once(store, sql);
+        if (result != SQLITE_BUSY || !pyr_wait_for_lock(store, tries))
+            return result;
+    }
+}
+
+/* Negative if there is no log. SQLite holds no lock on it, so closing it releases none. */
+static int open_log(const pyr_store *store) {
+    return open(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")), O_RDONLY | O_CLOEXEC);
+}
+
+/* Before SQLite 3.51.3, a write and a checkpoint that start at the same instant can corrupt the
+ * file. A commit may end in a checkpoint, after it has given up SQLite's write lock. So our writers
+ * also hold a lock on the log, until both are over. */
+static bool lock_log(pyr_store *store, int log) {
+    for (int tries = 0; log >= 0 && flock(log, LOCK_EX | LOCK_NB) != 0; tries++) {
+        if (errno != EWOULDBLOCK)
+            break; /* a file system without such locks has SQLite's alone */
+        if (!pyr_wait_for_lock(store, tries))
+            return false;
+    }
+    return true;
+}
+
+/* Also sets the disk to work on the log now, so that SQLite's next sync finds little to wait for.
+ */
+static void close_log(int log) {
+    if (log < 0)
+        return;
+    (void)flock(log, LOCK_UN);
+#ifdef __linux__
+    (void)sync_file_range(log, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+    (void)close(log);
+}
+
+static void end_transaction(pyr_store *store) {
+    if (!sqlite3_get_autocommit(store->db))
+        (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+}
+
+pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, pyr_error *error) {
+    PYR_TRY(pyr_sql_check(store, keep_trying(store, "BEGIN EXCLUSIVE"), error));
+    const int log = open_log(store);
+    pyr_status status =
+        lock_log(store, log) ? work(context, error) : pyr_sql_check(store, SQLITE_BUSY, error);
+    if (status == PYR_OK)
+        status = pyr_sql_script(store, "COMMIT", error);
+    end_transaction(store);
+    close_log(log);
+    return status;
+}
+
+pyr_status pyr_store_snapshot(pyr_store *store, pyr_store_work *work, void *context,
+                              pyr_error *error) {
+    if (!sqlite3_get_autocommit(store->db))
+        return work(context, error);
+    PYR_TRY(pyr_sql_script(store, "BEGIN", error));
+    pyr_status status = work(context, error);
+    if (status == PYR_OK)
+        status = pyr_sql_script(store, "COMMIT", error); /* keeps any temporary views */
+    else
+        store->has_views = false;
+    end_transaction(store);
+    return status;
+}
+
+double pyr_store_set_patience(pyr_store *store, double seconds) {
+    const double before = store->patience;
+    store->patience = seconds;
+    return before;
+}
+
+/* SQLite would mark the file as being in write-ahead mode first, and only then fail to read it. */
+static bool can_share_memory(int file) {
+    void *memory = mmap(NULL, PROBE_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED)
+        return false;
+    (void)munmap(memory, PROBE_BYTES);
+    return true;
+}
+
+pyr_status pyr_start_logging(pyr_store *store, int probe, pyr_error *error) {
+    if (store->logging || !can_share_memory(probe))
+        return PYR_OK;
+    PYR_TRY(pyr_sql_check(store, keep_trying(store, "PRAGMA journal_mode = WAL"), error));
+    store->logging = true;
+    return pyr_sql_script(store, "PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 512",
+                          error);
+}
+
+void pyr_stop_logging(pyr_store *store) {
+    static const char leave[] = "PRAGMA journal_mode = DELETE";
+    const int log = open_log(store);
+    if (log < 0 && !store->logging)
+        return;
+    store->patience = PARTING_SECONDS;
+    /* The log is emptied first, while readers may still come and go. */
+    if (store->logging && lock_log(store, log))
+        (void)try_once(store, "PRAGMA wal_checkpoint(TRUNCATE)");
+    close_log(log);
+    if (!store->logging)
+        (void)try_once(store, leave);
+    else if (keep_trying(store, leave) == SQLITE_BUSY)
+        pyr_hooks_notice(&store->hooks,
+                         "%s is open in another program, so it stays in write-ahead mode until a "
+                         "pyramid tool has it to itself",
+                         store->path);
+}

@@ -1,0 +1,26 @@
+/* Sharing the file with other programs. Private to this folder.
+ *
+ * A run writes in write-ahead mode, in which readers and a writer do not hinder each other. The
+ * file is taken out of that mode afterwards, since it could not then be read from a read-only
+ * folder. Outside it, a writer needs the file to itself. SQLite would wait for that with a lock
+ * that keeps all new readers out, so we do not let it: we try, let go, and try again. */
+#ifndef PYR_STORE_LOCKS_H
+#define PYR_STORE_LOCKS_H
+
+#include "store/sql.h"
+
+/* SQLite's busy handler, for the waits in which it holds no lock. The context is the store. */
+int pyr_wait_for_lock(void *context, int tries);
+
+/* Does the work in one transaction, which is rolled back if it fails. Most callers want
+ * pyr_store_write (schema.h), which first brings the file to the current format. */
+pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, pyr_error *error);
+
+/* Switches to write-ahead mode, unless the file system cannot share memory. `probe` is an open file
+ * beside the database, on which that is tried. */
+pyr_status pyr_start_logging(pyr_store *store, int probe, pyr_error *error);
+
+/* Switches back, unless another program is connected. */
+void pyr_stop_logging(pyr_store *store);
+
+#endif

@@ -1,0 +1,236 @@
+#include "store/schema.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "store/locks.h"
+
+/* The text of sql/, which the Makefile compiles in. The migrations are in order from the one that
+ * reaches version 2, and each ends with a NUL. */
+extern const char pyr_sql_schema[];
+extern const char pyr_sql_views[];
+extern const char pyr_sql_migrations[];
+
+enum {
+    SQL_BYTES = 200
+};
+
+static const char VIEW_START[] = "CREATE VIEW ";
+static const char *const TABLES_OF_RUNS[] = {"run_name",      "layer",    "instance",
+                                             "deep_position", "estimate", "surveyed"};
+
+pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error) {
+    if (version > PYR_FORMAT_VERSION)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                        "%s comes from a newer version of pyramid: its format is %lld, and this "
+                        "version reads up to %d",
+                        store->path, (long long)version, PYR_FORMAT_VERSION);
+    if (version < 1)
+        return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: it has no format version", store->path);
+    return PYR_OK;
+}
+
+/* ---- Views ---- */
+
+typedef struct view {
+    char name[64];
+    const char *sql; /* its statement in views.sql, without the semicolon */
+    int length;
+} view;
+
+/* Steps to the next view of views.sql. A zeroed view comes before the first. */
+static bool next_view(view *current) {
+    current->sql = strstr(current->sql != NULL ? current->sql + 1 : pyr_sql_views, VIEW_START);
+    if (current->sql == NULL)
+        return false;
+    const char *name = current->sql + strlen(VIEW_START);
+    (void)snprintf(current->name, sizeof current->name, "%.*s", (int)strcspn(name, " "), name);
+    current->length = (int)strcspn(current->sql, ";");
+    return true;
+}
+
+static pyr_status is_current(int64_t *current, pyr_store *store, const view *wanted,
+                             pyr_error *error) {
+    return pyr_sql_integer(
+        current, store, "SELECT sql = substr(?, 1, ?) FROM sqlite_schema WHERE name = ?",
+        PYR_ARGS(pyr_string(wanted->sql), pyr_int(wanted->length), pyr_string(wanted->name)),
+        error);
+}
+
+/* `schema` is "main", or "temp" for views that hide the file's from this connection alone. */
+static pyr_status renew_views(pyr_store *store, const char *schema, pyr_error *error) {
+    const int skipped = (int)strlen(VIEW_START);
+    for (view each = {0}; next_view(&each);) {
+        int64_t current = 0;
+        PYR_TRY(is_current(&current, store, &each, error));
+        if (current)
+            continue;
+        pyr_text_clear(&store->sql);
+        pyr_text_printf(&store->sql, "DROP VIEW IF EXISTS %s.%s; CREATE VIEW %s.%.*s", schema,
+                        each.name, schema, each.length - skipped, each.sql + skipped);
+        PYR_TRY(pyr_text_check(&store->sql, error));
+        PYR_TRY(pyr_sql_script(store, pyr_text_string(&store->sql), error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_schema_provide_views(pyr_store *store, pyr_error *error) {
+    if (!store->has_views)
+        PYR_TRY(renew_views(store, "temp", error));
+    store->has_views = true;
+    return PYR_OK;
+}
+
+/* ---- Installing and migrating ---- */
+
+static pyr_status stamp(pyr_store *store, pyr_error *error) {
+    char sql[SQL_BYTES];
+    (void)snprintf(sql, sizeof sql, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                   PYR_APPLICATION_ID, PYR_FORMAT_VERSION);
+    return pyr_sql_script(store, sql, error);
+}
+
+static pyr_status install(void *context, pyr_error *error) {
+    pyr_store *store = context;
+    int64_t version = 0;
+    PYR_TRY(pyr_sql_integer(&version, store, "PRAGMA user_version", NULL, error));
+    if (version != 0)
+        return PYR_OK;
+    PYR_TRY(stamp(store, error));
+    PYR_TRY(pyr_sql_script(store, pyr_sql_schema, error));
+    return pyr_sql_script(store, pyr_sql_views, error);
+}
+
+pyr_status pyr_schema_install(pyr_store *store, pyr_error *error) {
+    char sql[SQL_BYTES];
+    (void)snprintf(sql, sizeof sql, "PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL",
+                   PYR_PAGE_BYTES);
+    PYR_TRY(pyr_sql_script(store, sql, error));
+    return pyr_transact(store, install, store, error);
+}
+
+/* Another process may have migrated the file since it was opened. */
+static pyr_status migrate(void *context, pyr_error *error) {
+    pyr_store *store = context;
+    int64_t found = 0;
+    PYR_TRY(pyr_sql_integer(&found, store, "PRAGMA user_version", NULL, error));
+    PYR_TRY(pyr_check_version(store, found, error));
+    const char *migration = pyr_sql_migrations;
+    for (int version = 2; version <= PYR_FORMAT_VERSION; version++) {
+        if (version > found)
+            PYR_TRY(pyr_sql_script(store, migration, error));
+        migration += strlen(migration) + 1;
+    }
+    if (found < PYR_FORMAT_VERSION)
+        PYR_TRY(stamp(store, error));
+    return renew_views(store, "main", error);
+}
+
+static pyr_status needs_migration(bool *needed, pyr_store *store, pyr_error *error) {
+    int64_t current = store->version == PYR_FORMAT_VERSION;
+    for (view each = {0}; current && next_view(&each);)
+        PYR_TRY(is_current(&current, store, &each, error));
+    *needed = !current;
+    return PYR_OK;
+}
+
+/* Chunks are not checked here: they can be gigabytes, and each is checked when it is read. */
+pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
+    static const char *const checked[] = {"run", "run_name", "layer", "instance", "part"};
+    if (store->ready_to_write)
+        return PYR_OK;
+    if (sqlite3_db_readonly(store->db, "main") == 1)
+        return PYR_FAIL(error, PYR_IO, "%s is read-only", store->path);
+    for (size_t i = 0; i < PYR_COUNT(checked); i++)
+        PYR_TRY(pyr_schema_check_pages(store, checked[i], error));
+    PYR_TRY(pyr_sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF", error));
+    bool needed = false;
+    PYR_TRY(needs_migration(&needed, store, error));
+    if (needed)
+        PYR_TRY(pyr_transact(store, migrate, store, error));
+    if (store->version < PYR_FORMAT_VERSION)
+        pyr_hooks_notice(&store->hooks, "%s now has format %d, which older versions cannot read",
+                         store->path, PYR_FORMAT_VERSION);
+    store->version = PYR_FORMAT_VERSION;
+    store->ready_to_write = true;
+    return PYR_OK;
+}
+
+pyr_status pyr_store_write(pyr_store *store, pyr_store_work *work, void *context,
+                           pyr_error *error) {
+    PYR_TRY(pyr_store_prepare_to_write(store, error));
+    return pyr_transact(store, work, context, error);
+}
+
+/* ---- Checking ---- */
+
+static pyr_status require_ok(void *context, sqlite3_stmt *row, pyr_error *error) {
+    const pyr_store *store = context;
+    const char *verdict = pyr_column(row, 0);
+    if (verdict != NULL && strcmp(verdict, "ok") == 0)
+        return PYR_OK;
+    return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: %s", store->path,
+                    verdict != NULL ? verdict : "");
+}
+
+pyr_status pyr_schema_check_pages(pyr_store *store, const char *table, pyr_error *error) {
+    char sql[SQL_BYTES] = "PRAGMA integrity_check";
+    if (table != NULL)
+        (void)snprintf(sql, sizeof sql, "PRAGMA integrity_check(%s)", table);
+    return pyr_sql_rows(store, sql, NULL, require_ok, store, error);
+}
+
+static pyr_status on_orphans(int64_t *result, pyr_store *store, const char *verb, const char *table,
+                             pyr_error *error) {
+    char sql[SQL_BYTES];
+    (void)snprintf(sql, sizeof sql, "%s FROM %s WHERE run_id NOT IN (SELECT id FROM run)", verb,
+                   table);
+    return pyr_sql_integer(result, store, sql, NULL, error);
+}
+
+pyr_status pyr_schema_drop_orphans(pyr_store *store, pyr_error *error) {
+    int64_t any = 0;
+    /* Every run has a name and a layer, so the large tables need no search unless one is left. */
+    PYR_TRY(on_orphans(&any, store, "SELECT count(*)", "run_name", error));
+    if (any == 0)
+        PYR_TRY(on_orphans(&any, store, "SELECT count(*)", "layer", error));
+    for (size_t i = 0; any > 0 && i < PYR_COUNT(TABLES_OF_RUNS); i++)
+        PYR_TRY(on_orphans(&(int64_t){0}, store, "DELETE", TABLES_OF_RUNS[i], error));
+    return PYR_OK;
+}
+
+static pyr_status check_views(pyr_store *store, pyr_error *error) {
+    for (view each = {0}; next_view(&each);) {
+        int64_t current = 0;
+        PYR_TRY(is_current(&current, store, &each, error));
+        if (!current &&
+            store->version < PYR_FORMAT_VERSION) /* an older file may have older views */
+            PYR_TRY(pyr_sql_integer(&current, store,
+                                    "SELECT count(*) FROM sqlite_schema WHERE name = ?",
+                                    PYR_ARGS(pyr_string(each.name)), error));
+        if (!current)
+            return PYR_FAIL(error, PYR_DAMAGED,
+                            "%s is damaged: the view %s is missing or altered; the next tool that "
+                            "writes to the file puts it back",
+                            store->path, each.name);
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_schema_check(pyr_store *store, pyr_error *error) {
+    int64_t count = 0;
+    for (size_t i = 0; i < PYR_COUNT(TABLES_OF_RUNS); i++) {
+        PYR_TRY(on_orphans(&count, store, "SELECT count(*)", TABLES_OF_RUNS[i], error));
+        if (count > 0)
+            return PYR_FAIL(error, PYR_DAMAGED,
+                            "%s is damaged: the table %s has rows of a run that is gone; the next "
+                            "new run clears them away",
+                            store->path, TABLES_OF_RUNS[i]);
+    }
+    PYR_TRY(pyr_sql_integer(
+        &count, store, "SELECT count(*) FROM run WHERE id NOT IN (SELECT run_id FROM run_name)",
+        NULL, error));
+    if (count > 0)
+        return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: a run has no name", store->path);
+    return check_views(store, error);
+}

@@ -1,0 +1,45 @@
+/* A table's descriptor says all that is needed to read it, besides its problem. It is stored as
+ * JSON:
+ *
+ *     version    2. A reader refuses a later one.
+ *     encoding   "keys", "matrix-mod3" or "matrix-depth"
+ *     key        for keys: its "fields" are "stickers" or "pieces", it has so many "bits", and
+ *                "renamed" says whether colours are renamed first (key.h)
+ *     split      for a matrix: its "kind" is "stickers", "twists" or "cosets", "in_rows" has a 1 or
+ *                a 0 for each sticker, and so many colours are "merged" (split.h)
+ *
+ * Version 1 is just the name of the encoding. The header of a matrix then gives the split. */
+#ifndef PYR_TABLE_DESCRIPTOR_H
+#define PYR_TABLE_DESCRIPTOR_H
+
+#include "base/source.h"
+#include "table/key.h"
+#include "table/split.h"
+
+typedef enum pyr_encoding {
+    /* Two parts for each depth: the index and the segments of its keys (keyset.h). */
+    PYR_KEYS,
+    /* The parts of a matrix (matrix.h), then bit planes that give each cell a code, low bit first.
+     * Code 0 is a cell that was not reached. Otherwise it is 1 + the depth mod 3, which is enough
+     * when at most one move cannot be undone ... */
+    PYR_MATRIX_MOD3,
+    /* ... or 1 + the depth. */
+    PYR_MATRIX_DEPTH
+} pyr_encoding;
+
+typedef struct pyr_descriptor {
+    pyr_encoding encoding;
+    pyr_split split; /* of a matrix; its sizes are not set when it has been read */
+} pyr_descriptor;
+
+const char *pyr_encoding_name(pyr_encoding encoding);
+
+void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor, const pyr_codec *codec);
+
+/* `json` is NULL for version 1, which reads `encoding` and the table's first part instead.
+ * PYR_INCOMPATIBLE if this version cannot read such a table, or if the codec makes other keys. */
+pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, const char *json, const char *encoding,
+                               const pyr_source *first_part, const pyr_codec *codec,
+                               pyr_error *error);
+
+#endif

@@ -1,0 +1,81 @@
+#include "group/facts.h"
+
+/* The re-paint is the last of the generators. */
+static pyr_status find_turns_index(group_facts *facts, const pyr_hooks *hooks, pyr_error *error) {
+    pyr_action turns = facts->problem->action;
+    turns.generator_count--;
+    PYR_TRY(pyr_action_order(facts->turns_index, &turns, hooks, error));
+    mpz_divexact(facts->turns_index, facts->counts->order, facts->turns_index);
+    return PYR_OK;
+}
+
+static pyr_status find_orbits(group_facts *facts, const pyr_chain *chain, pyr_error *error) {
+    const pyr_action *action = &facts->problem->action;
+    pyr_point roots[PYR_MAX_POINTS];
+    size_t sizes[PYR_MAX_POINTS] = {0};
+    pyr_action_orbits(roots, action);
+    for (size_t point = 0; point < action->degree; point++)
+        sizes[roots[point]]++;
+    for (size_t root = 0; root < action->degree; root++) {
+        if (sizes[root] == 1)
+            facts->fixed[facts->fixed_count++] = (pyr_point)root;
+        if (sizes[root] <= 1)
+            continue;
+        PYR_TRY(pyr_list_reserve(&facts->orbits, 1, error));
+        pyr_constituent *orbit = pyr_list_at(&facts->orbits, facts->orbits.count++);
+        PYR_TRY(pyr_constituent_init(orbit, action, chain, (pyr_point)root, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) {
+    pyr_analysis *analysis = &handle->analysis;
+    *facts = (group_facts){.problem = handle->problem,
+                           .description = &handle->description,
+                           .counts = &analysis->orbit.counts,
+                           .repaint = pyr_problem_repaint(handle->problem),
+                           .orbits = pyr_list_of(sizeof(pyr_constituent))};
+    mpz_init(facts->turns_index);
+    PYR_TRY(pyr_analysis_require_group(analysis, error));
+    PYR_TRY(pyr_analyse_moves(analysis, error));
+    facts->giant = pyr_giant_of(facts->counts->order, facts->problem->stickers);
+    facts->least_diameter = pyr_pairs_least_diameter(&analysis->pairs, facts->counts->classes);
+    if (facts->repaint != NULL)
+        PYR_TRY(find_turns_index(facts, &handle->resources.hooks, error));
+    PYR_TRY(pyr_problem_symmetries(&facts->symmetries, facts->problem, error));
+    return find_orbits(facts, &analysis->orbit.chain, error);
+}
+
+void clear_facts(group_facts *facts) {
+    for (size_t i = 0; i < facts->orbits.count; i++)
+        pyr_constituent_clear(pyr_list_at(&facts->orbits, i));
+    pyr_list_clear(&facts->orbits);
+    pyr_list_clear(&facts->symmetries);
+    mpz_clear(facts->turns_index);
+}
+
+size_t factorise(prime_power *factors, const mpz_t count) {
+    size_t found = 0;
+    mpz_t prime;
+    mpz_t rest;
+    mpz_init_set_ui(prime, 2);
+    mpz_init_set(rest, count);
+    for (; mpz_cmp_ui(rest, 1) > 0; mpz_nextprime(prime, prime)) {
+        const unsigned long power = mpz_remove(rest, rest, prime);
+        if (power > 0)
+            factors[found++] = (prime_power){.prime = mpz_get_ui(prime), .power = power};
+    }
+    mpz_clears(prime, rest, NULL);
+    return found;
+}
+
+size_t block_at(pyr_point *points, const group_facts *facts, const pyr_constituent *orbit,
+                const pyr_system *system, size_t root) {
+    size_t size = 0;
+    if (!orbit->members[root] || system->roots[root] != root)
+        return 0;
+    for (size_t point = root; point < facts->problem->stickers; point++)
+        if (system->roots[point] == root)
+            points[size++] = (pyr_point)point;
+    return size;
+}

@@ -1,0 +1,170 @@
+#include "solve/answer.h"
+
+#include <inttypes.h>
+
+#include "common/output.h"
+#include "puzzle/colouring.h"
+
+static json_t *begin_object(const pyr_handle *handle, const pyr_colour *position,
+                            const char *status) {
+    pyr_text state = {0};
+    json_t *object = json_object();
+    pyr_colouring_write(&state, &handle->problem->puzzle, position);
+    pyr_json_set(&object, "state", pyr_json_take(&state));
+    pyr_json_set(&object, "status", json_string(status));
+    pyr_text_clear(&state);
+    return object;
+}
+
+static const char *source_of(const pyr_answer *answer) {
+    if (answer->staged)
+        return "fast";
+    if (!answer->from_store)
+        return "search";
+    return answer->searched > 0 ? "table and search" : "table";
+}
+
+typedef struct listing {
+    bool json;
+    size_t count;
+    pyr_text line;
+    pyr_status status; /* of printing */
+    pyr_error error;
+} listing;
+
+static bool print_solution(void *context, const char *solution) {
+    listing *self = context;
+    if (self->json) {
+        self->status = cli_emit_string(&self->count, solution, &self->error);
+    } else {
+        pyr_text_put(&self->line, solution);
+        pyr_text_put(&self->line, "\n");
+        self->status = cli_emit(&self->line, &self->error);
+    }
+    return self->status == PYR_OK;
+}
+
+static pyr_status print_all(pyr_handle *handle, bool json, pyr_error *error) {
+    listing self = {.json = json};
+    const pyr_status status = pyr_handle_list_solutions(handle, print_solution, &self, error);
+    pyr_text_clear(&self.line);
+    if (self.status != PYR_OK) {
+        *error = self.error;
+        return self.status;
+    }
+    cli_name_the_stop(status, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "the list of solutions is partial");
+    return status;
+}
+
+static pyr_status print_json(pyr_handle *handle, const pyr_colour *position,
+                             const pyr_answer *answer, mpz_srcptr count, const answer_style *style,
+                             pyr_error *error) {
+    PYR_TRY(pyr_handle_first_solution(handle, error));
+    json_t *object = begin_object(handle, position, "solved");
+    pyr_json_set(&object, "length", pyr_json_number(answer->length));
+    pyr_json_set(&object, "shortest", json_boolean(!style->fast));
+    pyr_json_set(&object, "source", json_string(source_of(answer)));
+    pyr_json_set(&object, "run", pyr_json_string(answer->from_store ? handle->run.name : NULL));
+    if (style->count)
+        pyr_json_set(&object, "count", pyr_json_digits(count));
+    pyr_json_set(&object, "solution", pyr_json_string(pyr_text_string(&handle->text)));
+    if (!style->all)
+        return cli_emit_json(object, error);
+    PYR_TRY(cli_begin_strings(object, "solutions", error));
+    PYR_TRY(print_all(handle, true, error));
+    return cli_end_strings(error);
+}
+
+static pyr_status print_text(pyr_handle *handle, mpz_srcptr count, const answer_style *style,
+                             pyr_error *error) {
+    pyr_text *text = &handle->text;
+    if (style->all) {
+        PYR_TRY(print_all(handle, false, error));
+        pyr_text_reset(text);
+        pyr_text_put(text, style->batch ? "--\n" : "");
+        return cli_emit(text, error);
+    }
+    if (style->count) {
+        pyr_text_reset(text);
+        pyr_text_integer(text, count);
+    } else {
+        PYR_TRY(pyr_handle_first_solution(handle, error));
+    }
+    pyr_text_put(text, "\n");
+    return cli_emit(text, error);
+}
+
+pyr_status print_answer(pyr_handle *handle, const pyr_colour *position, const pyr_answer *answer,
+                        const answer_style *style, pyr_error *error) {
+    mpz_t count;
+    mpz_init(count);
+    pyr_status status = style->count ? pyr_handle_count_solutions(count, handle, error) : PYR_OK;
+    cli_name_the_stop(status, error);
+    if (status == PYR_OK && style->json)
+        status = print_json(handle, position, answer, count, style, error);
+    else if (status == PYR_OK)
+        status = print_text(handle, count, style, error);
+    mpz_clear(count);
+    return status;
+}
+
+static void complete_message(pyr_status status, const pyr_handle *handle, const pyr_answer *answer,
+                             pyr_error *error) {
+    const char *repaint = pyr_repaint_label(&handle->description);
+    cli_name_the_stop(status, error);
+    const pyr_error cause = *error;
+    if (status != PYR_UNSOLVABLE && answer->length > 1)
+        pyr_error_set(error, "%s; any solution has at least %zu moves", cause.message,
+                      answer->length);
+    if (repaint != NULL)
+        pyr_error_wrap(error, "with the re-paint %s", repaint);
+    if (status == PYR_UNSOLVABLE)
+        pyr_error_wrap(error, "unsolvable");
+}
+
+pyr_status print_refusal(pyr_status status, const pyr_handle *handle, const pyr_colour *position,
+                         const pyr_answer *answer, const answer_style *style, pyr_error *error) {
+    const char *verdict = status == PYR_UNSOLVABLE ? "unsolvable" : "unknown";
+    complete_message(status, handle, answer, error);
+    if (style->json) {
+        json_t *object = begin_object(handle, position, verdict);
+        pyr_json_set(&object, "solution", json_null());
+        pyr_json_set(&object, "reason", pyr_json_string(error->message));
+        if (status != PYR_UNSOLVABLE)
+            pyr_json_set(&object, "lower_bound", pyr_json_number(answer->length));
+        PYR_TRY(cli_emit_json(object, error));
+    } else if (style->batch) {
+        pyr_text line = {0};
+        pyr_text_printf(&line, "%s\n%s", verdict, style->all ? "--\n" : "");
+        const pyr_status printed = cli_emit(&line, error);
+        pyr_text_clear(&line);
+        PYR_TRY(printed);
+    }
+    return status;
+}
+
+void explain_answer(const pyr_handle *handle, const pyr_answer *answer, double seconds) {
+    const char *run = handle->run.name;
+    if (answer->staged)
+        cli_note(false, "found in stages, a few colours at a time, in %.3f s", seconds);
+    else if (answer->from_store && answer->searched == 0)
+        cli_note(false, "depth %zu, from the stored table of run %s", answer->length, run);
+    else if (answer->from_store)
+        cli_note(
+            false,
+            "depth %zu: searched %zu out to the stored table of run %s, which ends at depth %zu",
+            answer->length, answer->searched, run, answer->table_depth);
+    else
+        cli_note(false,
+                 "depth %zu, by meeting in the middle: searched %zu out to a table of depth %zu "
+                 "built in memory",
+                 answer->length, answer->searched, answer->table_depth);
+    cli_note(!answer->fringed, "a filter of depth %zu saved the search a move",
+             answer->table_depth + 1);
+    if (answer->probes > 0)
+        cli_note(false, "%" PRIu64 " probes in %.3f s (%.3g a second); %.3f s in all",
+                 answer->probes, answer->probe_seconds,
+                 (double)answer->probes / answer->probe_seconds, seconds);
+}
