@@ -20,8 +20,11 @@ static void pass_on_notice(void *context, const char *message) {
     (void)pthread_mutex_unlock(&handle->caller_lock);
 }
 
+/* All long work asks this, so it is also the place to let go of a lock that has been kept. */
 static bool caller_wants_stop(void *context) {
-    return pyr_hooks_should_stop(&((pyr_handle *)context)->caller);
+    const pyr_handle *handle = context;
+    pyr_store_check_burst(handle->store);
+    return pyr_hooks_should_stop(&handle->caller);
 }
 
 static pyr_status allocate(pyr_handle **handle, const pyr_resources *resources, pyr_error *error) {

@@ -20,11 +20,13 @@ static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr
     PYR_TRY(know_run(handle, error));
     pyr_handle_translate(position, handle, colouring);
     pyr_status status = PYR_OK;
+    pyr_store_begin_burst(handle->store);
     if (handle->solver == NULL)
         status = pyr_solver_open(&handle->solver, &handle->analysis, pyr_run_table(&handle->run),
                                  &handle->resources, error);
     if (status == PYR_OK)
         status = pyr_solver_solve(answer, handle->solver, position, query, error);
+    pyr_store_end_burst(handle->store);
     if (status != PYR_OK && status != PYR_UNSOLVABLE && status != PYR_TOO_DEEP)
         pyr_handle_drop_solver(handle);
     if (status == PYR_BUSY)
@@ -52,7 +54,10 @@ static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t le
 }
 
 pyr_status pyr_handle_first_solution(pyr_handle *handle, pyr_error *error) {
-    PYR_TRY(pyr_solver_first(&handle->path, handle->solver, error));
+    pyr_store_begin_burst(handle->store);
+    const pyr_status status = pyr_solver_first(&handle->path, handle->solver, error);
+    pyr_store_end_burst(handle->store);
+    PYR_TRY(status);
     return write_path(handle, handle->path.items, handle->path.count, error);
 }
 
@@ -101,7 +106,10 @@ static pyr_status require_every(const pyr_handle *handle, pyr_error *error) {
 pyr_status pyr_handle_count_solutions(mpz_t count, pyr_handle *handle, pyr_error *error) {
     error = PYR_OR_IGNORED(error);
     PYR_TRY(require_every(handle, error));
-    return pyr_solver_count(count, handle->solver, error);
+    pyr_store_begin_burst(handle->store);
+    const pyr_status status = pyr_solver_count(count, handle->solver, error);
+    pyr_store_end_burst(handle->store);
+    return status;
 }
 
 typedef struct lister {

@@ -4,11 +4,15 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/machine.h"
+#include "store/locks.h"
 #include "store/schema.h"
 
 enum {
     TRANSACTION_BYTES = 32 * PYR_CHUNK_BYTES
 };
+
+static const double BURST_SECONDS = 0.02;
 
 typedef struct stored_part {
     pyr_store *store;
@@ -68,6 +72,8 @@ static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error
     if (store->chunk_reader == NULL)
         PYR_TRY(pyr_sql_prepare(&store->chunk_reader, store,
                                 "SELECT checksum, data FROM chunk WHERE id = ?", error));
+    if (store->burst_deadline != 0 && sqlite3_get_autocommit(store->db))
+        PYR_TRY(pyr_sql_script(store, "BEGIN", error));
     PYR_TRY(pyr_sql_repeat(store, store->chunk_reader, PYR_ARGS(pyr_int(wanted.id)), keep_chunk,
                            &wanted, error));
     return store->chunk_id == wanted.id ? PYR_OK : explain_absence(&wanted, error);
@@ -87,6 +93,30 @@ static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t
     }
     (void)pthread_mutex_unlock(&part->store->chunk_lock);
     return status;
+}
+
+void pyr_store_begin_burst(pyr_store *store) {
+    if (store != NULL)
+        store->burst_deadline = pyr_machine_seconds() + BURST_SECONDS;
+}
+
+void pyr_store_end_burst(pyr_store *store) {
+    if (store == NULL || store->burst_deadline == 0)
+        return;
+    store->burst_deadline = 0;
+    if (!sqlite3_get_autocommit(store->db))
+        (void)sqlite3_exec(store->db, "COMMIT", NULL, NULL, NULL);
+}
+
+/* The check may come from within a read, while that waits for a lock. */
+void pyr_store_check_burst(pyr_store *store) {
+    if (store == NULL || store->burst_deadline == 0 ||
+        pyr_machine_seconds() < store->burst_deadline)
+        return;
+    if (pthread_mutex_trylock(&store->chunk_lock) != 0)
+        return;
+    pyr_store_end_burst(store);
+    (void)pthread_mutex_unlock(&store->chunk_lock);
 }
 
 pyr_status pyr_part_open(pyr_source *source, pyr_pool *pool, pyr_store *store, int64_t id,
@@ -143,7 +173,9 @@ static pyr_status insert_chunks(void *context, pyr_error *error) {
 static pyr_status write_chunks(pyr_drafter *self, const uint8_t *bytes, size_t size,
                                pyr_error *error) {
     draft_bytes given = {.drafter = self, .bytes = bytes, .size = size};
-    return pyr_store_write(self->store, insert_chunks, &given, error);
+    PYR_TRY(pyr_store_write(self->store, insert_chunks, &given, error));
+    pyr_start_writing_back(self->store);
+    return PYR_OK;
 }
 
 static pyr_status write_waiting(pyr_drafter *self, pyr_error *error) {

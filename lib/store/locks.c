@@ -72,16 +72,18 @@ static bool lock_log(pyr_store *store, int log) {
     return true;
 }
 
-/* Also sets the disk to work on the log now, so that SQLite's next sync finds little to wait for.
- */
 static void close_log(int log) {
-    if (log < 0)
-        return;
-    (void)flock(log, LOCK_UN);
+    if (log >= 0)
+        (void)close(log);
+}
+
+void pyr_start_writing_back(const pyr_store *store) {
+    const int log = open_log(store);
 #ifdef __linux__
-    (void)sync_file_range(log, 0, 0, SYNC_FILE_RANGE_WRITE);
+    if (log >= 0)
+        (void)sync_file_range(log, 0, 0, SYNC_FILE_RANGE_WRITE);
 #endif
-    (void)close(log);
+    close_log(log);
 }
 
 static void end_transaction(pyr_store *store) {

@@ -30,7 +30,8 @@ struct pyr_store {
     sqlite3_stmt *insert; /* the last one, since rows of a kind come together */
     pyr_text sql;
 
-    pthread_mutex_t chunk_lock; /* of the next three */
+    pthread_mutex_t chunk_lock;    /* of the next four */
+    _Atomic double burst_deadline; /* 0 outside a burst */
     sqlite3_stmt *chunk_reader;
     uint8_t *chunk;   /* a copy of the one that was read last */
     int64_t chunk_id; /* 0 if there is none */

@@ -31,6 +31,13 @@ const char *pyr_store_path(const pyr_store *store);
  */
 double pyr_store_set_patience(pyr_store *store, double seconds);
 
+/* Taking a lock for each chunk costs as much as reading it. So in a burst of reading, as for one
+ * position, the lock is kept. A burst lasts until it is ended, or until it is checked, from any
+ * thread, and found to have gone on for some milliseconds. All three accept NULL. */
+void pyr_store_begin_burst(pyr_store *store);
+void pyr_store_check_burst(pyr_store *store);
+void pyr_store_end_burst(pyr_store *store);
+
 typedef pyr_status pyr_store_work(void *context, pyr_error *error);
 
 /* Does some reading in one unchanging state of the file. Writers may have to wait for it, so it

@@ -126,11 +126,33 @@ void pyr_codec_clear(pyr_codec *codec) {
     pyr_pool_clear(&codec->pool);
 }
 
-/* `recent` holds the mixed bits so far, the latest in its top bit. */
-static uint64_t feedback(uint64_t recent) {
-    return (recent >> 63 ^ recent >> (64 - PYR_MIX_NEAR) ^ recent >> (64 - PYR_MIX_FAR) ^
-            recent >> (64 - PYR_MIX_REACH)) &
-           1;
+/* Each mixed bit is the plain bit plus the mixed bits that lie these distances before it. In terms
+ * of polynomials over GF(2), mixing divides by p(x) = 1 + the sum of x^tap, and unmixing
+ * multiplies. */
+static const unsigned TAPS[] = {1, PYR_MIX_NEAR, PYR_MIX_FAR, PYR_MIX_REACH};
+
+/* Multiplies by p(x^stride), and drops what overflows the word. */
+static inline uint64_t multiply(uint64_t word, unsigned stride) {
+    uint64_t product = word;
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < PYR_COUNT(TAPS); i++) if (TAPS[i] * stride < 64)
+        product ^= word << TAPS[i] * stride;
+    return product;
+}
+
+/* What the taps carry from one mixed word into the next. */
+static uint64_t carry_from(uint64_t mixed) {
+    uint64_t carry = 0;
+    for (size_t i = 0; i < PYR_COUNT(TAPS); i++)
+        carry ^= mixed >> (64 - TAPS[i]);
+    return carry;
+}
+
+/* Squaring p(x) gives p(x^2), so p(x) times p(x) p(x^2) ... p(x^32) is p(x^64), which is 1 within a
+ * word. Multiplying by those six therefore divides by p(x). */
+static uint64_t divide(uint64_t word) {
+    _Pragma("GCC unroll 6") for (unsigned stride = 1; stride < 64; stride *= 2) word =
+        multiply(word, stride);
+    return word;
 }
 
 bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *colouring) {
@@ -140,21 +162,26 @@ bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *col
         pyr_normalise(renamed, NULL, colouring, problem->stickers, problem->action.colours);
         colouring = renamed;
     }
-    uint64_t recent = 0;
-    size_t bit = codec->shape.first;
+    uint64_t *word = key + codec->words - codec->shape.first / 64;
+    unsigned used = codec->shape.first % 64; /* bits of `plain` */
+    uint64_t plain = 0;
+    uint64_t carry = 0;
     key[codec->words] = 0;
     for (size_t index = 0; index < codec->field_count; index++) {
         const pyr_bit_field *field = &codec->fields[index];
         uint64_t code = field->code_of[value_in(codec, index, colouring)];
         if (code-- == 0)
             return false;
-        for (unsigned left = field->width; left > 0; left--, code >>= 1) {
-            recent = recent >> 1 | (code ^ feedback(recent)) << 63;
-            if (++bit % 64 == 0)
-                key[codec->words + 1 - bit / 64] = recent;
+        plain |= code << used;
+        used += field->width;
+        if (used >= 64) {
+            used -= 64;
+            *word = divide(plain ^ carry);
+            carry = carry_from(*word--);
+            plain = code >> (field->width - used);
         }
     }
-    key[0] = recent >> 56;
+    key[0] = divide(plain ^ carry) & ((1U << PYR_TOP_BITS) - 1);
     return true;
 }
 
@@ -170,16 +197,18 @@ static void colour_piece(pyr_colour *stickers, const pyr_codec *codec, pyr_colou
 }
 
 void pyr_key_decode(pyr_colour *colouring, const pyr_codec *codec, const uint64_t *key) {
-    uint64_t recent = 0;
+    uint64_t plain[PYR_MAX_KEY_WORDS]; /* from the low end */
+    for (size_t word = 0; word <= codec->words; word++) {
+        plain[word] = multiply(key[codec->words - word], 1);
+        if (word > 0)
+            plain[word] ^= carry_from(key[codec->words - word + 1]);
+    }
     size_t bit = codec->shape.first;
     for (size_t index = 0; index < codec->field_count; index++) {
         const pyr_bit_field *field = &codec->fields[index];
         uint64_t code = 0;
-        for (unsigned place = 0; place < field->width; place++, bit++) {
-            const uint64_t mixed = key[codec->words - bit / 64] >> bit % 64 & 1;
-            code |= (mixed ^ feedback(recent)) << place;
-            recent = recent >> 1 | mixed << 63;
-        }
+        for (unsigned place = 0; place < field->width; place++, bit++)
+            code |= (plain[bit / 64] >> bit % 64 & 1) << place;
         if (index < codec->problem->stickers)
             colouring[index] = field->value_of[code];
         else

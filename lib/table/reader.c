@@ -29,14 +29,15 @@ void pyr_reader_clear(pyr_reader *reader) {
     pyr_map_clear(&reader->recent);
 }
 
-/* Searches the layers of keys from `first` to `last`. */
+/* Searches the layers of keys from `first` to `last`. The deepest is the likeliest, so it goes
+ * first. */
 static pyr_status find_key(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
                            size_t first, size_t last, pyr_error *error) {
     uint64_t key[PYR_MAX_KEY_WORDS];
     *depth = PYR_NO_DEPTH;
     if (!pyr_key_encode(key, reader->codec, colouring))
         return PYR_OK;
-    for (size_t layer = first; layer <= last && *depth == PYR_NO_DEPTH; layer++) {
+    for (size_t layer = last + 1; *depth == PYR_NO_DEPTH && layer-- > first;) {
         pyr_keyset keys;
         bool found = false;
         PYR_TRY(pyr_table_layer(&keys, reader->codec, reader->table, layer, error));

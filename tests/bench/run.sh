@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
-# ONLY=pattern picks among the parts: main, files, scale, deep and tools.
+# ONLY=pattern picks among the parts: main, files, scale, batch, deep and tools.
+# EARLIER=folder names the tools of version 0.1.0, which the batches are compared with.
 set -eu
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
@@ -157,6 +158,37 @@ bench_scale() {
     figure 'memory against 128M' "$bytes / 1048576 / 128" x '<=' 1.15
 }
 
+# The positions are on standard input. The earlier tools read a database of their own making.
+batch() { # memory megabytes rules option...
+    local memory=$1 megabytes=$2 rules=$3 ours
+    local solve=(pyramid-solve $rules --batch --stored-only --threads 2 --memory "$memory" "$work/batch")
+    cat >"$work/batch"
+    echo "pyramid-solve $rules --batch --memory $memory, on $(wc -l <"$work/batch") positions"
+    enumerate 1 $rules "${@:4}"
+    OUTPUT=$work/ours measure 3 "${solve[@]}"
+    ours=$seconds
+    figure "from the $(sqlite3 "$PYRAMID_DB" 'SELECT engine FROM runs') table" "$ours" s
+    figure "memory against $memory" "$bytes / 1048576 / $megabytes" x '<=' 1
+    if [[ -z ${EARLIER:-} ]]; then
+        echo '  EARLIER is not set, so there is no comparison'
+        return
+    fi
+    PATH=$EARLIER:$PATH enumerate 1 $rules "${@:4}"
+    PATH=$EARLIER:$PATH OUTPUT=$work/theirs measure 1 "${solve[@]}"
+    cmp "$work/ours" "$work/theirs"
+    figure 'version 0.1.0' "$seconds" s
+    figure 'speed against it' "$seconds / $ours" x '>=' 10
+}
+
+bench_batch() {
+    local count=100000 reverse='--repaint reverse --goal fixed'
+    pyramid-group --repaint edge-flip --random $count | batch 64M 64 '--repaint edge-flip'
+    pyramid-group --repaint tip-swap --random $count | batch 512M 512 '--repaint tip-swap'
+    enumerate 1 $reverse --max-depth 9 --hardest $count
+    sqlite3 "$PYRAMID_DB" 'SELECT state FROM hardest' >"$work/deepest"
+    batch 512M 512 "$reverse" --max-depth 9 <"$work/deepest"
+}
+
 bench_deep() {
     local reverse='--repaint reverse --goal fixed' scramble='xU*vW*Xu*wv*Ux*Vw' tws
     echo "pyramid-solve $reverse --scramble '$scramble', from cold"
@@ -196,6 +228,6 @@ bench_tools() {
     done
 }
 
-for part in $(printf '%s\n' main files scale deep tools | grep -e "${ONLY:-}"); do
+for part in $(printf '%s\n' main files scale batch deep tools | grep -e "${ONLY:-}"); do
     "bench_$part"
 done

@@ -161,7 +161,7 @@ colours a b\ngoal some|2: the goal is any or fixed
 hello|1: this is not a puzzle
 END
     echo '{"orbits": [], "defaultPattern": {}}' >bad
-    refuses 2 'bad, at orbits: a puzzle has from 1' pyramid-group --puzzle bad
+    refuses 2 'bad, at defaultPattern: a puzzle has from 1' pyramid-group --puzzle bad
     sed 's/"numPieces": *[0-9]*/"numPieces": "many"/' "$ROOT/tests/release/puzzles/half-skewb.json" >bad
     refuses 2 'bad, at orbits' pyramid-group --puzzle bad
     grep -q numPieces err

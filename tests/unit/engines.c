@@ -42,8 +42,10 @@ static void check_table(const naive *search, pyr_table table) {
     pyr_reader reader;
     size_t index = 0;
     table.matrix = NULL;
-    if (table.parts[table.part_count - 1].size == 0) /* the engine has not kept its last layer */
+    if (table.parts[table.part_count - 1].size == 0) { /* the last layer was not kept */
         table.depth--;
+        table.part_count -= 2;
+    }
     OK(pyr_codec_init(&codec, search->problem, &error));
     OK(pyr_reader_init(&reader, &codec, &table, &error));
     for (const naive_state *state = search->first; state != NULL; state = state->next) {
