@@ -48,7 +48,7 @@ LIBRARY_OBJECTS = $(call objects,lib/*/*.c lib/*/*/*.c) \
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
 MPI_TOOL = $(BUILD)/bin/pyramid-enumerate-mpi
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-FAULTY_TOOLS = $(if $(BREW),,$(addprefix $(BUILD)/tests/faulty-,enumerate solve db))
+FAULTY_TOOLS = $(if $(BREW),,$(addprefix $(BUILD)/tests/faulty-,enumerate solve db report))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c docs/*.c)
 HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tools/*/*/*.h \
@@ -109,7 +109,7 @@ $(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 	$(LINK) -lcmocka
 
 $(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*)
-	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite
+	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite,--wrap=fopen,--wrap=rename
 
 $(BENCH_TOOLS) $(BUILD)/tests/fuzz/parsers: %: %.o $(LIBRARY)
 	$(LINK) $(if $(findstring fuzz/parsers,$@),-fsanitize=fuzzer)

@@ -4,36 +4,55 @@
 
 #include <pyramid.h>
 
-static pyr_status study(const pyr_problem *problem, pyr_counts *counts, pyr_error *error) {
-    uint64_t layers[5];
-    size_t count = 0;
-    char solution[32];
-    pyr_status status = pyr_count(counts, problem, error);
+static const char STATE[] = "dcccaaddccbbcbbaaddbbabaacbaaccbdddd";
+
+static pyr_status print_count(pyr_handle *handle, pyr_error *error) {
+    pyr_counts counts;
+    pyr_counts_init(&counts);
+    const pyr_status status = pyr_handle_count(&counts, handle, error);
     if (status == PYR_OK)
-        status = pyr_count_layers(layers, &count, problem, 4, error);
+        gmp_printf("%Zd colourings are reachable\n", counts.reachable);
+    pyr_counts_clear(&counts);
+    return status;
+}
+
+static pyr_status store_layers(pyr_handle *handle, pyr_error *error) {
+    pyr_job job = pyr_job_default();
+    pyr_run_info run;
+    job.max_depth = 4;
+    pyr_status status = pyr_handle_enumerate(handle, &job, error);
     if (status == PYR_OK)
-        status = pyr_solve(solution, sizeof solution, problem,
-                           "dcccaaddccbbcbbaaddbbabaacbaaccbdddd", 9, error);
-    if (status != PYR_OK)
-        return status;
-    gmp_printf("%Zd colourings are reachable\n", counts->reachable);
-    printf("%" PRIu64 " classes are at depth %zu\n", layers[count - 1], count - 1);
-    printf("%s solves the example\n", solution);
-    return PYR_OK;
+        status = pyr_handle_run(&run, handle, error);
+    if (status == PYR_OK)
+        printf("%" PRIu64 " classes are at depth %zu\n", run.layers[run.depth], run.depth);
+    return status;
+}
+
+static pyr_status solve(pyr_handle *handle, pyr_error *error) {
+    size_t depth = 0;
+    pyr_solution solution;
+    pyr_status status = pyr_handle_look_up(&depth, handle, STATE, error);
+    if (status == PYR_OK)
+        status = pyr_handle_solve(&solution, handle, STATE, NULL, error);
+    if (status == PYR_OK)
+        printf("%s solves the example, whose stored depth is %zu\n", solution.moves, depth);
+    return status;
 }
 
 int main(void) {
     const pyr_rules rules = {.repaint = "shift"};
-    pyr_problem *problem = NULL;
-    pyr_counts counts;
+    const pyr_options options = {.database = "example.db"};
+    pyr_handle *handle = NULL;
     pyr_error error;
-    pyr_counts_init(&counts);
-    pyr_status status = pyr_problem_open(&problem, &rules, &error);
+    pyr_status status = pyr_open(&handle, &rules, &options, &error);
     if (status == PYR_OK)
-        status = study(problem, &counts, &error);
+        status = print_count(handle, &error);
+    if (status == PYR_OK)
+        status = store_layers(handle, &error);
+    if (status == PYR_OK)
+        status = solve(handle, &error);
     if (status != PYR_OK)
         (void)fprintf(stderr, "%s\n", error.message);
-    pyr_problem_close(problem);
-    pyr_counts_clear(&counts);
+    pyr_close(handle);
     return status != PYR_OK;
 }

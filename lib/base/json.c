@@ -1,15 +1,28 @@
 #include "base/json.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum {
     REAL_DIGITS = 15
 };
 
-pyr_status pyr_json_failure(const json_error_t *fault, pyr_status status, pyr_error *error) {
-    if (*fault->text == '\0' || json_error_code(fault) == json_error_out_of_memory)
+/* Jansson takes a failed allocation within a token for a fault of syntax. */
+pyr_status pyr_json_read(json_t **value, const char *text, size_t flags, json_error_t *fault,
+                         pyr_error *error) {
+    errno = 0;
+    *value = json_loads(text, flags, fault);
+    if (*value != NULL)
+        return PYR_OK;
+    if (errno == ENOMEM || *fault->text == '\0')
         return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading JSON");
-    return PYR_FAIL(error, status, "%s", fault->text);
+    return PYR_FAIL(error, PYR_BAD_INPUT, "%s", fault->text);
+}
+
+pyr_status pyr_json_read_stored(json_t **value, const char *text, pyr_error *error) {
+    json_error_t fault;
+    const pyr_status status = pyr_json_read(value, text, 0, &fault, error);
+    return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
 }
 
 bool pyr_is_utf8(const char *string) {

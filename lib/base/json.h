@@ -9,8 +9,12 @@
 
 #include "base/text.h"
 
-/* Describes why Jansson read nothing, and returns `status` unless it ran out of memory. */
-pyr_status pyr_json_failure(const json_error_t *fault, pyr_status status, pyr_error *error);
+/* `flags` are Jansson's. If the text is PYR_BAD_INPUT, `fault` says where. */
+pyr_status pyr_json_read(json_t **value, const char *text, size_t flags, json_error_t *fault,
+                         pyr_error *error);
+
+/* The same for text that we wrote ourselves, in which a fault is PYR_DAMAGED. */
+pyr_status pyr_json_read_stored(json_t **value, const char *text, pyr_error *error);
 
 bool pyr_is_utf8(const char *string);
 

@@ -59,11 +59,11 @@ void pyr_draw_text(pyr_text *text, const pyr_picture *picture, bool ansi) {
         if (ansi)
             pyr_text_printf(text, "\033[30;48;2;%u;%u;%um", fill >> 16, fill >> 8 & 255,
                             fill & 255);
-        pyr_text_printf(text,
-                        marked          ? "[%s]"
-                        : last && !ansi ? " %s"
-                                        : " %s ",
-                        label_of(picture, sticker).text);
+        if (marked)
+            pyr_text_printf(text, "[%s]", label_of(picture, sticker).text);
+        else
+            pyr_text_printf(text, " %s%s", label_of(picture, sticker).text,
+                            last && !ansi ? "" : " ");
         pyr_text_printf(text, "%s%s", ansi ? "\033[0m" : "", last ? "\n" : "");
     }
 }

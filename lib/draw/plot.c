@@ -54,7 +54,8 @@ static frame frame_for(pyr_text *text, const pyr_plot *plot) {
             most = PYR_MAX(most, datum->estimated ? datum->high : datum->value);
         }
     }
-    most = plot->logarithmic ? log10(most) : most;
+    if (plot->logarithmic)
+        most = log10(most);
     axes.step = round_step(most, plot->logarithmic || most > MOST_TICKS ? 1 : 1e-7);
     axes.top = ceil(most / axes.step - 1e-9) * axes.step;
     return axes;

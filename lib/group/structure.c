@@ -5,9 +5,11 @@ pyr_giant pyr_giant_of(const mpz_t order, size_t degree) {
     mpz_init(index);
     mpz_fac_ui(index, degree);
     mpz_divexact(index, index, order);
-    const pyr_giant giant = mpz_cmp_ui(index, 1) == 0                 ? PYR_SYMMETRIC
-                            : mpz_cmp_ui(index, 2) == 0 && degree > 2 ? PYR_ALTERNATING
-                                                                      : PYR_NO_GIANT;
+    pyr_giant giant = PYR_NO_GIANT;
+    if (mpz_cmp_ui(index, 1) == 0)
+        giant = PYR_SYMMETRIC;
+    else if (mpz_cmp_ui(index, 2) == 0 && degree > 2)
+        giant = PYR_ALTERNATING;
     mpz_clear(index);
     return giant;
 }
@@ -75,7 +77,8 @@ static pyr_status add_system(pyr_constituent *part, const pyr_point *roots, cons
     PYR_TAKE(fresh.roots, &part->pool, chain->degree, error);
     pyr_copy(fresh.roots, roots, chain->degree);
     for (size_t point = 0; point < chain->degree; point++)
-        fresh.block_size += roots[point] == first;
+        if (roots[point] == first)
+            fresh.block_size++;
     fresh.contains = giant_within(chain, roots, first);
     part->systems[part->system_count++] = fresh;
     return PYR_OK;

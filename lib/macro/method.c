@@ -109,7 +109,11 @@ void pyr_singmaster_set_up(pyr_text *setup, pyr_text *tool, const pyr_singmaster
                            const pyr_point *points) {
     const pyr_problem *problem = method->problem;
     const bool backward = method->first_moves[number_of(method, points)] == 0;
-    pyr_point at[3] = {points[backward], points[!backward], points[method->arity - 1]};
+    pyr_point at[3] = {points[0], points[1], points[method->arity - 1]};
+    if (backward) {
+        at[0] = points[1];
+        at[1] = points[0];
+    }
     pyr_text_printf(tool, backward ? "(%s)2" : "%s", method->tool);
     for (size_t count = 0; method->first_moves[number_of(method, at)] != ARRIVED; count++) {
         const pyr_step move = (pyr_step)(method->first_moves[number_of(method, at)] - 1);

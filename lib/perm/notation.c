@@ -90,7 +90,8 @@ static pyr_status read_cycle(pyr_point *perm, pyr_cursor *cursor, size_t degree,
             return PYR_REJECT(cursor, place, error, "%zu appears twice in one cycle", position);
         used[position - 1] = true;
         /* (a,b,c) is the swap (a,b), then (a,c). */
-        first = first == 0 ? position : first;
+        if (first == 0)
+            first = position;
         const pyr_point carried = perm[first - 1];
         perm[first - 1] = perm[position - 1];
         perm[position - 1] = carried;

@@ -1,5 +1,7 @@
 #include "perm/perm.h"
 
+#include "base/memory.h"
+
 void pyr_apply(uint16_t *values, const pyr_point *perm, size_t degree) {
     uint16_t before[PYR_MAX_POINTS];
     pyr_copy(before, values, degree);
@@ -67,7 +69,8 @@ bool pyr_perm_is_odd(const pyr_point *perm, size_t degree) {
     pyr_point cycle[PYR_MAX_POINTS];
     size_t swaps = degree;
     for (size_t first = 0; first < degree; first++)
-        swaps -= take_cycle(cycle, marked, perm, first) > 0;
+        if (take_cycle(cycle, marked, perm, first) > 0)
+            swaps--; /* a cycle of n points is n - 1 swaps */
     return swaps % 2 != 0;
 }
 
@@ -107,7 +110,8 @@ void pyr_normalise(pyr_colour *result, pyr_colour *names, const pyr_colour *colo
      * from the far end takes no branch, and this is the inner loop of every scalar search. */
     uint16_t first[PYR_MAX_POINTS];
     pyr_colour own_names[PYR_MAX_POINTS];
-    names = names != NULL ? names : own_names;
+    if (names == NULL)
+        names = own_names;
     for (size_t colour = 0; colour < colours; colour++)
         first[colour] = (uint16_t)(degree + colour);
     for (size_t i = degree; i-- > 0;)
@@ -133,7 +137,7 @@ pyr_point pyr_orbit_root(pyr_point *forest, pyr_point point) {
 bool pyr_orbits_link(pyr_point *forest, pyr_point a, pyr_point b) {
     a = pyr_orbit_root(forest, a);
     b = pyr_orbit_root(forest, b);
-    forest[a > b ? a : b] = a < b ? a : b;
+    forest[PYR_MAX(a, b)] = PYR_MIN(a, b);
     return a != b;
 }
 

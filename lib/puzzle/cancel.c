@@ -22,14 +22,14 @@ static int32_t reduce(int32_t power, const pyr_base_move *move, pyr_metric metri
         return power;
     const int32_t order = (int32_t)move->order;
     power = (power % order + order) % order;
-    return move->role == PYR_ONE_WAY || metric == PYR_FORWARD || 2 * power <= order ? power
-                                                                                    : power - order;
+    const bool has_inverse = move->role != PYR_ONE_WAY && metric != PYR_FORWARD;
+    return has_inverse && 2 * power > order ? power - order : power;
 }
 
 static size_t moves_in(const pyr_turn *turn, const pyr_puzzle *puzzle, pyr_metric metric) {
-    return metric == PYR_HALF && pyr_puzzle_move(puzzle, turn->base)->role != PYR_ONE_WAY
-               ? 1
-               : (size_t)abs(turn->power);
+    if (metric == PYR_HALF && pyr_puzzle_move(puzzle, turn->base)->role != PYR_ONE_WAY)
+        return 1;
+    return (size_t)abs(turn->power);
 }
 
 pyr_status pyr_sequence_expand(pyr_list *turns, size_t *length, const char *given,

@@ -35,6 +35,28 @@ static bool find_pieces(pyr_point *piece_of, const pyr_puzzle *puzzle, const pyr
     return true;
 }
 
+/* A cycle is twisted if its pieces come back turned, so that it holds more stickers than pieces. */
+static size_t kind_of_cycle(size_t pieces, size_t stickers) {
+    if (pieces == 1)
+        return stickers == 2 ? FLIP : TWIST;
+    const size_t twisted = FIRST_CYCLE + 2 * (pieces - 2);
+    return stickers == pieces ? twisted + 1 : twisted;
+}
+
+static void write_kind(pyr_text *text, size_t kind) {
+    if (kind < FIRST_CYCLE) {
+        pyr_text_put(text, kind == TWIST ? "twist" : "flip");
+        return;
+    }
+    const size_t pieces = 2 + (kind - FIRST_CYCLE) / 2;
+    if ((kind - FIRST_CYCLE) % 2 == 0)
+        pyr_text_put(text, "twisted-");
+    if (pieces == 2)
+        pyr_text_put(text, "swap");
+    else
+        pyr_text_printf(text, "%zu-cycle", pieces);
+}
+
 static void count_cycles(uint16_t *counts, const pyr_point *piece_of, const pyr_point *perm,
                          size_t degree) {
     bool seen[PYR_MAX_POINTS] = {false};
@@ -47,8 +69,7 @@ static void count_cycles(uint16_t *counts, const pyr_point *piece_of, const pyr_
             seen[piece_of[at]] = true;
         for (size_t at = perm[sticker]; at != sticker; at = perm[at])
             stickers++;
-        counts[pieces == 1 ? (stickers == 2 ? FLIP : TWIST)
-                           : 2 * pieces - 2 + (stickers == pieces)]++;
+        counts[kind_of_cycle(pieces, stickers)]++;
     }
 }
 
@@ -70,15 +91,10 @@ void pyr_effect_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_point 
             pyr_text_put(text, times[counts[kind]]);
         else
             pyr_text_printf(text, "%d-fold-", counts[kind]);
-        pyr_text_put(text, kind >= FIRST_CYCLE && kind % 2 == 0 ? "twisted-" : "");
-        pyr_text_printf(text,
-                        kind == TWIST   ? "twist"
-                        : kind == FLIP  ? "flip"
-                        : kind / 2 == 1 ? "swap"
-                                        : "%zu-cycle",
-                        kind / 2 + 1);
+        write_kind(text, kind);
     }
-    pyr_text_put(text, written == 0 ? "none" : "");
+    if (written == 0)
+        pyr_text_put(text, "none");
 }
 
 void pyr_effect_canonical(pyr_point *least, const pyr_point *perm, const pyr_list *symmetries,

@@ -62,8 +62,7 @@ size_t pyr_problem_one_way_moves(const pyr_problem *problem);
 bool pyr_problem_match_colours(pyr_colour *their_colour, const pyr_problem *ours,
                                const pyr_problem *theirs);
 
-/* Lists the puzzle's symmetries that carry each move to a move. Clear the list even if this fails.
- */
+/* Lists the symmetries that carry each move to a move. Clear the list even if this fails. */
 pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
                                   pyr_error *error);
 

@@ -16,7 +16,8 @@ typedef struct parser {
 static pyr_status fault_at(const parser *self, const char *place) {
     size_t column = 1;
     for (const char *at = self->cursor.start; at < place; at++)
-        column += (*at & 0xc0) != 0x80; /* not the tail of a UTF-8 character */
+        if ((*at & 0xc0) != 0x80) /* not the tail of a UTF-8 character */
+            column++;
     pyr_error_wrap(self->error, "column %zu", column);
     return PYR_BAD_INPUT;
 }

@@ -202,7 +202,8 @@ pyr_status pyr_ball_join(pyr_paths *paths, const pyr_ball *forward, const pyr_ba
 static size_t in_place(const pyr_quotient *space, const node *state) {
     size_t count = 0;
     for (size_t i = 0; i < space->followed; i++)
-        count += space->shown[state->places[i]] == space->shown[space->homes[i]];
+        if (space->shown[state->places[i]] == space->shown[space->homes[i]])
+            count++;
     return count;
 }
 

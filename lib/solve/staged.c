@@ -60,28 +60,32 @@ static double bytes_of(const pyr_ball *ball, uint64_t more) {
  * `patient`, it goes on until there is at least one. */
 static pyr_status meet(pyr_staged_solver *self, stage *step, pyr_ball *ahead, size_t wanted,
                        bool patient, pyr_error *error) {
-    pyr_ball *balls[] = {ahead, &step->goal};
+
     self->contacts.count = 0;
     for (uint64_t spent = 0; self->contacts.count < wanted;) {
-        const uint64_t costs[] = {pyr_ball_next_effort(ahead), pyr_ball_next_effort(&step->goal)};
+        const uint64_t ahead_cost = pyr_ball_next_effort(ahead);
+        const uint64_t goal_cost = pyr_ball_next_effort(&step->goal);
         const bool bounded = self->contacts.count > 0 || !patient;
         const uint64_t allowed =
             self->contacts.count < FEW_WAYS && step != self->first ? 2 * EFFORT : EFFORT;
         const uint64_t left = bounded ? (allowed - PYR_MIN(spent, allowed)) / 2 : UINT64_MAX;
         /* The goal's ball is used again, so none of its shells may be cut short. */
-        const size_t side =
-            costs[1] != 0 && costs[1] <= left && (costs[0] == 0 || costs[1] < costs[0]);
-        const uint64_t effort = PYR_MIN(costs[side], left);
-        const size_t before = balls[side]->nodes.count;
+        const bool grows_goal =
+            goal_cost != 0 && goal_cost <= left && (ahead_cost == 0 || goal_cost < ahead_cost);
+        pyr_ball *growing = grows_goal ? &step->goal : ahead;
+        const pyr_ball *other = grows_goal ? ahead : &step->goal;
+        const uint64_t cost = grows_goal ? goal_cost : ahead_cost;
+        const uint64_t effort = PYR_MIN(cost, left);
+        const size_t before = growing->nodes.count;
         if (effort == 0)
             break;
         if (bytes_of(ahead, effort) + bytes_of(&step->goal, 0) > (double)self->resources.memory ||
             before + effort >= UINT32_MAX)
             return PYR_FAIL(error, PYR_LIMIT, "a fast solution needs more memory");
-        PYR_TRY(pyr_ball_grow(balls[side], &self->contacts, balls[!side], effort,
-                              &self->resources.hooks, error));
-        spent += effort + NODE_EFFORT * (balls[side]->nodes.count - before);
-        if (effort < costs[side])
+        PYR_TRY(
+            pyr_ball_grow(growing, &self->contacts, other, effort, &self->resources.hooks, error));
+        spent += effort + NODE_EFFORT * (growing->nodes.count - before);
+        if (effort < cost)
             break;
     }
     return PYR_OK;

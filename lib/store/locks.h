@@ -20,8 +20,7 @@ pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, p
  * beside the database, on which that is tried. */
 pyr_status pyr_start_logging(pyr_store *store, int probe, pyr_error *error);
 
-/* A hint that sets the disk to work on the log, so that SQLite's next sync has little to wait for.
- */
+/* Sets the disk to work on the log, so that SQLite's next sync has little to wait for. */
 void pyr_start_writing_back(const pyr_store *store);
 
 /* Switches back, unless another program is connected. */

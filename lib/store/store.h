@@ -27,8 +27,7 @@ void pyr_store_close(pyr_store *store);
 
 const char *pyr_store_path(const pyr_store *store);
 
-/* Sets how long to wait for a lock before PYR_LOCKED, and returns what it was: a minute at first.
- */
+/* Sets how long to wait for a lock before PYR_LOCKED, and returns what it was. */
 double pyr_store_set_patience(pyr_store *store, double seconds);
 
 /* Taking a lock for each chunk costs as much as reading it. So in a burst of reading, as for one

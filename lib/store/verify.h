@@ -5,8 +5,7 @@
 #include "engine/engine.h"
 #include "store/store.h"
 
-/* SQLite's own check of every page and constraint, and ours of the views and of rows without a run.
- */
+/* Checks every page and constraint, the views, and that every row has its run. */
 pyr_status pyr_verify_file(pyr_store *store, pyr_error *error);
 
 /* How many states of a table to hold to their neighbours. */

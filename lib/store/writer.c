@@ -89,8 +89,7 @@ static pyr_status insert_layer(pyr_writer *self, size_t depth, uint64_t classes,
     return pyr_sql_insert(self->store, "INSERT INTO layer", row, NULL, error);
 }
 
-/* The keys of a table depend on how its problem numbers the colours, so this goes with the table.
- */
+/* A table's keys depend on how its problem numbers the colours, so the two go together. */
 static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
     const pyr_description *description = &self->description;
     const pyr_rules *rules = &description->rules;

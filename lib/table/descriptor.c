@@ -110,10 +110,8 @@ pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, const char *json, con
             return PYR_OK;
         return pyr_matrix_read_header(&grid, &descriptor->split, first_part, codec->problem, error);
     }
-    json_error_t fault;
-    json_t *root = json_loads(json, 0, &fault);
-    if (root == NULL)
-        return pyr_json_failure(&fault, PYR_DAMAGED, error);
+    json_t *root = NULL;
+    PYR_TRY(pyr_json_read_stored(&root, json, error));
     const pyr_status status = read_json(descriptor, root, codec, error);
     json_decref(root);
     return status;

@@ -1,6 +1,5 @@
 /* Parts are taken in order, and a part from its start. That takes the most useful bytes first:
- * every path ends in the shallow layers, and the rows of a matrix are numbered from the target's.
- */
+ * every path ends in the shallow layers, and a matrix's rows are numbered from the target's. */
 #include "table/resident.h"
 
 /* A part of which only the first bytes are in memory. */

@@ -109,6 +109,7 @@ test_names_are_aliases() {
     same "$(layers 007)" '1 8 48'
     refuses 2 'belongs to another run' pyramid-enumerate --repaint mirror --name 007
     refuses 2 'a name is' pyramid-enumerate --name $'two\nlines'
+    refuses 2 'a name is' pyramid-enumerate --name $'a\xed\xa0\x80'
     enumerate --repaint mirror --goal fixed --metric forward --moves 'x,*' --max-depth 1
     same "$(sql "SELECT run FROM runs WHERE goal = 'fixed'")" 'mirror-fixed-forward-moves-x,*'
 }
@@ -119,7 +120,8 @@ test_forward_runs_measure_the_distance_from_a_colouring() {
     same "$(sql 'SELECT DISTINCT direction, classes = states FROM depth_distribution')" 'forward|1'
     local goal
     goal=$(sql "SELECT state FROM hardest WHERE solution = 'u*W'")
-    same "$(pyramid-solve --state "$goal")" ''
+    pyramid-solve --state "$goal" >answer
+    echo | cmp - answer
     pyramid-db verify >out
     enumerate --from solved
     same "$(layers identity-from-solved)" "$(reference_layers identity fixed)"
@@ -170,4 +172,70 @@ test_bad_usage() {
         pyramid-$tool --version >out
         grep -q "^pyramid-$tool [0-9]" out
     done
+}
+
+test_a_run_is_resumed_rightly_by_a_file_that_numbers_its_colours_otherwise() {
+    local engine moves=$'move A (1,2,3,4,5,6,7)\none-way B (1,2,4,5)'
+    printf 'colours a b c d e f g\n%s\n' "$moves" >one.txt
+    printf 'colours b a c d e f g\n%s\n' "$moves" >other.txt
+    for engine in sparse dense; do
+        rm -f pyramid.db
+        enumerate --puzzle one.txt --from abcdefg --engine $engine --hardest 0 --samples 0 --max-depth 3 --name it
+        enumerate --puzzle other.txt --from abcdefg --engine $engine --max-depth 9
+        same "$(layers it)" '1 3 7 17 38 88 188 377 700 1137'
+        pyramid-db verify --all >verified
+    done
+}
+
+test_unequal_colours_may_be_renamed() {
+    printf 'colours a b b\ngoal any\nmove A (1,2,3)\n' >toy.txt
+    enumerate --puzzle toy.txt
+    pyramid-db verify --all >verified
+    same "$(printf '%s\n' abb baa aba bab | pyramid-solve --puzzle toy.txt --batch --count | xargs)" '1 1 1 1'
+    refuses 2 'appears 3 times' pyramid-solve --puzzle toy.txt --state aaa
+}
+
+# The moves generate a huge group, of which one marked sticker sees almost nothing.
+test_few_states_of_a_huge_group_are_enumerated() {
+    awk 'function shuffled(i, j, held, at, text) {
+            for (i = 1; i <= 257; i++) at[i] = i
+            for (i = 257; i > 1; i--) {
+                state = state * 48271 % 2147483647
+                j = 1 + state % i; held = at[i]; at[i] = at[j]; at[j] = held
+            }
+            for (i = 1; i <= 257; i++) text = text " " at[i]
+            return text
+        }
+        BEGIN {
+            state = 1
+            printf "colours a"
+            for (i = 2; i <= 257; i++) printf " b"
+            print "\nmove P" shuffled() "\nmove Q" shuffled()
+        }' >marked.txt
+    enumerate --puzzle marked.txt --hardest 1 --samples 1
+    grep -q '^complete: all 257 classes' enumerated
+}
+
+test_positions_are_planned_for_no_more_than_there_are() {
+    pyramid-enumerate --samples 1000000 --memory 1G --dry-run >out
+    enumerate --max-depth 2
+    pyramid-enumerate --max-depth 2 --samples 3 >out 2>err
+    grep -q 'with the positions chosen then' err
+    pyramid-enumerate --max-depth 3 --samples 3 >out 2>err
+    grep -q 'keep the samples chosen then' err
+}
+
+test_the_default_threads_follow_the_environment() {
+    threads() {
+        env -u OMP_NUM_THREADS "$@" pyramid-enumerate --max-depth 1 --dry-run --json --quiet | json .threads
+    }
+    same "$(threads OMP_PROC_BIND=true OMP_PLACES=cores)" "$(threads)"
+    same "$(threads OMP_NUM_THREADS=1)" 1
+    pyramid-group --threads 1 --memory 100M >out
+}
+
+test_scratch_files_in_memory_are_pointed_out() {
+    [[ $(stat -f -c %T /dev/shm 2>/dev/null) == tmpfs && -w /dev/shm ]] || skip 'there is no tmpfs'
+    pyramid-enumerate --repaint shift --max-depth 8 --hardest 5 --no-table --memory 24M --threads 1 --scratch /dev/shm >out 2>err
+    grep -q '/dev/shm is kept in memory' err
 }

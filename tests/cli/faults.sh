@@ -4,21 +4,8 @@
 SPARSE=(--repaint shift --max-depth 6 --hardest 5 --samples 1 --memory 13M --threads 2)
 DENSE=(--repaint edge-flip --engine dense --hardest 5 --samples 1 --memory 12500K --threads 1)
 
-faulty() { # tool option...
-    [[ -x $BUILD/tests/faulty-$1 ]] || skip 'this linker cannot wrap functions'
-    ${RUNNER:-} "$BUILD/tests/faulty-$1" --quiet "${@:2}"
-}
-
-# Seeded points up to a total, spread evenly on a log scale, and then from the end.
-points() { # total how-many
-    awk -v total="$1" -v count="$(($2 * ${TEST_EFFORT:-1}))" 'BEGIN { for (state = total; count-- > 0;) {
-        state = state * 48271 % 2147483647
-        step = int(total ^ (state % 1000 / 1000))
-        print count % 2 ? step : total + 1 - step } }'
-}
-
-survive() { # VARIABLE how-many statuses option...
-    local variable=$1 count=$2 statuses=$3 point status failures=0
+survive() { # VARIABLE how-many status option...
+    local variable=$1 count=$2 wanted=$3 point status failures=0
     shift 3
     rm -f pyramid.db*
     faulty enumerate "$@" >out 2>totals
@@ -27,7 +14,8 @@ survive() { # VARIABLE how-many statuses option...
         rm -f pyramid.db*
         status=0
         (export "$variable=$point" && faulty enumerate "$@") >out 2>err || status=$?
-        [[ " 0 $statuses " == *" $status "* ]] || fail "$variable=$point: exit $status: $(cat err)"
+        ((status == 0)) || { ((status == wanted)) && grep -q FIRED err; } ||
+            fail "$variable=$point: exit $status: $(cat err)"
         ((status == 0 || status == 137)) || grep -q '^pyramid-enumerate: .*\(memory\|space\|full\)' err ||
             fail "$variable=$point: $(cat err)"
         failures=$((failures + (status != 0)))
@@ -45,8 +33,8 @@ test_a_run_that_is_killed_carries_on() {
 }
 
 test_any_write_may_fail() {
-    survive FAIL_WRITE 5 '3 4' "${SPARSE[@]}"
-    survive FAIL_WRITE 3 '3 4' "${DENSE[@]}"
+    survive FAIL_WRITE 5 4 "${SPARSE[@]}"
+    survive FAIL_WRITE 3 4 "${DENSE[@]}"
 }
 
 test_any_allocation_may_fail() {
@@ -54,27 +42,79 @@ test_any_allocation_may_fail() {
     survive FAIL_ALLOCATION 4 3 "${DENSE[@]}"
 }
 
+# Each allocation in turn fails, and the tool either says so or gives its usual output.
+fail_every_allocation() { # tool option...
+    local point total status
+    faulty "$@" >expected 2>totals
+    total=$(sed -n 's/^ALLOCATION //p' totals)
+    for ((point = 1; point <= total; point++)); do
+        [[ $1 != enumerate ]] || rm -f pyramid.db*
+        status=0
+        FAIL_ALLOCATION=$point faulty "$@" >out 2>err || status=$?
+        grep -q FIRED err || fail "allocation $point of $* was never made"
+        if ((status == 0)); then
+            cmp out expected
+        elif ((status != 3)) || ! grep -q "^pyramid-$1: .*memory" err; then
+            fail "allocation $point of $*: exit $status: $(cat err)"
+        fi
+    done
+}
+
+SMALLEST=(--threads 1 --hardest 1 --samples 1 --max-depth 2)
+
+test_every_allocation_of_a_sparse_run_may_fail() {
+    fail_every_allocation enumerate --puzzle "$ROOT/tests/release/puzzles/one-way.txt" --engine sparse "${SMALLEST[@]}"
+}
+
+test_every_allocation_of_a_dense_run_may_fail() {
+    fail_every_allocation enumerate --puzzle pancake:6 --engine dense --json "${SMALLEST[@]}"
+}
+
+test_every_allocation_of_a_reader_may_fail() {
+    enumerate --puzzle pancake:5 --engine sparse "${SMALLEST[@]}"
+    fail_every_allocation solve --puzzle pancake:5 --scramble 'R5 R3 R4 R2' --all --threads 1
+    fail_every_allocation db verify --samples 10 --threads 1
+}
+
 test_a_solver_without_memory_says_so() {
-    local point status query=(solve --repaint shift --state "$EXAMPLE" --all)
+    local point status query=(solve --repaint shift --state "$EXAMPLE" --all --threads 1)
     faulty "${query[@]}" >out 2>totals
     for point in $(points "$(sed -n 's/^ALLOCATION //p' totals)" 40); do
         status=0
         FAIL_ALLOCATION=$point faulty "${query[@]}" >out 2>err || status=$?
-        [[ "$status $(cat out)" == '0 u*W' ]] || grep -q '^pyramid-solve: .*memory' err || fail "$point: $(cat err)"
-        ((status == 0 || status == 3))
+        grep -q FIRED err
+        [[ "$status $(cat out)" == '0 u*W' ]] || { ((status == 3)) && grep -q '^pyramid-solve: .*memory' err; } ||
+            fail "$point: exit $status: $(cat err)"
     done
 }
 
 test_a_merge_that_is_killed_can_be_repeated() {
-    local point
+    local point status
     enumerate --repaint shift --max-depth 5 --hardest 5 --db other.db
     faulty db merge other.db 2>totals
     results >expected
     for point in $(points "$(sed -n 's/^WRITE //p' totals)" 6); do
         rm -f pyramid.db*
-        (KILL_WRITE=$point faulty db merge other.db) 2>err || true
+        status=0
+        (KILL_WRITE=$point faulty db merge other.db) 2>err || status=$?
+        same $status 137
         pyramid-db merge other.db --quiet
         results | cmp - expected
+    done
+}
+
+test_a_remove_that_is_killed_leaves_no_table_for_long() {
+    local point status
+    enumerate --repaint shift --max-depth 6 --hardest 5 --db whole.db
+    cp whole.db pyramid.db
+    faulty db remove shift 2>totals
+    for point in $(points "$(sed -n 's/^WRITE //p' totals)" 10); do
+        rm pyramid.db* && cp whole.db pyramid.db
+        status=0
+        (KILL_WRITE=$point faulty db remove shift) 2>err || status=$?
+        same $status 137
+        pyramid-db remove shift 2>err || grep -q 'no run named shift' err
+        same "$(sql 'SELECT count(*) FROM chunk; SELECT count(*) FROM part' | xargs)" '0 0'
     done
 }
 

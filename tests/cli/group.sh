@@ -146,3 +146,10 @@ test_a_search_with_no_room_for_another_layer_misses_no_solution() {
         grep -q 'a filter of depth 6 saved' err
     done
 }
+
+test_no_layer_is_estimated_to_be_empty_before_one_that_is_not() {
+    enumerate --repaint shift --max-depth 5 --hardest 1 --samples 0
+    pyramid-db estimate shift --samples 10 --max-depth 10 --quiet >table
+    same "$(sql 'SELECT count(*), min(estimated_classes) > 0, min(low_classes) > 0,
+                        min(estimated_classes BETWEEN low_classes AND high_classes) FROM depth_estimates')" '6|1|1|1'
+}

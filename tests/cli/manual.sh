@@ -29,13 +29,14 @@ test_an_installation_is_complete_and_stands_alone() {
     same "$(${RUNNER:-} "$prefix/bin/pyramid-solve" --scramble xu)" UX
     [[ -f $prefix/share/pyramid/queries/runs.sql ]]
     grep -qF '.B \&\-\-max\-depth N' "$prefix/share/man/man1/pyramid-enumerate.1"
+    same "$(grep -h -A 1 '^.SH NAME' "$prefix"/share/man/man1/* | sed -n 's/.* \\- //p' | sort | uniq -d)" ''
     . "$prefix/share/bash-completion/completions/pyramid-db"
     COMP_WORDS=(pyramid-db me) COMP_CWORD=1 && _pyramid pyramid-db
     same "${COMPREPLY[*]}" merge
     COMP_WORDS=(pyramid-solve --repaint sc) COMP_CWORD=2 && _pyramid pyramid-solve
     same "${COMPREPLY[*]}" scatter
     make -s -C "$ROOT" uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/p
-    same "$(find 'a stage' -type f)" ''
+    same "$(find 'a stage' ! -type d)" ''
 }
 
 # Make hands its compiler and flags down, when they are not the usual ones.
@@ -44,7 +45,22 @@ test_the_example_builds_against_the_installed_library() {
     ${CC:-cc} ${CFLAGS:-} p/share/doc/pyramid/docs/example.c $(PKG_CONFIG_PATH=p/lib/pkgconfig pkg-config --cflags --libs pyramid)
     same "$(${RUNNER:-} ./a.out)" "21452752266265320000 colourings are reachable
 $(reference_layers shift any 4 | cut -d ' ' -f 5) classes are at depth 4
-u*W solves the example"
+u*W solves the example, whose stored depth is 3"
+}
+
+test_the_shared_library_exports_just_the_header() {
+    command -v readelf >/dev/null || skip 'there is no readelf'
+    readelf -d "$BUILD/libpyramid.so.0" >dynamic
+    grep -q 'soname: \[libpyramid.so.0\]' dynamic
+    same "$(readelf -W --dyn-syms "$BUILD/libpyramid.so.0" | awk '$5 == "GLOBAL" && $7 != "UND" && $8 !~ /^_/ { print $8 }' | sort)" \
+        "$(sed -n '/^typedef/!s/^[a-z_]* \(pyr_[a-z_]*\)(.*/\1/p' "$ROOT/lib/pyramid.h" | sort)"
+}
+
+test_an_include_against_the_order_of_the_folders_is_refused() {
+    cp -R "$ROOT/lib" lib
+    sh "$ROOT/tools/scripts/includes.sh" lib
+    echo '#include "solve/solver.h"' >>lib/table/key.c
+    refuses 1 'table may not include solve/solver.h' sh "$ROOT/tools/scripts/includes.sh" lib
 }
 
 test_the_tarball_holds_all_the_source() {

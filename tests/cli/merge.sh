@@ -41,6 +41,9 @@ test_runs_that_disagree_are_not_merged() {
     cp pyramid.db before.db
     refuses 2 'belongs to different runs' pyramid-db merge other.db clash.db
     refuses 4 'checksum' pyramid-db merge other.db wrong.db
+    cp other.db edited.db
+    sqlite3 edited.db "UPDATE instance SET solution = 'xxx' WHERE hardest"
+    refuses 4 'fails when replayed' pyramid-db merge edited.db
     refuses 2 'itself' pyramid-db merge ./pyramid.db
     refuses 4 'no database' pyramid-db merge absent.db
     cmp pyramid.db before.db
@@ -69,8 +72,8 @@ test_shards_merge_into_the_whole_survey() {
 
 test_a_family_can_be_random_or_in_a_file() {
     printf '\xef\xbb\xbf# three of one kind\r\n(3,9)\r\n\r\n  (12,33) # indented\r\nedge-flip\r\nshift' >mine
-    pyramid-survey --family @mine --max-depth 30 --memory 12M --quiet >table
-    same "$(sql 'SELECT survey, run, members, depth_searched < 9 FROM survey_results')" $'@mine|edge-flip|3|1\n@mine|shift|1|1'
+    pyramid-survey --family @mine --max-depth 3 --quiet >table
+    same "$(sql 'SELECT survey, run, members, depth_searched FROM survey_results')" $'@mine|edge-flip|3|3\n@mine|shift|1|3'
     pyramid-survey --family random:2 --seed 4 --max-depth 1 --quiet >table
     same "$(sql "SELECT repaint FROM survey_results WHERE survey = 'random:2-seed-4' AND kind = 2")" \
         "$(pyramid-group --repaint random:5 --json | json .repaint.list)"
@@ -78,4 +81,15 @@ test_a_family_can_be_random_or_in_a_file() {
     refuses 2 'bad, line 2' pyramid-survey --family @bad
     refuses 2 '--shard' pyramid-survey --family swaps --shard 3/2
     refuses 2 '--family' pyramid-survey
+}
+
+test_a_survey_goes_as_deep_as_fits() {
+    local depth survey=(pyramid-survey --family random:1 --memory 24M --threads 2)
+    "${survey[@]}" --max-depth 12 >table 2>err
+    depth=$(sql 'SELECT depth_searched FROM survey_results')
+    grep -q "fits only to depth $depth" err
+    ((depth >= 7))
+    "${survey[@]}" --max-depth $((depth + 1)) --db other.db >table 2>err
+    grep -q "fits only to depth $depth" err
+    refuses 3 'does not fit in memory' pyramid-survey --family random:1 --memory 1M --db none.db
 }

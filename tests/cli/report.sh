@@ -35,3 +35,60 @@ test_names_stay_text() {
     grep -qF '| ../&#60;b&#62;&#34;x&#34;\|\*y\*&#38; |' report/README.md
     same "$(find . -name '*.svg' | grep -vc '^./report/plots/[a-z0-9.-]*$' || true)" 0
 }
+
+# Makes `old` and `new`, which are reports of a database before and after it has grown.
+two_reports() {
+    enumerate --repaint edge-flip --max-depth 2 --hardest 1
+    pyramid-report --quiet --out old
+    enumerate --repaint mirror --max-depth 2 --hardest 1
+    pyramid-db remove edge-flip --quiet
+    pyramid-report --quiet --out new
+    mkdir old/notes new/notes
+    echo mine | tee old/notes/mine >new/notes/mine
+}
+
+# Kills a report at each file in turn, and then runs it again.
+kill_reports() { # folder-to-run-in out
+    local point status
+    cp -R old report
+    (cd "$1" && faulty report --out "$2" --db "$OLDPWD/pyramid.db") 2>totals
+    for ((point = 1; point <= $(sed -n 's/^FILE //p' totals); point++)); do
+        rm -r report && cp -R old report
+        status=0
+        (cd "$1" && KILL_FILE=$point faulty report --out "$2" --db "$OLDPWD/pyramid.db") 2>err || status=$?
+        same $status 137
+        [[ $1 != . ]] || diff -r old report
+        (cd "$1" && pyramid-report --quiet --out "$2" --db "$OLDPWD/pyramid.db")
+        diff -r new report
+    done
+    same "$(ls -d report*)" report
+}
+
+test_a_folder_is_replaced_whole_or_not_at_all() {
+    two_reports
+    kill_reports . report
+    rm -r report && cp -R old report
+    refuses 4 'File too large' bash -c 'ulimit -f 4; pyramid-report'
+    diff -r old report
+}
+
+test_the_working_folder_can_be_written_again_after_a_kill() {
+    two_reports
+    kill_reports report .
+}
+
+test_an_edit_to_blanks_or_line_ends_is_an_edit() {
+    enumerate --max-depth 1
+    pyramid-report --quiet
+    sed $'s/$/\r/' report/README.md >edited && mv edited report/README.md
+    refuses 2 'README.md has been edited' pyramid-report
+}
+
+test_a_read_only_folder_is_named_as_the_cause() {
+    become_ordinary
+    mkdir shelf
+    enumerate --db shelf/pyramid.db --max-depth 1
+    cp "$BUILD/bin/pyramid-report" shelf
+    chmod -R a+rX,a-w shelf
+    refuses 4 'Permission denied' "${user[@]}" ${RUNNER:-} shelf/pyramid-report --db shelf/pyramid.db --out shelf/report
+}

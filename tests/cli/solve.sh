@@ -23,7 +23,8 @@ test_answers_from_the_table_and_beyond_it() {
     answer=$(pyramid-solve "${far[@]}" --verbose 2>err)
     grep -q 'searched 2 out to the stored table' err
     same "$answer" "$(pyramid-solve "${far[@]}" --db none)"
-    same "$(pyramid-solve --repaint shift --scramble "(xu*Wv*U)' $answer")" ''
+    pyramid-solve --repaint shift --scramble "(xu*Wv*U)' $answer" >rest
+    echo | cmp - rest
     refuses 3 'beyond the stored table' pyramid-solve "${far[@]}" --stored-only
 }
 
@@ -63,6 +64,42 @@ test_unsolvable_positions() {
     same "$(pyramid-solve --state $flipped --repaint edge-flip)" '*'
 }
 
+test_unsolvable_positions_of_tiny_groups() {
+    refuses 1 unsolvable bounded pyramid-solve --moves x --scramble u
+    refuses 1 unsolvable bounded pyramid-solve --puzzle 2x2x2 --moves U,D --scramble R
+    refuses 1 unsolvable bounded pyramid-solve --puzzle 2x2x2 --moves U,D --metric quarter --scramble R
+}
+
+test_many_orders_of_the_same_moves_are_counted() {
+    disjoint_swaps 10 >swaps.txt
+    same "$(pyramid-solve --puzzle swaps.txt --scramble 'A B C D E F G H I J' --count)" 3628800
+}
+
+test_a_solution_may_be_very_long() {
+    printf 'stickers 31\none-way P (%s)(%s)(%s)\n' "$(seq -s , 1 7)" "$(seq -s , 8 18)" "$(seq -s , 19 31)" >wheel.txt
+    same "$(pyramid-solve --puzzle wheel.txt --scramble P --json | json .length)" $((7 * 11 * 13 - 1))
+}
+
+test_a_batch_is_answered_from_as_much_of_the_table_as_fits() {
+    local engine memory
+    for engine in dense sparse; do
+        rm -f pyramid.db
+        enumerate --repaint edge-flip --engine $engine --max-depth 9 --hardest 200
+        sql 'SELECT input FROM instances' >batch
+        sql 'SELECT solution FROM instances' >expected
+        for memory in 10M 10500K 12M 100M; do
+            pyramid-solve --batch batch --stored-only --memory $memory | cmp - expected
+        done
+    done
+}
+
+# The stacks of all these threads do not fit. The position is too deep to be solved in the time.
+test_threads_that_cannot_start_are_done_without() {
+    local limited='ulimit -v 120000 && exec pyramid-solve "$@"'
+    bash -c "$limited" - --version >out 2>err || skip 'this build needs more address space'
+    refuses 3 'any solution has at least' bash -c "$limited" - --repaint scatter --scramble '(x*u)9v' --threads 16 --time-limit 2
+}
+
 test_a_batch_keeps_its_lines_in_step() {
     printf '%s\n' "$EXAMPLE" "$SHIFT" "$EXAMPLE" '()' "$SOLVED" "$SHIFT" "$EXAMPLE" "$SHIFT" >batch
     refuses 1 'instance 2: unsolvable' pyramid-solve --batch batch
@@ -74,8 +111,9 @@ test_a_batch_keeps_its_lines_in_step() {
 }
 
 test_a_time_limit_gives_the_proven_bound() {
-    refuses 3 'any solution has at least' pyramid-solve --repaint scatter --memory 32M --time-limit 1 \
+    refuses 3 'any solution has at least' pyramid-solve --repaint scatter --memory 32M --time-limit 1.5 \
         --state abcdabcdabcdabcdabcdabcdabcdabcdabcd
+    grep -q 'the time limit of 1.5 s' err
 }
 
 test_input_as_people_write_it() {

@@ -92,6 +92,43 @@ test_verify_notices_each_kind_of_tampering() {
     pyramid-db remove edge-flip --quiet
 }
 
+test_verify_notices_what_the_shell_has_deleted() {
+    enumerate --repaint shift --max-depth 3
+    sql 'DROP VIEW hardest'
+    refuses 4 'the view hardest is missing' pyramid-db verify
+    pyramid-db export hardest >rows
+    sql 'DELETE FROM run'
+    refuses 4 'a run that is gone' pyramid-db verify
+    enumerate --repaint mirror --max-depth 2
+    pyramid-db verify >verified
+    same "$(sql 'SELECT DISTINCT run, depth FROM hardest; SELECT count(DISTINCT owner) FROM part' | xargs)" 'mirror|2 1'
+}
+
+test_verify_says_how_much_of_a_run_without_a_table_it_checked() {
+    enumerate --repaint shift --max-depth 7 --no-table --hardest 5
+    pyramid-db verify --json >verified 2>err
+    grep -q 'only the first 6 of its 8 layers' err
+    same "$(json '[0].layers_recounted' <verified)" 6
+}
+
+test_what_a_user_has_altered_is_not_called_damage() {
+    enumerate --max-depth 2
+    sql "CREATE TABLE note (run INTEGER REFERENCES run, text); INSERT INTO note VALUES (1, 'mine')"
+    refuses 4 "not pyramid's" pyramid-db remove identity
+    pyramid-db verify >verified
+    sql 'ALTER TABLE part RENAME TO parts'
+    refuses 4 'does not have the tables that pyramid made' pyramid-solve --scramble xu
+}
+
+test_exported_text_is_never_a_formula() {
+    local name
+    for name in =1+1 +1 -1 @a; do enumerate --repaint shift --max-depth 1 --name="$name"; done
+    pyramid-db export depth_distribution >rows
+    same "$(cut -d , -f 1 rows | uniq | tr '\n' ' ')" "run '=1+1 '+1 '-1 '@a "
+    same "$(sed -n 2p rows | cut -d , -f 8)" "$(awk 'BEGIN { printf "%.15g", 1 / 893864677761055000 }')"
+    same "$(pyramid-db export runs --json | json '[0].run')" =1+1
+}
+
 test_a_flipped_byte_never_gives_a_wrong_answer() {
     local engine size trial status refusals=0
     for engine in dense sparse; do
@@ -187,16 +224,12 @@ test_a_long_search_does_not_keep_writers_out() {
 }
 
 test_a_read_only_folder_can_be_queried() {
-    local user=()
+    become_ordinary
     mkdir shelf
     enumerate --db shelf/pyramid.db --max-depth 3
     cp "$BUILD/bin/pyramid-solve" shelf
     chmod -R a+rX,a-w shelf
     cd shelf
-    if [[ $(id -u) == 0 ]]; then # root may write anywhere
-        command -v setpriv >/dev/null || skip 'root cannot become another user here'
-        user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
-    fi
     same "$("${user[@]}" sqlite3 -init /dev/null pyramid.db 'SELECT depth_searched FROM runs')" 3
     same "$("${user[@]}" ${RUNNER:-} ./pyramid-solve --scramble xu --stored-only)" UX
 }

@@ -3,9 +3,12 @@
  *   FAIL_ALLOCATION=N   the Nth allocation of our own code fails
  *   FAIL_WRITE=N        the Nth write to the database or a scratch file fails, as on a full disk
  *   KILL_WRITE=N        the process is killed at that write, after half of it
+ *   KILL_FILE=N         the process is killed before it opens or renames its Nth file
+ *   NO_SHARED_MAPS=1    no file can be mapped shared, as on some network file systems
  *
- * If the process ends before the Nth, it says how many there were. */
+ * It says FIRED when it makes a fault, and at its end how many chances there were. */
 #include <errno.h>
+#include <jansson.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
@@ -28,16 +31,28 @@ void *faulty_realloc(void *old, size_t size) WRAP(realloc);
 void *faulty_mmap(void *at, size_t size, int rights, int flags, int file, off_t offset) WRAP(mmap);
 ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) WRAP(pwrite);
 
+FILE *real_fopen(const char *path, const char *mode) REAL(fopen);
+int real_rename(const char *from, const char *to) REAL(rename);
+FILE *faulty_fopen(const char *path, const char *mode) WRAP(fopen);
+int faulty_rename(const char *from, const char *to) WRAP(rename);
+
+static atomic_long files_touched;
 static atomic_long allocations;
 static atomic_long writes;
 
 static bool is_chosen(const char *variable, long number) {
     const char *given = getenv(variable);
-    return given != NULL && strtol(given, NULL, 10) == number;
+    if (given == NULL || strtol(given, NULL, 10) != number)
+        return false;
+    (void)fputs("FIRED\n", stderr);
+    return true;
 }
 
 static bool allocation_fails(void) {
-    return is_chosen("FAIL_ALLOCATION", ++allocations);
+    if (!is_chosen("FAIL_ALLOCATION", ++allocations))
+        return false;
+    errno = ENOMEM;
+    return true;
 }
 
 void *faulty_calloc(size_t count, size_t size) {
@@ -49,6 +64,12 @@ void *faulty_realloc(void *old, size_t size) {
 }
 
 void *faulty_mmap(void *at, size_t size, int rights, int flags, int file, off_t offset) {
+    if ((flags & MAP_SHARED) != 0 && is_chosen("NO_SHARED_MAPS", 1)) {
+        errno = ENODEV;
+        return MAP_FAILED;
+    }
+    if ((flags & MAP_SHARED) != 0)
+        return real_mmap(at, size, rights, flags, file, offset);
     return allocation_fails() ? MAP_FAILED : real_mmap(at, size, rights, flags, file, offset);
 }
 
@@ -62,12 +83,41 @@ ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) {
     return -1;
 }
 
-__attribute__((constructor)) static void take_over_writes(void) {
+/* A process that is killed loses nothing that it has written, so the tests need not wait for the
+ * disk. This takes the place of the C library's function, for SQLite too. */
+__attribute__((visibility("default"))) int fdatasync(int fildes) {
+    (void)fildes;
+    return 0;
+}
+
+static void touch_file(void) {
+    if (is_chosen("KILL_FILE", ++files_touched))
+        (void)raise(SIGKILL);
+}
+
+FILE *faulty_fopen(const char *path, const char *mode) {
+    touch_file();
+    return real_fopen(path, mode);
+}
+
+int faulty_rename(const char *from, const char *to) {
+    touch_file();
+    return real_rename(from, to);
+}
+
+static void *faulty_malloc(size_t size) {
+    return faulty_calloc(1, size);
+}
+
+__attribute__((constructor)) static void take_over_libraries(void) {
+    json_set_alloc_funcs(faulty_malloc, free);
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
+    (void)files->xSetSystemCall(files, "mmap", (sqlite3_syscall_ptr)faulty_mmap);
     (void)files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)faulty_pwrite);
     (void)files->xSetSystemCall(files, "pwrite", (sqlite3_syscall_ptr)faulty_pwrite);
 }
 
 __attribute__((destructor)) static void give_totals(void) {
-    (void)fprintf(stderr, "ALLOCATION %ld\nWRITE %ld\n", (long)allocations, (long)writes);
+    (void)fprintf(stderr, "ALLOCATION %ld\nWRITE %ld\nFILE %ld\n", (long)allocations, (long)writes,
+                  (long)files_touched);
 }

@@ -171,3 +171,38 @@ quadrant_board() { # moves [start]
         }
         print board }'
 }
+
+# Runs a tool into which tests/faults/inject.c is linked.
+faulty() { # tool option...
+    [[ -x $BUILD/tests/faulty-$1 ]] || skip 'this linker cannot wrap functions'
+    ${RUNNER:-} "$BUILD/tests/faulty-$1" --quiet "${@:2}"
+}
+
+# Seeded points up to a total, spread evenly on a log scale, and then from the end.
+points() { # total how-many
+    awk -v total="$1" -v count="$(($2 * ${TEST_EFFORT:-1}))" 'BEGIN { for (state = total; count-- > 0;) {
+        state = state * 48271 % 2147483647
+        step = int(total ^ (state % 1000 / 1000))
+        print count % 2 ? step : total + 1 - step } }'
+}
+
+
+# Sets `user` to what makes a command run as someone who cannot write everywhere.
+become_ordinary() {
+    user=()
+    [[ $(id -u) == 0 ]] || return 0
+    command -v setpriv >/dev/null || skip 'root cannot become another user here'
+    user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+}
+
+# For a command that would never end if it were wrong. The limit is no test of speed.
+bounded() {
+    timeout -s KILL 200 "$@"
+}
+
+# A puzzle of moves A, B, C ... that each swap two stickers of their own.
+disjoint_swaps() { # how-many
+    awk -v count="$1" 'BEGIN {
+        print "stickers", 2 * count
+        for (i = 1; i <= count; i++) printf "move %c (%d,%d)\n", 64 + i, 2 * i - 1, 2 * i }'
+}

@@ -23,4 +23,5 @@ test_the_dense_engine_and_the_audit_have_no_races() {
     same "$(layers edge-flip) $(layers edge-swap)" "$(reference_layers edge-flip any) $(reference_layers edge-swap any)"
     tool pyramid-enumerate --puzzle pancake:7 --engine dense --name pancakes
     tool pyramid-db verify pancakes --all
+    tool pyramid-db verify edge-flip
 }

@@ -135,9 +135,8 @@ static pyr_status verify(program *self, pyr_error *error) {
     if (self->faults > 0)
         return PYR_FAIL(error, PYR_DAMAGED, "%s has %zu damaged run%s", self->handle->database,
                         self->faults, self->faults == 1 ? "" : "s");
-    return self->operand_count == 0 && self->run == NULL
-               ? pyr_verify_file(self->handle->store, error)
-               : PYR_OK;
+    const bool whole_file = self->operand_count == 0 && self->run == NULL;
+    return whole_file ? pyr_verify_file(self->handle->store, error) : PYR_OK;
 }
 
 static pyr_status remove_runs(program *self, pyr_error *error) {

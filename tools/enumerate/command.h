@@ -4,7 +4,7 @@
 
 #include "base/communicator.h"
 
-/* `communicator` is NULL for a process that works alone. Every rank of a team is given the same
+/* `communicator` is NULL for a process that works alone. Every rank is given the same
  * arguments, and a follower calls this once it has heard PYR_BEGIN. Returns the exit status. */
 int enumerate_command(int argc, char **argv, pyr_communicator *communicator);
 

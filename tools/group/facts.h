@@ -33,8 +33,7 @@ typedef struct prime_power {
  * PYR_MAX_POINTS, since it divides the factorial of the stickers times that of the colours. */
 size_t factorise(prime_power *factors, const mpz_t count);
 
-/* Lists the block of an orbit that begins at `root`, and returns its size: 0 if none begins there.
- */
+/* Lists the block of an orbit that begins at `root`, and returns its size, or 0. */
 size_t block_at(pyr_point *points, const group_facts *facts, const pyr_constituent *orbit,
                 const pyr_system *system, size_t root);
 

@@ -91,7 +91,9 @@ static pyr_status draw_positions(program *self, pyr_error *error) {
         PYR_TRY(cli_begin_strings(json_object(), "positions", error));
     for (uint64_t i = 0; i < self->positions; i++) {
         pyr_colour colouring[PYR_MAX_POINTS];
-        PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
+        const pyr_progress progress = {.activity = "drawing positions",
+                                       .fraction = (double)i / (double)self->positions};
+        PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, &progress, error));
         pyr_problem_random_state(colouring, self->handle->problem,
                                  &self->handle->analysis.orbit.chain, &random);
         pyr_text_reset(&self->out);

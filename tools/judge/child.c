@@ -160,8 +160,10 @@ static void kill_and_reap(child_result *result, pid_t child) {
         used.ru_maxrss *= 1024;
 #endif
         result->bytes = PYR_MAX(result->bytes, (uint64_t)used.ru_maxrss);
-        result->wait_status = reaped == child ? status : result->wait_status;
-        child = reaped == child ? 0 : child;
+        if (reaped == child) {
+            result->wait_status = status;
+            child = 0;
+        }
     }
     result->seconds = PYR_MAX(result->seconds, seconds);
 }

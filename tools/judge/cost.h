@@ -45,8 +45,7 @@ typedef struct cost {
 pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const judge_context *judge,
                          pyr_error *error);
 
-/* The colourings nearer to the position than the goal is. Counting stops once it passes `enough`.
- */
+/* The colourings nearer to the position than the goal is. Counting stops past `enough`. */
 pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough,
                         const judge_context *judge, pyr_error *error);
 

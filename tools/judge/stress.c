@@ -41,10 +41,11 @@ static pyr_status consider(stress_run *self, const char *folder, const char *nam
     struct stat entry;
     pyr_text_printf(&self->path, "%s/%s", folder, name);
     PYR_TRY(pyr_text_keep(&path, &self->pool, &self->path, error));
-    if (stat(path, &entry) == 0 && S_ISDIR(entry.st_mode))
-        return depth < DEEPEST_FOLDER && strncmp(name, "invalid", 7) != 0
-                   ? list_tests(self, path, depth + 1, error)
-                   : PYR_OK;
+    if (stat(path, &entry) == 0 && S_ISDIR(entry.st_mode)) {
+        if (depth == DEEPEST_FOLDER || strncmp(name, "invalid", strlen("invalid")) == 0)
+            return PYR_OK;
+        return list_tests(self, path, depth + 1, error);
+    }
     char *dot = strrchr(path, '.');
     if (dot == NULL || strcmp(dot, ".in") != 0)
         return PYR_OK;

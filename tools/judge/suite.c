@@ -318,8 +318,7 @@ static pyr_status run_reference(void *context, size_t thread, size_t index, pyr_
     return PYR_OK;
 }
 
-/* Past the contest's bound each try is dear, so a wrong solution is left alone once it is defeated.
- */
+/* Past the contest's bound each try is dear, so a wrong solution is dropped once defeated. */
 static pyr_status run_wrong_solution(void *context, size_t thread, size_t task, pyr_error *error) {
     const maker *self = context;
     const int number = SOLUTIONS - 1 - (int)task;

@@ -139,8 +139,7 @@ static uint64_t score_of(const hunt *self, size_t entry, size_t index, size_t by
     return candidate_at(self, entry)->costs[index].of[by];
 }
 
-/* The last of equals wins, so a stored instance keeps its place and one often serves for several.
- */
+/* The last of equals wins, so a stored instance stays, and one often serves for several. */
 static record rank(const hunt *self, size_t index, size_t by) {
     record best = {0};
     for (size_t entry = 0; entry < self->candidates.count; entry++)

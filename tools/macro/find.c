@@ -34,7 +34,8 @@ static bool keep_set(finder *self, const char *name, size_t length) {
     for (size_t index = 0; index < puzzle->sets.count; index++) {
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
         const size_t own = strlen(set->name);
-        if (strncasecmp(name, set->name, own) != 0 || length != own + (name[own] == 's'))
+        const bool fits = length == own || (length == own + 1 && name[own] == 's');
+        if (!fits || strncasecmp(name, set->name, own) != 0)
             continue;
         for (size_t i = 0; i < set->pieces * set->sides; i++)
             self->kept[set->stickers[i]] = true;

@@ -30,4 +30,4 @@ find . -mindepth 2 -type f | sed 's|^\./||' | sort | xargs awk -v order="$(echo 
     }
     END {
         exit failed
-    }' >&2
+    }' >&2 || exit 1

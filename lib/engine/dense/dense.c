@@ -2,8 +2,7 @@
  * depth if some move takes it to a seen cell (reach.h). A step reads one snapshot of those bits and
  * writes another, a block of 256 rows at a time, so a thread writes only to its own block.
  *
- * Planes that do not fit in memory lie in scratch files, and then only the rows in hand are held.
- */
+ * Planes that do not fit in memory lie in scratch files, and only the rows in use are held. */
 #include "engine/dense/dense.h"
 
 #include <stdatomic.h>

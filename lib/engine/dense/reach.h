@@ -29,8 +29,7 @@ enum {
     PYR_BUFFER_ROWS = 2 * PYR_LANES
 };
 
-/* There are up to PYR_LANES rows. *any is false if none can gain a cell; `reached` is then stale.
- */
+/* There are up to PYR_LANES rows. *any is false if none gains a cell; `reached` is then stale. */
 typedef pyr_status pyr_reach(bool *any, const pyr_reach_buffers *worker, const pyr_frontier *front,
                              const uint32_t *rows, size_t count, pyr_error *error);
 

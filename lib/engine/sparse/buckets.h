@@ -38,8 +38,7 @@ typedef struct pyr_buckets {
 /* The length of a bucket's prefix when there are this many neighbours. */
 unsigned pyr_bucket_bits(double neighbours);
 
-/* The memory in which the buckets work best, and the least in which they work at a bearable rate.
- */
+/* The memory in which the buckets work best, and the least in which they work well enough. */
 double pyr_buckets_best_memory(const pyr_engine_setup *setup, double neighbours, size_t threads);
 double pyr_buckets_least_memory(const pyr_engine_setup *setup, double neighbours, size_t threads);
 

@@ -58,9 +58,13 @@ static const struct classic {
      .has_tips = true}};
 
 static vector spelled(const char *text) {
-    vector result;
-    for (size_t i = 0; i < 3; i++)
-        result.at[i] = (text[i] == '+') - (text[i] == '-');
+    vector result = {0};
+    for (size_t i = 0; i < 3; i++) {
+        if (text[i] == '+')
+            result.at[i] = 1;
+        else if (text[i] == '-')
+            result.at[i] = -1;
+    }
     return result;
 }
 

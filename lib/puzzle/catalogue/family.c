@@ -87,9 +87,9 @@ static pyr_status count_file(census *self, const char *path, pyr_error *error) {
         PYR_TRY(count_member(self, repaint, error));
         cursor.at += length;
     }
-    return self->kinds->count > 0
-               ? PYR_OK
-               : PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no re-paints", cursor.name);
+    if (self->kinds->count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no re-paints", cursor.name);
+    return PYR_OK;
 }
 
 static pyr_status count_family(census *self, const char *family, uint64_t seed,

@@ -183,10 +183,8 @@ static pyr_status read_model(pyr_puzzle *puzzle, const char *name, pyr_list *set
 
 pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *model,
                           pyr_error *error) {
-    json_error_t fault;
-    json_t *root = json_loads(model, 0, &fault);
-    if (root == NULL)
-        return pyr_json_failure(&fault, PYR_DAMAGED, error);
+    json_t *root = NULL;
+    PYR_TRY(pyr_json_read_stored(&root, model, error));
     pyr_list sets = pyr_list_of(sizeof(pyr_set));
     const pyr_status status = read_model(puzzle, name, &sets, root, error);
     pyr_list_clear(&sets);

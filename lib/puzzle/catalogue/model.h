@@ -15,8 +15,7 @@
 
 void pyr_model_write(pyr_text *text, const pyr_puzzle *puzzle);
 
-/* The puzzle must start zeroed, and be cleared even if this fails. PYR_DAMAGED if it is no model.
- */
+/* The puzzle must start zeroed, and be cleared even if this fails with PYR_DAMAGED. */
 pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *model,
                           pyr_error *error);
 

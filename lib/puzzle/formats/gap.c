@@ -29,7 +29,8 @@ static bool is_letter(char c) {
 static void blank_out(char *text) {
     for (char *at = text; (at = strpbrk(at, "#\"\\")) != NULL;) {
         size_t length = *at == '\\' ? 1 : 1 + strcspn(at + 1, *at == '#' ? "\n" : "\"\n");
-        length += *at == '"' && at[length] == '"';
+        if (*at == '"' && at[length] == '"')
+            length++;
         memset(at, ' ', length);
     }
 }
@@ -89,10 +90,13 @@ static pyr_status read_alike(scan *self) {
     for (size_t first = 0, point = 0; **at != ';' && **at != '\0';) {
         if (pyr_is_digit(**at)) {
             PYR_TRY(note_point(&point, self, at));
-            first = first != 0 ? first : point;
+            if (first == 0)
+                first = point;
             (void)pyr_orbits_link(self->alike, (pyr_point)(first - 1), (pyr_point)(point - 1));
         } else if (strchr("[], \n", **at) != NULL) {
-            first = *(*at)++ == ']' ? 0 : first;
+            if (**at == ']')
+                first = 0;
+            ++*at;
         } else {
             return PYR_REFUSE(self->in, *at, "ip must be a list of lists of points");
         }
@@ -115,7 +119,8 @@ static pyr_status read_word(scan *self) {
     }
     if (next == '(' && strncmp(word.text, "Group", 5) == 0) {
         self->group_depth = ++self->depth;
-        in->cursor.at += !starts_cycle(in->cursor.at) || in->cursor.at[1] == ')';
+        if (!starts_cycle(in->cursor.at) || in->cursor.at[1] == ')')
+            in->cursor.at++;
     } else if (strstr(word.text, "Perm") != NULL || strcmp(word.text, "Inverse") == 0 ||
                (next == '(' && self->group_depth != 0) || strstr(word.text, "icGroup") != NULL) {
         return PYR_REFUSE(in, word.place, "%s is not supported: write each generator out in cycles",
@@ -137,13 +142,16 @@ static pyr_status read_mark(scan *self) {
     if (mark == '*' || mark == '^')
         return PYR_REFUSE(self->in, self->in->cursor.at,
                           "'%c' is not supported: write each generator out in cycles", mark);
-    if (mark == '(' || mark == '[')
+    if (mark == '(' || mark == '[') {
         self->depth++;
-    else if (mark == ';')
-        self->depth = 0, *self->assigned.text = '\0';
-    else if (mark == ')' || mark == ']')
-        self->depth -= self->depth > 0;
-    self->group_depth = self->depth < self->group_depth ? 0 : self->group_depth;
+    } else if (mark == ';') {
+        self->depth = 0;
+        *self->assigned.text = '\0';
+    } else if ((mark == ')' || mark == ']') && self->depth > 0) {
+        self->depth--;
+    }
+    if (self->depth < self->group_depth)
+        self->group_depth = 0;
     self->in->cursor.at++;
     return PYR_OK;
 }
@@ -154,11 +162,12 @@ static pyr_status run_pass(scan *self) {
     *self->assigned.text = '\0';
     self->depth = self->group_depth = 0;
     for (self->direct = false; pyr_cursor_peek(cursor) != '\0';) {
-        const bool word = is_letter(*cursor->at);
-        PYR_TRY(word                       ? read_word(self)
-                : starts_cycle(cursor->at) ? read_permutation(self)
-                                           : read_mark(self));
-        self->direct = self->direct && word;
+        if (is_letter(*cursor->at)) {
+            PYR_TRY(read_word(self));
+        } else {
+            PYR_TRY(starts_cycle(cursor->at) ? read_permutation(self) : read_mark(self));
+            self->direct = false;
+        }
     }
     return PYR_OK;
 }

@@ -207,14 +207,13 @@ static bool is_harmless(const json_error_t *fault) {
 static pyr_status parse(value *root, pyr_reading *in) {
     const char *text = in->cursor.at;
     json_error_t fault;
-    *root =
-        (value){.json = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault),
-                .path = ""};
-    if (root->json == NULL && is_harmless(&fault))
-        root->json = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
-    if (root->json == NULL)
-        return pyr_reading_locate(in, text + PYR_MAX(fault.position - 1, 0),
-                                  pyr_json_failure(&fault, PYR_BAD_INPUT, in->error));
+    *root = (value){.path = ""};
+    pyr_status status = pyr_json_read(
+        &root->json, text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault, in->error);
+    if (status == PYR_BAD_INPUT && is_harmless(&fault))
+        status = pyr_json_read(&root->json, text, JSON_DECODE_INT_AS_REAL, &fault, in->error);
+    if (status != PYR_OK)
+        return pyr_reading_locate(in, text + PYR_MAX(fault.position - 1, 0), status);
     in->in_json = true;
     return PYR_OK;
 }

@@ -114,7 +114,7 @@ pyr_status pyr_format_read_positions(pyr_list *positions, pyr_cursor cursor,
     pyr_reading in = {.cursor = cursor, .error = error};
     for (; puzzle->facets != NULL && in.set_count < puzzle->sets.count; in.set_count++)
         in.sets[in.set_count] = *pyr_puzzle_set(puzzle, in.set_count);
-    return finish(&in, pyr_next_line(&in.cursor) == '{'
-                           ? pyr_read_pattern(positions, &in, puzzle)
-                           : pyr_read_scrambles(positions, &in, puzzle));
+    if (pyr_next_line(&in.cursor) == '{')
+        return finish(&in, pyr_read_pattern(positions, &in, puzzle));
+    return finish(&in, pyr_read_scrambles(positions, &in, puzzle));
 }

@@ -236,10 +236,13 @@ pyr_status pyr_read_scrambles(pyr_list *positions, pyr_reading *in, const pyr_pu
         pyr_copy(colouring, puzzle->solved, puzzle->stickers);
         const bool is_state =
             is(&keyword, "Scramble") || is(&keyword, "ScrambleState") || is(&keyword, "StartState");
-        const pyr_status status = is(&keyword, "ScrambleAlg")
-                                      ? play_lines(colouring, &turns, keyword.place, in, puzzle)
-                                  : is_state ? read_state(colouring, &keyword, in, puzzle)
-                                             : refuse_keyword(in, &keyword);
+        pyr_status status = PYR_OK;
+        if (is(&keyword, "ScrambleAlg"))
+            status = play_lines(colouring, &turns, keyword.place, in, puzzle);
+        else if (is_state)
+            status = read_state(colouring, &keyword, in, puzzle);
+        else
+            status = refuse_keyword(in, &keyword);
         pyr_list_clear(&turns);
         PYR_TRY(status);
     }

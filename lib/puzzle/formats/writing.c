@@ -1,5 +1,4 @@
-/* Writing each of the formats. A puzzle that is not made of sets is written as one set of stickers.
- */
+/* Writing each of the formats. A puzzle without sets is written as one set of stickers. */
 #include <ctype.h>
 #include <stdio.h>
 

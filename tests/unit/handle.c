@@ -1,0 +1,329 @@
+/* The handle of pyramid.h: its answers against the naive search, and each status that it promises.
+ */
+#include "../support/check.h"
+#include "../support/naive.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sqlite3.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "api/handle.h"
+#include "puzzle/colouring.h"
+#include "store/findings.h"
+#include "store/remove.h"
+
+static const char SOLVED[] = "aaaaabcccccaaabbbcccabbbbbcddddddddd";
+static const char EXAMPLE[] =
+    "dcccaaddccbbcbbaaddbbabaacbaaccbdddd"; /* with shift, solved by u*W */
+static const pyr_rules SHIFT = {.repaint = "shift"};
+static const pyr_rules SMALL = {.moves = "x,u"};
+
+static pyr_handle *open_on(const pyr_rules *rules, const temporary *file) {
+    pyr_handle *handle = NULL;
+    OK(pyr_open(&handle, rules, &(pyr_options){.database = file != NULL ? file->path : NULL},
+                &error));
+    return handle;
+}
+
+static pyr_status enumerate_to(pyr_handle *handle, size_t depth, const char *engine) {
+    pyr_job job = pyr_job_default();
+    job.max_depth = depth;
+    job.engine = engine;
+    job.hardest = 5;
+    return pyr_handle_enumerate(handle, &job, &error);
+}
+
+static void close_and_remove(pyr_handle *handle, const temporary *file) {
+    pyr_close(handle);
+    assert_int_equal(remove(file->path), 0);
+}
+
+typedef struct listed {
+    const naive *search;
+    size_t depth;
+    pyr_map states; /* by their place in memory */
+    size_t count;
+    size_t enough; /* 0 for all */
+} listed;
+
+static bool take_state(void *context, const char *text) {
+    listed *self = context;
+    pyr_colour colouring[PYR_MAX_POINTS];
+    OK(pyr_colouring_parse(colouring, text, &self->search->problem->puzzle, &error));
+    const naive_state *state = naive_find(self->search, colouring);
+    assert_non_null(state);
+    assert_int_equal(state->depth, self->depth);
+    OK(pyr_map_put(&self->states, &(uint64_t){(uintptr_t)state}, 1, &error));
+    return ++self->count != self->enough;
+}
+
+static void check_layers(pyr_handle *handle, const naive *search) {
+    for (size_t depth = 0; depth <= search->depth + 1; depth++) {
+        listed layer = {.search = search, .depth = depth, .states = pyr_map_of(1)};
+        OK(pyr_handle_list_layer(handle, depth, take_state, &layer, &error));
+        assert_int_equal(layer.count, search->layers[depth]);
+        assert_int_equal(layer.states.count, search->layers[depth]);
+        pyr_map_clear(&layer.states);
+    }
+    listed few = {.search = search, .depth = 3, .states = pyr_map_of(1), .enough = 2};
+    OK(pyr_handle_list_layer(handle, 3, take_state, &few, &error));
+    assert_int_equal(few.count, 2);
+    pyr_map_clear(&few.states);
+}
+
+static bool count_text(void *context, const char *text) {
+    (void)text;
+    ++*(uint64_t *)context;
+    return true;
+}
+
+static void check_state(pyr_handle *handle, const naive *search, const naive_state *state,
+                        size_t table_depth) {
+    pyr_text text = {0};
+    pyr_solution solution;
+    size_t depth = 0;
+    uint64_t listed_solutions = 0;
+    mpz_t count;
+    mpz_init(count);
+    pyr_colouring_write(&text, &search->problem->puzzle, state->colouring);
+    const pyr_status found = pyr_handle_look_up(&depth, handle, pyr_text_string(&text), NULL);
+    assert_int_equal(found, state->depth <= table_depth ? PYR_OK : PYR_TOO_DEEP);
+    assert_int_equal(depth, PYR_MIN(state->depth, table_depth + 1));
+    OK(pyr_handle_solve(&solution, handle, pyr_text_string(&text),
+                        &(pyr_query){.max_depth = PYR_ANY_DEPTH, .every = true}, &error));
+    assert_true(solution.shortest);
+    assert_int_equal(solution.length, state->depth);
+    assert_int_equal(strlen(solution.moves), state->depth);
+    OK(pyr_handle_count_solutions(count, handle, &error));
+    OK(pyr_handle_list_solutions(handle, count_text, &listed_solutions, &error));
+    assert_int_equal(mpz_get_ui(count), state->paths);
+    assert_int_equal(listed_solutions, state->paths);
+    mpz_clear(count);
+    pyr_text_clear(&text);
+}
+
+static void check_states(pyr_handle *handle, const naive *search, size_t table_depth) {
+    size_t index = 0;
+    for (const naive_state *state = search->first; state != NULL; state = state->next)
+        if (index++ % (1 + search->count / 40) == 0)
+            check_state(handle, search, state, table_depth);
+}
+
+TEST(one_handle_counts_enumerates_looks_up_solves_and_lists) {
+    static const char *const engines[] = {"dense", "sparse"};
+    pyr_problem *problem = open_problem(SMALL);
+    naive search = naive_search(problem, SIZE_MAX);
+    for (size_t i = 0; i < PYR_COUNT(engines); i++) {
+        const temporary file = temporary_file();
+        pyr_handle *handle = open_on(&SMALL, &file);
+        pyr_run_info info;
+        pyr_counts counts;
+        pyr_counts_init(&counts);
+        OK(pyr_handle_count(&counts, handle, &error));
+        assert_int_equal(mpz_get_ui(counts.classes), search.count);
+        pyr_counts_clear(&counts);
+        OK(pyr_handle_run(&info, handle, &error));
+        assert_null(info.name);
+        for (size_t depth = 4; depth <= search.depth; depth += search.depth - 4) {
+            OK(enumerate_to(handle, depth, engines[i]));
+            OK(pyr_handle_run(&info, handle, &error));
+            assert_int_equal(info.table_depth, depth);
+            assert_int_equal(info.complete, depth == search.depth);
+            assert_memory_equal(info.layers, search.layers, (depth + 1) * sizeof *info.layers);
+            check_states(handle, &search, depth);
+            check_layers(handle, &search);
+        }
+        close_and_remove(handle, &file);
+    }
+    naive_free(&search);
+    pyr_problem_close(problem);
+}
+
+/* The speed model may come to prefer another split than a stored table has. */
+TEST(a_table_is_read_and_resumed_with_its_own_split) {
+    const temporary file = temporary_file();
+    pyr_handle *handle = open_on(&SMALL, &file);
+    pyr_problem *problem = open_problem(SMALL);
+    naive search = naive_search(problem, SIZE_MAX);
+    pyr_plan plan;
+    OK(pyr_handle_plan(&plan, handle, &(pyr_job){.engine = "dense"}, &error));
+    pyr_split *split = &handle->analysis.split;
+    assert_int_equal(split->kind, PYR_BY_STICKERS);
+    for (size_t sticker = 0; sticker < problem->stickers; sticker++)
+        split->in_rows[sticker] = !split->in_rows[sticker];
+    OK(pyr_split_measure(split, handle->problem, &handle->analysis.orbit, &error));
+    const pyr_split unusual = *split;
+    OK(enumerate_to(handle, 4, "dense"));
+    pyr_close(handle);
+
+    handle = open_on(&SMALL, &file);
+    check_states(handle, &search, 4);
+    OK(enumerate_to(handle, PYR_ANY_DEPTH, "dense"));
+    check_states(handle, &search, search.depth);
+    assert_true(pyr_split_equal(&handle->run.table.descriptor.split, &unusual));
+    naive_free(&search);
+    pyr_problem_close(problem);
+    close_and_remove(handle, &file);
+}
+
+TEST(each_failure_has_its_own_status) {
+    pyr_handle *handle = NULL;
+    pyr_solution solution;
+    size_t depth = 0;
+    REFUSED(pyr_open(&handle, &(pyr_rules){.repaint = "nope"}, NULL, &error), PYR_BAD_INPUT,
+            "nope");
+    assert_null(handle);
+    REFUSED(pyr_open(&handle, NULL, &(pyr_options){.run = "it"}, &error), PYR_BAD_INPUT,
+            "database");
+    handle = open_on(&SHIFT, NULL);
+    REFUSED(pyr_handle_look_up(&depth, handle, SOLVED, &error), PYR_TOO_DEEP, "no table");
+    REFUSED(pyr_handle_solve(&solution, handle, "abc", NULL, &error), PYR_BAD_INPUT, "3 stickers");
+    REFUSED(pyr_handle_solve(&solution, handle, EXAMPLE, &(pyr_query){.max_depth = 2}, &error),
+            PYR_TOO_DEEP, "at most 2");
+    assert_int_equal(solution.length, 3);
+    REFUSED(pyr_handle_list_solutions(handle, count_text, NULL, &error), PYR_BAD_INPUT, "every");
+    REFUSED(enumerate_to(handle, PYR_ANY_DEPTH, NULL), PYR_LIMIT, "fits");
+    REFUSED(enumerate_to(handle, 1, "quick"), PYR_BAD_INPUT, "the engine is");
+    REFUSED(pyr_handle_set_rules(handle, &(pyr_rules){.goal = "some"}, NULL, &error), PYR_BAD_INPUT,
+            "the goal is");
+    OK(pyr_handle_solve(&solution, handle, EXAMPLE, NULL, &error));
+    assert_string_equal(solution.moves, "u*W");
+    OK(pyr_handle_set_rules(handle, NULL, NULL, &error));
+    REFUSED(pyr_handle_solve(&solution, handle, EXAMPLE, NULL, &error), PYR_UNSOLVABLE, "");
+    pyr_close(handle);
+}
+
+TEST(the_error_may_be_null_and_the_old_functions_keep_their_statuses) {
+    pyr_problem *problem = NULL;
+    pyr_handle *handle = NULL;
+    char moves[8];
+    uint64_t layers[31];
+    size_t count = 0;
+    assert_int_equal(pyr_problem_open(&problem, &(pyr_rules){.goal = "x"}, NULL), PYR_BAD_INPUT);
+    assert_int_equal(pyr_open(&handle, &(pyr_rules){.goal = "x"}, NULL, NULL), PYR_BAD_INPUT);
+    OK(pyr_problem_open(&problem, &SHIFT, NULL));
+    assert_int_equal(pyr_solve(moves, sizeof moves, problem, EXAMPLE, 2, NULL), PYR_LIMIT);
+    assert_int_equal(pyr_solve(moves, 3, problem, EXAMPLE, 3, NULL), PYR_LIMIT);
+    assert_int_equal(pyr_solve(moves, sizeof moves, problem, "abc", 3, NULL), PYR_BAD_INPUT);
+    assert_int_equal(pyr_count_layers(layers, &count, problem, 30, NULL), PYR_LIMIT);
+    pyr_problem_close(problem);
+}
+
+/* Says to stop from its Nth asking on, until it is set again. */
+static bool stop_at_zero(void *context) {
+    return atomic_fetch_sub((atomic_long *)context, 1) <= 0;
+}
+
+TEST(a_handle_can_be_stopped_anywhere_and_asked_again) {
+    atomic_long countdown = LONG_MAX;
+    size_t stopped = 0;
+    for (long point = 0; point < 4000; point += 1 + point / 2) {
+        const temporary file = temporary_file();
+        const pyr_options options = {.database = file.path,
+                                     .hooks = {.should_stop = stop_at_zero, .context = &countdown}};
+        pyr_handle *handle = NULL;
+        pyr_solution solution;
+        pyr_run_info info;
+        OK(pyr_open(&handle, &SHIFT, &options, &error));
+        countdown = point;
+        pyr_status status = enumerate_to(handle, 2, NULL);
+        if (status == PYR_OK)
+            status = pyr_handle_solve(&solution, handle, EXAMPLE, NULL, &error);
+        if (status != PYR_OK) {
+            REFUSED(status, PYR_CANCELLED, "stopped");
+            stopped++;
+        }
+        countdown = LONG_MAX;
+        OK(enumerate_to(handle, 2, NULL));
+        OK(pyr_handle_solve(&solution, handle, EXAMPLE, NULL, &error));
+        assert_string_equal(solution.moves, "u*W");
+        OK(pyr_handle_run(&info, handle, &error));
+        assert_int_equal(info.table_depth, 2);
+        close_and_remove(handle, &file);
+    }
+    assert_true(stopped >= 5);
+}
+
+TEST(a_reader_carries_on_when_its_table_is_replaced) {
+    const temporary file = temporary_file();
+    pyr_handle *writer = open_on(&SMALL, &file);
+    pyr_handle *reader = open_on(&SMALL, &file);
+    pyr_problem *problem = open_problem(SMALL);
+    naive search = naive_search(problem, SIZE_MAX);
+    pyr_run_info info;
+    OK(enumerate_to(writer, 3, "dense"));
+    OK(pyr_handle_run(&info, reader, &error));
+    OK(enumerate_to(writer, 6, "dense"));
+    check_states(reader, &search, 6);
+    naive_free(&search);
+    pyr_problem_close(problem);
+    pyr_close(reader);
+    close_and_remove(writer, &file);
+}
+
+TEST(estimates_do_not_land_on_the_run_that_took_their_place) {
+    const temporary file = temporary_file();
+    pyr_handle *first = open_on(&SHIFT, &file);
+    pyr_handle *second = open_on(&SMALL, &file);
+    pyr_list estimates = pyr_list_of(sizeof(pyr_estimate));
+    OK(pyr_list_append(&estimates, &(pyr_estimate){.depth = 5, .classes = 1}, 1, &error));
+    OK(enumerate_to(first, 1, NULL));
+    OK(pyr_store_remove(first->store, (char *[]){"shift"}, 1, &error));
+    OK(enumerate_to(second, 1, NULL));
+    REFUSED(pyr_store_estimates(first->store, first->description.definition, &estimates,
+                                &(pyr_sampling){.samples = 10}, &error),
+            PYR_BUSY, "has been removed");
+    pyr_list_clear(&estimates);
+    pyr_close(second);
+    close_and_remove(first, &file);
+}
+
+/* A process cannot see its own locks, so a child looks. */
+static bool is_locked(const char *path) {
+    const pid_t child = fork();
+    if (child == 0) {
+        struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+        const bool asked = fcntl(open(path, O_RDWR), F_GETLK, &lock) == 0;
+        _exit(asked && lock.l_type != F_UNLCK);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) && WEXITSTATUS(status) == 1;
+}
+
+TEST(the_locks_of_the_host_program_are_kept_and_respected) {
+    const temporary file = temporary_file();
+    pyr_handle *handle = open_on(&SHIFT, &file);
+    pyr_run_info info;
+    sqlite3 *host = NULL;
+    OK(enumerate_to(handle, 1, NULL));
+    pyr_close(handle);
+    assert_false(is_locked(file.path));
+    assert_int_equal(sqlite3_open(file.path, &host), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(host, "BEGIN; SELECT * FROM runs", NULL, NULL, NULL), SQLITE_OK);
+    handle = open_on(&SHIFT, &file);
+    OK(pyr_handle_run(&info, handle, &error));
+    (void)pyr_store_set_patience(handle->store, 0.05);
+    REFUSED(enumerate_to(handle, 2, NULL), PYR_LOCKED, "locked");
+    pyr_close(handle);
+    assert_true(is_locked(file.path));
+    assert_int_equal(sqlite3_close(host), SQLITE_OK);
+    assert_int_equal(remove(file.path), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_handle_counts_enumerates_looks_up_solves_and_lists),
+        cmocka_unit_test(a_table_is_read_and_resumed_with_its_own_split),
+        cmocka_unit_test(each_failure_has_its_own_status),
+        cmocka_unit_test(the_error_may_be_null_and_the_old_functions_keep_their_statuses),
+        cmocka_unit_test(a_handle_can_be_stopped_anywhere_and_asked_again),
+        cmocka_unit_test(a_reader_carries_on_when_its_table_is_replaced),
+        cmocka_unit_test(estimates_do_not_land_on_the_run_that_took_their_place),
+        cmocka_unit_test(the_locks_of_the_host_program_are_kept_and_respected)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
