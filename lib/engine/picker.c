@@ -35,28 +35,31 @@ static void replace_highest(pyr_picker *picker, const uint64_t *item) {
     memcpy(entry(picker, hole), item, picker->heap.size);
 }
 
-static pyr_status insert(pyr_picker *picker, const uint64_t *item, pyr_error *error) {
-    PYR_TRY(pyr_list_reserve(&picker->heap, 1, error));
+/* The heap must have room for the item. */
+static void insert(pyr_picker *picker, const uint64_t *item) {
     size_t hole = picker->heap.count++;
     while (hole > 0 && is_higher(picker, item, entry(picker, (hole - 1) / 2))) {
         memcpy(entry(picker, hole), entry(picker, (hole - 1) / 2), picker->heap.size);
         hole = (hole - 1) / 2;
     }
     memcpy(entry(picker, hole), item, picker->heap.size);
-    return PYR_OK;
 }
 
 pyr_status pyr_picker_offer(pyr_picker *picker, uint64_t top, const uint64_t *record,
                             pyr_error *error) {
-    uint64_t item[PYR_MAX_KEY_WORDS + 1];
-    item[0] = pyr_ticket(picker->salt, top, record, picker->words);
-    if (picker->limit == 0 || item[0] > pyr_picker_highest_wanted(picker))
+    const uint64_t ticket = pyr_ticket(picker->salt, top, record, picker->words);
+    if (picker->limit == 0 || ticket > pyr_picker_highest_wanted(picker))
         return PYR_OK;
+    const bool is_full = picker->heap.count == picker->limit;
+    if (!is_full)
+        PYR_TRY(pyr_list_reserve(&picker->heap, 1, error));
+    uint64_t item[PYR_MAX_KEY_WORDS + 1];
+    item[0] = ticket;
     item[1] = top;
     memcpy(item + 2, record, picker->words * sizeof *record);
-    if (picker->heap.count < picker->limit)
-        return insert(picker, item, error);
-    if (is_higher(picker, entry(picker, 0), item))
+    if (!is_full)
+        insert(picker, item);
+    else if (is_higher(picker, entry(picker, 0), item))
         replace_highest(picker, item);
     return PYR_OK;
 }

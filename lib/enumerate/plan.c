@@ -16,13 +16,13 @@ static const uint64_t SMALLEST_ASYNC_SINK = 2 * PYR_MIB;
 static const uint64_t LARGEST_ASYNC_SINK = 64 * PYR_MIB;
 
 /* Of two that are equally good, the earlier is chosen. */
-static const pyr_engine_type *const ENGINES[] = {&pyr_sparse_engine, &pyr_dense_engine};
+static const pyr_engine_type *const ENGINES[] = {&pyr_sparse_engine, &pyr_dense_engine, NULL};
 
 pyr_status pyr_engine_named(const pyr_engine_type **engine, const char *name, pyr_error *error) {
     *engine = NULL;
     if (name == NULL || strcmp(name, "auto") == 0)
         return PYR_OK;
-    for (size_t i = 0; i < PYR_COUNT(ENGINES); i++) {
+    for (size_t i = 0; ENGINES[i] != NULL; i++) {
         if (strcmp(name, ENGINES[i]->name) == 0) {
             *engine = ENGINES[i];
             return PYR_OK;
@@ -169,7 +169,7 @@ static pyr_status choose_engine(pyr_plan *plan, pyr_error *error) {
     if (wanted != NULL)
         return plan_engine(plan, wanted, error);
     PYR_TRY(plan_engine(plan, ENGINES[0], error));
-    for (size_t i = 1; i < PYR_COUNT(ENGINES); i++) {
+    for (size_t i = 1; ENGINES[i] != NULL; i++) {
         if (!suits_ranks(ENGINES[i], plan))
             continue;
         pyr_plan trial = *plan;

@@ -91,9 +91,9 @@ static pyr_status read_texts(const loading *self, sqlite3_stmt *row, pyr_error *
         if (column < 0)
             return PYR_FAIL(error, PYR_INCOMPATIBLE, "%s lacks the column %s in its table of runs",
                             self->store->path, columns[i].name);
+        add_to_checksum(self->run, pyr_column(row, column));
         if (columns[i].text != NULL)
             PYR_TRY(pyr_column_keep(columns[i].text, &run->pool, row, column, error));
-        add_to_checksum(run, pyr_column(row, column));
     }
     return PYR_OK;
 }

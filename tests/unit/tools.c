@@ -77,7 +77,7 @@ static void colour_stickers(pyr_puzzle *puzzle, pyr_text *file, pyr_random *rand
     OK(pyr_puzzle_init(puzzle, "made-up", stickers, colours, &error));
     OK(pyr_puzzle_name_colours(puzzle, "abcdefg", &error));
     pyr_copy(puzzle->solved, solved, stickers);
-    if (stickers % colours != 0)
+    if (colours > 0 && stickers % colours != 0)
         seen.unequal_colours++;
 }
 

@@ -11,32 +11,38 @@ static const uint64_t REFERENCE_NODES_PER_SECOND = 1000000;
 static const uint64_t MOST_NODES_PER_SECOND = 100000000;
 static const uint64_t MEMORY_MARGIN = 4;
 
+static wrong_solution meeting(const char *macro, const char *what, const char *verdict) {
+    return (wrong_solution){.macro = macro,
+                            .what = what,
+                            .verdict = verdict,
+                            .sources = "contest side meet",
+                            .entry = "meet"};
+}
+
 #define DESCRIBE(mistake, fault)                                                                   \
-    {.macro = #mistake,                                                                            \
-     .what = (fault),                                                                              \
-     .verdict = "wrong_answer",                                                                    \
-     .sources = "contest side meet",                                                               \
-     .entry = "meet"},
+    if (number == (mistake))                                                                       \
+        return meeting(#mistake, (fault), "wrong_answer");
+
+static wrong_solution describe(int number) {
+    EACH_MISTAKE(DESCRIBE)
+    if (number == PLAIN_BREADTH)
+        return (wrong_solution){
+            .macro = "PLAIN_BREADTH",
+            .what = "searches breadth first from the position, and runs out of memory",
+            .verdict = "run_time_error",
+            .sources = "contest side breadth",
+            .entry = "breadth_first"};
+    if (number == PLAIN_DEEPENING)
+        return (wrong_solution){.macro = "PLAIN_DEEPENING",
+                                .what = "deepens iteratively, and runs out of time",
+                                .verdict = "time_limit_exceeded",
+                                .sources = "contest deepening",
+                                .entry = "deepen"};
+    return meeting("REFERENCE", "meets in the middle", "accepted");
+}
 
 wrong_solution wrong_solution_at(int number) {
-    static const wrong_solution all[SOLUTIONS] = {
-        {.macro = "REFERENCE",
-         .what = "meets in the middle",
-         .verdict = "accepted",
-         .sources = "contest side meet",
-         .entry = "meet"},
-        EACH_MISTAKE(DESCRIBE)[PLAIN_BREADTH] =
-            {.macro = "PLAIN_BREADTH",
-             .what = "searches breadth first from the position, and runs out of memory",
-             .verdict = "run_time_error",
-             .sources = "contest side breadth",
-             .entry = "breadth_first"},
-        [PLAIN_DEEPENING] = {.macro = "PLAIN_DEEPENING",
-                             .what = "deepens iteratively, and runs out of time",
-                             .verdict = "time_limit_exceeded",
-                             .sources = "contest deepening",
-                             .entry = "deepen"}};
-    wrong_solution one = all[number];
+    wrong_solution one = describe(number);
     for (size_t i = 0; one.macro[i] != '\0'; i++)
         one.name[i] = (char)tolower((unsigned char)one.macro[i]);
     return one;

@@ -39,14 +39,15 @@ static pyr_status count_member(census *self, const pyr_point *repaint, pyr_error
 
 /* Each cycle is taken once, from its least point. */
 static pyr_status count_cycles(census *self, size_t length, pyr_error *error) {
+    const pyr_point end = PYR_TRIANGLES;
     pyr_point repaint[PYR_TRIANGLES];
-    for (pyr_point a = 0; a < PYR_TRIANGLES; a++) {
-        for (pyr_point b = a + 1; b < PYR_TRIANGLES; b++) {
+    for (pyr_point a = 0; a < end; a++) {
+        for (pyr_point b = a + 1; b < end; b++) {
             if (length == 2) {
                 pyr_perm_cycle(repaint, (pyr_point[]){a, b}, 2, PYR_TRIANGLES);
                 PYR_TRY(count_member(self, repaint, error));
             }
-            for (pyr_point c = a + 1; length == 3 && c < PYR_TRIANGLES; c++) {
+            for (pyr_point c = a + 1; length == 3 && c < end; c++) {
                 if (c == b)
                     continue;
                 pyr_perm_cycle(repaint, (pyr_point[]){a, b, c}, 3, PYR_TRIANGLES);

@@ -161,10 +161,11 @@ static pyr_status add_inverses(pyr_reading *in, const char *place) {
         if (primed[length] != '\'' ||
             pyr_puzzle_find_move(puzzle, primed, length) < puzzle->moves.count)
             continue;
-        char name[PYR_MAX_NAME + 1] = {0};
+        char name[PYR_MAX_NAME + 1];
         pyr_text text = {0};
         const char *sequence = NULL;
         memcpy(name, primed, length);
+        name[length] = '\0';
         pyr_text_printf(&text, "%s'", primed);
         PYR_TRY(pyr_text_keep(&sequence, &in->pool, &text, in->error));
         PYR_TRY(pyr_define_move(in, place, name, NULL, sequence, PYR_SPARE));
