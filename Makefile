@@ -109,7 +109,8 @@ $(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 	$(LINK) -lcmocka
 
 $(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*)
-	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite,--wrap=fopen,--wrap=rename
+	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite,--wrap=fopen,--wrap=rename \
+		-Wl,--wrap=pthread_create
 
 $(BENCH_TOOLS) $(BUILD)/tests/fuzz/parsers: %: %.o $(LIBRARY)
 	$(LINK) $(if $(findstring fuzz/parsers,$@),-fsanitize=fuzzer)

@@ -11,9 +11,10 @@ enum {
     TOP = 30,
     BOTTOM = 220,
     FOOT = 38,
-    LEGEND_LINE = 18,
-    MOST_TICKS = 7
+    LEGEND_LINE = 18
 };
+
+static const double MOST_TICKS = 7;
 
 typedef struct frame {
     pyr_text *text;

@@ -10,10 +10,11 @@
 #include "table/batch.h"
 
 enum {
-    ENOUGH_STEMS = 100000,
-    PATHS_PER_THREAD = 1 << 18,
     BATCHES_PER_POLL = 1 << 12
 };
+
+static const double ENOUGH_STEMS = 100000;
+static const double PATHS_PER_THREAD = 1 << 18;
 
 typedef struct bundle {
     size_t count;

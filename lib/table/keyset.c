@@ -7,9 +7,10 @@
 enum {
     HEADER_BYTES = 8,
     MAX_PREFIX_BYTES = 5,
-    KEYS_PER_SEGMENT = 512,
     SEGMENTS_PER_TASK_BITS = 6
 };
+
+static const double KEYS_PER_SEGMENT = 512;
 
 /* How one segment is laid out. It follows from the packing and the count. */
 typedef struct layout {

@@ -1,7 +1,6 @@
 # Whatever goes wrong, the outcome is the right tables or a clear error, and the same command mends it.
 
-# Both spill to scratch files.
-SPARSE=(--repaint shift --max-depth 6 --hardest 5 --samples 1 --memory 13M --threads 2)
+SPARSE=(--repaint shift --max-depth 7 --hardest 5 --samples 1 --memory 13M --threads 2)
 DENSE=(--repaint edge-flip --engine dense --hardest 5 --samples 1 --memory 12500K --threads 1)
 
 survive() { # VARIABLE how-many status option...
@@ -27,6 +26,16 @@ survive() { # VARIABLE how-many status option...
     ((failures > 0))
 }
 
+writes_of() { # option...
+    rm -f pyramid.db*
+    faulty enumerate "$@" 2>&1 >out | sed -n 's/^WRITE //p'
+}
+
+test_both_runs_spill_to_scratch_files() {
+    (($(writes_of "${SPARSE[@]}") > $(writes_of "${SPARSE[@]}" --memory 1G) + 100))
+    (($(writes_of "${DENSE[@]}") > $(writes_of "${DENSE[@]}" --memory 1G) + 100))
+}
+
 test_a_run_that_is_killed_carries_on() {
     survive KILL_WRITE 5 137 "${SPARSE[@]}"
     survive KILL_WRITE 3 137 "${DENSE[@]}"
@@ -40,6 +49,14 @@ test_any_write_may_fail() {
 test_any_allocation_may_fail() {
     survive FAIL_ALLOCATION 8 3 "${SPARSE[@]}"
     survive FAIL_ALLOCATION 4 3 "${DENSE[@]}"
+}
+
+test_threads_that_cannot_start_are_done_without() {
+    local scramble=(--repaint reverse --goal fixed --scramble 'xU*vW*Xu*wv*Ux' --threads 4)
+    faulty solve "${scramble[@]}" >expected 2>totals
+    NO_THREADS=1 faulty solve "${scramble[@]}" >out 2>err
+    grep -q FIRED err
+    cmp out expected
 }
 
 # Each allocation in turn fails, and the tool either says so or gives its usual output.

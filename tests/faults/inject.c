@@ -5,10 +5,12 @@
  *   KILL_WRITE=N        the process is killed at that write, after half of it
  *   KILL_FILE=N         the process is killed before it opens or renames its Nth file
  *   NO_SHARED_MAPS=1    no file can be mapped shared, as on some network file systems
+ *   NO_THREADS=1        no thread can be started
  *
  * It says FIRED when it makes a fault, and at its end how many chances there were. */
 #include <errno.h>
 #include <jansson.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
@@ -35,6 +37,12 @@ FILE *real_fopen(const char *path, const char *mode) REAL(fopen);
 int real_rename(const char *from, const char *to) REAL(rename);
 FILE *faulty_fopen(const char *path, const char *mode) WRAP(fopen);
 int faulty_rename(const char *from, const char *to) WRAP(rename);
+
+typedef void *thread_body(void *context);
+int real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
+                        void *context) REAL(pthread_create);
+int faulty_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
+                          void *context) WRAP(pthread_create);
 
 static atomic_long files_touched;
 static atomic_long allocations;
@@ -103,6 +111,13 @@ FILE *faulty_fopen(const char *path, const char *mode) {
 int faulty_rename(const char *from, const char *to) {
     touch_file();
     return real_rename(from, to);
+}
+
+int faulty_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
+                          void *context) {
+    if (is_chosen("NO_THREADS", 1))
+        return EAGAIN;
+    return real_pthread_create(thread, attributes, body, context);
 }
 
 static void *faulty_malloc(size_t size) {

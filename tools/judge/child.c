@@ -177,7 +177,7 @@ static pyr_status follow(child_result *result, pid_t child, int (*pipes)[2],
     for (double surveyed = began; result->end == EXITED && status == PYR_OK && !has_ended(child);) {
         (void)drain(result, open, open[OUTPUT].fd < 0 ? 1 : TICK_MILLISECONDS);
         const double now = pyr_machine_seconds();
-        if (now - surveyed > TICK_MILLISECONDS / 1e3) {
+        if (now - surveyed > (double)TICK_MILLISECONDS / 1e3) {
             const usage all = measure_descendants(false);
             result->seconds = PYR_MAX(result->seconds, all.seconds);
             result->bytes = PYR_MAX(result->bytes, all.bytes);

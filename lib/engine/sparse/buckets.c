@@ -6,12 +6,14 @@
 #include "table/batch.h"
 
 enum {
-    RECORDS_PER_BUCKET = 16384,
-    BLOCK_RECORDS = 504, /* an odd number of cache lines, so that chains do not share cache sets */
-    LINE_WORDS = 8,
-    FREE_PASSES = 4,
-    MOST_PASSES = 128
+    LINE_WORDS = 8
 };
+
+/* An odd number of cache lines, so that chains do not share cache sets. */
+static const double BLOCK_RECORDS = 504;
+static const double RECORDS_PER_BUCKET = 16384;
+static const double FREE_PASSES = 4;
+static const double MOST_PASSES = 128;
 
 static const double SMALL_ARENA = 32 * PYR_MIB;
 static const double HEADROOM = 1.02; /* for buckets that are fuller than the mean */

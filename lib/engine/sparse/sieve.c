@@ -11,7 +11,7 @@ static const uint64_t UNWANTED = (uint64_t)1 << 63;
 static const uint64_t EMPTY = UINT64_MAX;
 
 double pyr_sieve_bytes(size_t words, double count) {
-    return (SLOTS_PER_RECORD + 0.5) * count * (double)(words * sizeof(uint64_t));
+    return ((double)SLOTS_PER_RECORD + 0.5) * count * (double)(words * sizeof(uint64_t));
 }
 
 static void empty_up_to(pyr_sieve *sieve, size_t end) {
