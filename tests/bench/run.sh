@@ -161,7 +161,7 @@ bench_scale() {
 # The positions are on standard input. The earlier tools read a database of their own making.
 batch() { # memory megabytes rules option...
     local memory=$1 megabytes=$2 rules=$3 ours
-    local solve=(pyramid-solve $rules --batch --stored-only --threads 2 --memory "$memory" "$work/batch")
+    local solve=(pyramid-solve $rules --batch --stored-only --quiet --threads 2 --memory "$memory" "$work/batch")
     cat >"$work/batch"
     echo "pyramid-solve $rules --batch --memory $memory, on $(wc -l <"$work/batch") positions"
     enumerate 1 $rules "${@:4}"
