@@ -189,12 +189,23 @@ static pyr_status on_orphans(int64_t *result, pyr_store *store, const char *verb
 }
 
 pyr_status pyr_schema_drop_orphans(pyr_store *store, pyr_error *error) {
+    /* Only another connection can leave such rows, and its writing changes the data_version. */
+    int64_t data_version = 0;
+    PYR_TRY(pyr_sql_integer(&data_version, store, "PRAGMA data_version", NULL, error));
+    if (store->seen_tidy && data_version == store->tidy_version)
+        return PYR_OK;
+
     int64_t any = 0;
     /* Every run has a name and a layer, so the large tables need no search unless one is left. */
     PYR_TRY(on_orphans(&any, store, "SELECT count(*)", "run_name", error));
     if (any == 0)
         PYR_TRY(on_orphans(&any, store, "SELECT count(*)", "layer", error));
-    for (size_t i = 0; any > 0 && i < PYR_COUNT(TABLES_OF_RUNS); i++)
+    if (any == 0) {
+        store->seen_tidy = true;
+        store->tidy_version = data_version;
+        return PYR_OK;
+    }
+    for (size_t i = 0; i < PYR_COUNT(TABLES_OF_RUNS); i++)
         PYR_TRY(on_orphans(&(int64_t){0}, store, "DELETE", TABLES_OF_RUNS[i], error));
     return PYR_OK;
 }

@@ -164,10 +164,16 @@ pyr_status pyr_sql_insert(pyr_store *store, const char *into, const pyr_value *r
     pyr_text_clear(sql);
     pyr_text_printf(sql, "%s (", into);
     write_columns(sql, "%s", row);
-    pyr_text_put(sql, ") SELECT ");
-    write_columns(sql, ":%s", row);
-    if (condition != NULL)
+    if (condition == NULL) {
+        /* SQLite cannot tell that a SELECT gives one row, and keeps a journal to undo it. */
+        pyr_text_put(sql, ") VALUES (");
+        write_columns(sql, ":%s", row);
+        pyr_text_put(sql, ")");
+    } else {
+        pyr_text_put(sql, ") SELECT ");
+        write_columns(sql, ":%s", row);
         pyr_text_printf(sql, " WHERE %s", condition);
+    }
     PYR_TRY(pyr_text_check(sql, error));
     if (store->insert == NULL || strcmp(sqlite3_sql(store->insert), pyr_text_string(sql)) != 0) {
         (void)sqlite3_finalize(store->insert);

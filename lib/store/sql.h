@@ -23,6 +23,9 @@ struct pyr_store {
     bool logging;        /* this connection has switched the file to its write-ahead log */
     bool swept;          /* of parts that nobody owns */
 
+    bool seen_tidy;       /* no row was without its run... */
+    int64_t tidy_version; /* ...when PRAGMA data_version gave this */
+
     double patience;
     double wait_began;
     bool said_waiting;

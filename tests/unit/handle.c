@@ -315,6 +315,22 @@ TEST(the_locks_of_the_host_program_are_kept_and_respected) {
     assert_int_equal(remove(file.path), 0);
 }
 
+/* Such a deletion leaves the run's layers behind, and the next run gets its id. */
+TEST(a_run_deleted_under_an_open_handle_leaves_nothing_to_the_next) {
+    const temporary file = temporary_file();
+    pyr_handle *handle = open_on(&SHIFT, &file);
+    pyr_run_info info;
+    sqlite3 *shell = NULL;
+    OK(enumerate_to(handle, 3, NULL));
+    assert_int_equal(sqlite3_open(file.path, &shell), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(shell, "DELETE FROM run", NULL, NULL, NULL), SQLITE_OK);
+    assert_int_equal(sqlite3_close(shell), SQLITE_OK);
+    OK(enumerate_to(handle, 1, NULL));
+    OK(pyr_handle_run(&info, handle, &error));
+    assert_int_equal(info.depth, 1);
+    close_and_remove(handle, &file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_handle_counts_enumerates_looks_up_solves_and_lists),
@@ -324,6 +340,7 @@ int main(void) {
         cmocka_unit_test(a_handle_can_be_stopped_anywhere_and_asked_again),
         cmocka_unit_test(a_reader_carries_on_when_its_table_is_replaced),
         cmocka_unit_test(estimates_do_not_land_on_the_run_that_took_their_place),
-        cmocka_unit_test(the_locks_of_the_host_program_are_kept_and_respected)};
+        cmocka_unit_test(the_locks_of_the_host_program_are_kept_and_respected),
+        cmocka_unit_test(a_run_deleted_under_an_open_handle_leaves_nothing_to_the_next)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
