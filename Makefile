@@ -110,7 +110,7 @@ $(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 
 $(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*)
 	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite,--wrap=fopen,--wrap=rename \
-		-Wl,--wrap=pthread_create
+		-Wl,--wrap=pthread_create,--wrap=clock_gettime
 
 $(BENCH_TOOLS) $(BUILD)/tests/fuzz/parsers: %: %.o $(LIBRARY)
 	$(LINK) $(if $(findstring fuzz/parsers,$@),-fsanitize=fuzzer)

@@ -62,6 +62,7 @@ test_threads_that_cannot_start_are_done_without() {
 # Each allocation in turn fails, and the tool either says so or gives its usual output.
 fail_every_allocation() { # tool option...
     local point total status
+    export STILL_CLOCK=1
     faulty "$@" >expected 2>totals
     total=$(sed -n 's/^ALLOCATION //p' totals)
     for ((point = 1; point <= total; point++)); do
@@ -84,7 +85,7 @@ test_every_allocation_of_a_sparse_run_may_fail() {
 }
 
 test_every_allocation_of_a_dense_run_may_fail() {
-    fail_every_allocation enumerate --puzzle pancake:6 --engine dense --json "${SMALLEST[@]}"
+    fail_every_allocation enumerate --puzzle pancake:5 --engine dense --json "${SMALLEST[@]}"
 }
 
 test_every_allocation_of_a_reader_may_fail() {

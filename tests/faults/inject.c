@@ -6,6 +6,7 @@
  *   KILL_FILE=N         the process is killed before it opens or renames its Nth file
  *   NO_SHARED_MAPS=1    no file can be mapped shared, as on some network file systems
  *   NO_THREADS=1        no thread can be started
+ *   STILL_CLOCK=1       no time passes, so that every run makes the same checkpoints
  *
  * It says FIRED when it makes a fault, and at its end how many chances there were. */
 #include <errno.h>
@@ -18,6 +19,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 /* The linker's --wrap gives the names. */
@@ -43,6 +45,9 @@ int real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, thr
                         void *context) REAL(pthread_create);
 int faulty_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, thread_body *body,
                           void *context) WRAP(pthread_create);
+
+int real_clock_gettime(clockid_t clock, struct timespec *now) REAL(clock_gettime);
+int faulty_clock_gettime(clockid_t clock, struct timespec *now) WRAP(clock_gettime);
 
 static atomic_long files_touched;
 static atomic_long allocations;
@@ -118,6 +123,13 @@ int faulty_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, t
     if (is_chosen("NO_THREADS", 1))
         return EAGAIN;
     return real_pthread_create(thread, attributes, body, context);
+}
+
+int faulty_clock_gettime(clockid_t clock, struct timespec *now) {
+    if (clock != CLOCK_MONOTONIC || getenv("STILL_CLOCK") == NULL)
+        return real_clock_gettime(clock, now);
+    *now = (struct timespec){.tv_sec = 1};
+    return 0;
 }
 
 static void *faulty_malloc(size_t size) {
