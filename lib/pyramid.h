@@ -141,6 +141,9 @@ typedef struct pyr_job {
     /* Optional. Hears of each layer as it is found. */
     void (*on_layer)(void *context, size_t depth, uint64_t classes);
     void *context;
+    /* A checkpoint follows the first layer that ends this long after the last one. With 0 they are
+     * spaced by what they cost. */
+    double checkpoint_seconds;
 } pyr_job;
 
 /* To the end, with a table, 1,000 hardest positions, 10 samples a layer and seed 1. */

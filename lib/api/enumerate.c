@@ -27,24 +27,45 @@ pyr_status pyr_handle_name_run(const char **name, pyr_handle *handle, const pyr_
     return pyr_check_name_is_free(handle->store, *name, handle->run.id, error);
 }
 
-/* With nowhere to store them, a table and positions would be made for nothing. */
-static pyr_plan question(pyr_handle *handle, const pyr_job *job) {
-    pyr_plan plan = {.analysis = &handle->analysis,
-                     .job = *job,
-                     .resources = handle->resources,
-                     .store_folder = handle->folder,
-                     .stored = pyr_run_table(&handle->run)};
-    if (handle->database == NULL) {
-        plan.job.with_table = false;
-        plan.job.hardest = 0;
-    }
-    return plan;
+/* ---- Planning ---- */
+
+static pyr_status find_checkpoint_file(pyr_handle *handle, pyr_error *error) {
+    pyr_checkpoint_file_clear(&handle->checkpoint_file);
+    return pyr_checkpoint_file_find(&handle->checkpoint_file, pyr_store_file(handle->store),
+                                    pyr_definition_digest(handle->description.definition).text,
+                                    handle->resources.scratch, error);
 }
 
+/* A file that is as deep as the job would leave it no layer to choose its positions from. */
+static pyr_status find_stored_work(pyr_plan *plan, pyr_handle *handle, pyr_error *error) {
+    const pyr_table *saved = NULL;
+    if (plan->job.with_table) {
+        plan->stored = pyr_run_table(&handle->run);
+        return PYR_OK;
+    }
+    if (handle->store == NULL)
+        return PYR_OK;
+    PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
+    PYR_TRY(find_checkpoint_file(handle, error));
+    PYR_TRY(pyr_checkpoint_file_read(&saved, &handle->checkpoint_file, &handle->analysis.codec, error));
+    if (saved != NULL && saved->depth < plan->job.max_depth)
+        plan->stored = saved;
+    return PYR_OK;
+}
+
+/* With nowhere to store them, a table and positions would be made for nothing. */
 pyr_status pyr_handle_plan(pyr_plan *plan, pyr_handle *handle, const pyr_job *job,
                            pyr_error *error) {
     PYR_TRY(pyr_handle_read_run(handle, error));
-    *plan = question(handle, job);
+    *plan = (pyr_plan){.analysis = &handle->analysis,
+                       .job = *job,
+                       .resources = handle->resources,
+                       .store_folder = handle->folder};
+    if (handle->database == NULL) {
+        plan->job.with_table = false;
+        plan->job.hardest = 0;
+    }
+    PYR_TRY(find_stored_work(plan, handle, error));
     return pyr_plan_make(plan, error);
 }
 
@@ -75,11 +96,25 @@ pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error
     return PYR_OK;
 }
 
+/* ---- Enumerating ---- */
+
 /* A checkpoint replaces what is stored, so it must go further. */
 static size_t first_checkpoint(const pyr_run *run, const pyr_job *job) {
     if (job->with_table)
         return run->has_table ? run->table.depth + 1 : 0;
     return run->has_table || run->depth > 0 ? run->depth + 1 : 0;
+}
+
+/* A file may lie past the end of a shorter job, and is then kept for the longer one. */
+static pyr_status remove_spent_checkpoint_file(pyr_handle *handle, const pyr_plan *plan,
+                                               pyr_error *error) {
+    const bool was_passed = plan != NULL && !plan->job.with_table &&
+                            (plan->stored != NULL || handle->checkpoint_file.table.layers == NULL);
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    if (!was_passed && !handle->run.complete)
+        return PYR_OK;
+    PYR_TRY(find_checkpoint_file(handle, error));
+    return pyr_checkpoint_file_remove(&handle->checkpoint_file, error);
 }
 
 /* Only now that the run is claimed can it no longer change, so it is planned again. */
@@ -96,7 +131,9 @@ static pyr_status write_run(pyr_handle *handle, pyr_writer *writer, const pyr_jo
     PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
     pyr_sink sink = pyr_writer_sink(writer);
     sink.first_checkpoint = first_checkpoint(&handle->run, job);
-    return pyr_enumerate(&plan, &sink, error);
+    sink.file = job->with_table ? NULL : &handle->checkpoint_file;
+    PYR_TRY(pyr_enumerate(&plan, &sink, error));
+    return remove_spent_checkpoint_file(handle, &plan, error);
 }
 
 static pyr_status write_name(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
@@ -104,6 +141,13 @@ static pyr_status write_name(pyr_handle *handle, pyr_writer *writer, const pyr_j
     PYR_TRY(pyr_analyse_all(&handle->analysis, error));
     return pyr_writer_enrol(writer, &handle->analysis, &(pyr_origin){.command = job->command},
                             error);
+}
+
+/* A run that was killed just after its end has left its file. */
+static pyr_status write_name_and_tidy(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
+                                      pyr_error *error) {
+    PYR_TRY(write_name(handle, writer, job, error));
+    return remove_spent_checkpoint_file(handle, NULL, error);
 }
 
 typedef pyr_status writing(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
@@ -118,6 +162,7 @@ static pyr_status claim_and(writing *write, pyr_handle *handle, const pyr_job *j
     if (status == PYR_OK)
         status = write(handle, writer, job, error);
     pyr_writer_close(writer);
+    pyr_checkpoint_file_clear(&handle->checkpoint_file);
     handle->has_read_run = false;
     return status;
 }
@@ -131,11 +176,13 @@ pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_erro
     if (pyr_run_covers(&handle->run, job)) {
         int64_t named = 0;
         PYR_TRY(pyr_run_id(&named, handle->store, name, error));
-        return named != 0 ? PYR_OK : claim_and(write_name, handle, job, error);
+        PYR_TRY(find_checkpoint_file(handle, error));
+        const bool is_untidy = handle->run.complete && handle->checkpoint_file.exists;
+        return named != 0 && !is_untidy ? PYR_OK : claim_and(write_name_and_tidy, handle, job, error);
     }
-    pyr_plan plan = question(handle, job);
+    pyr_plan plan;
     pyr_handle_drop_solver(handle); /* the plan counts on all the memory */
-    PYR_TRY(pyr_plan_make(&plan, error));
+    PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
     PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
     if (handle->database == NULL)
         return pyr_enumerate(&plan, &(pyr_sink){0}, error);
@@ -148,20 +195,6 @@ pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error
         return PYR_OK;
     PYR_TRY(claim_and(write_name, handle, &(pyr_job){.command = command}, error));
     return pyr_handle_read_run(handle, error);
-}
-
-/* The ranks must make the same keys, so each reads the stored run if it can see it. */
-pyr_status pyr_handle_follow(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
-    if (handle->problem->puzzle.source != NULL) {
-        PYR_TRY(pyr_handle_read_run(handle, error));
-        pyr_run_clear(&handle->run);
-        pyr_store_close(handle->store);
-        handle->store = NULL;
-        handle->has_read_run = false;
-    }
-    pyr_plan plan = question(handle, job);
-    PYR_TRY(pyr_plan_for_follower(&plan, error));
-    return plan.engine->follow(&plan.setup, error);
 }
 
 /* ---- Listing a layer ---- */

@@ -67,6 +67,7 @@ static void replace_problem(pyr_handle *handle, pyr_problem *problem,
     handle->problem = problem;
     analyse_stored_problem(handle, NULL);
     pyr_run_clear(&handle->run);
+    pyr_checkpoint_file_clear(&handle->checkpoint_file);
     handle->has_read_run = false;
     pyr_description_clear(&handle->description);
     handle->description = *description;

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "enumerate/checkpoint_file.h"
 #include "enumerate/plan.h"
 #include "puzzle/catalogue/description.h"
 #include "solve/estimate.h"
@@ -25,6 +26,7 @@ struct pyr_handle {
     pyr_description description;
     bool has_read_run;
     pyr_run run;
+    pyr_checkpoint_file checkpoint_file; /* as the last plan without a table found it */
     /* Two files may give the same run and yet number its colours differently, or pack its keys
      * differently. Then this is the problem as it is stored, and it is the one that is analysed and
      * searched. Otherwise it is NULL. */
@@ -80,9 +82,6 @@ pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error
 
 /* Adds the run with just its layer 0, unless it is there. */
 pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error *error);
-
-/* What a rank does while the leader calls pyr_handle_enumerate with the same job. */
-pyr_status pyr_handle_follow(pyr_handle *handle, const pyr_job *job, pyr_error *error);
 
 /* ---- Solving (solve.c) ---- */
 

@@ -1,60 +1,101 @@
 /* A communicator: the processes, or ranks, that work on one run together. This is all that the
- * library knows of MPI. */
+ * library knows of MPI.
+ *
+ * Every function here accepts NULL for the communicator, which stands for a process that works
+ * alone. So code that is written for several ranks serves for one as well. */
 #ifndef PYR_BASE_COMMUNICATOR_H
 #define PYR_BASE_COMMUNICATOR_H
 
-#include <stdbool.h>
-
-#include "base/error.h"
+#include "base/source.h"
 
 #define PYR_NOBODY SIZE_MAX
 
 enum {
-    PYR_MESSAGE_BYTES = 1 << 18, /* no message or sum is larger */
+    PYR_LEADER = 0,
+    PYR_MESSAGE_BYTES = 1 << 18, /* long data is cut into messages of this size */
     PYR_MAX_RANKS = 512
 };
 
-/* Rank 0 leads. A failure to communicate ends the whole job, so neither function returns one. */
+/* A failure to communicate ends the whole job, so no function returns one. Each takes fewer than
+ * 2^31 bytes. */
 typedef struct pyr_communicator {
     size_t rank;
     size_t size;
     size_t local_ranks; /* on this machine, this one included */
-    bool engaged;       /* the others have been given work, so only ending the job can stop them */
+    /* The ranks are in the middle of a command. If one of them fails now, the others would wait for
+     * it for ever, so the job has to be ended. */
+    bool engaged;
     /* Sends to one rank while it receives from another; either may be PYR_NOBODY. */
     void (*exchange)(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
                      size_t in_bytes);
-    /* Every rank calls it, and gets the sums over all of them. */
+    /* Every rank calls these. The first gives each the sums, and the second the leader's bytes. */
     void (*sum)(uint64_t *values, size_t count);
+    void (*broadcast)(void *bytes, size_t size);
 } pyr_communicator;
 
-/* What the leader tells the others to do next. */
+static inline size_t pyr_own_rank(const pyr_communicator *communicator) {
+    return communicator != NULL ? communicator->rank : PYR_LEADER;
+}
+
+static inline size_t pyr_rank_count(const pyr_communicator *communicator) {
+    return communicator != NULL ? communicator->size : 1;
+}
+
+/* The most of a set of keys that a rank is expected to own. */
+double pyr_ranks_share(const pyr_communicator *communicator);
+
+/* ---- What every rank calls ---- */
+
+/* What the leader tells the others to do next. engine/engine.h has a function for most kinds. */
 typedef struct pyr_command {
     enum {
         PYR_DISMISS,
         PYR_BEGIN,
+        PYR_RESTORE,
         PYR_GROW,
-        PYR_TAKE_LAYER
+        PYR_POLL,
+        PYR_FLUSH,
+        PYR_LOOK_UP,
+        PYR_PICK
     } kind;
-    /* Of PYR_GROW. */
-    bool kept;     /* the layer will be expanded or read */
-    bool gathered; /* the leader is to have all of it */
-    /* Of PYR_TAKE_LAYER: the sizes of a stored layer. */
-    uint64_t index_bytes;
-    uint64_t segment_bytes;
-    uint64_t classes;
+    uint64_t number;
 } pyr_command;
 
-/* The leader gives a command, and the others call this to hear it. */
-pyr_command pyr_broadcast(pyr_communicator *communicator, pyr_command command);
+/* The leader gives a command, and the others hear it. Any but PYR_DISMISS engages the ranks. */
+pyr_command pyr_ranks_command(pyr_communicator *communicator, pyr_command command);
 
-/* These three accept NULL, for a process that works alone. The first is the most that a rank is
- * expected to own. */
-double pyr_ranks_share(const pyr_communicator *communicator);
+/* Marks the end of a command if its status is PYR_OK, and returns that status. */
+pyr_status pyr_ranks_finish(pyr_communicator *communicator, pyr_status status);
+
+/* If the hooks of any rank ask to stop, ends the command with PYR_CANCELLED on all of them. */
+pyr_status pyr_ranks_poll(pyr_communicator *communicator, const pyr_hooks *hooks, pyr_error *error);
+
 uint64_t pyr_ranks_total(const pyr_communicator *communicator, uint64_t value);
 uint64_t pyr_ranks_least(const pyr_communicator *communicator, uint64_t value);
+void pyr_ranks_broadcast(const pyr_communicator *communicator, void *bytes, size_t size);
 
-/* Both ranks call it with the same size, of any length. Does nothing if they are one rank. */
-void pyr_ranks_pass(const pyr_communicator *communicator, size_t from, size_t to, void *bytes,
+/* ---- What two ranks call, and what does nothing on any other ---- */
+
+typedef struct pyr_route {
+    size_t from;
+    size_t to; /* may be the same rank */
+} pyr_route;
+
+/* Both give the same size, of any length. */
+void pyr_ranks_pass(const pyr_communicator *communicator, pyr_route route, void *bytes,
                     size_t size);
+
+/* Bytes on their way from a source on one rank to a consumer on another. */
+typedef struct pyr_stream {
+    pyr_route route;
+    uint64_t size;            /* which both ranks know */
+    const pyr_source *source; /* these two are the sender's */
+    uint64_t offset;
+    pyr_consumer *consume; /* and these the receiver's */
+    void *context;
+} pyr_stream;
+
+pyr_status pyr_ranks_stream(const pyr_communicator *communicator, const pyr_stream *stream,
+                            pyr_error *error);
 
 #endif

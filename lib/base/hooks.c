@@ -9,12 +9,14 @@ bool pyr_hooks_should_stop(const pyr_hooks *hooks) {
     return hooks != NULL && hooks->should_stop != NULL && hooks->should_stop(hooks->context);
 }
 
+pyr_status pyr_stopped(pyr_error *error) {
+    return PYR_FAIL(error, PYR_CANCELLED, "stopped on request");
+}
+
 pyr_status pyr_hooks_poll(const pyr_hooks *hooks, const pyr_progress *progress, pyr_error *error) {
     if (hooks != NULL && hooks->report != NULL && progress != NULL)
         hooks->report(hooks->context, progress);
-    if (pyr_hooks_should_stop(hooks))
-        return PYR_FAIL(error, PYR_CANCELLED, "stopped on request");
-    return PYR_OK;
+    return pyr_hooks_should_stop(hooks) ? pyr_stopped(error) : PYR_OK;
 }
 
 void pyr_hooks_notice(const pyr_hooks *hooks, const char *format, ...) {

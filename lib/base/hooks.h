@@ -6,6 +6,9 @@
 
 bool pyr_hooks_should_stop(const pyr_hooks *hooks);
 
+/* Describes a stop that was asked for, and returns PYR_CANCELLED. */
+pyr_status pyr_stopped(pyr_error *error);
+
 /* Reports progress unless it is NULL, and fails with PYR_CANCELLED if asked to stop. */
 pyr_status pyr_hooks_poll(const pyr_hooks *hooks, const pyr_progress *progress, pyr_error *error);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 
 static pyr_status scratch_fault(const char *action, const char *folder, pyr_error *error) {
@@ -12,29 +13,30 @@ static pyr_status scratch_fault(const char *action, const char *folder, pyr_erro
                     strerror(errno));
 }
 
+pyr_status pyr_spill_damaged(const pyr_spill *spill, pyr_error *error) {
+    return PYR_FAIL(error, PYR_DAMAGED, "a scratch file in %s fails its checksum", spill->folder);
+}
+
+pyr_status pyr_spill_read(void *buffer, const pyr_spill *spill, uint64_t offset, size_t size,
+                          pyr_error *error) {
+    if (!pyr_file_read(spill->file, buffer, offset, size))
+        return scratch_fault("read", spill->folder, error);
+    return PYR_OK;
+}
+
 static pyr_status read_file(void *context, void *buffer, uint64_t offset, size_t size,
                             pyr_error *error) {
-    const pyr_spill *spill = context;
-    for (size_t done = 0; done < size;) {
-        errno = EIO; /* stands if the file has been cut short */
-        const ssize_t count =
-            pread(spill->file, (char *)buffer + done, size - done, (off_t)(offset + done));
-        if (count <= 0 && errno != EINTR)
-            return scratch_fault("read", spill->folder, error);
-        done += (size_t)PYR_MAX(count, 0);
-    }
-    return PYR_OK;
+    return pyr_spill_read(buffer, context, offset, size, error);
+}
+
+void pyr_spill_expect(const pyr_spill *spill, uint64_t offset, size_t size) {
+    pyr_file_expect(spill->file, offset, size);
 }
 
 pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const void *bytes,
                                size_t size, pyr_error *error) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t count =
-            pwrite(spill->file, (const char *)bytes + done, size - done, (off_t)(offset + done));
-        if (count < 0 && errno != EINTR)
-            return scratch_fault("write", spill->folder, error);
-        done += (size_t)PYR_MAX(count, 0);
-    }
+    if (!pyr_file_write(spill->file, bytes, offset, size))
+        return scratch_fault("write", spill->folder, error);
     return PYR_OK;
 }
 

@@ -22,11 +22,19 @@ pyr_status pyr_spill_in_folder(pyr_spill *spill, const char *folder, pyr_error *
 
 pyr_status pyr_spill_append(pyr_spill *spill, const void *bytes, size_t size, pyr_error *error);
 
-/* For a spill buffer in a file: lengthens it with zeros, and writes over any part of it from any
- * thread. */
+/* For a spill buffer in a file: lengthens it with zeros, and reads or writes over any part of it from
+ * any thread. */
 pyr_status pyr_spill_extend(pyr_spill *spill, uint64_t size, pyr_error *error);
+pyr_status pyr_spill_read(void *buffer, const pyr_spill *spill, uint64_t offset, size_t size,
+                          pyr_error *error);
 pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const void *bytes,
                                size_t size, pyr_error *error);
+
+/* Tells the system that these bytes will soon be read. */
+void pyr_spill_expect(const pyr_spill *spill, uint64_t offset, size_t size);
+
+/* Describes bytes that were read and fail their checksum, and returns PYR_DAMAGED. */
+pyr_status pyr_spill_damaged(const pyr_spill *spill, pyr_error *error);
 
 void pyr_spill_close(pyr_spill *spill);
 

@@ -14,7 +14,34 @@ pyr_status pyr_engine_add_layers(pyr_engine *engine, const uint64_t *sizes, size
     return PYR_OK;
 }
 
-pyr_status pyr_engine_grow(pyr_engine *engine, bool kept, pyr_error *error) {
+static pyr_communicator *communicator_of(const pyr_engine *engine) {
+    return engine->setup.resources.communicator;
+}
+
+/* The other ranks come to each function below because they have heard its command. */
+static void begin(const pyr_engine *engine, pyr_command command) {
+    if (pyr_own_rank(communicator_of(engine)) == PYR_LEADER)
+        (void)pyr_ranks_command(communicator_of(engine), command);
+}
+
+static pyr_status finish(const pyr_engine *engine, pyr_status status) {
+    return pyr_ranks_finish(communicator_of(engine), status);
+}
+
+static const pyr_hooks *if_alone(const pyr_engine *engine, const pyr_hooks *hooks) {
+    return communicator_of(engine) == NULL ? hooks : NULL;
+}
+
+pyr_status pyr_engine_open(pyr_engine **engine, const pyr_engine_type *type,
+                           const pyr_engine_setup *setup, pyr_error *error) {
+    pyr_engine_setup own = *setup;
+    own.stop_request = setup->resources.hooks;
+    if (own.resources.communicator != NULL)
+        own.resources.hooks.should_stop = NULL;
+    return pyr_ranks_finish(own.resources.communicator, type->open(engine, &own, error));
+}
+
+static pyr_status grow(pyr_engine *engine, bool kept, pyr_error *error) {
     const uint64_t total = engine->setup.total;
     uint64_t size = 0;
     PYR_TRY(engine->type->step(engine, &size, kept, error));
@@ -26,10 +53,74 @@ pyr_status pyr_engine_grow(pyr_engine *engine, bool kept, pyr_error *error) {
     return size == 0 ? PYR_OK : pyr_engine_add_layers(engine, &size, 1, error);
 }
 
-pyr_status pyr_engine_restore(pyr_engine *engine, const pyr_table *table, pyr_error *error) {
+pyr_status pyr_engine_grow(pyr_engine *engine, bool kept, pyr_error *error) {
+    begin(engine, (pyr_command){.kind = PYR_GROW, .number = kept});
+    return finish(engine, grow(engine, kept, error));
+}
+
+pyr_status pyr_engine_poll(pyr_engine *engine, pyr_error *error) {
+    begin(engine, (pyr_command){.kind = PYR_POLL});
+    return finish(engine,
+                  pyr_ranks_poll(communicator_of(engine), &engine->setup.stop_request, error));
+}
+
+/* Gives the other ranks the layers of the leader's table, and the sizes of its parts. */
+static pyr_status share_outline(pyr_table *table, const pyr_communicator *communicator,
+                                pyr_pool *pool, pyr_error *error) {
+    const bool leads = communicator->rank == PYR_LEADER;
+    uint64_t *layers = NULL;
+    pyr_source *parts = NULL;
+    pyr_ranks_broadcast(communicator, &table->depth, sizeof table->depth);
+    pyr_ranks_broadcast(communicator, &table->part_count, sizeof table->part_count);
+    PYR_TAKE(layers, pool, table->depth + 1, error);
+    PYR_TAKE(parts, pool, table->part_count, error);
+    if (leads) {
+        memcpy(layers, table->layers, (table->depth + 1) * sizeof *layers);
+        memcpy(parts, table->parts, table->part_count * sizeof *parts);
+    }
+    pyr_ranks_broadcast(communicator, layers, (table->depth + 1) * sizeof *layers);
+    for (size_t part = 0; part < table->part_count; part++)
+        pyr_ranks_broadcast(communicator, &parts[part].size, sizeof parts[part].size);
+    table->layers = layers;
+    table->parts = parts;
+    return PYR_OK;
+}
+
+static pyr_status restore(pyr_engine *engine, pyr_table stored, pyr_pool *pool, pyr_error *error) {
+    if (communicator_of(engine) != NULL)
+        PYR_TRY(share_outline(&stored, communicator_of(engine), pool, error));
     engine->picked = NULL;
-    PYR_TRY(engine->type->restore(engine, table, error));
-    return pyr_engine_add_layers(engine, table->layers + 1, table->depth, error);
+    PYR_TRY(engine->type->restore(engine, &stored, error));
+    return pyr_engine_add_layers(engine, stored.layers + 1, stored.depth, error);
+}
+
+pyr_status pyr_engine_restore(pyr_engine *engine, const pyr_table *stored, pyr_error *error) {
+    pyr_pool pool = {0};
+    begin(engine, (pyr_command){.kind = PYR_RESTORE});
+    const pyr_status status = restore(engine, *stored, &pool, error);
+    pyr_pool_clear(&pool);
+    return finish(engine, status);
+}
+
+pyr_status pyr_engine_flush(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
+                            pyr_error *error) {
+    begin(engine, (pyr_command){.kind = PYR_FLUSH});
+    return finish(engine, engine->type->flush(engine, sink, if_alone(engine, hooks), error));
+}
+
+pyr_status pyr_engine_look_up(uint64_t *held, pyr_engine *engine, pyr_colour *colourings,
+                              size_t count, pyr_error *error) {
+    const size_t stickers = engine->setup.codec->problem->stickers;
+    begin(engine, (pyr_command){.kind = PYR_LOOK_UP, .number = count});
+    pyr_ranks_broadcast(communicator_of(engine), colourings, count * stickers * sizeof *colourings);
+    for (size_t i = 0; i < count; i++) {
+        bool is_here = false;
+        PYR_TRY(engine->type->holds(engine, &is_here, colourings + i * stickers, error));
+        held[i] = is_here;
+    }
+    if (communicator_of(engine) != NULL)
+        communicator_of(engine)->sum(held, count);
+    return finish(engine, PYR_OK);
 }
 
 typedef struct picking {
@@ -46,13 +137,41 @@ static pyr_status offer_state(void *context, bool *more, const pyr_colour *colou
     return pyr_picker_offer(self->picker, key[0], key + 1, error);
 }
 
-pyr_status pyr_engine_pick(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,
+static pyr_status pick_own(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,
                            pyr_error *error) {
     if (engine->picked != NULL)
         return pyr_picker_offer_all(picker, &engine->picked->heap, error);
     picking self = {.codec = engine->setup.codec, .picker = picker};
     return engine->type->list(engine, &(pyr_state_visitor){.visit = offer_state, .context = &self},
                               hooks, error);
+}
+
+static pyr_status pass_picks(pyr_picker *picker, const pyr_communicator *communicator, size_t rank,
+                             pyr_error *error) {
+    const pyr_route route = {.from = rank, .to = PYR_LEADER};
+    pyr_list *own = &picker->heap;
+    size_t count = own->count;
+    pyr_ranks_pass(communicator, route, &count, sizeof count);
+    if (communicator->rank != PYR_LEADER) {
+        pyr_ranks_pass(communicator, route, own->items, count * own->size);
+        return PYR_OK;
+    }
+    pyr_list heard = pyr_list_of(own->size);
+    PYR_TRY(pyr_list_reserve(&heard, count, error));
+    pyr_ranks_pass(communicator, route, heard.items, count * heard.size);
+    heard.count = count;
+    const pyr_status status = pyr_picker_offer_all(picker, &heard, error);
+    pyr_list_clear(&heard);
+    return status;
+}
+
+pyr_status pyr_engine_pick(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,
+                           pyr_error *error) {
+    begin(engine, (pyr_command){.kind = PYR_PICK, .number = picker->limit});
+    PYR_TRY(pick_own(engine, picker, if_alone(engine, hooks), error));
+    for (size_t rank = 1; rank < pyr_rank_count(communicator_of(engine)); rank++)
+        PYR_TRY(pass_picks(picker, communicator_of(engine), rank, error));
+    return finish(engine, PYR_OK);
 }
 
 void pyr_engine_close(pyr_engine *engine) {

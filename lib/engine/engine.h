@@ -1,6 +1,8 @@
 /* An engine grows layers outward from a problem's target. This is all that its callers know of it:
- * whether it can take a problem and at what cost, how it is opened and resumed, and how it works on
- * several ranks. */
+ * whether it can take a problem and at what cost, and how it is opened, saved and resumed.
+ *
+ * On several ranks, each has an engine that holds its share of the layers. The leader calls the
+ * functions at the end of this file, which have the others do the same (enumerate/follow.h). */
 #ifndef PYR_ENGINE_ENGINE_H
 #define PYR_ENGINE_ENGINE_H
 
@@ -10,17 +12,18 @@
 #include "table/listing.h"
 #include "table/table.h"
 
-/* Upper bounds on what a search will take, in bytes, and a rough guess at one core's seconds. */
+/* What a search will take on one rank. */
 typedef struct pyr_cost {
-    double memory;
+    double memory; /* at most, in bytes */
     double scratch;
     double table;
-    double seconds;
+    double work; /* a guess at its time, in nanoseconds of a typical machine */
 } pyr_cost;
 
 /* How large a search may become. The sizes are upper bounds, in classes. */
 typedef struct pyr_extent {
     size_t depth;  /* that it is expected to reach */
+    size_t filling_depth; /* the least at which it may hold the whole orbit, if it goes so far */
     double widest; /* the largest layer that is expanded */
     double kept;   /* all the layers that are kept */
     double all;
@@ -31,22 +34,30 @@ typedef struct pyr_engine_setup {
     pyr_resources resources;
     uint64_t total; /* as in pyr_analysis */
     pyr_extent extent;
+    size_t last_depth;  /* past which it will not be grown; 0 if that is not known */
     bool tabled;        /* the distances are wanted, and not only the counts */
-    pyr_part_sink sink; /* `append` is NULL if the table is not to be stored */
+    bool resumable;     /* its layers will be saved if it is stopped */
+    pyr_part_sink sink; /* for an engine that `streams`; `append` is NULL if there is none */
     size_t picks;       /* the most keys that will be asked of a layer */
-    size_t least_picks; /* and the fewest, unless that is none */
     uint64_t seed;
-    pyr_split split; /* of an engine that makes a matrix; `prepare` sets it */
+    /* The caller's hooks. On several ranks those in the resources never stop, because the ranks
+     * have to stop together (pyr_ranks_poll). */
+    pyr_hooks stop_request;
+    /* Of an engine that makes a matrix; `prepare` sets them. */
+    pyr_split split;
+    size_t local_order;
+    size_t far_moves;
 } pyr_engine_setup;
 
 typedef struct pyr_engine pyr_engine;
 
 typedef struct pyr_engine_type {
     const char *name;
+    bool streams; /* on one rank, it sends each layer of a table to the setup's sink as it goes */
 
     /* ---- Before a search ---- */
 
-    /* Completes a setup, from a full analysis. `stored` is a table to resume, or NULL. PYR_LIMIT if
+    /* Completes a setup, from a full analysis. `stored` is work to resume, or NULL. PYR_LIMIT if
      * the engine cannot take this problem with any resources. NULL if there is nothing to do. */
     pyr_status (*prepare)(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
                           pyr_error *error);
@@ -55,22 +66,22 @@ typedef struct pyr_engine_type {
     bool (*can_resume)(const pyr_table *stored);
     /* Makes layer 0. Close the engine even if this fails. */
     pyr_status (*open)(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error);
-    /* What every rank but the leader does, from PYR_BEGIN until it is dismissed. NULL for an engine
-     * that works alone. */
-    pyr_status (*follow)(const pyr_engine_setup *setup, pyr_error *error);
 
     /* ---- During it ---- */
 
-    /* Takes over the layers of a stored table, in place of layer 0. */
+    /* Takes over what `flush` has stored, in place of layer 0. Ranks other than the leader know the
+     * sizes of its parts, and cannot read them. */
     pyr_status (*restore)(pyr_engine *engine, const pyr_table *table, pyr_error *error);
-    /* Finds the next layer. One that is not `kept` may only be counted, picked from and stored.
+    /* Finds the next layer. One that is not `kept` may only be counted, picked from and flushed.
      * After PYR_CANCELLED the earlier layers are intact, unless the engine says it is spoiled. */
     pyr_status (*step)(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error);
-    /* Sends the sink whatever parts it still lacks. NULL if each layer is sent as it is made. */
-    pyr_status (*flush)(pyr_engine *engine, const pyr_hooks *hooks, pyr_error *error);
+    /* Sends the leader's sink the parts of the table that it still lacks. Without a table, sends all
+     * that it takes to carry on. */
+    pyr_status (*flush)(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
+                        pyr_error *error);
     void (*close)(pyr_engine *engine);
 
-    /* ---- Questions about the newest layer ---- */
+    /* ---- Questions about this rank's share of the newest layer ---- */
 
     pyr_status (*holds)(pyr_engine *engine, bool *held, const pyr_colour *colouring,
                         pyr_error *error);
@@ -81,11 +92,14 @@ typedef struct pyr_engine_type {
 struct pyr_engine {
     const pyr_engine_type *type;
     pyr_engine_setup setup;
-    pyr_table table;    /* its depth and layers always; its parts if `tabled` */
+    pyr_table table;    /* its depth and layers always; its parts if `tabled`, on one rank */
     pyr_list layers;    /* of uint64_t */
     uint64_t found;     /* their sum */
     uint64_t unflushed; /* the bytes that `flush` would send */
     bool spoiled;       /* a step was abandoned, and the engine can only be closed */
+    /* It cannot tell the newest layer from the earlier ones, and so answers no questions about it.
+     * That is never so of a run's last layer, or with a table. */
+    bool vague;
     /* The setup's picks from the newest layer, if the engine chose them while it made that layer.
      * Otherwise NULL. */
     const pyr_picker *picked;
@@ -95,11 +109,30 @@ struct pyr_engine {
 pyr_status pyr_engine_add_layers(pyr_engine *engine, const uint64_t *sizes, size_t count,
                                  pyr_error *error);
 
+/* Close the engine even if this fails. */
+pyr_status pyr_engine_open(pyr_engine **engine, const pyr_engine_type *type,
+                           const pyr_engine_setup *setup, pyr_error *error);
+
 /* Grows the engine by one layer, or finds that its table is complete. Holds the layers to the
  * exact count, where there is one: too many or too few is PYR_INTERNAL. */
 pyr_status pyr_engine_grow(pyr_engine *engine, bool kept, pyr_error *error);
 
-pyr_status pyr_engine_restore(pyr_engine *engine, const pyr_table *table, pyr_error *error);
+/* PYR_CANCELLED if any rank has been asked to stop. */
+pyr_status pyr_engine_poll(pyr_engine *engine, pyr_error *error);
+
+pyr_status pyr_engine_restore(pyr_engine *engine, const pyr_table *stored, pyr_error *error);
+
+/* On several ranks the hooks are not asked, here or in pyr_engine_pick. */
+pyr_status pyr_engine_flush(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
+                            pyr_error *error);
+
+enum {
+    PYR_MAX_LOOKUPS = 64
+};
+
+/* Sets held[i] to 1 if the newest layer holds colouring i, and otherwise to 0. */
+pyr_status pyr_engine_look_up(uint64_t *held, pyr_engine *engine, pyr_colour *colourings,
+                              size_t count, pyr_error *error);
 
 /* Offers at least those keys of the newest layer that the picker could keep. Its limit is at most
  * the setup's picks, and its seed is the setup's. */

@@ -66,9 +66,11 @@ static pyr_extent bound_extent(const pyr_plan *plan) {
     }
     if (extent.depth < max_depth && layer > 0)
         return (pyr_extent){.depth = PYR_MIN(max_depth, 2 * extent.depth),
+                            .filling_depth = extent.depth,
                             .widest = total,
                             .kept = total,
                             .all = total};
+    extent.filling_depth = extent.depth;
     if (pyr_plan_keeps_last(plan, extent.widest * (double)analysis->problem->move_count))
         extent.kept = extent.all;
     return extent;
@@ -87,12 +89,11 @@ static pyr_engine_setup common_setup(const pyr_plan *plan) {
                               .resources = plan->resources,
                               .total = plan->analysis->total,
                               .extent = bound_extent(plan),
+                              .last_depth = job->max_depth,
                               .tabled = job->with_table,
+                              .resumable = plan->store_folder != NULL,
                               .picks = PYR_MAX(job->hardest, samples),
-                              .least_picks = PYR_MIN(job->hardest, samples),
                               .seed = job->seed};
-    if (setup.least_picks == 0)
-        setup.least_picks = setup.picks;
     const double left = (double)plan->resources.memory - instance_bytes(job, &setup.extent);
     setup.resources.memory = (uint64_t)PYR_MAX(0, PYR_MIN(left, 0x1p63));
     return setup;
@@ -100,7 +101,7 @@ static pyr_engine_setup common_setup(const pyr_plan *plan) {
 
 /* An engine that stores as it goes can work on meanwhile, if it is given an async sink. */
 static uint64_t async_sink_bytes(const pyr_plan *plan) {
-    if (plan->engine->flush != NULL || plan->resources.threads == 1 ||
+    if (!plan->engine->streams || plan->resources.threads == 1 ||
         plan->resources.communicator != NULL)
         return 0;
     const uint64_t most = PYR_MIN(plan->setup.resources.memory / 16, LARGEST_ASYNC_SINK);
@@ -137,7 +138,7 @@ static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr
     plan->engine = engine;
     plan->setup = common_setup(plan);
     plan->resumes =
-        plan->stored != NULL && plan->job.with_table && engine->can_resume(plan->stored);
+        plan->stored != NULL && engine->can_resume(plan->stored);
     if (engine->prepare != NULL)
         PYR_TRY(engine->prepare(&plan->setup, plan->analysis, plan->resumes ? plan->stored : NULL,
                                 error));
@@ -153,25 +154,20 @@ static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr
 static bool is_better(const pyr_plan *trial, const pyr_plan *best) {
     if (pyr_plan_fits(trial) != pyr_plan_fits(best))
         return pyr_plan_fits(trial);
-    return trial->cost.seconds < best->cost.seconds;
-}
-
-static bool suits_ranks(const pyr_engine_type *engine, const pyr_plan *plan) {
-    return plan->resources.communicator == NULL || engine->follow != NULL;
+    /* A table that one engine began is of use by itself, but a checkpoint is only good for this. */
+    if (!trial->job.with_table && trial->resumes != best->resumes)
+        return trial->resumes;
+    return trial->cost.work < best->cost.work;
 }
 
 static pyr_status choose_engine(pyr_plan *plan, pyr_error *error) {
     const pyr_engine_type *wanted = NULL;
     PYR_TRY(pyr_engine_named(&wanted, plan->job.engine, error));
     PYR_TRY(pyr_analyse_all(plan->analysis, error));
-    if (wanted != NULL && !suits_ranks(wanted, plan))
-        return PYR_FAIL(error, PYR_BAD_INPUT, "only the sparse engine runs on several ranks");
     if (wanted != NULL)
         return plan_engine(plan, wanted, error);
     PYR_TRY(plan_engine(plan, ENGINES[0], error));
     for (size_t i = 1; ENGINES[i] != NULL; i++) {
-        if (!suits_ranks(ENGINES[i], plan))
-            continue;
         pyr_plan trial = *plan;
         const pyr_status status = plan_engine(&trial, ENGINES[i], error);
         if (status != PYR_OK && status != PYR_LIMIT)
@@ -190,10 +186,5 @@ static pyr_status measure_disk(pyr_disk *disk, const char *folder, pyr_error *er
 pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error) {
     PYR_TRY(measure_disk(&plan->store_disk, plan->store_folder, error));
     PYR_TRY(measure_disk(&plan->scratch_disk, plan->resources.scratch, error));
-    return choose_engine(plan, error);
-}
-
-pyr_status pyr_plan_for_follower(pyr_plan *plan, pyr_error *error) {
-    plan->store_disk = plan->scratch_disk = (pyr_disk){.free = UINT64_MAX};
     return choose_engine(plan, error);
 }

@@ -11,13 +11,15 @@ typedef struct pyr_plan {
     pyr_job job;
     pyr_resources resources;
     const char *store_folder; /* where the results will be stored; NULL if they will not be */
-    const pyr_table *stored;  /* a table of this run to carry on from, or NULL */
+    /* What to carry on from, or NULL: the run's table if the job wants one, and otherwise the
+     * contents of its checkpoint file. */
+    const pyr_table *stored;
     bool lists_last_layer;
 
     /* The answer. */
     const pyr_engine_type *engine;
     pyr_engine_setup setup; /* without a sink */
-    bool resumes;           /* the engine takes the stored table over */
+    bool resumes;           /* the engine takes that over */
     pyr_cost cost;
     uint64_t async_bytes; /* of that memory, for parts on their way to the store (async_sink.h) */
     pyr_disk store_disk;
@@ -32,9 +34,6 @@ pyr_status pyr_engine_named(const pyr_engine_type **engine, const char *name, py
 /* Fills in the answer. A plan that does not fit is no failure, but insisting on an engine that
  * cannot take this problem is. */
 pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error);
-
-/* The same for a rank that only follows, and so need not see the disks. */
-pyr_status pyr_plan_for_follower(pyr_plan *plan, pyr_error *error);
 
 static inline bool pyr_plan_fits(const pyr_plan *plan) {
     return plan->fits_memory && plan->fits_disk;

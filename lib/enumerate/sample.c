@@ -19,24 +19,56 @@ void pyr_instances_clear(pyr_instances *instances) {
     pyr_pool_clear(&instances->pool);
 }
 
-static pyr_status draw(pyr_picker *picker, pyr_map *drawn, pyr_engine *engine,
-                       const pyr_chain *chain, const pyr_hooks *hooks, pyr_error *error) {
-    const pyr_codec *codec = engine->setup.codec;
-    pyr_random random = pyr_random_stream(engine->setup.seed, 1 + engine->table.depth);
-    pyr_colour colouring[PYR_MAX_POINTS];
+typedef struct drawing {
+    pyr_engine *engine;
+    const pyr_chain *chain;
+    pyr_random random;
+    pyr_colour *colourings; /* a batch, of which the last was drawn last */
+    pyr_map drawn;          /* the keys that have been offered */
+} drawing;
+
+static pyr_status draw_batch(pyr_picker *picker, drawing *self, pyr_error *error) {
+    const size_t stickers = self->chain->degree;
+    const pyr_colour *previous = self->colourings + (PYR_MAX_LOOKUPS - 1) * stickers;
+    uint64_t held[PYR_MAX_LOOKUPS];
     uint64_t key[PYR_MAX_KEY_WORDS];
-    pyr_copy(colouring, codec->problem->action.colouring, chain->degree);
-    while (drawn->count < picker->limit) {
-        bool held = false;
-        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
-        pyr_chain_apply_random(colouring, chain, &random);
-        PYR_TRY(engine->type->holds(engine, &held, colouring, error));
-        if (held && pyr_key_encode(key, codec, colouring) && pyr_map_get(drawn, key) == 0) {
-            PYR_TRY(pyr_map_put(drawn, key, 1, error));
+    for (size_t i = 0; i < PYR_MAX_LOOKUPS; i++) {
+        pyr_colour *colouring = self->colourings + i * stickers;
+        pyr_copy(colouring, previous, stickers);
+        pyr_chain_apply_random(colouring, self->chain, &self->random);
+        previous = colouring;
+    }
+    PYR_TRY(pyr_engine_look_up(held, self->engine, self->colourings, PYR_MAX_LOOKUPS, error));
+    for (size_t i = 0; i < PYR_MAX_LOOKUPS && self->drawn.count < picker->limit; i++) {
+        if (held[i] && pyr_key_encode(key, self->engine->setup.codec, self->colourings + i * stickers) &&
+            pyr_map_get(&self->drawn, key) == 0) {
+            PYR_TRY(pyr_map_put(&self->drawn, key, 1, error));
             PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
         }
     }
     return PYR_OK;
+}
+
+static pyr_status draw(pyr_picker *picker, pyr_engine *engine, const pyr_chain *chain,
+                       const pyr_hooks *hooks, pyr_error *error) {
+    const pyr_codec *codec = engine->setup.codec;
+    drawing self = {.engine = engine,
+                    .chain = chain,
+                    .random = pyr_random_stream(engine->setup.seed, 1 + engine->table.depth),
+                    .drawn = pyr_map_of(codec->words + 1)};
+    pyr_pool pool = {0};
+    pyr_status status = PYR_OK;
+    PYR_TAKE(self.colourings, &pool, PYR_MAX_LOOKUPS * chain->degree, error);
+    pyr_copy(self.colourings + (PYR_MAX_LOOKUPS - 1) * chain->degree,
+             codec->problem->action.colouring, chain->degree);
+    while (status == PYR_OK && self.drawn.count < picker->limit) {
+        status = pyr_hooks_poll(hooks, NULL, error);
+        if (status == PYR_OK)
+            status = draw_batch(picker, &self, error);
+    }
+    pyr_map_clear(&self.drawn);
+    pyr_pool_clear(&pool);
+    return status;
 }
 
 static pyr_status add_picked(pyr_instances *instances, const pyr_picker *picker,
@@ -63,14 +95,12 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
     if (count == 0)
         return PYR_OK;
     pyr_picker picker = pyr_picker_of(setup->codec, count, setup->seed);
-    pyr_map drawn = pyr_map_of(setup->codec->words + 1);
     const double size = (double)engine->table.layers[engine->table.depth];
     pyr_status status = pyr_is_sampled_by_drawing(size, setup->total, count)
-                            ? draw(&picker, &drawn, engine, chain, hooks, error)
+                            ? draw(&picker, engine, chain, hooks, error)
                             : pyr_engine_pick(engine, &picker, hooks, error);
     if (status == PYR_OK)
         status = add_picked(instances, &picker, engine, hardest, error);
-    pyr_map_clear(&drawn);
     pyr_picker_clear(&picker);
     return status;
 }
@@ -78,6 +108,8 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
 typedef struct solving {
     pyr_instances *instances;
     pyr_engine *engine;
+    const pyr_table *table;
+    const pyr_part_sink *sink;
     const pyr_hooks *hooks;
     atomic_bool failed;
     pyr_descent *descents; /* by thread */
@@ -120,11 +152,10 @@ static bool has_failed(void *context) {
 
 /* A request to stop does not cut this short, since it is what saves the run. */
 static pyr_status flush(solving *self, pyr_error *error) {
-    pyr_engine *engine = self->engine;
-    if (engine->type->flush == NULL || engine->setup.sink.append == NULL)
+    if (self->sink == NULL)
         return PYR_OK;
     const pyr_hooks until_failure = {.should_stop = has_failed, .context = self};
-    const pyr_status status = engine->type->flush(engine, &until_failure, error);
+    const pyr_status status = pyr_engine_flush(self->engine, self->sink, &until_failure, error);
     return has_failed(self) ? PYR_OK : status; /* the other failure is the one to report */
 }
 
@@ -143,21 +174,22 @@ static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_e
     PYR_TAKE(self->paths, pool, threads * engine->table.depth, error);
     PYR_TAKE(self->descents, pool, threads, error);
     for (size_t i = 0; i < threads; i++)
-        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, &engine->table,
+        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, self->table,
                                  self->hooks, error));
     return pyr_parallel(&(pyr_tasks){.count = 1 + self->instances->list.count,
                                      .work = run_task,
-
                                      .context = self},
                         threads, error);
 }
 
-pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_hooks *hooks,
-                               pyr_error *error) {
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_table *table,
+                               const pyr_part_sink *sink, const pyr_hooks *hooks, pyr_error *error) {
     const size_t threads =
         PYR_MIN(engine->setup.resources.threads, 1 + instances->list.count / INSTANCES_PER_TASK);
     solving self = {.instances = instances,
                     .engine = engine,
+                    .table = table,
+                    .sink = sink,
                     .hooks = hooks,
                     .pool_lock = PTHREAD_MUTEX_INITIALIZER};
     pyr_pool pool = {0};

@@ -31,9 +31,10 @@ void pyr_instances_clear(pyr_instances *instances);
 pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
                             size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error);
 
-/* Gives each instance its first shortest solution, replayed, and the number of them. If the engine
- * has a sink, one of the threads flushes it meanwhile, since that is mostly a wait for the disk. */
-pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_hooks *hooks,
-                               pyr_error *error);
+/* Gives each instance its first shortest solution, replayed, and the number of them. `table` is the
+ * engine's, or a copy. If there is a sink, one of the threads flushes the engine to it meanwhile,
+ * since that is mostly a wait for the disk. */
+pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_table *table,
+                               const pyr_part_sink *sink, const pyr_hooks *hooks, pyr_error *error);
 
 #endif

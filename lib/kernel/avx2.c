@@ -19,8 +19,12 @@ TARGET static inline vector zip_high(vector a, vector b) {
     return (vector)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
 }
 
-TARGET static inline vector load_apart(const char *bytes, size_t gap) {
-    return (vector)_mm256_loadu2_m128i((const __m128i *)(bytes + gap), (const __m128i *)bytes);
+TARGET static inline vector load_apart(const char *low, const char *high) {
+    return (vector)_mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+
+TARGET static inline void store_apart(void *low, void *high, vector v) {
+    _mm256_storeu2_m128i(high, low, (__m256i)v);
 }
 
 #include "kernel/body.inc"

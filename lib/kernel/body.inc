@@ -2,7 +2,8 @@
  *
  *   vector               the type
  *   zip_low, zip_high    interleave the bytes of two vectors, within each 128 bits
- *   load_apart           load each 128 bits of a vector from `gap` bytes after the one before
+ *   load_apart           load the low 128 bits from one place, and any high ones from another
+ *   store_apart          and store them so
  *   TARGET, KERNEL, KERNEL_NAME
  *
  * Nothing here crosses from one 128 bits to the other, so a narrow vector just does each part of a
@@ -14,6 +15,11 @@
 #define EACH_PART for (size_t part = 0; part < PARTS; part++)
 #define AT(slices, index) ((vector *)((slices) + (index)))[part]
 #define OF(slices, index) ((const vector *)((slices) + (index)))[part]
+/* The same for a row that is aligned only as words. */
+#define AT_WORDS(row, tile) ((loose_vector *)((row) + PYR_SLICE_WORDS * (tile)))[part]
+#define OF_WORDS(row, tile) ((const loose_vector *)((row) + PYR_SLICE_WORDS * (tile)))[part]
+
+typedef uint64_t loose_vector __attribute__((vector_size(sizeof(vector)), aligned(8), may_alias));
 
 /* Bit b of a byte of v[r] changes places with bit r of that byte of v[b]. */
 INLINE void transpose_bits(vector *v) {
@@ -197,60 +203,86 @@ TARGET static void select_range(pyr_slice *mask, const pyr_slice *number, size_t
     }
 }
 
-INLINE void fetch_two_lines(pyr_lookahead *ahead) {
-    if (ahead->fetched >= ahead->row_bytes) {
-        if (ahead->count == 0)
-            return;
-        ahead->count--;
-        ahead->row = (const char *)*ahead->rows++;
-        ahead->fetched = 0;
-    }
-    __builtin_prefetch(ahead->row + ahead->fetched, 0, 2);
-    __builtin_prefetch(ahead->row + ahead->fetched + 64, 0, 2);
-    ahead->fetched += 128;
-}
-
-/* The first half of transpose_or. Each eight rows are read from end to end, which suits memory,
- * and leave in scratch one byte for each column. */
-INLINE void rows_to_bytes(pyr_slice *scratch, size_t stride, const pyr_band *band,
-                          pyr_lookahead *ahead) {
-    for (size_t group = 0; group < PYR_LANES / 8; group++) {
-        const pyr_slice *rows[8];
-        UNROLLED for (size_t i = 0; i < 8; i++) rows[i] = band->rows[8 * group + i];
-        for (size_t tile = 0, tiles = band->tiles; tile < tiles; tile++) {
-            fetch_two_lines(ahead);
-            EACH_PART {
-                vector v[8];
-                UNROLLED for (size_t i = 0; i < 8; i++) v[i] = OF(rows[i], tile);
-                transpose_bits(v);
-                UNROLLED for (size_t i = 0; i < 8; i++) AT(scratch, group * stride + 8 * tile + i) =
-                    v[i];
-            }
-        }
-    }
-}
-
-TARGET static void transpose_or(pyr_slice *result, const uint32_t *targets, const pyr_band *band,
-                                pyr_lookahead *lookahead, pyr_slice *scratch) {
-    const size_t stride = 8 * band->tiles + 2; /* not a multiple of the cache's set size */
-    const size_t gap = 16 * stride * sizeof *scratch;
-    pyr_lookahead ahead = *lookahead;
-    rows_to_bytes(scratch, stride, band, &ahead);
-    /* Slice 8 * tile + b of a group has a byte for each of that tile's columns b, 8 + b, 16 + b ...
-     */
-    for (size_t half = 0; half < 16 * band->tiles; half++) {
-        const uint32_t *target = targets + half / 16 * PYR_LANES + half % 2 * 128 + half / 2 % 8;
-        fetch_two_lines(&ahead);
-        fetch_two_lines(&ahead);
+/* Slice 8 * tile + b of the result has a byte for each of that tile's columns b, 8 + b, 16 + b ...
+ */
+TARGET static void rows_to_bytes(pyr_slice *bytes, const uint64_t *const *rows,
+                                 const uint64_t *const *ahead, size_t tiles) {
+    const uint64_t *row[PYR_GROUP];
+    UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) row[i] = rows[i];
+    for (size_t tile = 0; tile < tiles; tile++) {
+        UNROLLED for (size_t i = 0; i < PYR_GROUP / 2; i++) /* a line holds two tiles */
+            __builtin_prefetch(ahead[2 * i + tile % 2] + PYR_SLICE_WORDS * tile, 0, 2);
         EACH_PART {
-            const char *bytes = (const char *)scratch + 16 * half + part * gap;
-            vector v[16];
-            UNROLLED for (size_t i = 0; i < 16; i++) v[i] = load_apart(bytes + i * (gap / 16), gap);
-            shuffle_bytes(v, 16, 4);
-            UNROLLED for (size_t i = 0; i < 16; i++) AT(result, target[8 * i]) |= v[i];
+            vector v[PYR_GROUP];
+            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) v[i] = OF_WORDS(row[i], tile);
+            transpose_bits(v);
+            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) AT(bytes, PYR_GROUP * tile + i) = v[i];
         }
     }
-    *lookahead = ahead;
+}
+
+TARGET static void bytes_to_rows(pyr_slice *const *rows, const pyr_slice *bytes, size_t tiles) {
+    pyr_slice *row[PYR_GROUP];
+    UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) row[i] = rows[i];
+    for (size_t tile = 0; tile < tiles; tile++) {
+        EACH_PART {
+            vector v[PYR_GROUP];
+            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) v[i] = OF(bytes, PYR_GROUP * tile + i);
+            transpose_bits(v);
+            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) AT(row[i], tile) = v[i];
+        }
+    }
+}
+
+/* The bytes of the groups are taken half a slice at a time. That holds this column, and the 15 that
+ * follow it eight apart. */
+static inline size_t first_column_in(size_t half) {
+    return half / 16 * PYR_LANES + half % 2 * 128 + half / 2 % 8;
+}
+
+/* More groups are read side by side than the processor would follow by itself. */
+INLINE void fetch_groups(const pyr_slice *const *groups, size_t half) {
+    UNROLLED for (size_t i = 0; i < 8; i++)
+        __builtin_prefetch((const char *)groups[half % 4 * 8 + i] + 16 * half + 192);
+}
+
+TARGET static void bytes_to_columns(pyr_slice *columns, const uint32_t *targets,
+                                    const pyr_slice *const *groups, size_t tiles) {
+    for (size_t half = 0; half < 16 * tiles; half++) {
+        const uint32_t *target = targets + first_column_in(half);
+        fetch_groups(groups, half);
+        EACH_PART {
+            vector v[16];
+            UNROLLED for (size_t i = 0; i < 16; i++) v[i] =
+                load_apart((const char *)groups[16 * part + i] + 16 * half,
+                           (const char *)groups[16 + i] + 16 * half);
+            shuffle_bytes(v, 16, 4);
+            UNROLLED for (size_t i = 0; i < 16; i++) AT(columns, target[8 * i]) |= v[i];
+        }
+    }
+}
+
+TARGET static void columns_to_bytes(pyr_slice *const *groups, pyr_slice *columns, size_t tiles) {
+    for (size_t half = 0; half < 16 * tiles; half++) {
+        pyr_slice *column = columns + first_column_in(half);
+        fetch_groups((const pyr_slice *const *)groups, half);
+        EACH_PART {
+            vector v[16];
+            UNROLLED for (size_t i = 0; i < 16; i++) {
+                v[i] = OF(column, 8 * i);
+                AT(column, 8 * i) = (vector){0};
+            }
+            shuffle_bytes(v, 16, 4);
+            UNROLLED for (size_t i = 0; i < 16; i++)
+                store_apart((char *)groups[16 * part + i] + 16 * half,
+                            (char *)groups[16 + i] + 16 * half, v[i]);
+        }
+    }
+}
+
+TARGET static void include(uint64_t *into, const uint64_t *cells, size_t tiles) {
+    for (size_t tile = 0; tile < tiles; tile++)
+        EACH_PART AT_WORDS(into, tile) |= OF_WORDS(cells, tile);
 }
 
 INLINE vector count_bits(vector v) {
@@ -262,14 +294,15 @@ INLINE vector count_bits(vector v) {
     return (v + (v >> 32)) & 0x7f;
 }
 
-TARGET static uint64_t merge(pyr_slice *next, const pyr_slice *seen, pyr_slice *reached,
-                             size_t count) {
+TARGET static uint64_t merge(pyr_slice *next, const uint64_t *seen, pyr_slice *reached,
+                             size_t tiles) {
     vector totals = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t tile = 0; tile < tiles; tile++) {
         EACH_PART {
-            const vector fresh = OF(reached, i) & ~OF(seen, i);
-            AT(next, i) = OF(seen, i) | fresh;
-            AT(reached, i) = fresh;
+            const vector before = OF_WORDS(seen, tile);
+            const vector fresh = OF(reached, tile) & ~before;
+            AT(next, tile) = before | fresh;
+            AT(reached, tile) = fresh;
             totals += count_bits(fresh);
         }
     }
@@ -287,5 +320,9 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .move_to_keys = move_to_keys,
                            .keys_to_states = keys_to_states,
                            .select = select_range,
-                           .transpose_or = transpose_or,
+                           .rows_to_bytes = rows_to_bytes,
+                           .bytes_to_columns = bytes_to_columns,
+                           .columns_to_bytes = columns_to_bytes,
+                           .bytes_to_rows = bytes_to_rows,
+                           .include = include,
                            .merge = merge};

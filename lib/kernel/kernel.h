@@ -10,8 +10,9 @@
 
 enum {
     PYR_LANES = 256,
-    PYR_PIECE = 16, /* the most tiles that transpose_or takes in one call */
-    PYR_PIECE_SCRATCH = 32 * (8 * PYR_PIECE + 2)
+    PYR_GROUP = 8, /* rows, whose bits in one column make a byte */
+    PYR_GROUPS = PYR_LANES / PYR_GROUP,
+    PYR_SLICE_WORDS = 4
 };
 
 /* A key's bit i is the state's bit i, plus the key's bits that lie 1 and these distances lower. */
@@ -22,8 +23,12 @@ enum {
 };
 
 typedef struct pyr_slice {
-    _Alignas(32) uint64_t word[4];
+    _Alignas(32) uint64_t word[PYR_SLICE_WORDS];
 } pyr_slice;
+
+static inline const uint64_t *pyr_words_of(const pyr_slice *slices) {
+    return (const uint64_t *)slices;
+}
 
 /* Where a state's bits lie among its slices. In a key those below `first` are zero, as are
  * PYR_MIX_REACH more that must come before slice 0. */
@@ -46,21 +51,6 @@ static inline size_t pyr_byte_slot(size_t lane) {
     return (lane & 7) << 5 | lane >> 3;
 }
 
-/* 256 rows of bits, each `tiles` slices long. */
-typedef struct pyr_band {
-    const pyr_slice *rows[PYR_LANES];
-    size_t tiles;
-} pyr_band;
-
-/* Rows to bring into the cache, each from end to end, at the pace of the work in hand. */
-typedef struct pyr_lookahead {
-    const pyr_slice *const *rows; /* not yet begun */
-    size_t count;
-    size_t row_bytes;
-    const char *row; /* begun */
-    size_t fetched;  /* of its bytes */
-} pyr_lookahead;
-
 typedef struct pyr_kernel {
     const char *name;
 
@@ -81,12 +71,23 @@ typedef struct pyr_kernel {
     void (*select)(pyr_slice *mask, const pyr_slice *number, size_t bits, size_t first,
                    size_t last);
 
-    /* ORs column c of the band, as one slice, into result[targets[c]]. Meanwhile fetches as
-     * many bytes ahead as it reads. */
-    void (*transpose_or)(pyr_slice *result, const uint32_t *targets, const pyr_band *band,
-                         pyr_lookahead *ahead, pyr_slice *scratch);
+    /* Rows of bits, each `tiles` slices long, are turned on their side in two steps. The first makes
+     * a group of rows into a byte for each column. Those rows need only be aligned as words. As it
+     * reads them it fetches the rows `ahead` into the cache. */
+    void (*rows_to_bytes)(pyr_slice *bytes, const uint64_t *const *rows,
+                          const uint64_t *const *ahead, size_t tiles);
+    /* The second makes the bytes of all the groups into a slice for each column c, and ORs that into
+     * columns[targets[c]]. */
+    void (*bytes_to_columns)(pyr_slice *columns, const uint32_t *targets,
+                             const pyr_slice *const *groups, size_t tiles);
+    /* These two undo them. The first leaves the columns zero. */
+    void (*columns_to_bytes)(pyr_slice *const *groups, pyr_slice *columns, size_t tiles);
+    void (*bytes_to_rows)(pyr_slice *const *rows, const pyr_slice *bytes, size_t tiles);
+
+    /* ORs one row into another. Both are aligned as words. */
+    void (*include)(uint64_t *into, const uint64_t *cells, size_t tiles);
     /* Sets next = seen | reached, leaves only the new bits in `reached`, and counts them. */
-    uint64_t (*merge)(pyr_slice *next, const pyr_slice *seen, pyr_slice *reached, size_t count);
+    uint64_t (*merge)(pyr_slice *next, const uint64_t *seen, pyr_slice *reached, size_t tiles);
 } pyr_kernel;
 
 /* `name` is "portable" or "avx2"; NULL or "" takes the best that this processor has. */

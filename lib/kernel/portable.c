@@ -23,9 +23,14 @@ static inline vector zip_high(vector a, vector b) {
     return PICK(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
 }
 
-static inline vector load_apart(const char *bytes, size_t gap) {
-    (void)gap;
-    return *(const vector *)bytes;
+static inline vector load_apart(const char *low, const char *high) {
+    (void)high;
+    return *(const vector *)low;
+}
+
+static inline void store_apart(void *low, void *high, vector v) {
+    (void)high;
+    *(vector *)low = v;
 }
 
 #include "kernel/body.inc"

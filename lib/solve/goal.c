@@ -39,7 +39,7 @@ static pyr_status start_engine(pyr_goal *goal, bool take_over, pyr_error *error)
     goal->table = goal->stored;
     pyr_resident_clear(&goal->resident);
     goal->swept = 0;
-    PYR_TRY(pyr_sparse_engine.open(&goal->engine, &setup, error));
+    PYR_TRY(pyr_engine_open(&goal->engine, &pyr_sparse_engine, &setup, error));
     if (take_over)
         PYR_TRY(pyr_engine_restore(goal->engine, goal->stored, error));
     return read_from(goal, &goal->engine->table, error);

@@ -148,9 +148,10 @@ static pyr_status take_deeper(bool *taken, const merger *self, const pyr_sink *s
         ours->id == 0 || theirs->depth > ours->depth || (theirs->complete && !ours->complete);
     *taken = table || layers;
     if (table) {
-        for (size_t part = 0; part < theirs->table.part_count; part++)
-            PYR_TRY(pyr_table_send_part(&sink->parts, &theirs->table, part, &self->resources->hooks,
-                                        error));
+        pyr_part_target target = {.sink = &sink->parts};
+        for (; target.part < theirs->table.part_count; target.part++)
+            PYR_TRY(pyr_source_copy(pyr_append_to_part, &target, &theirs->table.parts[target.part],
+                                    &self->resources->hooks, error));
         PYR_TRY(publish(sink, contents, &theirs->table, true, error));
     }
     if (!layers || (table && theirs->table.depth == theirs->depth))

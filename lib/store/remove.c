@@ -1,5 +1,6 @@
 #include "store/remove.h"
 
+#include "enumerate/checkpoint_file.h"
 #include "store/discard.h"
 #include "store/locks.h"
 #include "store/schema.h"
@@ -36,9 +37,21 @@ static pyr_status remove_rows(void *context, pyr_error *error) {
     return self->run_removed ? pyr_parts_withdraw(store, &self->claim, error) : PYR_OK;
 }
 
+static pyr_status remove_checkpoint_file(const removal *self, pyr_error *error) {
+    pyr_checkpoint_file file;
+    pyr_status status = pyr_checkpoint_file_find(&file, pyr_store_file(self->store),
+                                                 self->claim.owner.text, NULL, error);
+    if (status == PYR_OK)
+        status = pyr_checkpoint_file_remove(&file, error);
+    pyr_checkpoint_file_clear(&file);
+    return status;
+}
+
 static pyr_status remove_name(removal *self, pyr_error *error) {
     pyr_store *store = self->store;
     PYR_TRY(pyr_store_write(store, remove_rows, self, error));
+    if (self->run_removed)
+        PYR_TRY(remove_checkpoint_file(self, error));
     pyr_hooks_notice(&store->hooks, "removed %s%s", self->name,
                      self->run_removed ? "" : "; the run stays, under another name");
     PYR_TRY(pyr_start_logging(store, self->claim.file, error));

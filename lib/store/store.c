@@ -185,6 +185,10 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_
     return status;
 }
 
+const char *pyr_store_file(const pyr_store *store) {
+    return sqlite3_db_filename(store->db, "main");
+}
+
 const char *pyr_store_path(const pyr_store *store) {
     return store->path;
 }

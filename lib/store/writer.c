@@ -22,6 +22,8 @@ struct pyr_writer {
     int64_t id;
     double clock; /* when time was last added to the run */
 
+    pyr_run read_back; /* holds the parts that have been read back */
+
     /* While a checkpoint is being published. */
     const pyr_checkpoint *checkpoint;
     pyr_run stored;
@@ -160,11 +162,7 @@ pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
     writer->origin = *origin;
     writer->clock = pyr_machine_seconds() - origin->seconds;
     PYR_TRY(pyr_description_init(&writer->description, problem, error));
-    if (problem->puzzle.source != NULL) {
-        pyr_text model = {0};
-        pyr_model_write(&model, &problem->puzzle);
-        PYR_TRY(pyr_text_keep(&writer->model, &writer->pool, &model, error));
-    }
+    PYR_TRY(pyr_model_keep(&writer->model, &writer->pool, &problem->puzzle, error));
     return pyr_store_write(writer->store, enrol, writer, error);
 }
 
@@ -296,9 +294,33 @@ static pyr_status append(void *context, size_t part, const void *bytes, size_t s
     return pyr_drafter_append(&((pyr_writer *)context)->drafter, part, bytes, size, error);
 }
 
+/* A draft takes the place of the published part that has its number. */
+static pyr_status read_back(void *context, const pyr_source **result, size_t count,
+                            pyr_error *error) {
+    pyr_writer *self = context;
+    pyr_run *run = &self->read_back;
+    pyr_source *parts = NULL;
+    pyr_run_clear(run);
+    PYR_TRY(pyr_drafter_finish(&self->drafter, error));
+    PYR_TRY(pyr_run_defined_as(run, self->store, self->description.definition, error));
+    PYR_TAKE(parts, &run->pool, count, error);
+    for (size_t part = 0; part < PYR_MIN(count, run->table.part_count); part++)
+        parts[part] = run->table.parts[part];
+    for (size_t i = 0; i < self->drafter.drafts.count; i++) {
+        const pyr_draft *draft = pyr_list_at(&self->drafter.drafts, i);
+        if (draft->number < count)
+            PYR_TRY(pyr_part_open(&parts[draft->number], &run->pool, self->store, draft->id,
+                                  draft->size, error));
+    }
+    *result = parts;
+    return PYR_OK;
+}
+
 pyr_sink pyr_writer_sink(pyr_writer *writer) {
-    return (pyr_sink){
-        .parts = {.append = append, .context = writer}, .publish = publish, .context = writer};
+    return (pyr_sink){.parts = {.append = append, .context = writer},
+                      .publish = publish,
+                      .read_back = read_back,
+                      .context = writer};
 }
 
 void pyr_writer_close(pyr_writer *writer) {
@@ -310,6 +332,7 @@ void pyr_writer_close(pyr_writer *writer) {
         (void)pyr_parts_discard(writer->store, &writer->claim, &ignored);
         (void)pyr_store_set_patience(writer->store, patience);
     }
+    pyr_run_clear(&writer->read_back);
     pyr_drafter_clear(&writer->drafter);
     pyr_claim_release(&writer->claim);
     pyr_description_clear(&writer->description);

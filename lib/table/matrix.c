@@ -232,6 +232,7 @@ static void key_column(pyr_neighbour *next, const pyr_numbering *columns) {
 static pyr_status multiply_renamings(pyr_matrix *matrix, size_t order, pyr_error *error) {
     pyr_list *renamings = &matrix->renamings;
     PYR_TAKE(matrix->products, &matrix->pool, order * order, error);
+    PYR_TAKE(matrix->inverses, &matrix->pool, order, error);
     for (size_t newest = 0; newest < renamings->count; newest++) {
         for (size_t pair = 0; pair < 2 * (newest + 1); pair++) {
             const size_t a = pair % 2 == 0 ? newest : pair / 2;
@@ -239,8 +240,11 @@ static pyr_status multiply_renamings(pyr_matrix *matrix, size_t order, pyr_error
             const uint32_t *known = renamings->items;
             uint32_t product = 0;
             PYR_TRY(renaming_number(&product, renamings, compose(known[a], known[b]), error));
-            if (renamings->count <= order)
-                matrix->products[a * order + b] = (uint16_t)product;
+            if (renamings->count > order)
+                continue;
+            matrix->products[a * order + b] = (uint16_t)product;
+            if (product == 0)
+                matrix->inverses[a] = (uint16_t)b;
         }
     }
     if (renamings->count != order)
@@ -336,30 +340,6 @@ void pyr_matrix_clear(pyr_matrix *matrix) {
     pyr_map_clear(&matrix->maps[ROWS]);
     pyr_map_clear(&matrix->maps[COLUMNS]);
     pyr_pool_clear(&matrix->pool);
-}
-
-static pyr_status numbered_differently(pyr_error *error) {
-    return PYR_FAIL(error, PYR_DAMAGED, "the stored table numbers its states differently");
-}
-
-/* The context points to the bytes that should come next. */
-static pyr_status expect_bytes(void *context, const void *bytes, size_t size, pyr_error *error) {
-    const uint8_t **expected = context;
-    if (memcmp(bytes, *expected, size) != 0)
-        return numbered_differently(error);
-    *expected += size;
-    return PYR_OK;
-}
-
-pyr_status pyr_matrix_check_stored(const pyr_matrix *matrix, const pyr_source *stored,
-                                   pyr_error *error) {
-    for (size_t part = 0; part < PYR_MATRIX_PARTS; part++) {
-        const uint8_t *expected = matrix->parts[part].data;
-        if (stored[part].size != matrix->parts[part].size)
-            return numbered_differently(error);
-        PYR_TRY(pyr_source_copy(expect_bytes, &expected, &stored[part], NULL, error));
-    }
-    return PYR_OK;
 }
 
 pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {

@@ -81,7 +81,7 @@ typedef struct pyr_matrix {
     pyr_link *row_moves;    /* by row, then move */
     pyr_link *column_moves; /* by place, then move */
     uint16_t *products;     /* by renaming, then panel: the panel that it goes to */
-    uint16_t *inverses;     /* of renamings, in a matrix of cosets */
+    uint16_t *inverses;     /* of renamings */
     /* By move, then column: the column that the move takes to this one, before any renaming. */
     uint32_t *column_origins;
     pyr_colour *row_colourings;
@@ -95,14 +95,11 @@ typedef struct pyr_matrix {
 double pyr_matrix_bytes(const pyr_problem *problem, const pyr_split *split);
 double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split);
 
-/* The target is cell 0. Clear the matrix even if this fails. */
+/* The target is cell 0, and the rows are in the order of a breadth-first search from it until they
+ * are renumbered (renumber.h). Clear the matrix even if this fails. */
 pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
                            const pyr_resources *resources, pyr_error *error);
 void pyr_matrix_clear(pyr_matrix *matrix);
-
-/* Fails unless the stored parts number the states as this matrix does. */
-pyr_status pyr_matrix_check_stored(const pyr_matrix *matrix, const pyr_source *stored,
-                                   pyr_error *error);
 
 pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move);
 

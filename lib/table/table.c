@@ -1,21 +1,12 @@
 #include "table/table.h"
 
 #include "base/number.h"
+#include "table/renumber.h"
 
-typedef struct addressed_sink {
-    const pyr_part_sink *sink;
-    size_t part;
-} addressed_sink;
-
-static pyr_status append(void *context, const void *bytes, size_t size, pyr_error *error) {
-    const addressed_sink *self = context;
+pyr_status pyr_append_to_part(void *target, const void *bytes, size_t size, pyr_error *error) {
+    const pyr_part_target *self = target;
+    PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
     return self->sink->append(self->sink->context, self->part, bytes, size, error);
-}
-
-pyr_status pyr_table_send_part(const pyr_part_sink *sink, const pyr_table *table, size_t part,
-                               const pyr_hooks *hooks, pyr_error *error) {
-    addressed_sink target = {.sink = sink, .part = part};
-    return pyr_source_copy(append, &target, &table->parts[part], hooks, error);
 }
 
 uint64_t pyr_table_bytes(const pyr_table *table) {
@@ -53,7 +44,7 @@ pyr_status pyr_table_rebuild_matrix(pyr_matrix *matrix, const pyr_table *table,
                                     const pyr_problem *problem, const pyr_split *split,
                                     const pyr_resources *resources, pyr_error *error) {
     PYR_TRY(pyr_matrix_init(matrix, problem, split, resources, error));
-    return pyr_matrix_check_stored(matrix, table->parts, error);
+    return pyr_matrix_renumber_as_stored(matrix, table->parts, &resources->hooks, error);
 }
 
 pyr_status pyr_table_measure_split(pyr_split *split, const pyr_table *table,

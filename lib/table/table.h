@@ -25,9 +25,15 @@ typedef struct pyr_part_sink {
     void *context;
 } pyr_part_sink;
 
-/* Sends a sink all of one part. `hooks` may be NULL. */
-pyr_status pyr_table_send_part(const pyr_part_sink *sink, const pyr_table *table, size_t part,
-                               const pyr_hooks *hooks, pyr_error *error);
+/* One part in a sink. */
+typedef struct pyr_part_target {
+    const pyr_part_sink *sink;
+    size_t part;
+    const pyr_hooks *hooks; /* may be NULL; are asked before each piece whether to stop */
+} pyr_part_target;
+
+/* Its context is such a target. */
+pyr_consumer pyr_append_to_part;
 
 uint64_t pyr_table_bytes(const pyr_table *table);
 
@@ -63,7 +69,7 @@ static inline uint64_t pyr_depth_code(pyr_encoding encoding, size_t depth) {
 /* How many bit planes the codes take, up to a depth. */
 size_t pyr_code_planes(pyr_encoding encoding, size_t depth);
 
-/* Builds the matrix of a stored table again, with its tables of moves, and checks that it numbers
+/* Builds the matrix of a stored table again, with its tables of moves, so that it numbers
  * the states as the table does. `split` is the table's, measured. Clear it even if this fails. */
 pyr_status pyr_table_rebuild_matrix(pyr_matrix *matrix, const pyr_table *table,
                                     const pyr_problem *problem, const pyr_split *split,

@@ -19,7 +19,7 @@ bool grow_to(grown *work, const pyr_engine_type *type, size_t depth) {
     work->engine = NULL;
     if (type->prepare != NULL && type->prepare(&setup, &work->analysis, NULL, &error) == PYR_LIMIT)
         return false;
-    OK(type->open(&work->engine, &setup, &error));
+    OK(pyr_engine_open(&work->engine, type, &setup, &error));
     while (work->engine->table.depth < depth && !work->engine->table.complete)
         OK(pyr_engine_grow(work->engine, true, &error));
     return true;

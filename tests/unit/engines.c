@@ -187,7 +187,7 @@ TEST(layers_that_miss_the_exact_count_are_an_error) {
         const pyr_engine_type *type = way / 2 ? &pyr_dense_engine : &pyr_sparse_engine;
         if (type->prepare != NULL)
             OK(type->prepare(&setup, &analysis, NULL, &error));
-        pyr_status status = type->open(&engine, &setup, &error);
+        pyr_status status = pyr_engine_open(&engine, type, &setup, &error);
         while (status == PYR_OK && !engine->table.complete)
             status = pyr_engine_grow(engine, true, &error);
         REFUSED(status, PYR_INTERNAL, way % 2 ? "but the exact count is" : "layer");

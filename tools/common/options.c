@@ -176,7 +176,8 @@ static pyr_status choose_resources(pyr_options *options, const pyr_communicator 
 
 pyr_status cli_open(pyr_handle **handle, const cli_arguments *arguments, pyr_error *error) {
     PYR_TRY(pyr_open(handle, &arguments->rules, &arguments->options, error));
-    (*handle)->resources.communicator = arguments->communicator;
+    if (pyr_rank_count(arguments->communicator) > 1)
+        (*handle)->resources.communicator = arguments->communicator;
     return PYR_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/options.h"
 #include "common/output.h"
+#include "enumerate/follow.h"
 #include "enumerate/show.h"
 
 enum {
@@ -83,6 +84,10 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "DIR",
          .help = "for what outgrows memory (default: beside the database)",
          .text = &scratch},
+        {.name = "checkpoint-every",
+         .value = "S",
+         .help = "seconds between checkpoints (default: by what they cost)",
+         .seconds = &job->checkpoint_seconds},
         {.name = "dry-run",
          .help = "print the counts and the plan, and stop",
          .flag = &self->dry_run},
@@ -205,21 +210,29 @@ static pyr_status enumerate(program *self, pyr_error *error) {
     return conclude(self, status == PYR_CANCELLED, error);
 }
 
+/* Only the leader speaks, and only it reads the rules and the database, which may be on its disk
+ * alone. The other ranks take no more from the command line than their own resources. */
+static pyr_status follow(program *self, pyr_error *error) {
+    cli_arguments *arguments = &self->arguments;
+    arguments->rules = (pyr_rules){0};
+    arguments->options.run = NULL;
+    arguments->options.hooks = pyr_hooks_silent(&arguments->options.hooks);
+    PYR_TRY(cli_open(&self->handle, arguments, error));
+    return pyr_follow(&self->handle->resources, error);
+}
+
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
     if (self->list)
         return print_repaints(self->arguments.json, error);
-    const bool follows = self->communicator != NULL && self->communicator->rank > 0;
-    if (follows) { /* only the leader speaks */
-        self->arguments.quiet = true;
-        self->arguments.options.hooks = pyr_hooks_silent(&self->arguments.options.hooks);
-    }
+    if (pyr_own_rank(self->communicator) != PYR_LEADER)
+        return follow(self, error);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     if (self->arguments.rules.repaint != NULL && pyr_problem_repaint(self->handle->problem) == NULL)
         cli_note(self->arguments.quiet, "the re-paint is not used, because --moves leaves out *");
-    return follows ? pyr_handle_follow(self->handle, &self->job, error) : enumerate(self, error);
+    return enumerate(self, error);
 }
 
 int enumerate_command(int argc, char **argv, pyr_communicator *communicator) {

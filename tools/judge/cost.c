@@ -77,7 +77,7 @@ pyr_status count_nearer(uint64_t *count, const trial *made, uint64_t enough,
         .codec = &handle->analysis.codec, .resources = handle->resources, .total = UINT64_MAX};
     pyr_status status = pyr_analyse_moves(&handle->analysis, error);
     if (status == PYR_OK)
-        status = pyr_sparse_engine.open(&engine, &setup, error);
+        status = pyr_engine_open(&engine, &pyr_sparse_engine, &setup, error);
     if (status == PYR_OK)
         status = count_layers(count, engine, depth_of(made), enough, error);
     pyr_engine_close(engine);

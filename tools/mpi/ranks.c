@@ -4,13 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/output.h"
+#include "common/progress.h"
 #include "enumerate/command.h"
 
 static int rank_of(size_t rank) {
     return rank == PYR_NOBODY ? MPI_PROC_NULL : (int)rank;
 }
 
-/* MPI's counts are ints, and PYR_MESSAGE_BYTES keeps them far from wrapping. */
 static void exchange(size_t to, const void *out, size_t out_bytes, size_t from, void *in,
                      size_t in_bytes) {
     MPI_Sendrecv(out, (int)out_bytes, MPI_BYTE, rank_of(to), 0, in, (int)in_bytes, MPI_BYTE,
@@ -19,6 +20,10 @@ static void exchange(size_t to, const void *out, size_t out_bytes, size_t from, 
 
 static void sum(uint64_t *values, size_t count) {
     MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+}
+
+static void broadcast(void *bytes, size_t size) {
+    MPI_Bcast(bytes, (int)size, MPI_BYTE, PYR_LEADER, MPI_COMM_WORLD);
 }
 
 static pyr_communicator meet(void) {
@@ -34,25 +39,45 @@ static pyr_communicator meet(void) {
                               .local_ranks = (size_t)numbers[2],
                               .engaged = false,
                               .exchange = exchange,
-                              .sum = sum};
+                              .sum = sum,
+ .broadcast = broadcast};
 }
 
-int main(int argc, char **argv) {
-    int threading = 0;
+/* The other ranks wait until there is work, so that a mistake in the command is reported once. */
+static int take_part(int argc, char **argv, pyr_communicator *communicator) {
+    const bool leads = communicator->rank == PYR_LEADER;
     int status = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
-    pyr_communicator communicator = meet();
-    if (communicator.rank == 0 || pyr_broadcast(&communicator, (pyr_command){0}).kind == PYR_BEGIN)
-        status = enumerate_command(argc, argv, &communicator);
-    if (status != 0 && communicator.engaged) {
+    (void)cli_start_watching(true); /* a signal must not end a rank while it waits */
+    if (leads || pyr_ranks_command(communicator, (pyr_command){0}).kind == PYR_BEGIN)
+        status = enumerate_command(argc, argv, communicator);
+    if (status != 0 && communicator->engaged) {
         (void)fprintf(stderr,
                       "rank %zu failed, so the job ends; the same command carries on from the last "
-                      "layer stored\n",
-                      communicator.rank);
+                      "checkpoint\n",
+                      communicator->rank);
         MPI_Abort(MPI_COMM_WORLD, status);
     }
-    if (communicator.rank == 0)
-        (void)pyr_broadcast(&communicator, (pyr_command){.kind = PYR_DISMISS});
+    if (leads)
+        (void)pyr_ranks_command(communicator, (pyr_command){.kind = PYR_DISMISS});
+    return status;
+}
+
+static int refuse_library(const pyr_communicator *communicator) {
+    pyr_error error;
+    if (communicator->rank != PYR_LEADER)
+        return 0;
+    pyr_error_set(&error, "this MPI library allows no threads in a rank; MPI_THREAD_FUNNELED is needed");
+    return cli_finish("pyramid-enumerate-mpi", PYR_BAD_INPUT, &error);
+}
+
+/* Only the main thread calls MPI, but others are always started. */
+int main(int argc, char **argv) {
+    int threading = MPI_THREAD_SINGLE;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+    pyr_communicator communicator = meet();
+    const bool all_have_threads = pyr_ranks_total(&communicator, threading < MPI_THREAD_FUNNELED) == 0;
+    const int status =
+        all_have_threads ? take_part(argc, argv, &communicator) : refuse_library(&communicator);
     MPI_Finalize();
     return status;
 }

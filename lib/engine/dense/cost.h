@@ -1,18 +1,26 @@
-/* What the dense engine takes, and how many of its planes fit in memory. */
+/* How the dense engine arranges itself within its memory, and what it then takes. */
 #ifndef PYR_ENGINE_DENSE_COST_H
 #define PYR_ENGINE_DENSE_COST_H
 
 #include "engine/engine.h"
 
-enum {
-    PYR_MAX_SNAPSHOTS = 3
-};
+typedef struct pyr_arrangement {
+    size_t partitions;
+    bool bundled;
+    bool squeezed; /* rows are packed as tightly as they can be, because they may not all fit */
+    bool with_newest; /* every row knows its newest cells */
+    size_t page_words;
+    size_t frames; /* that a rank has memory for */
+    size_t planes_in_memory;
+    size_t threads;
+} pyr_arrangement;
 
-/* How many depths' snapshots a step works on at once. */
-size_t pyr_dense_snapshots(const pyr_split *split);
+pyr_arrangement pyr_dense_arrange(const pyr_engine_setup *setup);
 
-/* Of the snapshots and the planes of codes, in that order. The others go to scratch files. */
-size_t pyr_dense_planes_in_memory(const pyr_engine_setup *setup);
+/* The most frames that working on one partition takes, if it has so many rows and needs so many of
+ * other partitions. That is its rows at two depths, its inbox, and the last page of each pile. */
+size_t pyr_working_frames(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
+                          double rows, double imports);
 
 pyr_cost pyr_dense_cost(const pyr_engine_setup *setup);
 

@@ -1,39 +1,28 @@
-/* The heart of a dense step: which cells of a block of rows have a move to a cell that is seen.
- * There is one way for each kind of matrix. */
+/* The heart of a dense step: which cells of a block have a move to a cell that is offered. There are
+ * two ways to find out. Each hands every row of the block to pyr_advance_row, once. */
 #ifndef PYR_ENGINE_DENSE_REACH_H
 #define PYR_ENGINE_DENSE_REACH_H
 
-#include "engine/dense/plane.h"
-#include "table/matrix.h"
+#include "engine/dense/search.h"
 
-typedef struct pyr_frontier {
-    const pyr_matrix *matrix;
-    const pyr_kernel *kernel;
-    const pyr_plane *seen;
-    const pyr_plane *before;     /* what was seen one depth earlier; only for cosets */
-    const uint16_t *newest;      /* by row: its cells at exactly this depth, saturated */
-    const uint32_t *totals;      /* by row: its cells that are seen */
-    const pyr_slice *blank;      /* a row with nothing seen */
-    const uint32_t *row_offsets; /* of each row of a block, in slices */
-} pyr_frontier;
+/* One cell at a time, at a cost in proportion to the cells that are offered or to those that are not
+ * yet seen. For thin layers, and for every layer of a matrix of cosets. */
+pyr_status pyr_reach_by_cells(pyr_search *search, pyr_worker *worker, const pyr_row_block *block,
+                              pyr_error *error);
 
-/* One thread's buffers. */
-typedef struct pyr_reach_buffers {
-    pyr_slice *reached; /* the result, row by row */
-    pyr_slice *columns; /* the same, a slice for each column; only for halves */
-    pyr_slice *scratch;
-    pyr_slice *buffer; /* for rows that are read from a file: PYR_BUFFER_ROWS of one slice more */
-} pyr_reach_buffers;
+/* Whether that would take less time than carrying over so many cells. */
+bool pyr_cells_cost_less(const pyr_search *search, const pyr_row_block *block, double effort);
 
-enum {
-    PYR_BUFFER_ROWS = 2 * PYR_LANES
-};
+/* 256 rows at a time, at a cost that does not depend on what they hold. */
+pyr_status pyr_reach_by_slices(pyr_search *search, pyr_worker *worker, const pyr_row_block *block,
+                               pyr_error *error);
 
-/* There are up to PYR_LANES rows. *any is false if none gains a cell; `reached` is then stale. */
-typedef pyr_status pyr_reach(bool *any, const pyr_reach_buffers *worker, const pyr_frontier *front,
-                             const uint32_t *rows, size_t count, pyr_error *error);
+/* That cost, in the same unit. */
+double pyr_slices_effort(const pyr_search *search, const pyr_row_block *block);
 
-pyr_reach pyr_reach_by_halves;
-pyr_reach pyr_reach_by_cosets;
+/* Writes a row of the next depth, which gains the cells in `reached`. That is a plain row, and is
+ * spoiled; it is NULL if nothing was reached. */
+pyr_status pyr_advance_row(pyr_search *search, pyr_worker *worker, uint32_t number,
+                           pyr_slice *reached, pyr_error *error);
 
 #endif

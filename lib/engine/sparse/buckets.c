@@ -190,16 +190,10 @@ typedef struct filling {
 static pyr_status fill_from_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
     const filling *self = context;
     pyr_filler *filler = &self->buckets->fillers[thread];
-    const pyr_communicator *communicator = self->buckets->communicator;
-    const unsigned bits = pyr_keyset_task_bits(self->layer);
-    const unsigned finer =
-        communicator != NULL && bits < PYR_MIN_SEGMENT_BITS ? PYR_MIN_SEGMENT_BITS - bits : 0;
+    const pyr_prefix prefix = {.bits = pyr_keyset_task_bits(self->layer), .number = piece};
     pyr_batch_feeder feeder = {.batch = &filler->parents, .use = expand, .context = filler};
     const pyr_key_visitor visitor = pyr_batch_visitor(&feeder);
-    for (pyr_prefix prefix = {.bits = bits + finer, .number = piece << finer};
-         prefix.number >> finer == piece; prefix.number++)
-        if (pyr_ranks_owns(communicator, prefix))
-            PYR_TRY(pyr_keyset_scan(self->layer, prefix, &visitor, &filler->buffers, error));
+    PYR_TRY(pyr_keyset_scan(self->layer, prefix, &visitor, &filler->buffers, error));
     return filler->parents.count > 0 ? expand(filler, error) : PYR_OK;
 }
 

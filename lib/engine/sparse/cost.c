@@ -3,7 +3,7 @@
 #include "engine/sparse/buckets.h"
 #include "engine/sparse/layers.h"
 
-static const double SECONDS_PER_NEIGHBOUR = 8e-9;
+static const double WORK_PER_NEIGHBOUR = 20;
 
 double pyr_sparse_working_memory(const pyr_engine_setup *setup, double neighbours) {
     const pyr_packing packing = pyr_packing_for(setup->codec, neighbours);
@@ -18,10 +18,8 @@ static double layer_bytes(const pyr_codec *codec, double count) {
     return pyr_packing_bytes(&packing, count) + (double)pyr_packing_index_bytes(&packing);
 }
 
-bool pyr_sparse_gathers(const pyr_engine_setup *setup, double neighbours) {
-    if (setup->resources.communicator == NULL)
-        return false;
-    return setup->tabled || pyr_is_sampled_by_drawing(neighbours, setup->total, setup->least_picks);
+bool pyr_sparse_keeps_all(const pyr_engine_setup *setup) {
+    return setup->tabled && setup->resources.communicator != NULL;
 }
 
 pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup) {
@@ -31,9 +29,8 @@ pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup) {
     const double moves = (double)codec->problem->move_count;
     const double neighbours = extent->widest * moves;
     const double share = pyr_ranks_share(setup->resources.communicator);
-    double kept = share * layer_bytes(codec, extent->kept);
-    if (pyr_sparse_gathers(setup, neighbours))
-        kept = layer_bytes(codec, extent->kept) + share * layer_bytes(codec, extent->all);
+    const double kept =
+        share * layer_bytes(codec, pyr_sparse_keeps_all(setup) ? extent->all : extent->kept);
     const bool spills = setup->resources.scratch != NULL && kept > pyr_room_for_layers(setup);
     const double in_memory = spills ? PYR_MAX(0, pyr_room_for_layers(setup)) : kept;
     const double fixed = pyr_sparse_working_memory(setup, neighbours) + in_memory;
@@ -42,6 +39,6 @@ pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup) {
     return (pyr_cost){.memory = PYR_MAX(least, PYR_MIN(best, (double)setup->resources.memory)),
                       .scratch = spills ? kept : 0,
                       .table = setup->tabled ? layer_bytes(codec, extent->all) : 0,
-                      .seconds = SECONDS_PER_NEIGHBOUR * share * moves *
-                                 PYR_MAX(extent->kept, extent->widest)};
+                      .work = WORK_PER_NEIGHBOUR * share * moves *
+                                 PYR_MAX(extent->kept, extent->widest) / (double)threads};
 }

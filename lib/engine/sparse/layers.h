@@ -29,12 +29,8 @@ static inline const pyr_layer *pyr_layer_at(const pyr_layers *layers, size_t dep
     return *(pyr_layer **)pyr_list_at(&layers->kept, depth);
 }
 
-/* Opens a spill buffer for at most `most` bytes, of which `likely` are expected, and adds those to
- * *held if it is in memory. */
-pyr_status pyr_layers_open_spill(pyr_spill *spill, double *held, const pyr_layers *layers,
-                                 uint64_t most, double likely, pyr_error *error);
-
-/* Adds an empty layer in the same way. */
+/* Adds an empty layer for at most `most` bytes of segments, of which `likely` are expected. Adds to
+ * *held what it is expected to take of memory. */
 pyr_status pyr_layers_begin(pyr_layer **fresh, double *held, pyr_layers *layers,
                             uint64_t index_bytes, uint64_t most, double likely, pyr_error *error);
 
@@ -43,12 +39,16 @@ pyr_status pyr_layers_end(pyr_layers *layers, pyr_layer *fresh, pyr_error *error
 
 void pyr_layers_drop_from(pyr_layers *layers, size_t depth);
 
-/* Adds a copy of a stored layer, given as its two parts. With several ranks, each rank gets its
- * share. */
-pyr_status pyr_layers_restore(pyr_layers *layers, const pyr_source *parts, uint64_t size,
-                              pyr_error *error);
+/* ---- Every rank calls these ---- */
 
-/* What the other ranks do meanwhile, once they have heard the command. */
-pyr_status pyr_layers_receive(pyr_layers *layers, pyr_command command, pyr_error *error);
+/* Of the layers from one depth on, on all the ranks. */
+uint64_t pyr_layers_bytes(const pyr_layers *layers, size_t first_depth);
+
+/* Sends the leader's sink the two parts of a whole layer. */
+pyr_status pyr_layers_send(const pyr_layers *layers, size_t depth, const pyr_part_sink *sink,
+                           const pyr_hooks *hooks, pyr_error *error);
+
+/* Adds this rank's share of a stored layer, given as its two parts. */
+pyr_status pyr_layers_restore(pyr_layers *layers, const pyr_source *parts, pyr_error *error);
 
 #endif

@@ -74,70 +74,33 @@ pyr_status pyr_share_buckets(bool *fits, pyr_buckets *buckets, pyr_error *error)
 }
 
 /* `offset` is how far a sender has come in its segments. */
-static pyr_status move_prefix(const pyr_communicator *communicator, const pyr_transfer *transfer,
-                              size_t prefix, uint64_t *offset, uint8_t *buffer, pyr_error *error) {
+static pyr_status move_lot(const pyr_communicator *communicator, const pyr_transfer *transfer,
+                           size_t lot, uint64_t *offset, pyr_error *error) {
+    const size_t rank = pyr_own_rank(communicator);
     const size_t span = (size_t)1 << (transfer->segment_bits - PYR_MIN_SEGMENT_BITS);
     const size_t owner =
-        pyr_owner_of(communicator, (pyr_prefix){.bits = PYR_MIN_SEGMENT_BITS, .number = prefix});
-    const size_t from = transfer->outward ? 0 : owner;
-    const size_t to = transfer->outward ? owner : 0;
-    uint64_t *sizes = transfer->sizes + prefix * span;
-    uint64_t bytes = 0;
-    if (communicator->rank != from && communicator->rank != to)
-        return PYR_OK;
-    pyr_ranks_pass(communicator, from, to, sizes, span * sizeof *sizes);
+        pyr_owner_of(communicator, (pyr_prefix){.bits = PYR_MIN_SEGMENT_BITS, .number = lot});
+    uint64_t *sizes = transfer->sizes + lot * span;
+    pyr_stream stream = {.route = {.from = transfer->outward ? PYR_LEADER : owner,
+                                   .to = transfer->outward ? owner : PYR_LEADER},
+                         .source = transfer->source,
+                         .offset = *offset,
+                         .consume = transfer->take,
+                         .context = transfer->context};
+    pyr_ranks_pass(communicator, stream.route, sizes, span * sizeof *sizes);
     for (size_t i = 0; i < span; i++)
-        bytes += sizes[i];
-    for (uint64_t done = 0; done < bytes && (owner > 0 || !transfer->outward);
-         done += PYR_MESSAGE_BYTES) {
-        const size_t count = PYR_MIN(bytes - done, PYR_MESSAGE_BYTES);
-        if (communicator->rank == from)
-            PYR_TRY(pyr_source_read(buffer, transfer->source, *offset + done, count, error));
-        pyr_ranks_pass(communicator, from, to, buffer, count);
-        if (communicator->rank == to)
-            PYR_TRY(transfer->take(transfer->context, buffer, count, error));
-    }
-    if (communicator->rank == from)
-        *offset += bytes;
-    return PYR_OK;
+        stream.size += sizes[i];
+    if (rank == stream.route.from)
+        *offset += stream.size;
+    if (rank != stream.route.to)
+        memset(sizes, 0, span * sizeof *sizes);
+    return pyr_ranks_stream(communicator, &stream, error);
 }
 
 pyr_status pyr_share_layer(const pyr_communicator *communicator, const pyr_transfer *transfer,
                            pyr_error *error) {
-    pyr_pool pool = {0};
-    uint8_t *buffer = NULL;
     uint64_t offset = 0;
-    pyr_status status = PYR_OK;
-    PYR_TAKE(buffer, &pool, PYR_MESSAGE_BYTES, error);
-    for (size_t prefix = 0; prefix < 1U << PYR_MIN_SEGMENT_BITS && status == PYR_OK; prefix++)
-        status = move_prefix(communicator, transfer, prefix, &offset, buffer, error);
-    pyr_pool_clear(&pool);
-    return status;
-}
-
-static pyr_status hear_picks(pyr_picker *picker, pyr_list *heard,
-                             const pyr_communicator *communicator, size_t rank, pyr_error *error) {
-    size_t count = 0;
-    pyr_ranks_pass(communicator, rank, 0, &count, sizeof count);
-    PYR_TRY(pyr_list_reserve(heard, count, error));
-    pyr_ranks_pass(communicator, rank, 0, heard->items, count * heard->size);
-    heard->count = count;
-    return pyr_picker_offer_all(picker, heard, error);
-}
-
-pyr_status pyr_share_picks(const pyr_communicator *communicator, pyr_picker *picker,
-                           pyr_error *error) {
-    pyr_list *heap = &picker->heap;
-    if (communicator->rank != 0) {
-        pyr_ranks_pass(communicator, communicator->rank, 0, &heap->count, sizeof heap->count);
-        pyr_ranks_pass(communicator, communicator->rank, 0, heap->items, heap->count * heap->size);
-        return PYR_OK;
-    }
-    pyr_status status = PYR_OK;
-    for (size_t rank = 1; rank < communicator->size && status == PYR_OK; rank++) {
-        pyr_list heard = pyr_list_of(heap->size);
-        status = hear_picks(picker, &heard, communicator, rank, error);
-        pyr_list_clear(&heard);
-    }
-    return status;
+    for (size_t lot = 0; lot < 1U << PYR_MIN_SEGMENT_BITS; lot++)
+        PYR_TRY(move_lot(communicator, transfer, lot, &offset, error));
+    return PYR_OK;
 }

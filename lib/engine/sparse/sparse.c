@@ -21,7 +21,8 @@ typedef struct sparse {
     pyr_engine engine;
     pyr_layers layers;
     bool reversible;
-    pyr_picker picked; /* from the newest layer */
+    size_t first_unflushed; /* layer */
+    pyr_picker picked;      /* from the newest layer */
     pyr_keyset_buffers buffers;
     pyr_pool pool;
 } sparse;
@@ -39,9 +40,7 @@ typedef struct step {
     size_t depth;
     uint64_t neighbours;
     pyr_layer *fresh; /* NULL if the layer is not kept */
-    bool gathered;    /* the leading rank is to have all of it */
-    pyr_spill *share; /* where that leader puts its own segments until then; otherwise NULL */
-    double held;      /* the memory that these may come to take */
+    double held;      /* the memory that it may come to take */
     pyr_packing packing;
     uint64_t *index; /* NULL if the layer is neither kept nor stored */
     uint64_t size;
@@ -60,8 +59,6 @@ static pyr_status emit(step *work, bool segments, const void *bytes, size_t size
     const pyr_part_sink *sink = &work->self->engine.setup.sink;
     if (size == 0)
         return PYR_OK;
-    if (work->share != NULL)
-        return pyr_spill_append(work->share, bytes, size, error);
     if (work->fresh != NULL)
         PYR_TRY(pyr_spill_append(segments ? &work->fresh->segments : &work->fresh->index, bytes,
                                  size, error));
@@ -178,16 +175,10 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
     const uint64_t index_bytes = pyr_packing_index_bytes(&work->packing);
     const uint64_t bytes = (uint64_t)pyr_packing_bytes(&work->packing, most) + 1;
     const double share = pyr_ranks_share(setup->resources.communicator) * (double)bytes;
-    const bool gathers = work->gathered && setup->resources.communicator->rank == 0;
     if (kept)
         PYR_TRY(pyr_layers_begin(&work->fresh, &work->held, &work->self->layers, index_bytes, bytes,
-                                 gathers ? (double)bytes : share, error));
-    if (gathers) {
-        PYR_TAKE(work->share, &work->pool, 1, error);
-        PYR_TRY(pyr_layers_open_spill(work->share, &work->held, &work->self->layers, bytes, share,
-                                      error));
-    }
-    if (kept || gathers || setup->sink.append != NULL)
+                                 share, error));
+    if (kept || setup->sink.append != NULL)
         PYR_TAKE(work->index, &work->pool, index_bytes / sizeof *work->index, error);
     PYR_TAKE(work->workers, &work->pool, work->threads, error);
     for (size_t i = 0; i < work->threads; i++)
@@ -198,32 +189,10 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status take_segments(void *context, const void *bytes, size_t size, pyr_error *error) {
-    return emit(context, true, bytes, size, error);
-}
-
-/* Brings the size and the picks together, and the layer itself if it is to be gathered. */
-static pyr_status join_shares(step *work, const pyr_communicator *communicator, pyr_error *error) {
-    pyr_spill *share = work->share;
-    work->size = pyr_ranks_total(communicator, work->size);
-    PYR_TRY(pyr_share_picks(communicator, &work->picked, error));
-    if (!work->gathered)
-        return PYR_OK;
-    const pyr_transfer transfer = {.outward = false,
-                                   .segment_bits = work->packing.segment_bits,
-                                   .sizes = work->index + 1,
-                                   .source = share != NULL ? &share->source
-                                                           : &work->fresh->segments.source,
-                                   .take = take_segments,
-                                   .context = work};
-    work->share = NULL;
-    const pyr_status status = pyr_share_layer(communicator, &transfer, error);
-    if (share != NULL)
-        pyr_spill_close(share);
-    return status;
-}
-
 static pyr_status end_step(step *work, pyr_error *error) {
+    pyr_engine *engine = &work->self->engine;
+    const pyr_communicator *communicator = engine->setup.resources.communicator;
+    work->size = pyr_ranks_total(communicator, work->size);
     if (work->size == 0)
         return PYR_OK;
     if (work->index != NULL) {
@@ -235,7 +204,10 @@ static pyr_status end_step(step *work, pyr_error *error) {
     const pyr_picker previous = work->self->picked;
     work->self->picked = work->picked;
     work->picked = previous;
-    work->self->engine.picked = &work->self->picked;
+    engine->picked = &work->self->picked;
+    if (engine->setup.sink.append != NULL)
+        work->self->first_unflushed = work->depth + 1;
+    engine->unflushed = pyr_layers_bytes(&work->self->layers, work->self->first_unflushed);
     return PYR_OK;
 }
 
@@ -252,6 +224,7 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
     PYR_TRY(pyr_buckets_init(buckets, setup, work->threads, work->neighbours,
                              PYR_MAX(least, PYR_MIN(best, left)), error));
     while (buckets->first + buckets->count < (size_t)1 << buckets->bits) {
+        PYR_TRY(pyr_ranks_poll(setup->resources.communicator, &setup->stop_request, error));
         PYR_TRY(pyr_buckets_fill_next(buckets, &pyr_layer_at(&self->layers, work->depth - 1)->keys,
                                       &setup->resources.hooks, error));
         pyr_tasks tasks = {.count = buckets->count, .work = count_bucket, .context = work};
@@ -261,7 +234,7 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
         }
         PYR_TRY(pyr_parallel(&tasks, work->threads, error));
     }
-    return buckets->communicator != NULL ? join_shares(work, buckets->communicator, error) : PYR_OK;
+    return PYR_OK;
 }
 
 /* Layer 0 is made as if the target were the only neighbour of nothing. */
@@ -270,6 +243,10 @@ static pyr_status place_target(step *work, pyr_error *error) {
     worker_state *worker = &work->workers[0];
     uint64_t key[PYR_MAX_KEY_WORDS];
     (void)pyr_key_encode(key, codec, codec->problem->action.colouring);
+    const pyr_prefix lot = {.bits = PYR_MIN_SEGMENT_BITS,
+                            .number = pyr_key_head(key[0], key[1]) >> (64 - PYR_MIN_SEGMENT_BITS)};
+    if (!pyr_ranks_owns(work->self->engine.setup.resources.communicator, lot))
+        return PYR_OK;
     PYR_TRY(pyr_list_append(&worker->sieve.slots, key + 1, codec->words, error));
     worker->count = 1;
     work->size = 1;
@@ -278,8 +255,7 @@ static pyr_status place_target(step *work, pyr_error *error) {
     return emit(work, true, worker->packed.items, worker->packed.count, error);
 }
 
-static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, bool gathered,
-                             pyr_error *error) {
+static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
     const pyr_engine_setup *setup = &engine->setup;
     const size_t depth = engine->layers.count;
     const uint64_t neighbours =
@@ -287,21 +263,18 @@ static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, bool
     step work = {.self = (sparse *)engine,
                  .depth = depth,
                  .neighbours = neighbours,
-                 .gathered = gathered,
                  .threads =
                      PYR_MIN(setup->resources.threads, 1 + neighbours / NEIGHBOURS_PER_THREAD),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .picked = pyr_picker_of(setup->codec, setup->picks, setup->seed),
                  .highest_ticket = UINT64_MAX};
-    pyr_status status = begin_step(&work, kept, error);
+    pyr_status status = begin_step(&work, kept || pyr_sparse_keeps_all(setup), error);
     if (status == PYR_OK)
         status = depth == 0 ? place_target(&work, error) : sieve_neighbours(&work, error);
     if (status == PYR_OK)
         status = end_step(&work, error);
     if (status != PYR_OK || work.size == 0)
         pyr_layers_drop_from(&work.self->layers, depth);
-    if (work.share != NULL)
-        pyr_spill_close(work.share);
     for (size_t i = 0; work.workers != NULL && i < work.threads; i++) {
         pyr_sieve_clear(&work.workers[i].sieve);
         pyr_keyset_buffers_clear(&work.workers[i].buffers);
@@ -314,25 +287,24 @@ static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, bool
     return status;
 }
 
-static pyr_status grow(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
-    const pyr_engine_setup *setup = &engine->setup;
-    if (setup->resources.communicator == NULL || engine->layers.count == 0)
-        return make_layer(engine, size, kept, false, error);
-    const double most = (double)engine->table.layers[engine->table.depth] *
-                        (double)setup->codec->problem->move_count;
-    const bool gathered = pyr_sparse_gathers(setup, most);
-    (void)pyr_broadcast(
-        setup->resources.communicator,
-        (pyr_command){.kind = PYR_GROW, .kept = kept || gathered, .gathered = gathered});
-    return make_layer(engine, size, kept, gathered, error);
+static pyr_status restore(pyr_engine *engine, const pyr_table *stored, pyr_error *error) {
+    sparse *self = (sparse *)engine;
+    PYR_TRY(pyr_table_check_parts(stored, error));
+    for (size_t depth = 1; depth <= stored->depth; depth++)
+        PYR_TRY(pyr_layers_restore(&self->layers, stored->parts + pyr_index_part(depth), error));
+    if (engine->setup.tabled)
+        self->first_unflushed = stored->depth + 1;
+    return PYR_OK;
 }
 
-static pyr_status restore(pyr_engine *engine, const pyr_table *table, pyr_error *error) {
-    PYR_TRY(pyr_table_check_parts(table, error));
-    for (size_t depth = 1; depth <= table->depth; depth++)
-        PYR_TRY(pyr_layers_restore(&((sparse *)engine)->layers,
-                                   table->parts + pyr_index_part(depth), table->layers[depth],
-                                   error));
+/* Without a table, each checkpoint starts afresh. */
+static pyr_status flush(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
+                        pyr_error *error) {
+    sparse *self = (sparse *)engine;
+    for (size_t depth = self->first_unflushed; depth <= engine->table.depth; depth++)
+        PYR_TRY(pyr_layers_send(&self->layers, depth, sink, hooks, error));
+    if (engine->setup.tabled)
+        self->first_unflushed = engine->table.depth + 1;
     return PYR_OK;
 }
 
@@ -361,18 +333,6 @@ static void close_sparse(pyr_engine *engine) {
     pyr_pool_clear(&self->pool);
 }
 
-/* Each rank has read the puzzle for itself, and the key of the target shows if they differ. */
-static pyr_status require_same_keys(const pyr_engine_setup *setup, pyr_error *error) {
-    const pyr_communicator *communicator = setup->resources.communicator;
-    uint64_t key[PYR_MAX_KEY_WORDS];
-    (void)pyr_key_encode(key, setup->codec, setup->codec->problem->action.colouring);
-    const uint64_t digest = pyr_ticket(1, key[0], key + 1, setup->codec->words) >> 32;
-    if (pyr_ranks_total(communicator, digest) != digest * communicator->size)
-        return PYR_FAIL(error, PYR_INCOMPATIBLE,
-                        "the ranks have read different puzzles; let each see the same files");
-    return PYR_OK;
-}
-
 static pyr_status open_sparse(pyr_engine **engine, const pyr_engine_setup *setup,
                               pyr_error *error) {
     const pyr_problem *problem = setup->codec->problem;
@@ -387,41 +347,19 @@ static pyr_status open_sparse(pyr_engine **engine, const pyr_engine_setup *setup
                      .buffers = pyr_keyset_buffers_empty(),
                      .pool = pool};
     *engine = &self->engine;
-    if (setup->resources.communicator != NULL && setup->resources.communicator->rank == 0)
-        (void)pyr_broadcast(setup->resources.communicator, (pyr_command){.kind = PYR_BEGIN});
-    if (setup->resources.communicator != NULL)
-        PYR_TRY(require_same_keys(setup, error));
-    return pyr_engine_grow(*engine, true, error);
-}
-
-static pyr_status obey(pyr_engine *engine, pyr_command command, pyr_error *error) {
     uint64_t size = 0;
-    if (command.kind == PYR_TAKE_LAYER)
-        return pyr_layers_receive(&((sparse *)engine)->layers, command, error);
-    PYR_TRY(make_layer(engine, &size, command.kept, command.gathered, error));
-    return size > 0 ? pyr_engine_add_layers(engine, &size, 1, error) : PYR_OK;
-}
-
-static pyr_status follow(const pyr_engine_setup *setup, pyr_error *error) {
-    pyr_engine *engine = NULL;
-    pyr_status status = open_sparse(&engine, setup, error);
-    while (status == PYR_OK) {
-        const pyr_command command = pyr_broadcast(setup->resources.communicator, (pyr_command){0});
-        if (command.kind == PYR_DISMISS)
-            break;
-        status = obey(engine, command, error);
-    }
-    pyr_engine_close(engine);
-    return status;
+    PYR_TRY(make_layer(*engine, &size, true, error));
+    return pyr_engine_add_layers(*engine, &size, 1, error);
 }
 
 const pyr_engine_type pyr_sparse_engine = {.name = "sparse",
+                                           .streams = true,
                                            .cost = pyr_sparse_cost,
                                            .can_resume = pyr_table_has_keys,
                                            .open = open_sparse,
-                                           .follow = follow,
                                            .restore = restore,
-                                           .step = grow,
+                                           .step = make_layer,
+                                           .flush = flush,
                                            .close = close_sparse,
                                            .holds = holds,
                                            .list = list};

@@ -191,3 +191,13 @@ pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *mode
     json_decref(root);
     return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
 }
+
+pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *puzzle,
+                          pyr_error *error) {
+    pyr_text text = {0};
+    *model = NULL;
+    if (puzzle->source == NULL)
+        return PYR_OK;
+    pyr_model_write(&text, puzzle);
+    return pyr_text_keep(model, pool, &text, error);
+}

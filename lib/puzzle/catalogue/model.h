@@ -19,4 +19,8 @@ void pyr_model_write(pyr_text *text, const pyr_puzzle *puzzle);
 pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *model,
                           pyr_error *error);
 
+/* The model that a run is stored with, which is NULL for a built-in puzzle. */
+pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *puzzle,
+                          pyr_error *error);
+
 #endif

@@ -1,0 +1,13 @@
+/* Questions about the newest layer of a dense search, as far as this rank holds it. These are the
+ * engine's `holds` and `list`. Rows that lie in the scratch file stay there. */
+#ifndef PYR_ENGINE_DENSE_NEWEST_H
+#define PYR_ENGINE_DENSE_NEWEST_H
+
+#include "engine/engine.h"
+
+pyr_status pyr_dense_holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
+                           pyr_error *error);
+pyr_status pyr_dense_list(pyr_engine *engine, const pyr_state_visitor *visitor,
+                          const pyr_hooks *hooks, pyr_error *error);
+
+#endif
