@@ -47,7 +47,8 @@ static pyr_status find_stored_work(pyr_plan *plan, pyr_handle *handle, pyr_error
         return PYR_OK;
     PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
     PYR_TRY(find_checkpoint_file(handle, error));
-    PYR_TRY(pyr_checkpoint_file_read(&saved, &handle->checkpoint_file, &handle->analysis.codec, error));
+    PYR_TRY(
+        pyr_checkpoint_file_read(&saved, &handle->checkpoint_file, &handle->analysis.codec, error));
     if (saved != NULL && saved->depth < plan->job.max_depth)
         plan->stored = saved;
     return PYR_OK;
@@ -178,7 +179,8 @@ pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_erro
         PYR_TRY(pyr_run_id(&named, handle->store, name, error));
         PYR_TRY(find_checkpoint_file(handle, error));
         const bool is_untidy = handle->run.complete && handle->checkpoint_file.exists;
-        return named != 0 && !is_untidy ? PYR_OK : claim_and(write_name_and_tidy, handle, job, error);
+        return named != 0 && !is_untidy ? PYR_OK
+                                        : claim_and(write_name_and_tidy, handle, job, error);
     }
     pyr_plan plan;
     pyr_handle_drop_solver(handle); /* the plan counts on all the memory */

@@ -71,7 +71,8 @@ static pyr_status stream_piece(const pyr_communicator *communicator, const pyr_s
     const size_t rank = pyr_own_rank(communicator);
     const uint8_t *bytes = NULL;
     if (rank == stream->route.from) {
-        PYR_TRY(pyr_source_view(&bytes, buffer, stream->source, stream->offset + done, size, error));
+        PYR_TRY(
+            pyr_source_view(&bytes, buffer, stream->source, stream->offset + done, size, error));
     } else {
         PYR_TRY(pyr_list_reserve(buffer, size, error));
         bytes = buffer->items;

@@ -7,7 +7,8 @@
 bool pyr_file_read(int file, void *buffer, uint64_t offset, size_t size) {
     for (size_t done = 0; done < size;) {
         errno = EIO;
-        const ssize_t count = pread(file, (char *)buffer + done, size - done, (off_t)(offset + done));
+        const ssize_t count =
+            pread(file, (char *)buffer + done, size - done, (off_t)(offset + done));
         if (count > 0)
             done += (size_t)count;
         else if (errno != EINTR)

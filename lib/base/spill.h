@@ -22,8 +22,8 @@ pyr_status pyr_spill_in_folder(pyr_spill *spill, const char *folder, pyr_error *
 
 pyr_status pyr_spill_append(pyr_spill *spill, const void *bytes, size_t size, pyr_error *error);
 
-/* For a spill buffer in a file: lengthens it with zeros, and reads or writes over any part of it from
- * any thread. */
+/* For a spill buffer in a file: lengthens it with zeros, and reads or writes over any part of it
+ * from any thread. */
 pyr_status pyr_spill_extend(pyr_spill *spill, uint64_t size, pyr_error *error);
 pyr_status pyr_spill_read(void *buffer, const pyr_spill *spill, uint64_t offset, size_t size,
                           pyr_error *error);

@@ -22,10 +22,10 @@ typedef struct pyr_cost {
 
 /* How large a search may become. The sizes are upper bounds, in classes. */
 typedef struct pyr_extent {
-    size_t depth;  /* that it is expected to reach */
+    size_t depth;         /* that it is expected to reach */
     size_t filling_depth; /* the least at which it may hold the whole orbit, if it goes so far */
-    double widest; /* the largest layer that is expanded */
-    double kept;   /* all the layers that are kept */
+    double widest;        /* the largest layer that is expanded */
+    double kept;          /* all the layers that are kept */
     double all;
 } pyr_extent;
 
@@ -75,8 +75,8 @@ typedef struct pyr_engine_type {
     /* Finds the next layer. One that is not `kept` may only be counted, picked from and flushed.
      * After PYR_CANCELLED the earlier layers are intact, unless the engine says it is spoiled. */
     pyr_status (*step)(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error);
-    /* Sends the leader's sink the parts of the table that it still lacks. Without a table, sends all
-     * that it takes to carry on. */
+    /* Sends the leader's sink the parts of the table that it still lacks. Without a table, sends
+     * all that it takes to carry on. */
     pyr_status (*flush)(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
                         pyr_error *error);
     void (*close)(pyr_engine *engine);

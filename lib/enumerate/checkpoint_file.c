@@ -42,9 +42,10 @@ typedef struct extent {
 
 static header header_for(const pyr_checkpoint_file *file, const pyr_codec *codec) {
     const pyr_problem *problem = codec->problem;
-    header head = {.magic = "pyramid checkpoint\n",
-                   .version = VERSION,
-                   .colours = XXH3_64bits(problem->action.colouring, problem->stickers * sizeof(pyr_colour))};
+    header head = {
+        .magic = "pyramid checkpoint\n",
+        .version = VERSION,
+        .colours = XXH3_64bits(problem->action.colouring, problem->stickers * sizeof(pyr_colour))};
     memcpy(head.run, file->run, sizeof head.run);
     return head;
 }
@@ -164,8 +165,8 @@ pyr_status pyr_checkpoint_file_read(const pyr_table **table, pyr_checkpoint_file
 
 /* ---- Writing ----
  *
- * A failure to write is remembered and not returned. So the engine finishes its flush, and on several
- * ranks none is left waiting. */
+ * A failure to write is remembered and not returned. So the engine finishes its flush, and on
+ * several ranks none is left waiting. */
 
 typedef struct writer {
     header head;
@@ -196,7 +197,8 @@ static pyr_status write_contents(writer *self, pyr_engine *engine, pyr_error *er
     pyr_descriptor_write(&self->descriptor, &table->descriptor, engine->setup.codec);
     PYR_TRY(pyr_text_check(&self->descriptor, error));
     PYR_TRY(start_frames(frames, head, &self->pool, error));
-    PYR_TRY(pyr_engine_flush(engine, &(pyr_part_sink){.append = append, .context = self}, NULL, error));
+    PYR_TRY(
+        pyr_engine_flush(engine, &(pyr_part_sink){.append = append, .context = self}, NULL, error));
     head->part_count = self->extents.count;
     head->descriptor_bytes = strlen(pyr_text_string(&self->descriptor)) + 1;
     pyr_frames_append(frames, self->extents.items, head->part_count * sizeof(extent));
@@ -223,7 +225,8 @@ static void sync_folder(const char *folder) {
 /* *fault is an errno, or 0. */
 static pyr_status replace_file(int *fault, const pyr_checkpoint_file *file, pyr_engine *engine,
                                pyr_error *error) {
-    writer self = {.head = header_for(file, engine->setup.codec), .extents = pyr_list_of(sizeof(extent))};
+    writer self = {.head = header_for(file, engine->setup.codec),
+                   .extents = pyr_list_of(sizeof(extent))};
     self.frames.file = -1;
     if (pyr_checkpoint_file_link(file))
         self.frames.file = open(file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

@@ -1,6 +1,6 @@
-/* The file from which a run without a table carries on. It holds what the engine flushes: layers and
- * parts, as a table does. It is written under another name and then renamed, so there is always a
- * whole one or none.
+/* The file from which a run without a table carries on. It holds what the engine flushes: layers
+ * and parts, as a table does. It is written under another name and then renamed, so there is always
+ * a whole one or none.
  *
  * Its name is the database's, "-checkpoint-" and a digest of the run. If the scratch folder is
  * elsewhere, the file lies there and that name is a link to it. checkpoint_place.c deals with the
@@ -29,8 +29,8 @@ typedef struct pyr_checkpoint_file {
 
 /* Works out the paths, and changes nothing. A file that exists stays where it is. `database` is a
  * full path, and `scratch` may be NULL. Clear the file even if this fails. */
-pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database, const char *run,
-                                    const char *scratch, pyr_error *error);
+pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
+                                    const char *run, const char *scratch, pyr_error *error);
 
 /* Makes the link, if one is called for. False on failure, with errno set. */
 bool pyr_checkpoint_file_link(const pyr_checkpoint_file *file);
@@ -48,8 +48,8 @@ pyr_status pyr_checkpoint_file_read(const pyr_table **table, pyr_checkpoint_file
 pyr_status pyr_checkpoint_file_blame(const pyr_checkpoint_file *file, pyr_status status,
                                      pyr_error *error);
 
-/* Replaces the file with the engine's state, if the disk has room for that and `spare` bytes more. If
- * it has not, or the writing fails, the old file stays and the engine's hooks are told why. */
+/* Replaces the file with the engine's state, if the disk has room for that and `spare` bytes more.
+ * If it has not, or the writing fails, the old file stays and the engine's hooks are told why. */
 pyr_status pyr_checkpoint_file_write(bool *written, const pyr_checkpoint_file *file,
                                      pyr_engine *engine, double spare, pyr_error *error);
 

@@ -26,11 +26,13 @@ static pyr_status follow_link(pyr_checkpoint_file *file, const char *mark, pyr_e
         strstr(strrchr(target, '/'), mark) == NULL)
         return PYR_OK;
     PYR_TRY(keep_folder_of(&folder, &file->pool, target, error));
-    return access(folder, F_OK) == 0 ? pyr_pool_copy(&file->path, &file->pool, target, error) : PYR_OK;
+    return access(folder, F_OK) == 0 ? pyr_pool_copy(&file->path, &file->pool, target, error)
+                                     : PYR_OK;
 }
 
 /* Databases of one name may share a scratch folder, so the file is named after the whole path. */
-static pyr_status place_in_scratch(pyr_checkpoint_file *file, const char *scratch, pyr_error *error) {
+static pyr_status place_in_scratch(pyr_checkpoint_file *file, const char *scratch,
+                                   pyr_error *error) {
     char folder[PATH_MAX];
     const char *own_folder = NULL;
     pyr_text path = {0};
@@ -42,8 +44,8 @@ static pyr_status place_in_scratch(pyr_checkpoint_file *file, const char *scratc
     return pyr_text_keep(&file->path, &file->pool, &path, error);
 }
 
-pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database, const char *run,
-                                    const char *scratch, pyr_error *error) {
+pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
+                                    const char *run, const char *scratch, pyr_error *error) {
     pyr_text text = {0};
     struct stat found;
     *file = (pyr_checkpoint_file){0};

@@ -38,7 +38,8 @@ typedef struct runner {
 
 static void note_checkpoint(record *kind, const runner *self, double start) {
     const double now = pyr_machine_seconds();
-    *kind = (record){.next_depth = self->engine->table.depth + 1, .time = now, .seconds = now - start};
+    *kind =
+        (record){.next_depth = self->engine->table.depth + 1, .time = now, .seconds = now - start};
 }
 
 /* ---- Checkpoints in the sink ---- */
@@ -62,7 +63,8 @@ static pyr_status complete_table(runner *self, pyr_error *error) {
         PYR_TRY(sink->read_back(sink->context, &table.parts, table.part_count, error));
         unflushed = NULL;
     }
-    PYR_TRY(pyr_instances_solve(&self->instances, engine, &table, unflushed, &self->patient, error));
+    PYR_TRY(
+        pyr_instances_solve(&self->instances, engine, &table, unflushed, &self->patient, error));
     return pyr_async_sink_drain(self->async_sink, error);
 }
 

@@ -20,9 +20,10 @@ typedef struct pyr_checkpoint {
 typedef struct pyr_sink {
     pyr_part_sink parts;
     pyr_status (*publish)(void *context, const pyr_checkpoint *checkpoint, pyr_error *error);
-    /* Gives a source for each of the first `count` parts that the sink has by now. They last until it
-     * publishes. Several ranks need this, since none of them holds the whole table. */
-    pyr_status (*read_back)(void *context, const pyr_source **parts, size_t count, pyr_error *error);
+    /* Gives a source for each of the first `count` parts that the sink has by now. They last until
+     * it publishes. Several ranks need this, since none of them holds the whole table. */
+    pyr_status (*read_back)(void *context, const pyr_source **parts, size_t count,
+                            pyr_error *error);
     void *context;
     size_t first_checkpoint; /* none is wanted at a lesser depth */
     /* Where a run without a table keeps what it takes to carry on; NULL for nowhere. */

@@ -13,8 +13,8 @@ typedef struct summons {
 } summons;
 
 /* The text may be NULL. */
-static pyr_status share_text(const char **text, pyr_pool *pool, const pyr_communicator *communicator,
-                             pyr_error *error) {
+static pyr_status share_text(const char **text, pyr_pool *pool,
+                             const pyr_communicator *communicator, pyr_error *error) {
     size_t size = *text != NULL ? strlen(*text) + 1 : 0;
     char *copy = NULL;
     pyr_ranks_broadcast(communicator, &size, sizeof size);
@@ -31,10 +31,10 @@ static pyr_status share_text(const char **text, pyr_pool *pool, const pyr_commun
 static pyr_status share_summons(summons *self, const pyr_communicator *communicator,
                                 pyr_error *error) {
     pyr_rules *rules = &self->problem.rules;
-    const char **texts[] = {&rules->puzzle, &rules->repaint, &rules->goal,
-                            &rules->metric, &rules->moves,   &rules->from,
-                            &rules->source, &self->problem.definition, &self->problem.model,
-                            &self->engine};
+    const char **texts[] = {
+        &rules->puzzle,       &rules->repaint, &rules->goal,   &rules->metric,
+        &rules->moves,        &rules->from,    &rules->source, &self->problem.definition,
+        &self->problem.model, &self->engine};
     for (size_t i = 0; i < PYR_COUNT(texts); i++)
         PYR_TRY(share_text(texts[i], &self->pool, communicator, error));
     pyr_ranks_broadcast(communicator, &self->setup, sizeof self->setup);
@@ -81,7 +81,8 @@ static pyr_status obey(const follower *self, pyr_command command, pyr_error *err
     uint64_t held[PYR_MAX_LOOKUPS];
     switch (command.kind) {
     case PYR_RESTORE:
-        return pyr_engine_restore(engine, &(pyr_table){.descriptor = engine->table.descriptor}, error);
+        return pyr_engine_restore(engine, &(pyr_table){.descriptor = engine->table.descriptor},
+                                  error);
     case PYR_GROW:
         return pyr_engine_grow(engine, command.number != 0, error);
     case PYR_POLL:
@@ -104,7 +105,8 @@ static pyr_status begin(follower *self, const pyr_resources *resources, pyr_erro
     PYR_TRY(pyr_engine_named(&type, self->summons.engine, error));
     PYR_TRY(pyr_problem_restore(&self->problem, &self->summons.problem, NULL, error));
     PYR_TRY(pyr_codec_init(&self->codec, self->problem, error));
-    PYR_TAKE(self->colourings, &self->summons.pool, PYR_MAX_LOOKUPS * self->problem->stickers, error);
+    PYR_TAKE(self->colourings, &self->summons.pool, PYR_MAX_LOOKUPS * self->problem->stickers,
+             error);
     setup->codec = &self->codec;
     setup->resources = *resources;
     return pyr_engine_open(&self->engine, type, setup, error);

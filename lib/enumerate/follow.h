@@ -1,11 +1,12 @@
-/* How the other ranks join the leader's enumeration. They are sent the problem and the plan, so they
- * read no file and need not analyse the group. */
+/* How the other ranks join the leader's enumeration. They are sent the problem and the plan, so
+ * they read no file and need not analyse the group. */
 #ifndef PYR_ENUMERATE_FOLLOW_H
 #define PYR_ENUMERATE_FOLLOW_H
 
 #include "enumerate/plan.h"
 
-/* The leader gives the command PYR_BEGIN, and all that goes with it. It must open its engine next. */
+/* The leader gives the command PYR_BEGIN, and all that goes with it. It must open its engine next.
+ */
 pyr_status pyr_summon_followers(const pyr_plan *plan, pyr_error *error);
 
 /* What every other rank does, from when it has heard PYR_BEGIN until it is dismissed. */

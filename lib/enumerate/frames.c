@@ -28,8 +28,8 @@ static void write_last_frame(pyr_frames *frames) {
     const uint64_t checksum = checksum_of(frames, frame);
     const size_t bytes = bytes_in(frames, frame);
     memcpy(frames->buffer + bytes, &checksum, sizeof checksum);
-    if (frames->fault == 0 &&
-        !pyr_file_write(frames->file, frames->buffer, offset_of(frames, frame), bytes + sizeof checksum))
+    if (frames->fault == 0 && !pyr_file_write(frames->file, frames->buffer,
+                                              offset_of(frames, frame), bytes + sizeof checksum))
         frames->fault = errno;
 }
 
@@ -55,7 +55,8 @@ static pyr_status load_frame(pyr_frames *frames, uint64_t frame, pyr_error *erro
     if (frames->buffered == frame + 1)
         return PYR_OK;
     frames->buffered = 0;
-    if (!pyr_file_read(frames->file, frames->buffer, offset_of(frames, frame), bytes + sizeof checksum))
+    if (!pyr_file_read(frames->file, frames->buffer, offset_of(frames, frame),
+                       bytes + sizeof checksum))
         return PYR_FAIL(error, PYR_DAMAGED, "it cannot be read: %s", strerror(errno));
     memcpy(&checksum, frames->buffer + bytes, sizeof checksum);
     if (checksum != checksum_of(frames, frame))

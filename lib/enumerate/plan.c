@@ -137,8 +137,7 @@ static void check_fit(pyr_plan *plan, double instances) {
 static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr_error *error) {
     plan->engine = engine;
     plan->setup = common_setup(plan);
-    plan->resumes =
-        plan->stored != NULL && engine->can_resume(plan->stored);
+    plan->resumes = plan->stored != NULL && engine->can_resume(plan->stored);
     if (engine->prepare != NULL)
         PYR_TRY(engine->prepare(&plan->setup, plan->analysis, plan->resumes ? plan->stored : NULL,
                                 error));

@@ -40,7 +40,8 @@ static pyr_status draw_batch(pyr_picker *picker, drawing *self, pyr_error *error
     }
     PYR_TRY(pyr_engine_look_up(held, self->engine, self->colourings, PYR_MAX_LOOKUPS, error));
     for (size_t i = 0; i < PYR_MAX_LOOKUPS && self->drawn.count < picker->limit; i++) {
-        if (held[i] && pyr_key_encode(key, self->engine->setup.codec, self->colourings + i * stickers) &&
+        if (held[i] &&
+            pyr_key_encode(key, self->engine->setup.codec, self->colourings + i * stickers) &&
             pyr_map_get(&self->drawn, key) == 0) {
             PYR_TRY(pyr_map_put(&self->drawn, key, 1, error));
             PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
@@ -174,16 +175,16 @@ static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_e
     PYR_TAKE(self->paths, pool, threads * engine->table.depth, error);
     PYR_TAKE(self->descents, pool, threads, error);
     for (size_t i = 0; i < threads; i++)
-        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, self->table,
-                                 self->hooks, error));
-    return pyr_parallel(&(pyr_tasks){.count = 1 + self->instances->list.count,
-                                     .work = run_task,
-                                     .context = self},
-                        threads, error);
+        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, self->table, self->hooks,
+                                 error));
+    return pyr_parallel(
+        &(pyr_tasks){.count = 1 + self->instances->list.count, .work = run_task, .context = self},
+        threads, error);
 }
 
 pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_table *table,
-                               const pyr_part_sink *sink, const pyr_hooks *hooks, pyr_error *error) {
+                               const pyr_part_sink *sink, const pyr_hooks *hooks,
+                               pyr_error *error) {
     const size_t threads =
         PYR_MIN(engine->setup.resources.threads, 1 + instances->list.count / INSTANCES_PER_TASK);
     solving self = {.instances = instances,

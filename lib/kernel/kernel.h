@@ -71,13 +71,13 @@ typedef struct pyr_kernel {
     void (*select)(pyr_slice *mask, const pyr_slice *number, size_t bits, size_t first,
                    size_t last);
 
-    /* Rows of bits, each `tiles` slices long, are turned on their side in two steps. The first makes
-     * a group of rows into a byte for each column. Those rows need only be aligned as words. As it
-     * reads them it fetches the rows `ahead` into the cache. */
+    /* Rows of bits, each `tiles` slices long, are turned on their side in two steps. The first
+     * makes a group of rows into a byte for each column. Those rows need only be aligned as words.
+     * As it reads them it fetches the rows `ahead` into the cache. */
     void (*rows_to_bytes)(pyr_slice *bytes, const uint64_t *const *rows,
                           const uint64_t *const *ahead, size_t tiles);
-    /* The second makes the bytes of all the groups into a slice for each column c, and ORs that into
-     * columns[targets[c]]. */
+    /* The second makes the bytes of all the groups into a slice for each column c, and ORs that
+     * into columns[targets[c]]. */
     void (*bytes_to_columns)(pyr_slice *columns, const uint32_t *targets,
                              const pyr_slice *const *groups, size_t tiles);
     /* These two undo them. The first leaves the columns zero. */

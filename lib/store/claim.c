@@ -23,8 +23,7 @@ pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, pyr_digest owner, 
     PYR_TRY(pyr_store_prepare_to_write(store, error));
     pyr_text text = {0};
     const char *path = NULL;
-    pyr_text_printf(&text, "%s-lock-%.16s", pyr_store_file(store),
-                    claim->owner.text);
+    pyr_text_printf(&text, "%s-lock-%.16s", pyr_store_file(store), claim->owner.text);
     PYR_TRY(pyr_text_keep(&path, &store->pool, &text, error));
     while (claim->path == NULL) {
         claim->file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);

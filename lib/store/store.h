@@ -25,7 +25,8 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_
 /* Accepts NULL. The last to close leaves a single file that needs no side files. */
 void pyr_store_close(pyr_store *store);
 
-/* The path as it was given, and the full one with links followed, after which side files are named. */
+/* The path as it was given, and the full one with links followed, after which side files are named.
+ */
 const char *pyr_store_path(const pyr_store *store);
 const char *pyr_store_file(const pyr_store *store);
 

@@ -40,7 +40,7 @@ static pyr_communicator meet(void) {
                               .engaged = false,
                               .exchange = exchange,
                               .sum = sum,
- .broadcast = broadcast};
+                              .broadcast = broadcast};
 }
 
 /* The other ranks wait until there is work, so that a mistake in the command is reported once. */
@@ -66,7 +66,8 @@ static int refuse_library(const pyr_communicator *communicator) {
     pyr_error error;
     if (communicator->rank != PYR_LEADER)
         return 0;
-    pyr_error_set(&error, "this MPI library allows no threads in a rank; MPI_THREAD_FUNNELED is needed");
+    pyr_error_set(&error,
+                  "this MPI library allows no threads in a rank; MPI_THREAD_FUNNELED is needed");
     return cli_finish("pyramid-enumerate-mpi", PYR_BAD_INPUT, &error);
 }
 
@@ -75,7 +76,8 @@ int main(int argc, char **argv) {
     int threading = MPI_THREAD_SINGLE;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     pyr_communicator communicator = meet();
-    const bool all_have_threads = pyr_ranks_total(&communicator, threading < MPI_THREAD_FUNNELED) == 0;
+    const bool all_have_threads =
+        pyr_ranks_total(&communicator, threading < MPI_THREAD_FUNNELED) == 0;
     const int status =
         all_have_threads ? take_part(argc, argv, &communicator) : refuse_library(&communicator);
     MPI_Finalize();

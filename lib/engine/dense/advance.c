@@ -2,7 +2,8 @@
 #include "engine/dense/reach.h"
 
 static void copy_without_news(pyr_packed_row *row, const pyr_packed_row *old) {
-    *row = (pyr_packed_row){.number = old->number, .seen = old->seen, .seen_words = old->seen_words};
+    *row =
+        (pyr_packed_row){.number = old->number, .seen = old->seen, .seen_words = old->seen_words};
     if (old->seen_words > 0)
         memcpy(row + 1, old + 1, old->seen_words * sizeof(uint64_t));
 }
@@ -24,7 +25,8 @@ static void pack_with_news(pyr_packed_row *row, const pyr_search *search, const 
     const pyr_row_shape *shape = &search->shape;
     uint64_t *data = (uint64_t *)row + PYR_HEAD_WORDS;
     if (search->contents == PYR_NEWEST) {
-        *row = pyr_row_offering(row->number, pyr_set_pack(data, shape, pyr_words_of(fresh), row->newest));
+        *row = pyr_row_offering(row->number,
+                                pyr_set_pack(data, shape, pyr_words_of(fresh), row->newest));
         return;
     }
     row->seen_words = pyr_set_pack(data, shape, pyr_words_of(merged), row->seen).words;

@@ -68,9 +68,9 @@ static pyr_status record_in_plane(const pyr_codes *codes, const pyr_plane *plane
     PYR_TRY(pyr_plane_fetch(&strip, plane, error));
     for (size_t i = 0; i < strip.count; i++)
         if (has_news(rows[i]))
-            codes->resources->kernel->include(strip.words + i * shape->words,
-                                              pyr_set_plain(unpacked, shape, pyr_row_offer(rows[i])),
-                                              shape->tiles);
+            codes->resources->kernel->include(
+                strip.words + i * shape->words,
+                pyr_set_plain(unpacked, shape, pyr_row_offer(rows[i])), shape->tiles);
     return pyr_plane_store(plane, &strip, error);
 }
 
@@ -84,14 +84,16 @@ static pyr_status record_strip(void *context, size_t thread, size_t task, pyr_er
         changed = has_news(self->rows[first + i]);
     for (size_t plane = 0; changed && plane < codes->plane_count; plane++)
         if (codes->code >> plane & 1)
-            PYR_TRY(record_in_plane(codes, &codes->planes[plane], strip, self->rows + first, error));
+            PYR_TRY(
+                record_in_plane(codes, &codes->planes[plane], strip, self->rows + first, error));
     return PYR_OK;
 }
 
 pyr_status pyr_codes_record(pyr_codes *codes, const pyr_partition *partition,
                             const pyr_packed_row *const *rows, pyr_error *error) {
     recording self = {.codes = codes, .partition = partition, .rows = rows};
-    const size_t strips = pyr_divide_up(partition->end_row - partition->first_row, codes->strip_rows);
+    const size_t strips =
+        pyr_divide_up(partition->end_row - partition->first_row, codes->strip_rows);
     const pyr_tasks tasks = {.count = strips, .work = record_strip, .context = &self};
     return pyr_parallel(&tasks, PYR_MIN(codes->threads, 1 + strips / STRIPS_PER_THREAD), error);
 }

@@ -32,7 +32,8 @@ typedef struct pyr_codes {
 
 void pyr_codes_clear(pyr_codes *codes);
 
-/* Makes ready for a depth, and gives the table its parts. On several ranks those are only shares. */
+/* Makes ready for a depth, and gives the table its parts. On several ranks those are only shares.
+ */
 pyr_status pyr_codes_begin_depth(pyr_codes *codes, pyr_table *table, size_t depth,
                                  pyr_error *error);
 

@@ -33,9 +33,9 @@ static const double SQUEEZED = 0.7;
 static const double FAT_LAYERS = 8;
 
 /* In units of work (pace.h). */
-static const double WORK_PER_LINK = 90;      /* to number it */
-static const double WORK_PER_LINK_PASS = 2;  /* to look at it, at each depth */
-static const double WORK_PER_SLICE = 18;     /* at each fat depth, as are the next two */
+static const double WORK_PER_LINK = 90;     /* to number it */
+static const double WORK_PER_LINK_PASS = 2; /* to look at it, at each depth */
+static const double WORK_PER_SLICE = 18;    /* at each fat depth, as are the next two */
 static const double WORK_PER_LOCAL_SLICE = 4;
 static const double WORK_PER_FAR_SLICE = 8;
 static const double WORK_PER_COSET_MOVE = 2; /* of a cell, in all */
@@ -92,7 +92,8 @@ size_t pyr_working_frames(const pyr_engine_setup *setup, const pyr_arrangement *
                     3 * (double)arrangement->threads);
 }
 
-/* The same before the partitions are known. A local move can leave only by the orbit at either end. */
+/* The same before the partitions are known. A local move can leave only by the orbit at either end.
+ */
 static double working_frames(const pyr_engine_setup *setup, const pyr_arrangement *arrangement) {
     const double all = setup->split.rows;
     const double rows =
@@ -160,11 +161,11 @@ static bool bundles_pay(const pyr_engine_setup *setup) {
  * they are not, the copies in the inboxes would outweigh a second copy of everything. */
 static pyr_arrangement arrange_in_memory(const pyr_engine_setup *setup) {
     const size_t ranks = pyr_rank_count(setup->resources.communicator);
-    pyr_arrangement arrangement = {
-        .partitions = ranks,
-        .bundled = bundles_pay(setup),
-        .with_newest = setup->tabled || setup->split.kind == PYR_BY_COSETS,
-        .planes_in_memory = PYR_MAX_CODE_PLANES};
+    pyr_arrangement arrangement = {.partitions = ranks,
+                                   .bundled = bundles_pay(setup),
+                                   .with_newest =
+                                       setup->tabled || setup->split.kind == PYR_BY_COSETS,
+                                   .planes_in_memory = PYR_MAX_CODE_PLANES};
     const double blocks = ceil(setup->split.rows / block_rows(setup, &arrangement) / (double)ranks);
     arrangement.threads = (size_t)PYR_MIN((double)setup->resources.threads, blocks);
     arrangement.page_words = page_words_for(setup, arrangement.with_newest);
@@ -209,8 +210,9 @@ pyr_arrangement pyr_dense_arrange(const pyr_engine_setup *setup) {
     arrangement.squeezed = true;
     arrangement.planes_in_memory = 0;
     arrangement.partitions = partitions_within(setup, arrangement);
-    arrangement.frames = (size_t)PYR_MAX(working_frames(setup, &arrangement),
-                                         spare_bytes(setup, &arrangement) / page_bytes(&arrangement));
+    arrangement.frames =
+        (size_t)PYR_MAX(working_frames(setup, &arrangement),
+                        spare_bytes(setup, &arrangement) / page_bytes(&arrangement));
     return arrangement;
 }
 
@@ -221,7 +223,8 @@ static double evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement
     if (!arrangement->squeezed)
         return 0;
     const double kept = (double)arrangement->frames - working_frames(setup, arrangement);
-    return PYR_MAX(0, SQUEEZED * waiting_frames(setup, arrangement) - kept) * page_bytes(arrangement);
+    return PYR_MAX(0, SQUEEZED * waiting_frames(setup, arrangement) - kept) *
+           page_bytes(arrangement);
 }
 
 /* Layers grow fat at about the depth where there are as many paths as classes. */

@@ -7,7 +7,7 @@
 typedef struct pyr_arrangement {
     size_t partitions;
     bool bundled;
-    bool squeezed; /* rows are packed as tightly as they can be, because they may not all fit */
+    bool squeezed;    /* rows are packed as tightly as they can be, because they may not all fit */
     bool with_newest; /* every row knows its newest cells */
     size_t page_words;
     size_t frames; /* that a rank has memory for */

@@ -17,7 +17,8 @@
 static void take_tally(pyr_search *search, const pyr_tally *tally) {
     pyr_engine *engine = &search->engine;
     const uint64_t plane_words = search->matrix.locator.grid.rows * search->shape.words;
-    const uint64_t words = engine->setup.tabled ? search->codes.plane_count * plane_words : tally->words;
+    const uint64_t words =
+        engine->setup.tabled ? search->codes.plane_count * plane_words : tally->words;
     engine->unflushed = words * sizeof(uint64_t);
     engine->vague = tally->vague_rows > 0;
 }
@@ -67,7 +68,8 @@ static pyr_status restore(pyr_engine *engine, const pyr_table *stored, pyr_error
 
 static void find_moves_that_keep_columns(pyr_search *search) {
     const size_t cells = search->shape.tiles * PYR_LANES;
-    for (size_t move = 0; search->matrix.column_origins != NULL && move < search->group.moves; move++) {
+    for (size_t move = 0; search->matrix.column_origins != NULL && move < search->group.moves;
+         move++) {
         const uint32_t *origins = search->matrix.column_origins + move * cells;
         size_t column = 0;
         while (column < cells && origins[column] == column)
@@ -84,9 +86,9 @@ static pyr_status open_pager(pyr_search *search, const pyr_arrangement *arrangem
     size_t working = 0;
     for (size_t round = 0; round < rounds; round++) {
         const pyr_partition *partition = pyr_own_partition(&search->partitions, round);
-        const size_t frames =
-            pyr_working_frames(setup, arrangement, (double)(partition->end_row - partition->first_row),
-                               (double)partition->imports);
+        const size_t frames = pyr_working_frames(
+            setup, arrangement, (double)(partition->end_row - partition->first_row),
+            (double)partition->imports);
         working = PYR_MAX(working, frames);
     }
     const size_t frames = PYR_MAX(working, arrangement->frames);
@@ -109,7 +111,8 @@ static pyr_status equip_worker(pyr_worker *worker, pyr_search *search, pyr_error
     PYR_TAKE(worker->unpacked, pool, PYR_GROUP * shape->words, error);
     PYR_TAKE(worker->listed, pool, shape->cells, error);
     const size_t elements = search->partitions.bundled ? search->group.order : 0;
-    PYR_TAKE(worker->columns, pool, PYR_LANES * shape->tiles + (PYR_GROUPS + elements) * stride, error);
+    PYR_TAKE(worker->columns, pool, PYR_LANES * shape->tiles + (PYR_GROUPS + elements) * stride,
+             error);
     worker->bytes = worker->columns + PYR_LANES * shape->tiles;
     worker->bundle = worker->bytes + PYR_GROUPS * stride;
     PYR_TAKE(worker->images, pool, PYR_GROUP * elements, error);

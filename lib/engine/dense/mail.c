@@ -144,7 +144,8 @@ static pyr_status post(posting *self, pyr_error *error) {
     if (self->ahead || !self->sender->resident)
         PYR_TRY(deliver(self, error));
     for (size_t shift = 1; shift < ranks; shift++) {
-        const pyr_route route = {.from = (rank + ranks - shift) % ranks, .to = (rank + shift) % ranks};
+        const pyr_route route = {.from = (rank + ranks - shift) % ranks,
+                                 .to = (rank + shift) % ranks};
         PYR_TRY(exchange_with(self, route, error));
     }
     return PYR_OK;

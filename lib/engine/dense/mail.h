@@ -1,5 +1,6 @@
-/* Sending partitions the rows of others that they have moves to. Only what a row offers is sent, and
- * nothing if it has not changed. The copy waits in the partition's inbox until its turn comes. */
+/* Sending partitions the rows of others that they have moves to. Only what a row offers is sent,
+ * and nothing if it has not changed. The copy waits in the partition's inbox until its turn comes.
+ */
 #ifndef PYR_ENGINE_DENSE_MAIL_H
 #define PYR_ENGINE_DENSE_MAIL_H
 

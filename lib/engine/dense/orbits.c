@@ -110,8 +110,9 @@ void pyr_orbit_unfold(pyr_link *images, const pyr_local_group *group, const pyr_
                 continue;
             const pyr_link from = images[element];
             const pyr_link link = matrix->row_moves[from.to * group->moves + move];
-            images[known++] = (pyr_link){
-                .to = link.to, .renaming = matrix->products[link.renaming * panels + from.renaming]};
+            images[known++] =
+                (pyr_link){.to = link.to,
+                           .renaming = matrix->products[link.renaming * panels + from.renaming]};
         }
     }
 }
@@ -190,7 +191,8 @@ static void count_links_from(arranger *self, uint32_t row) {
     for (size_t move = 0; move < group->moves; move++) {
         if (group->is_local[move])
             continue;
-        const uint32_t index = self->orbit_of[self->matrix->row_moves[row * group->moves + move].to];
+        const uint32_t index =
+            self->orbit_of[self->matrix->row_moves[row * group->moves + move].to];
         orbit *neighbour = orbit_at(self, index);
         if (neighbour->links == NONE)
             continue;

@@ -8,7 +8,7 @@ static const double MOST_UNFOLDING = 1.5;
 static pyr_status cut_blocks(pyr_partitions *self, size_t rows, pyr_error *error) {
     for (size_t first = 0; first < rows; first += PYR_LANES) {
         const pyr_row_block block = {.first_row = (uint32_t)first,
-                                 .end_row = (uint32_t)PYR_MIN(rows, first + PYR_LANES)};
+                                     .end_row = (uint32_t)PYR_MIN(rows, first + PYR_LANES)};
         PYR_TRY(pyr_list_append(&self->blocks, &block, 1, error));
     }
     return PYR_OK;
@@ -20,9 +20,9 @@ static pyr_status cut_bundles(pyr_partitions *self, size_t rows, pyr_error *erro
     for (size_t first = 0; first < orbits; first += PYR_GROUP) {
         const size_t end = PYR_MIN(orbits, first + PYR_GROUP);
         const pyr_row_block block = {.first_row = starts[first],
-                                 .end_row = end < orbits ? starts[end] : (uint32_t)rows,
-                                 .orbit_starts = starts + first,
-                                 .orbits = end - first};
+                                     .end_row = end < orbits ? starts[end] : (uint32_t)rows,
+                                     .orbit_starts = starts + first,
+                                     .orbits = end - first};
         PYR_TRY(pyr_list_append(&self->blocks, &block, 1, error));
     }
     return PYR_OK;

@@ -48,7 +48,8 @@ static pyr_status bring_in(pyr_search *search, pyr_pile *pile, const pyr_directo
     const pyr_tasks tasks = {.count = pile->count,
                              .work = enter_page,
                              .context = &(entering){.directory = directory, .pile = pile}};
-    return pyr_parallel(&tasks, PYR_MIN(search->threads, 1 + pile->count / PAGES_PER_THREAD), error);
+    return pyr_parallel(&tasks, PYR_MIN(search->threads, 1 + pile->count / PAGES_PER_THREAD),
+                        error);
 }
 
 /* ---- Finding a partition's next rows ---- */

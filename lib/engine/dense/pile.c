@@ -40,7 +40,8 @@ bool pyr_pager_is_crowded(pyr_pager *pager) {
 static pyr_status take_frame(pyr_pager *pager, pyr_page *page, pyr_error *error) {
     (void)pthread_mutex_lock(&pager->lock);
     if (pager->frames_in_use < pager->frames)
-        page->words = pager->memory + pager->free_frames[pager->frames_in_use++] * pager->page_words;
+        page->words =
+            pager->memory + pager->free_frames[pager->frames_in_use++] * pager->page_words;
     (void)pthread_mutex_unlock(&pager->lock);
     if (page->words == NULL)
         return PYR_FAIL(error, PYR_INTERNAL, "a partition is larger than its proven bound");
@@ -202,7 +203,8 @@ static pyr_status move_pages(move *self, pyr_pile *pile, bool to_memory, pyr_err
     }
     const pyr_tasks tasks = {
         .count = self->pages.count, .work = to_memory ? load_page : evict_page, .context = self};
-    PYR_TRY(pyr_parallel(&tasks, PYR_MIN(pager->threads, 1 + tasks.count / PAGES_PER_THREAD), error));
+    PYR_TRY(
+        pyr_parallel(&tasks, PYR_MIN(pager->threads, 1 + tasks.count / PAGES_PER_THREAD), error));
     for (size_t i = self->pages.count; i-- > 0;) {
         if (to_memory)
             free_slot(pager, moving_page(self, i));

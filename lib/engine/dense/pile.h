@@ -1,5 +1,5 @@
-/* A pile: packed rows in no particular order, on pages that each lie in memory or in a scratch file.
- * All of a search's piles draw on one pager, which owns that memory and that file. */
+/* A pile: packed rows in no particular order, on pages that each lie in memory or in a scratch
+ * file. All of a search's piles draw on one pager, which owns that memory and that file. */
 #ifndef PYR_ENGINE_DENSE_PILE_H
 #define PYR_ENGINE_DENSE_PILE_H
 
@@ -52,8 +52,8 @@ void pyr_pager_close(pyr_pager *pager);
 
 bool pyr_pager_is_crowded(pyr_pager *pager);
 
-/* Gives room for a row of at most so many words, on a page that stays in memory. The row counts once
- * it is committed. */
+/* Gives room for a row of at most so many words, on a page that stays in memory. The row counts
+ * once it is committed. */
 pyr_status pyr_pile_reserve(pyr_packed_row **room, pyr_pager *pager, pyr_pile *pile, size_t words,
                             pyr_error *error);
 void pyr_pile_commit(pyr_pile *pile, const pyr_packed_row *row);

@@ -37,7 +37,8 @@ pyr_status pyr_plane_store(const pyr_plane *plane, const pyr_strip *strip, pyr_e
         return PYR_OK;
     }
     for (size_t i = 0; i < strip->count; i++)
-        plane->checksums[strip->first + i] = checksum_of(plane, strip->words + i * plane->row_words);
+        plane->checksums[strip->first + i] =
+            checksum_of(plane, strip->words + i * plane->row_words);
     return pyr_spill_overwrite(&plane->file, strip->first * row_bytes(plane), strip->words, bytes,
                                error);
 }

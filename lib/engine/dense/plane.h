@@ -1,5 +1,5 @@
-/* One bit for each cell of some rows: in memory, or else in a scratch file, with a checksum for each
- * row. Different rows may be used from different threads. */
+/* One bit for each cell of some rows: in memory, or else in a scratch file, with a checksum for
+ * each row. Different rows may be used from different threads. */
 #ifndef PYR_ENGINE_DENSE_PLANE_H
 #define PYR_ENGINE_DENSE_PLANE_H
 

@@ -1,12 +1,12 @@
-/* The heart of a dense step: which cells of a block have a move to a cell that is offered. There are
- * two ways to find out. Each hands every row of the block to pyr_advance_row, once. */
+/* The heart of a dense step: which cells of a block have a move to a cell that is offered. There
+ * are two ways to find out. Each hands every row of the block to pyr_advance_row, once. */
 #ifndef PYR_ENGINE_DENSE_REACH_H
 #define PYR_ENGINE_DENSE_REACH_H
 
 #include "engine/dense/search.h"
 
-/* One cell at a time, at a cost in proportion to the cells that are offered or to those that are not
- * yet seen. For thin layers, and for every layer of a matrix of cosets. */
+/* One cell at a time, at a cost in proportion to the cells that are offered or to those that are
+ * not yet seen. For thin layers, and for every layer of a matrix of cosets. */
 pyr_status pyr_reach_by_cells(pyr_search *search, pyr_worker *worker, const pyr_row_block *block,
                               pyr_error *error);
 

@@ -81,8 +81,9 @@ static void carry_halves(uint64_t *reached, const pyr_search *search, pyr_link l
         matrix->products + matrix->inverses[link.renaming] * matrix->locator.grid.panels;
     const uint32_t *origins = matrix->column_origins + move * search->shape.tiles * PYR_LANES;
     for (size_t i = 0; i < count; i++)
-        pyr_add_cell(reached,
-                     origins[panels[columns[i] / panel_cells] * panel_cells + columns[i] % panel_cells]);
+        pyr_add_cell(
+            reached,
+            origins[panels[columns[i] / panel_cells] * panel_cells + columns[i] % panel_cells]);
 }
 
 static void carry(uint64_t *reached, const pyr_search *search, const pyr_worker *worker,
@@ -95,7 +96,8 @@ static void carry(uint64_t *reached, const pyr_search *search, const pyr_worker 
         if (offer.count == 0)
             continue;
         if (has_cosets(search))
-            carry_cosets(reached, search, links[move], pyr_set_plain(worker->unpacked, shape, offer));
+            carry_cosets(reached, search, links[move],
+                         pyr_set_plain(worker->unpacked, shape, offer));
         else
             carry_halves(reached, search, links[move], move, worker->listed,
                          pyr_set_cells(worker->listed, worker->unpacked, shape, offer));
@@ -125,7 +127,8 @@ static size_t ask_halves(uint32_t *waiting, size_t count, const pyr_search *sear
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t column = waiting[i];
-        const pyr_cell cell = {.row = row, .panel = column / panel_cells, .place = column % panel_cells};
+        const pyr_cell cell = {
+            .row = row, .panel = column / panel_cells, .place = column % panel_cells};
         const pyr_cell image = pyr_matrix_move(&search->matrix, &cell, move);
         waiting[kept] = column;
         kept += !pyr_set_holds(&search->shape, offer, image.panel * panel_cells + image.place);

@@ -13,7 +13,8 @@ static const double LOCAL_MOVE_EFFORT = 1;
 static const double FAR_MOVE_EFFORT = 2;
 static const double BLOCK_EFFORT = 3;
 
-/* A lane is a row with its panels renamed: the lane's panel p is the row's products[renaming][p]. */
+/* A lane is a row with its panels renamed: the lane's panel p is the row's products[renaming][p].
+ */
 static const pyr_link NO_LANE = {.to = PYR_NO_ROW};
 
 typedef struct lanes {

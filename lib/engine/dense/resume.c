@@ -55,8 +55,8 @@ static pyr_status save_partition(pyr_search *search, const pyr_partition *partit
     pyr_pile_expect(&search->pager, &partition->rows, 0, 1);
     pyr_ranks_pass(search->partitions.communicator, route, &pages, sizeof pages);
     for (size_t i = 0; i < pages; i++)
-        PYR_TRY(
-            save_page(search, is_own ? pyr_list_at(&partition->rows, i) : NULL, route, sink, error));
+        PYR_TRY(save_page(search, is_own ? pyr_list_at(&partition->rows, i) : NULL, route, sink,
+                          error));
     return PYR_OK;
 }
 
@@ -105,8 +105,8 @@ static pyr_status read_batch(pyr_list *batch, const pyr_search *search, const py
     PYR_TRY(pyr_list_reserve(batch, words + PYR_HEAD_WORDS, error));
     batch->count = words;
     if (leads(search))
-        PYR_TRY(
-            pyr_source_read(batch->items, part, offset + sizeof words, words * sizeof words, error));
+        PYR_TRY(pyr_source_read(batch->items, part, offset + sizeof words, words * sizeof words,
+                                error));
     pyr_ranks_broadcast(communicator, batch->items, words * sizeof words);
     return PYR_OK;
 }
@@ -145,7 +145,8 @@ pyr_status pyr_read_saved_rows(pyr_search *search, const pyr_table *saved, pyr_e
 
 /* ---- With a table ----
  *
- * A cell is seen if it has any code. Codes may not tell which are the newest, so all are offered. */
+ * A cell is seen if it has any code. Codes may not tell which are the newest, so all are offered.
+ */
 
 typedef struct table_reader {
     pyr_search *search;
@@ -162,9 +163,10 @@ static pyr_status read_codes(const table_reader *self, const pyr_partition *part
     const size_t words = search->shape.words;
     const pyr_strip strip = pyr_codes_strip(&search->codes, partition, first, 0);
     for (size_t i = 0; leads(search) && i < strip.count; i++)
-        PYR_TRY(pyr_source_read(
-            strip.words + i * words, &self->table->parts[PYR_MATRIX_PARTS + plane],
-            self->stored_numbers[first + i] * words * sizeof(uint64_t), words * sizeof(uint64_t), error));
+        PYR_TRY(pyr_source_read(strip.words + i * words,
+                                &self->table->parts[PYR_MATRIX_PARTS + plane],
+                                self->stored_numbers[first + i] * words * sizeof(uint64_t),
+                                words * sizeof(uint64_t), error));
     pyr_ranks_pass(search->partitions.communicator,
                    (pyr_route){.from = PYR_LEADER, .to = partition->rank}, strip.words,
                    strip.count * words * sizeof(uint64_t));
@@ -224,7 +226,8 @@ static pyr_status read_table(table_reader *self, pyr_error *error) {
     pyr_search *search = self->search;
     if (leads(search))
         PYR_TRY(match_numbering(self, error));
-    PYR_TRY(pyr_codes_begin_depth(&search->codes, &search->engine.table, self->table->depth, error));
+    PYR_TRY(
+        pyr_codes_begin_depth(&search->codes, &search->engine.table, self->table->depth, error));
     search->codes.code = 0; /* the rows that are read have their codes already */
     PYR_TAKE(self->seen, &self->pool, search->codes.strip_rows * search->shape.words, error);
     PYR_TAKE(self->packed, &self->pool, pyr_packing_room(search->shape.words), error);

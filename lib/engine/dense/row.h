@@ -40,8 +40,9 @@ static inline pyr_cell_set pyr_row_seen(const pyr_packed_row *row) {
     return (pyr_cell_set){.count = row->seen, .words = row->seen_words, .data = pyr_row_data(row)};
 }
 
-/* What a row offers to its neighbours: its newest cells, or all that are seen if it cannot tell them
- * apart. The older ones do no harm, since every cell that has a move to them is seen already. */
+/* What a row offers to its neighbours: its newest cells, or all that are seen if it cannot tell
+ * them apart. The older ones do no harm, since every cell that has a move to them is seen already.
+ */
 static inline pyr_cell_set pyr_row_offer(const pyr_packed_row *row) {
     if (row->newest == 0)
         return (pyr_cell_set){0};

@@ -8,8 +8,8 @@
 #include "engine/dense/partitions.h"
 #include "engine/engine.h"
 
-/* Where the rows of one depth are. An entry is good while its row is in memory, and a pass brings in
- * every row that a partition needs. */
+/* Where the rows of one depth are. An entry is good while its row is in memory, and a pass brings
+ * in every row that a partition needs. */
 typedef struct pyr_directory {
     const pyr_packed_row **rows; /* NULL for a row with no cell seen */
     uint16_t *offers;            /* how many cells each row offers, saturated */

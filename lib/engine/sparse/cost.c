@@ -40,5 +40,5 @@ pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup) {
                       .scratch = spills ? kept : 0,
                       .table = setup->tabled ? layer_bytes(codec, extent->all) : 0,
                       .work = WORK_PER_NEIGHBOUR * share * moves *
-                                 PYR_MAX(extent->kept, extent->widest) / (double)threads};
+                              PYR_MAX(extent->kept, extent->widest) / (double)threads};
 }

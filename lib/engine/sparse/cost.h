@@ -7,7 +7,8 @@
 /* The memory of a step apart from its buckets: the index, and each thread's sieve and buffers. */
 double pyr_sparse_working_memory(const pyr_engine_setup *setup, double neighbours);
 
-/* Whether even the last layer is kept. Several ranks send a table's layers when they are flushed. */
+/* Whether even the last layer is kept. Several ranks send a table's layers when they are flushed.
+ */
 bool pyr_sparse_keeps_all(const pyr_engine_setup *setup);
 
 pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup);

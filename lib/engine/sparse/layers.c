@@ -23,7 +23,7 @@ double pyr_room_for_layers(const pyr_engine_setup *setup) {
 /* Opens a spill buffer for at most `most` bytes, of which `likely` are expected, and adds those to
  * *held if it is in memory. */
 static pyr_status open_spill(pyr_spill *spill, double *held, const pyr_layers *layers,
-                                 uint64_t most, double likely, pyr_error *error) {
+                             uint64_t most, double likely, pyr_error *error) {
     const pyr_engine_setup *setup = &layers->engine->setup;
     if (setup->resources.scratch != NULL &&
         layers->resident + *held + likely > pyr_room_for_layers(setup))
@@ -36,8 +36,7 @@ pyr_status pyr_layers_begin(pyr_layer **fresh, double *held, pyr_layers *layers,
                             uint64_t index_bytes, uint64_t most, double likely, pyr_error *error) {
     PYR_TAKE(*fresh, &layers->pool, 1, error);
     PYR_TRY(pyr_list_append(&layers->kept, fresh, 1, error));
-    PYR_TRY(open_spill(&(*fresh)->index, held, layers, index_bytes, (double)index_bytes,
-                                  error));
+    PYR_TRY(open_spill(&(*fresh)->index, held, layers, index_bytes, (double)index_bytes, error));
     return open_spill(&(*fresh)->segments, held, layers, most, likely, error);
 }
 
@@ -91,7 +90,8 @@ static unsigned segment_bits_of(const pyr_source *index) {
 static pyr_status send_layer(const pyr_layer *layer, const pyr_communicator *communicator,
                              pyr_part_target target, pyr_pool *pool, pyr_error *error) {
     const pyr_source *own_index = &layer->index.source;
-    pyr_part_target segments = {.sink = target.sink, .part = target.part + 1, .hooks = target.hooks};
+    pyr_part_target segments = {
+        .sink = target.sink, .part = target.part + 1, .hooks = target.hooks};
     uint64_t *index = NULL;
     PYR_TAKE(index, pool, own_index->size / sizeof *index, error);
     PYR_TRY(read_sizes(index, own_index, error));
@@ -112,8 +112,9 @@ pyr_status pyr_layers_send(const pyr_layers *layers, size_t depth, const pyr_par
                            const pyr_hooks *hooks, pyr_error *error) {
     const pyr_part_target index = {.sink = sink, .part = pyr_index_part(depth), .hooks = hooks};
     pyr_pool pool = {0};
-    const pyr_status status = send_layer(
-        pyr_layer_at(layers, depth), layers->engine->setup.resources.communicator, index, &pool, error);
+    const pyr_status status =
+        send_layer(pyr_layer_at(layers, depth), layers->engine->setup.resources.communicator, index,
+                   &pool, error);
     pyr_pool_clear(&pool);
     return status;
 }
@@ -140,8 +141,10 @@ static pyr_status take_share(pyr_layers *layers, const pyr_source *parts, pyr_po
     restoring self = {.hooks = &resources->hooks, .bytes = 1 + (uint64_t)likely};
     uint64_t *index = NULL;
     double held = 0;
-    PYR_TRY(pyr_keyset_open(&(pyr_keyset){0}, layers->engine->setup.codec, &parts[0], &parts[1], error));
-    PYR_TRY(pyr_layers_begin(&self.share, &held, layers, parts[0].size, parts[1].size, likely, error));
+    PYR_TRY(pyr_keyset_open(&(pyr_keyset){0}, layers->engine->setup.codec, &parts[0], &parts[1],
+                            error));
+    PYR_TRY(
+        pyr_layers_begin(&self.share, &held, layers, parts[0].size, parts[1].size, likely, error));
     PYR_TAKE(index, pool, parts[0].size / sizeof *index, error);
     if (pyr_own_rank(resources->communicator) == PYR_LEADER)
         PYR_TRY(read_sizes(index, &parts[0], error));
