@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "base/number.h"
 #include "base/random.h"
 
@@ -55,7 +56,7 @@ pyr_status pyr_map_reserve(pyr_map *map, size_t count, pyr_error *error) {
 }
 
 void pyr_map_prefetch(const pyr_map *map, const uint64_t *key) {
-    __builtin_prefetch(map->slots + home_of(key, map->words, map->capacity) * (map->words + 1));
+    pyr_prefetch(map->slots + home_of(key, map->words, map->capacity) * (map->words + 1));
 }
 
 uint64_t pyr_map_get(const pyr_map *map, const uint64_t *key) {

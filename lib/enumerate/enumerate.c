@@ -3,16 +3,18 @@
 #include "enumerate/async_sink.h"
 #include "enumerate/follow.h"
 
-/* The sink is sent a checkpoint when this many times its cost has gone by, and a checkpoint file is
- * written likewise. */
+/* The sink is sent a checkpoint when this many times its cost has gone by. */
 static const double PUBLISHING_RATIO = 10;
+/* A checkpoint file is written likewise, and more sparingly while little work is at stake. */
 static const double SAVING_RATIO = 20;
-static const double LEAST_INTERVAL = 0.25; /* seconds */
+static const double SPARING_RATIO = 100;
+static const double SMALL_STAKE = 60; /* seconds, as are the next two */
+static const double LEAST_INTERVAL = 0.25;
 static const double LEAST_GRACE = 1;
 /* For guessing those costs. */
 static const double STORE_BYTES_PER_SECOND = 3e8;
 static const double FILE_BYTES_PER_SECOND = 6e8;
-static const double SECONDS_PER_FILE = 0.05;
+static const double SECONDS_PER_FILE = 0.02;
 static const double SECONDS_PER_SOLVED_MOVE = 2e-5;
 static const double SECONDS_PER_EXAMINED_STATE = 5e-7;
 
@@ -128,13 +130,15 @@ static pyr_status save(runner *self, bool is_stopping, pyr_error *error) {
     if (!written)
         return PYR_OK;
     note_checkpoint(&self->saved, self, start);
-    if (self->saved.seconds > 10 * SECONDS_PER_FILE)
+    if (self->saved.seconds > LEAST_INTERVAL)
         self->file_bytes_per_second = (double)engine->unflushed / self->saved.seconds;
     return PYR_OK;
 }
 
-static double guess_saving_seconds(const runner *self) {
-    return SECONDS_PER_FILE + (double)self->engine->unflushed / self->file_bytes_per_second;
+static double saving_interval(const runner *self) {
+    const double cost =
+        SECONDS_PER_FILE + (double)self->engine->unflushed / self->file_bytes_per_second;
+    return PYR_MAX(SAVING_RATIO * cost, PYR_MIN(SPARING_RATIO * cost, SMALL_STAKE));
 }
 
 /* ---- Growing ---- */
@@ -148,7 +152,7 @@ static bool is_due(const runner *self, const record *kind, double usual_interval
 /* The file comes second, so that it is never ahead of the stored layers. */
 static pyr_status checkpoint_if_due(runner *self, pyr_error *error) {
     const bool saves = self->sink->file != NULL &&
-                       is_due(self, &self->saved, SAVING_RATIO * guess_saving_seconds(self));
+                       is_due(self, &self->saved, saving_interval(self));
     if (saves || is_due(self, &self->published, PUBLISHING_RATIO * guess_publishing_seconds(self)))
         PYR_TRY(publish(self, error));
     return saves ? save(self, false, error) : PYR_OK;

@@ -27,6 +27,10 @@ TARGET static inline void store_apart(void *low, void *high, vector v) {
     _mm256_storeu2_m128i(high, low, (__m256i)v);
 }
 
+TARGET static inline uint32_t top_bits(vector v) {
+    return (uint32_t)_mm256_movemask_epi8((__m256i)v);
+}
+
 #include "kernel/body.inc"
 
 #endif

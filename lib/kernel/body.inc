@@ -4,10 +4,16 @@
  *   zip_low, zip_high    interleave the bytes of two vectors, within each 128 bits
  *   load_apart           load the low 128 bits from one place, and any high ones from another
  *   store_apart          and store them so
+ *   top_bits             the top bit of each byte, in order, if its other bits are the same
  *   TARGET, KERNEL, KERNEL_NAME
  *
  * Nothing here crosses from one 128 bits to the other, so a narrow vector just does each part of a
  * slice in turn. */
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/prefetch.h"
 
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
@@ -211,7 +217,7 @@ TARGET static void rows_to_bytes(pyr_slice *bytes, const uint64_t *const *rows,
     UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) row[i] = rows[i];
     for (size_t tile = 0; tile < tiles; tile++) {
         UNROLLED for (size_t i = 0; i < PYR_GROUP / 2; i++) /* a line holds two tiles */
-            __builtin_prefetch(ahead[2 * i + tile % 2] + PYR_SLICE_WORDS * tile, 0, 2);
+            pyr_prefetch_far(ahead[2 * i + tile % 2] + PYR_SLICE_WORDS * tile);
         EACH_PART {
             vector v[PYR_GROUP];
             UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) v[i] = OF_WORDS(row[i], tile);
@@ -243,7 +249,7 @@ static inline size_t first_column_in(size_t half) {
 /* More groups are read side by side than the processor would follow by itself. */
 INLINE void fetch_groups(const pyr_slice *const *groups, size_t half) {
     UNROLLED for (size_t i = 0; i < 8; i++)
-        __builtin_prefetch((const char *)groups[half % 4 * 8 + i] + 16 * half + 192);
+        pyr_prefetch((const char *)groups[half % 4 * 8 + i] + 16 * half + 192);
 }
 
 TARGET static void bytes_to_columns(pyr_slice *columns, const uint32_t *targets,
@@ -277,6 +283,15 @@ TARGET static void columns_to_bytes(pyr_slice *const *groups, pyr_slice *columns
                 store_apart((char *)groups[16 * part + i] + 16 * half,
                             (char *)groups[16 + i] + 16 * half, v[i]);
         }
+    }
+}
+
+TARGET static void take_marks(pyr_slice *row, pyr_slice *marks, size_t tiles) {
+    vector *given = (vector *)marks;
+    for (size_t i = 0; i < 8 * PARTS * tiles; i++) {
+        const uint32_t bits = top_bits(given[i]);
+        memcpy((char *)row + i * sizeof(vector) / 8, &bits, sizeof(vector) / 8);
+        given[i] = (vector){0};
     }
 }
 
@@ -324,5 +339,6 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .bytes_to_columns = bytes_to_columns,
                            .columns_to_bytes = columns_to_bytes,
                            .bytes_to_rows = bytes_to_rows,
+                           .take_marks = take_marks,
                            .include = include,
                            .merge = merge};

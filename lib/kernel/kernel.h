@@ -84,6 +84,8 @@ typedef struct pyr_kernel {
     void (*columns_to_bytes)(pyr_slice *const *groups, pyr_slice *columns, size_t tiles);
     void (*bytes_to_rows)(pyr_slice *const *rows, const pyr_slice *bytes, size_t tiles);
 
+    /* Makes a row from a byte for each column, which is 0 or 255, and leaves the bytes zero. */
+    void (*take_marks)(pyr_slice *row, pyr_slice *marks, size_t tiles);
     /* ORs one row into another. Both are aligned as words. */
     void (*include)(uint64_t *into, const uint64_t *cells, size_t tiles);
     /* Sets next = seen | reached, leaves only the new bits in `reached`, and counts them. */

@@ -33,4 +33,10 @@ static inline void store_apart(void *low, void *high, vector v) {
     *(vector *)low = v;
 }
 
+/* Byte i keeps its bit i, and the product sums the bytes in its top one. */
+static inline uint32_t top_bits(vector v) {
+    const vector sums = (v & 0x8040201008040201U) * 0x0101010101010101U >> 56;
+    return (uint32_t)(sums[0] | sums[1] << 8);
+}
+
 #include "kernel/body.inc"

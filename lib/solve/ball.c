@@ -1,5 +1,7 @@
 #include "solve/ball.h"
 
+#include "base/prefetch.h"
+
 enum {
     QUEUE = 16, /* nodes whose slots are fetched together */
     FIRST_CAPACITY = 1024,
@@ -52,7 +54,7 @@ static void fill_slot(uint64_t *slot, uint64_t hash, size_t index) {
 }
 
 static void prefetch(const pyr_ball *ball, uint64_t hash) {
-    __builtin_prefetch(&ball->slots[hash & (ball->capacity - 1)]);
+    pyr_prefetch(&ball->slots[hash & (ball->capacity - 1)]);
 }
 
 /* Makes room for a queue of nodes past the last. */

@@ -1,5 +1,6 @@
 #include "solve/fringe.h"
 
+#include "base/prefetch.h"
 #include "base/parallel.h"
 #include "table/batch.h"
 
@@ -32,7 +33,7 @@ static void advance(worker_state *worker) {
     for (size_t slot = 0; slot < PYR_LANES; slot++) {
         const uint64_t head = worker->fetched[slot];
         worker->fetched[slot] = worker->heads[slot];
-        __builtin_prefetch((const void *)pyr_fringe_word(&fringe, worker->heads[slot]), 0, 2);
+        pyr_prefetch_far((const void *)pyr_fringe_word(&fringe, worker->heads[slot]));
         atomic_fetch_or_explicit(pyr_fringe_word(&fringe, head), pyr_fringe_bits(head),
                                  memory_order_relaxed);
     }

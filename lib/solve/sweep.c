@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include "base/prefetch.h"
 #include "base/parallel.h"
 #include "table/batch.h"
 
@@ -172,10 +173,10 @@ static pyr_status test(worker_state *worker, const probes *older, const probes *
         const size_t slot = worker->slots[i];
         bool passes = true;
         if (stops_short) {
-            __builtin_prefetch((const void *)pyr_fringe_word(&fringe, newer->heads[slot]), 0, 2);
+            pyr_prefetch_far((const void *)pyr_fringe_word(&fringe, newer->heads[slot]));
             passes = pyr_fringe_passes(&fringe, older->heads[slot]);
         } else if (filter.lines != NULL) {
-            __builtin_prefetch(pyr_filter_line(&filter, newer->heads[slot]), 0, 2);
+            pyr_prefetch_far(pyr_filter_line(&filter, newer->heads[slot]));
             passes = pyr_filter_passes(&filter, older->heads[slot]);
         }
         if (passes)

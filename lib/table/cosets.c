@@ -1,5 +1,6 @@
 #include "table/cosets.h"
 
+#include "base/prefetch.h"
 #include "base/number.h"
 #include "base/parallel.h"
 #include "kernel/kernel.h"
@@ -141,7 +142,7 @@ static pyr_status name_links(void *context, size_t thread, size_t task, pyr_erro
     for (size_t row = task * ROWS_PER_TASK; row < end; row++) {
         for (size_t move = 0, link = row * moves; move < moves; move++, link++) {
             if (link + LOOK_AHEAD < end * moves)
-                __builtin_prefetch(self->places +
+                pyr_prefetch(self->places +
                                    self->rows.links[link + LOOK_AHEAD].to * self->merged);
             renaming_of_link(renaming, self, row, move);
             self->rows.links[link].renaming = (uint32_t)column_of(self, renaming);

@@ -1,5 +1,6 @@
 #include "table/reader.h"
 
+#include "base/prefetch.h"
 #include "base/number.h"
 
 enum {
@@ -75,10 +76,10 @@ void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
     for (size_t move = 0; table->matrix != NULL && move < moves; move++) {
         const pyr_cell cell = pyr_matrix_move(table->matrix, &node->cell, move);
         const uint64_t byte = pyr_cell_number(&reader->locator.grid, cell) / 8;
-        __builtin_prefetch(table->matrix->row_moves + cell.row * moves);
+        pyr_prefetch(table->matrix->row_moves + cell.row * moves);
         for (size_t part = PYR_MATRIX_PARTS; part < table->part_count; part++)
             if (table->parts[part].data != NULL)
-                __builtin_prefetch((const uint8_t *)table->parts[part].data + byte);
+                pyr_prefetch((const uint8_t *)table->parts[part].data + byte);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "table/renumber.h"
 
+#include "base/prefetch.h"
+
 enum {
     ROWS_PER_POLL = 1 << 16,
     SLOTS_PER_READ = 1 << 12,
@@ -27,10 +29,10 @@ static void swap_items(void *items, size_t size, size_t a, size_t b) {
 
 static void fetch_row(const pyr_matrix *matrix, const uint32_t *numbers, size_t row) {
     const size_t moves = matrix->locator.problem->move_count;
-    __builtin_prefetch(numbers + row);
-    __builtin_prefetch(matrix->row_moves + row * moves);
-    __builtin_prefetch(matrix->row_moves + (row + 1) * moves - 1);
-    __builtin_prefetch(matrix->row_colourings + row * matrix->locator.halves[0].degree);
+    pyr_prefetch(numbers + row);
+    pyr_prefetch(matrix->row_moves + row * moves);
+    pyr_prefetch(matrix->row_moves + (row + 1) * moves - 1);
+    pyr_prefetch(matrix->row_colourings + row * matrix->locator.halves[0].degree);
 }
 
 /* Sends the row that lies at `place` to where it belongs, and takes what was there. False if it was

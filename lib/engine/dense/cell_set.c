@@ -9,9 +9,6 @@ typedef enum form {
     SQUEEZED
 } form;
 
-/* Lists lie among words of 64 bits. */
-typedef uint32_t listed_column __attribute__((may_alias));
-
 pyr_status pyr_row_shape_init(pyr_row_shape *shape, pyr_pool *pool, const pyr_matrix *matrix,
                               bool squeezed, pyr_error *error) {
     const pyr_grid *grid = &matrix->locator.grid;
@@ -31,7 +28,7 @@ pyr_status pyr_row_shape_init(pyr_row_shape *shape, pyr_pool *pool, const pyr_ma
 }
 
 static form form_of(const pyr_row_shape *shape, pyr_cell_set set) {
-    if (set.count <= pyr_most_listed(shape->words))
+    if (pyr_set_is_list(shape, set))
         return LIST;
     if (shape->cells - set.count <= pyr_most_listed(shape->words))
         return HOLES;
@@ -39,7 +36,7 @@ static form form_of(const pyr_row_shape *shape, pyr_cell_set set) {
 }
 
 /* Lists the columns in which two plain rows differ. */
-static size_t list_differences(listed_column *columns, const uint64_t *a, const uint64_t *b,
+static size_t list_differences(pyr_listed_column *columns, const uint64_t *a, const uint64_t *b,
                                size_t words) {
     size_t count = 0;
     for (size_t first = 0; first < words; first += 64) {
@@ -57,7 +54,7 @@ static size_t list_differences(listed_column *columns, const uint64_t *a, const 
 
 static size_t pack_list(uint64_t *room, const uint64_t *plain, const uint64_t *other,
                         size_t words) {
-    listed_column *columns = (listed_column *)room;
+    pyr_listed_column *columns = (pyr_listed_column *)room;
     const size_t count = list_differences(columns, plain, other, words);
     columns[count] = 0;
     return (count + 1) / 2;
@@ -118,7 +115,7 @@ static void unsqueeze(uint64_t *plain, const pyr_row_shape *shape, const uint64_
 }
 
 const uint64_t *pyr_set_plain(uint64_t *buffer, const pyr_row_shape *shape, pyr_cell_set set) {
-    const listed_column *columns = (const listed_column *)set.data;
+    const pyr_listed_column *columns = (const pyr_listed_column *)set.data;
     if (set.count == 0)
         return shape->empty;
     if (set.count == shape->cells)
@@ -163,7 +160,7 @@ size_t pyr_set_holes(uint32_t *columns, uint64_t *buffer, const pyr_row_shape *s
 }
 
 static bool is_listed(const uint64_t *data, size_t count, uint32_t column) {
-    const listed_column *columns = (const listed_column *)data;
+    const pyr_listed_column *columns = (const pyr_listed_column *)data;
     size_t low = 0;
     for (size_t high = count; low < high;) {
         const size_t middle = (low + high) / 2;

@@ -41,6 +41,13 @@ typedef struct pyr_cell_set {
     const uint64_t *data;
 } pyr_cell_set;
 
+/* Lists lie among words of 64 bits. */
+typedef uint32_t pyr_listed_column __attribute__((may_alias));
+
+static inline bool pyr_set_is_list(const pyr_row_shape *shape, pyr_cell_set set) {
+    return set.count <= pyr_most_listed(shape->words);
+}
+
 /* Packs a plain row of `count` cells into `room`. */
 pyr_cell_set pyr_set_pack(uint64_t *room, const pyr_row_shape *shape, const uint64_t *plain,
                           uint32_t count);

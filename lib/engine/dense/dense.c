@@ -110,6 +110,7 @@ static pyr_status equip_worker(pyr_worker *worker, pyr_search *search, pyr_error
     worker->merged = worker->reached + PYR_GROUP * shape->tiles;
     PYR_TAKE(worker->unpacked, pool, PYR_GROUP * shape->words, error);
     PYR_TAKE(worker->listed, pool, shape->cells, error);
+    PYR_TAKE(worker->marks, pool, PYR_LANES * shape->tiles, error);
     const size_t elements = search->partitions.bundled ? search->group.order : 0;
     PYR_TAKE(worker->columns, pool, PYR_LANES * shape->tiles + (PYR_GROUPS + elements) * stride,
              error);

@@ -1,5 +1,6 @@
 #include "engine/dense/mail.h"
 
+#include "base/prefetch.h"
 #include "base/parallel.h"
 
 enum {
@@ -34,8 +35,8 @@ static pyr_status send_export(carrier *carry, void *context, const pyr_directory
         if (directory->offers[rows[i]] == 0)
             continue;
         if (i + ROWS_AHEAD < export->rows.count) {
-            __builtin_prefetch(directory->rows + rows[i + ROWS_AHEAD]);
-            __builtin_prefetch(directory->rows[rows[i + ROWS_AHEAD / 2]]);
+            pyr_prefetch(directory->rows + rows[i + ROWS_AHEAD]);
+            pyr_prefetch(directory->rows[rows[i + ROWS_AHEAD / 2]]);
         }
         const pyr_cell_set offer = pyr_row_offer(directory->rows[rows[i]]);
         const pyr_packed_row head = pyr_row_offering(rows[i], offer);

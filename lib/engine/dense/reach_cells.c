@@ -4,6 +4,8 @@
  * products that stays in the cache. */
 #include "engine/dense/reach.h"
 
+#include "base/prefetch.h"
+
 enum {
     ROWS_AHEAD = 2,
     LINES_AHEAD = 4 /* of each of their neighbours */
@@ -59,17 +61,24 @@ bool pyr_cells_cost_less(const pyr_search *search, const pyr_row_block *block, d
 
 /* ---- Carrying ---- */
 
-static void carry_cosets(uint64_t *reached, const pyr_search *search, pyr_link link,
-                         const uint64_t *offered) {
+/* A byte for each column takes a mere store, where a bit would have to be read first. */
+static void carry_cosets(uint8_t *marks, const pyr_search *search, const pyr_worker *worker,
+                         pyr_link link, pyr_cell_set offer) {
     const pyr_matrix *matrix = &search->matrix;
     const uint16_t *origins =
         matrix->products + matrix->inverses[link.renaming] * matrix->panel_columns;
-    uint8_t *bytes = (uint8_t *)reached; /* two cells seldom wait for the same byte */
-    for (size_t word = 0; word < search->shape.words; word++) {
-        for (uint64_t cells = offered[word]; cells != 0; cells &= cells - 1) {
-            const size_t column = origins[64 * word + (size_t)__builtin_ctzll(cells)];
-            bytes[column / 8] |= (uint8_t)(1U << column % 8);
-        }
+    if (pyr_set_is_list(&search->shape, offer)) {
+        const pyr_listed_column *columns = (const pyr_listed_column *)offer.data;
+        for (size_t i = 0; i < offer.count; i++)
+            marks[origins[columns[i]]] = UINT8_MAX;
+        return;
+    }
+    const uint64_t *word = pyr_set_plain(worker->unpacked, &search->shape, offer);
+    const size_t width = matrix->panel_columns;
+    for (size_t first = 0; first < width; first += 64) {
+        const uint16_t *origin = origins + first;
+        for (uint64_t cells = *word++; cells != 0; cells &= cells - 1)
+            marks[origin[(unsigned)__builtin_ctzll(cells)]] = UINT8_MAX;
     }
 }
 
@@ -90,18 +99,21 @@ static void carry(uint64_t *reached, const pyr_search *search, const pyr_worker 
                   size_t row) {
     const pyr_row_shape *shape = &search->shape;
     const pyr_link *links = pyr_links_of(search, row);
-    memset(reached, 0, shape->words * sizeof *reached);
+    if (!has_cosets(search))
+        memset(reached, 0, shape->words * sizeof *reached);
     for (size_t move = 0; move < search->group.moves; move++) {
         const pyr_cell_set offer = pyr_offer_of(search, links[move].to);
         if (offer.count == 0)
             continue;
         if (has_cosets(search))
-            carry_cosets(reached, search, links[move],
-                         pyr_set_plain(worker->unpacked, shape, offer));
+            carry_cosets(worker->marks, search, worker, links[move], offer);
         else
             carry_halves(reached, search, links[move], move, worker->listed,
                          pyr_set_cells(worker->listed, worker->unpacked, shape, offer));
     }
+    if (has_cosets(search))
+        pyr_search_kernel(search)->take_marks(worker->reached, (pyr_slice *)worker->marks,
+                                              shape->tiles);
 }
 
 /* ---- Asking ----
@@ -109,14 +121,20 @@ static void carry(uint64_t *reached, const pyr_search *search, const pyr_worker 
  * These two drop from the waiting cells those that a move takes to an offered one, and return how
  * many are left. */
 
+/* The answers are gathered before any cell is moved. Otherwise each store would wait for an answer,
+ * and might hold up the next question. */
 static size_t ask_cosets(uint32_t *waiting, size_t count, const pyr_matrix *matrix, pyr_link link,
                          const uint64_t *offered) {
     const uint16_t *images = matrix->products + link.renaming * matrix->panel_columns;
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t column = waiting[i];
-        waiting[kept] = column;
-        kept += !pyr_has_cell(offered, images[column]);
+    for (size_t first = 0; first < count; first += 64) {
+        const uint32_t *batch = waiting + first;
+        const size_t size = PYR_MIN(64, count - first);
+        uint64_t hits = 0;
+        for (size_t i = size; i-- > 0;)
+            hits = 2 * hits + pyr_has_cell(offered, images[batch[i]]);
+        for (uint64_t misses = hits ^ UINT64_MAX >> (64 - size); misses != 0; misses &= misses - 1)
+            waiting[kept++] = batch[(unsigned)__builtin_ctzll(misses)];
     }
     return kept;
 }
@@ -165,14 +183,14 @@ static void fetch_entries(const pyr_search *search, size_t row) {
     const pyr_link *links = pyr_links_of(search, row);
     for (size_t move = 0; move < search->group.moves; move++)
         if (search->now.offers[links[move].to] > 0)
-            __builtin_prefetch(search->now.rows + links[move].to);
+            pyr_prefetch(search->now.rows + links[move].to);
 }
 
 static void fetch_neighbours(const pyr_search *search, size_t row) {
     const pyr_link *links = pyr_links_of(search, row);
     for (size_t move = 0; move < search->group.moves; move++)
         for (size_t line = 0; search->now.offers[links[move].to] > 0 && line < LINES_AHEAD; line++)
-            __builtin_prefetch((const char *)search->now.rows[links[move].to] + 64 * line);
+            pyr_prefetch((const char *)search->now.rows[links[move].to] + 64 * line);
 }
 
 pyr_status pyr_reach_by_cells(pyr_search *search, pyr_worker *worker, const pyr_row_block *block,

@@ -8,9 +8,11 @@
  * all of them. A move that leaves the columns as they are needs neither step. */
 #include "engine/dense/reach.h"
 
+#include "base/prefetch.h"
+
 /* Efforts for each slice of a row, in the time that it takes to carry one cell. */
-static const double LOCAL_MOVE_EFFORT = 1;
-static const double FAR_MOVE_EFFORT = 2;
+static const double LOCAL_MOVE_EFFORT = 0.75;
+static const double FAR_MOVE_EFFORT = 1.5;
 static const double BLOCK_EFFORT = 3;
 
 /* A lane is a row with its panels renamed: the lane's panel p is the row's products[renaming][p].
@@ -156,7 +158,7 @@ static void include_whole_rows(pyr_slice *reached, const lanes *self, size_t row
 
 static void fetch_row(const pyr_search *search, const pyr_packed_row *row) {
     for (size_t word = 0; row != NULL && word < search->shape.words; word += 8)
-        __builtin_prefetch((const uint64_t *)row + word, 0, 2);
+        pyr_prefetch_far((const uint64_t *)row + word);
 }
 
 /* Fetches what finishing a lane will read. */

@@ -43,6 +43,7 @@ typedef struct pyr_worker {
     pyr_slice *merged;  /* one more */
     uint64_t *unpacked; /* another group */
     uint32_t *listed;   /* a column for each cell of a row */
+    uint8_t *marks;     /* a byte for each, aligned as slices; zero between rows */
     /* Only for reach_slices.c. */
     pyr_slice *columns; /* a slice for each */
     pyr_slice *bytes;   /* the same lanes, as groups */

@@ -1,5 +1,6 @@
 #include "engine/sparse/buckets.h"
 
+#include "base/prefetch.h"
 #include "base/number.h"
 #include "base/parallel.h"
 #include "engine/sparse/share.h"
@@ -148,7 +149,7 @@ static inline __attribute__((always_inline)) bool scatter(pyr_filler *filler,
             line->at += words;
             for (size_t word = 0; word < words; word++)
                 at[word] = record[word * PYR_LANES];
-            __builtin_prefetch(at + LINE_WORDS, 1, 2);
+            pyr_prefetch_far(at + LINE_WORDS);
         }
     }
     return true;
@@ -254,7 +255,7 @@ size_t pyr_buckets_visit(const pyr_buckets *buckets, size_t bucket,
                 continue;
             for (size_t word = 0; block != 0 && word < PYR_MIN(buckets->block_words, 64);
                  word += LINE_WORDS)
-                __builtin_prefetch(buckets->arena + (block - 1) * buckets->block_words + word);
+                pyr_prefetch(buckets->arena + (block - 1) * buckets->block_words + word);
             visit(context, records, count);
         }
     }

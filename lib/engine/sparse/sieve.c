@@ -1,5 +1,6 @@
 #include "engine/sparse/sieve.h"
 
+#include "base/prefetch.h"
 #include "table/key.h"
 
 enum {
@@ -49,7 +50,7 @@ static void add_narrow(pyr_sieve *sieve, const uint64_t *records, size_t count) 
     const pyr_sieve self = *sieve;
     uint64_t *slots = self.slots.items;
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(slots + home_of(&self, records[PYR_MIN(i + LOOKAHEAD, count - 1)]));
+        pyr_prefetch(slots + home_of(&self, records[PYR_MIN(i + LOOKAHEAD, count - 1)]));
         uint64_t *slot = slots + home_of(&self, records[i]);
         uint64_t carried = settle(slot + 1, settle(slot, records[i] & ~UNWANTED));
         if (__builtin_expect(carried != EMPTY, 0)) {
