@@ -62,7 +62,7 @@ CREATE TABLE instance (
     depth     INTEGER NOT NULL,
     hardest   INTEGER NOT NULL,           -- 0 for a sample
     state     TEXT NOT NULL,
-    solution  TEXT,                       -- NULL in a run with no table, as is the next
+    solution  TEXT,                       -- NULL until a table or the solver gives it, as is the next
     solutions TEXT CHECK (solutions NOT GLOB '*[^0-9]*'),
     PRIMARY KEY (run_id, depth, hardest, state)
 ) WITHOUT ROWID;

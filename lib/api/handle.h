@@ -103,4 +103,19 @@ pyr_status pyr_handle_quick_depth(size_t *depth, pyr_handle *handle, double path
 pyr_status pyr_handle_estimate(pyr_list *estimates, pyr_handle *handle,
                                const pyr_sampling *sampling, pyr_error *error);
 
+/* ---- Solving a run's hardest positions (hardest.c) ---- */
+
+typedef struct pyr_solved_hardest {
+    size_t depth;
+    size_t positions;
+    size_t solved_before;
+    size_t solved; /* and stored, by this call */
+} pyr_solved_hardest;
+
+/* Turns to a stored run, and solves those of its hardest positions that have no solution. What is
+ * solved is stored, even if the rest is stopped.
+ * PYR_DAMAGED: a position is not at the depth that is stored for it. */
+pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
+                                    pyr_error *error);
+
 #endif

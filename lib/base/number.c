@@ -28,6 +28,18 @@ pyr_status pyr_parse_number(uint64_t *value, const char *text, uint64_t least, u
     return PYR_OK;
 }
 
+pyr_status pyr_parse_count(uint64_t *count, const char *text, pyr_error *error) {
+    char *end = NULL;
+    const double value = strtod(text, &end);
+    if (text[strspn(text, "0123456789")] == '\0')
+        return pyr_parse_number(count, text, 0, UINT64_MAX, error);
+    if (!pyr_is_digit(*text) || *end != '\0' || strpbrk(text, "xX") != NULL || !(value < 0x1p64) ||
+        value > (double)(uint64_t)value)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' is not a count such as 5000 or 4e9", text);
+    *count = (uint64_t)value;
+    return PYR_OK;
+}
+
 pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error) {
     static const char units[] = "KMGT";
     const char *at = text;
@@ -68,6 +80,21 @@ pyr_label pyr_size_label(double bytes) {
     pyr_label label;
     const int digits = bytes >= 999.5 || unit == 0 ? 4 : 3;
     (void)snprintf(label.text, sizeof label.text, "%.*g %s", digits, bytes, units[unit]);
+    return label;
+}
+
+pyr_label pyr_time_label(double seconds) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"s", 1}, {"minutes", 60}, {"hours", 3600}, {"days", 86400}};
+    size_t unit = 0;
+    while (unit + 1 < PYR_COUNT(units) && seconds >= 2 * units[unit + 1].seconds)
+        unit++;
+    const double amount = seconds / units[unit].seconds;
+    pyr_label label;
+    (void)snprintf(label.text, sizeof label.text, "%.*g %s", amount < 99.5 ? 2 : 3, amount,
+                   units[unit].name);
     return label;
 }
 

@@ -14,6 +14,9 @@ uint64_t pyr_scan_digits(const char **cursor);
 pyr_status pyr_parse_number(uint64_t *value, const char *text, uint64_t least, uint64_t most,
                             pyr_error *error);
 
+/* Reads a whole number below 2^64, which may be written as 4e9 or 3.5e11. */
+pyr_status pyr_parse_count(uint64_t *count, const char *text, pyr_error *error);
+
 /* Reads a size such as 512M, 1.5G or 2GiB. Units are powers of 1024. */
 pyr_status pyr_parse_size(uint64_t *bytes, const char *text, pyr_error *error);
 
@@ -26,6 +29,7 @@ typedef struct pyr_label {
 } pyr_label;
 
 pyr_label pyr_size_label(double bytes);
+pyr_label pyr_time_label(double seconds);
 
 /* A byte as a message shows it: 'x', or byte 0x1b. */
 pyr_label pyr_byte_label(char byte);

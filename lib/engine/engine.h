@@ -8,22 +8,31 @@
 
 #include "base/resources.h"
 #include "engine/analysis.h"
+#include "engine/outlook.h"
 #include "engine/picker.h"
 #include "table/listing.h"
 #include "table/table.h"
 
-/* What a search will take on one rank. */
+/* What a search takes on one rank, in bytes. */
 typedef struct pyr_cost {
-    double memory; /* at most, in bytes */
+    double memory;
     double scratch;
-    double table;
-    double work; /* a guess at its time, in nanoseconds of a typical machine */
+    double table; /* the whole of it */
 } pyr_cost;
+
+/* Work is time on the machine of docs/speed.md, in this unit. */
+#define PYR_SECONDS_PER_WORK 1e-9
+
+/* What a search is likely to take. */
+typedef struct pyr_expectation {
+    pyr_cost cost;
+    double checkpoint; /* the most bytes that a flush would send, without a table */
+    double work;
+} pyr_expectation;
 
 /* How large a search may become. The sizes are upper bounds, in classes. */
 typedef struct pyr_extent {
-    size_t depth;         /* that it is expected to reach */
-    size_t filling_depth; /* the least at which it may hold the whole orbit, if it goes so far */
+    size_t depth; /* that it is expected to reach */
     double widest;        /* the largest layer that is expanded */
     double kept;          /* all the layers that are kept */
     double all;
@@ -61,8 +70,9 @@ typedef struct pyr_engine_type {
      * the engine cannot take this problem with any resources. NULL if there is nothing to do. */
     pyr_status (*prepare)(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
                           pyr_error *error);
-    /* The memory is within the setup's if any arrangement is. */
+    /* The most that it will take. The memory is within the setup's if any arrangement is. */
     pyr_cost (*cost)(const pyr_engine_setup *setup);
+    pyr_expectation (*expect)(const pyr_engine_setup *setup, const pyr_outlook *outlook);
     bool (*can_resume)(const pyr_table *stored);
     /* Makes layer 0. Close the engine even if this fails. */
     pyr_status (*open)(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error);

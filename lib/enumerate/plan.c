@@ -6,6 +6,7 @@
 enum {
     DEEPEST_GUESS = 4096, /* past this depth, a bound is taken to be the whole orbit */
     TYPICAL_DEPTHS = 20,
+    COUNTED_DEPTHS = 3, /* at which paths stand for classes, in a rough outlook */
     BYTES_PER_INSTANCE = 600
 };
 
@@ -42,7 +43,8 @@ bool pyr_plan_keeps_last(const pyr_plan *plan, double size) {
            pyr_is_sampled_by_drawing(size, total, samples_of(&plan->job));
 }
 
-static double most_classes(const pyr_analysis *analysis) {
+double pyr_plan_most_classes(const pyr_plan *plan) {
+    const pyr_analysis *analysis = plan->analysis;
     const double classes = analysis->counted ? mpz_get_d(analysis->orbit.counts.classes)
                                              : pyr_action_arrangements(&analysis->problem->action);
     return PYR_MIN(classes, HOPELESS);
@@ -52,7 +54,7 @@ static double most_classes(const pyr_analysis *analysis) {
 static pyr_extent bound_extent(const pyr_plan *plan) {
     const pyr_analysis *analysis = plan->analysis;
     const size_t max_depth = plan->job.max_depth;
-    const double total = most_classes(analysis);
+    const double total = pyr_plan_most_classes(plan);
     pyr_path_counter counter;
     pyr_path_counter_init(&counter, &analysis->pairs, PYR_NEEDED);
     pyr_extent extent = {.widest = 1, .kept = 1, .all = 1};
@@ -66,14 +68,43 @@ static pyr_extent bound_extent(const pyr_plan *plan) {
     }
     if (extent.depth < max_depth && layer > 0)
         return (pyr_extent){.depth = PYR_MIN(max_depth, 2 * extent.depth),
-                            .filling_depth = extent.depth,
                             .widest = total,
                             .kept = total,
                             .all = total};
-    extent.filling_depth = extent.depth;
     if (pyr_plan_keeps_last(plan, extent.widest * (double)analysis->problem->move_count))
         extent.kept = extent.all;
     return extent;
+}
+
+void pyr_plan_complete_outlook(pyr_outlook *outlook, const pyr_plan *plan) {
+    const pyr_table *stored = plan->resumes ? plan->stored : NULL;
+    if (stored != NULL) {
+        outlook->done = PYR_MIN(stored->depth, PYR_OUTLOOK_LAYERS - 2);
+        outlook->count = PYR_MAX(outlook->count, outlook->done + 1);
+        for (size_t depth = 0; depth <= outlook->done; depth++)
+            outlook->layers[depth] = (double)stored->layers[depth];
+    }
+    pyr_outlook_extend(outlook, plan->job.max_depth, pyr_plan_most_classes(plan));
+    const size_t last = outlook->count - 1;
+    const double moves = (double)plan->analysis->problem->move_count;
+    outlook->keeps_last = last == 0 || last < plan->job.max_depth ||
+                          pyr_plan_keeps_last(plan, outlook->layers[last - 1] * moves);
+}
+
+/* It is good enough for comparing the engines, and takes no time. */
+static pyr_outlook rough_outlook(const pyr_plan *plan) {
+    pyr_outlook outlook = {.layers = {1}, .count = 1};
+    pyr_path_counter counter;
+    pyr_path_counter_init(&counter, &plan->analysis->pairs, PYR_NEEDED);
+    while (outlook.count <= PYR_MIN(plan->job.max_depth, COUNTED_DEPTHS)) {
+        const double left = pyr_plan_most_classes(plan) - pyr_outlook_before(&outlook, outlook.count);
+        const double paths = pyr_path_counter_next(&counter);
+        if (left < 1 || paths < 1)
+            break;
+        outlook.layers[outlook.count++] = PYR_MIN(paths, left);
+    }
+    pyr_plan_complete_outlook(&outlook, plan);
+    return outlook;
 }
 
 static double instance_bytes(const pyr_job *job, const pyr_extent *extent) {
@@ -147,6 +178,8 @@ static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr
     plan->cost = engine->cost(&plan->setup);
     plan->cost.memory += (double)plan->async_bytes + instances;
     check_fit(plan, instances);
+    const pyr_outlook outlook = rough_outlook(plan);
+    plan->work = engine->expect(&plan->setup, &outlook).work;
     return PYR_OK;
 }
 
@@ -156,7 +189,7 @@ static bool is_better(const pyr_plan *trial, const pyr_plan *best) {
     /* A table that one engine began is of use by itself, but a checkpoint is only good for this. */
     if (!trial->job.with_table && trial->resumes != best->resumes)
         return trial->resumes;
-    return trial->cost.work < best->cost.work;
+    return trial->work < best->work;
 }
 
 static pyr_status choose_engine(pyr_plan *plan, pyr_error *error) {

@@ -20,7 +20,8 @@ typedef struct pyr_plan {
     const pyr_engine_type *engine;
     pyr_engine_setup setup; /* without a sink */
     bool resumes;           /* the engine takes that over */
-    pyr_cost cost;
+    pyr_cost cost; /* at most */
+    double work;   /* roughly; forecast.h does better */
     uint64_t async_bytes; /* of that memory, for parts on their way to the store (async_sink.h) */
     pyr_disk store_disk;
     pyr_disk scratch_disk;
@@ -38,6 +39,12 @@ pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error);
 static inline bool pyr_plan_fits(const pyr_plan *plan) {
     return plan->fits_memory && plan->fits_disk;
 }
+
+/* The exact count of the classes if there is one, and otherwise a bound. */
+double pyr_plan_most_classes(const pyr_plan *plan);
+
+/* Given an outlook with some first layers, adds what is stored and guesses the rest of the job. */
+void pyr_plan_complete_outlook(pyr_outlook *outlook, const pyr_plan *plan);
 
 /* Whether the last layer, of at most `size` classes, has to be kept to be sampled or listed. */
 bool pyr_plan_keeps_last(const pyr_plan *plan, double size);

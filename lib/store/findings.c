@@ -37,6 +37,13 @@ static const kind DEEP_POSITION = {
     .condition = "true ON CONFLICT DO UPDATE SET solutions = coalesce(solutions, :solutions)",
     .query =
         "SELECT run_id, depth, state, solution, solutions FROM deep_position WHERE run_id = ?"};
+static const kind SOLUTION = {
+    .into = "INSERT INTO instance",
+    .condition = "EXISTS (SELECT * FROM instance WHERE (run_id, depth, hardest, state) ="
+                 " (:run_id, :depth, :hardest, :state) AND solution IS NULL)"
+                 " ON CONFLICT DO UPDATE SET solution = :solution, solutions = :solutions",
+    .query = "SELECT run_id, depth, hardest, state, solution, solutions FROM instance"
+             " WHERE run_id = ? AND hardest AND solution IS NOT NULL"};
 static const kind SURVEYED = {
     .into = "REPLACE INTO surveyed",
     .query = "SELECT run_id, survey, kind, kinds, members FROM surveyed WHERE run_id = ?"};
@@ -146,6 +153,29 @@ pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *p
                                     size_t count, pyr_error *error) {
     rows given = {.store = store, .items = positions, .count = count};
     return pyr_store_write(store, insert_deep_positions, &given, error);
+}
+
+static pyr_status insert_solutions(void *context, pyr_error *error) {
+    const rows *given = context;
+    int64_t run = 0;
+    PYR_TRY(find_run(&run, given->store, given->definition, error));
+    for (size_t i = 0; i < given->count; i++) {
+        const pyr_instance *one = (const pyr_instance *)given->items + i;
+        const pyr_value *row =
+            PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
+                     pyr_named("hardest", pyr_int(one->hardest)),
+                     pyr_named("state", pyr_string(one->state)),
+                     pyr_named("solution", pyr_string(one->solution)),
+                     pyr_named("solutions", pyr_string(one->solutions)));
+        PYR_TRY(insert(given->store, &SOLUTION, row, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_store_solutions(pyr_store *store, const char *definition,
+                               const pyr_instance *instances, size_t count, pyr_error *error) {
+    rows given = {.store = store, .items = instances, .count = count, .definition = definition};
+    return pyr_store_write(store, insert_solutions, &given, error);
 }
 
 static pyr_status insert_surveyed(void *context, pyr_error *error) {
@@ -261,6 +291,7 @@ static pyr_status copy_all(void *context, pyr_error *error) {
     PYR_TRY(find_run(&self->our_run, self->into, self->definition, error));
     PYR_TRY(find_run(&self->their_run, self->from, self->definition, error));
     PYR_TRY(copy_kind(self, &DEEP_POSITION, error));
+    PYR_TRY(copy_kind(self, &SOLUTION, error));
     PYR_TRY(copy_kind(self, &SURVEYED, error));
     return copy_kind(self, &ESTIMATE, error);
 }

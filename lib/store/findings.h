@@ -6,6 +6,7 @@
 #ifndef PYR_STORE_FINDINGS_H
 #define PYR_STORE_FINDINGS_H
 
+#include "enumerate/sample.h"
 #include "puzzle/catalogue/description.h"
 #include "solve/estimate.h"
 #include "store/store.h"
@@ -53,6 +54,10 @@ typedef struct pyr_deep_position {
 
 pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *positions,
                                     size_t count, pyr_error *error);
+
+/* Gives their solutions to those of the run's positions that are still there, and have none. */
+pyr_status pyr_store_solutions(pyr_store *store, const char *definition,
+                               const pyr_instance *instances, size_t count, pyr_error *error);
 
 typedef struct pyr_surveyed {
     const char *definition;

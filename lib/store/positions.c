@@ -68,6 +68,20 @@ static pyr_status check_solution(worker_state *worker, const pyr_problem *proble
                         "its number of solutions is not the table's", error);
 }
 
+/* For a solution that the solver found. That it is shortest took a long search to prove, and is not
+ * proven again. */
+static pyr_status check_searched_solution(worker_state *worker, const pyr_problem *problem,
+                                      const pyr_instance *position, pyr_error *error) {
+    pyr_colour colouring[PYR_MAX_POINTS];
+    PYR_TRY(pyr_colouring_parse(colouring, position->state, &problem->puzzle, error));
+    PYR_TRY(check_replay(worker, problem, colouring, position->solution, error));
+    const size_t turns = worker->turns.count; /* in the half metric, a move may be several */
+    if (turns < position->depth || (turns > position->depth && problem->metric != PYR_HALF))
+        return PYR_FAIL(error, PYR_DAMAGED, "its solution does not have %zu moves",
+                        position->depth);
+    return PYR_OK;
+}
+
 static pyr_status test_solvability(bool *solvable, checker *self, const pyr_colour *colouring,
                                    pyr_error *error) {
     (void)pthread_mutex_lock(&self->group_lock);
@@ -96,21 +110,8 @@ static pyr_status check_instance(checker *self, worker_state *worker, const pyr_
     if (instance->solution == NULL)
         return PYR_OK;
     if (!in_table)
-        return PYR_FAIL(error, PYR_DAMAGED, "it has a solution and no table");
+        return check_searched_solution(worker, problem, instance, error);
     return check_solution(worker, problem, colouring, instance, error);
-}
-
-/* That it is shortest took a long search to prove, and is not proven again. */
-static pyr_status check_deep_position(worker_state *worker, const pyr_problem *problem,
-                                      const pyr_instance *position, pyr_error *error) {
-    pyr_colour colouring[PYR_MAX_POINTS];
-    PYR_TRY(pyr_colouring_parse(colouring, position->state, &problem->puzzle, error));
-    PYR_TRY(check_replay(worker, problem, colouring, position->solution, error));
-    const size_t turns = worker->turns.count; /* in the half metric, a move may be several */
-    if (turns < position->depth || (turns > position->depth && problem->metric != PYR_HALF))
-        return PYR_FAIL(error, PYR_DAMAGED, "its solution does not have %zu moves",
-                        position->depth);
-    return PYR_OK;
 }
 
 static pyr_status check_position(void *context, size_t thread, size_t task, pyr_error *error) {
@@ -122,7 +123,7 @@ static pyr_status check_position(void *context, size_t thread, size_t task, pyr_
                 : pyr_list_at(&self->contents->instances.list, task - deep->count);
     worker_state *worker = &self->workers[thread];
     const pyr_status status =
-        is_deep ? check_deep_position(worker, self->contents->problem, position, error)
+        is_deep ? check_searched_solution(worker, self->contents->problem, position, error)
                 : check_instance(self, worker, position, error);
     if (status != PYR_DAMAGED && status != PYR_BAD_INPUT)
         return status;

@@ -4,8 +4,7 @@
 #include "base/parallel.h"
 
 enum {
-    LINKS_PER_TASK = 512,
-    NUMBERING_THREADS = 4 /* more would only wait for their turn */
+    LINKS_PER_TASK = 512
 };
 
 static unsigned colour_bits(const pyr_action *action) {
@@ -85,7 +84,7 @@ pyr_status pyr_numbering_run(pyr_numbering *half, pyr_pool *pool, const pyr_reso
     const pyr_action *action = &half->action;
     pyr_colour *colourings = NULL;
     uint64_t *keys = NULL;
-    const size_t threads = PYR_MIN(resources->threads, NUMBERING_THREADS);
+    const size_t threads = PYR_MIN(resources->threads, PYR_NUMBERING_THREADS);
     PYR_TAKE(half->links, pool, half->capacity * action->generator_count, error);
     PYR_TAKE(half->neighbours, pool, threads * LINKS_PER_TASK, error);
     PYR_TAKE(colourings, pool, threads * LINKS_PER_TASK * action->degree, error);

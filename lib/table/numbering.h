@@ -6,6 +6,10 @@
 #include "base/resources.h"
 #include "puzzle/problem.h"
 
+enum {
+    PYR_NUMBERING_THREADS = 4 /* more would only wait for their turn */
+};
+
 /* Where a move toward the target takes a row, or a column of panel 0. */
 typedef struct pyr_link {
     uint32_t to;       /* a row, or a place in a panel */

@@ -106,6 +106,8 @@ static pyr_status set(const cli_option *option, const char *value, pyr_error *er
         *option->text = value;
     else if (option->size != NULL)
         status = pyr_parse_size(option->size, value, error);
+    else if (option->count != NULL)
+        status = pyr_parse_count(option->count, value, error);
     else if (option->seconds != NULL)
         status = pyr_parse_seconds(option->seconds, value, error);
     else if (option->number != NULL)

@@ -5,7 +5,7 @@
 #include "api/handle.h"
 #include "base/text.h"
 
-/* Exactly one of the five targets is set. */
+/* Exactly one of the six targets is set. */
 typedef struct cli_option {
     const char *name;
     const char *value; /* what --help calls the value */
@@ -13,6 +13,7 @@ typedef struct cli_option {
     bool *flag;
     const char **text;
     uint64_t *size;
+    uint64_t *count; /* which may be written as 4e9 */
     double *seconds;
     uint64_t *number;
     uint64_t least; /* of a number; `most` is 0 for no limit */

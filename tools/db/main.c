@@ -6,6 +6,7 @@
 #include "common/output.h"
 #include "db/estimate.h"
 #include "db/export.h"
+#include "db/solve.h"
 #include "store/merge.h"
 #include "store/remove.h"
 #include "store/run.h"
@@ -33,6 +34,7 @@ static const char USAGE[] =
     "  verify [RUN]...  check the file, counts, checksums, solutions and tables\n"
     "  merge FILE...    add other databases to this one\n"
     "  remove RUN...    remove a name, and the run with its last name\n"
+    "  solve RUN        find and store solutions for hardest positions that have none\n"
     "  estimate RUN     estimate the layers beyond a partial run, by solving samples\n"
     "  export [VIEW]    write a view (default: depth_distribution) as CSV or JSON\n";
 
@@ -172,6 +174,12 @@ static pyr_status estimate(program *self, pyr_error *error) {
                         error);
 }
 
+static pyr_status solve(program *self, pyr_error *error) {
+    if (self->operand_count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in: pyramid-db solve RUN");
+    return solve_run(self->handle, self->operands[0], self->arguments.json, error);
+}
+
 static const struct command {
     const char *name;
     pyr_status (*act)(program *self, pyr_error *error);
@@ -181,6 +189,7 @@ static const struct command {
                 {.name = "verify", .act = verify, .most_operands = SIZE_MAX},
                 {.name = "merge", .act = merge, .most_operands = SIZE_MAX, .may_create = true},
                 {.name = "remove", .act = remove_runs, .most_operands = SIZE_MAX},
+                {.name = "solve", .act = solve, .most_operands = 2},
                 {.name = "estimate", .act = estimate, .most_operands = 2},
                 {.name = "export", .act = export, .most_operands = 2}};
 
@@ -234,7 +243,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
             return perform(self, &COMMANDS[i], error);
     return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: list, verify, merge, remove, estimate or export; see --help");
+                    "give a command: list, verify, merge, remove, solve, estimate or export; see --help");
 }
 
 int main(int argc, char **argv) {

@@ -89,7 +89,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .help = "seconds between checkpoints (default: by what they cost)",
          .seconds = &job->checkpoint_seconds},
         {.name = "dry-run",
-         .help = "print the counts and the plan, and stop",
+         .help = "print the counts, the plan and a forecast, and stop",
          .flag = &self->dry_run},
         {.name = "list", .help = "list the named re-paints", .flag = &self->list}};
     const cli_tool tool = {.name = self->name,
@@ -123,6 +123,16 @@ static void note_lines(const program *self, pyr_text *lines) {
         cli_note(self->arguments.quiet, "%.*s", (int)lines->bytes.count - 1,
                  pyr_text_string(lines));
     pyr_text_reset(lines);
+}
+
+static pyr_status foretell(program *self, const pyr_plan *plan, pyr_error *error) {
+    pyr_forecast forecast;
+    PYR_TRY(pyr_forecast_make(&forecast, plan, error));
+    if (self->arguments.json)
+        pyr_json_set(&self->result, "expected", pyr_forecast_json(&forecast));
+    else
+        write_forecast(&self->out, &forecast);
+    return PYR_OK;
 }
 
 /* Shows the counts, and the plan unless it is NULL, before any work is done. The plan is a result
@@ -197,6 +207,8 @@ static pyr_status enumerate(program *self, pyr_error *error) {
     PYR_TRY(pyr_analyse_group(&handle->analysis, error));
     PYR_TRY(introduce(self, pyr_plan_fits(&plan) ? &plan : NULL, error));
     if (self->dry_run) {
+        if (pyr_plan_fits(&plan))
+            PYR_TRY(foretell(self, &plan, error));
         PYR_TRY(print_result(self, error));
         return pyr_handle_require_fit(handle, &plan, error);
     }

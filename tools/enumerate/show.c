@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/number.h"
 #include "common/output.h"
 #include "enumerate/advice.h"
 #include "puzzle/builtin/repaint.h"
@@ -68,6 +69,15 @@ void add_plan(json_t **object, const pyr_plan *plan) {
     pyr_json_set(object, "memory_bytes", pyr_json_number((uint64_t)plan->cost.memory));
     pyr_json_set(object, "table_bytes", pyr_json_number((uint64_t)plan->cost.table));
     pyr_json_set(object, "scratch_bytes", pyr_json_number((uint64_t)plan->cost.scratch));
+}
+
+void write_forecast(pyr_text *text, const pyr_forecast *forecast) {
+    pyr_text_printf(text, "%-10s ", "expect");
+    pyr_forecast_write(text, forecast);
+    if (forecast->checkpoint >= PYR_MIB)
+        pyr_text_printf(text, "\n%-10s up to %s each, if the disk has room", "checkpoint",
+                        pyr_size_label(forecast->checkpoint).text);
+    pyr_text_put(text, "\n");
 }
 
 static void count_states(mpz_t states, const pyr_handle *handle, size_t depth) {

@@ -3,10 +3,11 @@
 #define TOOLS_ENUMERATE_SHOW_H
 
 #include "api/handle.h"
-#include "base/json.h"
+#include "enumerate/forecast.h"
 
 void write_counts(pyr_text *text, const pyr_handle *handle, const char *name);
 void write_plan(pyr_text *text, const pyr_plan *plan);
+void write_forecast(pyr_text *text, const pyr_forecast *forecast);
 void write_layers(pyr_text *text, const pyr_handle *handle, size_t max_depth);
 
 void add_counts(json_t **object, const pyr_handle *handle, const char *name);

@@ -7,7 +7,7 @@
 #include "common/output.h"
 #include "perm/notation.h"
 #include "puzzle/catalogue/family.h"
-#include "store/findings.h"
+#include "survey/budget.h"
 
 typedef struct program {
     cli_arguments arguments;
@@ -17,7 +17,11 @@ typedef struct program {
     const char *shard_given;
     uint64_t shard; /* from 0 */
     uint64_t shards;
+    uint64_t finish; /* kinds of at most so many classes go to the end */
+    bool dry_run;
     pyr_job job;
+    const char *scratch;
+    budget budget;
     pyr_handle *handle;
     pyr_list kinds;
     pyr_text out;
@@ -34,6 +38,7 @@ static const char USAGE[] =
 
 static const char EXAMPLES[] =
     "  pyramid-survey --family swaps --max-depth 4\n"
+    "  pyramid-survey --family swaps --max-depth 4 --finish 4e9 --dry-run\n"
     "  pyramid-survey --family random:6 --max-depth 5 --shard 1/2 --db half.db\n";
 
 static pyr_status read_shard(program *self, pyr_error *error) {
@@ -59,6 +64,15 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "N",
          .help = "stop here, or where memory runs out (default: 9)",
          .number = &self->job.max_depth},
+        {.name = "finish",
+         .value = "N",
+         .help = "go to the end of every kind with at most N classes, such as 4e9",
+         .count = &self->finish},
+        {.name = "scratch",
+         .value = "DIR",
+         .help = "for those that outgrow memory (default: beside the database)",
+         .text = &self->arguments.options.scratch},
+        {.name = "dry-run", .help = "print what each kind would cost, and stop", .flag = &self->dry_run},
         {.name = "shard",
          .value = "I/N",
          .help = "do every Nth kind, from the Ith; pyramid-db merge joins the shards",
@@ -144,39 +158,62 @@ static pyr_status turn_to(program *self, const pyr_point *repaint, pyr_error *er
     return PYR_OK;
 }
 
+/* Only a kind that is to be finished may use the disk. The others stop where memory runs out. */
+static pyr_status choose_job(pyr_job *job, program *self, size_t kind, pyr_error *error) {
+    pyr_handle *handle = self->handle;
+    PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
+    const bool finishes = mpz_cmp_ui(handle->analysis.orbit.counts.classes, self->finish) <= 0;
+    const size_t wanted = finishes ? PYR_ANY_DEPTH : self->job.max_depth;
+    *job = self->job;
+    job->max_depth = wanted;
+    handle->resources.scratch = finishes ? self->scratch : NULL;
+    PYR_TRY(pyr_handle_fit_job(job, handle, error));
+    if (job->max_depth < wanted)
+        cli_note(self->arguments.quiet, "kind %zu fits only to depth %zu", kind, job->max_depth);
+    return PYR_OK;
+}
+
+static pyr_status enumerate_kind(program *self, const pyr_job *job, const pyr_surveyed *row,
+                                 pyr_error *error) {
+    pyr_handle *handle = self->handle;
+    PYR_TRY(pyr_handle_enumerate(handle, job, error));
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
+    PYR_TRY(pyr_store_surveyed(handle->store, row, error));
+    return print_kind(self, row, error);
+}
+
 static pyr_status survey_kind(program *self, size_t index, pyr_error *error) {
     const pyr_kind *kind = pyr_list_at(&self->kinds, index);
     pyr_handle *handle = self->handle;
-    pyr_job job = self->job;
+    pyr_job job;
     PYR_TRY(pyr_hooks_poll(&handle->resources.hooks, NULL, error));
     PYR_TRY(turn_to(self, kind->repaint, error));
-    PYR_TRY(pyr_handle_fit_job(&job, handle, error));
-    if (job.max_depth < self->job.max_depth)
-        cli_note(self->arguments.quiet, "kind %zu fits only to depth %zu", index + 1,
-                 job.max_depth);
-    PYR_TRY(pyr_handle_enumerate(handle, &job, error));
-    PYR_TRY(pyr_handle_read_run(handle, error));
-    PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
+    PYR_TRY(choose_job(&job, self, index + 1, error));
     const pyr_surveyed row = {.definition = handle->description.definition,
                               .survey = self->name,
                               .kind = index + 1,
                               .kinds = self->kinds.count,
                               .members = kind->members};
-    PYR_TRY(pyr_store_surveyed(handle->store, &row, error));
-    PYR_TRY(print_kind(self, &row, error));
+    if (self->dry_run)
+        PYR_TRY(budget_kind(&self->budget, handle, &job, &row, self->arguments.json, error));
+    else
+        PYR_TRY(enumerate_kind(self, &job, &row, error));
     return cli_flush(error);
 }
 
 static pyr_status prepare(program *self, pyr_error *error) {
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     pyr_handle *handle = self->handle;
-    handle->resources.scratch = NULL; /* a survey stops where memory runs out */
+    self->scratch = handle->resources.scratch;
     if (pyr_problem_repaint(handle->problem) == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a survey of re-paints needs * among its --moves");
     PYR_TRY(pyr_family_kinds(&self->kinds, self->family, self->job.seed, handle->problem,
                              &handle->resources.hooks, error));
     PYR_TRY(choose_name(self, error));
     cli_note(self->arguments.quiet, "survey %s has %zu kinds", self->name, self->kinds.count);
+    if (self->dry_run)
+        return PYR_OK;
     return pyr_handle_open_store(handle, PYR_CREATE, error); /* an empty shard can be merged too */
 }
 
@@ -193,7 +230,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
             return status;
         }
     }
-    return PYR_OK;
+    return self->dry_run && !self->arguments.json ? print_budget(&self->budget, error) : PYR_OK;
 }
 
 int main(int argc, char **argv) {

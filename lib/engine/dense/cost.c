@@ -26,20 +26,10 @@ static const double BYTES_PER_ROW = 2 * (sizeof(void *) + sizeof(uint16_t)) + si
 static const double MAIL_AHEAD = 0.3;
 static const double MAIL_BOTH_WAYS = 0.6;
 
-/* What squeezing typically leaves of the fullest layer. */
+/* What the rows and their copies typically come to at the fullest layer, as a share of the room that
+ * is allowed for them: if they are squeezed, and if they are not. */
 static const double SQUEEZED = 0.7;
-
-/* The layers that go by slices. Thin ones cost little beside them. */
-static const double FAT_LAYERS = 8;
-
-/* In units of work (pace.h). */
-static const double WORK_PER_LINK = 90;     /* to number it */
-static const double WORK_PER_LINK_PASS = 2; /* to look at it, at each depth */
-static const double WORK_PER_SLICE = 18;    /* at each fat depth, as are the next two */
-static const double WORK_PER_LOCAL_SLICE = 4;
-static const double WORK_PER_FAR_SLICE = 8;
-static const double WORK_PER_COSET_MOVE = 2; /* of a cell, in all */
-static const double WORK_PER_SCRATCH_BYTE = 1;
+static const double UNSQUEEZED = 0.7;
 
 static double ranks_of(const pyr_engine_setup *setup) {
     return (double)pyr_rank_count(setup->resources.communicator);
@@ -218,50 +208,38 @@ pyr_arrangement pyr_dense_arrange(const pyr_engine_setup *setup) {
 
 /* ---- The cost ---- */
 
-/* The bytes of the rows that do not stay in memory, at the fullest layer. */
-static double evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement) {
+double pyr_dense_evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
+                               double fullness) {
     if (!arrangement->squeezed)
         return 0;
     const double kept = (double)arrangement->frames - working_frames(setup, arrangement);
-    return PYR_MAX(0, SQUEEZED * waiting_frames(setup, arrangement) - kept) *
-           page_bytes(arrangement);
+    const double waiting = SQUEEZED * fullness * waiting_frames(setup, arrangement);
+    return PYR_MAX(0, waiting - kept) * page_bytes(arrangement);
 }
 
-/* Layers grow fat at about the depth where there are as many paths as classes. */
-static double fat_layers(const pyr_engine_setup *setup) {
-    if (setup->extent.all < (double)setup->total)
-        return setup->extent.all > (double)setup->total / 100 ? 1 : 0;
-    return PYR_MIN(FAT_LAYERS, (double)(setup->extent.depth - setup->extent.filling_depth + 2));
-}
-
-static double work_of(const pyr_engine_setup *setup, const pyr_arrangement *arrangement) {
-    const pyr_split *split = &setup->split;
-    const double moves = (double)setup->codec->problem->move_count;
-    const double far_moves = arrangement->bundled ? (double)setup->far_moves : moves;
-    const double cells = 8 * plane_bytes(setup);
-    const double links = moves * (split->rows + split->panel_columns);
-    double work = links * WORK_PER_LINK_PASS * (double)setup->extent.depth / ranks_of(setup);
-    if (split->kind == PYR_BY_COSETS)
-        work += WORK_PER_COSET_MOVE * moves * setup->extent.all / ranks_of(setup);
-    else
-        work += fat_layers(setup) * cells / (double)PYR_LANES *
-                (WORK_PER_SLICE + WORK_PER_FAR_SLICE * far_moves +
-                 WORK_PER_LOCAL_SLICE * (moves - far_moves));
-    work += WORK_PER_SCRATCH_BYTE * fat_layers(setup) * evicted_bytes(setup, arrangement);
-    return WORK_PER_LINK * links + work / (double)arrangement->threads;
-}
-
-pyr_cost pyr_dense_cost(const pyr_engine_setup *setup) {
-    const pyr_arrangement arrangement = pyr_dense_arrange(setup);
+static pyr_cost cost_with(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
+                          double frames, double evicted_bytes) {
     const double planes = (double)code_planes(setup);
-    const double in_memory = PYR_MIN(planes, (double)arrangement.planes_in_memory);
-    pyr_cost cost = {.memory = fixed_bytes(setup, &arrangement) + in_memory * plane_bytes(setup) +
-                               (double)arrangement.frames * page_bytes(&arrangement),
-                     .scratch = evicted_bytes(setup, &arrangement) +
-                                (planes - in_memory) * plane_bytes(setup),
-                     .work = work_of(setup, &arrangement)};
+    const double in_memory = PYR_MIN(planes, (double)arrangement->planes_in_memory);
+    pyr_cost cost = {.memory = fixed_bytes(setup, arrangement) + in_memory * plane_bytes(setup) +
+                               frames * page_bytes(arrangement),
+                     .scratch = evicted_bytes + (planes - in_memory) * plane_bytes(setup)};
     if (setup->tabled)
         cost.table = planes * plane_bytes(setup) * ranks_of(setup) +
                      pyr_matrix_part_bytes(setup->codec->problem, &setup->split);
     return cost;
+}
+
+pyr_cost pyr_dense_cost_when(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
+                             double fullness) {
+    const double all = working_frames(setup, arrangement) + waiting_frames(setup, arrangement);
+    const double used = fullness * all * (arrangement->squeezed ? SQUEEZED : UNSQUEEZED);
+    return cost_with(setup, arrangement, PYR_MIN(used, (double)arrangement->frames),
+                     pyr_dense_evicted_bytes(setup, arrangement, fullness));
+}
+
+pyr_cost pyr_dense_cost(const pyr_engine_setup *setup) {
+    const pyr_arrangement arrangement = pyr_dense_arrange(setup);
+    return cost_with(setup, &arrangement, (double)arrangement.frames,
+                     pyr_dense_evicted_bytes(setup, &arrangement, 1));
 }

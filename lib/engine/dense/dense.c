@@ -10,6 +10,7 @@
 
 #include "engine/dense/choice.h"
 #include "engine/dense/cost.h"
+#include "engine/dense/expect.h"
 #include "engine/dense/newest.h"
 #include "engine/dense/pass.h"
 #include "engine/dense/resume.h"
@@ -251,6 +252,7 @@ static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const
 const pyr_engine_type pyr_dense_engine = {.name = "dense",
                                           .prepare = prepare,
                                           .cost = pyr_dense_cost,
+.expect = pyr_dense_expect,
                                           .can_resume = can_resume,
                                           .open = open_dense,
                                           .restore = restore,

@@ -64,14 +64,25 @@ static double spare_bytes(const pyr_engine_setup *setup, double neighbours) {
            (double)(setup->codec->words * sizeof(uint64_t));
 }
 
-double pyr_buckets_best_memory(const pyr_engine_setup *setup, double neighbours, size_t threads) {
+double pyr_buckets_memory_within(const pyr_engine_setup *setup, double neighbours, size_t threads,
+                                 double left) {
     const double all = bucket_count(neighbours) * bucket_bytes(setup, neighbours, threads);
-    return spare_bytes(setup, neighbours) + PYR_MIN(all, PYR_MAX(SMALL_ARENA, all / FREE_PASSES));
+    const double spare = spare_bytes(setup, neighbours);
+    const double best = spare + PYR_MIN(all, PYR_MAX(SMALL_ARENA, all / FREE_PASSES));
+    return PYR_MAX(spare + all / MOST_PASSES, PYR_MIN(best, left));
 }
 
-double pyr_buckets_least_memory(const pyr_engine_setup *setup, double neighbours, size_t threads) {
-    return spare_bytes(setup, neighbours) +
-           bucket_count(neighbours) * bucket_bytes(setup, neighbours, threads) / MOST_PASSES;
+static size_t buckets_that_fit(const pyr_engine_setup *setup, double neighbours, size_t threads,
+                               double memory) {
+    const double fitting =
+        (memory - spare_bytes(setup, neighbours)) / bucket_bytes(setup, neighbours, threads);
+    return (size_t)PYR_MAX(1, PYR_MIN(fitting + 0.5, bucket_count(neighbours)));
+}
+
+double pyr_buckets_passes(const pyr_engine_setup *setup, double neighbours, size_t threads,
+                          double memory) {
+    return (double)pyr_divide_up((size_t)bucket_count(neighbours),
+                                 buckets_that_fit(setup, neighbours, threads, memory));
 }
 
 static pyr_status init_filler(pyr_filler *filler, pyr_buckets *buckets, pyr_error *error) {
@@ -98,8 +109,7 @@ pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_engine_setup *setup,
     const double each = bucket_bytes(setup, count, threads);
     const double spare = spare_bytes(setup, count);
     const size_t fitting =
-        pyr_ranks_least(buckets->communicator,
-                        (size_t)PYR_MAX(1, PYR_MIN((memory - spare) / each + 0.5, (double)all)));
+        pyr_ranks_least(buckets->communicator, buckets_that_fit(setup, count, threads, memory));
     buckets->reach = pyr_divide_up(all, pyr_divide_up(all, fitting));
     buckets->block_count = (size_t)((double)buckets->reach * each + spare) /
                                (buckets->block_words * sizeof(uint64_t)) +

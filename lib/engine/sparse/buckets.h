@@ -38,9 +38,14 @@ typedef struct pyr_buckets {
 /* The length of a bucket's prefix when there are this many neighbours. */
 unsigned pyr_bucket_bits(double neighbours);
 
-/* The memory in which the buckets work best, and the least in which they work well enough. */
-double pyr_buckets_best_memory(const pyr_engine_setup *setup, double neighbours, size_t threads);
-double pyr_buckets_least_memory(const pyr_engine_setup *setup, double neighbours, size_t threads);
+/* The memory in which the buckets work best, if that much is `left`. It is never less than they need
+ * to work well enough. */
+double pyr_buckets_memory_within(const pyr_engine_setup *setup, double neighbours, size_t threads,
+                                 double left);
+
+/* How many ranges of buckets that memory makes. */
+double pyr_buckets_passes(const pyr_engine_setup *setup, double neighbours, size_t threads,
+                          double memory);
 
 /* Clear the buckets even if this fails. */
 pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_engine_setup *setup, size_t threads,

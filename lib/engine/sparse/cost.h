@@ -12,5 +12,6 @@ double pyr_sparse_working_memory(const pyr_engine_setup *setup, double neighbour
 bool pyr_sparse_keeps_all(const pyr_engine_setup *setup);
 
 pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup);
+pyr_expectation pyr_sparse_expect(const pyr_engine_setup *setup, const pyr_outlook *outlook);
 
 #endif

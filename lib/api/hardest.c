@@ -1,0 +1,99 @@
+/* Solving the hardest positions of a run that has no table to read their solutions from. The solver
+ * knows nothing of the layers, so it checks their depth a second way. */
+#include "api/handle.h"
+#include "store/contents.h"
+#include "store/findings.h"
+
+/* A transaction for each position would take longer than solving an easy one. */
+static const double SECONDS_BETWEEN_STORES = 2;
+
+typedef struct job {
+    pyr_handle *handle;
+    pyr_contents contents;
+    pyr_list solved; /* of pyr_instance: those that are not yet stored */
+    double stored_at;
+    pyr_solved_hardest *result;
+} job;
+
+static pyr_status store_solved(job *self, pyr_error *error) {
+    if (self->solved.count > 0)
+        PYR_TRY(pyr_store_solutions(self->handle->store, self->contents.run.problem.definition,
+                                    self->solved.items, self->solved.count, error));
+    self->result->solved += self->solved.count;
+    self->solved.count = 0;
+    self->stored_at = pyr_machine_seconds();
+    return PYR_OK;
+}
+
+static pyr_status keep_count(const char **digits, job *self, pyr_error *error) {
+    pyr_text text = {0};
+    mpz_t count;
+    mpz_init(count);
+    const pyr_status status = pyr_handle_count_solutions(count, self->handle, error);
+    if (status == PYR_OK)
+        pyr_text_integer(&text, count);
+    mpz_clear(count);
+    PYR_TRY(status);
+    return pyr_text_keep(digits, &self->contents.instances.pool, &text, error);
+}
+
+static pyr_status solve_position(job *self, pyr_instance position, pyr_error *error) {
+    const pyr_query query = {.max_depth = position.depth, .every = true};
+    pyr_solution solution;
+    const pyr_status status =
+        pyr_handle_solve(&solution, self->handle, position.state, &query, error);
+    if (status == PYR_TOO_DEEP || status == PYR_UNSOLVABLE || status == PYR_BAD_INPUT ||
+        (status == PYR_OK && solution.length != position.depth))
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "%s is damaged: the solver finds that %.200s is not at depth %zu",
+                        self->handle->database, position.state, position.depth);
+    PYR_TRY(status);
+    PYR_TRY(
+        pyr_pool_copy(&position.solution, &self->contents.instances.pool, solution.moves, error));
+    PYR_TRY(keep_count(&position.solutions, self, error));
+    return pyr_list_append(&self->solved, &position, 1, error);
+}
+
+static pyr_status solve_positions(job *self, pyr_error *error) {
+    const pyr_list *positions = &self->contents.instances.list;
+    pyr_solved_hardest *result = self->result;
+    for (size_t i = 0; i < positions->count; i++) {
+        const pyr_instance *position = pyr_list_at(positions, i);
+        result->positions += position->hardest;
+        result->solved_before += position->hardest && position->solution != NULL;
+    }
+    for (size_t i = 0; i < positions->count; i++) {
+        const pyr_instance *position = pyr_list_at(positions, i);
+        if (!position->hardest || position->solution != NULL)
+            continue;
+        PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
+        PYR_TRY(solve_position(self, *position, error));
+        if (pyr_machine_seconds() - self->stored_at < SECONDS_BETWEEN_STORES)
+            continue;
+        PYR_TRY(store_solved(self, error));
+        pyr_hooks_notice(&self->handle->resources.hooks, "%zu of %zu positions have solutions",
+                         result->solved_before + result->solved, result->positions);
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
+                                    pyr_error *error) {
+    job self = {.handle = handle,
+                .solved = pyr_list_of(sizeof(pyr_instance)),
+                .stored_at = pyr_machine_seconds(),
+                .result = result};
+    *result = (pyr_solved_hardest){0};
+    PYR_TRY(pyr_handle_set_rules(handle, NULL, run, error));
+    pyr_status status = pyr_contents_read(&self.contents, handle->store, run, error);
+    result->depth = self.contents.run.depth;
+    if (status == PYR_OK)
+        status = solve_positions(&self, error);
+    if (status == PYR_OK || status == PYR_CANCELLED || status == PYR_LIMIT) {
+        const pyr_status stored = store_solved(&self, error);
+        status = stored != PYR_OK ? stored : status;
+    }
+    pyr_list_clear(&self.solved);
+    pyr_contents_clear(&self.contents);
+    return status;
+}

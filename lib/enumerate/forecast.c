@@ -1,0 +1,113 @@
+#include "enumerate/forecast.h"
+
+#include "base/number.h"
+#include "engine/sparse/sparse.h"
+#include "enumerate/advice.h"
+
+/* A rehearsal stops before the layer that would pass its budget of work. */
+static const double REHEARSED_SHARE = 0.05;
+static const double LEAST_BUDGET = 3e8;
+static const double MOST_BUDGET = 5e9;
+/* Less work than this says too little about the machine. */
+static const double LEAST_TIMED_WORK = 1e7;
+
+static const double STARTING_SECONDS = 0.03;
+static const double SECONDS_PER_STORED_BYTE = 4e-9;
+static const double WORK_PER_SOLVED_MOVE = 2e4;
+
+typedef struct rehearsal {
+    const pyr_plan *plan;
+    pyr_engine_setup setup;
+    pyr_engine *engine;
+    pyr_outlook outlook; /* of the layers that have been found */
+    double work;         /* that they should have taken */
+    double seconds;      /* that they took */
+} rehearsal;
+
+static pyr_engine_setup rehearsal_setup(const pyr_plan *plan) {
+    pyr_engine_setup setup = {
+        .codec = plan->setup.codec, .resources = plan->setup.resources, .total = plan->setup.total};
+    setup.resources.communicator = NULL;
+    setup.resources.scratch = NULL;
+    setup.resources.hooks = pyr_hooks_silent(&plan->resources.hooks);
+    return setup;
+}
+
+static bool can_go_on(const rehearsal *self, double budget) {
+    const pyr_table *table = &self->engine->table;
+    if (table->complete || table->depth >= self->plan->job.max_depth ||
+        self->outlook.count + 1 >= PYR_OUTLOOK_LAYERS)
+        return false;
+    pyr_outlook next = self->outlook;
+    pyr_outlook_extend(&next, next.count, pyr_plan_most_classes(self->plan));
+    const pyr_expectation expected = pyr_sparse_engine.expect(&self->setup, &next);
+    return expected.work <= budget && expected.cost.memory <= (double)self->setup.resources.memory;
+}
+
+static pyr_status rehearse(rehearsal *self, pyr_error *error) {
+    const double budget =
+        PYR_MAX(LEAST_BUDGET, PYR_MIN(REHEARSED_SHARE * self->plan->work, MOST_BUDGET));
+    PYR_TRY(pyr_engine_open(&self->engine, &pyr_sparse_engine, &self->setup, error));
+    const pyr_table *table = &self->engine->table;
+    const double start = pyr_machine_seconds();
+    while (can_go_on(self, budget)) {
+        PYR_TRY(pyr_engine_grow(self->engine, true, error));
+        self->outlook.layers[table->depth] = (double)table->layers[table->depth];
+        self->outlook.count = table->depth + 1;
+    }
+    self->seconds = pyr_machine_seconds() - start;
+    self->work = pyr_sparse_engine.expect(&self->setup, &self->outlook).work;
+    return PYR_OK;
+}
+
+/* A table's positions are solved at its end, and at each checkpoint before that. */
+static double solving_work(const pyr_plan *plan, const pyr_outlook *outlook) {
+    const size_t depth = outlook->count - 1;
+    double positions = PYR_MIN((double)plan->job.hardest, outlook->layers[depth]);
+    positions += (double)plan->job.samples * (double)depth / 2;
+    return WORK_PER_SOLVED_MOVE * positions * (double)depth / (double)plan->resources.threads;
+}
+
+static pyr_forecast conclude(const rehearsal *self) {
+    const pyr_plan *plan = self->plan;
+    const double seconds_per_work =
+        self->work >= LEAST_TIMED_WORK ? self->seconds / self->work : PYR_SECONDS_PER_WORK;
+    pyr_outlook outlook = self->outlook;
+    pyr_plan_complete_outlook(&outlook, plan);
+    pyr_expectation expected = plan->engine->expect(&plan->setup, &outlook);
+    if (plan->job.with_table)
+        expected.work += solving_work(plan, &outlook);
+    pyr_forecast forecast = {.cost = expected.cost,
+                             .checkpoint = plan->job.with_table ? 0 : expected.checkpoint,
+                             .seconds = STARTING_SECONDS + seconds_per_work * expected.work +
+                                        SECONDS_PER_STORED_BYTE * expected.cost.table};
+    forecast.cost.memory =
+        PYR_MIN(plan->cost.memory, forecast.cost.memory + (double)plan->async_bytes);
+    return forecast;
+}
+
+pyr_status pyr_forecast_make(pyr_forecast *forecast, const pyr_plan *plan, pyr_error *error) {
+    rehearsal self = {.plan = plan,
+                      .setup = rehearsal_setup(plan),
+                      .outlook = {.layers = {1}, .count = 1, .keeps_last = true}};
+    const pyr_status status = rehearse(&self, error);
+    pyr_engine_close(self.engine);
+    PYR_TRY(status);
+    *forecast = conclude(&self);
+    return PYR_OK;
+}
+
+void pyr_forecast_write(pyr_text *text, const pyr_forecast *forecast) {
+    pyr_text_printf(text, "about %s, ", pyr_time_label(forecast->seconds).text);
+    pyr_cost_write(text, &forecast->cost);
+}
+
+json_t *pyr_forecast_json(const pyr_forecast *forecast) {
+    json_t *object = json_object();
+    pyr_json_set(&object, "seconds", json_real(forecast->seconds));
+    pyr_json_set(&object, "memory_bytes", pyr_json_number((uint64_t)forecast->cost.memory));
+    pyr_json_set(&object, "table_bytes", pyr_json_number((uint64_t)forecast->cost.table));
+    pyr_json_set(&object, "scratch_bytes", pyr_json_number((uint64_t)forecast->cost.scratch));
+    pyr_json_set(&object, "checkpoint_bytes", pyr_json_number((uint64_t)forecast->checkpoint));
+    return object;
+}

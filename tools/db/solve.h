@@ -1,0 +1,9 @@
+/* pyramid-db solve. */
+#ifndef TOOLS_DB_SOLVE_H
+#define TOOLS_DB_SOLVE_H
+
+#include "api/handle.h"
+
+pyr_status solve_run(pyr_handle *handle, const char *name, bool json, pyr_error *error);
+
+#endif
