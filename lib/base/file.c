@@ -38,3 +38,13 @@ void pyr_file_expect(int file, uint64_t offset, size_t size) {
     (void)size;
 #endif
 }
+
+void pyr_file_send(int file, uint64_t offset, size_t size) {
+#ifdef SYNC_FILE_RANGE_WRITE
+    (void)sync_file_range(file, (off_t)offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
+#else
+    (void)file;
+    (void)offset;
+    (void)size;
+#endif
+}

@@ -13,4 +13,7 @@ bool pyr_file_write(int file, const void *bytes, uint64_t offset, size_t size);
 /* Tells the system that these bytes will soon be read. */
 void pyr_file_expect(int file, uint64_t offset, size_t size);
 
+/* Has the system start to write these bytes to the disk, and does not wait for it. */
+void pyr_file_send(int file, uint64_t offset, size_t size);
+
 #endif

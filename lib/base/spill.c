@@ -33,6 +33,10 @@ void pyr_spill_expect(const pyr_spill *spill, uint64_t offset, size_t size) {
     pyr_file_expect(spill->file, offset, size);
 }
 
+void pyr_spill_send(const pyr_spill *spill, uint64_t offset, size_t size) {
+    pyr_file_send(spill->file, offset, size);
+}
+
 pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const void *bytes,
                                size_t size, pyr_error *error) {
     if (!pyr_file_write(spill->file, bytes, offset, size))

@@ -33,6 +33,9 @@ pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const vo
 /* Tells the system that these bytes will soon be read. */
 void pyr_spill_expect(const pyr_spill *spill, uint64_t offset, size_t size);
 
+/* Has these bytes start for the disk now, so that a later write need not wait for them. */
+void pyr_spill_send(const pyr_spill *spill, uint64_t offset, size_t size);
+
 /* Describes bytes that were read and fail their checksum, and returns PYR_DAMAGED. */
 pyr_status pyr_spill_damaged(const pyr_spill *spill, pyr_error *error);
 

@@ -32,9 +32,9 @@ typedef struct pyr_expectation {
 
 /* How large a search may become. The sizes are upper bounds, in classes. */
 typedef struct pyr_extent {
-    size_t depth; /* that it is expected to reach */
-    double widest;        /* the largest layer that is expanded */
-    double kept;          /* all the layers that are kept */
+    size_t depth;  /* that it is expected to reach */
+    double widest; /* the largest layer that is expanded */
+    double kept;   /* all the layers that are kept */
     double all;
 } pyr_extent;
 
@@ -102,11 +102,12 @@ typedef struct pyr_engine_type {
 struct pyr_engine {
     const pyr_engine_type *type;
     pyr_engine_setup setup;
-    pyr_table table;    /* its depth and layers always; its parts if `tabled`, on one rank */
-    pyr_list layers;    /* of uint64_t */
-    uint64_t found;     /* their sum */
-    uint64_t unflushed; /* the bytes that `flush` would send */
-    bool spoiled;       /* a step was abandoned, and the engine can only be closed */
+    pyr_table table;     /* its depth and layers always; its parts if `tabled`, on one rank */
+    pyr_list layers;     /* of uint64_t */
+    uint64_t found;      /* their sum */
+    uint64_t unflushed;  /* the bytes that `flush` would send */
+    uint64_t in_scratch; /* the bytes of this rank's scratch files, without a table */
+    bool spoiled;        /* a step was abandoned, and the engine can only be closed */
     /* It cannot tell the newest layer from the earlier ones, and so answers no questions about it.
      * That is never so of a run's last layer, or with a table. */
     bool vague;

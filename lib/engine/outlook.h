@@ -12,7 +12,7 @@ enum {
 typedef struct pyr_outlook {
     double layers[PYR_OUTLOOK_LAYERS];
     size_t count;
-    size_t done;    /* the depth that the search starts from */
+    size_t done;     /* the depth that the search starts from */
     bool keeps_last; /* its last layer is kept, and not only counted */
 } pyr_outlook;
 

@@ -125,8 +125,9 @@ static pyr_status save(runner *self, bool is_stopping, pyr_error *error) {
         return PYR_OK;
     const double start = pyr_machine_seconds();
     bool written = false;
-    PYR_TRY(pyr_checkpoint_file_write(&written, self->sink->file, engine,
-                                      is_stopping ? 0 : self->plan->cost.scratch, error));
+    const double growth = PYR_MAX(0, self->plan->cost.scratch - (double)engine->in_scratch);
+    PYR_TRY(pyr_checkpoint_file_write(&written, self->sink->file, engine, is_stopping ? 0 : growth,
+                                      error));
     if (!written)
         return PYR_OK;
     note_checkpoint(&self->saved, self, start);
@@ -151,8 +152,8 @@ static bool is_due(const runner *self, const record *kind, double usual_interval
 
 /* The file comes second, so that it is never ahead of the stored layers. */
 static pyr_status checkpoint_if_due(runner *self, pyr_error *error) {
-    const bool saves = self->sink->file != NULL &&
-                       is_due(self, &self->saved, saving_interval(self));
+    const bool saves =
+        self->sink->file != NULL && is_due(self, &self->saved, saving_interval(self));
     if (saves || is_due(self, &self->published, PUBLISHING_RATIO * guess_publishing_seconds(self)))
         PYR_TRY(publish(self, error));
     return saves ? save(self, false, error) : PYR_OK;

@@ -1,6 +1,6 @@
 /* What a planned run is likely to take. A plan has bounds, which are quick to find and safe to
- * refuse by, but can be many times too large. A forecast rehearses the start of the run, which shows
- * how the layers grow and how fast this machine is. */
+ * refuse by, but can be many times too large. A forecast rehearses the start of the run, which
+ * shows how the layers grow and how fast this machine is. */
 #ifndef PYR_ENUMERATE_FORECAST_H
 #define PYR_ENUMERATE_FORECAST_H
 

@@ -97,7 +97,8 @@ static pyr_outlook rough_outlook(const pyr_plan *plan) {
     pyr_path_counter counter;
     pyr_path_counter_init(&counter, &plan->analysis->pairs, PYR_NEEDED);
     while (outlook.count <= PYR_MIN(plan->job.max_depth, COUNTED_DEPTHS)) {
-        const double left = pyr_plan_most_classes(plan) - pyr_outlook_before(&outlook, outlook.count);
+        const double left =
+            pyr_plan_most_classes(plan) - pyr_outlook_before(&outlook, outlook.count);
         const double paths = pyr_path_counter_next(&counter);
         if (left < 1 || paths < 1)
             break;

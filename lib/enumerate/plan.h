@@ -20,9 +20,9 @@ typedef struct pyr_plan {
     const pyr_engine_type *engine;
     pyr_engine_setup setup; /* without a sink */
     bool resumes;           /* the engine takes that over */
-    pyr_cost cost; /* at most */
-    double work;   /* roughly; forecast.h does better */
-    uint64_t async_bytes; /* of that memory, for parts on their way to the store (async_sink.h) */
+    pyr_cost cost;          /* at most */
+    double work;            /* roughly; forecast.h does better */
+    uint64_t async_bytes;   /* of that memory, for parts on their way to the store (async_sink.h) */
     pyr_disk store_disk;
     pyr_disk scratch_disk;
     bool fits_memory;

@@ -1,7 +1,7 @@
 #include "solve/fringe.h"
 
-#include "base/prefetch.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "table/batch.h"
 
 static const double BEST_BYTES_PER_NEIGHBOUR = 2;

@@ -6,8 +6,8 @@
 
 #include <pthread.h>
 
-#include "base/prefetch.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "table/batch.h"
 
 enum {

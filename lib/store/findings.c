@@ -161,12 +161,11 @@ static pyr_status insert_solutions(void *context, pyr_error *error) {
     PYR_TRY(find_run(&run, given->store, given->definition, error));
     for (size_t i = 0; i < given->count; i++) {
         const pyr_instance *one = (const pyr_instance *)given->items + i;
-        const pyr_value *row =
-            PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
-                     pyr_named("hardest", pyr_int(one->hardest)),
-                     pyr_named("state", pyr_string(one->state)),
-                     pyr_named("solution", pyr_string(one->solution)),
-                     pyr_named("solutions", pyr_string(one->solutions)));
+        const pyr_value *row = PYR_ARGS(
+            pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
+            pyr_named("hardest", pyr_int(one->hardest)), pyr_named("state", pyr_string(one->state)),
+            pyr_named("solution", pyr_string(one->solution)),
+            pyr_named("solutions", pyr_string(one->solutions)));
         PYR_TRY(insert(given->store, &SOLUTION, row, error));
     }
     return PYR_OK;

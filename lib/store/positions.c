@@ -71,7 +71,7 @@ static pyr_status check_solution(worker_state *worker, const pyr_problem *proble
 /* For a solution that the solver found. That it is shortest took a long search to prove, and is not
  * proven again. */
 static pyr_status check_searched_solution(worker_state *worker, const pyr_problem *problem,
-                                      const pyr_instance *position, pyr_error *error) {
+                                          const pyr_instance *position, pyr_error *error) {
     pyr_colour colouring[PYR_MAX_POINTS];
     PYR_TRY(pyr_colouring_parse(colouring, position->state, &problem->puzzle, error));
     PYR_TRY(check_replay(worker, problem, colouring, position->solution, error));

@@ -1,8 +1,8 @@
 #include "table/cosets.h"
 
-#include "base/prefetch.h"
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "kernel/kernel.h"
 
 enum {
@@ -142,8 +142,7 @@ static pyr_status name_links(void *context, size_t thread, size_t task, pyr_erro
     for (size_t row = task * ROWS_PER_TASK; row < end; row++) {
         for (size_t move = 0, link = row * moves; move < moves; move++, link++) {
             if (link + LOOK_AHEAD < end * moves)
-                pyr_prefetch(self->places +
-                                   self->rows.links[link + LOOK_AHEAD].to * self->merged);
+                pyr_prefetch(self->places + self->rows.links[link + LOOK_AHEAD].to * self->merged);
             renaming_of_link(renaming, self, row, move);
             self->rows.links[link].renaming = (uint32_t)column_of(self, renaming);
         }

@@ -1,7 +1,7 @@
 #include "table/reader.h"
 
-#include "base/prefetch.h"
 #include "base/number.h"
+#include "base/prefetch.h"
 
 enum {
     MAX_RECENT = 1 << 14

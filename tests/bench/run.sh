@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
-# ONLY=pattern picks among the parts: main, files, scale, batch, deep and tools.
-# EARLIER=folder names the tools of version 0.1.0, which the batches are compared with.
+# ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep and tools.
+# EARLIER=folder names the tools of version 0.1.0, which much of this is compared with.
 set -eu
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
@@ -10,6 +10,7 @@ work=$(mktemp -d "$BUILD/bench.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 export PATH="$BUILD/bin:$PATH" PYRAMID_DB="$work/bench.db"
 . "$(dirname "$0")/peer.sh"
+. "$(dirname "$0")/large.sh"
 
 # Each sets `seconds` to the median of several runs, and `bytes` to the peak memory.
 measure() { # times command...
@@ -49,6 +50,38 @@ workload() { # times memory-target option...
     plain=$seconds
     figure 'with --no-table' "$plain" s
     figure 'memory' "$bytes / 1e9" GB ${gigabytes:+'<=' $gigabytes}
+    against_earlier "$times" --no-table "$@"
+}
+
+has_earlier() {
+    [[ -n ${EARLIER:-} ]] || echo '  EARLIER is not set, so there is no comparison with version 0.1.0'
+    [[ -n ${EARLIER:-} ]]
+}
+
+# The two versions take turns, since the speed of a shared machine drifts.
+against_earlier() { # rounds option...
+    local rounds=$1 ours ratios=()
+    has_earlier || return 0
+    while ((rounds-- > 0)); do
+        enumerate 1 "${@:2}"
+        ours=$seconds
+        PATH=$EARLIER:$PATH enumerate 1 "${@:2}"
+        ratios+=("$(awk "BEGIN { print $seconds / $ours }")")
+    done
+    figure 'speed against version 0.1.0' "$(median "${ratios[@]}")" x '>=' 1
+}
+
+has_mpi() {
+    command -v pyramid-enumerate-mpi >/dev/null && command -v mpirun >/dev/null && return
+    echo '  `make mpi` adds the comparison of ranks with threads'
+    return 1
+}
+
+# `bytes` is then the memory of the larger rank.
+on_two_ranks() { # option...
+    BEFORE=$PYRAMID_DB OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
+        OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 \
+        measure 1 mpirun -n 2 --bind-to none pyramid-enumerate-mpi --quiet --threads 1 --no-table "$@"
 }
 
 median() {
@@ -75,6 +108,9 @@ variations() { # rounds scaling-target option...
     measure 3 dd if="$PYRAMID_DB" of="$work/copy" bs=1048576 conv=fsync status=none
     figure 'copying that database to disk, for scale' "$seconds" s
     rm "$work/copy"
+    echo '  and with the table:'
+    against_earlier 5 "$@"
+    enumerate 1 "$@"
 }
 
 # Times a query for each of the deepest stored positions, and reports the slowest.
@@ -99,7 +135,7 @@ cube_seconds() {
 }
 
 bench_main() {
-    local reverse='--repaint reverse --goal fixed' swap_rate
+    local reverse='--repaint reverse --goal fixed'
     workload 5 1 $reverse --max-depth 9
     against_peer '' "$(peer_seconds "$reverse" 9 42336244 -F '')" 1 8
     variations 11 1.7 $reverse --max-depth 9
@@ -110,13 +146,9 @@ bench_main() {
     variations 21 '' --repaint edge-flip --goal fixed
 
     workload 5 1 --repaint tip-swap
-    swap_rate="4837294080 / $plain"
     against_peer 'on the 2x2x2 cube' "$(cube_seconds)" '4837294080 / 88179840' 40
     variations 7 1.7 --repaint tip-swap
     queries 'from the dense table, 20 moves' "$PYRAMID_DB"
-
-    workload 1 8 --repaint tip-exchange
-    figure "states a second against tip-swap's" "58047528960 / $plain / ($swap_rate)" x '>=' 0.7
 
     echo 'pyramid-solve with no database'
     enumerate 1 --repaint scatter --max-depth 9 --no-table
@@ -144,13 +176,9 @@ confined() { # times memory megabytes option...
 bench_scale() {
     confined 3 128M 128 --repaint shift --max-depth 9
     confined 1 1G 1024 --repaint scatter --max-depth 10
-    if command -v pyramid-enumerate-mpi mpirun >/dev/null; then
-        BEFORE=$PYRAMID_DB OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
-            OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 measure 1 mpirun -n 2 --bind-to none \
-            pyramid-enumerate-mpi --quiet --threads 1 --no-table --repaint scatter --max-depth 10
+    if has_mpi; then
+        on_two_ranks --repaint scatter --max-depth 10
         figure 'time of 2 ranks against 2 threads' "$seconds / $plain" x '<=' 1.3
-    else
-        echo '  `make mpi` adds the comparison of ranks with threads'
     fi
     workload 1 '' --repaint tip-swap
     enumerate 1 --no-table --repaint tip-swap --memory 128M
@@ -169,10 +197,7 @@ batch() { # memory megabytes rules option...
     ours=$seconds
     figure "from the $(sqlite3 "$PYRAMID_DB" 'SELECT engine FROM runs') table" "$ours" s
     figure "memory against $memory" "$bytes / 1048576 / $megabytes" x '<=' 1
-    if [[ -z ${EARLIER:-} ]]; then
-        echo '  EARLIER is not set, so there is no comparison'
-        return
-    fi
+    has_earlier || return 0
     PATH=$EARLIER:$PATH enumerate 1 $rules "${@:4}"
     PATH=$EARLIER:$PATH OUTPUT=$work/theirs measure 1 "${solve[@]}"
     cmp "$work/ours" "$work/theirs"
@@ -228,6 +253,6 @@ bench_tools() {
     done
 }
 
-for part in $(printf '%s\n' main files scale batch deep tools | grep -e "${ONLY:-}"); do
+for part in $(printf '%s\n' main files scale dense forecasts cross batch deep tools | grep -e "${ONLY:-}"); do
     "bench_$part"
 done

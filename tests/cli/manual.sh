@@ -3,7 +3,7 @@
 # The pages run in order in one folder. Commands that build, or that are slow, are in plain blocks.
 test_the_commands_in_the_manual_work() {
     local page
-    for page in README.md docs/{enumerate,solve,group,tutorial,files,survey,judge,database}.md; do
+    for page in README.md docs/{enumerate,dense,solve,group,tutorial,files,survey,judge,database}.md; do
         sed -n '/^```sh$/,/^```$/p' "$ROOT/$page" | grep -v -e '^```' -e '^make ' >commands
         [[ -s commands ]]
         bash -e -o pipefail commands >"out.${page##*/}" 2>err || fail "$page: $(tail -n 3 err)"

@@ -206,3 +206,39 @@ disjoint_swaps() { # how-many
         print "stickers", 2 * count
         for (i = 1; i <= count; i++) printf "move %c (%d,%d)\n", 64 + i, 2 * i - 1, 2 * i }'
 }
+
+# A run that is interrupted at seeded moments, and then finished, gives what a whole one gives.
+# `launch N option...` must start a run in the background for the Nth time, with its messages in
+# `err`, and `interrupt` must end it.
+survives_interruptions() { # how-many option...
+    local times=$1 attempt=0 resumed=0 last depth pid
+    shift
+    rm -f pyramid.db*
+    enumerate "$@"
+    results >expected
+    last=$(sql 'SELECT depth_searched FROM runs')
+    rm pyramid.db
+    for depth in $(points $((last - 3)) "$times" | sort -n) end; do
+        : >err
+        launch $((attempt++)) "$@" --checkpoint-every 0.001
+        pid=$!
+        if [[ $depth != end ]]; then
+            await_depth $pid $((depth + 2))
+            sleep "0.00$((depth * 7 % 10))"
+            interrupt $pid
+        fi
+        wait $pid || [[ $depth != end ]] || fail "$(cat err)"
+        resumed=$((resumed + $(grep -c 'carrying on' err || true)))
+    done
+    results | cmp - expected
+    ((resumed > 0))
+    same "$(ls pyramid.db* | xargs)" pyramid.db
+}
+
+# Waits until a background run has found some depth or a greater one, or has ended.
+await_depth() { # process depth
+    while kill -0 "$1" 2>/dev/null &&
+        ! awk -v wanted="$2" '/^depth [0-9]*:/ && $2 + 0 >= wanted { found = 1 } END { exit !found }' err; do
+        sleep 0.005
+    done
+}

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "engine/dense/dense.h"
+#include "engine/dense/pile.h"
 #include "engine/dense/plane.h"
 #include "engine/sparse/sparse.h"
 #include "store/merge.h"
@@ -69,16 +70,35 @@ TEST(the_table_of_other_moves_is_found_out) {
 
 TEST(a_changed_row_of_a_scratch_plane_is_noticed) {
     pyr_plane plane;
-    pyr_slice buffer[2] = {{.word = {5}}};
-    OK(pyr_plane_open(&plane, 3, 1, "/tmp", &error));
-    OK(pyr_plane_write(&plane, 1, buffer, &error));
+    uint64_t words[4] = {5};
+    OK(pyr_plane_open(&plane, 3, PYR_COUNT(words), "/tmp", &error));
+    OK(pyr_plane_store(&plane, &(pyr_strip){.first = 1, .count = 1, .words = words}, &error));
     for (size_t row = 0; row < 3; row++) {
-        OK(pyr_plane_read(buffer, &plane, row, &error));
-        assert_int_equal(buffer->word[0], row == 1 ? 5 : 0);
-        OK(pyr_spill_overwrite(&plane.spill, row * (sizeof *buffer + 8) + 9, "x", 1, &error));
-        REFUSED(pyr_plane_read(buffer, &plane, row, &error), PYR_DAMAGED, "fails its checksum");
+        pyr_strip strip = {.first = row, .count = 1, .words = words};
+        OK(pyr_plane_fetch(&strip, &plane, &error));
+        assert_int_equal(words[0], row == 1 ? 5 : 0);
+        OK(pyr_spill_overwrite(&plane.file, row * sizeof words + 9, "x", 1, &error));
+        REFUSED(pyr_plane_fetch(&strip, &plane, &error), PYR_DAMAGED, "fails its checksum");
     }
     pyr_plane_close(&plane);
+}
+
+TEST(a_changed_page_of_a_pile_is_noticed) {
+    pyr_pager pager = {
+        .page_words = PYR_DISK_BLOCK_WORDS, .frames = 2, .folder = "/tmp", .threads = 1};
+    pyr_pile pile = pyr_pile_empty();
+    const uint64_t list = 7;
+    const pyr_packed_row head = pyr_row_offering(3, (pyr_cell_set){.count = 1, .words = 1});
+    OK(pyr_pager_open(&pager, &error));
+    OK(pyr_pile_add(&pager, &pile, &head, &list, &error));
+    OK(pyr_pile_evict(&pager, &pile, &error));
+    OK(pyr_pile_load(&pager, &pile, &error));
+    assert_int_equal(((pyr_page *)pile.items)->words[PYR_HEAD_WORDS], list);
+    OK(pyr_pile_evict(&pager, &pile, &error));
+    OK(pyr_spill_overwrite(&pager.files[0], 9, "x", 1, &error));
+    REFUSED(pyr_pile_load(&pager, &pile, &error), PYR_DAMAGED, "fails its checksum");
+    pyr_list_clear(&pile);
+    pyr_pager_close(&pager);
 }
 
 static temporary store_with(const grown *work, pyr_table layers) {
@@ -141,6 +161,7 @@ int main(void) {
         cmocka_unit_test(any_wrong_bit_of_a_matrix_is_found),
         cmocka_unit_test(the_table_of_other_moves_is_found_out),
         cmocka_unit_test(a_changed_row_of_a_scratch_plane_is_noticed),
+        cmocka_unit_test(a_changed_page_of_a_pile_is_noticed),
         cmocka_unit_test(a_wrong_layer_of_a_run_with_no_table_is_found),
         cmocka_unit_test(sound_files_that_disagree_are_not_merged)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,6 +130,20 @@ TEST(sizes_take_units) {
         REFUSED(pyr_parse_size(&bytes, bad[i], &error), PYR_BAD_INPUT, "is not a size");
 }
 
+TEST(counts_may_have_an_exponent) {
+    static const char *const good[] = {"3500000000", "3.5e9", "35E8", "3.5e+9"};
+    static const char *const bad[] = {"", "-1", "1.5", "1e-1", "4e", "4e9 ", "0x10", "inf", "2e19"};
+    uint64_t count = 0;
+    for (size_t i = 0; i < PYR_COUNT(good); i++) {
+        OK(pyr_parse_count(&count, good[i], &error));
+        assert_int_equal(count, 3500000000);
+    }
+    for (size_t i = 0; i < PYR_COUNT(bad); i++)
+        REFUSED(pyr_parse_count(&count, bad[i], &error), PYR_BAD_INPUT, "is not a");
+    OK(pyr_parse_count(&count, "9007199254740993", &error));
+    assert_int_equal(count, 9007199254740993);
+}
+
 /* These are the tables of a public solution to POJ 3564. The product derives its own. */
 TEST(the_geometry_gives_the_known_turns) {
     static const char *const turns[] = {"21 13 12 2 1 11 36 34 33 29 28 14 4 3 9 10 17 18 19 20 5 "
@@ -186,6 +200,7 @@ int main(void) {
                                        cmocka_unit_test(faults_in_sequences_have_a_column),
                                        cmocka_unit_test(sizes_take_units),
                                        cmocka_unit_test(symmetries_carry_moves_to_moves),
+                                       cmocka_unit_test(counts_may_have_an_exponent),
                                        cmocka_unit_test(the_geometry_gives_the_known_turns)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

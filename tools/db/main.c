@@ -242,8 +242,9 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(COMMANDS); i++)
         if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
             return perform(self, &COMMANDS[i], error);
-    return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: list, verify, merge, remove, solve, estimate or export; see --help");
+    return PYR_FAIL(
+        error, PYR_BAD_INPUT,
+        "give a command: list, verify, merge, remove, solve, estimate or export; see --help");
 }
 
 int main(int argc, char **argv) {

@@ -25,7 +25,8 @@ pyr_status solve_run(pyr_handle *handle, const char *name, bool json, pyr_error 
     pyr_solved_hardest result;
     const pyr_status status = pyr_handle_solve_hardest(&result, handle, name, error);
     if (status == PYR_CANCELLED)
-        return PYR_FAIL(error, status, "interrupted; %zu of the %zu positions have stored solutions",
+        return PYR_FAIL(error, status,
+                        "interrupted; %zu of the %zu positions have stored solutions",
                         result.solved_before + result.solved, result.positions);
     PYR_TRY(status);
     return print_result(name, &result, json, error);

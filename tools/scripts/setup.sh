@@ -56,6 +56,7 @@ if [ "${1:-}" = ci ]; then
     [ -n "$(find /usr/lib/llvm-* -name 'libclang_rt.fuzzer*' 2>/dev/null)" ] || missing="$missing libclang-rt-dev"
     need_program mpicc libopenmpi-dev
     need_program mpirun openmpi-bin
+    need_program pgrep procps
     need_program chromium chromium
 fi
 install

@@ -26,8 +26,8 @@ static const double BYTES_PER_ROW = 2 * (sizeof(void *) + sizeof(uint16_t)) + si
 static const double MAIL_AHEAD = 0.3;
 static const double MAIL_BOTH_WAYS = 0.6;
 
-/* What the rows and their copies typically come to at the fullest layer, as a share of the room that
- * is allowed for them: if they are squeezed, and if they are not. */
+/* What the rows and their copies typically come to at the fullest layer, as a share of the room
+ * that is allowed for them: if they are squeezed, and if they are not. */
 static const double SQUEEZED = 0.7;
 static const double UNSQUEEZED = 0.7;
 

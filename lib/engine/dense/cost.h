@@ -24,8 +24,8 @@ size_t pyr_working_frames(const pyr_engine_setup *setup, const pyr_arrangement *
 
 pyr_cost pyr_dense_cost(const pyr_engine_setup *setup);
 
-/* What is likely to be in use, and what of the rows is then in the scratch file, at a depth where the
- * rows take this share of the room that they take at their fullest. */
+/* What is likely to be in use, and what of the rows is then in the scratch file, at a depth where
+ * the rows take this share of the room that they take at their fullest. */
 pyr_cost pyr_dense_cost_when(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
                              double fullness);
 double pyr_dense_evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,

@@ -21,6 +21,7 @@ static void take_tally(pyr_search *search, const pyr_tally *tally) {
     const uint64_t words =
         engine->setup.tabled ? search->codes.plane_count * plane_words : tally->words;
     engine->unflushed = words * sizeof(uint64_t);
+    engine->in_scratch = search->pager.slots * search->pager.page_words * sizeof(uint64_t);
     engine->vague = tally->vague_rows > 0;
 }
 
@@ -252,7 +253,7 @@ static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const
 const pyr_engine_type pyr_dense_engine = {.name = "dense",
                                           .prepare = prepare,
                                           .cost = pyr_dense_cost,
-.expect = pyr_dense_expect,
+                                          .expect = pyr_dense_expect,
                                           .can_resume = can_resume,
                                           .open = open_dense,
                                           .restore = restore,

@@ -1,7 +1,7 @@
 #include "engine/dense/mail.h"
 
-#include "base/prefetch.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 
 enum {
     ROWS_AHEAD = 8,

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 
 enum {
-    PAGES_PER_THREAD = 16 /* fewer are not worth starting one for */
+    STRIPE_PAGES = 32 /* that lie together in one file, and are one thread's task */
 };
 
 pyr_status pyr_pager_open(pyr_pager *pager, pyr_error *error) {
@@ -20,7 +20,8 @@ pyr_status pyr_pager_open(pyr_pager *pager, pyr_error *error) {
 }
 
 void pyr_pager_close(pyr_pager *pager) {
-    pyr_spill_close(&pager->file);
+    for (size_t i = 0; i < PYR_PAGER_FILES; i++)
+        pyr_spill_close(&pager->files[i]);
     pyr_list_clear(&pager->free_slots);
     pyr_pool_clear(&pager->pool);
 }
@@ -56,10 +57,15 @@ static void free_frame(pyr_pager *pager, pyr_page *page) {
     page->words = NULL;
 }
 
+static size_t file_number(size_t slot) {
+    return slot / STRIPE_PAGES % PYR_PAGER_FILES;
+}
+
 /* The list of free slots is given room for all of them, so that freeing one cannot fail. */
 static pyr_status add_slot(pyr_pager *pager, pyr_error *error) {
-    if (pager->file.folder == NULL)
-        PYR_TRY(pyr_spill_in_folder(&pager->file, pager->folder, error));
+    pyr_spill *file = &pager->files[file_number(pager->slots)];
+    if (file->folder == NULL)
+        PYR_TRY(pyr_spill_in_folder(file, pager->folder, error));
     PYR_TRY(pyr_list_reserve(&pager->free_slots, pager->slots + 1, error));
     return pyr_list_append(&pager->free_slots, &(uint32_t){(uint32_t)pager->slots++}, 1, error);
 }
@@ -81,23 +87,33 @@ static void free_slot(pyr_pager *pager, const pyr_page *page) {
 
 /* ---- Reading and writing pages ---- */
 
+static const pyr_spill *file_of(const pyr_pager *pager, const pyr_page *page) {
+    return &pager->files[file_number(page->slot)];
+}
+
 static uint64_t offset_of(const pyr_pager *pager, const pyr_page *page) {
-    return page->slot * pager->page_words * sizeof *pager->memory;
+    const uint64_t stripe = page->slot / STRIPE_PAGES / PYR_PAGER_FILES;
+    return (stripe * STRIPE_PAGES + page->slot % STRIPE_PAGES) * pager->page_words *
+           sizeof *pager->memory;
 }
 
 static pyr_status write_page(const pyr_pager *pager, pyr_page *page, pyr_error *error) {
     const size_t words = pyr_divide_up(page->used, PYR_DISK_BLOCK_WORDS) * PYR_DISK_BLOCK_WORDS;
     page->checksum = XXH3_64bits(page->words, page->used * sizeof *page->words);
-    return pyr_spill_overwrite(&pager->file, offset_of(pager, page), page->words,
-                               words * sizeof *page->words, error);
+    const pyr_spill *file = file_of(pager, page);
+    const size_t bytes = words * sizeof *page->words;
+    PYR_TRY(pyr_spill_overwrite(file, offset_of(pager, page), page->words, bytes, error));
+    pyr_spill_send(file, offset_of(pager, page), bytes);
+    return PYR_OK;
 }
 
 static pyr_status read_page(uint64_t *words, const pyr_pager *pager, const pyr_page *page,
                             pyr_error *error) {
     const size_t bytes = page->used * sizeof *words;
-    PYR_TRY(pyr_spill_read(words, &pager->file, offset_of(pager, page), bytes, error));
-    return XXH3_64bits(words, bytes) == page->checksum ? PYR_OK
-                                                       : pyr_spill_damaged(&pager->file, error);
+    PYR_TRY(pyr_spill_read(words, file_of(pager, page), offset_of(pager, page), bytes, error));
+    return XXH3_64bits(words, bytes) == page->checksum
+               ? PYR_OK
+               : pyr_spill_damaged(file_of(pager, page), error);
 }
 
 pyr_status pyr_page_view(pyr_row_cursor *rows, uint64_t *buffer, const pyr_pager *pager,
@@ -110,7 +126,7 @@ void pyr_pile_expect(const pyr_pager *pager, const pyr_pile *pile, size_t share,
     const pyr_page *pages = pile->items;
     for (size_t i = pile->count * share / shares; i < pile->count * (share + 1) / shares; i++)
         if (pages[i].words == NULL)
-            pyr_spill_expect(&pager->file, offset_of(pager, &pages[i]),
+            pyr_spill_expect(file_of(pager, &pages[i]), offset_of(pager, &pages[i]),
                              pages[i].used * sizeof *pager->memory);
 }
 
@@ -173,6 +189,7 @@ pyr_status pyr_pile_absorb(pyr_pile *pile, pyr_pile *other, pyr_error *error) {
 
 typedef struct move {
     pyr_pager *pager;
+    bool to_memory;
     pyr_list pages; /* of pointers to those that move */
 } move;
 
@@ -180,20 +197,21 @@ static pyr_page *moving_page(const move *self, size_t index) {
     return *(pyr_page **)pyr_list_at(&self->pages, index);
 }
 
-static pyr_status load_page(void *context, size_t thread, size_t task, pyr_error *error) {
+static pyr_status move_stripe(void *context, size_t thread, size_t task, pyr_error *error) {
     const move *self = context;
+    const size_t end = PYR_MIN(self->pages.count, (task + 1) * STRIPE_PAGES);
     (void)thread;
-    return read_page(moving_page(self, task)->words, self->pager, moving_page(self, task), error);
+    for (size_t i = task * STRIPE_PAGES; i < end; i++) {
+        pyr_page *page = moving_page(self, i);
+        PYR_TRY(self->to_memory ? read_page(page->words, self->pager, page, error)
+                                : write_page(self->pager, page, error));
+    }
+    return PYR_OK;
 }
 
-static pyr_status evict_page(void *context, size_t thread, size_t task, pyr_error *error) {
-    const move *self = context;
-    (void)thread;
-    return write_page(self->pager, moving_page(self, task), error);
-}
-
-static pyr_status move_pages(move *self, pyr_pile *pile, bool to_memory, pyr_error *error) {
+static pyr_status move_pages(move *self, pyr_pile *pile, pyr_error *error) {
     pyr_pager *pager = self->pager;
+    const bool to_memory = self->to_memory;
     for (size_t i = 0; i < pile->count; i++) {
         pyr_page *page = pyr_list_at(pile, i);
         if ((page->words != NULL) == to_memory)
@@ -201,10 +219,10 @@ static pyr_status move_pages(move *self, pyr_pile *pile, bool to_memory, pyr_err
         PYR_TRY(pyr_list_append(&self->pages, &page, 1, error));
         PYR_TRY(to_memory ? take_frame(pager, page, error) : take_slot(pager, page, error));
     }
-    const pyr_tasks tasks = {
-        .count = self->pages.count, .work = to_memory ? load_page : evict_page, .context = self};
-    PYR_TRY(
-        pyr_parallel(&tasks, PYR_MIN(pager->threads, 1 + tasks.count / PAGES_PER_THREAD), error));
+    const pyr_tasks tasks = {.count = pyr_divide_up(self->pages.count, STRIPE_PAGES),
+                             .work = move_stripe,
+                             .context = self};
+    PYR_TRY(pyr_parallel(&tasks, pager->threads, error));
     for (size_t i = self->pages.count; i-- > 0;) {
         if (to_memory)
             free_slot(pager, moving_page(self, i));
@@ -215,8 +233,8 @@ static pyr_status move_pages(move *self, pyr_pile *pile, bool to_memory, pyr_err
 }
 
 static pyr_status move_pile(pyr_pager *pager, pyr_pile *pile, bool to_memory, pyr_error *error) {
-    move self = {.pager = pager, .pages = pyr_list_of(sizeof(pyr_page *))};
-    const pyr_status status = move_pages(&self, pile, to_memory, error);
+    move self = {.pager = pager, .to_memory = to_memory, .pages = pyr_list_of(sizeof(pyr_page *))};
+    const pyr_status status = move_pages(&self, pile, error);
     pyr_list_clear(&self.pages);
     return status;
 }

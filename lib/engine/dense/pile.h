@@ -1,5 +1,5 @@
 /* A pile: packed rows in no particular order, on pages that each lie in memory or in a scratch
- * file. All of a search's piles draw on one pager, which owns that memory and that file. */
+ * file. All of a search's piles draw on one pager, which owns that memory and those files. */
 #ifndef PYR_ENGINE_DENSE_PILE_H
 #define PYR_ENGINE_DENSE_PILE_H
 
@@ -9,6 +9,7 @@
 #include "engine/dense/row.h"
 
 enum {
+    PYR_PAGER_FILES = 8, /* since a file system lets only one thread at a time write to a file */
     PYR_DISK_BLOCK_WORDS = 512 /* a write of less would make the system read the rest first */
 };
 
@@ -41,7 +42,7 @@ typedef struct pyr_pager {
     uint64_t *memory;
     uint32_t *free_frames;
     size_t frames_in_use;
-    pyr_spill file; /* is made when it is first needed */
+    pyr_spill files[PYR_PAGER_FILES]; /* each is made when it is first needed */
     size_t slots;
     pyr_list free_slots;
     pyr_pool pool;

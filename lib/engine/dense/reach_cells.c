@@ -14,7 +14,8 @@ enum {
 /* Efforts, in the time that it takes to carry one cell. */
 static const float COSET_QUESTION_EFFORT = 0.5F;
 static const float QUESTION_EFFORT = 4;
-static const float TILE_EFFORT = 1; /* for each slice of a row that is not idle */
+static const float TILE_EFFORT = 1;       /* for each slice of a row that is not idle */
+static const float LISTING_EFFORT = 0.5F; /* for each cell that is offered in another form */
 
 typedef struct choice {
     enum {
@@ -41,7 +42,9 @@ static choice choose_way(const pyr_search *search, size_t row) {
         if (offer == 0)
             continue;
         const float offered = offer < UINT16_MAX ? (float)offer : cells;
-        carried += offered;
+        const bool needs_listing =
+            !has_cosets(search) && offer > pyr_most_listed(search->shape.words);
+        carried += needs_listing ? (1 + LISTING_EFFORT) * offered : offered;
         questions += waiting;
         waiting *= 1 - offered / cells;
     }
@@ -82,17 +85,20 @@ static void carry_cosets(uint8_t *marks, const pyr_search *search, const pyr_wor
     }
 }
 
+/* The columns are in order, and so come a panel at a time. */
 static void carry_halves(uint64_t *reached, const pyr_search *search, pyr_link link, size_t move,
                          const uint32_t *columns, size_t count) {
     const pyr_matrix *matrix = &search->matrix;
-    const uint32_t panel_cells = (uint32_t)matrix->locator.grid.panel_cells;
+    const size_t panel_cells = matrix->locator.grid.panel_cells;
     const uint16_t *panels =
         matrix->products + matrix->inverses[link.renaming] * matrix->locator.grid.panels;
     const uint32_t *origins = matrix->column_origins + move * search->shape.tiles * PYR_LANES;
-    for (size_t i = 0; i < count; i++)
-        pyr_add_cell(
-            reached,
-            origins[panels[columns[i] / panel_cells] * panel_cells + columns[i] % panel_cells]);
+    for (size_t panel = 0, i = 0; i < count; panel++) {
+        const size_t first = panel * panel_cells;
+        const uint32_t *origin = origins + panels[panel] * panel_cells;
+        for (; i < count && columns[i] < first + panel_cells; i++)
+            pyr_add_cell(reached, origin[columns[i] - first]);
+    }
 }
 
 static void carry(uint64_t *reached, const pyr_search *search, const pyr_worker *worker,

@@ -1,8 +1,8 @@
 #include "engine/sparse/buckets.h"
 
-#include "base/prefetch.h"
 #include "base/number.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
 #include "engine/sparse/share.h"
 #include "table/batch.h"
 

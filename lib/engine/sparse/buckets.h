@@ -38,8 +38,8 @@ typedef struct pyr_buckets {
 /* The length of a bucket's prefix when there are this many neighbours. */
 unsigned pyr_bucket_bits(double neighbours);
 
-/* The memory in which the buckets work best, if that much is `left`. It is never less than they need
- * to work well enough. */
+/* The memory in which the buckets work best, if that much is `left`. It is never less than they
+ * need to work well enough. */
 double pyr_buckets_memory_within(const pyr_engine_setup *setup, double neighbours, size_t threads,
                                  double left);
 

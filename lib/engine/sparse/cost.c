@@ -69,8 +69,9 @@ static double work_of(const step *at, const pyr_engine_setup *setup, const pyr_o
     double read = pyr_outlook_before(outlook, depth) + at->passes * outlook->layers[depth - 1];
     if (depth > 2 && pyr_problem_one_way_moves(codec->problem) == 0)
         read -= pyr_outlook_before(outlook, depth - 2);
-    const double each_word = (WORK_TO_SIEVE * crowding + WORK_TO_SEND * (1 - share)) * at->neighbours +
-                             WORK_TO_READ * read + WORK_TO_KEEP * at->fresh;
+    const double each_word =
+        (WORK_TO_SIEVE * crowding + WORK_TO_SEND * (1 - share)) * at->neighbours +
+        WORK_TO_READ * read + WORK_TO_KEEP * at->fresh;
     const double making = WORK_TO_MAKE * at->passes * at->neighbours * (double)codec->shape.end;
     return share * (making + (double)codec->words * each_word) / (double)setup->resources.threads;
 }

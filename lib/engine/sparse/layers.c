@@ -52,6 +52,8 @@ pyr_status pyr_layers_end(pyr_layers *layers, pyr_layer *fresh, pyr_error *error
     for (size_t i = 0; i < PYR_COUNT(parts); i++)
         if (parts[i].data != NULL)
             layers->resident += (double)parts[i].size;
+        else
+            engine->in_scratch += parts[i].size;
     PYR_TRY(pyr_list_append(&layers->parts, parts, PYR_COUNT(parts), error));
     engine->table.parts = layers->parts.items;
     engine->table.part_count = layers->parts.count;

@@ -220,8 +220,7 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
                         work->held;
     const double memory = pyr_buckets_memory_within(setup, neighbours, work->threads, left);
     pyr_buckets *buckets = &work->buckets;
-    PYR_TRY(pyr_buckets_init(buckets, setup, work->threads, work->neighbours,
-                             memory, error));
+    PYR_TRY(pyr_buckets_init(buckets, setup, work->threads, work->neighbours, memory, error));
     while (buckets->first + buckets->count < (size_t)1 << buckets->bits) {
         PYR_TRY(pyr_ranks_poll(setup->resources.communicator, &setup->stop_request, error));
         PYR_TRY(pyr_buckets_fill_next(buckets, &pyr_layer_at(&self->layers, work->depth - 1)->keys,
@@ -354,7 +353,7 @@ static pyr_status open_sparse(pyr_engine **engine, const pyr_engine_setup *setup
 const pyr_engine_type pyr_sparse_engine = {.name = "sparse",
                                            .streams = true,
                                            .cost = pyr_sparse_cost,
-.expect = pyr_sparse_expect,
+                                           .expect = pyr_sparse_expect,
                                            .can_resume = pyr_table_has_keys,
                                            .open = open_sparse,
                                            .restore = restore,
