@@ -73,6 +73,8 @@ typedef struct pyr_engine_type {
     /* The most that it will take. The memory is within the setup's if any arrangement is. */
     pyr_cost (*cost)(const pyr_engine_setup *setup);
     pyr_expectation (*expect)(const pyr_engine_setup *setup, const pyr_outlook *outlook);
+    /* Measures this machine. NULL for the sparse engine, whose own first layers do that. */
+    pyr_status (*pace)(double *seconds_per_work, const pyr_resources *resources, pyr_error *error);
     bool (*can_resume)(const pyr_table *stored);
     /* Makes layer 0. Close the engine even if this fails. */
     pyr_status (*open)(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Growth slows from layer to layer. That slowing is taken to fade by this factor in each. */
-static const double FADING = 0.8;
+static const double FADING = 0.7;
 static const double LEAST_GROWTH = 1.2;
 
 double pyr_outlook_before(const pyr_outlook *outlook, size_t depth) {

@@ -5,11 +5,13 @@
 #include "enumerate/advice.h"
 
 /* A rehearsal stops before the layer that would pass its budget of work. */
-static const double REHEARSED_SHARE = 0.05;
-static const double LEAST_BUDGET = 3e8;
+static const double REHEARSED_SHARE = 0.15;
+static const double LEAST_BUDGET = 1e8;
 static const double MOST_BUDGET = 5e9;
 /* Less work than this says too little about the machine. */
 static const double LEAST_TIMED_WORK = 1e7;
+/* A shorter run is not worth measuring the machine for. */
+static const double LEAST_PACED_WORK = 5e8;
 
 static const double STARTING_SECONDS = 0.03;
 static const double SECONDS_PER_STORED_BYTE = 4e-9;
@@ -20,8 +22,7 @@ typedef struct rehearsal {
     pyr_engine_setup setup;
     pyr_engine *engine;
     pyr_outlook outlook; /* of the layers that have been found */
-    double work;         /* that they should have taken */
-    double seconds;      /* that they took */
+    double seconds_per_work;
 } rehearsal;
 
 static pyr_engine_setup rehearsal_setup(const pyr_plan *plan) {
@@ -44,20 +45,30 @@ static bool can_go_on(const rehearsal *self, double budget) {
     return expected.work <= budget && expected.cost.memory <= (double)self->setup.resources.memory;
 }
 
+static void time_last_layer(rehearsal *self, double seconds) {
+    pyr_outlook last = self->outlook;
+    last.done = last.count - 2;
+    const double work = pyr_sparse_engine.expect(&self->setup, &last).work;
+    if (work >= LEAST_TIMED_WORK)
+        self->seconds_per_work = seconds / work;
+}
+
 static pyr_status rehearse(rehearsal *self, pyr_error *error) {
     const double budget =
         PYR_MAX(LEAST_BUDGET, PYR_MIN(REHEARSED_SHARE * self->plan->work, MOST_BUDGET));
     PYR_TRY(pyr_engine_open(&self->engine, &pyr_sparse_engine, &self->setup, error));
     const pyr_table *table = &self->engine->table;
-    const double start = pyr_machine_seconds();
     while (can_go_on(self, budget)) {
+        const double start = pyr_machine_seconds();
         PYR_TRY(pyr_engine_grow(self->engine, true, error));
         self->outlook.layers[table->depth] = (double)table->layers[table->depth];
         self->outlook.count = table->depth + 1;
+        time_last_layer(self, pyr_machine_seconds() - start);
     }
-    self->seconds = pyr_machine_seconds() - start;
-    self->work = pyr_sparse_engine.expect(&self->setup, &self->outlook).work;
-    return PYR_OK;
+    const pyr_engine_type *engine = self->plan->engine;
+    if (engine->pace == NULL || self->plan->work < LEAST_PACED_WORK)
+        return PYR_OK;
+    return engine->pace(&self->seconds_per_work, &self->plan->resources, error);
 }
 
 /* A table's positions are solved at its end, and at each checkpoint before that. */
@@ -70,8 +81,6 @@ static double solving_work(const pyr_plan *plan, const pyr_outlook *outlook) {
 
 static pyr_forecast conclude(const rehearsal *self) {
     const pyr_plan *plan = self->plan;
-    const double seconds_per_work =
-        self->work >= LEAST_TIMED_WORK ? self->seconds / self->work : PYR_SECONDS_PER_WORK;
     pyr_outlook outlook = self->outlook;
     pyr_plan_complete_outlook(&outlook, plan);
     pyr_expectation expected = plan->engine->expect(&plan->setup, &outlook);
@@ -79,7 +88,7 @@ static pyr_forecast conclude(const rehearsal *self) {
         expected.work += solving_work(plan, &outlook);
     pyr_forecast forecast = {.cost = expected.cost,
                              .checkpoint = plan->job.with_table ? 0 : expected.checkpoint,
-                             .seconds = STARTING_SECONDS + seconds_per_work * expected.work +
+                             .seconds = STARTING_SECONDS + self->seconds_per_work * expected.work +
                                         SECONDS_PER_STORED_BYTE * expected.cost.table};
     forecast.cost.memory =
         PYR_MIN(plan->cost.memory, forecast.cost.memory + (double)plan->async_bytes);
@@ -89,7 +98,8 @@ static pyr_forecast conclude(const rehearsal *self) {
 pyr_status pyr_forecast_make(pyr_forecast *forecast, const pyr_plan *plan, pyr_error *error) {
     rehearsal self = {.plan = plan,
                       .setup = rehearsal_setup(plan),
-                      .outlook = {.layers = {1}, .count = 1, .keeps_last = true}};
+                      .outlook = {.layers = {1}, .count = 1, .keeps_last = true},
+                      .seconds_per_work = PYR_SECONDS_PER_WORK};
     const pyr_status status = rehearse(&self, error);
     pyr_engine_close(self.engine);
     PYR_TRY(status);

@@ -1,7 +1,7 @@
 # Whatever goes wrong, the outcome is the right tables or a clear error, and the same command mends it.
 
 SPARSE=(--repaint shift --max-depth 7 --hardest 5 --samples 1 --memory 13M --threads 2)
-DENSE=(--repaint edge-flip --engine dense --hardest 5 --samples 1 --memory 12500K --threads 1)
+DENSE=(--repaint edge-flip --engine dense --hardest 5 --samples 1 --memory 14500K --threads 1)
 
 survive() { # VARIABLE how-many status option...
     local variable=$1 count=$2 wanted=$3 point status failures=0
@@ -150,7 +150,7 @@ test_a_truncated_file_never_gives_a_wrong_answer() {
 
 test_planes_in_scratch_files_give_the_same_tables() {
     local rules
-    for rules in '--repaint edge-flip --memory 12500K' '--puzzle pancake:9 --memory 11900K'; do
+    for rules in '--repaint edge-flip --memory 14500K' '--puzzle pancake:10 --memory 14M'; do
         rm -f pyramid.db
         enumerate $rules --engine dense --threads 1 --hardest 9 --max-depth 5
         grep -q 'scratch files' <(pyramid-enumerate $rules --engine dense --threads 1 --hardest 9 --dry-run 2>&1)

@@ -6,7 +6,7 @@ FLIP=(--repaint edge-flip --engine dense --no-table --hardest 5 --threads 1)
 
 # Each attempt has its own threads and memory, and so its own partitions.
 launch() { # attempt option...
-    local memory=(1G 24M 18M)
+    local memory=(1G 26M 20M)
     pyramid-enumerate "${@:2}" --threads $((1 + $1 % 2)) --memory "${memory[$1 % 3]}" >out 2>err &
 }
 
@@ -112,17 +112,17 @@ test_a_shorter_job_leaves_the_checkpoint_of_a_longer_one() {
 
 # The limit on the size of a file stands for a full disk.
 test_a_checkpoint_survives_a_full_scratch_disk() {
-    local short=("${TWIST[@]}" --memory 16M --threads 1)
+    local short=(--repaint tip-swap --engine dense --max-depth 13 --no-table --hardest 5 --memory 50M --threads 2)
     leave_checkpoint "${short[@]}"
     refuses 4 'cannot write a scratch file in' \
-        bash -c 'ulimit -f 400; trap "" XFSZ; exec "$@"' - pyramid-enumerate "${short[@]}"
+        bash -c 'ulimit -f 4000; trap "" XFSZ; exec "$@"' - pyramid-enumerate "${short[@]}"
     pyramid-enumerate "${short[@]}" >out 2>err
     grep -q 'carrying on' err
-    same "$(layers tip-twist)" "$(reference_layers tip-twist any)"
+    same "$(layers tip-swap)" "$(reference_layers tip-swap any 13)"
 }
 
 test_a_checkpoint_that_cannot_be_written_does_not_end_the_run() {
-    bash -c 'ulimit -f 1000; trap "" XFSZ; exec "$@"' - \
+    bash -c 'ulimit -f 4000; trap "" XFSZ; exec "$@"' - \
         pyramid-enumerate "${TWIST[@]}" --checkpoint-every 1e-9 >out 2>err
     grep -q 'no checkpoint at depth .*File too large' err
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"

@@ -32,10 +32,10 @@ test_any_number_of_ranks_gives_the_same_run() {
 test_the_dense_engine_gives_the_same_run_on_any_number_of_ranks() {
     same_as_alone '2 3' --repaint tip-twist --no-table --threads 1
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"
-    same_as_alone 2 --repaint tip-twist --no-table --threads 2 --memory 15M
+    same_as_alone 2 --repaint tip-twist --no-table --threads 2 --memory 21M
     same_as_alone '1 2 5' --repaint edge-flip --engine dense --hardest 20
     pyramid-db verify >checked
-    same_as_alone 3 --repaint '(1,5,6)' --moves 'x,u,*' --engine dense --hardest 20 --memory 14M --threads 1
+    same_as_alone 3 --repaint tip-twist --max-depth 9 --engine dense --hardest 5 --samples 1 --memory 21M --threads 1
     same_as_alone 3 --puzzle pancake:8 --engine dense --hardest 20
     same_as_alone 3 --moves x --engine dense
 }
@@ -57,7 +57,7 @@ interrupt() { # mpirun
 test_dense_runs_that_are_killed_at_random_carry_on_with_other_ranks() {
     survives_interruptions 5 --repaint tip-twist --no-table --hardest 5
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"
-    survives_interruptions 3 --repaint tip-twist --hardest 5 --samples 1 --memory 20M
+    survives_interruptions 3 --repaint tip-twist --max-depth 12 --engine dense --hardest 5 --samples 1
 }
 
 test_sparse_runs_that_are_killed_at_random_carry_on_with_other_ranks() {

@@ -232,7 +232,7 @@ survives_interruptions() { # how-many option...
     done
     results | cmp - expected
     ((resumed > 0))
-    same "$(ls pyramid.db* | xargs)" pyramid.db
+    same "$(ls pyramid.db* | grep -v lock | xargs)" pyramid.db
 }
 
 # Waits until a background run has found some depth or a greater one, or has ended.

@@ -18,9 +18,9 @@ test_the_sparse_engine_and_the_solver_have_no_races() {
 
 test_the_dense_engine_and_the_audit_have_no_races() {
     tool pyramid-enumerate --repaint edge-flip --engine dense --hardest 20
-    tool pyramid-enumerate --repaint edge-swap --engine dense --hardest 20 --memory 13500K
+    tool pyramid-enumerate --repaint edge-swap --engine dense --hardest 20 --memory 16500K
     tool pyramid-enumerate --puzzle quadrants --engine dense
-    tool pyramid-enumerate --repaint tip-twist --no-table --hardest 5 --memory 20M --checkpoint-every 0.5
+    tool pyramid-enumerate --repaint tip-twist --no-table --hardest 5 --memory 22M --checkpoint-every 0.5
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"
     same "$(layers edge-flip) $(layers edge-swap)" "$(reference_layers edge-flip any) $(reference_layers edge-swap any)"
     tool pyramid-enumerate --puzzle pancake:7 --engine dense --name pancakes

@@ -26,10 +26,10 @@ static const double BYTES_PER_ROW = 2 * (sizeof(void *) + sizeof(uint16_t)) + si
 static const double MAIL_AHEAD = 0.3;
 static const double MAIL_BOTH_WAYS = 0.6;
 
-/* What the rows and their copies typically come to at the fullest layer, as a share of the room
- * that is allowed for them: if they are squeezed, and if they are not. */
-static const double SQUEEZED = 0.7;
-static const double UNSQUEEZED = 0.7;
+/* What squeezed rows and their copies come to at the fullest layer, as a share of their plain size.
+ * The first is typical, and the second is what the disk must have room for. */
+static const double SQUEEZED = 0.47;
+static const double SQUEEZED_POORLY = 0.6;
 
 static double ranks_of(const pyr_engine_setup *setup) {
     return (double)pyr_rank_count(setup->resources.communicator);
@@ -208,32 +208,39 @@ pyr_arrangement pyr_dense_arrange(const pyr_engine_setup *setup) {
 
 /* ---- The cost ---- */
 
-double pyr_dense_evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
-                               double fullness) {
+static double evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
+                            double share) {
     if (!arrangement->squeezed)
         return 0;
     const double kept = (double)arrangement->frames - working_frames(setup, arrangement);
-    const double waiting = SQUEEZED * fullness * waiting_frames(setup, arrangement);
-    return PYR_MAX(0, waiting - kept) * page_bytes(arrangement);
+    return PYR_MAX(0, share * waiting_frames(setup, arrangement) - kept) * page_bytes(arrangement);
+}
+
+double pyr_dense_evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
+                               double fullness) {
+    return evicted_bytes(setup, arrangement, SQUEEZED * fullness);
 }
 
 static pyr_cost cost_with(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
-                          double frames, double evicted_bytes) {
+                          double frames, double evicted) {
     const double planes = (double)code_planes(setup);
     const double in_memory = PYR_MIN(planes, (double)arrangement->planes_in_memory);
     pyr_cost cost = {.memory = fixed_bytes(setup, arrangement) + in_memory * plane_bytes(setup) +
                                frames * page_bytes(arrangement),
-                     .scratch = evicted_bytes + (planes - in_memory) * plane_bytes(setup)};
+                     .scratch = evicted + (planes - in_memory) * plane_bytes(setup)};
     if (setup->tabled)
         cost.table = planes * plane_bytes(setup) * ranks_of(setup) +
                      pyr_matrix_part_bytes(setup->codec->problem, &setup->split);
     return cost;
 }
 
+/* Not all rows are plain at once, and that leaves about enough room for the copies. */
 pyr_cost pyr_dense_cost_when(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
                              double fullness) {
-    const double all = working_frames(setup, arrangement) + waiting_frames(setup, arrangement);
-    const double used = fullness * all * (arrangement->squeezed ? SQUEEZED : UNSQUEEZED);
+    const double rows = setup->split.rows / ranks_of(setup);
+    double used = fullness * (double)arrangement->frames;
+    if (waiting_frames(setup, arrangement) > 0)
+        used = fullness * frames_for(setup, arrangement, rows, arrangement->with_newest);
     return cost_with(setup, arrangement, PYR_MIN(used, (double)arrangement->frames),
                      pyr_dense_evicted_bytes(setup, arrangement, fullness));
 }
@@ -241,5 +248,5 @@ pyr_cost pyr_dense_cost_when(const pyr_engine_setup *setup, const pyr_arrangemen
 pyr_cost pyr_dense_cost(const pyr_engine_setup *setup) {
     const pyr_arrangement arrangement = pyr_dense_arrange(setup);
     return cost_with(setup, &arrangement, (double)arrangement.frames,
-                     pyr_dense_evicted_bytes(setup, &arrangement, 1));
+                     evicted_bytes(setup, &arrangement, SQUEEZED_POORLY));
 }

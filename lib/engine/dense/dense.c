@@ -5,13 +5,16 @@
  *     cell_set.h, row.h, pile.h    packed rows, and the pages that they lie on
  *     orbits.h, partitions.h       which rows belong together
  *     pass.h, mail.h, reach.h      a step
- *     codes.h, resume.h, newest.h  the table, stored work, and questions about a layer */
+ *     codes.h, resume.h, newest.h  the table, stored work, and questions about a layer
+ *     choice.h, cost.h             the split, and fitting it into memory
+ *     expect.h, pace.h             forecasts */
 #include "engine/dense/dense.h"
 
 #include "engine/dense/choice.h"
 #include "engine/dense/cost.h"
 #include "engine/dense/expect.h"
 #include "engine/dense/newest.h"
+#include "engine/dense/pace.h"
 #include "engine/dense/pass.h"
 #include "engine/dense/resume.h"
 
@@ -254,6 +257,7 @@ const pyr_engine_type pyr_dense_engine = {.name = "dense",
                                           .prepare = prepare,
                                           .cost = pyr_dense_cost,
                                           .expect = pyr_dense_expect,
+                                          .pace = pyr_dense_pace,
                                           .can_resume = can_resume,
                                           .open = open_dense,
                                           .restore = restore,

@@ -4,25 +4,30 @@
 #include <math.h>
 
 #include "engine/dense/cost.h"
-#include "engine/dense/row.h"
+#include "kernel/kernel.h"
 
 /* To number a link: the part that one thread does, and the part that several can. */
 static const double WORK_PER_LINK_ALONE = 150;
 static const double WORK_PER_LINK_SHARED = 250;
 /* The rest are for each depth. */
 static const double WORK_PER_LINK = 9;
-static const double WORK_PER_BUSY_SLICE = 14; /* of a row that has anything to do */
-static const double WORK_PER_CARRIED_CELL = 11;
+static const double WORK_PER_BUSY_ROW = 200; /* that has anything to do */
+static const double WORK_PER_BUSY_SLICE = 8;
+static const double WORK_PER_CARRIED_CELL = 9;
 static const double WORK_PER_ASKED_CELL = 55;
-static const double WORK_PER_COSET_CELL = 4;
+static const double WORK_PER_COSET_CELL = 6;
 static const double WORK_PER_SLICE = 40;
-static const double WORK_PER_LOCAL_SLICE = 12;
-static const double WORK_PER_FAR_SLICE = 24;
+static const double WORK_PER_LOCAL_SLICE = 11;
+static const double WORK_PER_FAR_SLICE = 18;
 static const double WORK_PER_MAILED_BYTE = 0.8;
-static const double WORK_PER_EVICTED_BYTE = 4;
+static const double WORK_PER_EVICTED_BYTE = 3;
 
-/* The classes of a layer fall in clumps, and so reach fewer rows than they would at random. */
+/* The classes of a layer fall in clumps. So they reach fewer rows than they would at random, and
+ * take less room than one long list of them would. */
 static const double CLUMP = 10;
+static const double BITS_PER_LISTED_CELL = 11;
+/* The share of a plane that a checkpoint takes at most, if its rows are squeezed. */
+static const double SQUEEZED_CHECKPOINT = 0.7;
 
 /* One depth of a search, on all the ranks together. */
 typedef struct step {
@@ -35,7 +40,7 @@ typedef struct step {
  * the rows take. */
 static double fullness(const step *at, const pyr_engine_setup *setup) {
     const double seen = (double)setup->total - at->unseen;
-    const double listed = PYR_MIN(seen, at->unseen) * 8 * sizeof(pyr_listed_column);
+    const double listed = PYR_MIN(seen, at->unseen) * BITS_PER_LISTED_CELL;
     return -expm1(-listed / at->cells);
 }
 
@@ -45,7 +50,8 @@ static double reaching_work(const step *at, const pyr_engine_setup *setup,
     const double slices = at->cells / (double)PYR_LANES;
     const double carried = moves * at->offered;
     const double busy_share = -expm1(-PYR_MIN(carried, at->unseen) / CLUMP / setup->split.rows);
-    const double by_rows = WORK_PER_BUSY_SLICE * busy_share * slices;
+    const double by_rows =
+        busy_share * (WORK_PER_BUSY_ROW * setup->split.rows + WORK_PER_BUSY_SLICE * slices);
     if (setup->split.kind == PYR_BY_COSETS) {
         const double questions = at->unseen * PYR_MIN(moves, (double)setup->total / at->offered);
         return by_rows + WORK_PER_COSET_CELL * PYR_MIN(carried, at->unseen + questions / 2);
@@ -79,11 +85,10 @@ pyr_expectation pyr_dense_expect(const pyr_engine_setup *setup, const pyr_outloo
         work += WORK_PER_EVICTED_BYTE * ranks * pyr_dense_evicted_bytes(setup, &arrangement, share);
         fullest = PYR_MAX(fullest, share);
     }
-    pyr_expectation expected = {
+    return (pyr_expectation){
         .cost = pyr_dense_cost_when(setup, &arrangement, fullest),
-        .checkpoint = fullest * at.cells / 8,
+        .checkpoint = fullest * at.cells / 8 * (arrangement.squeezed ? SQUEEZED_CHECKPOINT : 1),
         .work = links * (WORK_PER_LINK_ALONE +
                          WORK_PER_LINK_SHARED / PYR_MIN(threads, (double)PYR_NUMBERING_THREADS)) +
                 work / threads / ranks};
-    return expected;
 }

@@ -7,14 +7,15 @@
 
 /* These are fitted to the runs that docs/scale.md lists. The first is for each bit of a neighbour
  * in each pass, and the others are for each word of a key. */
-static const double WORK_TO_MAKE = 0.015;
-static const double WORK_TO_SIEVE = 30;
-static const double WORK_TO_READ = 8;
-static const double WORK_TO_KEEP = 10;
-static const double WORK_TO_SEND = 4;
-/* Sieving takes this much longer for each doubling of a bucket past its best size. */
-static const double CROWDING = 0.15;
-static const double ROOMY_BUCKET = 16384;
+static const double WORK_TO_MAKE = 0.07;
+static const double WORK_TO_SIEVE = 24;
+static const double WORK_TO_READ = 13;
+static const double WORK_TO_KEEP = 15;
+static const double WORK_TO_SEND = 6;
+/* Past so many words of neighbours, the work of sieving each grows as this power of their number.
+ */
+static const double CACHED_WORDS = 4e6;
+static const double CROWDING = 0.16;
 
 double pyr_sparse_working_memory(const pyr_engine_setup *setup, double neighbours) {
     const pyr_packing packing = pyr_packing_for(setup->codec, neighbours);
@@ -64,8 +65,8 @@ static double work_of(const step *at, const pyr_engine_setup *setup, const pyr_o
                       size_t depth) {
     const pyr_codec *codec = setup->codec;
     const double share = pyr_ranks_share(setup->resources.communicator);
-    const double bucket = at->neighbours / (double)((size_t)1 << pyr_bucket_bits(at->neighbours));
-    const double crowding = 1 + CROWDING * log2(PYR_MAX(1, bucket / ROOMY_BUCKET));
+    const double words = at->neighbours * (double)codec->words;
+    const double crowding = pow(PYR_MAX(1, words / CACHED_WORDS), CROWDING);
     double read = pyr_outlook_before(outlook, depth) + at->passes * outlook->layers[depth - 1];
     if (depth > 2 && pyr_problem_one_way_moves(codec->problem) == 0)
         read -= pyr_outlook_before(outlook, depth - 2);
