@@ -300,30 +300,37 @@ TARGET static void include(uint64_t *into, const uint64_t *cells, size_t tiles) 
         EACH_PART AT_WORDS(into, tile) |= OF_WORDS(cells, tile);
 }
 
-INLINE vector count_bits(vector v) {
+INLINE vector count_in_bytes(vector v) {
     v -= v >> 1 & 0x5555555555555555U;
     v = (v & 0x3333333333333333U) + (v >> 2 & 0x3333333333333333U);
-    v = (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0fU;
-    v += v >> 8;
-    v += v >> 16;
-    return (v + (v >> 32)) & 0x7f;
+    return (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0fU;
 }
 
+INLINE uint64_t sum_of_bytes(vector v) {
+    const vector pairs = (v & 0x00ff00ff00ff00ffU) + (v >> 8 & 0x00ff00ff00ff00ffU);
+    uint64_t quarters = 0;
+    for (size_t i = 0; i < sizeof pairs / sizeof quarters; i++)
+        quarters += pairs[i];
+    return quarters * 0x0001000100010001U >> 48;
+}
+
+/* A byte can hold the counts of 31 vectors. */
 TARGET static uint64_t merge(pyr_slice *next, const uint64_t *seen, pyr_slice *reached,
                              size_t tiles) {
-    vector totals = {0};
-    for (size_t tile = 0; tile < tiles; tile++) {
-        EACH_PART {
-            const vector before = OF_WORDS(seen, tile);
-            const vector fresh = OF(reached, tile) & ~before;
-            AT(next, tile) = before | fresh;
-            AT(reached, tile) = fresh;
-            totals += count_bits(fresh);
-        }
-    }
     uint64_t total = 0;
-    for (size_t i = 0; i < sizeof totals / sizeof total; i++)
-        total += totals[i];
+    for (size_t first = 0; first < tiles; first += 31 / PARTS) {
+        vector counts = {0};
+        for (size_t tile = first; tile < PYR_MIN(tiles, first + 31 / PARTS); tile++) {
+            EACH_PART {
+                const vector before = OF_WORDS(seen, tile);
+                const vector fresh = OF(reached, tile) & ~before;
+                AT(next, tile) = before | fresh;
+                AT(reached, tile) = fresh;
+                counts += count_in_bytes(fresh);
+            }
+        }
+        total += sum_of_bytes(counts);
+    }
     return total;
 }
 

@@ -52,23 +52,13 @@ foretold() { # option...
     against_forecast scratch "$scratch" scratch_bytes 1e9 GB
 }
 
-# Sets `earlier_exchange` to the time that version 0.1.0 takes for tip-exchange.
-time_earlier_exchange() {
-    PATH=$EARLIER:$PATH enumerate 1 --no-table --repaint tip-exchange
-    earlier_exchange=$seconds
-    figure 'tip-exchange in version 0.1.0' "$seconds" s
-}
-
 bench_dense() {
     local exchange=(--repaint tip-exchange) plain_bytes
     foretold --no-table "${exchange[@]}"
     plain=$seconds
     plain_bytes=$bytes
     figure 'memory' "$bytes / 1e9" GB '<=' 2.5
-    if has_earlier; then
-        time_earlier_exchange
-        figure 'speed against it' "$earlier_exchange / $plain" x '>=' 1.5
-    fi
+    against_earlier 3 1.5 --no-table "${exchange[@]}"
     enumerate 3 --no-table --repaint tip-swap
     figure "classes a second against tip-swap's" \
         "$TIP_EXCHANGE_CLASSES / $plain / ($TIP_SWAP_CLASSES / $seconds)" x '>=' 0.7
@@ -99,7 +89,8 @@ bench_cross() {
     echo "  layers $(sqlite3 "$PYRAMID_DB" "SELECT group_concat(classes, ' ') FROM depth_distribution")"
     [[ $(sqlite3 "$PYRAMID_DB" 'SELECT sum(classes) FROM depth_distribution') == "$TIP_CROSS_CLASSES" ]]
     has_earlier || return 0
-    time_earlier_exchange
+    PATH=$EARLIER:$PATH enumerate 3 --no-table --repaint tip-exchange
+    figure 'tip-exchange in version 0.1.0' "$seconds" s
     figure 'classes a second against that' \
-        "$TIP_CROSS_CLASSES / $plain / ($TIP_EXCHANGE_CLASSES / $earlier_exchange)" x '>=' 0.8
+        "$TIP_CROSS_CLASSES / $plain / ($TIP_EXCHANGE_CLASSES / $seconds)" x '>=' 0.8
 }

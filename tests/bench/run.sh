@@ -50,7 +50,7 @@ workload() { # times memory-target option...
     plain=$seconds
     figure 'with --no-table' "$plain" s
     figure 'memory' "$bytes / 1e9" GB ${gigabytes:+'<=' $gigabytes}
-    against_earlier "$times" --no-table "$@"
+    against_earlier "$times" 1 --no-table "$@"
 }
 
 has_earlier() {
@@ -59,16 +59,16 @@ has_earlier() {
 }
 
 # The two versions take turns, since the speed of a shared machine drifts.
-against_earlier() { # rounds option...
+against_earlier() { # rounds target option...
     local rounds=$1 ours ratios=()
     has_earlier || return 0
     while ((rounds-- > 0)); do
-        enumerate 1 "${@:2}"
+        enumerate 1 "${@:3}"
         ours=$seconds
-        PATH=$EARLIER:$PATH enumerate 1 "${@:2}"
+        PATH=$EARLIER:$PATH enumerate 1 "${@:3}"
         ratios+=("$(awk "BEGIN { print $seconds / $ours }")")
     done
-    figure 'speed against version 0.1.0' "$(median "${ratios[@]}")" x '>=' 1
+    figure 'speed against version 0.1.0' "$(median "${ratios[@]}")" x '>=' "$2"
 }
 
 has_mpi() {
@@ -109,7 +109,7 @@ variations() { # rounds scaling-target option...
     figure 'copying that database to disk, for scale' "$seconds" s
     rm "$work/copy"
     echo '  and with the table:'
-    against_earlier 5 "$@"
+    against_earlier 5 1 "$@"
     enumerate 1 "$@"
 }
 

@@ -28,8 +28,8 @@ static const double MAIL_BOTH_WAYS = 0.6;
 
 /* What squeezed rows and their copies come to at the fullest layer, as a share of their plain size.
  * The first is typical, and the second is what the disk must have room for. */
-static const double SQUEEZED = 0.47;
-static const double SQUEEZED_POORLY = 0.6;
+static const double SQUEEZED = 0.55;
+static const double SQUEEZED_POORLY = 0.62;
 
 static double ranks_of(const pyr_engine_setup *setup) {
     return (double)pyr_rank_count(setup->resources.communicator);
