@@ -127,8 +127,11 @@ static pyr_status equip_worker(pyr_worker *worker, pyr_search *search, pyr_error
 }
 
 static pyr_status make_directory(pyr_directory *directory, pyr_search *search, pyr_error *error) {
-    PYR_TAKE(directory->rows, &search->pool, search->matrix.locator.grid.rows, error);
-    PYR_TAKE(directory->offers, &search->pool, search->matrix.locator.grid.rows, error);
+    const size_t rows = search->matrix.locator.grid.rows;
+    directory->rows = pyr_pool_take(&search->pool, rows, sizeof(const pyr_packed_row *), error);
+    if (directory->rows == NULL)
+        return PYR_NO_MEMORY;
+    PYR_TAKE(directory->offers, &search->pool, rows, error);
     return PYR_OK;
 }
 

@@ -116,7 +116,8 @@ static pyr_status put_in_message(void *context, size_t to, const pyr_packed_row 
     if (out->words > 0 && (out->to != to || out->words + pyr_row_words(head) > room))
         PYR_TRY(swap_messages(self, false, error));
     memcpy(out->rows + out->words, head, sizeof *head);
-    memcpy(out->rows + out->words + PYR_HEAD_WORDS, data, head->seen_words * sizeof *data);
+    if (head->seen_words > 0)
+        memcpy(out->rows + out->words + PYR_HEAD_WORDS, data, head->seen_words * sizeof *data);
     out->words += pyr_row_words(head);
     out->to = to;
     return PYR_OK;
