@@ -18,6 +18,7 @@ static const double CACHED_COLUMNS = 1 << 15;
 /* Efforts, in the time of one cell of a split by stickers. */
 static const double COSET_CELL_EFFORT = 8;
 static const double NUMBERING_EFFORT = 1000; /* for each row or column */
+static const double ROW_EFFORT = 600;        /* to pack and to find a row, at all its depths */
 
 /* A cell costs more as a block of rows outgrows the cache. */
 static double effort_of(const pyr_split *split) {
@@ -25,7 +26,7 @@ static double effort_of(const pyr_split *split) {
     const double cells = ceil(split->rows / LANES) * LANES * columns;
     if (split->kind == PYR_BY_COSETS)
         return COSET_CELL_EFFORT * cells + NUMBERING_EFFORT * split->rows;
-    return cells * PYR_MIN(1 + columns / CACHED_COLUMNS, 4) +
+    return cells * PYR_MIN(1 + columns / CACHED_COLUMNS, 4) + ROW_EFFORT * split->rows +
            NUMBERING_EFFORT * (split->rows + split->panel_columns);
 }
 

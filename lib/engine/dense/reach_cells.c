@@ -34,6 +34,7 @@ static choice choose_way(const pyr_search *search, size_t row) {
     const pyr_link *links = pyr_links_of(search, row);
     const uint32_t unseen = search->shape.cells - pyr_row_seen(search->now.rows[row]).count;
     const float cells = (float)search->shape.cells;
+    const float each_cell = 1 / cells;
     float waiting = (float)unseen;
     float questions = 0;
     float carried = 0;
@@ -46,7 +47,7 @@ static choice choose_way(const pyr_search *search, size_t row) {
             !has_cosets(search) && offer > pyr_most_listed(search->shape.words);
         carried += needs_listing ? (1 + LISTING_EFFORT) * offered : offered;
         questions += waiting;
-        waiting *= 1 - offered / cells;
+        waiting *= 1 - offered * each_cell;
     }
     if (carried == 0)
         return (choice){.way = IDLE};
