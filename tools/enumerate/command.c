@@ -125,28 +125,26 @@ static void note_lines(const program *self, pyr_text *lines) {
     pyr_text_reset(lines);
 }
 
-static pyr_status foretell(program *self, const pyr_plan *plan, pyr_error *error) {
-    pyr_forecast forecast;
-    PYR_TRY(pyr_forecast_make(&forecast, plan, error));
-    if (self->arguments.json)
-        pyr_json_set(&self->result, "expected", pyr_forecast_json(&forecast));
-    else
-        write_forecast(&self->out, &forecast);
-    return PYR_OK;
-}
-
 /* Shows the counts, and the plan unless it is NULL, before any work is done. The plan is a result
- * only in a dry run. */
+ * only in a dry run, and then has a forecast. */
 static pyr_status introduce(program *self, const pyr_plan *plan, pyr_error *error) {
+    const bool plan_is_result = plan != NULL && self->dry_run;
+    pyr_forecast forecast = {0};
+    if (plan_is_result)
+        PYR_TRY(pyr_forecast_make(&forecast, plan, error));
     write_counts(&self->out, self->handle, self->run_name);
     if (self->arguments.json) {
         self->result = json_object();
         add_counts(&self->result, self->handle, self->run_name);
-        if (plan != NULL && self->dry_run)
+        if (plan_is_result) {
             add_plan(&self->result, plan);
+            pyr_json_set(&self->result, "expected", pyr_forecast_json(&forecast));
+        }
     } else {
-        if (plan != NULL && self->dry_run)
+        if (plan_is_result) {
             write_plan(&self->out, plan);
+            write_forecast(&self->out, &forecast);
+        }
         PYR_TRY(cli_emit(&self->out, error));
     }
     if (plan != NULL && !self->dry_run)
@@ -207,8 +205,6 @@ static pyr_status enumerate(program *self, pyr_error *error) {
     PYR_TRY(pyr_analyse_group(&handle->analysis, error));
     PYR_TRY(introduce(self, pyr_plan_fits(&plan) ? &plan : NULL, error));
     if (self->dry_run) {
-        if (pyr_plan_fits(&plan))
-            PYR_TRY(foretell(self, &plan, error));
         PYR_TRY(print_result(self, error));
         return pyr_handle_require_fit(handle, &plan, error);
     }
