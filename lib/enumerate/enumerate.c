@@ -2,19 +2,14 @@
 
 #include "enumerate/async_sink.h"
 #include "enumerate/follow.h"
+#include "enumerate/spacing.h"
 
 /* The sink is sent a checkpoint when this many times its cost has gone by. */
 static const double PUBLISHING_RATIO = 10;
-/* A checkpoint file is written likewise, and more sparingly while little work is at stake. */
-static const double SAVING_RATIO = 20;
-static const double SPARING_RATIO = 100;
-static const double SMALL_STAKE = 60; /* seconds, as are the next two */
-static const double LEAST_INTERVAL = 0.25;
+static const double LEAST_INTERVAL = 0.25; /* seconds */
 static const double LEAST_GRACE = 1;
-/* For guessing those costs. */
+/* For guessing that cost. */
 static const double STORE_BYTES_PER_SECOND = 3e8;
-static const double FILE_BYTES_PER_SECOND = 6e8;
-static const double SECONDS_PER_FILE = 0.02;
 static const double SECONDS_PER_SOLVED_MOVE = 2e-5;
 static const double SECONDS_PER_EXAMINED_STATE = 5e-7;
 
@@ -35,7 +30,7 @@ typedef struct runner {
     pyr_hooks patient; /* for choosing and solving positions */
     record published;
     record saved;
-    double file_bytes_per_second;
+    pyr_spacing spacing; /* of those */
 } runner;
 
 static void note_checkpoint(record *kind, const runner *self, double start) {
@@ -131,15 +126,8 @@ static pyr_status save(runner *self, bool is_stopping, pyr_error *error) {
     if (!written)
         return PYR_OK;
     note_checkpoint(&self->saved, self, start);
-    if (self->saved.seconds > LEAST_INTERVAL)
-        self->file_bytes_per_second = (double)engine->unflushed / self->saved.seconds;
+    pyr_spacing_learn(&self->spacing, (double)engine->unflushed, self->saved.seconds);
     return PYR_OK;
-}
-
-static double saving_interval(const runner *self) {
-    const double cost =
-        SECONDS_PER_FILE + (double)self->engine->unflushed / self->file_bytes_per_second;
-    return PYR_MAX(SAVING_RATIO * cost, PYR_MIN(SPARING_RATIO * cost, SMALL_STAKE));
 }
 
 /* ---- Growing ---- */
@@ -152,8 +140,8 @@ static bool is_due(const runner *self, const record *kind, double usual_interval
 
 /* The file comes second, so that it is never ahead of the stored layers. */
 static pyr_status checkpoint_if_due(runner *self, pyr_error *error) {
-    const bool saves =
-        self->sink->file != NULL && is_due(self, &self->saved, saving_interval(self));
+    const double interval = pyr_spacing_interval(&self->spacing, (double)self->engine->unflushed);
+    const bool saves = self->sink->file != NULL && is_due(self, &self->saved, interval);
     if (saves || is_due(self, &self->published, PUBLISHING_RATIO * guess_publishing_seconds(self)))
         PYR_TRY(publish(self, error));
     return saves ? save(self, false, error) : PYR_OK;
@@ -249,7 +237,7 @@ static pyr_status run(runner *self, const pyr_plan *plan, const pyr_sink *sink, 
                      .patient = pyr_hooks_with_grace(&self->grace),
                      .published = {.next_depth = sink->first_checkpoint, .time = now},
                      .saved = {.next_depth = saved_depth + 1, .time = now},
-                     .file_bytes_per_second = FILE_BYTES_PER_SECOND};
+                     .spacing = pyr_spacing_default()};
     PYR_TRY(open_engine(self, error));
     PYR_TRY(plan->resumes ? resume(self, error) : take_layer(self, error));
     return grow(self, error);

@@ -1,4 +1,4 @@
-/* The parts of the dense engine. engines.c holds the whole of it to the naive search. */
+/* Parts of the dense engine and of long runs. engines.c holds whole runs to the naive search. */
 #include "../support/check.h"
 #include "../support/grown.h"
 
@@ -6,6 +6,7 @@
 #include "engine/dense/dense.h"
 #include "engine/dense/orbits.h"
 #include "engine/outlook.h"
+#include "enumerate/spacing.h"
 
 enum {
     PANELS = 3,
@@ -101,9 +102,19 @@ TEST(an_outlook_comes_to_the_total) {
     assert_true(pyr_outlook_before(&outlook, outlook.count) > 0.99e30);
 }
 
+TEST(a_slow_small_checkpoint_does_not_put_off_the_large_ones) {
+    pyr_spacing spacing = pyr_spacing_default();
+    pyr_spacing_learn(&spacing, 4e6, 0.5);
+    assert_true(pyr_spacing_interval(&spacing, 3e9) < 120);
+    pyr_spacing_learn(&spacing, 3e9, 10.5);
+    assert_float_equal(pyr_spacing_interval(&spacing, 6e9), 20 * 20.5, 0.01);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_form_of_a_set_gives_its_cells_back),
-                                       cmocka_unit_test(the_turns_are_found_to_be_local),
-                                       cmocka_unit_test(an_outlook_comes_to_the_total)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_form_of_a_set_gives_its_cells_back),
+        cmocka_unit_test(the_turns_are_found_to_be_local),
+        cmocka_unit_test(a_slow_small_checkpoint_does_not_put_off_the_large_ones),
+        cmocka_unit_test(an_outlook_comes_to_the_total)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
