@@ -20,7 +20,7 @@ static const double WORK_PER_SLICE = 40;
 static const double WORK_PER_LOCAL_SLICE = 11;
 static const double WORK_PER_FAR_SLICE = 18;
 static const double WORK_PER_MAILED_BYTE = 0.8;
-static const double WORK_PER_EVICTED_BYTE = 3;
+static const double WORK_PER_EVICTED_BYTE = 6;
 
 /* The classes of a layer fall in clumps. So they reach fewer rows than they would at random, and
  * take less room than one long list of them would. */

@@ -14,7 +14,7 @@ enum {
     MOST_THREADS = 64
 };
 
-static const double WORK_PER_COLUMN = 9;
+static const double WORK_PER_COLUMN = 8;
 
 typedef struct trial {
     const pyr_kernel *kernel;
