@@ -1,4 +1,4 @@
-# The reference tables that are too large for every day. These need 4 GB of memory.
+# The reference tables that are too large for every day. These need 3 GB of memory.
 
 test_large_reference_tables() {
     check_reference_rows 30000001 99999999999 --no-table
