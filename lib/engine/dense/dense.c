@@ -166,6 +166,7 @@ static pyr_status set_up(pyr_search *search, pyr_error *error) {
                                error));
     search->row_room = pyr_row_room(search->shape.words, arrangement.with_newest);
     PYR_TRY(pyr_local_group_find(&search->group, problem, &setup->split, error));
+    PYR_TRY(pyr_local_group_tabulate(&search->group, problem, &setup->split, error));
     find_moves_that_keep_columns(search);
     PYR_TRY(pyr_partitions_cut(&search->partitions, &search->matrix, &search->group,
                                &resources->hooks, error));
@@ -249,11 +250,10 @@ static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const
                           pyr_error *error) {
     pyr_local_group group;
     PYR_TRY(find_split(&setup->split, analysis, stored, error));
-    const pyr_status status = pyr_local_group_find(&group, analysis->problem, &setup->split, error);
+    PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->split, error));
     setup->local_order = group.order;
     setup->far_moves = group.far_moves;
-    pyr_local_group_clear(&group);
-    return status;
+    return PYR_OK;
 }
 
 const pyr_engine_type pyr_dense_engine = {.name = "dense",

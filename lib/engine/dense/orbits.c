@@ -31,19 +31,86 @@ static pyr_status number_of(uint16_t *number, closure *self, const pyr_point *el
     return pyr_map_put(&self->numbers, key, self->elements.count, error);
 }
 
-/* Tabulates the group of the moves that are marked as local. Its order is left 0 if it is large. */
-static pyr_status tabulate(pyr_local_group *group, closure *self, const pyr_split *split,
-                           pyr_error *error) {
+/* The order of the group that the generators make on the rows' stickers, or SIZE_MAX if it is very
+ * large or hard to find. */
+static pyr_status measure_group(size_t *order, const pyr_action *action, const pyr_split *split,
+                                pyr_error *error) {
+    pyr_pool pool = {0};
+    pyr_chain chain = {0};
+    pyr_action on_rows;
+    mpz_t exact;
+    mpz_init(exact);
+    pyr_status status = pyr_action_restrict(&on_rows, &pool, action, split->in_rows, error);
+    if (status == PYR_OK)
+        status = pyr_action_chain(&chain, &on_rows, NULL, error);
+    if (status == PYR_OK)
+        pyr_chain_order(exact, &chain);
+    const bool is_known = status == PYR_OK && mpz_fits_uint_p(exact);
+    *order = is_known ? mpz_get_ui(exact) : SIZE_MAX;
+    mpz_clear(exact);
+    pyr_chain_clear(&chain);
+    pyr_pool_clear(&pool);
+    return status == PYR_GAVE_UP ? PYR_OK : status;
+}
+
+static void make_local(pyr_local_group *group, const pyr_problem *problem, size_t base) {
+    for (size_t move = 0; move < problem->move_count; move++) {
+        if (problem->moves[move].base == base) {
+            group->is_local[move] = true;
+            group->far_moves--;
+        }
+    }
+}
+
+/* Takes each base move in turn, if the group stays small with it. */
+static pyr_status choose_bases(pyr_local_group *group, pyr_pool *pool, const pyr_problem *problem,
+                               const pyr_split *split, pyr_error *error) {
+    const size_t stickers = problem->stickers;
+    pyr_point *generators = NULL;
+    PYR_TAKE(generators, pool, MOST_BASES * stickers, error);
+    pyr_action trial = problem->action;
+    trial.generators = generators;
+    size_t taken = 0;
+    for (size_t move = 0; move < PYR_MIN(problem->move_count, MOST_BASES); move++) {
+        if (problem->moves[move].power != 1)
+            continue;
+        size_t order = 0;
+        pyr_copy(generators + taken * stickers, problem->moves[move].toward, stickers);
+        trial.generator_count = taken + 1;
+        PYR_TRY(measure_group(&order, &trial, split, error));
+        if (order > PYR_MIN(MOST_ELEMENTS, MOST_POINTS / stickers))
+            continue;
+        taken++;
+        group->order = order;
+        make_local(group, problem, problem->moves[move].base);
+    }
+    return PYR_OK;
+}
+
+/* Only a split by stickers has a half that a move acts on by itself. */
+pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
+                                const pyr_split *split, pyr_error *error) {
+    *group = (pyr_local_group){.order = 1,
+                               .moves = problem->move_count,
+                               .far_moves = problem->move_count,
+                               .products = pyr_list_of(sizeof(uint16_t))};
+    if (split->kind != PYR_BY_STICKERS)
+        return PYR_OK;
+    pyr_pool pool = {0};
+    const pyr_status status = choose_bases(group, &pool, problem, split, error);
+    pyr_pool_clear(&pool);
+    return status;
+}
+
+static pyr_status multiply_out(pyr_local_group *group, closure *self, const pyr_split *split,
+                               pyr_error *error) {
     const pyr_problem *problem = self->problem;
-    const size_t most = PYR_MIN(MOST_ELEMENTS, MOST_POINTS / problem->stickers);
     pyr_point element[PYR_MAX_POINTS] = {0};
     uint16_t product = 0;
     for (size_t sticker = 0; sticker < problem->stickers; sticker++)
         element[sticker] = split->in_rows[sticker] ? (pyr_point)sticker : 0;
     PYR_TRY(number_of(&product, self, element, error));
     for (size_t next = 0; next < self->elements.count; next++) {
-        if (self->elements.count > most)
-            return PYR_OK;
         for (size_t move = 0; move < problem->move_count; move++) {
             if (group->is_local[move]) {
                 pyr_pull(element, pyr_list_at(&self->elements, next), problem->moves[move].toward,
@@ -53,46 +120,19 @@ static pyr_status tabulate(pyr_local_group *group, closure *self, const pyr_spli
             PYR_TRY(pyr_list_append(&group->products, &product, 1, error));
         }
     }
-    group->order = self->elements.count;
     return PYR_OK;
 }
 
-/* Makes the powers of a base move local, if the group stays small. */
-static pyr_status try_base(pyr_local_group *group, const pyr_problem *problem,
-                           const pyr_split *split, size_t base, pyr_error *error) {
+pyr_status pyr_local_group_tabulate(pyr_local_group *group, const pyr_problem *problem,
+                                    const pyr_split *split, pyr_error *error) {
     const size_t words = pyr_divide_up(problem->stickers * sizeof(pyr_point), sizeof(uint64_t));
-    pyr_local_group trial = *group;
-    trial.order = 0;
-    trial.products = pyr_list_of(sizeof(uint16_t));
-    for (size_t move = 0; move < problem->move_count; move++) {
-        if (problem->moves[move].base == base) {
-            trial.is_local[move] = true;
-            trial.far_moves--;
-        }
-    }
     closure self = {.problem = problem,
                     .elements = pyr_list_of(words * sizeof(uint64_t)),
                     .numbers = pyr_map_of(words)};
-    const pyr_status status = tabulate(&trial, &self, split, error);
+    const pyr_status status = multiply_out(group, &self, split, error);
     pyr_list_clear(&self.elements);
     pyr_map_clear(&self.numbers);
-    pyr_local_group_clear(trial.order > 0 ? group : &trial);
-    if (trial.order > 0)
-        *group = trial;
     return status;
-}
-
-/* Only a split by stickers has a half that a move acts on by itself. */
-pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
-                                const pyr_split *split, pyr_error *error) {
-    *group = (pyr_local_group){
-        .order = 1, .moves = problem->move_count, .far_moves = problem->move_count};
-    if (split->kind != PYR_BY_STICKERS)
-        return PYR_OK;
-    for (size_t move = 0; move < PYR_MIN(problem->move_count, MOST_BASES); move++)
-        if (problem->moves[move].power == 1)
-            PYR_TRY(try_base(group, problem, split, problem->moves[move].base, error));
-    return PYR_OK;
 }
 
 void pyr_local_group_clear(pyr_local_group *group) {

@@ -18,9 +18,13 @@ typedef struct pyr_local_group {
     pyr_list products; /* of uint16_t */
 } pyr_local_group;
 
-/* Clear the group even if this fails. */
+/* Finds all but the products, and leaves nothing to clear. */
 pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
                                 const pyr_split *split, pyr_error *error);
+
+/* Adds the products. Clear the group even if this fails. */
+pyr_status pyr_local_group_tabulate(pyr_local_group *group, const pyr_problem *problem,
+                                    const pyr_split *split, pyr_error *error);
 void pyr_local_group_clear(pyr_local_group *group);
 
 static inline size_t pyr_local_product(const pyr_local_group *group, size_t element, size_t move) {
