@@ -14,7 +14,7 @@ static const double LEAST_TIMED_WORK = 1e7;
 static const double LEAST_PACED_WORK = 5e8;
 
 static const double STARTING_SECONDS = 0.03;
-static const double SECONDS_PER_STORED_BYTE = 8e-9;
+static const double SECONDS_PER_STORED_BYTE = 5e-9;
 static const double WORK_PER_SOLVED_MOVE = 2e4;
 
 typedef struct rehearsal {

@@ -14,7 +14,7 @@ enum {
     MOST_THREADS = 64
 };
 
-static const double WORK_PER_COLUMN = 8;
+static const double WORK_PER_COLUMN = 10.5;
 
 typedef struct trial {
     const pyr_kernel *kernel;
