@@ -199,6 +199,11 @@ typedef struct pyr_solution {
 pyr_status pyr_handle_solve(pyr_solution *solution, pyr_handle *handle, const char *state,
                             const pyr_query *query, pyr_error *error);
 
+/* The same for a caller that wants only the length, which is quicker. On failure *depth is a proven
+ * lower bound. PYR_BAD_INPUT: also if the query is `fast`. */
+pyr_status pyr_handle_depth(size_t *depth, pyr_handle *handle, const char *state,
+                            const pyr_query *query, pyr_error *error);
+
 /* Is given each item of a list, and returns whether it wants more. The text is valid only during
  * the call, which must not use the handle. */
 typedef bool pyr_text_visitor(void *context, const char *text);
@@ -209,11 +214,35 @@ pyr_status pyr_handle_count_solutions(mpz_t count, pyr_handle *handle, pyr_error
 pyr_status pyr_handle_list_solutions(pyr_handle *handle, pyr_text_visitor *visit, void *context,
                                      pyr_error *error);
 
-/* Lists one state of each class at a depth, in no particular order. The layer is read from the
- * stored table if that holds keys, and is otherwise computed. Past the last layer there is none.
- * PYR_LIMIT: computing it would not fit. */
-pyr_status pyr_handle_list_layer(pyr_handle *handle, size_t depth, pyr_text_visitor *visit,
-                                 void *context, pyr_error *error);
+/* These two give a state, which is valid until the next call on the handle. The first gives the one
+ * that a sequence leads to. The second gives the one that stands for the state's class, in the
+ * database's views and in listings.
+ * PYR_BAD_INPUT: a text is not a state of this puzzle, or not a sequence of its moves. */
+pyr_status pyr_handle_apply(const char **result, pyr_handle *handle, const char *state,
+                            const char *sequence, pyr_error *error);
+pyr_status pyr_handle_class(const char **result, pyr_handle *handle, const char *state,
+                            pyr_error *error);
+
+/* Begins to list one state of each class, from one depth to another, or to the end of the stored
+ * run if that is PYR_ANY_DEPTH. The layers come in order, and the classes of a layer in none. A
+ * layer that the table does not give is computed, but not before it is needed. Any other question
+ * to the handle may end the listing.
+ * PYR_TOO_DEEP: the stored run is partial, and ends before a depth that is named. */
+pyr_status pyr_handle_begin_listing(pyr_handle *handle, size_t first_depth, size_t last_depth,
+                                    pyr_error *error);
+
+typedef struct pyr_listed_state {
+    const char *text; /* valid until the next call on the handle; NULL after the last state */
+    size_t depth;
+} pyr_listed_state;
+
+/* The listing ends after its last state, or a failure.
+ * PYR_BAD_INPUT: no listing is under way.
+ * PYR_LIMIT: no table holds the next layer, and computing it would not fit. */
+pyr_status pyr_handle_next_state(pyr_listed_state *state, pyr_handle *handle, pyr_error *error);
+
+/* Ends a listing early, and frees its memory. */
+void pyr_handle_end_listing(pyr_handle *handle);
 
 /* ---- Single questions ----
  *

@@ -4,7 +4,6 @@
 #include "api/handle.h"
 #include "base/input.h"
 #include "enumerate/advice.h"
-#include "puzzle/colouring.h"
 #include "store/writer.h"
 
 pyr_job pyr_job_default(void) {
@@ -183,7 +182,7 @@ pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_erro
                                         : claim_and(write_name_and_tidy, handle, job, error);
     }
     pyr_plan plan;
-    pyr_handle_drop_solver(handle); /* the plan counts on all the memory */
+    pyr_handle_drop_tables(handle); /* the plan counts on all the memory */
     PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
     PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
     if (handle->database == NULL)
@@ -197,53 +196,4 @@ pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error
         return PYR_OK;
     PYR_TRY(claim_and(write_name, handle, &(pyr_job){.command = command}, error));
     return pyr_handle_read_run(handle, error);
-}
-
-/* ---- Listing a layer ---- */
-
-typedef struct lister {
-    pyr_handle *handle;
-    pyr_text_visitor *visit;
-    void *context;
-} lister;
-
-static pyr_status write_state(void *context, bool *more, const pyr_colour *colouring,
-                              pyr_error *error) {
-    const lister *self = context;
-    const pyr_problem *problem = self->handle->analysis.problem;
-    pyr_text *text = &self->handle->text;
-    pyr_colour normal[PYR_MAX_POINTS];
-    pyr_copy(normal, colouring, problem->stickers);
-    pyr_problem_normalise(normal, problem);
-    pyr_text_reset(text);
-    pyr_colouring_write(text, &problem->puzzle, normal);
-    PYR_TRY(pyr_text_check(text, error));
-    *more = self->visit(self->context, pyr_text_string(text));
-    return PYR_OK;
-}
-
-pyr_status pyr_handle_list_layer(pyr_handle *handle, size_t depth, pyr_text_visitor *visit,
-                                 void *context, pyr_error *error) {
-    error = PYR_OR_IGNORED(error);
-    lister self = {.handle = handle, .visit = visit, .context = context};
-    const pyr_state_visitor visitor = {.visit = write_state, .context = &self};
-    const pyr_run *run = &handle->run;
-    const pyr_codec *codec = &handle->analysis.codec;
-    pyr_text_clear(&handle->text);
-    PYR_TRY(pyr_handle_read_run(handle, error));
-    if (run->complete && depth > run->depth)
-        return PYR_OK;
-    if (run->has_table && pyr_table_has_keys(&run->table) && depth <= run->table.depth) {
-        pyr_keyset keys;
-        PYR_TRY(pyr_table_layer(&keys, codec, &run->table, depth, error));
-        return pyr_keyset_list(&keys, codec, &visitor, &handle->resources.hooks, error);
-    }
-    pyr_plan plan = {.analysis = &handle->analysis,
-                     .job = {.max_depth = depth},
-                     .resources = handle->resources,
-                     .lists_last_layer = true};
-    pyr_handle_drop_solver(handle);
-    PYR_TRY(pyr_plan_make(&plan, error));
-    PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
-    return pyr_enumerate_and_list(&plan, &visitor, error);
 }

@@ -44,7 +44,13 @@ static pyr_status allocate(pyr_handle **handle, const pyr_resources *resources, 
     return PYR_OK;
 }
 
-void pyr_handle_drop_solver(pyr_handle *handle) {
+void pyr_handle_end_listing(pyr_handle *handle) {
+    pyr_lister_close(handle->lister);
+    handle->lister = NULL;
+}
+
+void pyr_handle_drop_tables(pyr_handle *handle) {
+    pyr_handle_end_listing(handle);
     pyr_solver_close(handle->solver);
     handle->solver = NULL;
     handle->can_list = false;
@@ -52,7 +58,7 @@ void pyr_handle_drop_solver(pyr_handle *handle) {
 
 /* Takes the problem over. NULL goes back to the handle's own. */
 static void analyse_stored_problem(pyr_handle *handle, pyr_problem *stored) {
-    pyr_handle_drop_solver(handle);
+    pyr_handle_drop_tables(handle);
     pyr_analysis_clear(&handle->analysis);
     pyr_problem_close(handle->stored_problem);
     handle->stored_problem = stored;
@@ -257,13 +263,18 @@ pyr_status pyr_handle_read_run(pyr_handle *handle, pyr_error *error) {
         pyr_run_clear(&fresh);
         return status;
     }
+    pyr_handle_end_listing(handle);
     if (old->has_table || fresh.has_table)
-        pyr_handle_drop_solver(handle);
+        pyr_handle_drop_tables(handle);
     pyr_run_clear(&handle->run);
     handle->run = fresh;
     status = use_run(handle, error);
     handle->has_read_run = status == PYR_OK;
     return status;
+}
+
+pyr_status pyr_handle_know_run(pyr_handle *handle, pyr_error *error) {
+    return handle->has_read_run ? PYR_OK : pyr_handle_read_run(handle, error);
 }
 
 void pyr_handle_translate(pyr_colour *translated, const pyr_handle *handle,

@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #include "enumerate/checkpoint_file.h"
-#include "enumerate/plan.h"
+#include "enumerate/lister.h"
 #include "puzzle/catalogue/description.h"
 #include "solve/estimate.h"
 #include "solve/solver.h"
@@ -34,6 +34,7 @@ struct pyr_handle {
     pyr_colour *stored_colours; /* its number for each of our colours */
     pyr_analysis analysis;
     pyr_solver *solver; /* NULL until it is needed */
+    pyr_lister *lister; /* NULL unless a listing is under way */
 
     /* The position that was solved last. */
     bool can_list;
@@ -56,12 +57,15 @@ pyr_status pyr_handle_open_store(pyr_handle *handle, pyr_if_absent if_absent, py
 /* Reads handle->run afresh. The analysis may start again, so ask for its parts afterwards. */
 pyr_status pyr_handle_read_run(pyr_handle *handle, pyr_error *error);
 
+/* Reads it only the first time, since a batch of questions should not pay for that at each. */
+pyr_status pyr_handle_know_run(pyr_handle *handle, pyr_error *error);
+
 /* Gives a colouring the colours' numbers of the problem that is analysed. */
 void pyr_handle_translate(pyr_colour *translated, const pyr_handle *handle,
                           const pyr_colour *colouring);
 
-/* Closes the solver, and with it whatever tables it has built. */
-void pyr_handle_drop_solver(pyr_handle *handle);
+/* Closes the solver and any listing, and with them whatever tables they have built. */
+void pyr_handle_drop_tables(pyr_handle *handle);
 
 /* ---- Enumerating (enumerate.c) ---- */
 

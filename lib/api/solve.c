@@ -8,16 +8,12 @@ enum {
     LONGEST_QUICK_DEPTH = 1000
 };
 
-/* A batch of questions should not pay for reading the run each time. */
-static pyr_status know_run(pyr_handle *handle, pyr_error *error) {
-    return handle->has_read_run ? PYR_OK : pyr_handle_read_run(handle, error);
-}
-
 static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr_colour *colouring,
                                const pyr_query *query, pyr_error *error) {
     pyr_colour position[PYR_MAX_POINTS];
     *answer = (pyr_answer){0};
-    PYR_TRY(know_run(handle, error));
+    pyr_handle_end_listing(handle); /* a search may need all the memory */
+    PYR_TRY(pyr_handle_know_run(handle, error));
     pyr_handle_translate(position, handle, colouring);
     pyr_status status = PYR_OK;
     pyr_store_begin_burst(handle->store);
@@ -28,7 +24,7 @@ static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr
         status = pyr_solver_solve(answer, handle->solver, position, query, error);
     pyr_store_end_burst(handle->store);
     if (status != PYR_OK && status != PYR_UNSOLVABLE && status != PYR_TOO_DEEP)
-        pyr_handle_drop_solver(handle);
+        pyr_handle_drop_tables(handle);
     if (status == PYR_BUSY)
         handle->has_read_run = false;
     return status;
@@ -72,22 +68,34 @@ static pyr_status solve_text(pyr_answer *answer, pyr_handle *handle, const char 
     return pyr_handle_solve_colouring(answer, handle, colouring, query, error);
 }
 
-pyr_status pyr_handle_look_up(size_t *depth, pyr_handle *handle, const char *state,
-                              pyr_error *error) {
-    static const pyr_query query = {.max_depth = PYR_ANY_DEPTH, .stored_only = true};
+static const pyr_query *or_any_length(const pyr_query *query) {
+    static const pyr_query any_length = {.max_depth = PYR_ANY_DEPTH};
+    return query != NULL ? query : &any_length;
+}
+
+pyr_status pyr_handle_depth(size_t *depth, pyr_handle *handle, const char *state,
+                            const pyr_query *query, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    *depth = 0;
+    if (query != NULL && query->fast)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a fast query cannot give a depth");
     pyr_answer answer;
-    const pyr_status status = solve_text(&answer, handle, state, &query, PYR_OR_IGNORED(error));
+    const pyr_status status = solve_text(&answer, handle, state, or_any_length(query), error);
     *depth = answer.length;
     return status;
 }
 
+pyr_status pyr_handle_look_up(size_t *depth, pyr_handle *handle, const char *state,
+                              pyr_error *error) {
+    static const pyr_query query = {.max_depth = PYR_ANY_DEPTH, .stored_only = true};
+    return pyr_handle_depth(depth, handle, state, &query, error);
+}
+
 pyr_status pyr_handle_solve(pyr_solution *solution, pyr_handle *handle, const char *state,
                             const pyr_query *query, pyr_error *error) {
-    static const pyr_query any_length = {.max_depth = PYR_ANY_DEPTH};
     error = PYR_OR_IGNORED(error);
     pyr_answer answer;
-    const pyr_status status =
-        solve_text(&answer, handle, state, query != NULL ? query : &any_length, error);
+    const pyr_status status = solve_text(&answer, handle, state, or_any_length(query), error);
     *solution = (pyr_solution){.length = answer.staged ? 0 : answer.length};
     PYR_TRY(status);
     PYR_TRY(pyr_handle_first_solution(handle, error));
@@ -137,7 +145,7 @@ pyr_status pyr_handle_list_solutions(pyr_handle *handle, pyr_text_visitor *visit
 
 pyr_status pyr_handle_quick_depth(size_t *depth, pyr_handle *handle, double paths,
                                   pyr_error *error) {
-    PYR_TRY(know_run(handle, error));
+    PYR_TRY(pyr_handle_know_run(handle, error));
     PYR_TRY(pyr_analyse_all(&handle->analysis, error));
     *depth = PYR_ANY_DEPTH;
     if (handle->analysis.total <= SMALL_PUZZLE)
@@ -161,7 +169,7 @@ pyr_status pyr_handle_estimate(pyr_list *estimates, pyr_handle *handle,
         return PYR_FAIL(error, PYR_BAD_INPUT, "run %s is complete, so there is nothing to estimate",
                         run->name);
     const pyr_table known = pyr_run_layers(run);
-    pyr_handle_drop_solver(handle);
+    pyr_handle_drop_tables(handle);
     PYR_TRY(pyr_estimate_layers(estimates, &handle->analysis, &known, pyr_run_table(run), sampling,
                                 &handle->resources, error));
     return pyr_store_estimates(handle->store, handle->description.definition, estimates, sampling,

@@ -123,27 +123,29 @@ pyr_status pyr_engine_look_up(uint64_t *held, pyr_engine *engine, pyr_colour *co
     return finish(engine, PYR_OK);
 }
 
-typedef struct picking {
-    const pyr_codec *codec;
-    pyr_picker *picker;
-} picking;
-
-static pyr_status offer_state(void *context, bool *more, const pyr_colour *colouring,
-                              pyr_error *error) {
-    const picking *self = context;
-    uint64_t key[PYR_MAX_KEY_WORDS];
-    *more = true;
-    (void)pyr_key_encode(key, self->codec, colouring);
-    return pyr_picker_offer(self->picker, key[0], key + 1, error);
+static pyr_status offer_layer(pyr_engine *engine, pyr_picker *picker, pyr_list *colourings,
+                              const pyr_hooks *hooks, pyr_error *error) {
+    uint64_t bookmark = 0;
+    do {
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+        PYR_TRY(engine->type->list(engine, colourings, &bookmark, error));
+        for (size_t i = 0; i < colourings->count; i++) {
+            uint64_t key[PYR_MAX_KEY_WORDS];
+            (void)pyr_key_encode(key, engine->setup.codec, pyr_list_at(colourings, i));
+            PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
+        }
+    } while (colourings->count > 0);
+    return PYR_OK;
 }
 
 static pyr_status pick_own(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,
                            pyr_error *error) {
     if (engine->picked != NULL)
         return pyr_picker_offer_all(picker, &engine->picked->heap, error);
-    picking self = {.codec = engine->setup.codec, .picker = picker};
-    return engine->type->list(engine, &(pyr_state_visitor){.visit = offer_state, .context = &self},
-                              hooks, error);
+    pyr_list colourings = pyr_colouring_list(engine->setup.codec->problem);
+    const pyr_status status = offer_layer(engine, picker, &colourings, hooks, error);
+    pyr_list_clear(&colourings);
+    return status;
 }
 
 static pyr_status pass_picks(pyr_picker *picker, const pyr_communicator *communicator, size_t rank,

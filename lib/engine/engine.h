@@ -45,6 +45,7 @@ typedef struct pyr_engine_setup {
     pyr_extent extent;
     size_t last_depth;  /* past which it will not be grown; 0 if that is not known */
     bool tabled;        /* the distances are wanted, and not only the counts */
+    bool listed;        /* every layer will be listed, so the engine must never be `vague` */
     bool resumable;     /* its layers will be saved if it is stopped */
     pyr_part_sink sink; /* for an engine that `streams`; `append` is NULL if there is none */
     size_t picks;       /* the most keys that will be asked of a layer */
@@ -97,7 +98,9 @@ typedef struct pyr_engine_type {
 
     pyr_status (*holds)(pyr_engine *engine, bool *held, const pyr_colour *colouring,
                         pyr_error *error);
-    pyr_status (*list)(pyr_engine *engine, const pyr_state_visitor *visitor, const pyr_hooks *hooks,
+    /* Gives its next few classes, as the functions of table/listing.h do. *bookmark starts at 0,
+     * and the engine must be asked nothing else until the listing is over or given up. */
+    pyr_status (*list)(pyr_engine *engine, pyr_list *colourings, uint64_t *bookmark,
                        pyr_error *error);
 } pyr_engine_type;
 

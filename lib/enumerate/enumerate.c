@@ -243,26 +243,11 @@ static pyr_status run(runner *self, const pyr_plan *plan, const pyr_sink *sink, 
     return grow(self, error);
 }
 
-static void clear(runner *self) {
-    pyr_instances_clear(&self->instances);
-    pyr_engine_close(self->engine);
-    pyr_async_sink_close(self->async_sink);
-}
-
 pyr_status pyr_enumerate(const pyr_plan *plan, const pyr_sink *sink, pyr_error *error) {
     runner self;
     const pyr_status status = run(&self, plan, sink, error);
-    clear(&self);
-    return status;
-}
-
-pyr_status pyr_enumerate_and_list(const pyr_plan *plan, const pyr_state_visitor *visitor,
-                                  pyr_error *error) {
-    const pyr_sink nowhere = {0};
-    runner self;
-    pyr_status status = run(&self, plan, &nowhere, error);
-    if (status == PYR_OK && self.engine->table.depth == plan->job.max_depth)
-        status = plan->engine->list(self.engine, visitor, &plan->resources.hooks, error);
-    clear(&self);
+    pyr_instances_clear(&self.instances);
+    pyr_engine_close(self.engine);
+    pyr_async_sink_close(self.async_sink);
     return status;
 }

@@ -35,8 +35,4 @@ typedef struct pyr_sink {
  * often it wants them. */
 pyr_status pyr_enumerate(const pyr_plan *plan, const pyr_sink *sink, pyr_error *error);
 
-/* Carries out a plan that has `lists_last_layer`, and lists the layer at the job's depth. */
-pyr_status pyr_enumerate_and_list(const pyr_plan *plan, const pyr_state_visitor *visitor,
-                                  pyr_error *error);
-
 #endif

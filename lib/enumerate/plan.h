@@ -15,6 +15,7 @@ typedef struct pyr_plan {
      * contents of its checkpoint file. */
     const pyr_table *stored;
     bool lists_last_layer;
+    bool lists_earlier_layers;
 
     /* The answer. */
     const pyr_engine_type *engine;

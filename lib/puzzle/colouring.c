@@ -110,9 +110,15 @@ void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_col
         pyr_pieces_write(text, puzzle, colouring);
         return;
     }
-    const bool short_names = has_short_names(puzzle);
+    if (has_short_names(puzzle)) {
+        char letters[PYR_MAX_POINTS];
+        for (size_t i = 0; i < puzzle->stickers; i++)
+            letters[i] = puzzle->colour_names[colouring[i]][0];
+        pyr_text_add(text, letters, puzzle->stickers);
+        return;
+    }
     for (size_t i = 0; i < puzzle->stickers; i++) {
-        if (i > 0 && !short_names)
+        if (i > 0)
             pyr_text_put(text, " ");
         pyr_text_put(text, puzzle->colour_names[colouring[i]]);
     }

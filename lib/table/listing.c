@@ -1,43 +1,80 @@
 #include "table/listing.h"
 
-typedef struct listing {
+typedef struct decoding {
     const pyr_codec *codec;
-    const pyr_state_visitor *visitor;
-    bool more;
-} listing;
+    pyr_list *colourings;
+} decoding;
 
 static pyr_status decode_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
                               pyr_error *error) {
-    listing *self = context;
+    const decoding *self = context;
+    pyr_list *colourings = self->colourings;
     const size_t words = self->codec->words;
     uint64_t key[PYR_MAX_KEY_WORDS];
-    pyr_colour colouring[PYR_MAX_POINTS];
     key[0] = top;
-    for (size_t i = 0; i < count && self->more; i++) {
+    PYR_TRY(pyr_list_reserve(colourings, count, error));
+    for (size_t i = 0; i < count; i++) {
         memcpy(key + 1, records + i * words, words * sizeof *key);
-        pyr_key_decode(colouring, self->codec, key);
-        PYR_TRY(self->visitor->visit(self->visitor->context, &self->more, colouring, error));
+        pyr_key_decode(pyr_list_at(colourings, colourings->count++), self->codec, key);
     }
     return PYR_OK;
 }
 
-pyr_status pyr_keyset_list(const pyr_keyset *keys, const pyr_codec *codec,
-                           const pyr_state_visitor *visitor, const pyr_hooks *hooks,
-                           pyr_error *error) {
-    listing self = {.codec = codec, .visitor = visitor, .more = true};
+/* The bookmark is the number of a segment. */
+pyr_status pyr_keyset_list(pyr_list *colourings, uint64_t *bookmark, const pyr_keyset *keys,
+                           const pyr_codec *codec, pyr_keyset_buffers *buffers, pyr_error *error) {
+    decoding self = {.codec = codec, .colourings = colourings};
     const pyr_key_visitor decoder = {.visit = decode_keys, .context = &self};
-    const unsigned bits = pyr_keyset_task_bits(keys);
-    const uint64_t pieces = (uint64_t)1 << bits;
-    pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
-    pyr_status status = PYR_OK;
-    for (uint64_t piece = 0; piece < pieces && self.more && status == PYR_OK; piece++) {
-        const pyr_progress progress = {.activity = "listing a layer",
-                                       .fraction = (double)piece / (double)pieces};
-        status = pyr_hooks_poll(hooks, &progress, error);
-        if (status == PYR_OK)
-            status = pyr_keyset_scan(keys, (pyr_prefix){.bits = bits, .number = piece}, &decoder,
-                                     &buffers, error);
+    const unsigned bits = keys->packing.segment_bits;
+    colourings->count = 0;
+    for (; colourings->count == 0 && *bookmark < (uint64_t)1 << bits; ++*bookmark)
+        PYR_TRY(pyr_keyset_scan(keys, (pyr_prefix){.bits = bits, .number = *bookmark}, &decoder,
+                                buffers, error));
+    return PYR_OK;
+}
+
+pyr_status pyr_walk_init(pyr_walk *walk, pyr_reader *reader, size_t depth, const pyr_hooks *hooks,
+                         pyr_error *error) {
+    const pyr_problem *problem = reader->codec->problem;
+    *walk = (pyr_walk){.reader = reader, .hooks = hooks, .wanted = depth, .height = 1};
+    PYR_TAKE(walk->path, &walk->pool, (depth + 1) * problem->stickers, error);
+    PYR_TAKE(walk->tried, &walk->pool, depth + 1, error);
+    pyr_copy(walk->path, problem->action.colouring, problem->stickers);
+    return PYR_OK;
+}
+
+/* Goes on to the next child of the last class on the path, or back if it has no more. */
+static pyr_status advance(pyr_walk *walk, pyr_error *error) {
+    const pyr_problem *problem = walk->reader->codec->problem;
+    const size_t depth = walk->height - 1;
+    const pyr_colour *parent = walk->path + depth * problem->stickers;
+    pyr_colour *child = walk->path + (depth + 1) * problem->stickers;
+    PYR_TRY(pyr_hooks_poll(walk->hooks, NULL, error));
+    while (walk->tried[depth] < problem->move_count) {
+        const size_t move = walk->tried[depth]++;
+        bool is_child = false;
+        pyr_pull(child, parent, problem->moves[move].away, problem->stickers);
+        PYR_TRY(pyr_reader_leaves_by(&is_child, walk->reader, child, move, depth + 1, error));
+        if (is_child) {
+            walk->tried[walk->height++] = 0;
+            return PYR_OK;
+        }
     }
-    pyr_keyset_buffers_clear(&buffers);
-    return status;
+    walk->height--;
+    return PYR_OK;
+}
+
+pyr_status pyr_walk_list(pyr_list *colourings, pyr_walk *walk, pyr_error *error) {
+    const size_t stickers = walk->reader->codec->problem->stickers;
+    colourings->count = 0;
+    while (walk->height > 0 && walk->height <= walk->wanted)
+        PYR_TRY(advance(walk, error));
+    if (walk->height == 0)
+        return PYR_OK;
+    walk->height--;
+    return pyr_list_append(colourings, walk->path + walk->wanted * stickers, 1, error);
+}
+
+void pyr_walk_clear(pyr_walk *walk) {
+    pyr_pool_clear(&walk->pool);
 }

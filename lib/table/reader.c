@@ -154,7 +154,7 @@ static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *
 
 /* A move that can be undone changes the depth by at most one, so the residue tells whether it
  * leads down. If none of those does, the one remaining move must. */
-static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
+static pyr_status step_down(pyr_node *next, reading *found, size_t *taken, pyr_reader *reader,
                             const pyr_node *node, pyr_error *error) {
     const pyr_problem *problem = reader->codec->problem;
     const uint64_t wanted = found->code == 1 ? 3 : found->code - 1;
@@ -165,6 +165,7 @@ static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
                 continue;
             pyr_reader_move(next, reader, node, move);
             PYR_TRY(read_code(found, reader, next, wanted, error));
+            *taken = move;
             if (has_code(*found, wanted))
                 return PYR_OK;
         }
@@ -176,11 +177,12 @@ static pyr_status step_down(pyr_node *next, reading *found, pyr_reader *reader,
 static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *node, reading found,
                           pyr_error *error) {
     pyr_node steps[2];
+    size_t move = 0;
     for (*depth = 0; !found.is_target; ++*depth) {
         pyr_node *next = &steps[*depth % 2];
         if (*depth == reader->table->depth)
             return pyr_no_way_down(error);
-        PYR_TRY(step_down(next, &found, reader, node, error));
+        PYR_TRY(step_down(next, &found, &move, reader, node, error));
         node = next;
     }
     return PYR_OK;
@@ -219,5 +221,22 @@ pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *nod
             PYR_TRY(descend(&at, reader, node, found, error));
     }
     *there = at == depth;
+    return PYR_OK;
+}
+
+pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colour *colouring,
+                                size_t move, size_t depth, pyr_error *error) {
+    const uint64_t code = pyr_depth_code(reader->table->descriptor.encoding, depth);
+    pyr_node node;
+    pyr_node next;
+    reading found;
+    size_t taken = 0;
+    *leaves = false;
+    PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
+    PYR_TRY(read_code(&found, reader, &node, code, error));
+    if (!has_code(found, code) || found.is_target)
+        return PYR_OK;
+    PYR_TRY(step_down(&next, &found, &taken, reader, &node, error));
+    *leaves = taken == move;
     return PYR_OK;
 }

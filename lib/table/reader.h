@@ -50,6 +50,11 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
 pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
                             bool close, pyr_error *error);
 
+/* For a matrix, and a colouring that `move` takes to `depth` - 1. Tells whether it is at `depth`,
+ * and that is also the move by which pyr_reader_depth would leave it. */
+pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colour *colouring,
+                                size_t move, size_t depth, pyr_error *error);
+
 pyr_status pyr_no_way_down(pyr_error *error);
 
 #endif

@@ -42,37 +42,41 @@ static void close_and_remove(pyr_handle *handle, const temporary *file) {
     assert_int_equal(remove(file->path), 0);
 }
 
-typedef struct listed {
-    const naive *search;
-    size_t depth;
-    pyr_map states; /* by their place in memory */
-    size_t count;
-    size_t enough; /* 0 for all */
-} listed;
-
-static bool take_state(void *context, const char *text) {
-    listed *self = context;
-    pyr_colour colouring[PYR_MAX_POINTS];
-    OK(pyr_colouring_parse(colouring, text, &self->search->problem->puzzle, &error));
-    const naive_state *state = naive_find(self->search, colouring);
-    assert_non_null(state);
-    assert_int_equal(state->depth, self->depth);
-    OK(pyr_map_put(&self->states, &(uint64_t){(uintptr_t)state}, 1, &error));
-    return ++self->count != self->enough;
+/* The listing must give each class of these layers once, at its depth, and in order of depth. */
+static void check_listing(pyr_handle *handle, const naive *search, size_t first, size_t last) {
+    pyr_map seen = pyr_map_of(1); /* states, by their place in memory */
+    pyr_listed_state listed;
+    uint64_t wanted = 0;
+    size_t depth = first;
+    OK(pyr_handle_begin_listing(handle, first, last, &error));
+    for (OK(pyr_handle_next_state(&listed, handle, &error)); listed.text != NULL;
+         OK(pyr_handle_next_state(&listed, handle, &error))) {
+        pyr_colour colouring[PYR_MAX_POINTS];
+        OK(pyr_colouring_parse(colouring, listed.text, &search->problem->puzzle, &error));
+        const naive_state *state = naive_find(search, colouring);
+        assert_non_null(state);
+        assert_int_equal(state->depth, listed.depth);
+        assert_in_range(listed.depth, depth, last);
+        assert_int_equal(pyr_map_get(&seen, &(uint64_t){(uintptr_t)state}), 0);
+        OK(pyr_map_put(&seen, &(uint64_t){(uintptr_t)state}, 1, &error));
+        depth = listed.depth;
+    }
+    for (depth = first; depth <= PYR_MIN(last, search->depth); depth++)
+        wanted += search->layers[depth];
+    assert_int_equal(seen.count, wanted);
+    pyr_map_clear(&seen);
+    REFUSED(pyr_handle_next_state(&listed, handle, &error), PYR_BAD_INPUT, "no listing");
 }
 
-static void check_layers(pyr_handle *handle, const naive *search) {
-    for (size_t depth = 0; depth <= search->depth + 1; depth++) {
-        listed layer = {.search = search, .depth = depth, .states = pyr_map_of(1)};
-        OK(pyr_handle_list_layer(handle, depth, take_state, &layer, &error));
-        assert_int_equal(layer.count, search->layers[depth]);
-        assert_int_equal(layer.states.count, search->layers[depth]);
-        pyr_map_clear(&layer.states);
-    }
-    listed few = {.search = search, .depth = 3, .states = pyr_map_of(1), .enough = 2};
-    OK(pyr_handle_list_layer(handle, 3, take_state, &few, &error));
-    assert_int_equal(few.count, 2);
-    pyr_map_clear(&few.states);
+static void check_layers(pyr_handle *handle, const naive *search, size_t table_depth) {
+    const size_t beyond = table_depth + 1;
+    for (size_t depth = 0; depth <= table_depth; depth++)
+        check_listing(handle, search, depth, depth);
+    check_listing(handle, search, 2, table_depth);
+    if (table_depth == search->depth)
+        check_listing(handle, search, beyond, beyond);
+    else
+        REFUSED(pyr_handle_begin_listing(handle, beyond, beyond, &error), PYR_TOO_DEEP, "partial");
 }
 
 static bool count_text(void *context, const char *text) {
@@ -128,6 +132,7 @@ TEST(one_handle_counts_enumerates_looks_up_solves_and_lists) {
         pyr_counts_clear(&counts);
         OK(pyr_handle_run(&info, handle, &error));
         assert_null(info.name);
+        check_listing(handle, &search, 0, PYR_ANY_DEPTH);
         for (size_t depth = 4; depth <= search.depth; depth += search.depth - 4) {
             OK(enumerate_to(handle, depth, engines[i]));
             OK(pyr_handle_run(&info, handle, &error));
@@ -135,7 +140,7 @@ TEST(one_handle_counts_enumerates_looks_up_solves_and_lists) {
             assert_int_equal(info.complete, depth == search.depth);
             assert_memory_equal(info.layers, search.layers, (depth + 1) * sizeof *info.layers);
             check_states(handle, &search, depth);
-            check_layers(handle, &search);
+            check_layers(handle, &search, depth);
         }
         close_and_remove(handle, &file);
     }

@@ -129,7 +129,7 @@ pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *
     if (how.shared)
         pyr_close(handle);
     else
-        pyr_handle_drop_solver(handle);
+        pyr_handle_drop_tables(handle);
     return status;
 }
 

@@ -153,8 +153,8 @@ static pyr_arrangement arrange_in_memory(const pyr_engine_setup *setup) {
     const size_t ranks = pyr_rank_count(setup->resources.communicator);
     pyr_arrangement arrangement = {.partitions = ranks,
                                    .bundled = bundles_pay(setup),
-                                   .with_newest =
-                                       setup->tabled || setup->split.kind == PYR_BY_COSETS,
+                                   .with_newest = setup->tabled || setup->listed ||
+                                                  setup->split.kind == PYR_BY_COSETS,
                                    .planes_in_memory = PYR_MAX_CODE_PLANES};
     const double blocks = ceil(setup->split.rows / block_rows(setup, &arrangement) / (double)ranks);
     arrangement.threads = (size_t)PYR_MIN((double)setup->resources.threads, blocks);

@@ -35,33 +35,57 @@ pyr_status pyr_dense_holds(pyr_engine *engine, bool *held, const pyr_colour *col
     return PYR_OK;
 }
 
-static pyr_status list_page(bool *more, const pyr_search *search, const pyr_page *page,
-                            const pyr_state_visitor *visitor, pyr_error *error) {
-    const pyr_worker *worker = search->workers;
-    pyr_colour colouring[PYR_MAX_POINTS];
-    pyr_row_cursor rows;
-    PYR_TRY(pyr_page_view(&rows, search->messages, &search->pager, page, error));
-    for (const pyr_packed_row *row = NULL; *more && (row = pyr_next_row(&rows)) != NULL;) {
-        const size_t count =
-            pyr_set_cells(worker->listed, worker->unpacked, &search->shape, pyr_row_offer(row));
-        for (size_t i = 0; *more && i < count; i++) {
-            pyr_matrix_colouring(colouring, &search->matrix, row->number, worker->listed[i]);
-            PYR_TRY(visitor->visit(visitor->context, more, colouring, error));
-        }
+/* These two give the partition's next row, or NULL. Rows in memory are taken in the order of their
+ * numbers, which does not depend on the threads that wrote them. */
+static const pyr_packed_row *next_resident_row(pyr_search *search, const pyr_partition *partition) {
+    pyr_listing_place *place = &search->listing;
+    while (partition->first_row + place->passed < partition->end_row) {
+        const size_t number = partition->first_row + place->passed++;
+        if (search->now.offers[number] > 0)
+            return search->now.rows[number];
     }
+    return NULL;
+}
+
+static pyr_status next_evicted_row(const pyr_packed_row **row, pyr_search *search,
+                                   const pyr_partition *partition, pyr_error *error) {
+    pyr_listing_place *place = &search->listing;
+    while ((*row = pyr_next_row(&place->rows)) == NULL && place->passed < partition->rows.count)
+        PYR_TRY(pyr_page_view(&place->rows, search->messages, &search->pager,
+                              pyr_list_at(&partition->rows, place->passed++), error));
     return PYR_OK;
 }
 
-pyr_status pyr_dense_list(pyr_engine *engine, const pyr_state_visitor *visitor,
-                          const pyr_hooks *hooks, pyr_error *error) {
-    const pyr_search *search = (pyr_search *)engine;
-    bool more = true;
-    for (size_t round = 0; more && round < pyr_round_count(&search->partitions); round++) {
-        const pyr_pile *pile = &pyr_own_partition(&search->partitions, round)->rows;
-        for (size_t i = 0; more && i < pile->count; i++) {
-            PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
-            PYR_TRY(list_page(&more, search, pyr_list_at(pile, i), visitor, error));
-        }
+static pyr_status list_row(pyr_list *colourings, const pyr_search *search,
+                           const pyr_packed_row *row, pyr_error *error) {
+    const pyr_worker *worker = search->workers;
+    const size_t count =
+        pyr_set_cells(worker->listed, worker->unpacked, &search->shape, pyr_row_offer(row));
+    PYR_TRY(pyr_list_reserve(colourings, count, error));
+    for (size_t i = 0; i < count; i++)
+        pyr_matrix_colouring(pyr_list_at(colourings, colourings->count++), &search->matrix,
+                             row->number, worker->listed[i]);
+    return PYR_OK;
+}
+
+pyr_status pyr_dense_list(pyr_engine *engine, pyr_list *colourings, uint64_t *bookmark,
+                          pyr_error *error) {
+    pyr_search *search = (pyr_search *)engine;
+    pyr_listing_place *place = &search->listing;
+    if ((*bookmark)++ == 0)
+        *place = (pyr_listing_place){0};
+    colourings->count = 0;
+    while (colourings->count == 0 && place->round < pyr_round_count(&search->partitions)) {
+        const pyr_partition *partition = pyr_own_partition(&search->partitions, place->round);
+        const pyr_packed_row *row = NULL;
+        if (partition->resident)
+            row = next_resident_row(search, partition);
+        else
+            PYR_TRY(next_evicted_row(&row, search, partition, error));
+        if (row != NULL)
+            PYR_TRY(list_row(colourings, search, row, error));
+        else
+            *place = (pyr_listing_place){.round = place->round + 1};
     }
     return PYR_OK;
 }

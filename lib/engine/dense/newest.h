@@ -7,7 +7,7 @@
 
 pyr_status pyr_dense_holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
                            pyr_error *error);
-pyr_status pyr_dense_list(pyr_engine *engine, const pyr_state_visitor *visitor,
-                          const pyr_hooks *hooks, pyr_error *error);
+pyr_status pyr_dense_list(pyr_engine *engine, pyr_list *colourings, uint64_t *bookmark,
+                          pyr_error *error);
 
 #endif

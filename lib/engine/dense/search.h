@@ -59,6 +59,13 @@ typedef enum pyr_row_contents {
     PYR_NEWEST /* alone, since no depth will follow */
 } pyr_row_contents;
 
+/* How far the newest layer has been listed. */
+typedef struct pyr_listing_place {
+    size_t round;        /* of the partition in hand */
+    size_t passed;       /* of its rows, or of its pages if it is in the scratch files */
+    pyr_row_cursor rows; /* the rest of the last such page */
+} pyr_listing_place;
+
 typedef struct pyr_search {
     pyr_engine engine;
     pyr_matrix matrix;
@@ -75,6 +82,7 @@ typedef struct pyr_search {
     pyr_worker *workers;
     size_t threads;
     uint64_t *messages; /* two pages */
+    pyr_listing_place listing;
     pyr_pool pool;
 } pyr_search;
 

@@ -306,10 +306,12 @@ static pyr_status flush(pyr_engine *engine, const pyr_part_sink *sink, const pyr
     return PYR_OK;
 }
 
-static pyr_status list(pyr_engine *engine, const pyr_state_visitor *visitor, const pyr_hooks *hooks,
+static pyr_status list(pyr_engine *engine, pyr_list *colourings, uint64_t *bookmark,
                        pyr_error *error) {
-    const pyr_layer *newest = pyr_layer_at(&((sparse *)engine)->layers, engine->table.depth);
-    return pyr_keyset_list(&newest->keys, engine->setup.codec, visitor, hooks, error);
+    sparse *self = (sparse *)engine;
+    const pyr_layer *newest = pyr_layer_at(&self->layers, engine->table.depth);
+    return pyr_keyset_list(colourings, bookmark, &newest->keys, engine->setup.codec, &self->buffers,
+                           error);
 }
 
 static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
