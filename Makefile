@@ -1,4 +1,5 @@
-# make              build the library and the tools into build/; `make mpi` adds the MPI tool
+# make              build the library, the tools and the SQLite extension into build/;
+#                   `make mpi` adds the MPI tool
 # make setup        install the packages that are missing
 # make test         run the tests; docs/development.md lists the other checks
 # make atlas        enumerate the named re-paints into ./pyramid.db, and write reports/
@@ -45,6 +46,11 @@ SHARED_LIBRARY = $(BUILD)/$(SONAME)
 SHARED = $(if $(BREW),-dynamiclib -install_name @rpath/$(SONAME),-shared -Xlinker -soname=$(SONAME))
 LIBRARY_OBJECTS = $(call objects,lib/*/*.c lib/*/*/*.c) \
 	$(addprefix $(BUILD)/sql/,schema.o views.o migrations.o)
+EXTENSION = $(BUILD)/lib/pyramid.so
+EXTENSION_OBJECTS = $(call objects,tools/extension/*.c) \
+	$(patsubst lib/%.c,$(BUILD)/hosted/%.o,$(wildcard lib/store/*.c))
+LOADABLE = $(if $(BREW),-bundle -Xlinker -exported_symbol -Xlinker _sqlite3_pyramid_init, \
+	-shared -Xlinker --exclude-libs=ALL)
 TOOLS = $(patsubst tools/%/main.c,$(BUILD)/bin/pyramid-%,$(wildcard tools/*/main.c))
 MPI_TOOL = $(BUILD)/bin/pyramid-enumerate-mpi
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
@@ -61,7 +67,7 @@ MPI_PATHS = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show 2>/dev
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
 
-all: $(TOOLS) $(SHARED_LIBRARY)
+all: $(TOOLS) $(SHARED_LIBRARY) $(EXTENSION)
 mpi: $(MPI_TOOL)
 
 setup:
@@ -94,6 +100,16 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
 	$(LINK) $(SHARED)
+
+# The extension must call the SQLite of the program that loads it, and link with no other. So it has
+# its own copy of the store, which takes the place of the library's.
+$(BUILD)/hosted/%.o: lib/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) -DPYR_IN_EXTENSION
+
+$(EXTENSION): $(EXTENSION_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(filter-out -lsqlite3,$(LINK)) $(LOADABLE)
 
 $(TOOLS): $(BUILD)/bin/pyramid-%: $$(call tool_objects,$$*)
 	@mkdir -p $(@D)
@@ -158,7 +174,7 @@ $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy
 	@touch $@
 
 format:
-	clang-format -i $(SOURCES) $(HEADERS)
+	@clang-format -i $(SOURCES) $(HEADERS)
 
 install: all
 install uninstall:
@@ -175,4 +191,4 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
--include $(SOURCES:%.c=$(BUILD)/%.d)
+-include $(SOURCES:%.c=$(BUILD)/%.d) $(EXTENSION_OBJECTS:.o=.d)

@@ -99,14 +99,19 @@ typedef struct pyr_hooks {
     void *context;
 } pyr_hooks;
 
+struct sqlite3;
+
 typedef struct pyr_options {
     const char *database; /* NULL for none. The file is made when something is first stored. */
     const char *run;      /* a stored run, which gives the puzzle and any rules that are NULL */
     size_t threads;       /* 0 for the cores that the process may use */
-    uint64_t memory;      /* in bytes; 0 for three quarters of what the process may use */
+    uint64_t memory;      /* in bytes; 0 for $PYRAMID_MEMORY, or 3/4 of what the process may use */
     const char *scratch;  /* a folder for what outgrows memory; NULL for beside the database */
     const char *kernel;   /* "portable" or "avx2"; NULL for the best */
     pyr_hooks hooks;
+    /* In place of `database`: an SQLite connection that outlives the handle. Its main database is
+     * read, on the calling thread alone, and with no transaction. The handle cannot enumerate. */
+    struct sqlite3 *connection;
 } pyr_options;
 
 /* `rules` and `options` may be NULL, and need not outlive the call. On failure *handle is NULL.
@@ -118,9 +123,18 @@ pyr_status pyr_open(pyr_handle **handle, const pyr_rules *rules, const pyr_optio
 void pyr_close(pyr_handle *handle);
 
 /* Turns to other rules, or to the stored run `run` if that is not NULL, and keeps the database and
- * the resources. PYR_BAD_INPUT: as for pyr_open, and then the old rules stay. */
+ * the resources. If it has just that run already, and the run is unchanged, it keeps everything.
+ * PYR_BAD_INPUT: as for pyr_open, and then the old rules stay. */
 pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, const char *run,
                                 pyr_error *error);
+
+typedef struct pyr_memory_use {
+    uint64_t allowed;
+    uint64_t held; /* about; in the tables that the handle keeps from one question to the next */
+} pyr_memory_use;
+
+/* For a caller that has many handles, and must choose which to close. */
+pyr_memory_use pyr_handle_memory(const pyr_handle *handle);
 
 /* Computes the counts from a stabiliser chain, so nothing is enumerated.
  * PYR_GAVE_UP: the group is too large to analyse. */
@@ -151,9 +165,10 @@ pyr_job pyr_job_default(void);
 
 /* Does as much of the job as the stored run lacks. Without a database, only `on_layer` hears the
  * result.
- * PYR_BAD_INPUT: the engine is unknown, or the name is not plain text or belongs to another run.
- * PYR_LIMIT: the job would not fit, and nothing was done. The message says what would.
- * PYR_CANCELLED: the finished layers are stored, and the same job carries on from them. */
+ * PYR_BAD_INPUT: the engine is unknown, the name is not plain text or belongs to another run, or
+ * the handle was opened on a connection. PYR_LIMIT: the job would not fit, and nothing was done.
+ * The message says what would. PYR_CANCELLED: the finished layers are stored, and the same job
+ * carries on from them. */
 pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error);
 
 /* The stored run of a handle's rules. It is valid until the next call on the handle. */

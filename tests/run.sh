@@ -8,7 +8,7 @@ ROOT=$(cd "$(dirname "$0")/.." && pwd)
 BUILD=$(cd "$1" && pwd)
 shift
 export ROOT BUILD PATH="$BUILD/bin:$PATH"
-unset PYRAMID_DB PYRAMID_KERNEL
+unset PYRAMID_DB PYRAMID_KERNEL PYRAMID_MEMORY
 work=$(mktemp -d)
 chmod a+rx "$work" # a test may act as another user
 trap 'chmod -R u+w "$work"; rm -rf "$work"' EXIT

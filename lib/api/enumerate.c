@@ -171,6 +171,8 @@ pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_erro
     error = PYR_OR_IGNORED(error);
     const pyr_engine_type *engine = NULL;
     const char *name = NULL;
+    if (handle->reads_only)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a handle on a connection only reads");
     PYR_TRY(pyr_engine_named(&engine, job->engine, error));
     PYR_TRY(pyr_handle_name_run(&name, handle, job, error));
     if (pyr_run_covers(&handle->run, job)) {

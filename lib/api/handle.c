@@ -6,6 +6,9 @@
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/model.h"
 
+static const pyr_rules NO_RULES = {0};
+static const uint64_t BYTES_WITHOUT_TABLES = PYR_MIB; /* about, for a problem and its analysis */
+
 static void pass_on_report(void *context, const pyr_progress *progress) {
     pyr_handle *handle = context;
     (void)pthread_mutex_lock(&handle->caller_lock);
@@ -75,6 +78,7 @@ static void replace_problem(pyr_handle *handle, pyr_problem *problem,
     pyr_run_clear(&handle->run);
     pyr_checkpoint_file_clear(&handle->checkpoint_file);
     handle->has_read_run = false;
+    handle->is_as_stored = false;
     pyr_description_clear(&handle->description);
     handle->description = *description;
     pyr_problem_close(old);
@@ -101,31 +105,63 @@ pyr_status pyr_handle_open_store(pyr_handle *handle, pyr_if_absent if_absent, py
                           error);
 }
 
-static pyr_status restore_problem(pyr_problem **problem, pyr_handle *handle, const char *name,
-                                  const pyr_rules *changes, pyr_error *error) {
+static bool changes_nothing(const pyr_rules *changes) {
+    return memcmp(changes, &NO_RULES, sizeof NO_RULES) == 0;
+}
+
+static bool has_just(const pyr_handle *handle, const pyr_run *run) {
+    return handle->is_as_stored && handle->has_read_run && handle->stored_problem == NULL &&
+           handle->run.id == run->id && handle->run.checksum == run->checksum;
+}
+
+static pyr_status take_run(pyr_handle *handle, const pyr_run *run, const pyr_rules *changes,
+                           pyr_error *error) {
+    pyr_problem *problem = NULL;
+    const bool is_as_stored = changes_nothing(changes);
+    if (is_as_stored && has_just(handle, run))
+        return PYR_OK;
+    PYR_TRY(pyr_run_restore(&problem, run, changes, error));
+    PYR_TRY(take_problem(handle, problem, error));
+    handle->is_as_stored = is_as_stored;
+    return PYR_OK;
+}
+
+static pyr_status turn_to_run(pyr_handle *handle, const char *name, const pyr_rules *changes,
+                              pyr_error *error) {
     if (changes->puzzle != NULL || changes->source != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
     PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
     pyr_run run;
     pyr_status status = pyr_run_named(&run, handle->store, name, error);
     if (status == PYR_OK)
-        status = pyr_run_restore(problem, &run, changes, error);
+        status = take_run(handle, &run, changes, error);
     pyr_run_clear(&run);
     return status;
 }
 
 pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, const char *run,
                                 pyr_error *error) {
-    static const pyr_rules defaults = {0};
     error = PYR_OR_IGNORED(error);
     pyr_problem *problem = NULL;
     if (rules == NULL)
-        rules = &defaults;
+        rules = &NO_RULES;
     if (run != NULL)
-        PYR_TRY(restore_problem(&problem, handle, run, rules, error));
-    else
-        PYR_TRY(pyr_catalogue_problem(&problem, rules, error));
+        return turn_to_run(handle, run, rules, error);
+    PYR_TRY(pyr_catalogue_problem(&problem, rules, error));
     return take_problem(handle, problem, error);
+}
+
+pyr_memory_use pyr_handle_memory(const pyr_handle *handle) {
+    return (pyr_memory_use){.allowed = handle->resources.memory,
+                            .held = BYTES_WITHOUT_TABLES + pyr_solver_bytes(handle->solver)};
+}
+
+static pyr_status borrow_connection(pyr_handle *handle, const pyr_options *options,
+                                    pyr_error *error) {
+    if (options->database != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give a database or a connection, but not both");
+    handle->reads_only = true;
+    return pyr_store_borrow(&handle->store, options->connection, error);
 }
 
 static pyr_status keep_paths(pyr_handle *handle, const pyr_options *options, pyr_error *error) {
@@ -160,13 +196,17 @@ pyr_status pyr_open(pyr_handle **handle, const pyr_rules *rules, const pyr_optio
         options = &defaults;
     if (options->threads > PYR_MAX_THREADS)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d threads", PYR_MAX_THREADS);
-    pyr_resources resources = {
-        .threads = options->threads != 0 ? options->threads : pyr_machine_threads(),
-        .memory = options->memory != 0 ? options->memory : pyr_machine_memory(),
-        .hooks = options->hooks};
+    pyr_resources resources = {.threads =
+                                   options->threads != 0 ? options->threads : pyr_machine_threads(),
+                               .memory = options->memory,
+                               .hooks = options->hooks};
+    if (resources.memory == 0)
+        PYR_TRY(pyr_usual_memory(&resources.memory, 1, error));
     PYR_TRY(pyr_kernel_choose(&resources.kernel, options->kernel, error));
     PYR_TRY(allocate(handle, &resources, error));
     pyr_status status = keep_paths(*handle, options, error);
+    if (status == PYR_OK && options->connection != NULL)
+        status = borrow_connection(*handle, options, error);
     if (status == PYR_OK)
         status = pyr_handle_set_rules(*handle, rules, options->run, error);
     return close_on_failure(handle, status);

@@ -20,10 +20,12 @@ struct pyr_handle {
     const char *database; /* NULL for none, as is its folder */
     const char *folder;
     pyr_store *store; /* NULL until it is needed and the file is there */
+    bool reads_only;  /* the store is on the caller's connection */
 
     /* What goes with the rules. */
     pyr_problem *problem;
     pyr_description description;
+    bool is_as_stored; /* the problem was made from a stored run, with no rule changed */
     bool has_read_run;
     pyr_run run;
     pyr_checkpoint_file checkpoint_file; /* as the last plan without a table found it */

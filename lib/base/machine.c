@@ -151,6 +151,18 @@ uint64_t pyr_machine_memory(void) {
     return bytes / 4 * 3;
 }
 
+pyr_status pyr_usual_memory(uint64_t *memory, size_t processes, pyr_error *error) {
+    const char *setting = getenv("PYRAMID_MEMORY");
+    if (setting == NULL || *setting == '\0') {
+        *memory = pyr_machine_memory() / processes;
+        return PYR_OK;
+    }
+    const pyr_status status = pyr_parse_size(memory, setting, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "PYRAMID_MEMORY");
+    return status;
+}
+
 pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error) {
     struct stat entry;
     struct statvfs system;

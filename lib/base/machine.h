@@ -14,6 +14,9 @@ size_t pyr_machine_threads(void);
 /* Three quarters of the memory left by the machine, control groups and resource limits. */
 uint64_t pyr_machine_memory(void);
 
+/* $PYRAMID_MEMORY, or else that memory divided among so many processes. */
+pyr_status pyr_usual_memory(uint64_t *memory, size_t processes, pyr_error *error);
+
 typedef struct pyr_disk {
     uint64_t device;
     uint64_t free;

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 
 enum {
+    NANOSECONDS_PER_POLL = 10000000,
     YIELDS_BEFORE_SLEEP = 200,
     STACK_BYTES = 8 << 20 /* as much as a main thread usually has */
 };
@@ -21,6 +22,9 @@ typedef struct queue {
     atomic_size_t started;
     atomic_size_t committed;
     atomic_int status;
+    pthread_mutex_t lock;
+    pthread_cond_t helper_ended;
+    size_t ended; /* helpers */
 } queue;
 
 /* A turn usually comes within microseconds, too soon to be worth blocking for. After a long wait
@@ -73,7 +77,35 @@ static void work(queue *self, size_t thread) {
 static void *help(void *context) {
     queue *self = context;
     work(self, 1 + atomic_fetch_add(&self->helpers, 1));
+    (void)pthread_mutex_lock(&self->lock);
+    self->ended++;
+    (void)pthread_cond_signal(&self->helper_ended);
+    (void)pthread_mutex_unlock(&self->lock);
     return NULL;
+}
+
+/* Waits a moment at most, and tells whether so many helpers have ended. */
+static bool have_ended(queue *self, size_t count) {
+    struct timespec deadline = {0};
+    (void)clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_nsec += NANOSECONDS_PER_POLL;
+    deadline.tv_sec += deadline.tv_nsec / 1000000000;
+    deadline.tv_nsec %= 1000000000;
+    (void)pthread_mutex_lock(&self->lock);
+    if (self->ended < count)
+        (void)pthread_cond_timedwait(&self->helper_ended, &self->lock, &deadline);
+    const bool ended = self->ended == count;
+    (void)pthread_mutex_unlock(&self->lock);
+    return ended;
+}
+
+/* Some hooks can learn of a request to stop only on the caller's thread, so it goes on asking them
+ * for the helpers' sake. */
+static void await_helpers(queue *self, const pthread_t *helpers, size_t count) {
+    while (count > 0 && !have_ended(self, count))
+        (void)pyr_hooks_should_stop(self->tasks->hooks);
+    for (size_t i = 0; i < count; i++)
+        (void)pthread_join(helpers[i], NULL);
 }
 
 /* Returns how many were started. */
@@ -90,13 +122,15 @@ static size_t start_helpers(pthread_t *helpers, size_t wanted, queue *self) {
 }
 
 pyr_status pyr_parallel(const pyr_tasks *tasks, size_t threads, pyr_error *error) {
-    queue self = {.tasks = tasks, .error = error};
+    queue self = {.tasks = tasks,
+                  .error = error,
+                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .helper_ended = PTHREAD_COND_INITIALIZER};
     pthread_t helpers[PYR_MAX_THREADS];
     threads = PYR_MIN(threads, tasks->count);
     threads = PYR_MIN(threads, PYR_MAX_THREADS);
     const size_t count = start_helpers(helpers, threads > 0 ? threads - 1 : 0, &self);
     work(&self, 0);
-    for (size_t i = 0; i < count; i++)
-        (void)pthread_join(helpers[i], NULL);
+    await_helpers(&self, helpers, count);
     return (pyr_status)atomic_load(&self.status);
 }

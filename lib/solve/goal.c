@@ -20,6 +20,9 @@ static void drop_filters(pyr_goal *goal) {
 
 static pyr_status read_from(pyr_goal *goal, const pyr_table *table, pyr_error *error) {
     goal->table = table;
+    goal->readers = goal->resources;
+    if (!pyr_table_can_be_shared(table))
+        goal->readers.threads = 1;
     pyr_descent_clear(&goal->descent);
     return pyr_descent_init(&goal->descent, &goal->analysis->codec, table, &goal->resources.hooks,
                             error);
@@ -67,16 +70,27 @@ static double neighbours(const pyr_goal *goal) {
     return last_layer(goal) * (double)goal->analysis->pairs.moves;
 }
 
+static uint64_t table_bytes(const pyr_goal *goal) {
+    return goal->engine != NULL ? pyr_table_bytes(goal->table) : goal->resident.bytes;
+}
+
+static uint64_t fringe_bytes(const pyr_goal *goal) {
+    return sizeof(uint64_t) * goal->fringe.count;
+}
+
+uint64_t pyr_goal_bytes(const pyr_goal *goal) {
+    const double filter = goal->filter.lines != NULL ? pyr_filter_bytes(&goal->filter) : 0;
+    return table_bytes(goal) + (uint64_t)filter + fringe_bytes(goal);
+}
+
 /* What is left for the filters. */
 static double free_memory(const pyr_goal *goal) {
-    const uint64_t held =
-        goal->engine != NULL ? pyr_table_bytes(goal->table) : goal->resident.bytes;
-    return (double)goal->resources.memory - PYR_RESERVED_MEMORY - (double)held;
+    return (double)goal->resources.memory - PYR_RESERVED_MEMORY - (double)table_bytes(goal);
 }
 
 /* A table that may yet be searched for leaves room for the filters that it has, or will need. */
 static double memory_for_loading(const pyr_goal *goal) {
-    double memory = free_memory(goal) - (double)sizeof(uint64_t) * (double)goal->fringe.count;
+    double memory = free_memory(goal) - (double)fringe_bytes(goal);
     if (goal->filter.lines != NULL)
         return memory - pyr_filter_bytes(&goal->filter);
     const double filter = pyr_filter_least_bytes(last_layer(goal));
@@ -85,13 +99,7 @@ static double memory_for_loading(const pyr_goal *goal) {
     return memory;
 }
 
-pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error) {
-    if (goal->engine != NULL || goal->tried_loading)
-        return PYR_OK;
-    goal->lookups++;
-    if (goal->lookups < FEWEST_LOOKUPS_TO_LOAD ||
-        goal->lookups < pyr_table_bytes(goal->stored) / BYTES_READ_PER_LOOKUP)
-        return PYR_OK;
+static pyr_status load_stored_table(pyr_goal *goal, pyr_error *error) {
     goal->tried_loading = true;
     const double memory = PYR_MIN(memory_for_loading(goal), 0x1p63);
     if (memory <= 0)
@@ -102,6 +110,16 @@ pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error) {
                               pyr_analysis_orbit(goal->analysis), (uint64_t)memory,
                               &goal->resources, error));
     return read_from(goal, &goal->resident.table, error);
+}
+
+pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error) {
+    if (goal->engine != NULL || goal->tried_loading)
+        return PYR_OK;
+    goal->lookups++;
+    if (goal->lookups < FEWEST_LOOKUPS_TO_LOAD ||
+        goal->lookups < pyr_table_bytes(goal->stored) / BYTES_READ_PER_LOOKUP)
+        return PYR_OK;
+    return load_stored_table(goal, error);
 }
 
 static bool can_have_filter(const pyr_goal *goal) {
@@ -167,13 +185,16 @@ static pyr_status open_last_layer(pyr_keyset *keys, const pyr_goal *goal, pyr_er
     return pyr_table_layer(keys, &goal->analysis->codec, goal->table, goal->table->depth, error);
 }
 
+/* A filter reads most of the table anyway, and in memory every thread can read it. */
 static pyr_status add_filter(pyr_goal *goal, pyr_error *error) {
+    if (!goal->tried_loading && !pyr_table_can_be_shared(goal->table))
+        PYR_TRY(load_stored_table(goal, error));
     const double bytes = PYR_MAX(free_memory(goal), pyr_filter_least_bytes(last_layer(goal)));
     pyr_keyset keys;
     goal->swept = 0;
     PYR_TRY(open_last_layer(&keys, goal, error));
-    return pyr_filter_init(&goal->filter, &keys, (uint64_t)last_layer(goal), bytes,
-                           &goal->resources, error);
+    return pyr_filter_init(&goal->filter, &keys, (uint64_t)last_layer(goal), bytes, &goal->readers,
+                           error);
 }
 
 /* A table that should have grown by now, and had no room, gets a fringe instead. */
@@ -193,7 +214,7 @@ static pyr_status add_fringe(pyr_goal *goal, pyr_error *error) {
     pyr_keyset keys;
     PYR_TRY(open_last_layer(&keys, goal, error));
     return pyr_fringe_init(&goal->fringe, &goal->analysis->codec, &keys, neighbours(goal),
-                           available, &goal->resources, error);
+                           available, &goal->readers, error);
 }
 
 pyr_status pyr_goal_prepare_sweep(pyr_goal *goal, double paths, pyr_error *error) {

@@ -18,6 +18,7 @@ typedef struct pyr_goal {
     pyr_resident resident;  /* the stored table in memory, once it has been asked often enough */
     pyr_engine *engine;     /* NULL while the stored table is in use */
     const pyr_table *table; /* whichever of those three is in use */
+    pyr_resources readers;  /* the resources, with only the threads that may read that table */
     pyr_descent descent;
     pyr_filter filter;
     pyr_fringe fringe;
@@ -28,6 +29,9 @@ typedef struct pyr_goal {
 pyr_status pyr_goal_init(pyr_goal *goal, pyr_analysis *analysis, const pyr_table *stored,
                          const pyr_resources *resources, pyr_error *error);
 void pyr_goal_clear(pyr_goal *goal);
+
+/* The bytes that its tables and filters hold. */
+uint64_t pyr_goal_bytes(const pyr_goal *goal);
 
 /* Is told of each new position, and brings the stored table into memory once that pays. */
 pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error);

@@ -61,6 +61,10 @@ void pyr_solver_close(pyr_solver *solver) {
     pyr_pool_clear(&solver->pool);
 }
 
+uint64_t pyr_solver_bytes(const pyr_solver *solver) {
+    return solver != NULL ? pyr_goal_bytes(&solver->goal) : 0;
+}
+
 /* A group too large to analyse proves nothing, and the search goes on. */
 static pyr_status test_solvability(pyr_solver *self, pyr_error *error) {
     pyr_analysis *analysis = self->analysis;
@@ -127,7 +131,7 @@ static pyr_status sweep(bool *found, pyr_solver *self, pyr_error *error) {
     answer->searched = answer->length - goal->table->depth;
     pyr_list_clear(&self->hits);
     self->hits = pyr_list_of(answer->searched * sizeof(pyr_step));
-    const pyr_sweep request = {.resources = &goal->resources,
+    const pyr_sweep request = {.resources = &goal->readers,
                                .pairs = &self->analysis->pairs,
                                .reader = &goal->descent.reader,
                                .filter = &goal->filter,

@@ -28,6 +28,9 @@ pyr_status pyr_solver_open(pyr_solver **solver, pyr_analysis *analysis, const py
 /* Accepts NULL. */
 void pyr_solver_close(pyr_solver *solver);
 
+/* The bytes of the tables that it keeps for shortest solutions. Accepts NULL. */
+uint64_t pyr_solver_bytes(const pyr_solver *solver);
+
 /* Finds the position's depth. Fails with PYR_UNSOLVABLE only on proof, which it seeks before any
  * long search, and with PYR_TOO_DEEP if the query's limits keep it from an answer. After any other
  * failure the solver can only be closed. */

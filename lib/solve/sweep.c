@@ -288,9 +288,11 @@ static pyr_status run(sweeper *self, pyr_error *error) {
     for (size_t i = 0; i < threads; i++)
         PYR_TRY(init_worker(&self->workers[i], self, error));
     PYR_TRY(list_stems(self, self->workers->path, 0, error));
-    return pyr_parallel(
-        &(pyr_tasks){.count = self->bundles.count, .work = sweep_bundle, .context = self}, threads,
-        error);
+    const pyr_tasks tasks = {.count = self->bundles.count,
+                             .work = sweep_bundle,
+                             .context = self,
+                             .hooks = &given->resources->hooks};
+    return pyr_parallel(&tasks, threads, error);
 }
 
 pyr_status pyr_sweep_run(pyr_list *hits, uint64_t *probes_tried, const pyr_sweep *sweep,

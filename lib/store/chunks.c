@@ -54,11 +54,24 @@ static pyr_status keep_chunk(void *context, sqlite3_stmt *row, pyr_error *error)
 static pyr_status explain_absence(const chunk_request *wanted, pyr_error *error) {
     pyr_store *store = wanted->part->store;
     int64_t published = 0;
-    PYR_TRY(pyr_sql_integer(&published, store, "SELECT number NOT NULL FROM part WHERE id = ?",
+    PYR_TRY(pyr_sql_integer(&published, store, "SELECT number NOT NULL FROM main.part WHERE id = ?",
                             PYR_ARGS(pyr_int(wanted->part->id)), error));
     if (published)
         return damaged(wanted, "is missing", error);
     return PYR_FAIL(error, PYR_BUSY, "another process has just changed the run in %s", store->path);
+}
+
+/* A statement that is kept would prevent a connection's owner from closing it. */
+static pyr_status fetch_chunk(pyr_store *store, chunk_request *wanted, pyr_error *error) {
+    static const char sql[] = "SELECT checksum, data FROM main.chunk WHERE id = ?";
+    const pyr_value *id = PYR_ARGS(pyr_int(wanted->id));
+    if (store->borrowed)
+        return pyr_sql_rows(store, sql, id, keep_chunk, wanted, error);
+    if (store->chunk_reader == NULL)
+        PYR_TRY(pyr_sql_prepare(&store->chunk_reader, store, sql, error));
+    if (store->burst_deadline != 0 && sqlite3_get_autocommit(store->db))
+        PYR_TRY(pyr_sql_script(store, "BEGIN", error));
+    return pyr_sql_repeat(store, store->chunk_reader, id, keep_chunk, wanted, error);
 }
 
 static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error *error) {
@@ -69,13 +82,7 @@ static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error
                             .size = PYR_MIN(PYR_CHUNK_BYTES, part->size - start)};
     if (store->chunk_id == wanted.id)
         return PYR_OK;
-    if (store->chunk_reader == NULL)
-        PYR_TRY(pyr_sql_prepare(&store->chunk_reader, store,
-                                "SELECT checksum, data FROM chunk WHERE id = ?", error));
-    if (store->burst_deadline != 0 && sqlite3_get_autocommit(store->db))
-        PYR_TRY(pyr_sql_script(store, "BEGIN", error));
-    PYR_TRY(pyr_sql_repeat(store, store->chunk_reader, PYR_ARGS(pyr_int(wanted.id)), keep_chunk,
-                           &wanted, error));
+    PYR_TRY(fetch_chunk(store, &wanted, error));
     return store->chunk_id == wanted.id ? PYR_OK : explain_absence(&wanted, error);
 }
 
@@ -96,7 +103,7 @@ static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t
 }
 
 void pyr_store_begin_burst(pyr_store *store) {
-    if (store != NULL)
+    if (store != NULL && !store->borrowed)
         store->burst_deadline = pyr_machine_seconds() + BURST_SECONDS;
 }
 
@@ -124,7 +131,11 @@ pyr_status pyr_part_open(pyr_source *source, pyr_pool *pool, pyr_store *store, i
     stored_part *part = NULL;
     PYR_TAKE(part, pool, 1, error);
     *part = (stored_part){.store = store, .id = id, .size = size};
-    *source = (pyr_source){.size = size, .read = read_part, .context = part, .checked = true};
+    *source = (pyr_source){.size = size,
+                           .read = read_part,
+                           .context = part,
+                           .checked = true,
+                           .caller_only = store->borrowed};
     return PYR_OK;
 }
 

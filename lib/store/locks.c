@@ -103,8 +103,23 @@ pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, p
     return status;
 }
 
+/* SQLite shows a connection one state of the file for as long as any of its statements is reading.
+ */
+static pyr_status hold_statement(pyr_store *store, pyr_store_work *work, void *context,
+                                 pyr_error *error) {
+    sqlite3_stmt *held = NULL;
+    PYR_TRY(pyr_sql_prepare(&held, store, "SELECT count(*) FROM main.sqlite_schema", error));
+    pyr_status status = pyr_sql_check(store, sqlite3_step(held), error);
+    if (status == PYR_OK)
+        status = work(context, error);
+    (void)sqlite3_finalize(held);
+    return status;
+}
+
 pyr_status pyr_store_snapshot(pyr_store *store, pyr_store_work *work, void *context,
                               pyr_error *error) {
+    if (store->borrowed)
+        return hold_statement(store, work, context, error);
     if (!sqlite3_get_autocommit(store->db))
         return work(context, error);
     PYR_TRY(pyr_sql_script(store, "BEGIN", error));

@@ -139,20 +139,22 @@ static pyr_status load_rows(loading *self, pyr_error *error) {
     pyr_run *run = self->run;
     const pyr_value *id = PYR_ARGS(pyr_int(run->id));
     PYR_TRY(pyr_sql_rows(self->store,
-                         "SELECT (SELECT name FROM run_name WHERE run_id = ?1 ORDER BY id), * FROM "
-                         "run WHERE id = ?1",
+                         "SELECT (SELECT name FROM main.run_name WHERE run_id = ?1 ORDER BY id), *"
+                         " FROM main.run WHERE id = ?1",
                          id, read_run, self, error));
     if (run->layers == NULL)
         return damaged(self, "is missing", error);
-    PYR_TRY(pyr_sql_rows(
-        self->store,
-        "SELECT classes, depth, states, cumulative FROM layer WHERE run_id = ? ORDER BY depth", id,
-        read_layer, self, error));
+    PYR_TRY(pyr_sql_rows(self->store,
+                         "SELECT classes, depth, states, cumulative FROM main.layer"
+                         " WHERE run_id = ? ORDER BY depth",
+                         id, read_layer, self, error));
+    if (self->layer_count <= run->depth)
+        return damaged(self, "has fewer layers than its depth", error);
     const pyr_digest owner = pyr_definition_digest(run->problem.definition);
-    PYR_TRY(pyr_sql_rows(
-        self->store,
-        "SELECT id, size, number FROM part WHERE owner = ? AND number NOT NULL ORDER BY number",
-        PYR_ARGS(pyr_string(owner.text)), read_part, self, error));
+    PYR_TRY(pyr_sql_rows(self->store,
+                         "SELECT id, size, number FROM main.part"
+                         " WHERE owner = ? AND number NOT NULL ORDER BY number",
+                         PYR_ARGS(pyr_string(owner.text)), read_part, self, error));
     pyr_source *parts = NULL;
     PYR_TAKE(parts, &run->pool, self->parts.count, error);
     for (size_t i = 0; i < self->parts.count; i++)
@@ -195,7 +197,7 @@ static pyr_status find_and_load(void *context, pyr_error *error) {
 
 pyr_status pyr_run_id_defined_as(int64_t *id, pyr_store *store, const char *definition,
                                  pyr_error *error) {
-    return pyr_sql_integer(id, store, "SELECT id FROM run WHERE definition = ?",
+    return pyr_sql_integer(id, store, "SELECT id FROM main.run WHERE definition = ?",
                            PYR_ARGS(pyr_string(definition)), error);
 }
 
@@ -212,7 +214,8 @@ pyr_status pyr_run_id(int64_t *id, pyr_store *store, const char *name, pyr_error
     if (store == NULL)
         return PYR_OK;
     return pyr_sql_integer(id, store,
-                           "SELECT run_id FROM run_name JOIN run ON run.id = run_id WHERE name = ?",
+                           "SELECT run_id FROM main.run_name JOIN main.run ON run.id = run_id"
+                           " WHERE name = ?",
                            PYR_ARGS(pyr_string(name)), error);
 }
 

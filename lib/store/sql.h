@@ -3,10 +3,17 @@
 #define PYR_STORE_SQL_H
 
 #include <pthread.h>
-#include <sqlite3.h>
 
 #include "base/text.h"
 #include "store/store.h"
+
+/* The extension has a copy of this folder that calls its host's SQLite, whichever that is. */
+#ifdef PYR_IN_EXTENSION
+#include <sqlite3ext.h>
+SQLITE_EXTENSION_INIT3
+#else
+#include <sqlite3.h>
+#endif
 
 enum {
     PYR_PAGE_BYTES = 32768,
@@ -17,6 +24,7 @@ struct pyr_store {
     sqlite3 *db;
     const char *path;
     pyr_hooks hooks;
+    bool borrowed;       /* the connection is the caller's */
     int64_t version;     /* of the format, when the file was opened */
     bool has_views;      /* the current ones are there, in the file or for this connection alone */
     bool ready_to_write; /* the file has been checked and migrated */

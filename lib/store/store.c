@@ -132,7 +132,7 @@ static pyr_status inspect(uint8_t *header, const pyr_store *store, pyr_error *er
 }
 
 static pyr_status read_version(pyr_store *store, pyr_error *error) {
-    return pyr_sql_integer(&store->version, store, "PRAGMA user_version", NULL, error);
+    return pyr_sql_integer(&store->version, store, "PRAGMA main.user_version", NULL, error);
 }
 
 static pyr_status attach(pyr_store *store, pyr_error *error) {
@@ -153,9 +153,29 @@ static pyr_status attach(pyr_store *store, pyr_error *error) {
     return pyr_sql_script(store, "PRAGMA cache_size = 16", error);
 }
 
-static pyr_status open_file(pyr_store *store, const char *path, bool exists, pyr_error *error) {
-    PYR_TRY(pyr_pool_copy(&store->path, &store->pool, path, error));
-    PYR_TAKE(store->chunk, &store->pool, PYR_CHUNK_BYTES, error);
+/* Close the store even if this fails. */
+static pyr_status allocate(pyr_store **store, const char *path, pyr_error *error) {
+    pyr_pool pool = {0};
+    PYR_TAKE(*store, &pool, 1, error);
+    pyr_store *self = *store;
+    *self = (pyr_store){
+        .patience = PATIENCE_SECONDS, .chunk_lock = PTHREAD_MUTEX_INITIALIZER, .pool = pool};
+    PYR_TAKE(self->chunk, &self->pool, PYR_CHUNK_BYTES, error);
+    return pyr_pool_copy(&self->path, &self->pool, path, error);
+}
+
+static pyr_status close_on_failure(pyr_store **store, pyr_status status) {
+    if (status != PYR_OK) {
+        pyr_store_close(*store);
+        *store = NULL;
+    }
+    return status;
+}
+
+static pyr_status open_file(pyr_store *store, bool exists, const pyr_hooks *hooks,
+                            pyr_error *error) {
+    if (hooks != NULL)
+        store->hooks = *hooks;
     if (!exists)
         PYR_TRY(create(store, error));
     return attach(store, error);
@@ -171,18 +191,42 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_
     if (!exists && if_absent == PYR_REQUIRED)
         return PYR_FAIL(error, PYR_IO, "there is no database at %s; pyramid-enumerate makes one",
                         path);
-    pyr_pool pool = {0};
-    PYR_TAKE(*store, &pool, 1, error);
-    **store = (pyr_store){
-        .patience = PATIENCE_SECONDS, .chunk_lock = PTHREAD_MUTEX_INITIALIZER, .pool = pool};
-    if (hooks != NULL)
-        (*store)->hooks = *hooks;
-    const pyr_status status = open_file(*store, path, exists, error);
-    if (status != PYR_OK) {
-        pyr_store_close(*store);
-        *store = NULL;
-    }
-    return status;
+    pyr_status status = allocate(store, path, error);
+    if (status == PYR_OK)
+        status = open_file(*store, exists, hooks, error);
+    return close_on_failure(store, status);
+}
+
+/* A view or a virtual table in the place of one of ours could run anything when it is read. */
+static pyr_status borrow(pyr_store *store, sqlite3 *connection, pyr_error *error) {
+    int64_t application = 0;
+    int64_t has_tables = 0;
+    store->db = connection;
+    store->borrowed = true;
+    PYR_TRY(pyr_sql_integer(&application, store, "PRAGMA main.application_id", NULL, error));
+    if (application != PYR_APPLICATION_ID)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE, "%s is not a pyramid database", store->path);
+    PYR_TRY(read_version(store, error));
+    PYR_TRY(pyr_check_version(store, store->version, error));
+    PYR_TRY(pyr_sql_integer(&has_tables, store,
+                            "SELECT count(*) = 5 AND min(sql GLOB 'CREATE TABLE *')"
+                            " FROM main.sqlite_schema WHERE type <> 'trigger'"
+                            " AND lower(name) IN ('run', 'run_name', 'layer', 'part', 'chunk')",
+                            NULL, error));
+    if (!has_tables)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE, "%s does not have the tables that pyramid made",
+                        store->path);
+    return PYR_OK;
+}
+
+pyr_status pyr_store_borrow(pyr_store **store, sqlite3 *connection, pyr_error *error) {
+    const char *file = sqlite3_db_filename(connection, "main");
+    *store = NULL;
+    pyr_status status =
+        allocate(store, file != NULL && *file != '\0' ? file : "the main database", error);
+    if (status == PYR_OK)
+        status = borrow(*store, connection, error);
+    return close_on_failure(store, status);
 }
 
 const char *pyr_store_file(const pyr_store *store) {
@@ -199,9 +243,10 @@ void pyr_store_close(pyr_store *store) {
         return;
     (void)sqlite3_finalize(store->chunk_reader);
     (void)sqlite3_finalize(store->insert);
-    if (store->version == PYR_FORMAT_VERSION)
+    if (!store->borrowed && store->version == PYR_FORMAT_VERSION)
         pyr_stop_logging(store);
-    (void)sqlite3_close(store->db);
+    if (!store->borrowed)
+        (void)sqlite3_close(store->db);
     pyr_text_clear(&store->sql);
     pyr_pool_clear(&store->pool);
 }

@@ -22,6 +22,11 @@ typedef enum pyr_if_absent {
 pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_absent,
                           const pyr_hooks *hooks, pyr_error *error);
 
+/* Reads the main database of a connection that stays its owner's. The store then begins no
+ * transaction, changes no setting, and leaves no statement open between calls. It reads runs and
+ * their tables, on the caller's thread alone, and must not be given to anything that writes. */
+pyr_status pyr_store_borrow(pyr_store **store, struct sqlite3 *connection, pyr_error *error);
+
 /* Accepts NULL. The last to close leaves a single file that needs no side files. */
 void pyr_store_close(pyr_store *store);
 

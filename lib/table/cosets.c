@@ -221,6 +221,9 @@ pyr_status pyr_cosets_locate(pyr_cell *cell, pyr_locator *locator, const pyr_col
                             pyr_cosets_places_at(locator->problem) +
                                 pyr_entry_number(row) * merged * sizeof *places,
                             merged * sizeof *places, error));
+    for (size_t i = 0; i < merged; i++)
+        if (places[i] >= action->degree)
+            return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a row has no such sticker");
     pyr_pull(renaming, colouring, places, merged);
     pyr_half_pack(key, action, renaming, merged);
     PYR_TRY(pyr_map_get_stored(&column, &locator->buffer, &locator->columns, key,

@@ -9,10 +9,11 @@ typedef struct pyr_descent {
     pyr_reader reader;
     const pyr_hooks *hooks;
     uint64_t moves_tried;
-    pyr_list states; /* a node for each depth on the way down */
-    pyr_list keys;
-    pyr_map known;   /* key -> 1 + its place in `counts` */
-    pyr_list counts; /* of mpz_t */
+    pyr_list states;  /* a node for each depth on the way down */
+    pyr_list keys;    /* and while counting, its name */
+    pyr_list tallies; /* and how far its count has got */
+    pyr_map known;    /* key -> 1 + its place in `counts` */
+    pyr_list counts;  /* of mpz_t */
 } pyr_descent;
 
 /* Clear the descent even if this fails. A zeroed descent may be cleared too. */

@@ -49,7 +49,7 @@ static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root,
     const pyr_action *action = &codec->problem->action;
     const size_t values = action->colours + 1;
     pyr_bit_field *field = &codec->fields[root];
-    PYR_TAKE(field->code_of, &codec->pool, 2 * values, error);
+    PYR_TAKE(field->code_of, &codec->pool, values + ((size_t)1 << pyr_bits_for(values)), error);
     field->value_of = field->code_of + values;
     for (size_t other = root; other < codec->field_count; other++)
         if (pyr_orbit_root(forest, (pyr_point)other) == root)
@@ -62,6 +62,9 @@ static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root,
         }
     }
     field->width = pyr_bits_for(count);
+    /* A stored key may hold anything, so even the codes that are not in use have a value. */
+    for (size_t code = count; code < (size_t)1 << field->width; code++)
+        field->value_of[code] = field->value_of[0];
     return PYR_OK;
 }
 

@@ -35,7 +35,8 @@ static pyr_status load_part(pyr_source *source, pyr_resident *self, const pyr_so
         *source = (pyr_source){.size = stored->size,
                                .read = read_partial,
                                .context = part,
-                               .checked = stored->checked};
+                               .checked = stored->checked,
+                               .caller_only = stored->caller_only};
     return PYR_OK;
 }
 

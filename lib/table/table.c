@@ -16,6 +16,13 @@ uint64_t pyr_table_bytes(const pyr_table *table) {
     return bytes;
 }
 
+bool pyr_table_can_be_shared(const pyr_table *table) {
+    for (size_t part = 0; part < table->part_count; part++)
+        if (table->parts[part].caller_only)
+            return false;
+    return true;
+}
+
 pyr_status pyr_table_check_parts(const pyr_table *table, pyr_error *error) {
     const size_t wanted =
         pyr_table_has_keys(table)

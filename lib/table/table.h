@@ -37,6 +37,9 @@ pyr_consumer pyr_append_to_part;
 
 uint64_t pyr_table_bytes(const pyr_table *table);
 
+/* Whether threads besides the caller's may read it. */
+bool pyr_table_can_be_shared(const pyr_table *table);
+
 /* PYR_DAMAGED unless the table has as many parts as its encoding and its depth call for. */
 pyr_status pyr_table_check_parts(const pyr_table *table, pyr_error *error);
 

@@ -69,7 +69,7 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
          .most = PYR_MAX_THREADS},
         {.name = "memory",
          .value = "SIZE",
-         .help = "such as 512M (default: three quarters of what it may use)",
+         .help = "such as 512M (default: $PYRAMID_MEMORY, else 3/4 of what it may use)",
          .size = &arguments->options.memory}};
     const cli_option always[] = {
         {.name = "json", .help = "print the result as JSON", .flag = &arguments->json},
@@ -167,7 +167,7 @@ static pyr_status choose_resources(pyr_options *options, const pyr_communicator 
         }
     }
     if (options->memory == 0)
-        options->memory = pyr_machine_memory() / sharers;
+        PYR_TRY(pyr_usual_memory(&options->memory, sharers, error));
     const pyr_kernel *kernel = NULL;
     options->kernel = getenv("PYRAMID_KERNEL");
     const pyr_status status = pyr_kernel_choose(&kernel, options->kernel, error);

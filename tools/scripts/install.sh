@@ -11,7 +11,7 @@ if [ "$1" = uninstall ]; then
             "$root/share/bash-completion/completions/pyramid-$tool"
     done
     rm -f "$root/include/pyramid.h" "$root/lib/libpyramid.a" "$root/lib/pkgconfig/pyramid.pc"
-    rm -f "$root/lib/$soname" "$root/lib/$linker_name"
+    rm -f "$root/lib/$soname" "$root/lib/$linker_name" "$root/lib/pyramid.so"
     rm -rf "$root/share/pyramid" "$root/share/doc/pyramid"
     exit
 fi
@@ -51,7 +51,7 @@ for tool in $tools; do
 done
 put 644 include lib/pyramid.h
 put 644 lib "$build/libpyramid.a"
-put 755 lib "$build/$soname"
+put 755 lib "$build/$soname" "$build/lib/pyramid.so"
 ln -sf "$soname" "$root/lib/$linker_name"
 put 644 share/pyramid/queries sql/queries/*.sql
 put 644 share/doc/pyramid README.md

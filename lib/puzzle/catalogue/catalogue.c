@@ -46,8 +46,30 @@ static pyr_status open_file(pyr_puzzle *puzzle, const char *path, pyr_error *err
     return status;
 }
 
+/* NULL if the name is not that of a family, with or without its sizes. */
+static const struct family *family_named(const char *name) {
+    const size_t length = strcspn(name, ":");
+    for (size_t i = 0; i < PYR_COUNT(FAMILIES); i++)
+        if (strlen(FAMILIES[i].name) == length && strncmp(name, FAMILIES[i].name, length) == 0)
+            return &FAMILIES[i];
+    return NULL;
+}
+
+static const char *puzzle_name(const pyr_rules *rules) {
+    return rules->puzzle != NULL ? rules->puzzle : "pyramid";
+}
+
+bool pyr_rules_name_a_file(const pyr_rules *rules) {
+    const char *name = puzzle_name(rules);
+    const bool is_built_in =
+        strcmp(name, "pyramid") == 0 || pyr_is_classic(name) || family_named(name) != NULL;
+    return (rules->source == NULL && !is_built_in) ||
+           (rules->repaint != NULL && rules->repaint[0] == '@');
+}
+
 pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
-    const char *name = rules->puzzle != NULL ? rules->puzzle : "pyramid";
+    const char *name = puzzle_name(rules);
+    const char *colon = strchr(name, ':');
     if (rules->source == NULL && strcmp(name, "pyramid") == 0)
         return open_pyramid(puzzle, rules->repaint, error);
     if (rules->repaint != NULL)
@@ -56,13 +78,8 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_
         return pyr_format_read(puzzle, name, pyr_cursor_on(name, rules->source), error);
     if (pyr_is_classic(name))
         return pyr_classic_init(puzzle, name, error);
-    for (const struct family *family = FAMILIES; family < FAMILIES + PYR_COUNT(FAMILIES);
-         family++) {
-        const size_t length = strlen(family->name);
-        if (strncmp(name, family->name, length) == 0 &&
-            (name[length] == '\0' || name[length] == ':'))
-            return family->init(puzzle, name[length] == ':' ? name + length + 1 : NULL, error);
-    }
+    if (family_named(name) != NULL)
+        return family_named(name)->init(puzzle, colon != NULL ? colon + 1 : NULL, error);
     if (strcmp(name, "-") == 0 || access(name, F_OK) == 0)
         return open_file(puzzle, name, error);
     return PYR_FAIL(

@@ -4,6 +4,9 @@
 
 #include "puzzle/problem.h"
 
+/* Whether opening them would look for a file. */
+bool pyr_rules_name_a_file(const pyr_rules *rules);
+
 /* Opens the puzzle that the rules name. It must start zeroed, and be cleared even if this fails. */
 pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error);
 

@@ -178,6 +178,10 @@ pyr_status pyr_problem_restore(pyr_problem **problem, const pyr_stored_problem *
     if (stored->rules.source != NULL)
         makers = stored->model != NULL ? modelled : of_format_1;
     *problem = NULL;
+    if (stored->rules.puzzle == NULL || stored->rules.moves == NULL || stored->rules.metric == NULL)
+        return PYR_FAIL(error, PYR_DAMAGED, "some of its rules are missing");
+    if (pyr_rules_name_a_file(&stored->rules))
+        return PYR_FAIL(error, PYR_DAMAGED, "its rules name a file, or a puzzle that is unknown");
     for (; *makers != NULL; makers++) {
         PYR_TRY(try_maker(problem, *makers, stored, error));
         if (*problem != NULL)

@@ -12,6 +12,7 @@ typedef struct pyr_stored_problem {
 } pyr_stored_problem;
 
 /* The rules in `changes` that are not NULL take the place of the stored ones; it may be NULL.
+ * A record may come from anyone, so no file that it names is opened.
  * PYR_DAMAGED if the record contradicts itself. On failure *problem is NULL. */
 pyr_status pyr_problem_restore(pyr_problem **problem, const pyr_stored_problem *stored,
                                const pyr_rules *changes, pyr_error *error);
