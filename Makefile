@@ -26,7 +26,7 @@ BREW := $(if $(filter Darwin,$(shell uname -s)),$(shell brew --prefix 2>/dev/nul
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef
 LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
-LIBS = $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -ljansson $(if $(BREW),-liconv) -lm -pthread $(LDLIBS)
+LIBS = $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -ljansson -lcsv $(if $(BREW),-liconv) -lm -pthread $(LDLIBS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) \
 	-MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

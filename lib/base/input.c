@@ -75,7 +75,7 @@ static const struct replacement *replacement_at(const char *at) {
 }
 
 /* Makes the replacements in place, from `first` on. None of them lengthens the text. */
-static pyr_status tidy(pyr_list *utf8, size_t first, pyr_error *error) {
+static pyr_status tidy(pyr_list *utf8, size_t first, bool keep_tabs, pyr_error *error) {
     char *text = utf8->items;
     size_t kept = first;
     size_t line = 1;
@@ -85,7 +85,7 @@ static pyr_status tidy(pyr_list *utf8, size_t first, pyr_error *error) {
         if (byte == '\0')
             return PYR_FAIL(error, PYR_BAD_INPUT, "line %zu holds a zero byte, so it is not text",
                             line);
-        if (range != NULL)
+        if (range != NULL && !(keep_tabs && byte == '\t'))
             byte = *range->plain;
         next += range != NULL ? strlen(range->first) : 1;
         if (byte != '\0')
@@ -98,7 +98,8 @@ static pyr_status tidy(pyr_list *utf8, size_t first, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error) {
+static pyr_status decode(pyr_text *text, const void *bytes, size_t size, bool keep_tabs,
+                         pyr_error *error) {
     const char *encoding = encoding_of(bytes, size);
     const bool wide = strcmp(encoding, "UTF-8") != 0;
     const size_t first = text->bytes.count;
@@ -110,12 +111,16 @@ pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_
     for (;;) {
         PYR_TRY(convert(&text->bytes, encoding, &at, (size_t)(end - at), error));
         if (at == end)
-            return tidy(&text->bytes, first, error);
+            return tidy(&text->bytes, first, keep_tabs, error);
         if (wide)
             at += 2; /* half of a surrogate pair, which is no character */
         else
             PYR_TRY(convert(&text->bytes, "ISO-8859-1", &at, 1, error));
     }
+}
+
+pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error) {
+    return decode(text, bytes, size, false, error);
 }
 
 pyr_status pyr_check_name(const char *name, pyr_error *error) {
@@ -165,16 +170,26 @@ pyr_status pyr_input_read_bytes(pyr_text *bytes, const char *path, size_t limit,
     return status;
 }
 
-pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error) {
+static pyr_status read_decoded(pyr_text *text, const char *path, size_t limit, bool keep_tabs,
+                               pyr_error *error) {
     pyr_text raw = {0};
     pyr_status status = pyr_input_read_bytes(&raw, path, limit, error);
     if (status == PYR_OK) {
-        status = pyr_input_decode(text, pyr_text_string(&raw), raw.bytes.count, error);
+        status = decode(text, pyr_text_string(&raw), raw.bytes.count, keep_tabs, error);
         if (status != PYR_OK)
             pyr_error_wrap(error, "%s", pyr_input_name(path));
     }
     pyr_text_clear(&raw);
     return status;
+}
+
+pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error) {
+    return read_decoded(text, path, limit, false, error);
+}
+
+pyr_status pyr_input_read_with_tabs(pyr_text *text, const char *path, size_t limit,
+                                    pyr_error *error) {
+    return read_decoded(text, path, limit, true, error);
 }
 
 const char *pyr_input_name(const char *path) {

@@ -18,6 +18,10 @@ pyr_status pyr_input_read_bytes(pyr_text *bytes, const char *path, size_t limit,
 /* The same, decoded. */
 pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error);
 
+/* The same, but a tab stays a tab. */
+pyr_status pyr_input_read_with_tabs(pyr_text *text, const char *path, size_t limit,
+                                    pyr_error *error);
+
 /* What a message calls the file at `path`. */
 const char *pyr_input_name(const char *path);
 

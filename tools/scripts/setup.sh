@@ -21,7 +21,7 @@ install() {
     [ -n "$missing" ] || return 0
     if ! command -v apt-get >/dev/null 2>&1; then
         echo "Please install these, as Debian names them:$missing" >&2
-        echo "With Homebrew: brew install gmp sqlite xxhash jansson cmocka pkg-config bash" >&2
+        echo "With Homebrew: brew install gmp sqlite xxhash jansson libcsv cmocka pkg-config bash" >&2
         exit 1
     fi
     as_root=''
@@ -44,11 +44,13 @@ need_library gmp.h gmp libgmp-dev
 need_library sqlite3.h sqlite3 libsqlite3-dev
 need_library xxhash.h xxhash libxxhash-dev
 need_library jansson.h jansson libjansson-dev
+need_library csv.h csv libcsv-dev
 need_library cmocka.h cmocka libcmocka-dev
 need_program make make
 need_program c++ g++ # the tests compile packages as C++ too
 need_program sqlite3 sqlite3
 need_program pkg-config pkg-config
+need_program /usr/bin/python3 python3 # the tests need one that can load an extension
 if [ "${1:-}" = ci ]; then
     need_program clang-format clang-format
     need_program clang-tidy clang-tidy

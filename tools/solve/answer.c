@@ -61,7 +61,8 @@ static pyr_status print_all(pyr_handle *handle, bool json, pyr_error *error) {
 static pyr_status print_json(pyr_handle *handle, const pyr_colour *position,
                              const pyr_answer *answer, mpz_srcptr count, const answer_style *style,
                              pyr_error *error) {
-    PYR_TRY(pyr_handle_first_solution(handle, error));
+    if (!style->depth)
+        PYR_TRY(pyr_handle_first_solution(handle, error));
     json_t *object = begin_object(handle, position, "solved");
     pyr_json_set(&object, "length", pyr_json_number(answer->length));
     pyr_json_set(&object, "shortest", json_boolean(!style->fast));
@@ -69,7 +70,8 @@ static pyr_status print_json(pyr_handle *handle, const pyr_colour *position,
     pyr_json_set(&object, "run", pyr_json_string(answer->from_store ? handle->run.name : NULL));
     if (style->count)
         pyr_json_set(&object, "count", pyr_json_digits(count));
-    pyr_json_set(&object, "solution", pyr_json_string(pyr_text_string(&handle->text)));
+    if (!style->depth)
+        pyr_json_set(&object, "solution", pyr_json_string(pyr_text_string(&handle->text)));
     if (!style->all)
         return cli_emit_json(object, error);
     PYR_TRY(cli_begin_strings(object, "solutions", error));
@@ -77,8 +79,8 @@ static pyr_status print_json(pyr_handle *handle, const pyr_colour *position,
     return cli_end_strings(error);
 }
 
-static pyr_status print_text(pyr_handle *handle, mpz_srcptr count, const answer_style *style,
-                             pyr_error *error) {
+static pyr_status print_text(pyr_handle *handle, const pyr_answer *answer, mpz_srcptr count,
+                             const answer_style *style, pyr_error *error) {
     pyr_text *text = &handle->text;
     if (style->all) {
         PYR_TRY(print_all(handle, false, error));
@@ -89,6 +91,9 @@ static pyr_status print_text(pyr_handle *handle, mpz_srcptr count, const answer_
     if (style->count) {
         pyr_text_reset(text);
         pyr_text_integer(text, count);
+    } else if (style->depth) {
+        pyr_text_reset(text);
+        pyr_text_printf(text, "%zu", answer->length);
     } else {
         PYR_TRY(pyr_handle_first_solution(handle, error));
     }
@@ -105,7 +110,7 @@ pyr_status print_answer(pyr_handle *handle, const pyr_colour *position, const py
     if (status == PYR_OK && style->json)
         status = print_json(handle, position, answer, count, style, error);
     else if (status == PYR_OK)
-        status = print_text(handle, count, style, error);
+        status = print_text(handle, answer, count, style, error);
     mpz_clear(count);
     return status;
 }

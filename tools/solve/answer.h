@@ -8,6 +8,7 @@ typedef struct answer_style {
     bool json;
     bool all;
     bool count;
+    bool depth;
     bool batch;
     bool fast;
 } answer_style;

@@ -51,10 +51,13 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .help = "solve the colouring that these moves make",
          .text = &request->scramble},
         {.name = "batch",
-         .help = "read any number of instances, and answer each in turn",
+         .help = "read any number of instances, also as CSV, and answer each in turn",
          .flag = &request->batch},
         {.name = "all", .help = "print every shortest solution", .flag = &style->all},
         {.name = "count", .help = "print the number of shortest solutions", .flag = &style->count},
+        {.name = "depth",
+         .help = "print only the length of a shortest solution",
+         .flag = &style->depth},
         {.name = "fast",
          .help = "print some solution quickly, not proven shortest",
          .flag = &query->fast},
@@ -89,6 +92,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     if (query->fast && (query->every || query->stored_only))
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "--fast does not go with --all, --count or --stored-only");
+    if (style->depth && (query->every || query->fast))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--depth does not go with --all, --count or --fast");
     request->path = files > 0 ? self->arguments.operands[0] : NULL;
     return PYR_OK;
 }
@@ -194,6 +199,7 @@ static pyr_status prepare(program *self, pyr_error *error) {
                         "run %s goes forward from a start, and solves nothing", run);
     self->request.repaint_given = self->arguments.rules.repaint != NULL ||
                                   (run != NULL && handle->description.rules.repaint != NULL);
+    self->request.repaint_used = handle->description.rules.repaint != NULL;
     PYR_TRY(read_positions(&self->positions, &self->request, &handle->problem->puzzle, error));
     self->style.batch = self->request.batch;
     const uint64_t held = self->positions.count * self->positions.size;

@@ -1,6 +1,8 @@
 #include "solve/positions.h"
 
 #include "base/number.h"
+#include "base/sheet.h"
+#include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
 #include "puzzle/contest.h"
 #include "puzzle/formats/formats.h"
@@ -16,89 +18,179 @@ static void give_repaint(pyr_colour *position, const pyr_puzzle *puzzle) {
         pyr_perm_identity(position + puzzle->stickers, puzzle->stickers);
 }
 
-/* Adds the solved position with the puzzle's own re-paint. */
-static pyr_status add_position(pyr_colour **colouring, pyr_list *positions,
-                               const pyr_puzzle *puzzle, pyr_error *error) {
+typedef struct reading {
+    pyr_list *positions;
+    position_request *request;
+    const pyr_puzzle *puzzle;
+} reading;
+
+/* Makes the solved position, with the puzzle's own re-paint, in the place after the list's last. */
+static pyr_status begin_position(pyr_colour **position, pyr_list *positions,
+                                 const pyr_puzzle *puzzle, pyr_error *error) {
     PYR_TRY(pyr_list_reserve(positions, 1, error));
-    *colouring = pyr_list_at(positions, positions->count++);
-    pyr_copy(*colouring, puzzle->solved, puzzle->stickers);
-    give_repaint(*colouring, puzzle);
+    *position = pyr_list_at(positions, positions->count);
+    pyr_copy(*position, puzzle->solved, puzzle->stickers);
+    give_repaint(*position, puzzle);
     return PYR_OK;
 }
 
-static pyr_status read_instance(pyr_list *positions, pyr_cursor *cursor,
-                                const position_request *request, const pyr_puzzle *puzzle,
-                                pyr_error *error) {
-    pyr_colour *colouring = NULL;
+static bool lacks_repaint(const reading *self, bool has_repaint) {
+    return self->request->repaint_used && !self->request->repaint_given && !has_repaint;
+}
+
+static bool has_other_repaint(const reading *self, const pyr_point *repaint) {
+    const pyr_puzzle *puzzle = self->puzzle;
+    return puzzle->repaint != NULL && self->request->repaint_given &&
+           !pyr_equal(repaint, puzzle->repaint, puzzle->stickers);
+}
+
+static const char OTHER_REPAINT[] = "this instance's re-paint is not the one given with --repaint";
+
+/* ---- Instances one after another ---- */
+
+static pyr_status read_instance(const reading *self, pyr_cursor *cursor, pyr_error *error) {
+    const pyr_puzzle *puzzle = self->puzzle;
+    pyr_colour *position = NULL;
     bool has_repaint = false;
     const char *place = cursor->at;
-    PYR_TRY(add_position(&colouring, positions, puzzle, error));
-    pyr_point *repaint = colouring + puzzle->stickers;
-    PYR_TRY(pyr_contest_read(colouring, repaint, &has_repaint, cursor, puzzle, error));
-    if (puzzle->repaint == NULL)
-        return PYR_OK;
-    if (!has_repaint && !request->repaint_given && *cursor->at != '\0')
+    PYR_TRY(begin_position(&position, self->positions, puzzle, error));
+    pyr_point *repaint = position + puzzle->stickers;
+    PYR_TRY(pyr_contest_read(position, repaint, &has_repaint, cursor, puzzle, error));
+    if (lacks_repaint(self, has_repaint) && *cursor->at != '\0')
         return PYR_REJECT(cursor, cursor->at, error,
                           "found %s where the re-paint's %zu numbers should begin",
                           pyr_byte_label(*cursor->at).text, puzzle->stickers);
-    if (!has_repaint && !request->repaint_given)
+    if (lacks_repaint(self, has_repaint))
         return PYR_REJECT(cursor, cursor->at, error,
                           "the re-paint is missing: give its %zu numbers, or --repaint",
                           puzzle->stickers);
-    if (request->repaint_given && !pyr_equal(repaint, puzzle->repaint, puzzle->stickers))
-        return PYR_REJECT(cursor, place, error,
-                          "this instance's re-paint is not the one given with --repaint");
-    return PYR_OK;
-}
-
-static pyr_status read_instances(pyr_list *positions, pyr_cursor *cursor,
-                                 const position_request *request, const pyr_puzzle *puzzle,
-                                 pyr_error *error) {
-    if (pyr_cursor_peek(cursor) == '\0')
-        return PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor->name);
-    while (pyr_cursor_peek(cursor) != '\0') {
-        if (positions->count > 0 && !request->batch)
-            return PYR_REJECT(cursor, cursor->at, error,
-                              "found %s after the instance; --batch reads several",
-                              pyr_byte_label(*cursor->at).text);
-        PYR_TRY(read_instance(positions, cursor, request, puzzle, error));
-    }
+    if (has_other_repaint(self, repaint))
+        return PYR_REJECT(cursor, place, error, OTHER_REPAINT);
+    self->positions->count++;
     return PYR_OK;
 }
 
 /* A scramble file with several entries is a batch by its nature. */
-static pyr_status read_foreign(pyr_list *positions, pyr_cursor cursor, position_request *request,
-                               const pyr_puzzle *puzzle, pyr_error *error) {
-    PYR_TRY(pyr_format_read_positions(positions, cursor, puzzle, error));
+static pyr_status read_foreign(const reading *self, pyr_cursor cursor, pyr_error *error) {
+    pyr_list *positions = self->positions;
+    PYR_TRY(pyr_format_read_positions(positions, cursor, self->puzzle, error));
     for (size_t i = 0; i < positions->count; i++)
-        give_repaint(pyr_list_at(positions, i), puzzle);
+        give_repaint(pyr_list_at(positions, i), self->puzzle);
     if (positions->count > 1)
-        request->batch = true;
+        self->request->batch = true;
     return PYR_OK;
 }
 
-static pyr_status read_file(pyr_list *positions, position_request *request,
+static pyr_status read_instances(void *context, pyr_cursor *cursor, pyr_error *error) {
+    const reading *self = context;
+    if (pyr_format_has_positions(*cursor))
+        return read_foreign(self, *cursor, error);
+    if (pyr_cursor_peek(cursor) == '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor->name);
+    while (pyr_cursor_peek(cursor) != '\0') {
+        if (self->positions->count > 0 && !self->request->batch)
+            return PYR_REJECT(cursor, cursor->at, error,
+                              "found %s after the instance; --batch reads several",
+                              pyr_byte_label(*cursor->at).text);
+        PYR_TRY(read_instance(self, cursor, error));
+    }
+    return PYR_OK;
+}
+
+/* ---- The rows of a sheet ---- */
+
+/* A cell holds a colouring, and perhaps its re-paint. */
+static pyr_status read_cell(pyr_colour *position, bool *has_repaint, const char *cell,
                             const pyr_puzzle *puzzle, pyr_error *error) {
-    const char *path = request->path != NULL ? request->path : "-";
-    pyr_text text = {0};
-    pyr_status status =
-        pyr_input_read(&text, path, request->batch ? BATCH_LIMIT : INSTANCE_LIMIT, error);
-    pyr_cursor cursor = pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text));
-    if (status == PYR_OK && pyr_format_has_positions(cursor))
-        status = read_foreign(positions, cursor, request, puzzle, error);
-    else if (status == PYR_OK)
-        status = read_instances(positions, &cursor, request, puzzle, error);
-    pyr_text_clear(&text);
-    return status;
+    pyr_cursor cursor = pyr_cursor_on(NULL, cell);
+    PYR_TRY(pyr_contest_read(position, position + puzzle->stickers, has_repaint, &cursor, puzzle,
+                             error));
+    if (pyr_cursor_peek(&cursor) != '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "found %s after the instance",
+                        pyr_byte_label(*cursor.at).text);
+    return PYR_OK;
+}
+
+static pyr_status read_named_cells(pyr_colour *position, bool *has_repaint,
+                                   const pyr_sheet_row *row, const pyr_puzzle *puzzle,
+                                   pyr_error *error) {
+    PYR_TRY(read_cell(position, has_repaint, row->wanted[0], puzzle, error));
+    if (puzzle->repaint == NULL || *row->wanted[1] == '\0')
+        return PYR_OK;
+    *has_repaint = true;
+    return pyr_repaint_in_cell(position + puzzle->stickers, row->wanted[1], error);
+}
+
+/* The re-paint comes after the colouring, since a cell before it may be the name of a run. */
+static pyr_status read_unnamed_cells(pyr_colour *position, bool *has_repaint, const pyr_cells *row,
+                                     const pyr_puzzle *puzzle, pyr_error *error) {
+    size_t found = row->count;
+    for (size_t i = 0; i < row->count; i++) {
+        pyr_colour other[2 * PYR_MAX_POINTS];
+        bool ignored = false;
+        if (read_cell(other, &ignored, row->texts[i], puzzle, error) != PYR_OK)
+            continue;
+        if (found < i && !pyr_equal(other, position, puzzle->stickers))
+            return PYR_FAIL(error, PYR_BAD_INPUT,
+                            "the row has two colourings; add a header that calls one `state`");
+        found = PYR_MIN(found, i);
+        if (!*has_repaint)
+            PYR_TRY(read_cell(position, has_repaint, row->texts[i], puzzle, error));
+    }
+    if (found == row->count)
+        return read_cell(position, has_repaint, pyr_likeliest_cell(row, puzzle->stickers), puzzle,
+                         error);
+    if (puzzle->repaint == NULL)
+        return PYR_OK;
+    return pyr_repaint_among(position + puzzle->stickers, has_repaint, row->texts + found + 1,
+                             row->count - found - 1, error);
+}
+
+static pyr_status read_row(void *context, const pyr_sheet_row *row, pyr_error *error) {
+    const reading *self = context;
+    const pyr_puzzle *puzzle = self->puzzle;
+    pyr_colour *position = NULL;
+    bool has_repaint = false;
+    PYR_TRY(begin_position(&position, self->positions, puzzle, error));
+    if (row->has_header)
+        PYR_TRY(read_named_cells(position, &has_repaint, row, puzzle, error));
+    else
+        PYR_TRY(read_unnamed_cells(position, &has_repaint, row->cells, puzzle, error));
+    if (lacks_repaint(self, has_repaint))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the re-paint is missing: give a column `repaint`, or --repaint");
+    if (has_other_repaint(self, position + puzzle->stickers))
+        return PYR_FAIL(error, PYR_BAD_INPUT, OTHER_REPAINT);
+    if (self->positions->count > 0 && !self->request->batch)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "found a second instance; --batch reads several");
+    self->positions->count++;
+    return PYR_OK;
+}
+
+static pyr_status read_file(reading *self, pyr_error *error) {
+    /* The last is the heading of two columns that the shell has lined up with blanks. */
+    static const char *const headings[] = {"state",    "states",       "input",
+                                           "instance", "position",     "colouring",
+                                           "coloring", "staterepaint", NULL};
+    const position_request *request = self->request;
+    const pyr_sheet_reader reader = {.headings = {headings, pyr_repaint_headings},
+                                     .items = self->positions,
+                                     .read_plain = read_instances,
+                                     .read_row = read_row,
+                                     .context = self};
+    return pyr_sheet_read(&reader, request->path != NULL ? request->path : "-",
+                          request->batch ? BATCH_LIMIT : INSTANCE_LIMIT, error);
 }
 
 pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
                           pyr_error *error) {
     *positions = pyr_list_of(2 * puzzle->stickers * sizeof(pyr_colour));
     if (request->state == NULL && request->scramble == NULL)
-        return read_file(positions, request, puzzle, error);
+        return read_file(&(reading){.positions = positions, .request = request, .puzzle = puzzle},
+                         error);
     pyr_colour *colouring = NULL;
-    PYR_TRY(add_position(&colouring, positions, puzzle, error));
+    PYR_TRY(begin_position(&colouring, positions, puzzle, error));
+    positions->count++;
     pyr_list turns = pyr_list_of(sizeof(pyr_turn));
     const pyr_status status = request->state != NULL
                                   ? pyr_colouring_parse(colouring, request->state, puzzle, error)

@@ -11,6 +11,7 @@ typedef struct position_request {
     const char *scramble;
     const char *path;
     bool batch;
+    bool repaint_used;  /* it is among the moves */
     bool repaint_given; /* by an option, so that an instance may leave it out */
 } position_request;
 

@@ -6,6 +6,8 @@
 #include "base/number.h"
 #include "perm/notation.h"
 
+static const char RANDOM_PREFIX[] = "random:";
+
 static const pyr_named_repaint NAMED[] = {
     {"identity", "no change", "()"},
     {"whole-turn", "the whole solid turned about face U",
@@ -54,17 +56,23 @@ void pyr_repaint_random(pyr_point *repaint, uint64_t seed) {
     pyr_shuffle(repaint, PYR_TRIANGLES, &random);
 }
 
-static pyr_status read_word(pyr_point *repaint, const char *word, pyr_error *error) {
-    static const char random_prefix[] = "random:";
+static const pyr_named_repaint *named_as(const char *word) {
     for (size_t i = 0; i < PYR_COUNT(NAMED); i++)
         if (strcasecmp(word, NAMED[i].name) == 0)
-            return pyr_perm_read_whole(repaint, NULL, NAMED[i].definition, PYR_TRIANGLES, error);
-    if (strncasecmp(word, random_prefix, strlen(random_prefix)) != 0)
+            return &NAMED[i];
+    return NULL;
+}
+
+static pyr_status read_word(pyr_point *repaint, const char *word, pyr_error *error) {
+    const pyr_named_repaint *named = named_as(word);
+    if (named != NULL)
+        return pyr_perm_read_whole(repaint, NULL, named->definition, PYR_TRIANGLES, error);
+    if (strncasecmp(word, RANDOM_PREFIX, strlen(RANDOM_PREFIX)) != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "no re-paint is named '%.60s'; pyramid-enumerate --list shows the names",
                         word);
     uint64_t seed = 0;
-    PYR_TRY(pyr_parse_number(&seed, word + strlen(random_prefix), 0, UINT64_MAX, error));
+    PYR_TRY(pyr_parse_number(&seed, word + strlen(RANDOM_PREFIX), 0, UINT64_MAX, error));
     pyr_repaint_random(repaint, seed);
     return PYR_OK;
 }
@@ -92,6 +100,44 @@ pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *e
         status = read_decoded(repaint, in_file ? pyr_input_name(given + 1) : NULL, &text, error);
     pyr_text_clear(&text);
     return status;
+}
+
+const char *const pyr_repaint_headings[] = {"repaint",     "repaints", "repaintcycles", "cycles",
+                                            "permutation", "perm",     "repaintname",   NULL};
+
+pyr_status pyr_repaint_in_cell(pyr_point *repaint, const char *cell, pyr_error *error) {
+    if (*cell == '@')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a re-paint in a file cannot name another file");
+    return pyr_repaint_parse(repaint, cell, error);
+}
+
+/* One or two numbers may be a count, or a decimal with a comma. */
+static bool is_written_like_repaint(const char *cell) {
+    size_t numbers = 0;
+    if (*cell == '(' || *cell == '[')
+        return cell[strspn(cell, "([ ")] == ')' || pyr_is_digit(cell[strspn(cell, "([ ")]);
+    for (const char *at = cell; pyr_is_digit(*at); numbers++) {
+        (void)pyr_scan_digits(&at);
+        at += strspn(at, " \t\n,;");
+    }
+    return numbers > 2 || named_as(cell) != NULL ||
+           strncasecmp(cell, RANDOM_PREFIX, strlen(RANDOM_PREFIX)) == 0;
+}
+
+pyr_status pyr_repaint_among(pyr_point *repaint, bool *found, const char *const *cells,
+                             size_t count, pyr_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        pyr_point other[PYR_TRIANGLES];
+        if (!is_written_like_repaint(cells[i]))
+            continue;
+        PYR_TRY(pyr_repaint_in_cell(other, cells[i], error));
+        if (*found && !pyr_equal(other, repaint, PYR_TRIANGLES))
+            return PYR_FAIL(error, PYR_BAD_INPUT,
+                            "the row has two re-paints; add a header that calls one `repaint`");
+        pyr_copy(repaint, other, PYR_TRIANGLES);
+        *found = true;
+    }
+    return PYR_OK;
 }
 
 const char *pyr_repaint_name(const pyr_point *repaint) {

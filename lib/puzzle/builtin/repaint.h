@@ -16,6 +16,17 @@ const pyr_named_repaint *pyr_repaint_named(size_t index);
 /* Reads a name, 36 integers, cycles, random:SEED, or @FILE holding one of those. */
 pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *error);
 
+/* The same for a cell of a sheet, which may not name a file. */
+pyr_status pyr_repaint_in_cell(pyr_point *repaint, const char *cell, pyr_error *error);
+
+/* Looks among cells that have no headings. One that is written like a re-paint must be one, and if
+ * there are several they must agree, also with any that has been *found before. */
+pyr_status pyr_repaint_among(pyr_point *repaint, bool *found, const char *const *cells,
+                             size_t count, pyr_error *error);
+
+/* What a sheet may call a column of re-paints, as base/sheet.h takes it. */
+extern const char *const pyr_repaint_headings[];
+
 /* What random:SEED means. */
 void pyr_repaint_random(pyr_point *repaint, uint64_t seed);
 

@@ -1,0 +1,26 @@
+/* Delimited text as rows of cells. The delimiter is a comma, a semicolon, a tab or a bar: the one
+ * that a first line `sep=` names, or else the commonest. */
+#ifndef PYR_BASE_CELLS_H
+#define PYR_BASE_CELLS_H
+
+#include "base/input.h"
+
+typedef struct pyr_cells {
+    const char *const *texts; /* without quotes or outer blanks */
+    size_t count;
+    const char *place; /* where the row begins */
+    const char *end;   /* of its last line */
+} pyr_cells;
+
+/* For a message about a row that holds nothing of use: the cell nearest to the wanted length. */
+const char *pyr_likeliest_cell(const pyr_cells *row, size_t length);
+
+typedef pyr_status pyr_cells_visitor(void *context, const pyr_cells *row, pyr_error *error);
+
+/* Visits the rows from the cursor on, but not those that are empty, a rule or a # comment. Numbers
+ * in brackets, and a long list of numbers, are one cell even without quotes. A fault is reported
+ * with its row's file and line. */
+pyr_status pyr_cells_visit(const pyr_cursor *cursor, pyr_cells_visitor *visit, void *context,
+                           pyr_error *error);
+
+#endif

@@ -1,0 +1,149 @@
+#include "base/sheet.h"
+
+#include <string.h>
+
+#include "base/number.h"
+
+enum {
+    MOST_TITLES = 20,
+    NO_COLUMN = -1
+};
+
+typedef struct sheet {
+    const pyr_sheet_reader *reader;
+    size_t rows;
+    bool has_columns; /* the header, or a row that has been read, has several cells */
+    int columns[PYR_SHEET_COLUMNS];
+    const char *body; /* what follows the latest header; NULL until one is seen */
+    bool is_joined;   /* something was read before that header */
+
+    /* A row that cannot be read is a title, but only if a header comes before any row that can. */
+    const char *title;
+    pyr_error title_fault;
+} sheet;
+
+static bool is_heading(const char *text, const char *heading) {
+    for (; *text != '\0'; text++) {
+        const char small = (char)(*text | 0x20);
+        if (pyr_is_digit(*text) || (small >= 'a' && small <= 'z' && *heading++ != small))
+            return false;
+    }
+    return *heading == '\0';
+}
+
+static int find_column(const pyr_cells *row, const char *const *headings) {
+    for (; headings != NULL && *headings != NULL; headings++)
+        for (size_t i = 0; i < row->count; i++)
+            if (is_heading(row->texts[i], *headings))
+                return (int)i;
+    return NO_COLUMN;
+}
+
+/* Files that have been joined have a header each. */
+static bool take_header(sheet *self, const pyr_cells *row) {
+    if (find_column(row, self->reader->headings[0]) == NO_COLUMN)
+        return false;
+    for (size_t i = 0; i < PYR_SHEET_COLUMNS; i++)
+        self->columns[i] = find_column(row, self->reader->headings[i]);
+    if (self->body != NULL || self->reader->items->count > 0)
+        self->is_joined = true;
+    else
+        self->title = NULL;
+    self->body = row->end;
+    self->has_columns = row->count > 1;
+    return true;
+}
+
+static pyr_status take_row(void *context, const pyr_cells *cells, pyr_error *error) {
+    sheet *self = context;
+    const pyr_sheet_reader *reader = self->reader;
+    if (take_header(self, cells))
+        return PYR_OK;
+    pyr_sheet_row row = {.cells = cells, .has_header = self->body != NULL};
+    for (size_t i = 0; i < PYR_SHEET_COLUMNS; i++) {
+        const bool is_there = row.has_header && (size_t)self->columns[i] < cells->count;
+        row.wanted[i] = is_there ? cells->texts[self->columns[i]] : "";
+    }
+    const size_t before = reader->items->count;
+    const pyr_status status = reader->read_row(reader->context, &row, error);
+    if (status == PYR_OK && cells->count > 1)
+        self->has_columns = true;
+    if (status != PYR_BAD_INPUT || row.has_header || before > 0 || ++self->rows > MOST_TITLES)
+        return status;
+    if (self->title == NULL) {
+        self->title = cells->place;
+        self->title_fault = *error;
+    }
+    return PYR_OK;
+}
+
+static pyr_status read_rows(sheet *self, const pyr_cursor *cursor, pyr_error *error) {
+    const pyr_status status = pyr_cells_visit(cursor, take_row, self, error);
+    if (self->title != NULL && (status == PYR_OK || status == PYR_BAD_INPUT)) {
+        self->reader->items->count = 0;
+        *error = self->title_fault;
+        return pyr_cursor_locate(cursor, self->title, PYR_BAD_INPUT, error);
+    }
+    if (status == PYR_OK && self->reader->items->count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s has no rows", cursor->name);
+    return status;
+}
+
+static pyr_status read_plain(const pyr_sheet_reader *reader, pyr_cursor cursor, size_t offset,
+                             pyr_error *error) {
+    reader->items->count = 0;
+    cursor.at = cursor.start + offset;
+    return reader->read_plain(reader->context, &cursor, error);
+}
+
+static bool begins_like_a_sheet(pyr_cursor cursor) {
+    (void)pyr_next_line(&cursor);
+    return strcspn(cursor.at, "\"|") < strcspn(cursor.at, "\n");
+}
+
+/* The two texts are the same but for their tabs. */
+static pyr_status read_either(const pyr_sheet_reader *reader, pyr_cursor plain, pyr_cursor tabbed,
+                              pyr_error *error) {
+    pyr_status status = read_plain(reader, plain, 0, error);
+    if (status != PYR_BAD_INPUT)
+        return status;
+    const pyr_error plain_fault = *error;
+    const size_t plain_items = reader->items->count;
+    sheet self = {.reader = reader};
+    reader->items->count = 0;
+    status = read_rows(&self, &tabbed, error);
+    if (status != PYR_BAD_INPUT)
+        return status;
+    if (self.body == NULL) {
+        const bool went_further = self.has_columns && reader->items->count > plain_items;
+        if (!went_further && !begins_like_a_sheet(plain))
+            *error = plain_fault;
+        return status;
+    }
+    /* Under a header there may be the plain form, as the sqlite3 shell writes it without quotes. */
+    const size_t sheet_items = reader->items->count;
+    if (self.is_joined)
+        return status;
+    pyr_error fault;
+    status = read_plain(reader, plain, (size_t)(self.body - tabbed.start), &fault);
+    const bool went_further = !self.has_columns && reader->items->count > sheet_items;
+    if (status != PYR_OK && (status != PYR_BAD_INPUT || went_further))
+        *error = fault;
+    return status;
+}
+
+pyr_status pyr_sheet_read(const pyr_sheet_reader *reader, const char *path, size_t limit,
+                          pyr_error *error) {
+    const char *name = pyr_input_name(path);
+    pyr_text tabbed = {0};
+    pyr_text plain = {0};
+    pyr_status status = pyr_input_read_with_tabs(&tabbed, path, limit, error);
+    if (status == PYR_OK)
+        status = pyr_input_decode(&plain, pyr_text_string(&tabbed), tabbed.bytes.count, error);
+    if (status == PYR_OK)
+        status = read_either(reader, pyr_cursor_on(name, pyr_text_string(&plain)),
+                             pyr_cursor_on(name, pyr_text_string(&tabbed)), error);
+    pyr_text_clear(&tabbed);
+    pyr_text_clear(&plain);
+    return status;
+}
