@@ -45,7 +45,9 @@ SONAME = $(if $(BREW),libpyramid.0.dylib,libpyramid.so.0)
 SHARED_LIBRARY = $(BUILD)/$(SONAME)
 SHARED = $(if $(BREW),-dynamiclib -install_name @rpath/$(SONAME),-shared -Xlinker -soname=$(SONAME))
 LIBRARY_OBJECTS = $(call objects,lib/*/*.c lib/*/*/*.c) \
-	$(addprefix $(BUILD)/sql/,schema.o views.o migrations.o)
+	$(addprefix $(BUILD)/sql/,schema.o views.o guides.o migrations.o)
+ABOUT = docs/puzzle.md docs/views.md
+QUESTIONS = $(sort $(wildcard sql/queries/*.sql))
 EXTENSION = $(BUILD)/lib/pyramid.so
 EXTENSION_OBJECTS = $(call objects,tools/extension/*.c) \
 	$(patsubst lib/%.c,$(BUILD)/hosted/%.o,$(wildcard lib/store/*.c))
@@ -84,6 +86,13 @@ $(BUILD)/%.o: $(BUILD)/%.c
 $(BUILD)/sql/%.c: sql/%.sql
 	@mkdir -p $(@D)
 	cat $< | $(call embed,pyr_sql_$*)
+
+# The views `about` and `questions` hold two pages of the manual, and the ready questions.
+$(BUILD)/sql/guides.c: $(ABOUT) $(QUESTIONS) tools/scripts/about.awk tools/scripts/questions.awk
+	@mkdir -p $(@D)
+	awk -f tools/scripts/about.awk $(ABOUT) > $(@D)/guides.sql
+	awk -f tools/scripts/questions.awk $(QUESTIONS) >> $(@D)/guides.sql
+	cat $(@D)/guides.sql | $(call embed,pyr_sql_guides)
 
 $(BUILD)/sql/migrations.c: $(sort $(wildcard sql/migrations/*.sql))
 	@mkdir -p $(@D)

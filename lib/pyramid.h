@@ -103,7 +103,7 @@ struct sqlite3;
 
 typedef struct pyr_options {
     const char *database; /* NULL for none. The file is made when something is first stored. */
-    const char *run;      /* a stored run, which gives the puzzle and any rules that are NULL */
+    const char *run;      /* the name or re-paint of a stored run, for any rules that are NULL */
     size_t threads;       /* 0 for the cores that the process may use */
     uint64_t memory;      /* in bytes; 0 for $PYRAMID_MEMORY, or 3/4 of what the process may use */
     const char *scratch;  /* a folder for what outgrows memory; NULL for beside the database */

@@ -1,5 +1,5 @@
--- Format version 2. The tables are private to the tools; queries should use views.sql.
--- A change here or to a view needs a new version, and a file in migrations/ that reaches it.
+-- Format version 3. The tables are private to the tools; queries should use views.sql.
+-- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
 
@@ -145,4 +145,20 @@ CREATE TABLE surveyed (
     kinds   INTEGER NOT NULL,             -- in the whole survey
     members INTEGER NOT NULL,
     PRIMARY KEY (survey, kind)
+) WITHOUT ROWID;
+
+-- The view of runs cannot add up the parts, since it cannot work out their owner's digest.
+CREATE TABLE table_size (
+    run_id INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    bytes  INTEGER NOT NULL
+);
+
+-- A re-paint of a survey's family.
+CREATE TABLE survey_member (
+    survey         TEXT NOT NULL,
+    kind           INTEGER NOT NULL,
+    place          INTEGER NOT NULL,      -- among its kind, from 1. The run is the first one's
+    repaint_cycles TEXT NOT NULL,
+    PRIMARY KEY (survey, kind, place),
+    FOREIGN KEY (survey, kind) REFERENCES surveyed ON DELETE CASCADE
 ) WITHOUT ROWID;

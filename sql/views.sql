@@ -1,7 +1,7 @@
--- The views that queries may rely on. Each has its rows once for every name of a run.
+-- The views that queries may rely on; docs/views.md explains every column. The build adds two more,
+-- `about` and `questions`, from the manual and from queries/.
 --
--- A count that can be large comes twice: as a number, which compares and sorts correctly and is
--- exact below 2^63, and as *_exact, which always holds its digits.
+-- A view that format 1 lacks is marked as ours, and gives way to anything of the user's with its name.
 
 CREATE VIEW runs AS
 SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
@@ -16,7 +16,11 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
        r.table_depth IS NOT NULL AS has_table, r.table_depth,
        r.version, r.command, r.seconds, r.engine, r.seed,
        r.repaint_name, r.repaint_cycles, r.moves, r.start, r.source,
-       (SELECT name FROM run_name WHERE run_id = r.id AND id < n.id ORDER BY id) AS alias_of
+       (SELECT name FROM run_name WHERE run_id = r.id AND id < n.id ORDER BY id) AS alias_of,
+       CASE WHEN r.repaint_name IS NULL AND r.repaint_cycles NOT NULL
+                 AND n.name || '-' GLOB 'p??????????-*' AND substr(n.name, 2, 10) NOT GLOB '*[^0-9a-f]*'
+            THEN r.repaint_cycles || substr(n.name, 12) ELSE n.name END AS label,
+       (SELECT bytes FROM table_size WHERE run_id = r.id) AS table_bytes
 FROM run_name n JOIN run r ON r.id = n.run_id;
 
 CREATE VIEW depth_distribution AS
@@ -87,3 +91,9 @@ SELECT s.survey, r.run, r.repaint, s.members, r.group_order, r.group_order_exact
 FROM surveyed s JOIN run_name n ON n.run_id = s.run_id JOIN runs r ON r.run = n.name
 WHERE r.alias_of IS NULL
 ORDER BY s.survey, s.kind;
+
+CREATE VIEW survey_members /* of pyramid */ AS
+SELECT m.survey, m.repaint_cycles, m.kind,
+       (SELECT name FROM run_name WHERE run_id = s.run_id ORDER BY id) AS run
+FROM survey_member m JOIN surveyed s USING (survey, kind)
+ORDER BY m.survey, m.kind, m.place;

@@ -5,6 +5,7 @@
 
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/model.h"
+#include "store/naming.h"
 
 static const pyr_rules NO_RULES = {0};
 static const uint64_t BYTES_WITHOUT_TABLES = PYR_MIB; /* about, for a problem and its analysis */
@@ -126,13 +127,17 @@ static pyr_status take_run(pyr_handle *handle, const pyr_run *run, const pyr_rul
     return PYR_OK;
 }
 
-static pyr_status turn_to_run(pyr_handle *handle, const char *name, const pyr_rules *changes,
+static pyr_status turn_to_run(pyr_handle *handle, const char *given, const pyr_rules *changes,
                               pyr_error *error) {
     if (changes->puzzle != NULL || changes->source != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
     PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
-    pyr_run run;
-    pyr_status status = pyr_run_named(&run, handle->store, name, error);
+    pyr_text name = {0};
+    pyr_run run = {0};
+    pyr_status status = pyr_name_meant(&name, handle->store, given, error);
+    if (status == PYR_OK)
+        status = pyr_run_named(&run, handle->store, pyr_text_string(&name), error);
+    pyr_text_clear(&name);
     if (status == PYR_OK)
         status = take_run(handle, &run, changes, error);
     pyr_run_clear(&run);

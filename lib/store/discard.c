@@ -44,15 +44,6 @@ pyr_status pyr_parts_discard(pyr_store *store, const pyr_claim *claim, pyr_error
     }
 }
 
-static void sql_digest(sqlite3_context *context, int count, sqlite3_value **values) {
-    const char *definition = (const char *)sqlite3_value_text(values[0]);
-    (void)count;
-    if (definition == NULL)
-        sqlite3_result_error_nomem(context);
-    else
-        sqlite3_result_text(context, pyr_definition_digest(definition).text, -1, SQLITE_TRANSIENT);
-}
-
 static pyr_status withdraw_parts_of_no_run(void *context, pyr_error *error) {
     return pyr_sql_run(
         context,
@@ -74,17 +65,13 @@ static pyr_status sweep_owner(pyr_store *store, const char *owner, pyr_error *er
 pyr_status pyr_parts_sweep(pyr_store *store, pyr_error *error) {
     if (store->swept)
         return PYR_OK;
-    PYR_TRY(pyr_sql_check(
-        store,
-        sqlite3_create_function(store->db, "digest", 1, SQLITE_UTF8, NULL, sql_digest, NULL, NULL),
-        error));
     PYR_TRY(pyr_store_write(store, withdraw_parts_of_no_run, store, error));
     pyr_list owners = pyr_list_of(sizeof(const char *));
     pyr_pool pool = {0};
     pyr_status status = pyr_sql_strings(
         &owners, &pool, store,
         "SELECT DISTINCT owner FROM part WHERE number IS NULL AND owner NOT GLOB '*[^0-9a-f]*'",
-        error);
+        NULL, error);
     for (size_t i = 0; i < owners.count && status == PYR_OK; i++)
         status = sweep_owner(store, *(const char **)pyr_list_at(&owners, i), error);
     pyr_list_clear(&owners);

@@ -5,15 +5,12 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "perm/notation.h"
 #include "store/run.h"
 #include "store/schema.h"
 
-enum {
-    MAX_COLUMNS = 16
-};
-
 /* How a row joins those that are there, as pyr_sql_insert takes it, and how rows are read for a
- * merge. For a kind that belongs to a run, the query takes the run's id and gives it first. */
+ * merge. For a kind that belongs to a run, the query takes the run's id. */
 typedef struct kind {
     const char *into;
     const char *condition;
@@ -47,6 +44,10 @@ static const kind SOLUTION = {
 static const kind SURVEYED = {
     .into = "REPLACE INTO surveyed",
     .query = "SELECT run_id, survey, kind, kinds, members FROM surveyed WHERE run_id = ?"};
+static const kind SURVEY_MEMBER = {
+    .into = "INSERT INTO survey_member",
+    .query = "SELECT survey, kind, place, repaint_cycles"
+             " FROM survey_member JOIN surveyed USING (survey, kind) WHERE run_id = ?"};
 static const kind ESTIMATE = {
     .into = "INSERT INTO estimate",
     .query = "SELECT run_id, depth, or_deeper, classes, low, high, method, samples, seed"
@@ -177,6 +178,22 @@ pyr_status pyr_store_solutions(pyr_store *store, const char *definition,
     return pyr_store_write(store, insert_solutions, &given, error);
 }
 
+static pyr_status insert_member(pyr_store *store, const pyr_surveyed *one, size_t index,
+                                pyr_error *error) {
+    pyr_text cycles = {0};
+    pyr_perm_write_cycles(&cycles, one->listed[index].repaint, PYR_TRIANGLES);
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("survey", pyr_string(one->survey)),
+                 pyr_named("kind", pyr_size(one->kind)), pyr_named("place", pyr_size(index + 1)),
+                 pyr_named("repaint_cycles", pyr_string(pyr_text_string(&cycles))));
+    pyr_status status = pyr_text_check(&cycles, error);
+    if (status == PYR_OK)
+        status = insert(store, &SURVEY_MEMBER, row, error);
+    pyr_text_clear(&cycles);
+    return status;
+}
+
+/* Replacing a kind deletes its members. */
 static pyr_status insert_surveyed(void *context, pyr_error *error) {
     const rows *given = context;
     const pyr_surveyed *one = given->items;
@@ -186,7 +203,10 @@ static pyr_status insert_surveyed(void *context, pyr_error *error) {
         PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("survey", pyr_string(one->survey)),
                  pyr_named("kind", pyr_size(one->kind)), pyr_named("kinds", pyr_size(one->kinds)),
                  pyr_named("members", pyr_size(one->members)));
-    return insert(given->store, &SURVEYED, row, error);
+    PYR_TRY(insert(given->store, &SURVEYED, row, error));
+    for (size_t i = 0; i < one->members; i++)
+        PYR_TRY(insert_member(given->store, one, i, error));
+    return PYR_OK;
 }
 
 pyr_status pyr_store_surveyed(pyr_store *store, const pyr_surveyed *surveyed, pyr_error *error) {
@@ -249,23 +269,11 @@ typedef struct copying {
     size_t copied; /* rows of that kind */
 } copying;
 
-static pyr_value value_in(sqlite3_stmt *row, int column) {
-    if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
-        return pyr_int(sqlite3_column_int64(row, column));
-    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
-        return pyr_real(sqlite3_column_double(row, column));
-    return pyr_string(pyr_column(row, column));
-}
-
 static pyr_status copy_row(void *context, sqlite3_stmt *theirs, pyr_error *error) {
     copying *self = context;
-    pyr_value row[MAX_COLUMNS + 1] = {{0}};
-    for (int i = 0; i < sqlite3_column_count(theirs); i++) {
-        row[i] = pyr_named(sqlite3_column_name(theirs, i), value_in(theirs, i));
-        if (row[i].column == NULL)
-            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
-    }
-    if (self->definition != NULL)
+    pyr_value row[PYR_MAX_COLUMNS + 1];
+    PYR_TRY(pyr_row_values(row, theirs, error));
+    if (strcmp(row[0].column, "run_id") == 0)
         row[0] = pyr_named("run_id", pyr_int(self->our_run));
     if (self->kind == &ESTIMATE && self->copied == 0)
         PYR_TRY(clear_estimates(self->into, self->our_run, error));
@@ -292,6 +300,7 @@ static pyr_status copy_all(void *context, pyr_error *error) {
     PYR_TRY(copy_kind(self, &DEEP_POSITION, error));
     PYR_TRY(copy_kind(self, &SOLUTION, error));
     PYR_TRY(copy_kind(self, &SURVEYED, error));
+    PYR_TRY(copy_kind(self, &SURVEY_MEMBER, error));
     return copy_kind(self, &ESTIMATE, error);
 }
 
@@ -303,5 +312,6 @@ static pyr_status copy_in_transaction(void *context, pyr_error *error) {
 pyr_status pyr_findings_copy(pyr_store *into, pyr_store *from, const char *definition,
                              pyr_error *error) {
     copying self = {.into = into, .from = from, .definition = definition};
+    PYR_TRY(pyr_schema_provide(from, error));
     return pyr_store_write(into, copy_in_transaction, &self, error);
 }

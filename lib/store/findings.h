@@ -8,6 +8,7 @@
 
 #include "enumerate/sample.h"
 #include "puzzle/catalogue/description.h"
+#include "puzzle/catalogue/family.h"
 #include "solve/estimate.h"
 #include "store/store.h"
 
@@ -65,6 +66,7 @@ typedef struct pyr_surveyed {
     size_t kind;
     size_t kinds;
     size_t members;
+    const pyr_member *listed; /* all of them */
 } pyr_surveyed;
 
 pyr_status pyr_store_surveyed(pyr_store *store, const pyr_surveyed *surveyed, pyr_error *error);

@@ -122,12 +122,13 @@ pyr_status pyr_store_snapshot(pyr_store *store, pyr_store_work *work, void *cont
         return hold_statement(store, work, context, error);
     if (!sqlite3_get_autocommit(store->db))
         return work(context, error);
+    const bool was_provided = store->is_provided;
     PYR_TRY(pyr_sql_script(store, "BEGIN", error));
     pyr_status status = work(context, error);
     if (status == PYR_OK)
-        status = pyr_sql_script(store, "COMMIT", error); /* keeps any temporary views */
+        status = pyr_sql_script(store, "COMMIT", error); /* keeps any temporary tables and views */
     else
-        store->has_views = false;
+        store->is_provided = was_provided;
     end_transaction(store);
     return status;
 }

@@ -122,14 +122,15 @@ static pyr_status check_file(const char *into, char *const *paths, size_t index,
 
 /* ---- Copying ---- */
 
-/* Samples go with the table, and the hardest positions with the deepest layer. */
+/* The hardest positions go with the deepest layer, and samples with the table, unless the file is a
+ * slim copy that has lost it. */
 static pyr_status publish(const pyr_sink *sink, const pyr_contents *theirs, const pyr_table *table,
                           bool tabled, pyr_error *error) {
     pyr_instances chosen = pyr_instances_empty();
     pyr_status status = PYR_OK;
     for (size_t i = 0; i < theirs->instances.list.count && status == PYR_OK; i++) {
         const pyr_instance *instance = pyr_list_at(&theirs->instances.list, i);
-        if (instance->hardest ? instance->depth == table->depth : tabled)
+        if (instance->hardest ? instance->depth == table->depth : tabled || !theirs->run.has_table)
             status = pyr_list_append(&chosen.list, instance, 1, error);
     }
     const pyr_checkpoint checkpoint = {.table = table, .tabled = tabled, .instances = &chosen};

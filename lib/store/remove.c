@@ -3,6 +3,7 @@
 #include "enumerate/checkpoint_file.h"
 #include "store/discard.h"
 #include "store/locks.h"
+#include "store/naming.h"
 #include "store/schema.h"
 
 typedef struct removal {
@@ -58,26 +59,41 @@ static pyr_status remove_name(removal *self, pyr_error *error) {
     return pyr_parts_discard(store, &self->claim, error);
 }
 
-static pyr_status require_all(pyr_store *store, char *const *names, size_t count,
-                              pyr_error *error) {
-    int64_t id = 0;
-    for (size_t i = 0; i < count; i++)
-        PYR_TRY(pyr_run_require(&id, store, names[i], error));
+/* Lists the names of the labels, all of which must be there. */
+static pyr_status find_names(pyr_list *names, pyr_pool *pool, pyr_store *store, char *const *labels,
+                             size_t count, pyr_error *error) {
+    names->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        pyr_text text = {0};
+        const char *name = NULL;
+        pyr_status status = pyr_name_of_label(&text, store, labels[i], error);
+        if (status == PYR_OK)
+            status = pyr_text_keep(&name, pool, &text, error);
+        pyr_text_clear(&text);
+        PYR_TRY(status);
+        PYR_TRY(pyr_list_append(names, &name, 1, error));
+    }
     return PYR_OK;
 }
 
-pyr_status pyr_store_remove(pyr_store *store, char *const *names, size_t count, pyr_error *error) {
+pyr_status pyr_store_remove(pyr_store *store, char *const *labels, size_t count, pyr_error *error) {
+    pyr_list names = pyr_list_of(sizeof(const char *));
+    pyr_pool pool = {0};
+    pyr_status status = PYR_OK;
     /* If an earlier try was killed, the name is gone and the table may not be. That is no reason to
      * migrate an older file for a name that is mistyped. */
     if (store->version < PYR_FORMAT_VERSION)
-        PYR_TRY(require_all(store, names, count, error));
-    PYR_TRY(pyr_parts_sweep(store, error));
-    PYR_TRY(require_all(store, names, count, error));
-    for (size_t i = 0; i < count; i++) {
-        removal self = {.store = store, .name = names[i]};
-        const pyr_status status = remove_name(&self, error);
+        status = find_names(&names, &pool, store, labels, count, error);
+    if (status == PYR_OK)
+        status = pyr_parts_sweep(store, error);
+    if (status == PYR_OK)
+        status = find_names(&names, &pool, store, labels, count, error);
+    for (size_t i = 0; i < count && status == PYR_OK; i++) {
+        removal self = {.store = store, .name = *(const char **)pyr_list_at(&names, i)};
+        status = remove_name(&self, error);
         pyr_claim_release(&self.claim);
-        PYR_TRY(status);
     }
-    return PYR_OK;
+    pyr_list_clear(&names);
+    pyr_pool_clear(&pool);
+    return status;
 }

@@ -4,9 +4,9 @@
 
 #include "store/store.h"
 
-/* Removes the names in turn, and each run with its last name. Its checkpoint file goes too. Nothing
- * is removed unless all of them are there. A run that fails its checksum can be removed like any
- * other. */
-pyr_status pyr_store_remove(pyr_store *store, char *const *names, size_t count, pyr_error *error);
+/* Removes the names or labels in turn, and each run with its last name. Its checkpoint file goes
+ * too. Nothing is removed unless all of them are there. A run that fails its checksum can be
+ * removed like any other. */
+pyr_status pyr_store_remove(pyr_store *store, char *const *labels, size_t count, pyr_error *error);
 
 #endif

@@ -172,8 +172,14 @@ static pyr_status load(loading *self, int64_t id, pyr_error *error) {
     return status;
 }
 
-pyr_status pyr_run_load(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error) {
-    return load(&(loading){.run = run, .store = store}, id, error);
+pyr_status pyr_run_seal(pyr_store *store, int64_t id, pyr_error *error) {
+    pyr_run run;
+    const pyr_status status = load(&(loading){.run = &run, .store = store}, id, error);
+    const int64_t checksum = run.checksum;
+    pyr_run_clear(&run);
+    PYR_TRY(status);
+    return pyr_sql_update(store, "run", id, PYR_ARGS(pyr_named("checksum", pyr_int(checksum))),
+                          error);
 }
 
 typedef struct search {
@@ -239,7 +245,7 @@ pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool
     static const char first[] = "SELECT name, min(n.id) FROM run_name n JOIN run r ON r.id = run_id"
                                 " GROUP BY run_id ORDER BY 2";
     *names = pyr_list_of(sizeof(const char *));
-    return pyr_sql_strings(names, pool, store, with_aliases ? all : first, error);
+    return pyr_sql_strings(names, pool, store, with_aliases ? all : first, NULL, error);
 }
 
 pyr_status pyr_run_restore(pyr_problem **problem, const pyr_run *run, const pyr_rules *changes,

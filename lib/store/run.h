@@ -33,8 +33,8 @@ pyr_status pyr_run_defined_as(pyr_run *run, pyr_store *store, const char *defini
                               pyr_error *error);
 pyr_status pyr_run_named(pyr_run *run, pyr_store *store, const char *name, pyr_error *error);
 
-/* Reads the run as it stands, without holding it to its checksum. */
-pyr_status pyr_run_load(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error);
+/* Within a transaction: records the checksum of the run as it now stands. */
+pyr_status pyr_run_seal(pyr_store *store, int64_t id, pyr_error *error);
 
 void pyr_run_clear(pyr_run *run);
 

@@ -9,15 +9,19 @@
  * reaches version 2, and each ends with a NUL. */
 extern const char pyr_sql_schema[];
 extern const char pyr_sql_views[];
+extern const char pyr_sql_guides[]; /* the views `about` and `questions` */
 extern const char pyr_sql_migrations[];
 
 enum {
-    SQL_BYTES = 200
+    SQL_BYTES = 200,
+    ONLY_ADDS_TABLES = 3 /* the migrations from this one on */
 };
 
 static const char VIEW_START[] = "CREATE VIEW ";
-static const char *const TABLES_OF_RUNS[] = {"run_name",      "layer",    "instance",
-                                             "deep_position", "estimate", "surveyed"};
+static const char OUR_MARK[] = "/* of pyramid */";
+static const char TABLE_START[] = "CREATE TABLE ";
+static const char *const TABLES_OF_RUNS[] = {"run_name", "layer",    "instance",  "deep_position",
+                                             "estimate", "surveyed", "table_size"};
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error) {
     if (version > PYR_FORMAT_VERSION)
@@ -34,26 +38,47 @@ pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error 
 
 typedef struct view {
     char name[64];
-    const char *sql; /* its statement in views.sql, without the semicolon */
+    const char *sql; /* its statement, without the semicolon */
     int length;
+    bool is_marked; /* views.sql says which are */
+    bool is_guide;  /* its text may differ between versions that have one format */
 } view;
 
-/* Steps to the next view of views.sql. A zeroed view comes before the first. */
+static int statement_length(const char *sql) {
+    int length = 0;
+    for (bool quoted = false; sql[length] != '\0' && (quoted || sql[length] != ';'); length++)
+        if (sql[length] == '\'')
+            quoted = !quoted;
+    return length;
+}
+
+/* Steps to the next view. A zeroed view comes before the first. */
 static bool next_view(view *current) {
-    current->sql = strstr(current->sql != NULL ? current->sql + 1 : pyr_sql_views, VIEW_START);
+    const char *rest = current->sql != NULL ? current->sql + current->length : pyr_sql_views;
+    current->sql = strstr(rest, VIEW_START);
+    if (current->sql == NULL && !current->is_guide) {
+        current->sql = strstr(pyr_sql_guides, VIEW_START);
+        current->is_guide = true;
+    }
     if (current->sql == NULL)
         return false;
     const char *name = current->sql + strlen(VIEW_START);
     (void)snprintf(current->name, sizeof current->name, "%.*s", (int)strcspn(name, " "), name);
-    current->length = (int)strcspn(current->sql, ";");
+    current->length = statement_length(current->sql);
+    current->is_marked =
+        memmem(current->sql, (size_t)current->length, OUR_MARK, strlen(OUR_MARK)) != NULL;
     return true;
 }
 
+/* Whether the file has the view as it should be, or something of the user's in its place. */
 static pyr_status is_current(int64_t *current, pyr_store *store, const view *wanted,
                              pyr_error *error) {
     return pyr_sql_integer(
-        current, store, "SELECT sql = substr(?, 1, ?) FROM sqlite_schema WHERE name = ?",
-        PYR_ARGS(pyr_string(wanted->sql), pyr_int(wanted->length), pyr_string(wanted->name)),
+        current, store,
+        "SELECT CAST(sql AS BLOB) = substr(CAST(? AS BLOB), 1, ?) OR (? AND NOT instr(sql, ?))"
+        " FROM sqlite_schema WHERE lower(name) = ? AND type <> 'trigger'",
+        PYR_ARGS(pyr_string(wanted->sql), pyr_int(wanted->length), pyr_int(wanted->is_marked),
+                 pyr_string(OUR_MARK), pyr_string(wanted->name)),
         error);
 }
 
@@ -74,13 +99,6 @@ static pyr_status renew_views(pyr_store *store, const char *schema, pyr_error *e
     return PYR_OK;
 }
 
-pyr_status pyr_schema_provide_views(pyr_store *store, pyr_error *error) {
-    if (!store->has_views)
-        PYR_TRY(renew_views(store, "temp", error));
-    store->has_views = true;
-    return PYR_OK;
-}
-
 /* ---- Installing and migrating ---- */
 
 static pyr_status stamp(pyr_store *store, pyr_error *error) {
@@ -98,7 +116,8 @@ static pyr_status install(void *context, pyr_error *error) {
         return PYR_OK;
     PYR_TRY(stamp(store, error));
     PYR_TRY(pyr_sql_script(store, pyr_sql_schema, error));
-    return pyr_sql_script(store, pyr_sql_views, error);
+    PYR_TRY(pyr_sql_script(store, pyr_sql_views, error));
+    return pyr_sql_script(store, pyr_sql_guides, error);
 }
 
 pyr_status pyr_schema_install(pyr_store *store, pyr_error *error) {
@@ -109,18 +128,55 @@ pyr_status pyr_schema_install(pyr_store *store, pyr_error *error) {
     return pyr_transact(store, install, store, error);
 }
 
+static const char *migration_to(int64_t version) {
+    const char *migration = pyr_sql_migrations;
+    for (int64_t skipped = 2; skipped < version; skipped++)
+        migration += strlen(migration) + 1;
+    return migration;
+}
+
+static pyr_status add_temporary_tables(pyr_store *store, const char *migration, pyr_error *error) {
+    pyr_text *sql = &store->sql;
+    pyr_text_clear(sql);
+    for (const char *table = NULL; (table = strstr(migration, TABLE_START)) != NULL;) {
+        pyr_text_add(sql, migration, (size_t)(table - migration));
+        pyr_text_put(sql, "CREATE TEMP TABLE ");
+        migration = table + strlen(TABLE_START);
+    }
+    pyr_text_put(sql, migration);
+    PYR_TRY(pyr_text_check(sql, error));
+    return pyr_sql_script(store, pyr_text_string(sql), error);
+}
+
+static pyr_status provide(void *context, pyr_error *error) {
+    pyr_store *store = context;
+    const int64_t first = PYR_MAX(store->version + 1, ONLY_ADDS_TABLES);
+    for (int64_t version = first; version <= PYR_FORMAT_VERSION; version++)
+        PYR_TRY(add_temporary_tables(store, migration_to(version), error));
+    return renew_views(store, "temp", error);
+}
+
+pyr_status pyr_schema_provide(pyr_store *store, pyr_error *error) {
+    if (!store->is_provided)
+        PYR_TRY(pyr_store_snapshot(store, provide, store, error));
+    store->is_provided = true;
+    return PYR_OK;
+}
+
+/* Temporary tables would hide the ones that a migration adds. Moving their store drops them. */
+static pyr_status drop_temporary_tables(pyr_store *store, pyr_error *error) {
+    store->is_provided = false;
+    return pyr_sql_script(store, "PRAGMA temp_store = MEMORY; PRAGMA temp_store = DEFAULT", error);
+}
+
 /* Another process may have migrated the file since it was opened. */
 static pyr_status migrate(void *context, pyr_error *error) {
     pyr_store *store = context;
     int64_t found = 0;
     PYR_TRY(pyr_sql_integer(&found, store, "PRAGMA user_version", NULL, error));
     PYR_TRY(pyr_check_version(store, found, error));
-    const char *migration = pyr_sql_migrations;
-    for (int version = 2; version <= PYR_FORMAT_VERSION; version++) {
-        if (version > found)
-            PYR_TRY(pyr_sql_script(store, migration, error));
-        migration += strlen(migration) + 1;
-    }
+    for (int64_t version = found + 1; version <= PYR_FORMAT_VERSION; version++)
+        PYR_TRY(pyr_sql_script(store, migration_to(version), error));
     if (found < PYR_FORMAT_VERSION)
         PYR_TRY(stamp(store, error));
     return renew_views(store, "main", error);
@@ -144,6 +200,7 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     for (size_t i = 0; i < PYR_COUNT(checked); i++)
         PYR_TRY(pyr_schema_check_pages(store, checked[i], error));
     PYR_TRY(pyr_sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF", error));
+    PYR_TRY(drop_temporary_tables(store, error));
     bool needed = false;
     PYR_TRY(needs_migration(&needed, store, error));
     if (needed)
@@ -207,15 +264,21 @@ pyr_status pyr_schema_drop_orphans(pyr_store *store, pyr_error *error) {
     }
     for (size_t i = 0; i < PYR_COUNT(TABLES_OF_RUNS); i++)
         PYR_TRY(on_orphans(&(int64_t){0}, store, "DELETE", TABLES_OF_RUNS[i], error));
-    return PYR_OK;
+    return pyr_sql_script(store,
+                          "DELETE FROM survey_member"
+                          " WHERE (survey, kind) NOT IN (SELECT survey, kind FROM surveyed)",
+                          error);
 }
 
+/* An older file has older views, and fewer. */
 static pyr_status check_views(pyr_store *store, pyr_error *error) {
+    const bool is_older = store->version < PYR_FORMAT_VERSION;
     for (view each = {0}; next_view(&each);) {
         int64_t current = 0;
+        if (is_older && each.is_marked)
+            continue;
         PYR_TRY(is_current(&current, store, &each, error));
-        if (!current &&
-            store->version < PYR_FORMAT_VERSION) /* an older file may have older views */
+        if (!current && (is_older || each.is_guide))
             PYR_TRY(pyr_sql_integer(&current, store,
                                     "SELECT count(*) FROM sqlite_schema WHERE name = ?",
                                     PYR_ARGS(pyr_string(each.name)), error));
@@ -230,6 +293,7 @@ static pyr_status check_views(pyr_store *store, pyr_error *error) {
 
 pyr_status pyr_schema_check(pyr_store *store, pyr_error *error) {
     int64_t count = 0;
+    PYR_TRY(pyr_schema_provide(store, error));
     for (size_t i = 0; i < PYR_COUNT(TABLES_OF_RUNS); i++) {
         PYR_TRY(on_orphans(&count, store, "SELECT count(*)", TABLES_OF_RUNS[i], error));
         if (count > 0)

@@ -6,7 +6,7 @@
 
 enum {
     PYR_APPLICATION_ID = 0x50595241, /* "PYRA" */
-    PYR_FORMAT_VERSION = 2
+    PYR_FORMAT_VERSION = 3
 };
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error);
@@ -20,8 +20,8 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error);
 /* Does that, and then does the work in a transaction of its own. */
 pyr_status pyr_store_write(pyr_store *store, pyr_store_work *work, void *context, pyr_error *error);
 
-/* Lets this connection see the current views, without changing the file. */
-pyr_status pyr_schema_provide_views(pyr_store *store, pyr_error *error);
+/* Lets this connection see the current tables and views, without changing the file. */
+pyr_status pyr_schema_provide(pyr_store *store, pyr_error *error);
 
 /* PYR_DAMAGED if the file lacks a view, a row's run or a run's name. */
 pyr_status pyr_schema_check(pyr_store *store, pyr_error *error);

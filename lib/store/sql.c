@@ -116,6 +116,25 @@ pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
     return pyr_sql_rows(store, sql, arguments, read_integer, value, error);
 }
 
+static pyr_value value_in(sqlite3_stmt *row, int column) {
+    if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
+        return pyr_int(sqlite3_column_int64(row, column));
+    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
+        return pyr_real(sqlite3_column_double(row, column));
+    return pyr_string(pyr_column(row, column));
+}
+
+pyr_status pyr_row_values(pyr_value *values, sqlite3_stmt *row, pyr_error *error) {
+    const int count = PYR_MIN(sqlite3_column_count(row), PYR_MAX_COLUMNS);
+    for (int i = 0; i < count; i++) {
+        values[i] = pyr_named(sqlite3_column_name(row, i), value_in(row, i));
+        if (values[i].column == NULL)
+            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
+    }
+    values[count] = (pyr_value){0};
+    return PYR_OK;
+}
+
 pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,
                            pyr_error *error) {
     *kept = NULL;
@@ -140,9 +159,9 @@ static pyr_status read_string(void *context, sqlite3_stmt *row, pyr_error *error
 }
 
 pyr_status pyr_sql_strings(pyr_list *strings, pyr_pool *pool, pyr_store *store, const char *sql,
-                           pyr_error *error) {
+                           const pyr_value *arguments, pyr_error *error) {
     string_list list = {.strings = strings, .pool = pool};
-    return pyr_sql_rows(store, sql, NULL, read_string, &list, error);
+    return pyr_sql_rows(store, sql, arguments, read_string, &list, error);
 }
 
 pyr_status pyr_sql_script(pyr_store *store, const char *sql, pyr_error *error) {

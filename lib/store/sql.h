@@ -16,6 +16,7 @@ SQLITE_EXTENSION_INIT3
 #endif
 
 enum {
+    PYR_MAX_COLUMNS = 64,
     PYR_PAGE_BYTES = 32768,
     PYR_CHUNK_BYTES = PYR_PAGE_BYTES - 64
 };
@@ -26,7 +27,7 @@ struct pyr_store {
     pyr_hooks hooks;
     bool borrowed;       /* the connection is the caller's */
     int64_t version;     /* of the format, when the file was opened */
-    bool has_views;      /* the current ones are there, in the file or for this connection alone */
+    bool is_provided;    /* the current schema is there, in the file or for this connection alone */
     bool ready_to_write; /* the file has been checked and migrated */
     bool logging;        /* this connection has switched the file to its write-ahead log */
     bool swept;          /* of parts that nobody owns */
@@ -106,7 +107,7 @@ pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
 
 /* Appends the first column of every row to a list of strings, which are kept in `pool`. */
 pyr_status pyr_sql_strings(pyr_list *strings, pyr_pool *pool, pyr_store *store, const char *sql,
-                           pyr_error *error);
+                           const pyr_value *arguments, pyr_error *error);
 
 /* Runs any number of statements, which have no parameters. */
 pyr_status pyr_sql_script(pyr_store *store, const char *sql, pyr_error *error);
@@ -119,6 +120,10 @@ pyr_status pyr_sql_insert(pyr_store *store, const char *into, const pyr_value *r
 /* Sets the named columns of the row with this id. */
 pyr_status pyr_sql_update(pyr_store *store, const char *table, int64_t id, const pyr_value *columns,
                           pyr_error *error);
+
+/* Gives a row as named values, which last as long as it does. There is room for PYR_MAX_COLUMNS and
+ * the end. */
+pyr_status pyr_row_values(pyr_value *values, sqlite3_stmt *row, pyr_error *error);
 
 /* Keeps a column's text in a pool. NULL stays NULL. */
 pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/functions.h"
 #include "store/locks.h"
 #include "store/schema.h"
 
@@ -150,6 +151,7 @@ static pyr_status attach(pyr_store *store, pyr_error *error) {
     }
     PYR_TRY(status);
     PYR_TRY(pyr_check_version(store, store->version, error));
+    PYR_TRY(pyr_sql_add_functions(store, error));
     return pyr_sql_script(store, "PRAGMA cache_size = 16", error);
 }
 

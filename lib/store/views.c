@@ -5,12 +5,8 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "store/run.h"
+#include "store/naming.h"
 #include "store/schema.h"
-
-enum {
-    MAX_COLUMNS = 64
-};
 
 const char *pyr_row_text(const pyr_row *row, const char *column) {
     for (size_t i = 0; i < row->count; i++)
@@ -19,7 +15,7 @@ const char *pyr_row_text(const pyr_row *row, const char *column) {
     return "";
 }
 
-static bool is_exact_twin(const char *twin, const char *column) {
+bool pyr_is_exact_twin(const char *twin, const char *column) {
     const size_t length = strlen(column);
     return strncmp(twin, column, length) == 0 && strcmp(twin + length, "_exact") == 0;
 }
@@ -37,7 +33,7 @@ static void write_real(pyr_label *label, double value) {
 /* A statement that has not been stepped gives the columns with no values. */
 static pyr_status read_cells(pyr_row *row, pyr_field *cells, pyr_label *reals,
                              sqlite3_stmt *statement, pyr_error *error) {
-    const int count = PYR_MIN(sqlite3_column_count(statement), MAX_COLUMNS);
+    const int count = PYR_MIN(sqlite3_column_count(statement), PYR_MAX_COLUMNS);
     for (int i = 0; i < count; i++) {
         const int type = sqlite3_column_type(statement, i);
         cells[i] = (pyr_field){.column = sqlite3_column_name(statement, i)};
@@ -51,7 +47,7 @@ static pyr_status read_cells(pyr_row *row, pyr_field *cells, pyr_label *reals,
         }
         if (cells[i].column == NULL || (cells[i].text == NULL && type != SQLITE_NULL))
             return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a view");
-        if (i > 0 && is_exact_twin(cells[i].column, cells[i - 1].column))
+        if (i > 0 && pyr_is_exact_twin(cells[i].column, cells[i - 1].column))
             cells[i - 1] = (pyr_field){.column = cells[i - 1].column, .text = cells[i].text};
     }
     *row = (pyr_row){.cells = cells, .count = (size_t)count};
@@ -67,8 +63,8 @@ typedef struct visit {
 static pyr_status visit_row(void *context, sqlite3_stmt *statement, pyr_error *error) {
     const visit *self = context;
     PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
-    pyr_field cells[MAX_COLUMNS];
-    pyr_label reals[MAX_COLUMNS];
+    pyr_field cells[PYR_MAX_COLUMNS];
+    pyr_label reals[PYR_MAX_COLUMNS];
     pyr_row row;
     PYR_TRY(read_cells(&row, cells, reals, statement, error));
     return self->take(self->context, &row, error);
@@ -83,7 +79,7 @@ static pyr_status list_views(void *context, sqlite3_stmt *row, pyr_error *error)
 static pyr_status check_request(pyr_store *store, const char *view, const char *run,
                                 pyr_error *error) {
     int64_t found = 0;
-    PYR_TRY(pyr_schema_provide_views(store, error));
+    PYR_TRY(pyr_schema_provide(store, error));
     PYR_TRY(
         pyr_sql_rows(store,
                      "SELECT group_concat(name, ', ') FROM (SELECT name, type FROM sqlite_schema"
@@ -92,7 +88,6 @@ static pyr_status check_request(pyr_store *store, const char *view, const char *
                      PYR_ARGS(pyr_string(view)), list_views, (void *)view, error));
     if (run == NULL)
         return PYR_OK;
-    PYR_TRY(pyr_run_require(&found, store, run, error));
     PYR_TRY(pyr_sql_integer(&found, store,
                             "SELECT count(*) FROM pragma_table_info(?) WHERE name = 'run'",
                             PYR_ARGS(pyr_string(view)), error));
@@ -102,16 +97,22 @@ static pyr_status check_request(pyr_store *store, const char *view, const char *
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
                           const pyr_row_visitor *visitor, pyr_error *error) {
     char sql[100];
+    pyr_text name = {0};
     PYR_TRY(check_request(store, view, run, error));
     (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s", view,
                    run != NULL ? "run = ?" : "? IS NULL");
-    return pyr_query_visit(store, sql, run, visitor, error);
+    pyr_status status = run != NULL ? pyr_name_meant(&name, store, run, error) : PYR_OK;
+    if (status == PYR_OK)
+        status = pyr_query_visit(store, sql, run != NULL ? pyr_text_string(&name) : NULL, visitor,
+                                 error);
+    pyr_text_clear(&name);
+    return status;
 }
 
 pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
                            const pyr_row_visitor *visitor, pyr_error *error) {
     sqlite3_stmt *statement = NULL;
-    PYR_TRY(pyr_schema_provide_views(store, error));
+    PYR_TRY(pyr_schema_provide(store, error));
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
     const pyr_value *arguments =
         sqlite3_bind_parameter_count(statement) > 0 ? PYR_ARGS(pyr_string(run)) : NULL;

@@ -22,6 +22,9 @@ typedef struct pyr_row {
 /* The cell of a column that the view is known to have; "" for an unknown value. */
 const char *pyr_row_text(const pyr_row *row, const char *column);
 
+/* As reachable_exact is of reachable. */
+bool pyr_is_exact_twin(const char *twin, const char *column);
+
 typedef struct pyr_row_visitor {
     /* Optional. Is given the columns, with no values, before any row. */
     pyr_status (*head)(void *context, const pyr_row *row, pyr_error *error);
@@ -29,8 +32,8 @@ typedef struct pyr_row_visitor {
     void *context;
 } pyr_row_visitor;
 
-/* Visits the rows of one run, or of all if `run` is NULL. A count that has an exact twin comes with
- * the twin's digits, so nothing is rounded. */
+/* Visits the rows of one run (naming.h), or of all if `run` is NULL. A count that has an exact twin
+ * comes with the twin's digits, so nothing is rounded. */
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
                           const pyr_row_visitor *visitor, pyr_error *error);
 

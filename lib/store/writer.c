@@ -106,17 +106,6 @@ static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
     return pyr_sql_update(self->store, "run", self->id, columns, error);
 }
 
-/* Records the checksum of the run as it now stands. */
-static pyr_status seal(pyr_writer *self, pyr_error *error) {
-    pyr_run run;
-    const pyr_status status = pyr_run_load(&run, self->store, self->id, error);
-    const int64_t checksum = run.checksum;
-    pyr_run_clear(&run);
-    PYR_TRY(status);
-    return pyr_sql_update(self->store, "run", self->id,
-                          PYR_ARGS(pyr_named("checksum", pyr_int(checksum))), error);
-}
-
 static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     const pyr_rules *rules = &self->description.rules;
     const char *counts[PYR_COUNT_KINDS] = {NULL};
@@ -152,7 +141,7 @@ static pyr_status enrol(void *context, pyr_error *error) {
     const pyr_value *row =
         PYR_ARGS(pyr_named("name", pyr_string(self->name)), pyr_named("run_id", pyr_int(self->id)));
     PYR_TRY(pyr_sql_insert(store, "INSERT OR IGNORE INTO run_name", row, NULL, error));
-    return is_new ? seal(self, error) : PYR_OK;
+    return is_new ? pyr_run_seal(self->store, self->id, error) : PYR_OK;
 }
 
 pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
@@ -226,6 +215,10 @@ static pyr_status publish_table(pyr_writer *self, const pyr_table *table, pyr_er
                  pyr_named("encoding", pyr_string(pyr_encoding_name(table->descriptor.encoding))),
                  pyr_named("descriptor", pyr_string(descriptor)));
     PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
+    PYR_TRY(pyr_sql_run(self->store,
+                        "REPLACE INTO table_size (run_id, bytes)"
+                        " SELECT ?, sum(size) FROM part WHERE owner = ? AND number NOT NULL",
+                        PYR_ARGS(pyr_int(self->id), pyr_string(self->claim.owner.text)), error));
     return write_problem(self, error);
 }
 
@@ -275,7 +268,7 @@ static pyr_status publish_all(void *context, pyr_error *error) {
     const bool has_solutions = stored->has_table && stored->table.depth == table->depth;
     const bool with_hardest = table->depth >= stored->depth && !has_solutions;
     PYR_TRY(publish_instances(self, &self->checkpoint->instances->list, with_hardest, error));
-    return seal(self, error);
+    return pyr_run_seal(self->store, self->id, error);
 }
 
 static pyr_status publish(void *context, const pyr_checkpoint *checkpoint, pyr_error *error) {

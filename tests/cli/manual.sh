@@ -3,11 +3,13 @@
 # The pages run in order in one folder. Commands that build, or that are slow, are in plain blocks.
 test_the_commands_in_the_manual_work() {
     local page
-    for page in README.md docs/{enumerate,dense,solve,group,tutorial,files,survey,judge,database}.md; do
+    prepare_examples
+    for page in README.md docs/{enumerate,dense,solve,group,tutorial,files,survey,judge,extension,database}.md; do
         sed -n '/^```sh$/,/^```$/p' "$ROOT/$page" | grep -v -e '^```' -e '^make ' >commands
         [[ -s commands ]]
         bash -e -o pipefail commands >"out.${page##*/}" 2>err || fail "$page: $(tail -n 3 err)"
     done
+    [[ -n ${RUNNER:-} ]] || grep -qx 230 out.README.md
     sed -n '/^```text$/,/^```$/p' "$ROOT/docs/tutorial.md" | grep -v '^```' >promised
     [[ -s promised ]]
     same "$(grep -vxFf out.tutorial.md promised || true)" ''
@@ -15,6 +17,7 @@ test_the_commands_in_the_manual_work() {
 
 test_the_examples_in_help_work() {
     local tool
+    prepare_examples
     echo "$EXAMPLE $SHIFT" >instance.txt
     for tool in enumerate solve group judge macro play survey report db; do
         pyramid-$tool --help | sed '1,/^Examples:/d' >commands

@@ -1,4 +1,4 @@
-# Files of format 1: read as they are, and brought to format 2 by the first writer.
+# Files of older formats: read as they are, and brought to the current one by the first writer.
 RELEASE=$ROOT/tests/release
 . "$RELEASE/transcribe.sh"
 
@@ -12,7 +12,7 @@ test_a_migrated_file_is_shaped_like_a_new_one() {
     unpack_release
     results >expected
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 2' err
+    grep -q 'now has format 3' err
     pyramid-db remove another --quiet
     results | cmp - expected
     enumerate --max-depth 1 --db new.db
@@ -20,12 +20,13 @@ test_a_migrated_file_is_shaped_like_a_new_one() {
     pyramid-db verify >verified
 }
 
-test_a_migration_may_be_killed_at_any_write() {
+test_a_migration_may_be_killed_at_any_point() {
     local point status versions=''
     unpack_release
     results >expected
     mv pyramid.db old.db
-    for ((point = 1; point <= 16; point++)); do
+    for ((point = 1; point <= 200; point += 1 + point / 16)); do
+        [[ $versions != *3/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -35,7 +36,7 @@ test_a_migration_may_be_killed_at_any_write() {
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
         results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 2/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 3/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
@@ -67,4 +68,53 @@ test_a_new_table_gets_a_descriptor_and_a_model() {
                  FROM run WHERE descriptor NOT NULL")" '2|matrix-depth|one-way'
     sql "UPDATE run SET descriptor = json_set(descriptor, '\$.split.merged', 1) WHERE descriptor NOT NULL"
     refuses 4 'fail their checksum' pyramid-db verify depths
+}
+
+# What the tools of commit cf1c6c6 made of these, with `--hardest 2 --samples 1` for the first two:
+#   pyramid-enumerate --repaint '(1,10)' --max-depth 4
+#   pyramid-enumerate --moves x,u --engine dense --name small
+#   pyramid-survey --family symmetries --max-depth 1
+#   pyramid-survey --family @two --max-depth 1, where that file has the lines (1,2) and (7,8)
+unpack_format_2() {
+    gzip -dc "$ROOT/tests/data/format-2.db.gz" >pyramid.db
+}
+
+new_views() {
+    pyramid-db export survey_members | sort
+    pyramid-db export runs | sed 's/.*,\("[^"]*"\|[^,]*\),\([^,]*\)$/\1 \2/'
+}
+
+test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
+    unpack_format_2
+    cp pyramid.db before.db
+    results >expected
+    new_views >as_read
+    pyramid-db verify --all >verified
+    pyramid-db export about | grep -c '^words\.class,' >out
+    same "$(pyramid-solve --run '(1,10)' --scramble xu --stored-only)" UX
+    cmp pyramid.db before.db
+
+    pyramid-enumerate --run small --name another >out 2>err
+    grep -q 'now has format 3' err
+    pyramid-db remove another --quiet
+    new_views | cmp - as_read
+    results | cmp - expected
+    enumerate --max-depth 1 --db new.db
+    diff <(shape pyramid.db) <(shape new.db)
+    same "$(sql 'SELECT sum(table_bytes) FROM runs')" "$(sql 'SELECT sum(length(data)) FROM chunk')"
+    pyramid-survey --family symmetries --max-depth 1 --db new.db --quiet >out
+    local members="SELECT kind, repaint_cycles FROM survey_members WHERE survey = 'symmetries' ORDER BY 1, 2"
+    same "$(sql "$members")" "$(sqlite3 new.db "$members")"
+    same "$(sql "$members" | wc -l | xargs)" 24
+    same "$(sql "SELECT repaint_cycles FROM survey_members WHERE survey = '@two'")" '(1,2)'
+    pyramid-db merge --db merged.db before.db --quiet
+    same "$(sqlite3 merged.db "$members")" "$(sql "$members")"
+}
+
+test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
+    unpack_format_2
+    sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
+    enumerate --max-depth 2
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 3'
+    pyramid-db verify >verified
 }

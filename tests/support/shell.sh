@@ -242,3 +242,30 @@ await_depth() { # process depth
         sleep 0.005
     done
 }
+
+# Lets sqlite3 and Python load the extension. One that has a sanitizer needs its runtime to come first.
+prepare_hosts() {
+    local runtime host
+    [[ -z ${RUNNER:-} ]] || skip 'the extension is built for another machine than its hosts'
+    EXTENSION=$BUILD/lib/pyramid.so
+    runtime=$(ldd "$EXTENSION" 2>/dev/null | awk '/lib[at]san/ { print $3 }' || true)
+    mkdir hosts
+    for host in /usr/bin/python3 "$(command -v sqlite3)"; do
+        printf '#!/bin/sh\nASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 LD_PRELOAD=%s exec "%s" "$@"\n' "$runtime" "$host" \
+            >"hosts/${host##*/}"
+    done
+    chmod a+rx hosts/*
+    PATH=$PWD/hosts:$PATH
+}
+
+# As `sql`, with the extension.
+query() {
+    sql -cmd ".load '$EXTENSION'" "$@"
+}
+
+# For commands from the manual. Under an emulator, those that load the extension do nothing.
+prepare_examples() {
+    [[ -n ${RUNNER:-} ]] || { prepare_hosts && return; }
+    pyramid-db() { [[ $1 == shell ]] || command pyramid-db "$@"; }
+    export -f pyramid-db
+}

@@ -53,7 +53,7 @@ static void list_options(option_list *list, cli_arguments *arguments, uint64_t *
          .text = &rules->metric},
         {.name = "run",
          .value = "RUN",
-         .help = "take the puzzle, and any rules not given, from a stored run",
+         .help = "take the rules not given from a stored run, by its name or re-paint",
          .text = &arguments->options.run}};
     const cli_option database[] = {
         {.name = "db",

@@ -24,7 +24,7 @@ pyr_status estimate_run(pyr_handle *handle, const char *name, const pyr_sampling
     PYR_TRY(pyr_handle_set_rules(handle, NULL, name, error));
     pyr_status status = pyr_handle_estimate(&estimates, handle, sampling, error);
     if (status == PYR_OK && json)
-        status = export_view(handle->store, "depth_estimates", handle->run.name, true, error);
+        status = export_json(handle->store, "depth_estimates", handle->run.name, error);
     else if (status == PYR_OK)
         status = print_estimates(&estimates, error);
     pyr_list_clear(&estimates);

@@ -17,7 +17,7 @@ static bool looks_like_formula(const char *text) {
 }
 
 /* An empty string is quoted, which tells it from an unknown value. */
-static void write_field(pyr_text *text, const char *field, bool is_text) {
+void write_csv_field(pyr_text *text, const char *field, bool is_text) {
     const char *quote = field[0] == '\0' || strpbrk(field, ",\"\r\n") != NULL ? "\"" : "";
     pyr_text_put(text, quote);
     if (is_text && looks_like_formula(field))
@@ -35,9 +35,9 @@ static pyr_status write_csv(void *context, const pyr_row *row, pyr_error *error)
     for (size_t i = 0; i < row->count; i++) {
         const pyr_field *cell = &row->cells[i];
         if (self->rows == 0)
-            write_field(&self->out, cell->column, true);
+            write_csv_field(&self->out, cell->column, true);
         else if (cell->text != NULL)
-            write_field(&self->out, cell->text, cell->type == PYR_TEXT_FIELD);
+            write_csv_field(&self->out, cell->text, cell->type == PYR_TEXT_FIELD);
         pyr_text_put(&self->out, i + 1 < row->count ? "," : "\n");
     }
     self->rows++;
@@ -62,12 +62,17 @@ static pyr_status write_json(void *context, const pyr_row *row, pyr_error *error
     return cli_emit_item(&self->rows, object, error);
 }
 
-pyr_status export_view(pyr_store *store, const char *view, const char *run, bool json,
-                       pyr_error *error) {
+pyr_status export_csv(pyr_store *store, const char *view, const char *run, pyr_error *error) {
     exporter self = {0};
-    const pyr_row_visitor visitor = {
-        .head = json ? NULL : write_csv, .visit = json ? write_json : write_csv, .context = &self};
+    const pyr_row_visitor visitor = {.head = write_csv, .visit = write_csv, .context = &self};
     const pyr_status status = pyr_view_visit(store, view, run, &visitor, error);
     pyr_text_clear(&self.out);
-    return status == PYR_OK && json ? cli_end_items(self.rows, error) : status;
+    return status;
+}
+
+pyr_status export_json(pyr_store *store, const char *view, const char *run, pyr_error *error) {
+    exporter self = {0};
+    PYR_TRY(pyr_view_visit(store, view, run,
+                           &(pyr_row_visitor){.visit = write_json, .context = &self}, error));
+    return cli_end_items(self.rows, error);
 }

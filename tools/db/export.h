@@ -1,12 +1,19 @@
-/* Writing a view to standard output. */
+/* Writing a view for other programs, and for papers. */
 #ifndef TOOLS_DB_EXPORT_H
 #define TOOLS_DB_EXPORT_H
 
+#include "base/text.h"
 #include "store/views.h"
 
-/* As CSV with a header (RFC 4180, with LF line ends), or as a JSON array of objects.
- * `run` is NULL for every run. */
-pyr_status export_view(pyr_store *store, const char *view, const char *run, bool json,
-                       pyr_error *error);
+/* Writes the rows of the run with this name, or of all if `run` is NULL. */
+typedef pyr_status view_writer(pyr_store *store, const char *view, const char *run,
+                               pyr_error *error);
+
+view_writer export_csv;
+view_writer export_json;
+view_writer export_latex;
+view_writer export_oeis;
+
+void write_csv_field(pyr_text *text, const char *field, bool is_text);
 
 #endif

@@ -63,7 +63,8 @@ static int report(states_cursor *self, pyr_status status, const pyr_error *error
     if (status == PYR_OK)
         return SQLITE_OK;
     sqlite3_free(table->zErrMsg);
-    table->zErrMsg = sqlite3_mprintf("pyramid_states: %s", error->message);
+    table->zErrMsg = sqlite3_mprintf("pyramid_states: %s",
+                                     status == PYR_CANCELLED ? "interrupted" : error->message);
     return result_code(status);
 }
 

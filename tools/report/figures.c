@@ -113,9 +113,9 @@ pyr_status add_comparisons(document *page, pyr_error *error) {
     return status;
 }
 
-pyr_status add_distribution(document *page, const char *run, pyr_error *error) {
+pyr_status add_distribution(document *page, const char *run, const char *label, pyr_error *error) {
     chart self = {.page = page};
-    pyr_status status = add_series(&self, run, run, error);
+    pyr_status status = add_series(&self, run, label, error);
     if (status == PYR_OK)
         status = draw_pair(&self, run, false, error);
     clear_series(&self);

@@ -8,7 +8,7 @@
 pyr_status add_comparisons(document *page, pyr_error *error);
 
 /* One run's layers, on both scales. */
-pyr_status add_distribution(document *page, const char *run, pyr_error *error);
+pyr_status add_distribution(document *page, const char *run, const char *label, pyr_error *error);
 
 /* Some of its hardest positions, if its puzzle has a picture. */
 pyr_status add_nets(document *page, const char *run, pyr_error *error);

@@ -27,7 +27,7 @@ static pyr_status add_run(void *context, const pyr_row *row, pyr_error *error) {
     const char *run = pyr_row_text(row, "run");
     begin_fold(page, pyr_row_text(row, "summary"));
     add_paragraph(page, pyr_row_text(row, "rules"));
-    PYR_TRY(add_distribution(page, run, error));
+    PYR_TRY(add_distribution(page, run, pyr_row_text(row, "label"), error));
     PYR_TRY(add_section(page, "layers", run, error));
     PYR_TRY(add_section(page, "estimates", run, error));
     PYR_TRY(add_section(page, "positions", run, error));

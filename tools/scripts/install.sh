@@ -25,7 +25,7 @@ put() { # mode folder file...
 
 summary_of() {
     case $1 in
-    db) echo 'list, verify, merge and export stored runs of permutation puzzles' ;;
+    db) echo 'list, query, verify, merge and export stored runs of permutation puzzles' ;;
     enumerate) echo "count a permutation puzzle's states layer by layer" ;;
     enumerate-mpi) echo "count a permutation puzzle's states on several machines" ;;
     group) echo "print the exact counts and the structure of a puzzle's group" ;;

@@ -11,7 +11,7 @@
 
 typedef struct program {
     cli_arguments arguments;
-    const char *family;
+    const char *family_given;
     const char *name;
 
     const char *shard_given;
@@ -23,7 +23,7 @@ typedef struct program {
     const char *scratch;
     budget budget;
     pyr_handle *handle;
-    pyr_list kinds;
+    pyr_family family;
     pyr_text out;
     pyr_pool pool;
 } program;
@@ -58,8 +58,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     const cli_option options[] = {
         {.name = "family",
          .value = "F",
-         .help = "swaps, 3-cycles, symmetries, random:N, or @FILE with one a line",
-         .text = &self->family},
+         .help = "swaps, 3-cycles, symmetries, random:N, or @FILE with one a line or row",
+         .text = &self->family_given},
         {.name = "max-depth",
          .value = "N",
          .help = "stop here, or where memory runs out (default: 9)",
@@ -117,8 +117,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 /* The family, and then whatever a run's name says of rules that are not the defaults. */
 static pyr_status choose_name(program *self, pyr_error *error) {
     if (self->name == NULL) {
-        pyr_text_put(&self->out, self->family);
-        if (strncmp(self->family, "random:", strlen("random:")) == 0 && self->job.seed != 1)
+        pyr_text_put(&self->out, self->family_given);
+        if (strncmp(self->family_given, "random:", strlen("random:")) == 0 && self->job.seed != 1)
             pyr_text_printf(&self->out, "-seed-%" PRIu64, self->job.seed);
         pyr_text_put(&self->out, self->handle->description.name + strlen("identity"));
         PYR_TRY(pyr_text_keep(&self->name, &self->pool, &self->out, error));
@@ -186,17 +186,19 @@ static pyr_status enumerate_kind(program *self, const pyr_job *job, const pyr_su
 }
 
 static pyr_status survey_kind(program *self, size_t index, pyr_error *error) {
-    const pyr_kind *kind = pyr_list_at(&self->kinds, index);
+    const pyr_kind *kind = pyr_list_at(&self->family.kinds, index);
+    const pyr_member *members = pyr_list_at(&self->family.members, kind->first);
     pyr_handle *handle = self->handle;
     pyr_job job;
     PYR_TRY(pyr_hooks_poll(&handle->resources.hooks, NULL, error));
-    PYR_TRY(turn_to(self, kind->repaint, error));
+    PYR_TRY(turn_to(self, members[0].repaint, error));
     PYR_TRY(choose_job(&job, self, index + 1, error));
     const pyr_surveyed row = {.definition = handle->description.definition,
                               .survey = self->name,
                               .kind = index + 1,
-                              .kinds = self->kinds.count,
-                              .members = kind->members};
+                              .kinds = self->family.kinds.count,
+                              .members = kind->members,
+                              .listed = members};
     if (self->dry_run)
         PYR_TRY(budget_kind(&self->budget, handle, &job, &row, self->arguments.json, error));
     else
@@ -210,10 +212,11 @@ static pyr_status prepare(program *self, pyr_error *error) {
     self->scratch = handle->resources.scratch;
     if (pyr_problem_repaint(handle->problem) == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a survey of re-paints needs * among its --moves");
-    PYR_TRY(pyr_family_kinds(&self->kinds, self->family, self->job.seed, handle->problem,
-                             &handle->resources.hooks, error));
+    PYR_TRY(pyr_family_init(&self->family, self->family_given, self->job.seed, handle->problem,
+                            &handle->resources.hooks, error));
     PYR_TRY(choose_name(self, error));
-    cli_note(self->arguments.quiet, "survey %s has %zu kinds", self->name, self->kinds.count);
+    cli_note(self->arguments.quiet, "survey %s has %zu kinds", self->name,
+             self->family.kinds.count);
     if (self->dry_run)
         return PYR_OK;
     return pyr_handle_open_store(handle, PYR_CREATE, error); /* an empty shard can be merged too */
@@ -224,11 +227,11 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     if (self->arguments.answered)
         return PYR_OK;
     PYR_TRY(prepare(self, error));
-    for (size_t index = self->shard; index < self->kinds.count; index += self->shards) {
+    for (size_t index = self->shard; index < self->family.kinds.count; index += self->shards) {
         const pyr_status status = survey_kind(self, index, error);
         if (status != PYR_OK) {
             pyr_error_wrap(error, "the survey is partial; at kind %zu of %zu", index + 1,
-                           self->kinds.count);
+                           self->family.kinds.count);
             return status;
         }
     }
@@ -236,14 +239,13 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 }
 
 int main(int argc, char **argv) {
-    program self = {.family = "",
+    program self = {.family_given = "",
                     .shard_given = "1/1",
-                    .job = {.max_depth = 9, .hardest = 10, .samples = 10, .seed = 1},
-                    .kinds = pyr_list_of(sizeof(pyr_kind))};
+                    .job = {.max_depth = 9, .hardest = 10, .samples = 10, .seed = 1}};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_close(self.handle);
-    pyr_list_clear(&self.kinds);
+    pyr_family_clear(&self.family);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);
     return cli_finish(NAME, status, &error);

@@ -1,9 +1,12 @@
 #include "puzzle/catalogue/family.h"
 
-#include "base/input.h"
+#include <stdlib.h>
+
 #include "base/map.h"
 #include "base/number.h"
+#include "base/sheet.h"
 #include "puzzle/builtin/repaint.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/effect.h"
 
 enum {
@@ -15,10 +18,10 @@ enum {
 
 typedef struct census {
     pyr_list *kinds;
+    pyr_list *members;
     const pyr_hooks *hooks;
     pyr_list symmetries;
     pyr_map places; /* the least conjugate -> 1 + its kind */
-    pyr_text text;
 } census;
 
 static pyr_status count_member(census *self, const pyr_point *repaint, pyr_error *error) {
@@ -28,13 +31,14 @@ static pyr_status count_member(census *self, const pyr_point *repaint, pyr_error
     pyr_effect_canonical(least, repaint, &self->symmetries, PYR_TRIANGLES);
     memcpy(key, least, sizeof key);
     if (pyr_map_get(&self->places, key) == 0) {
-        pyr_kind fresh = {0};
-        pyr_copy(fresh.repaint, repaint, PYR_TRIANGLES);
-        PYR_TRY(pyr_list_append(self->kinds, &fresh, 1, error));
+        PYR_TRY(pyr_list_append(self->kinds, &(pyr_kind){0}, 1, error));
         PYR_TRY(pyr_map_put(&self->places, key, self->kinds->count, error));
     }
-    ((pyr_kind *)pyr_list_at(self->kinds, pyr_map_get(&self->places, key) - 1))->members++;
-    return PYR_OK;
+    pyr_member member = {.kind = (uint32_t)(pyr_map_get(&self->places, key) - 1),
+                         .place = (uint32_t)self->members->count};
+    pyr_copy(member.repaint, repaint, PYR_TRIANGLES);
+    ((pyr_kind *)pyr_list_at(self->kinds, member.kind))->members++;
+    return pyr_list_append(self->members, &member, 1, error);
 }
 
 /* Each cycle is taken once, from its least point. */
@@ -72,25 +76,59 @@ static pyr_status count_random(census *self, const char *given, uint64_t seed, p
     return PYR_OK;
 }
 
-static pyr_status count_file(census *self, const char *path, pyr_error *error) {
-    PYR_TRY(pyr_input_read(&self->text, path, FILE_LIMIT, error));
-    pyr_cursor cursor = pyr_cursor_on(pyr_input_name(path), pyr_text_string(&self->text));
-    while (pyr_next_line(&cursor) != '\0') {
+static pyr_status add_from_file(pyr_list *repaints, const pyr_point *repaint, pyr_error *error) {
+    if (repaints->count == MOST_MEMBERS)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a family has at most %d re-paints", MOST_MEMBERS);
+    return pyr_list_append(repaints, repaint, 1, error);
+}
+
+static pyr_status read_lines(void *repaints, pyr_cursor *cursor, pyr_error *error) {
+    if (pyr_next_line(cursor) == '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no re-paints", cursor->name);
+    while (pyr_next_line(cursor) != '\0') {
         pyr_point repaint[PYR_TRIANGLES];
         char line[1024] = {0};
-        const size_t length = strcspn(cursor.at, "#\n");
-        if (length >= sizeof line || *cursor.at == '@')
-            return PYR_REJECT(&cursor, cursor.at, error,
+        const size_t length = strcspn(cursor->at, "#\n");
+        if (length >= sizeof line || *cursor->at == '@')
+            return PYR_REJECT(cursor, cursor->at, error,
                               "a line holds one re-paint, in under %zu bytes", sizeof line);
-        memcpy(line, cursor.at, length);
-        PYR_TRY(
-            pyr_cursor_locate(&cursor, cursor.at, pyr_repaint_parse(repaint, line, error), error));
-        PYR_TRY(count_member(self, repaint, error));
-        cursor.at += length;
+        memcpy(line, cursor->at, length);
+        pyr_status status = pyr_repaint_parse(repaint, line, error);
+        if (status == PYR_OK)
+            status = add_from_file(repaints, repaint, error);
+        PYR_TRY(pyr_cursor_locate(cursor, cursor->at, status, error));
+        cursor->at += length;
     }
-    if (self->kinds->count == 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no re-paints", cursor.name);
     return PYR_OK;
+}
+
+static pyr_status read_row(void *repaints, const pyr_sheet_row *row, pyr_error *error) {
+    pyr_point repaint[PYR_TRIANGLES];
+    const pyr_cells *cells = row->cells;
+    bool found = false;
+    if (row->has_header && *row->wanted[0] == '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the row's re-paint is empty");
+    if (!row->has_header)
+        PYR_TRY(pyr_repaint_among(repaint, &found, cells->texts, cells->count, error));
+    if (!found)
+        PYR_TRY(pyr_repaint_in_cell(
+            repaint, row->has_header ? row->wanted[0] : pyr_likeliest_cell(cells, SIZE_MAX),
+            error));
+    return add_from_file(repaints, repaint, error);
+}
+
+static pyr_status count_file(census *self, const char *path, pyr_error *error) {
+    pyr_list repaints = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point));
+    const pyr_sheet_reader reader = {.headings = {pyr_repaint_headings},
+                                     .items = &repaints,
+                                     .read_plain = read_lines,
+                                     .read_row = read_row,
+                                     .context = &repaints};
+    pyr_status status = pyr_sheet_read(&reader, path, FILE_LIMIT, error);
+    for (size_t i = 0; i < repaints.count && status == PYR_OK; i++)
+        status = count_member(self, pyr_list_at(&repaints, i), error);
+    pyr_list_clear(&repaints);
+    return status;
 }
 
 static pyr_status count_family(census *self, const char *family, uint64_t seed,
@@ -111,14 +149,65 @@ static pyr_status count_family(census *self, const char *family, uint64_t seed,
     return PYR_OK;
 }
 
-pyr_status pyr_family_kinds(pyr_list *kinds, const char *family, uint64_t seed,
-                            const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error) {
-    census self = {.kinds = kinds, .hooks = hooks, .places = pyr_map_of(KEY_WORDS)};
+static int by_kind_and_place(const void *one, const void *other) {
+    const pyr_member *a = one;
+    const pyr_member *b = other;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    return a->place < b->place ? -1 : a->place > b->place;
+}
+
+static void gather_kinds(pyr_family *family) {
+    pyr_kind *kinds = family->kinds.items;
+    qsort(family->members.items, family->members.count, sizeof(pyr_member), by_kind_and_place);
+    for (size_t i = 1; i < family->kinds.count; i++)
+        kinds[i].first = kinds[i - 1].first + kinds[i - 1].members;
+}
+
+pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
+                           const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error) {
+    *family = (pyr_family){.kinds = pyr_list_of(sizeof(pyr_kind)),
+                           .members = pyr_list_of(sizeof(pyr_member))};
+    census self = {.kinds = &family->kinds,
+                   .members = &family->members,
+                   .hooks = hooks,
+                   .places = pyr_map_of(KEY_WORDS)};
     pyr_status status = pyr_problem_symmetries(&self.symmetries, pyramid, error);
     if (status == PYR_OK)
-        status = count_family(&self, family, seed, &pyramid->puzzle.symmetries, error);
+        status = count_family(&self, name, seed, &pyramid->puzzle.symmetries, error);
+    if (status == PYR_OK)
+        gather_kinds(family);
     pyr_list_clear(&self.symmetries);
     pyr_map_clear(&self.places);
-    pyr_text_clear(&self.text);
+    return status;
+}
+
+void pyr_family_clear(pyr_family *family) {
+    pyr_list_clear(&family->kinds);
+    pyr_list_clear(&family->members);
+}
+
+static pyr_status add_if_new(pyr_list *repaints, const pyr_point *repaint, pyr_error *error) {
+    for (size_t i = 0; i < repaints->count; i++)
+        if (pyr_equal(pyr_list_at(repaints, i), repaint, PYR_TRIANGLES))
+            return PYR_OK;
+    return pyr_list_append(repaints, repaint, 1, error);
+}
+
+pyr_status pyr_kind_of(pyr_list *repaints, const pyr_rules *rules, pyr_error *error) {
+    pyr_point repaint[PYR_TRIANGLES];
+    pyr_problem *pyramid = NULL;
+    pyr_list symmetries = {0};
+    PYR_TRY(pyr_repaint_parse(repaint, rules->repaint, error));
+    PYR_TRY(pyr_list_append(repaints, repaint, 1, error));
+    PYR_TRY(pyr_catalogue_problem(&pyramid, &(pyr_rules){.moves = rules->moves}, error));
+    pyr_status status = pyr_problem_symmetries(&symmetries, pyramid, error);
+    for (size_t i = 0; i < symmetries.count && status == PYR_OK; i++) {
+        pyr_point conjugate[PYR_TRIANGLES];
+        pyr_perm_conjugate(conjugate, repaint, pyr_list_at(&symmetries, i), PYR_TRIANGLES);
+        status = add_if_new(repaints, conjugate, error);
+    }
+    pyr_list_clear(&symmetries);
+    pyr_problem_close(pyramid);
     return status;
 }

@@ -6,13 +6,30 @@
 #include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/problem.h"
 
+typedef struct pyr_member {
+    pyr_point repaint[PYR_TRIANGLES];
+    uint32_t kind;  /* from 0 */
+    uint32_t place; /* in the family */
+} pyr_member;
+
+/* A stretch of the family's members. The first of them stands for the kind. */
 typedef struct pyr_kind {
-    pyr_point repaint[PYR_TRIANGLES]; /* the first of the family's */
+    size_t first;
     size_t members;
 } pyr_kind;
 
-/* `kinds` is an empty list. `pyramid` has the rules of the survey, with the identity re-paint. */
-pyr_status pyr_family_kinds(pyr_list *kinds, const char *family, uint64_t seed,
-                            const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error);
+typedef struct pyr_family {
+    pyr_list kinds;   /* in the order in which they first appear */
+    pyr_list members; /* by kind, and then by place */
+} pyr_family;
+
+/* `pyramid` has the rules of the survey, with the identity re-paint. Clear the family even if this
+ * fails. A zeroed family may be cleared too. */
+pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
+                           const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error);
+void pyr_family_clear(pyr_family *family);
+
+/* Adds every re-paint of the same kind as that of the rules to an empty list, that one first. */
+pyr_status pyr_kind_of(pyr_list *repaints, const pyr_rules *rules, pyr_error *error);
 
 #endif

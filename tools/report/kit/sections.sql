@@ -8,18 +8,18 @@ contest AS (SELECT * FROM own WHERE puzzle = 'pyramid' AND goal = 'any' AND metr
                                 AND moves = 'x,u,v,w,*' AND direction = 'backward'),
 deepest AS (SELECT r.*, d.classes AS last FROM own r
             JOIN depth_distribution d ON d.run = r.run AND d.depth = r.diameter),
-nine AS (SELECT r.run, d.classes FROM contest r
+nine AS (SELECT r.label, d.classes FROM contest r
          JOIN depth_distribution d ON d.run = r.run AND d.depth = 9)
 SELECT * FROM (
     SELECT printf('Of the %d re-paints that are enumerated to the end, the deepest have positions of %d moves: %s.',
                   (SELECT count(*) FROM contest WHERE complete), diameter,
-                  group_concat(printf('%s (%d of its %s classes)', run, last, classes_exact), ' and '))
+                  group_concat(printf('%s (%d of its %s classes)', label, last, classes_exact), ' and '))
     FROM deepest WHERE run IN (SELECT run FROM contest)
                        AND diameter = (SELECT max(diameter) FROM contest HAVING count(diameter) > 1)
     HAVING count(*) > 0)
 UNION ALL SELECT * FROM (
     SELECT printf('With the turns alone, no position needs more than %d moves. These re-paints leave every layer '
-                  || 'as it is: %s.', i.diameter, group_concat(r.run, ', '))
+                  || 'as it is: %s.', i.diameter, group_concat(r.label, ', '))
     FROM contest i, contest r
     WHERE i.repaint_name = 'identity' AND i.complete AND r.complete AND r.run <> i.run AND NOT EXISTS (
         SELECT depth, classes FROM depth_distribution WHERE run = r.run
@@ -27,7 +27,7 @@ UNION ALL SELECT * FROM (
     HAVING count(*) > 0)
 UNION ALL SELECT * FROM (
     SELECT printf('The contest is hardest with %s, which has %d classes at its bound of 9 moves: %.0f times as many '
-                  || 'as the fewest, among %d re-paints.', run, max(classes),
+                  || 'as the fewest, among %d re-paints.', label, max(classes),
                   max(classes) * 1.0 / (SELECT min(classes) FROM nine), count(*))
     FROM nine HAVING count(*) > 1)
 UNION ALL SELECT * FROM (
@@ -39,7 +39,7 @@ UNION ALL SELECT * FROM (
     FROM (SELECT *, max(reachable) OVER (PARTITION BY survey) AS most FROM survey_results) GROUP BY survey)
 UNION ALL SELECT * FROM (
     SELECT printf('%s: all %s classes are within %d moves, and the deepest layer holds %d.',
-                  run, classes_exact, diameter, last)
+                  label, classes_exact, diameter, last)
     FROM deepest WHERE run NOT IN (SELECT run FROM contest UNION SELECT run FROM survey_results) ORDER BY run)
 UNION ALL SELECT printf('Of the %d runs here, %d are complete and %d are partial. Every count is exact; '
                         || 'estimates are marked as such.', count(*), total(complete), count(*) - total(complete))
@@ -48,7 +48,7 @@ UNION ALL SELECT printf('Of the %d runs here, %d are complete and %d are partial
 -- :complete Complete runs
 -- The depth of a position is the fewest moves that solve it. A class is a colouring up to renaming
 -- its colours, where any renaming is a goal. Solutions are shown for the runs that have a table.
-SELECT r.run, r.classes_exact AS classes, r.diameter AS "greatest depth", d.classes AS "classes there",
+SELECT r.label AS run, r.classes_exact AS classes, r.diameter AS "greatest depth", d.classes AS "classes there",
        printf('%.3f', (SELECT sum(depth * fraction) FROM depth_distribution WHERE run = r.run)) AS "mean depth",
        h.state AS "a hardest position", h.solution AS "its solution"
 FROM runs r JOIN depth_distribution d ON d.run = r.run AND d.depth = r.diameter
@@ -59,7 +59,7 @@ ORDER BY r.diameter DESC, r.classes DESC, r.run;
 -- :contest Which re-paints make the contest hardest
 -- A contest instance needs at most 9 moves. The more classes lie within that bound, the more a search
 -- has to look through.
-SELECT r.run, sum(d.classes * (d.depth = 9)) AS "classes at 9 moves", sum(d.classes) AS "within 9 moves",
+SELECT r.label AS run, sum(d.classes * (d.depth = 9)) AS "classes at 9 moves", sum(d.classes) AS "within 9 moves",
        printf('%.2f', sum(d.classes * (d.depth = 9)) * 1.0 / sum(d.classes * (d.depth = 8))) AS "growth from 8",
        iif(r.classes NOT NULL, printf('%.3g', sum(d.fraction)), NULL) AS "share of all"
 FROM runs r JOIN depth_distribution d ON d.run = r.run AND d.depth <= 9
@@ -77,7 +77,7 @@ ORDER BY survey, group_order, reachable;
 
 -- :partial Partial runs
 -- These are counted only as far as the depth shown, so their greatest depth is unknown.
-SELECT r.run, r.depth_searched AS "counted to depth", sum(d.classes) AS "classes counted",
+SELECT r.label AS run, r.depth_searched AS "counted to depth", sum(d.classes) AS "classes counted",
        r.classes_exact AS "classes in all", (SELECT max(depth) FROM hardest WHERE run = r.run) AS "deepest known"
 FROM runs r JOIN depth_distribution d ON d.run = r.run
 WHERE r.alias_of IS NULL AND NOT r.complete
@@ -86,14 +86,15 @@ GROUP BY r.run ORDER BY r.classes, r.run;
 
 -- :compared
 SELECT min(run) AS run, complete,
-       min(run) || iif(count(*) > 1, printf(' and %d more', count(*) - 1), '') || iif(complete, '', ' (partial)') AS label
+       min(label) || iif(count(*) > 1, printf(' and %d more', count(*) - 1), '') || iif(complete, '', ' (partial)') AS label
 FROM (SELECT *, (SELECT group_concat(classes) FROM depth_distribution WHERE run = r.run) AS layers FROM runs r
       WHERE alias_of IS NULL AND (repaint_name NOT NULL OR run NOT IN (SELECT run FROM survey_results)))
 GROUP BY complete, layers ORDER BY complete DESC, max(classes), 1;
 
 -- :featured
-SELECT run, run || iif(complete, printf(': complete, greatest depth %d', diameter),
-                       printf(': partial, counted to depth %d', depth_searched)) AS summary,
+SELECT run, label,
+       label || iif(complete, printf(': complete, greatest depth %d', diameter),
+                    printf(': partial, counted to depth %d', depth_searched)) AS summary,
        printf('Puzzle %s; moves %s in the %s metric; %s.%s', puzzle, moves, metric,
               iif(start IS NULL, 'depth is the distance to ' || iif(goal = 'any', 'any goal', 'the fixed goal'),
                   'depth is the distance from ' || start),
@@ -126,7 +127,7 @@ FROM hardest WHERE run = ?1 ORDER BY state LIMIT 24;
 SELECT state, solution FROM hardest WHERE run = ?1 ORDER BY state LIMIT 2;
 
 -- :counts Exact counts
-SELECT run, reachable_exact AS reachable, goals, classes_exact AS classes, group_order_exact AS "group order"
+SELECT label AS run, reachable_exact AS reachable, goals, classes_exact AS classes, group_order_exact AS "group order"
 FROM runs WHERE alias_of IS NULL AND (repaint_name NOT NULL OR run NOT IN (SELECT run FROM survey_results))
 ORDER BY runs.reachable, group_order, run;
 

@@ -1,0 +1,161 @@
+#include "store/slim.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/locks.h"
+#include "store/run.h"
+#include "store/schema.h"
+
+typedef struct slimming {
+    pyr_store *from;
+    pyr_store *into;
+    pyr_text insertion; /* of the table in hand */
+    pyr_text others;    /* the names of what is not ours */
+    pyr_list names;
+    pyr_pool pool;
+} slimming;
+
+static const char *name_at(const slimming *self, size_t index) {
+    return *(const char **)pyr_list_at(&self->names, index);
+}
+
+/* The copies get new checksums, which must not vouch for damage. */
+static pyr_status check_runs(slimming *self, pyr_error *error) {
+    PYR_TRY(pyr_run_names(&self->names, &self->pool, self->from, false, error));
+    for (size_t i = 0; i < self->names.count; i++) {
+        pyr_run run;
+        const pyr_status status = pyr_run_named(&run, self->from, name_at(self, i), error);
+        pyr_run_clear(&run);
+        PYR_TRY(status);
+    }
+    return PYR_OK;
+}
+
+static pyr_status copy_row(void *context, sqlite3_stmt *theirs, pyr_error *error) {
+    const slimming *self = context;
+    pyr_value row[PYR_MAX_COLUMNS + 1];
+    PYR_TRY(pyr_hooks_poll(&self->from->hooks, NULL, error));
+    PYR_TRY(pyr_row_values(row, theirs, error));
+    return pyr_sql_insert(self->into, pyr_text_string(&self->insertion), row, NULL, error);
+}
+
+/* The columns are the copy's, so that no name from the other file gets into a statement. */
+static pyr_status copy_table(slimming *self, const char *table, pyr_error *error) {
+    pyr_list columns = pyr_list_of(sizeof(const char *));
+    pyr_text sql = {0};
+    pyr_status status =
+        pyr_sql_strings(&columns, &self->pool, self->into, "SELECT name FROM pragma_table_info(?)",
+                        PYR_ARGS(pyr_string(table)), error);
+    for (size_t i = 0; i < columns.count && status == PYR_OK; i++) {
+        const char *column = *(const char **)pyr_list_at(&columns, i);
+        int64_t is_there = 0; /* an older file lacks some */
+        status = pyr_sql_integer(&is_there, self->from,
+                                 "SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
+                                 PYR_ARGS(pyr_string(table), pyr_string(column)), error);
+        pyr_text_printf(&sql, "%s %s AS %s", i == 0 ? "SELECT" : ",", is_there ? column : "NULL",
+                        column);
+    }
+    pyr_text_printf(&sql, " FROM %s", table);
+    pyr_text_reset(&self->insertion);
+    pyr_text_printf(&self->insertion, "INSERT INTO %s", table);
+    if (status == PYR_OK)
+        status = pyr_text_check(sql.failed ? &sql : &self->insertion, error);
+    if (status == PYR_OK)
+        status = pyr_sql_rows(self->from, pyr_text_string(&sql), NULL, copy_row, self, error);
+    pyr_list_clear(&columns);
+    pyr_text_clear(&sql);
+    return status;
+}
+
+static pyr_status seal_run(void *context, sqlite3_stmt *row, pyr_error *error) {
+    return pyr_run_seal(context, sqlite3_column_int64(row, 0), error);
+}
+
+static pyr_status fill_copy(void *context, pyr_error *error) {
+    slimming *self = context;
+    pyr_store *into = self->into;
+    self->names.count = 0;
+    PYR_TRY(pyr_sql_strings(&self->names, &self->pool, into,
+                            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name"
+                            " NOT IN ('part', 'chunk', 'table_size', 'sqlite_sequence')",
+                            NULL, error));
+    for (size_t i = 0; i < self->names.count; i++)
+        PYR_TRY(copy_table(self, name_at(self, i), error));
+    PYR_TRY(pyr_schema_drop_orphans(into, error));
+    PYR_TRY(pyr_sql_script(
+        into, "UPDATE run SET table_depth = NULL, encoding = NULL, descriptor = NULL", error));
+    return pyr_sql_rows(into, "SELECT DISTINCT run_id FROM run_name", NULL, seal_run, into, error);
+}
+
+static pyr_status note_if_not_ours(void *context, sqlite3_stmt *row, pyr_error *error) {
+    slimming *self = context;
+    const char *name = pyr_column(row, 0);
+    int64_t is_ours = 0;
+    PYR_TRY(pyr_sql_integer(&is_ours, self->into,
+                            "SELECT count(*) FROM sqlite_schema WHERE name = ?1 AND type = ?2",
+                            PYR_ARGS(pyr_string(name), pyr_string(pyr_column(row, 1))), error));
+    if (!is_ours && name != NULL)
+        pyr_text_printf(&self->others, "%s%s", self->others.bytes.count > 0 ? ", " : "", name);
+    return pyr_text_check(&self->others, error);
+}
+
+static pyr_status copy_state(void *context, pyr_error *error) {
+    slimming *self = context;
+    PYR_TRY(pyr_schema_provide(self->from, error));
+    PYR_TRY(check_runs(self, error));
+    PYR_TRY(pyr_transact(self->into, fill_copy, self, error));
+    return pyr_sql_rows(self->from,
+                        "SELECT name, type FROM sqlite_schema"
+                        " WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'",
+                        NULL, note_if_not_ours, self, error);
+}
+
+/* Every table takes at least a page, and pages need be large only for chunks. */
+static pyr_status write_draft(slimming *self, const char *draft, pyr_error *error) {
+    PYR_TRY(pyr_store_open(&self->into, draft, PYR_CREATE, &self->from->hooks, error));
+    pyr_status status = pyr_store_snapshot(self->from, copy_state, self, error);
+    if (status == PYR_OK)
+        status = pyr_sql_script(self->into, "PRAGMA page_size = 4096; VACUUM", error);
+    pyr_store_close(self->into);
+    return status;
+}
+
+static pyr_status require_absent(const char *path, pyr_error *error) {
+    struct stat entry;
+    if (lstat(path, &entry) == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s is there already; name a new file", path);
+    return PYR_OK;
+}
+
+static pyr_status write_copy(slimming *self, const char *path, pyr_error *error) {
+    pyr_text text = {0};
+    const char *draft = NULL;
+    PYR_TRY(require_absent(path, error));
+    pyr_text_printf(&text, "%s-slim-%ld", path, (long)getpid());
+    PYR_TRY(pyr_text_keep(&draft, &self->pool, &text, error));
+    PYR_TRY(require_absent(draft, error));
+    pyr_status status = write_draft(self, draft, error);
+    if (status == PYR_OK)
+        status = require_absent(path, error);
+    if (status == PYR_OK && rename(draft, path) != 0)
+        status = PYR_FAIL(error, PYR_IO, "cannot write %s: %s", path, strerror(errno));
+    if (status != PYR_OK)
+        (void)unlink(draft);
+    return status;
+}
+
+pyr_status pyr_store_slim(pyr_store *store, const char *path, pyr_error *error) {
+    slimming self = {.from = store};
+    const pyr_status status = write_copy(&self, path, error);
+    if (status == PYR_OK && self.others.bytes.count > 0)
+        pyr_hooks_notice(&store->hooks, "left out what is not pyramid's: %s",
+                         pyr_text_string(&self.others));
+    pyr_text_clear(&self.insertion);
+    pyr_text_clear(&self.others);
+    pyr_list_clear(&self.names);
+    pyr_pool_clear(&self.pool);
+    return status;
+}

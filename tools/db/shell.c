@@ -1,0 +1,96 @@
+#include "db/shell.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+enum {
+    MOST_OPTIONS = 8
+};
+
+/* It is in lib/ beside the tool's own bin/, in a build and under any prefix. */
+static pyr_status find_extension(pyr_text *path, pyr_error *error) {
+    char link[PATH_MAX] = "/proc/self/exe";
+    char program[PATH_MAX];
+#ifdef __APPLE__
+    (void)_NSGetExecutablePath(link, &(uint32_t){sizeof link});
+#endif
+    if (realpath(link, program) == NULL)
+        return PYR_FAIL(error, PYR_IO, "cannot find this program's folder: %s", strerror(errno));
+    pyr_text_printf(path, "%s/../lib/pyramid.so", dirname(program));
+    PYR_TRY(pyr_text_check(path, error));
+    if (access(pyr_text_string(path), R_OK) != 0)
+        return PYR_FAIL(error, PYR_IO, "the extension is missing: %s: %s", pyr_text_string(path),
+                        strerror(errno));
+    return PYR_OK;
+}
+
+/* The shell reads octal escapes between double quotes. */
+static pyr_status keep_load_command(const char **command, pyr_pool *pool, pyr_error *error) {
+    pyr_text path = {0};
+    pyr_text text = {0};
+    const pyr_status status = find_extension(&path, error);
+    pyr_text_put(&text, ".load \"");
+    for (const char *at = pyr_text_string(&path); *at != '\0'; at++)
+        pyr_text_printf(&text, strchr("\"\\\r\n", *at) != NULL ? "\\%03o" : "%c", *at);
+    pyr_text_put(&text, "\"");
+    pyr_text_clear(&path);
+    if (status == PYR_OK)
+        return pyr_text_keep(command, pool, &text, error);
+    pyr_text_clear(&text);
+    return status;
+}
+
+static pyr_status keep_joined(const char **joined, pyr_pool *pool, const char *prefix,
+                              const char *rest, pyr_error *error) {
+    pyr_text text = {0};
+    pyr_text_printf(&text, "%s%s", prefix, rest);
+    return pyr_text_keep(joined, pool, &text, error);
+}
+
+static pyr_status pass_on(const char *variable, uint64_t value, pyr_error *error) {
+    char digits[24];
+    (void)snprintf(digits, sizeof digits, "%" PRIu64, value);
+    if (setenv(variable, digits, true) != 0)
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while starting sqlite3");
+    return PYR_OK;
+}
+
+/* The prefixes keep the shell from taking a file for a URI, or anything for an option. */
+static pyr_status start(const cli_arguments *arguments, char *const *commands, size_t count,
+                        pyr_pool *pool, pyr_error *error) {
+    const char *database = arguments->options.database;
+    const char **words = NULL;
+    PYR_TAKE(words, pool, MOST_OPTIONS + count + 1, error);
+    const char **next = words;
+    *next++ = "sqlite3";
+    if (arguments->json)
+        *next++ = "-json";
+    *next++ = "-cmd";
+    *next++ = ".timeout 60000";
+    *next++ = "-cmd";
+    PYR_TRY(keep_load_command(next++, pool, error));
+    PYR_TRY(keep_joined(next++, pool, database[0] == '/' ? "" : "./", database, error));
+    for (size_t i = 0; i < count; i++)
+        PYR_TRY(keep_joined(next++, pool, commands[i][0] == '-' ? " " : "", commands[i], error));
+    PYR_TRY(pass_on("PYRAMID_MEMORY", arguments->options.memory, error));
+    PYR_TRY(pass_on("OMP_NUM_THREADS", arguments->options.threads, error));
+    (void)execvp(words[0], (char *const *)words);
+    return PYR_FAIL(error, PYR_IO, "cannot start sqlite3: %s", strerror(errno));
+}
+
+pyr_status become_shell(const cli_arguments *arguments, char *const *commands, size_t count,
+                        pyr_error *error) {
+    pyr_pool pool = {0};
+    const pyr_status status = start(arguments, commands, count, &pool, error);
+    pyr_pool_clear(&pool);
+    return status;
+}
