@@ -94,10 +94,13 @@ static bool ends_inside_brackets(const splitter *self) {
 }
 
 /* A spreadsheet, like our own export, puts a ' before text that looks like a formula. */
-static pyr_status keep_cell(splitter *self, const char *text, size_t length) {
-    for (; length > 0 && strchr(" \t\n", text[length - 1]) != NULL; length--)
-        continue;
-    for (; length > 0 && strchr(" \t\n", *text) != NULL; length--)
+static pyr_status keep_cell(splitter *self, char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == '\t' || text[i] == '\n')
+            text[i] = ' ';
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    for (; length > 0 && *text == ' '; length--)
         text++;
     if (length > 1 && *text == '\'' && strchr("=+-@(", text[1]) != NULL) {
         text++;
@@ -160,7 +163,9 @@ static pyr_status visit_row(splitter *self, pyr_cells *row, pyr_cells_visitor *v
     self->row_ended = false;
     row->texts = self->texts.items;
     row->count = self->texts.count;
-    return has_content && row->texts[0][0] != '#' ? visit(context, row, self->error) : PYR_OK;
+    if (!has_content || row->texts[0][0] == '#' || strncmp(row->texts[0], "```", 3) == 0)
+        return PYR_OK;
+    return visit(context, row, self->error);
 }
 
 /* The parser is given a line at a time, so that each row's place is known. */

@@ -6,7 +6,7 @@
 #include "base/input.h"
 
 typedef struct pyr_cells {
-    const char *const *texts; /* without quotes or outer blanks */
+    const char *const *texts; /* each on one line, without quotes or outer blanks */
     size_t count;
     const char *place; /* where the row begins */
     const char *end;   /* of its last line */
@@ -17,9 +17,9 @@ const char *pyr_likeliest_cell(const pyr_cells *row, size_t length);
 
 typedef pyr_status pyr_cells_visitor(void *context, const pyr_cells *row, pyr_error *error);
 
-/* Visits the rows from the cursor on, but not those that are empty, a rule or a # comment. Numbers
- * in brackets, and a long list of numbers, are one cell even without quotes. A fault is reported
- * with its row's file and line. */
+/* Visits the rows from the cursor on, but not those that are empty, a rule, a fence or a # comment.
+ * Numbers in brackets, and a long list of numbers, are one cell even without quotes. A fault is
+ * reported with its row's file and line. */
 pyr_status pyr_cells_visit(const pyr_cursor *cursor, pyr_cells_visitor *visit, void *context,
                            pyr_error *error);
 

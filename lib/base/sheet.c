@@ -6,6 +6,7 @@
 
 enum {
     MOST_TITLES = 20,
+    LONGEST_HEADING = 24,
     NO_COLUMN = -1
 };
 
@@ -20,6 +21,7 @@ typedef struct sheet {
     /* A row that cannot be read is a title, but only if a header comes before any row that can. */
     const char *title;
     pyr_error title_fault;
+    bool title_is_header; /* by its looks, though it lacks the wanted column */
 } sheet;
 
 static bool is_heading(const char *text, const char *heading) {
@@ -37,6 +39,14 @@ static int find_column(const pyr_cells *row, const char *const *headings) {
             if (is_heading(row->texts[i], *headings))
                 return (int)i;
     return NO_COLUMN;
+}
+
+static bool looks_like_header(const pyr_cells *row) {
+    for (size_t i = 0; i < row->count; i++)
+        if (strlen(row->texts[i]) > LONGEST_HEADING ||
+            strpbrk(row->texts[i], "0123456789") != NULL || strlen(row->texts[i]) == 1)
+            return false;
+    return row->count > 1;
 }
 
 /* Files that have been joined have a header each. */
@@ -73,6 +83,7 @@ static pyr_status take_row(void *context, const pyr_cells *cells, pyr_error *err
     if (self->title == NULL) {
         self->title = cells->place;
         self->title_fault = *error;
+        self->title_is_header = looks_like_header(cells);
     }
     return PYR_OK;
 }
@@ -82,6 +93,8 @@ static pyr_status read_rows(sheet *self, const pyr_cursor *cursor, pyr_error *er
     if (self->title != NULL && (status == PYR_OK || status == PYR_BAD_INPUT)) {
         self->reader->items->count = 0;
         *error = self->title_fault;
+        if (self->title_is_header)
+            pyr_error_set(error, "the header has no column `%s`", self->reader->headings[0][0]);
         return pyr_cursor_locate(cursor, self->title, PYR_BAD_INPUT, error);
     }
     if (status == PYR_OK && self->reader->items->count == 0)
@@ -116,7 +129,7 @@ static pyr_status read_either(const pyr_sheet_reader *reader, pyr_cursor plain, 
         return status;
     if (self.body == NULL) {
         const bool went_further = self.has_columns && reader->items->count > plain_items;
-        if (!went_further && !begins_like_a_sheet(plain))
+        if (!went_further && !self.title_is_header && !begins_like_a_sheet(plain))
             *error = plain_fault;
         return status;
     }

@@ -21,6 +21,7 @@ test_a_batch_is_read_in_every_mode_of_the_shell() {
 -csv run, depth, state, repaint_cycles, solution
 -list run, depth, state, repaint_cycles, solution
 -tabs depth, state, solution, repaint
+-csv repaint, state
 -csv i.*
 END
     pyramid-db export instances | pyramid-solve --batch | cmp - expected
@@ -62,13 +63,14 @@ test_a_fault_in_a_sheet_is_named_and_no_row_is_lost() {
 line 1: the colouring has 35 stickers	${EXAMPLE:1}|3\n$EXAMPLE|3\n
 line 2: the colouring has 35 stickers	$EXAMPLE,3\n${EXAMPLE:1},3\n
 line 3: the colouring has 35 stickers	depth,state\n3,$EXAMPLE\n3,${EXAMPLE:1}\n
-line 3: expected a colouring	depth,state\n3,$EXAMPLE\n3,\n
+line 3: the row's state is empty	depth,state\n3,$EXAMPLE\n3,\n
 line 2: a cell opens with a quote	depth,state\n3,"$EXAMPLE\n
 line 2: the permutation has 35 numbers	$EXAMPLE\n${SHIFT% 1}\n
 line 1: 99 is not a position	$EXAMPLE|(1,99)\n
 line 1: this instance's re-paint is not	$EXAMPLE,$(seq -s , 36)\n
 line 1: the row has two colourings	$EXAMPLE|$SOLVED\n
 line 2: a re-paint in a file cannot name	state,repaint\n$EXAMPLE,@batch.csv\n
+line 1: the header has no column \`state\`	run,depth\nshift,3\n
 has no rows	state,repaint\n
 END
     printf 'run,state\nshift,%s\n' $EXAMPLE >batch.csv

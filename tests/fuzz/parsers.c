@@ -1,7 +1,9 @@
 /* libFuzzer's way in to every parser. The first byte chooses one, and the rest is its input. */
 #include <stdlib.h>
 
+#include "base/cells.h"
 #include "perm/notation.h"
+#include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
 #include "puzzle/contest.h"
 #include "puzzle/formats/formats.h"
@@ -60,6 +62,15 @@ static void read_for(const char *name, int parser, const char *text) {
     pyr_problem_close(problem);
 }
 
+static pyr_status read_cells(void *context, const pyr_cells *row, pyr_error *error) {
+    pyr_point repaint[PYR_TRIANGLES];
+    bool found = false;
+    (void)context;
+    for (size_t i = 0; i < row->count; i++)
+        (void)pyr_repaint_notice(repaint, &found, row->texts[i], error);
+    return PYR_OK;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pyr_text decoded = {0};
     pyr_error error;
@@ -67,6 +78,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const char *text = pyr_text_string(&decoded);
         if (*data == 'p')
             read_puzzle(text);
+        else if (*data == 'v')
+            (void)pyr_cells_visit(&(pyr_cursor){.start = text, .at = text}, read_cells, NULL,
+                                  &error);
         else if (*data != 'r' || *text != '@') /* which would read a file */
             read_for(*data == 's' ? "pyraminx" : "pyramid", *data, text);
     }

@@ -26,3 +26,4 @@ echo 'tip 1 2 3 4 / 0 1 0 0; centre 1 2 3 4; edge 2 1 3 4 5 6' | fuzz pieces s
 echo "dcccaaddccbbcbbaaddbbabaacbaaccbdddd [$(seq -s , 36)]" | fuzz instance i
 echo "[xu*, (vW)3']2 [x: u]" | fuzz sequence q
 echo '(1,2,3)(4 5)' | fuzz repaint r
+printf 'sep=;\nid;"re-paint"\n1;(1;3);"a ""b"""\n' | fuzz sheet v

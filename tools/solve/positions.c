@@ -1,5 +1,7 @@
 #include "solve/positions.h"
 
+#include <ctype.h>
+
 #include "base/number.h"
 #include "base/sheet.h"
 #include "puzzle/builtin/repaint.h"
@@ -114,6 +116,8 @@ static pyr_status read_cell(pyr_colour *position, bool *has_repaint, const char 
 static pyr_status read_named_cells(pyr_colour *position, bool *has_repaint,
                                    const pyr_sheet_row *row, const pyr_puzzle *puzzle,
                                    pyr_error *error) {
+    if (*row->wanted[0] == '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the row's state is empty");
     PYR_TRY(read_cell(position, has_repaint, row->wanted[0], puzzle, error));
     if (puzzle->repaint == NULL || *row->wanted[1] == '\0')
         return PYR_OK;
@@ -121,7 +125,6 @@ static pyr_status read_named_cells(pyr_colour *position, bool *has_repaint,
     return pyr_repaint_in_cell(position + puzzle->stickers, row->wanted[1], error);
 }
 
-/* The re-paint comes after the colouring, since a cell before it may be the name of a run. */
 static pyr_status read_unnamed_cells(pyr_colour *position, bool *has_repaint, const pyr_cells *row,
                                      const pyr_puzzle *puzzle, pyr_error *error) {
     size_t found = row->count;
@@ -140,10 +143,13 @@ static pyr_status read_unnamed_cells(pyr_colour *position, bool *has_repaint, co
     if (found == row->count)
         return read_cell(position, has_repaint, pyr_likeliest_cell(row, puzzle->stickers), puzzle,
                          error);
-    if (puzzle->repaint == NULL)
-        return PYR_OK;
-    return pyr_repaint_among(position + puzzle->stickers, has_repaint, row->texts + found + 1,
-                             row->count - found - 1, error);
+    for (size_t i = 0; i < row->count && puzzle->repaint != NULL; i++) {
+        const bool may_name_a_run = i < found && isalpha((unsigned char)row->texts[i][0]);
+        if (!may_name_a_run)
+            PYR_TRY(
+                pyr_repaint_notice(position + puzzle->stickers, has_repaint, row->texts[i], error));
+    }
+    return PYR_OK;
 }
 
 static pyr_status read_row(void *context, const pyr_sheet_row *row, pyr_error *error) {

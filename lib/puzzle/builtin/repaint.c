@@ -124,19 +124,16 @@ static bool is_written_like_repaint(const char *cell) {
            strncasecmp(cell, RANDOM_PREFIX, strlen(RANDOM_PREFIX)) == 0;
 }
 
-pyr_status pyr_repaint_among(pyr_point *repaint, bool *found, const char *const *cells,
-                             size_t count, pyr_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        pyr_point other[PYR_TRIANGLES];
-        if (!is_written_like_repaint(cells[i]))
-            continue;
-        PYR_TRY(pyr_repaint_in_cell(other, cells[i], error));
-        if (*found && !pyr_equal(other, repaint, PYR_TRIANGLES))
-            return PYR_FAIL(error, PYR_BAD_INPUT,
-                            "the row has two re-paints; add a header that calls one `repaint`");
-        pyr_copy(repaint, other, PYR_TRIANGLES);
-        *found = true;
-    }
+pyr_status pyr_repaint_notice(pyr_point *repaint, bool *found, const char *cell, pyr_error *error) {
+    pyr_point other[PYR_TRIANGLES];
+    if (!is_written_like_repaint(cell))
+        return PYR_OK;
+    PYR_TRY(pyr_repaint_in_cell(other, cell, error));
+    if (*found && !pyr_equal(other, repaint, PYR_TRIANGLES))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the row has two re-paints; add a header that calls one `repaint`");
+    pyr_copy(repaint, other, PYR_TRIANGLES);
+    *found = true;
     return PYR_OK;
 }
 

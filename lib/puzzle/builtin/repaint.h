@@ -19,10 +19,9 @@ pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *e
 /* The same for a cell of a sheet, which may not name a file. */
 pyr_status pyr_repaint_in_cell(pyr_point *repaint, const char *cell, pyr_error *error);
 
-/* Looks among cells that have no headings. One that is written like a re-paint must be one, and if
- * there are several they must agree, also with any that has been *found before. */
-pyr_status pyr_repaint_among(pyr_point *repaint, bool *found, const char *const *cells,
-                             size_t count, pyr_error *error);
+/* Is given each cell of a row that has no headings. One that is written like a re-paint must be
+ * one, and must agree with any that has been *found before. */
+pyr_status pyr_repaint_notice(pyr_point *repaint, bool *found, const char *cell, pyr_error *error);
 
 /* What a sheet may call a column of re-paints, as base/sheet.h takes it. */
 extern const char *const pyr_repaint_headings[];

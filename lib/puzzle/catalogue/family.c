@@ -108,8 +108,8 @@ static pyr_status read_row(void *repaints, const pyr_sheet_row *row, pyr_error *
     bool found = false;
     if (row->has_header && *row->wanted[0] == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "the row's re-paint is empty");
-    if (!row->has_header)
-        PYR_TRY(pyr_repaint_among(repaint, &found, cells->texts, cells->count, error));
+    for (size_t i = 0; i < cells->count && !row->has_header; i++)
+        PYR_TRY(pyr_repaint_notice(repaint, &found, cells->texts[i], error));
     if (!found)
         PYR_TRY(pyr_repaint_in_cell(
             repaint, row->has_header ? row->wanted[0] : pyr_likeliest_cell(cells, SIZE_MAX),
