@@ -235,6 +235,18 @@ test_a_search_and_a_listing_obey_an_interrupt() {
     bounded python3 "$ROOT/tests/cli/extension.py" "$EXTENSION" obeys_interrupts "$(pyramid-group --repaint scatter --random 1)"
 }
 
+# A helper thread that read through the host's connection would wait for its lock for ever.
+test_a_search_meets_a_table_that_does_not_fit_in_memory() {
+    local memory state
+    prepare_hosts
+    enumerate --repaint scatter --max-depth 7 --hardest 1
+    state=$(query "SELECT pyramid_apply('scatter', 'solved', '(xU*vW*Xu*wv*Ux)' || char(39))")
+    pyramid-solve --repaint scatter --state "$state" >expected
+    for memory in 15M 64M; do
+        bounded pyramid-db shell --memory $memory --threads 3 "SELECT pyramid_solve('scatter', '$state')" | cmp - expected
+    done
+}
+
 test_a_damaged_or_hostile_file_gives_an_error() {
     local change text ask="SELECT pyramid_solve('shift', '$EXAMPLE'), count(*) FROM pyramid_states('shift')"
     prepare_hosts

@@ -2,7 +2,7 @@
 
 ask() {
     asked=$((asked + 1))
-    ${2:-sql} <"$ROOT/sql/queries/$1.sql" | tr -s ' ' | sed 's/ $//' >answer
+    ${2:-sql} <"$ROOT/sql/queries/$1.sql" | tr -s ' ' | sed 's/^ //; s/ $//' >answer
 }
 
 has() {
