@@ -49,16 +49,19 @@ static bool looks_like_header(const pyr_cells *row) {
     return row->count > 1;
 }
 
-/* Files that have been joined have a header each. */
+/* Files that have been joined have a header each. But a faulty row is none, just because it has a
+ * note that happens to be a heading. */
 static bool take_header(sheet *self, const pyr_cells *row) {
+    const bool is_first = self->body == NULL && self->reader->items->count == 0;
+    if (!is_first && row->count > 1 && !looks_like_header(row))
+        return false;
     if (find_column(row, self->reader->headings[0]) == NO_COLUMN)
         return false;
     for (size_t i = 0; i < PYR_SHEET_COLUMNS; i++)
         self->columns[i] = find_column(row, self->reader->headings[i]);
-    if (self->body != NULL || self->reader->items->count > 0)
-        self->is_joined = true;
-    else
+    if (is_first)
         self->title = NULL;
+    self->is_joined = !is_first;
     self->body = row->end;
     self->has_columns = row->count > 1;
     return true;
@@ -67,8 +70,6 @@ static bool take_header(sheet *self, const pyr_cells *row) {
 static pyr_status take_row(void *context, const pyr_cells *cells, pyr_error *error) {
     sheet *self = context;
     const pyr_sheet_reader *reader = self->reader;
-    if (take_header(self, cells))
-        return PYR_OK;
     pyr_sheet_row row = {.cells = cells, .has_header = self->body != NULL};
     for (size_t i = 0; i < PYR_SHEET_COLUMNS; i++) {
         const bool is_there = row.has_header && (size_t)self->columns[i] < cells->count;
@@ -78,6 +79,8 @@ static pyr_status take_row(void *context, const pyr_cells *cells, pyr_error *err
     const pyr_status status = reader->read_row(reader->context, &row, error);
     if (status == PYR_OK && cells->count > 1)
         self->has_columns = true;
+    if (status == PYR_BAD_INPUT && take_header(self, cells))
+        return PYR_OK;
     if (status != PYR_BAD_INPUT || row.has_header || before > 0 || ++self->rows > MOST_TITLES)
         return status;
     if (self->title == NULL) {

@@ -49,6 +49,7 @@ test_a_batch_is_read_as_spreadsheets_save_it() {
 \xef\xbb\xbfState;Re-paint\r\n$EXAMPLE;$SHIFT\r\n;\r\n$EXAMPLE;shift\r\n
 sep=;\nState;Note;Repaint\n$EXAMPLE;0,5;$SHIFT\n$EXAMPLE;"a ""b""; c";$commas
 My positions,,\n,,\nRe-paint,State,\n"$SHIFT",$EXAMPLE,\nshift, $EXAMPLE ,\n
+$EXAMPLE|shift|input\n$EXAMPLE|shift|state\n
 state,repaint\n$EXAMPLE,$commas\n$EXAMPLE,[$commas]\n
 $EXAMPLE,$commas,first\n# no more but one\n"$EXAMPLE","$SHIFT",\n
 END
@@ -64,6 +65,7 @@ line 1: the colouring has 35 stickers	${EXAMPLE:1}|3\n$EXAMPLE|3\n
 line 2: the colouring has 35 stickers	$EXAMPLE,3\n${EXAMPLE:1},3\n
 line 3: the colouring has 35 stickers	depth,state\n3,$EXAMPLE\n3,${EXAMPLE:1}\n
 line 3: the row's state is empty	depth,state\n3,$EXAMPLE\n3,\n
+line 3: the colouring has 35 stickers	state,note\n$EXAMPLE,\n${EXAMPLE:1},input\n
 line 2: a cell opens with a quote	depth,state\n3,"$EXAMPLE\n
 line 2: the permutation has 35 numbers	$EXAMPLE\n${SHIFT% 1}\n
 line 1: 99 is not a position	$EXAMPLE|(1,99)\n

@@ -41,7 +41,8 @@ static pyr_status give_count(sqlite3_context *result, const mpz_t count, pyr_err
     char *digits = malloc(mpz_sizeinbase(count, 10) + 2);
     if (digits == NULL)
         return refuse(PYR_NO_MEMORY, "out of memory", error);
-    sqlite3_result_text(result, mpz_get_str(digits, 10, count), -1, free);
+    sqlite3_result_text(result, mpz_get_str(digits, 10, count), -1, SQLITE_TRANSIENT);
+    free(digits);
     return PYR_OK;
 }
 
