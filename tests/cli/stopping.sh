@@ -1,9 +1,11 @@
 # Work that would last for minutes or for ever ends when it is asked to.
+#
+# Without --foreground, timeout follows a signal with SIGCONT, which can hang LeakSanitizer at exit.
 
 # Sends SIGTERM once the command is under way, and wants exit 3.
 is_stopped() { # command...
     local status=0 pid
-    timeout -s KILL 200 "$@" >/dev/null 2>err <&0 &
+    timeout --foreground -s KILL 200 "$@" >/dev/null 2>err <&0 &
     pid=$!
     sleep 1
     kill -TERM $pid
@@ -39,7 +41,7 @@ test_a_wait_for_input_can_be_stopped() {
 
 test_a_deep_package_shows_progress_and_can_be_stopped() {
     enumerate --repaint twist-and-flip --hardest 20 --samples 0 --max-depth 14
-    timeout -s KILL 200 pyramid-judge package --format plain --run twist-and-flip --out package >out 2>err &
+    timeout --foreground -s KILL 200 pyramid-judge package --format plain --run twist-and-flip --out package >out 2>err &
     local pid=$! status=0
     await $pid '% .* s left' err
     kill -TERM $pid
