@@ -20,12 +20,12 @@ test_a_migrated_file_is_shaped_like_a_new_one() {
     pyramid-db verify >verified
 }
 
-test_a_migration_may_be_killed_at_any_point() {
+test_a_migration_may_be_killed_at_any_write() {
     local point status versions=''
     unpack_release
     results >expected
     mv pyramid.db old.db
-    for ((point = 1; point <= 200; point += 1 + point / 16)); do
+    for ((point = 1; point <= 200; point++)); do
         [[ $versions != *3/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
