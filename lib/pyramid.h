@@ -165,10 +165,10 @@ pyr_job pyr_job_default(void);
 
 /* Does as much of the job as the stored run lacks. Without a database, only `on_layer` hears the
  * result.
- * PYR_BAD_INPUT: the engine is unknown, the name is not plain text or belongs to another run, or
- * the handle was opened on a connection. PYR_LIMIT: the job would not fit, and nothing was done.
- * The message says what would. PYR_CANCELLED: the finished layers are stored, and the same job
- * carries on from them. */
+ * PYR_BAD_INPUT: the engine is unknown, or the name is not plain text or belongs to another run.
+ * PYR_BAD_INPUT: also if the handle was opened on a connection.
+ * PYR_LIMIT: the job would not fit, and nothing was done. The message says what would.
+ * PYR_CANCELLED: the finished layers are stored, and the same job carries on from them. */
 pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error);
 
 /* The stored run of a handle's rules. It is valid until the next call on the handle. */

@@ -10,11 +10,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are litt
 typedef struct pyr_source {
     uint64_t size;
     const void *data; /* the bytes, if they are in memory; otherwise `read` fetches them */
+    /* Safe to call from several threads, unless `caller_only`. */
     pyr_status (*read)(void *context, void *buffer, uint64_t offset, size_t size, pyr_error *error);
     void *context;
-    bool checked; /* `read` holds what it fetches to a checksum */
-    bool
-        caller_only; /* `read` is for the thread that called the library, and not for its helpers */
+    bool checked;     /* `read` holds what it fetches to a checksum */
+    bool caller_only; /* `read` is for the thread that called the library alone */
 } pyr_source;
 
 static inline pyr_source pyr_source_on(const void *data, uint64_t size) {

@@ -9,8 +9,8 @@
 typedef pyr_status view_writer(pyr_store *store, const char *view, const char *run,
                                pyr_error *error);
 
-view_writer export_csv;
-view_writer export_json;
+view_writer export_csv;  /* with a header: RFC 4180, with LF line ends */
+view_writer export_json; /* an array of objects */
 view_writer export_latex;
 view_writer export_oeis;
 
