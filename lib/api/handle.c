@@ -48,6 +48,13 @@ static pyr_status allocate(pyr_handle **handle, const pyr_resources *resources, 
     return PYR_OK;
 }
 
+pyr_text *pyr_handle_fresh_text(pyr_handle *handle) {
+    if (handle->text.failed)
+        pyr_text_clear(&handle->text);
+    pyr_text_reset(&handle->text);
+    return &handle->text;
+}
+
 void pyr_handle_end_listing(pyr_handle *handle) {
     pyr_lister_close(handle->lister);
     handle->lister = NULL;
@@ -132,12 +139,13 @@ static pyr_status turn_to_run(pyr_handle *handle, const char *given, const pyr_r
     if (changes->puzzle != NULL || changes->source != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
     PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
-    pyr_text name = {0};
+    const char *name = NULL;
+    pyr_pool pool = {0};
     pyr_run run = {0};
-    pyr_status status = pyr_name_meant(&name, handle->store, given, error);
+    pyr_status status = pyr_name_meant(&name, &pool, handle->store, given, error);
     if (status == PYR_OK)
-        status = pyr_run_named(&run, handle->store, pyr_text_string(&name), error);
-    pyr_text_clear(&name);
+        status = pyr_run_named(&run, handle->store, name, error);
+    pyr_pool_clear(&pool);
     if (status == PYR_OK)
         status = take_run(handle, &run, changes, error);
     pyr_run_clear(&run);

@@ -66,6 +66,9 @@ pyr_status pyr_handle_know_run(pyr_handle *handle, pyr_error *error);
 void pyr_handle_translate(pyr_colour *translated, const pyr_handle *handle,
                           const pyr_colour *colouring);
 
+/* Empties handle->text for the next answer, even if writing the last one failed. */
+pyr_text *pyr_handle_fresh_text(pyr_handle *handle);
+
 /* Closes the solver and any listing, and with them whatever tables they have built. */
 void pyr_handle_drop_tables(pyr_handle *handle);
 

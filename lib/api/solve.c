@@ -42,10 +42,7 @@ pyr_status pyr_handle_solve_colouring(pyr_answer *answer, pyr_handle *handle,
 
 static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t length,
                              pyr_error *error) {
-    if (handle->text.failed)
-        pyr_text_clear(&handle->text);
-    pyr_text_reset(&handle->text);
-    pyr_problem_write_path(&handle->text, handle->analysis.problem, path, length);
+    pyr_problem_write_path(pyr_handle_fresh_text(handle), handle->analysis.problem, path, length);
     return pyr_text_check(&handle->text, error);
 }
 

@@ -7,10 +7,7 @@
 
 static pyr_status write_state(const char **text, pyr_handle *handle, const pyr_problem *problem,
                               const pyr_colour *colouring, pyr_error *error) {
-    if (handle->text.failed)
-        pyr_text_clear(&handle->text);
-    pyr_text_reset(&handle->text);
-    pyr_colouring_write(&handle->text, &problem->puzzle, colouring);
+    pyr_colouring_write(pyr_handle_fresh_text(handle), &problem->puzzle, colouring);
     PYR_TRY(pyr_text_check(&handle->text, error));
     *text = pyr_text_string(&handle->text);
     return PYR_OK;

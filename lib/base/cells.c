@@ -29,10 +29,12 @@ static size_t distance(size_t a, size_t b) {
 
 const char *pyr_likeliest_cell(const pyr_cells *row, size_t length) {
     const char *best = "";
-    for (size_t i = 0; i < row->count; i++)
-        if (*best == '\0' ||
-            distance(strlen(row->texts[i]), length) < distance(strlen(best), length))
-            best = *row->texts[i] != '\0' ? row->texts[i] : best;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *text = row->texts[i];
+        const bool is_nearer = distance(strlen(text), length) < distance(strlen(best), length);
+        if (*text != '\0' && (*best == '\0' || is_nearer))
+            best = text;
+    }
     return best;
 }
 

@@ -148,18 +148,32 @@ static pyr_status read_either(const pyr_sheet_reader *reader, pyr_cursor plain, 
     return status;
 }
 
+/* Copies the text only if it has a tab. */
+static pyr_status without_tabs(const char **plain, pyr_pool *pool, const char *text,
+                               pyr_error *error) {
+    *plain = text;
+    if (strchr(text, '\t') == NULL)
+        return PYR_OK;
+    PYR_TRY(pyr_pool_copy(plain, pool, text, error));
+    for (char *at = (char *)*plain; *at != '\0'; at++)
+        if (*at == '\t')
+            *at = ' ';
+    return PYR_OK;
+}
+
 pyr_status pyr_sheet_read(const pyr_sheet_reader *reader, const char *path, size_t limit,
                           pyr_error *error) {
     const char *name = pyr_input_name(path);
+    const char *plain = NULL;
     pyr_text tabbed = {0};
-    pyr_text plain = {0};
+    pyr_pool pool = {0};
     pyr_status status = pyr_input_read_with_tabs(&tabbed, path, limit, error);
     if (status == PYR_OK)
-        status = pyr_input_decode(&plain, pyr_text_string(&tabbed), tabbed.bytes.count, error);
+        status = without_tabs(&plain, &pool, pyr_text_string(&tabbed), error);
     if (status == PYR_OK)
-        status = read_either(reader, pyr_cursor_on(name, pyr_text_string(&plain)),
+        status = read_either(reader, pyr_cursor_on(name, plain),
                              pyr_cursor_on(name, pyr_text_string(&tabbed)), error);
     pyr_text_clear(&tabbed);
-    pyr_text_clear(&plain);
+    pyr_pool_clear(&pool);
     return status;
 }

@@ -16,8 +16,8 @@ typedef struct inquiry {
     pyr_store *store;
     const char *given;
     bool only_labels;
-    pyr_text *name;
-    size_t found; /* if there are several names, they are all in `name` */
+    pyr_text names; /* that have been found, with commas between */
+    size_t found;
 
     /* Of the re-paint that is given, under the default rules. */
     pyr_problem *problem;
@@ -30,8 +30,8 @@ static pyr_status add_name(void *context, sqlite3_stmt *row, pyr_error *error) {
     inquiry *self = context;
     const char *name = pyr_column(row, 0);
     if (name != NULL)
-        pyr_text_printf(self->name, "%s%s", self->found++ > 0 ? ", " : "", name);
-    return pyr_text_check(self->name, error);
+        pyr_text_printf(&self->names, "%s%s", self->found++ > 0 ? ", " : "", name);
+    return pyr_text_check(&self->names, error);
 }
 
 static pyr_status try_query(inquiry *self, const char *sql, const pyr_value *arguments,
@@ -78,7 +78,7 @@ static pyr_status explain_absence(inquiry *self, pyr_error *error) {
     return PYR_FAIL(error, PYR_BAD_INPUT,
                     "%s has no run with the re-paint %s; run %s is of its kind, and has the same "
                     "layers (see the view survey_members)",
-                    self->store->path, cycles, pyr_text_string(self->name));
+                    self->store->path, cycles, pyr_text_string(&self->names));
 }
 
 static pyr_status find_by_repaint(inquiry *self, pyr_error *error) {
@@ -98,37 +98,44 @@ static pyr_status find_by_repaint(inquiry *self, pyr_error *error) {
                       PYR_ARGS(pyr_string(usual->rules.repaint)), error));
     if (self->found > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "%zu runs have the re-paint %s, so name one: %s",
-                        self->found, usual->repaint_cycles, pyr_text_string(self->name));
+                        self->found, usual->repaint_cycles, pyr_text_string(&self->names));
     return self->found == 0 ? explain_absence(self, error) : PYR_OK;
 }
 
 static pyr_status find(void *context, pyr_error *error) {
     inquiry *self = context;
     int64_t id = 0;
-    PYR_TRY(pyr_run_id(&id, self->store, self->given, error));
-    if (id == 0 && may_be_repaint(self->given))
-        PYR_TRY(find_by_repaint(self, error));
+    const pyr_status named = pyr_run_require(&id, self->store, self->given, error);
+    if (named == PYR_OK)
+        pyr_text_put(&self->names, self->given);
+    if (named != PYR_BAD_INPUT || !may_be_repaint(self->given))
+        return named;
+    const pyr_error no_such_name = *error;
+    PYR_TRY(find_by_repaint(self, error));
     if (self->found > 0)
         return PYR_OK;
-    PYR_TRY(pyr_run_require(&id, self->store, self->given, error));
-    pyr_text_put(self->name, self->given);
-    return pyr_text_check(self->name, error);
+    *error = no_such_name;
+    return named;
 }
 
-static pyr_status inquire(inquiry *self, pyr_error *error) {
-    const pyr_status status = pyr_store_snapshot(self->store, find, self, error);
+static pyr_status inquire(const char **name, pyr_pool *pool, inquiry *self, pyr_error *error) {
+    pyr_status status = pyr_store_snapshot(self->store, find, self, error);
+    if (status == PYR_OK)
+        status = pyr_text_keep(name, pool, &self->names, error);
+    pyr_text_clear(&self->names);
     pyr_description_clear(&self->description);
     pyr_problem_close(self->problem);
     pyr_pool_clear(&self->pool);
     return status;
 }
 
-pyr_status pyr_name_of_label(pyr_text *name, pyr_store *store, const char *given,
+pyr_status pyr_name_of_label(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
                              pyr_error *error) {
-    return inquire(&(inquiry){.store = store, .given = given, .only_labels = true, .name = name},
+    return inquire(name, pool, &(inquiry){.store = store, .given = given, .only_labels = true},
                    error);
 }
 
-pyr_status pyr_name_meant(pyr_text *name, pyr_store *store, const char *given, pyr_error *error) {
-    return inquire(&(inquiry){.store = store, .given = given, .name = name}, error);
+pyr_status pyr_name_meant(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
+                          pyr_error *error) {
+    return inquire(name, pool, &(inquiry){.store = store, .given = given}, error);
 }

@@ -1,16 +1,17 @@
-/* The ways in which a person may refer to a stored run. Each function puts the run's name in an
- * empty text, or fails with PYR_BAD_INPUT. */
+/* The ways in which a person may refer to a stored run. Each function gives the run's name, kept in
+ * `pool`, or fails with PYR_BAD_INPUT. */
 #ifndef PYR_STORE_NAMING_H
 #define PYR_STORE_NAMING_H
 
-#include "base/text.h"
 #include "store/store.h"
 
 /* Takes a name, or a label such as (1,10) or (1,10)-fixed. */
-pyr_status pyr_name_of_label(pyr_text *name, pyr_store *store, const char *given, pyr_error *error);
+pyr_status pyr_name_of_label(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
+                             pyr_error *error);
 
 /* Also takes a re-paint, in any spelling but a file. That means its run under the default rules, or
  * else its only run. */
-pyr_status pyr_name_meant(pyr_text *name, pyr_store *store, const char *given, pyr_error *error);
+pyr_status pyr_name_meant(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
+                          pyr_error *error);
 
 #endif

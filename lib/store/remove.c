@@ -64,13 +64,8 @@ static pyr_status find_names(pyr_list *names, pyr_pool *pool, pyr_store *store, 
                              size_t count, pyr_error *error) {
     names->count = 0;
     for (size_t i = 0; i < count; i++) {
-        pyr_text text = {0};
         const char *name = NULL;
-        pyr_status status = pyr_name_of_label(&text, store, labels[i], error);
-        if (status == PYR_OK)
-            status = pyr_text_keep(&name, pool, &text, error);
-        pyr_text_clear(&text);
-        PYR_TRY(status);
+        PYR_TRY(pyr_name_of_label(&name, pool, store, labels[i], error));
         PYR_TRY(pyr_list_append(names, &name, 1, error));
     }
     return PYR_OK;

@@ -200,7 +200,8 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     for (size_t i = 0; i < PYR_COUNT(checked); i++)
         PYR_TRY(pyr_schema_check_pages(store, checked[i], error));
     PYR_TRY(pyr_sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF", error));
-    PYR_TRY(drop_temporary_tables(store, error));
+    if (store->is_provided)
+        PYR_TRY(drop_temporary_tables(store, error));
     bool needed = false;
     PYR_TRY(needs_migration(&needed, store, error));
     if (needed)

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "store/naming.h"
 #include "store/schema.h"
 
 const char *pyr_row_text(const pyr_row *row, const char *column) {
@@ -97,16 +96,10 @@ static pyr_status check_request(pyr_store *store, const char *view, const char *
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
                           const pyr_row_visitor *visitor, pyr_error *error) {
     char sql[100];
-    pyr_text name = {0};
     PYR_TRY(check_request(store, view, run, error));
     (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s", view,
                    run != NULL ? "run = ?" : "? IS NULL");
-    pyr_status status = run != NULL ? pyr_name_meant(&name, store, run, error) : PYR_OK;
-    if (status == PYR_OK)
-        status = pyr_query_visit(store, sql, run != NULL ? pyr_text_string(&name) : NULL, visitor,
-                                 error);
-    pyr_text_clear(&name);
-    return status;
+    return pyr_query_visit(store, sql, run, visitor, error);
 }
 
 pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,

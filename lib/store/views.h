@@ -32,8 +32,8 @@ typedef struct pyr_row_visitor {
     void *context;
 } pyr_row_visitor;
 
-/* Visits the rows of one run (naming.h), or of all if `run` is NULL. A count that has an exact twin
- * comes with the twin's digits, so nothing is rounded. */
+/* Visits the rows of the run with this name, or of all if `run` is NULL. A count that has an exact
+ * twin comes with the twin's digits, so nothing is rounded. */
 pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
                           const pyr_row_visitor *visitor, pyr_error *error);
 

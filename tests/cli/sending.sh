@@ -13,6 +13,7 @@ test_a_run_is_found_by_its_repaint_however_that_is_written() {
     done
     same "$(pyramid-db list --run '(1,10)-fixed' | sed 1d | tr -s ' ' | cut -d ' ' -f 1,7-)" "$digest-fixed re-paint (1,10)"
     same "$(pyramid-solve --run '(3,9)' --scramble '*' --json | json .run)" edge-flip
+    refuses 2 'no run with the re-paint (1,3)' pyramid-judge gen --run '(3,1)' --out suite
     pyramid-db verify random:7 | grep -q '^mine: ok'
 
     enumerate --repaint random:7 --max-depth 1 --goal fixed --name yours

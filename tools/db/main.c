@@ -58,8 +58,7 @@ static const char EXAMPLES[] =
     "  pyramid-db remove edge-flip\n";
 
 static pyr_status find_name(const char **name, program *self, const char *given, pyr_error *error) {
-    PYR_TRY(pyr_name_meant(&self->out, self->handle->store, given, error));
-    return pyr_text_keep(name, &self->pool, &self->out, error);
+    return pyr_name_meant(name, &self->pool, self->handle->store, given, error);
 }
 
 /* Of the run that the command is for. */

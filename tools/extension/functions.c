@@ -131,8 +131,7 @@ static void call(sqlite3_context *result, int count, sqlite3_value **arguments) 
     if (status == PYR_OK)
         return;
     char message[sizeof error.message + 32];
-    sqlite3_snprintf(sizeof message, message, "%s: %s", self->name,
-                     status == PYR_CANCELLED ? "interrupted" : error.message);
+    sqlite3_snprintf(sizeof message, message, "%s: %s", self->name, result_message(status, &error));
     sqlite3_result_error(result, message, -1);
     sqlite3_result_error_code(result, result_code(status));
 }

@@ -36,6 +36,10 @@ int result_code(pyr_status status) {
     return status == PYR_LOCKED ? SQLITE_BUSY : SQLITE_ERROR;
 }
 
+const char *result_message(pyr_status status, const pyr_error *error) {
+    return status == PYR_CANCELLED ? "interrupted" : error->message;
+}
+
 pyr_status argument_text(const char **text, sqlite3_value *argument, pyr_error *error) {
     *text = (const char *)sqlite3_value_text(argument);
     if (*text == NULL)

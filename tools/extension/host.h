@@ -43,7 +43,8 @@ pyr_status argument_text(const char **text, sqlite3_value *argument, pyr_error *
 /* Puts a message in `error`, and returns `status`. */
 pyr_status refuse(pyr_status status, const char *message, pyr_error *error);
 
-/* The result code with which SQLite is told of a failure. */
+/* The result code and the message with which SQLite is told of a failure. */
 int result_code(pyr_status status);
+const char *result_message(pyr_status status, const pyr_error *error);
 
 #endif

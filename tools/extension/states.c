@@ -63,8 +63,7 @@ static int report(states_cursor *self, pyr_status status, const pyr_error *error
     if (status == PYR_OK)
         return SQLITE_OK;
     sqlite3_free(table->zErrMsg);
-    table->zErrMsg = sqlite3_mprintf("pyramid_states: %s",
-                                     status == PYR_CANCELLED ? "interrupted" : error->message);
+    table->zErrMsg = sqlite3_mprintf("pyramid_states: %s", result_message(status, error));
     return result_code(status);
 }
 

@@ -7,6 +7,7 @@
 #include "common/output.h"
 #include "judge/recipe.h"
 #include "judge/worst.h"
+#include "store/naming.h"
 #include "store/views.h"
 
 enum {
@@ -253,14 +254,25 @@ static pyr_status adopt_repaint(judge_context *judge, const instance *given, pyr
     return pyr_problem_open(&judge->pyramid, &(pyr_rules){.repaint = text.repaint}, error);
 }
 
+static pyr_status read_stored(maker *self, pyr_error *error) {
+    pyr_handle *handle = self->judge->handle;
+    const char *name = NULL;
+    pyr_pool pool = {0};
+    PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
+    pyr_status status = pyr_name_meant(&name, &pool, handle->store, self->request->run, error);
+    if (status == PYR_OK)
+        status = pyr_view_visit(handle->store, "instances", name,
+                                &(pyr_row_visitor){.visit = take_stored, .context = self}, error);
+    pyr_pool_clear(&pool);
+    return status;
+}
+
 /* Two thirds of the suite are the run's deepest positions, solved again by the contest's rules. */
 static pyr_status add_stored(maker *self, pyr_error *error) {
     static const recipe kind = {.name = "stored",
                                 .why = "among the deepest positions of a stored run"};
     judge_context *judge = self->judge;
-    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_REQUIRED, error));
-    PYR_TRY(pyr_view_visit(judge->handle->store, "instances", self->request->run,
-                           &(pyr_row_visitor){.visit = take_stored, .context = self}, error));
+    PYR_TRY(read_stored(self, error));
     if (self->stored.count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "run %s has no positions within --max-depth",
                         self->request->run);

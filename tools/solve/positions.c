@@ -130,15 +130,17 @@ static pyr_status read_unnamed_cells(pyr_colour *position, bool *has_repaint, co
     size_t found = row->count;
     for (size_t i = 0; i < row->count; i++) {
         pyr_colour other[2 * PYR_MAX_POINTS];
-        bool ignored = false;
-        if (read_cell(other, &ignored, row->texts[i], puzzle, error) != PYR_OK)
+        bool comes_with_repaint = false;
+        if (read_cell(other, &comes_with_repaint, row->texts[i], puzzle, error) != PYR_OK)
             continue;
         if (found < i && !pyr_equal(other, position, puzzle->stickers))
             return PYR_FAIL(error, PYR_BAD_INPUT,
                             "the row has two colourings; add a header that calls one `state`");
         found = PYR_MIN(found, i);
-        if (!*has_repaint)
-            PYR_TRY(read_cell(position, has_repaint, row->texts[i], puzzle, error));
+        if (!*has_repaint) {
+            *has_repaint = comes_with_repaint;
+            pyr_copy(position, other, comes_with_repaint ? 2 * puzzle->stickers : puzzle->stickers);
+        }
     }
     if (found == row->count)
         return read_cell(position, has_repaint, pyr_likeliest_cell(row, puzzle->stickers), puzzle,

@@ -78,8 +78,9 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_
         return pyr_format_read(puzzle, name, pyr_cursor_on(name, rules->source), error);
     if (pyr_is_classic(name))
         return pyr_classic_init(puzzle, name, error);
-    if (family_named(name) != NULL)
-        return family_named(name)->init(puzzle, colon != NULL ? colon + 1 : NULL, error);
+    const struct family *family = family_named(name);
+    if (family != NULL)
+        return family->init(puzzle, colon != NULL ? colon + 1 : NULL, error);
     if (strcmp(name, "-") == 0 || access(name, F_OK) == 0)
         return open_file(puzzle, name, error);
     return PYR_FAIL(

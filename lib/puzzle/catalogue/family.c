@@ -102,18 +102,21 @@ static pyr_status read_lines(void *repaints, pyr_cursor *cursor, pyr_error *erro
     return PYR_OK;
 }
 
+static pyr_status read_unnamed_cells(pyr_point *repaint, const pyr_cells *row, pyr_error *error) {
+    bool found = false;
+    for (size_t i = 0; i < row->count; i++)
+        PYR_TRY(pyr_repaint_notice(repaint, &found, row->texts[i], error));
+    return found ? PYR_OK : pyr_repaint_in_cell(repaint, pyr_likeliest_cell(row, SIZE_MAX), error);
+}
+
 static pyr_status read_row(void *repaints, const pyr_sheet_row *row, pyr_error *error) {
     pyr_point repaint[PYR_TRIANGLES];
-    const pyr_cells *cells = row->cells;
-    bool found = false;
     if (row->has_header && *row->wanted[0] == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "the row's re-paint is empty");
-    for (size_t i = 0; i < cells->count && !row->has_header; i++)
-        PYR_TRY(pyr_repaint_notice(repaint, &found, cells->texts[i], error));
-    if (!found)
-        PYR_TRY(pyr_repaint_in_cell(
-            repaint, row->has_header ? row->wanted[0] : pyr_likeliest_cell(cells, SIZE_MAX),
-            error));
+    if (row->has_header)
+        PYR_TRY(pyr_repaint_in_cell(repaint, row->wanted[0], error));
+    else
+        PYR_TRY(read_unnamed_cells(repaint, row->cells, error));
     return add_from_file(repaints, repaint, error);
 }
 
