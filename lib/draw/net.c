@@ -1,25 +1,34 @@
 #include "draw/net.h"
 
+#include <ctype.h>
 #include <stdio.h>
 
 #include "base/number.h"
+#include "draw/canvas.h"
 
 /* In points. A triangle spans two columns, and overlaps its neighbours by one. */
 enum {
     HALF_BASE = 30,
     SIDE = 52,
     MARGIN = 2,
-    TYPE_SIZE = 18
+    SWATCH = 20,
+    KEY_ROW = 26,
+
+    /* A quarter of a circle is a curve whose handles are 0.55 of the radius long. */
+    BADGE_RADIUS = 11,
+    BADGE_HANDLE = 6,
+    ARROW_RADIUS = 18,
+    ARROW_HANDLE = 10,
+    ARROW_HEAD = 6,
+    CIRCLE_SPOTS = 13
 };
 
-typedef struct spot {
-    int x, y;
-} spot;
+static const unsigned WHITE = 0xffffff;
 
 typedef struct outline {
-    spot corners[4];
+    pyr_spot corners[4];
     size_t count;
-    spot centre;
+    pyr_spot centre;
 } outline;
 
 /* The colours are those of Okabe and Ito, with grey for their black. */
@@ -84,85 +93,142 @@ static outline outline_of(const pyr_puzzle *puzzle, size_t sticker) {
                      .centre = {.x = x + HALF_BASE, .y = (2 * base + apex) / 3}};
 }
 
-static spot extent_of(const pyr_puzzle *puzzle) {
-    spot extent = {.x = 0, .y = 0};
+static pyr_spot extent_of(const pyr_puzzle *puzzle) {
+    pyr_spot extent = {.x = 0, .y = 0};
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
         const outline shape = outline_of(puzzle, sticker);
         for (size_t i = 0; i < shape.count; i++)
-            extent = (spot){.x = PYR_MAX(extent.x, shape.corners[i].x + MARGIN),
-                            .y = PYR_MAX(extent.y, shape.corners[i].y + MARGIN)};
+            extent = (pyr_spot){.x = PYR_MAX(extent.x, shape.corners[i].x + MARGIN),
+                                .y = PYR_MAX(extent.y, shape.corners[i].y + MARGIN)};
     }
     return extent;
 }
 
+/* ---- What explains a net ---- */
+
+/* False unless the two have a side in common. */
+static bool find_common_side(pyr_spot *ends, const outline *one, const outline *other) {
+    size_t found = 0;
+    for (size_t i = 0; i < one->count; i++)
+        for (size_t j = 0; j < other->count && found < 2; j++)
+            if (one->corners[i].x == other->corners[j].x &&
+                one->corners[i].y == other->corners[j].y)
+                ends[found++] = one->corners[i];
+    return found == 2;
+}
+
+static void draw_folds(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        const outline one = outline_of(puzzle, sticker);
+        for (size_t earlier = 0; earlier < sticker; earlier++) {
+            const outline other = outline_of(puzzle, earlier);
+            pyr_spot ends[2];
+            if (puzzle->solved[sticker] == puzzle->solved[earlier] ||
+                !find_common_side(ends, &one, &other))
+                continue;
+            pyr_canvas_path(canvas, ends, 2, (pyr_pen){.colour = WHITE, .width = 5});
+            pyr_canvas_path(canvas, ends, 2, (pyr_pen){.width = 3, .dashed = true});
+        }
+    }
+}
+
+static pyr_spot centre_of_face(const pyr_puzzle *puzzle, size_t face) {
+    pyr_spot sum = {.x = 0, .y = 0};
+    int count = 0;
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        const pyr_spot centre = outline_of(puzzle, sticker).centre;
+        if (puzzle->solved[sticker] == face) {
+            sum = (pyr_spot){.x = sum.x + centre.x, .y = sum.y + centre.y};
+            count++;
+        }
+    }
+    return count > 0 ? (pyr_spot){.x = sum.x / count, .y = (sum.y + count / 2) / count} : sum;
+}
+
+/* Four curves, from the bottom round to it again. `sense` is 1 for clockwise, or else -1. */
+static void make_circle(pyr_spot *spots, pyr_spot centre, int radius, int handle, int sense) {
+    pyr_spot quarter[] = {{-handle, radius}, {-radius, handle}, {-radius, 0}};
+    spots[0] = (pyr_spot){.x = centre.x, .y = centre.y + radius};
+    for (size_t i = 1; i < CIRCLE_SPOTS; i++) {
+        pyr_spot *offset = &quarter[(i - 1) % 3];
+        spots[i] = (pyr_spot){.x = centre.x + sense * offset->x, .y = centre.y + offset->y};
+        *offset = (pyr_spot){.x = -offset->y, .y = offset->x};
+    }
+}
+
+/* Three quarters of a circle, which end pointing down. */
+static void draw_arrow(pyr_canvas *canvas, pyr_spot centre, int sense) {
+    const size_t count = CIRCLE_SPOTS - 3;
+    pyr_spot arc[CIRCLE_SPOTS];
+    make_circle(arc, centre, ARROW_RADIUS, ARROW_HANDLE, sense);
+    const pyr_spot end = arc[count - 1];
+    const pyr_spot head[] = {{end.x - ARROW_HEAD, end.y - 2},
+                             {end.x + ARROW_HEAD, end.y - 2},
+                             {end.x - sense, end.y + 2 * ARROW_HEAD}};
+    pyr_canvas_path(canvas, arc, count, (pyr_pen){.width = 4, .curved = true});
+    pyr_canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
+}
+
+/* Each face is named by the capital of the move that turns it. */
+static void name_faces(pyr_canvas *canvas, const pyr_puzzle *puzzle, const pyr_legend *legend) {
+    for (size_t face = 0; face < puzzle->colours; face++) {
+        const pyr_spot centre = centre_of_face(puzzle, face);
+        const char clockwise = *pyr_puzzle_move(puzzle, face)->name;
+        const char name[] = {(char)toupper((unsigned char)clockwise), '\0'};
+        pyr_spot badge[CIRCLE_SPOTS];
+        make_circle(badge, centre, BADGE_RADIUS, BADGE_HANDLE, 1);
+        pyr_canvas_path(canvas, badge, CIRCLE_SPOTS,
+                        (pyr_pen){.width = 1, .curved = true, .filled = true, .fill = WHITE});
+        pyr_canvas_text(canvas, centre, name);
+        if (legend->turn == clockwise || legend->turn == *name)
+            draw_arrow(canvas, centre, legend->turn == clockwise ? 1 : -1);
+    }
+}
+
+/* In the empty corner at the lower right. */
+static void draw_key(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
+    const int left = canvas->extent.x - 4 * SWATCH;
+    for (size_t colour = 0; colour < puzzle->colours; colour++) {
+        const int top = canvas->extent.y - (int)(puzzle->colours - colour) * KEY_ROW;
+        const pyr_spot swatch[] = {
+            {left, top}, {left + SWATCH, top}, {left + SWATCH, top + SWATCH}, {left, top + SWATCH}};
+        pyr_canvas_path(canvas, swatch, PYR_COUNT(swatch),
+                        (pyr_pen){.width = 1, .filled = true, .fill = pyr_palette(colour)});
+        pyr_canvas_text(canvas, (pyr_spot){.x = left + 7 * SWATCH / 4, .y = top + SWATCH / 2},
+                        puzzle->colour_names[colour]);
+    }
+}
+
+static void draw_legend(pyr_canvas *canvas, const pyr_puzzle *puzzle, const pyr_legend *legend) {
+    const pyr_spot lower_left = {.x = canvas->extent.x / 5, .y = canvas->extent.y - KEY_ROW};
+    draw_folds(canvas, puzzle);
+    name_faces(canvas, puzzle, legend);
+    if (legend->key)
+        draw_key(canvas, puzzle);
+    if (legend->caption != NULL)
+        pyr_canvas_text(canvas, lower_left, legend->caption);
+}
+
+/* ---- The whole picture ---- */
+
+static void draw(pyr_text *text, const pyr_picture *picture, bool pdf) {
+    const pyr_puzzle *puzzle = picture->puzzle;
+    pyr_canvas canvas = {.text = text, .pdf = pdf, .extent = extent_of(puzzle)};
+    pyr_canvas_begin(&canvas);
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+        const outline shape = outline_of(puzzle, sticker);
+        pyr_canvas_polygon(&canvas, shape.corners, shape.count, fill_of(picture, sticker));
+        pyr_canvas_text(&canvas, shape.centre, label_of(picture, sticker).text);
+    }
+    if (picture->legend != NULL)
+        draw_legend(&canvas, puzzle, picture->legend);
+    pyr_canvas_end(&canvas);
+}
+
 void pyr_draw_svg(pyr_text *text, const pyr_picture *picture) {
-    const spot extent = extent_of(picture->puzzle);
-    pyr_text_printf(text,
-                    "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" width=\"%d\" "
-                    "role=\"img\" font-family=\"sans-serif\" font-size=\"%d\" "
-                    "text-anchor=\"middle\">\n",
-                    extent.x, extent.y, extent.x, TYPE_SIZE);
-    for (size_t sticker = 0; sticker < picture->puzzle->stickers; sticker++) {
-        const outline shape = outline_of(picture->puzzle, sticker);
-        pyr_text_put(text, "<polygon points=\"");
-        for (size_t i = 0; i < shape.count; i++)
-            pyr_text_printf(text, "%s%d,%d", i > 0 ? " " : "", shape.corners[i].x,
-                            shape.corners[i].y);
-        pyr_text_printf(text,
-                        "\" fill=\"#%06x\" stroke=\"#000\"/><text x=\"%d\" y=\"%d\">%s</text>\n",
-                        fill_of(picture, sticker), shape.centre.x, shape.centre.y + TYPE_SIZE / 3,
-                        label_of(picture, sticker).text);
-    }
-    pyr_text_put(text, "</svg>\n");
-}
-
-/* PDF counts upward from the foot of the page, and Helvetica's digits are 5/9 of its size wide. */
-static void write_strokes(pyr_text *text, const pyr_picture *picture, int height) {
-    for (size_t sticker = 0; sticker < picture->puzzle->stickers; sticker++) {
-        const outline shape = outline_of(picture->puzzle, sticker);
-        const pyr_label label = label_of(picture, sticker);
-        for (int shift = 16; shift >= 0; shift -= 8)
-            pyr_text_printf(text, "0.%03u ",
-                            (fill_of(picture, sticker) >> shift & 255) * 999 / 255);
-        pyr_text_put(text, "rg ");
-        for (size_t i = 0; i < shape.count; i++)
-            pyr_text_printf(text, "%d %d %s ", shape.corners[i].x, height - shape.corners[i].y,
-                            i == 0 ? "m" : "l");
-        pyr_text_printf(text, "1 j b 0 g BT /F %d Tf %d %d Td (%s) Tj ET\n", TYPE_SIZE,
-                        shape.centre.x - (int)strlen(label.text) * TYPE_SIZE * 5 / 18,
-                        height - shape.centre.y - TYPE_SIZE / 3, label.text);
-    }
-}
-
-static void begin_object(pyr_text *text, size_t *offsets, size_t number) {
-    pyr_text_put(text, number > 1 ? "\nendobj\n" : "%PDF-1.4\n");
-    offsets[number] = text->bytes.count;
-    pyr_text_printf(text, "%zu 0 obj\n", number);
+    draw(text, picture, false);
 }
 
 void pyr_draw_pdf(pyr_text *text, const pyr_picture *picture) {
-    const spot extent = extent_of(picture->puzzle);
-    size_t offsets[6];
-    begin_object(text, offsets, 1);
-    pyr_text_put(text, "<</Type /Catalog /Pages 2 0 R>>");
-    begin_object(text, offsets, 2);
-    pyr_text_put(text, "<</Type /Pages /Kids [3 0 R] /Count 1>>");
-    begin_object(text, offsets, 3);
-    pyr_text_printf(text,
-                    "<</Type /Page /Parent 2 0 R /MediaBox [0 0 %d %d] /Contents 4 0 R /Resources\n"
-                    "<</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >> >>",
-                    extent.x, extent.y);
-    begin_object(text, offsets, 4);
-    pyr_text_put(text, "<</Length 5 0 R>>\nstream\n");
-    const size_t start = text->bytes.count;
-    write_strokes(text, picture, extent.y);
-    const size_t length = text->bytes.count - start;
-    pyr_text_put(text, "\nendstream");
-    begin_object(text, offsets, 5);
-    pyr_text_printf(text, "%zu\nendobj\n", length);
-    const size_t index = text->bytes.count;
-    pyr_text_put(text, "xref\n0 6\n0000000000 65535 f \n");
-    for (size_t number = 1; number < PYR_COUNT(offsets); number++)
-        pyr_text_printf(text, "%010zu 00000 n \n", offsets[number]);
-    pyr_text_printf(text, "trailer\n<</Size 6 /Root 1 0 R>>\nstartxref\n%zu\n%%%%EOF\n", index);
+    draw(text, picture, true);
 }
