@@ -32,7 +32,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread $(CPP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
-tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/kit/*.c tools/common/*.c) \
+tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/*/*.c tools/common/*.c) \
 	$(if $(wildcard tools/$(1)/kit),$(BUILD)/assets/$(1).o) $(LIBRARY)
 kit_of = $(sort $(wildcard tools/$(1)/kit/*))
 embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
@@ -120,6 +120,7 @@ $(EXTENSION): $(EXTENSION_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(filter-out -lsqlite3,$(LINK)) $(LOADABLE)
 
+$(BUILD)/bin/pyramid-judge: private LIBS += -lzip
 $(TOOLS): $(BUILD)/bin/pyramid-%: $$(call tool_objects,$$*)
 	@mkdir -p $(@D)
 	$(LINK)

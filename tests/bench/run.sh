@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
-# ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep, sql and tools.
+# ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep, sql, judge and tools.
 # EARLIER=folder names the tools of version 0.1.0, which much of this is compared with.
 set -eu
 export LC_ALL=C
@@ -12,6 +12,7 @@ export PATH="$BUILD/bin:$PATH" PYRAMID_DB="$work/bench.db"
 . "$(dirname "$0")/peer.sh"
 . "$(dirname "$0")/large.sh"
 . "$(dirname "$0")/sql.sh"
+. "$(dirname "$0")/judge.sh"
 
 # Each sets `seconds` to the median of several runs, and `bytes` to the peak memory.
 measure() { # times command...
@@ -244,7 +245,6 @@ timed() { # label limit command...
 bench_tools() {
     local repaint
     echo 'the other tools'
-    timed 'pyramid-judge gen' 30 pyramid-judge gen --out "$work/suite"
     timed 'pyramid-group, scatter' 1 pyramid-group --repaint scatter
     timed 'pyramid-macro find, quadrants' 1 pyramid-macro find --puzzle quadrants
     timed 'pyramid-survey, 3-cycles to depth 5' 120 pyramid-survey --family 3-cycles --max-depth 5
@@ -254,6 +254,6 @@ bench_tools() {
     done
 }
 
-for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql tools | grep -e "${ONLY:-}"); do
+for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql judge tools | grep -e "${ONLY:-}"); do
     "bench_$part"
 done

@@ -1,14 +1,5 @@
-# pyramid-judge, and the programs that it writes, driven as each judge drives them.
-
-small() { # command option...
-    pyramid-judge "$1" --quiet --count 6 --max-depth 4 "${@:2}" >/dev/null 2>&1
-}
-
-status_of() { # command...
-    local status=0
-    "$@" >out 2>err || status=$?
-    echo "$status"
-}
+# The suites that pyramid-judge chooses, and its worst cases.
+. "$ROOT/tests/judge/helpers.sh"
 
 test_a_few_tests_at_the_contests_bound_defeat_the_slow_solutions() {
     pyramid-judge gen --out s --count 4 --quiet >said 2>err
@@ -29,6 +20,114 @@ test_a_suite_depends_only_on_its_seed() {
     [[ ! -e pyramid.db ]]
 }
 
+# The checksum only shows that machines and compilers agree. It changes with any recipe.
+test_a_seed_gives_the_same_bytes_on_every_machine() {
+    small gen --out a --seed 5 --count 70 --max-depth 5
+    same "$(cksum <a/made-by-pyramid.txt)" '4082693204 10282'
+}
+
+# Six random members of each family, as real programs, against the first tests of a suite.
+test_a_few_aimed_tests_defeat_keys_and_bounds() {
+    local family member
+    pyramid-judge gen --out s --count 18 --json >said 2>err
+    build_contestant
+    set -f
+    pyramid-judge stress s --quiet "${AMPLE[@]}" -- ./contestant balanced classes 'xuvwXUVW*' none >table
+    for family in omit fold cap bound; do
+        while read -r member; do
+            refuses 1 'tests failed' pyramid-judge stress s --stop-early "${AMPLE[@]}" -- ./contestant $member
+            grep -q ' WA ' out
+        done < <(awk -v family=$family -v count=6 -v naming=classes -f "$ROOT/tests/judge/members.awk")
+    done
+    same "$(json .families[0].family <said) $(json .families[0].members <said)" 'key-omits 20'
+    same "$(json .families[2].defeated <said)" "$(awk '$1 == "hash" { print $3 }' s/families.tsv)"
+    # Eighteen tests cannot have every pair of moves, nor many collisions.
+    awk '($1 == "hash" || $1 == "forbidden-pair") && $3 == $2 { exit 1 }' s/families.tsv
+}
+
+test_mistakes_that_a_fixed_repaint_hides_are_not_survivors() {
+    pyramid-judge gen --out s --repaint edge-flip --max-depth 5 --count 2 >said 2>err
+    grep -q 'no test defeats no_zero_moves' err
+    grep -q 'made no difference' err
+    # A swap is its own inverse, and is never used twice running.
+    same "$(grep -cE 'reversible|wrong_way_round|backward_with_p|no_double_repaint|few_repaints' err s/defeats.tsv | xargs || true)" \
+        'err:0 s/defeats.tsv:0'
+    grep -q "of $(($(wc -l <s/defeats.tsv) - 1)) wrong solutions" said
+}
+
+test_a_hopeless_variant_is_warned_of_at_once() {
+    enumerate --repaint scatter --max-depth 4
+    timeout --foreground -s KILL 200 pyramid-judge gen --run scatter --max-depth 18 --out s >out 2>err &
+    local pid=$!
+    await $pid 'expect roughly' err
+    kill -TERM $pid
+    wait $pid || true
+    # Seven moves from the goal are 1.4e6 classes, and eight are 1.0e7, of 32 bytes each.
+    head -n 1 err | grep -q '^warning: no contestant could .* at 18 moves.* --max-depth 15 '
+    pyramid-judge gen --out s --max-depth 10 --count 1 >out 2>err
+    same "$(grep -c warning err || true)" 0
+}
+
+test_each_subtask_has_its_own_tests() {
+    small gen --out s --max-depth 5 --subtasks '1:10, 3:30,5 : 60' --count 70
+    same "$(tail -n +2 s/subtasks.tsv | xargs)" '1 1 10 10 2 3 30 10 3 5 60 49'
+    same "$(awk -F '\t' 'NR > 1 && $2 > most[$5] { most[$5] = $2 } END { print most[0], most[1], most[2], most[3] }' s/tests.tsv)" '3 1 3 5'
+    same "$(awk -F '\t' '$2 == 0 { print $5 }' s/tests.tsv | uniq | xargs)" '1 2 3'
+    same "$(cat s/*.in | paste - - | sort -u | wc -l)" 70
+    local text cause
+    while IFS='|' read -r text cause; do
+        refuses 2 "$cause" pyramid-judge gen --out t --subtasks "$text"
+    done <<<'|MOVES:POINTS
+3|MOVES:POINTS
+3:|MOVES:POINTS
+3:20,|MOVES:POINTS
+3:20;6:80|MOVES:POINTS
+3:2.5|MOVES:POINTS
+6:20,3:80|above the last
+3:20,3:80|above the last
+3:0|from 1 to
+3:99999999999999999999999|from 1 to
+31:100|at most 30'
+    refuses 2 'last subtask' pyramid-judge gen --out t --subtasks 3:20,6:80 --max-depth 5
+    refuses 2 'need a --count of 3' pyramid-judge gen --out t --subtasks 3:20,6:80 --count 2
+    refuses 3 'past 14 moves' pyramid-judge gen --out t --subtasks 3:20,15:80
+}
+
+test_a_setters_tests_and_solutions_are_added() {
+    mkdir -p mine/{more,wrong_answer}
+    printf '\xef\xbb\xbf%s\r\n%s \r\n\r\n' "$EXAMPLE" "$SHIFT" >'mine/my test.in'
+    printf 'says "hi" <b> & \xc3\xa9\tso: on\r\nsecond line\n' >'mine/my test.desc'
+    printf '%s\n%s\n' "$SOLVED" "$SHIFT" | iconv -t UTF-16 >mine/more/solved.in
+    cp 'mine/my test.in' mine/more/twice.in
+    printf 'print("x")\r\n' >mine/wrong_answer/quick.py
+    echo 'int main(void) { return 0; }' >mine/reference.c
+    echo notes >mine/notes.txt
+    mv mine/more/twice.in mine/twice.in
+    pyramid-judge package --format polygon --out p --add mine --subtasks 1:40,4:60 --count 3 >said 2>err
+    grep -q '^5 tests' said
+    grep -q 'twice.in repeats' err
+    grep -q 'notes.txt is neither' err
+    grep -q 'reference.c is taken to be right' err
+    same "$(grep -c -e $'-my_test\t3\t1\tsays "hi" <b> & é so: on\t2$' -e $'-solved\t0\t.*\t1$' p/tests.tsv)" 2
+    same "$(cat p/tests/04 p/tests/04.a)" "$EXAMPLE"$'\n'"$SHIFT"$'\nu*W'
+    cmp mine/wrong_answer/quick.py p/solutions/wrong_answer/quick.py
+    cmp mine/reference.c p/solutions/accepted/reference_2.c
+    same "$(/usr/bin/python3 -c "import xml.etree.ElementTree as E
+print(E.parse('p/problem.xml').findall('.//test')[3].get('description') == 'says \"hi\" <b> & \u00e9 so: on')")" True
+    small package --format kattis-2025 --out k --add mine
+    grep -qxF 'description: "says \"hi\" <b> & é so: on"' k/data/secret/*-my_test.yaml
+
+    refuses 2 'my test.in: there is no solution of at most 2 moves' pyramid-judge gen --out s --add mine --max-depth 2
+    refuses 2 "re-paint is not the problem's" pyramid-judge gen --out s --add mine --repaint mirror
+    echo 'u*ww' >'mine/my test.ans'
+    refuses 2 "not a shortest solution, as 'u*W' is" pyramid-judge gen --out s --add mine
+    echo "$EXAMPLE" >mine/twice.in
+    refuses 2 'the re-paint must follow' pyramid-judge gen --out s --add mine
+    mkdir empty
+    refuses 2 'holds no NAME.in' pyramid-judge gen --out s --add empty
+    [[ ! -e s ]]
+}
+
 test_a_given_repaint_is_in_every_test() {
     small gen --out a --repaint shift --count 12
     same "$(awk 'FNR == 2' a/*.in | sort -u)" "$SHIFT"
@@ -45,6 +144,7 @@ test_a_stored_run_gives_a_harder_problem() {
     build p/submissions/accepted/reference.c reference
     ./validator <p/tests/06.in
     pyramid-judge stress p --quiet -- ./reference >table
+    pyramid-judge stress p --quiet --run-limit 60 -- /usr/bin/python3 p/submissions/accepted/reference.py >table
     refuses 3 'no solution of at most 9' pyramid-judge validate p/tests/06.in
     refuses 2 'no run named' pyramid-judge gen --run other --out q
 }
@@ -62,161 +162,4 @@ test_worst_cases_are_ranked_stored_and_used() {
     pyramid-judge gen --max-depth 5 --out s >/dev/null 2>err
     grep -q 'using the worst cases' err
     grep -qxF "$(sql "SELECT repaint FROM worst_cases WHERE approach = 'breadth-first' LIMIT 1")" s/*.in
-}
-
-# Prints what a checker makes of an output, in the words of that judge.
-verdict() { # dialect output answer checker...
-    printf "$2" >o
-    printf "$3" >a
-    mkdir -p feedback
-    case $1 in
-    testlib) status_of "${@:4}" in o a ;;
-    kattis | domjudge) status_of "${@:4}" in a feedback/ <o ;;
-    boj) status_of "${@:4}" in a o 1234 ;;
-    cms) echo "$(status_of "${@:4}" in a o)$(cat out)" ;;
-    esac
-}
-
-check_dialect() { # dialect accepted wrong leftover fault checker...
-    local output
-    printf '%s\n%s\n' "$EXAMPLE" "$SHIFT" >in
-    for output in 'u*W' 'u*W\n' '\xef\xbb\xbfu*W \t\r\n\r\n'; do
-        same "$1 $(verdict "$1" "$output" 'u*W\n' "${@:6}")" "$1 $2"
-    done
-    for output in '' 'u*w' 'u*ww' 'u *W' 'u*W\0' '\xff\xfeu\0' '\xefu*W' '3'; do
-        same "$1 $output $(verdict "$1" "$output" 'u*W\n' "${@:6}")" "$1 $output $3"
-    done
-    same "$(verdict "$1" 'u*W\nx' 'u*W' "${@:6}")" "$4"
-    same "$(verdict "$1" 'u*W' 'u*ww' "${@:6}")" "$5"
-    same "$(verdict "$1" 'u*' 'u*ww' "${@:6}")" "$3"
-    same "$(verdict "$1" 'u*W' 'u*w' "${@:6}")" "$5"
-    printf '%s\n%s\n' "$SOLVED" "$SHIFT" >in
-    same "$(verdict "$1" '' '\n' "${@:6}") $(verdict "$1" '\n' '' "${@:6}")" "$2 $2"
-    same "$(verdict "$1" xX '\n' "${@:6}")" "$3"
-}
-
-test_the_checker_speaks_each_dialect() {
-    small package --format plain --out p
-    local dialect codes
-    while read -r dialect codes; do
-        build p/checker.c checker "c++ -x c++ -D${dialect^^}"
-        check_dialect "$dialect" $codes ./checker
-        check_dialect "$dialect" $codes pyramid-judge check --dialect "$dialect"
-    done <<<'testlib 0 1 2 3
-        kattis 42 43 43 3
-        domjudge 42 43 43 3
-        cms 01.0 00.0 00.0 3
-        boj 0 1 1 3'
-    pyramid-judge check --testset tests in a a report -appes 2>err
-    grep -q '^ok' err
-    grep -q 'outcome = "accepted"' report
-    refuses 3 'the dialect is' pyramid-judge check --dialect guess in a a
-    refuses 3 'IN OUT ANS' pyramid-judge check in a
-    for byte in x ' ' '\0'; do
-        same "$(status_of pyramid-judge check --dialect kattis in a feedback/ < <(tr '\0' "$byte" </dev/zero))" 43
-    done
-    grep -q 'byte 1, which is 0x00' feedback/judgemessage.txt
-}
-
-test_the_validator_is_strict() {
-    local text cause
-    printf '%s\n%s\n' "$EXAMPLE" "$SHIFT" >in
-    pyramid-judge validate --testset tests --group 1 <in
-    same "$(status_of pyramid-judge validate --dialect=kattis in)" 42
-    refuses 3 'no solution of at most 2' pyramid-judge validate --max-depth 2 in
-    while IFS='|' read -r text cause; do
-        printf "$text" >bad
-        refuses 43 "$cause" pyramid-judge validate --dialect kattis bad
-    done <<END
-|end of the file
-$EXAMPLE\n$SHIFT|end of the file
-$EXAMPLE\r\n$SHIFT\r\n|carriage return
-\xef\xbb\xbf$EXAMPLE\n$SHIFT\n|byte-order mark
-$EXAMPLE\n$SHIFT \n|line 2, column 99
-$EXAMPLE\n$SHIFT\n\n|line 3
-$EXAMPLE\n0$SHIFT\n|a number from 1 to 36
-$EXAMPLE\n${SHIFT/ /  }\n|column 3
-$EXAMPLE\n${SHIFT/2/3}\n|repeats
-$EXAMPLE\n${SHIFT/2/99999999999}\n|above 36
-${EXAMPLE/d/a}\n$SHIFT\n|colour a appears 10 times
-${EXAMPLE^^}\n$SHIFT\n|a letter from a to d
-$EXAMPLE\n$(seq -s ' ' 36)\n|no solution of at most 9
-END
-}
-
-test_each_package_works_by_its_judges_convention() {
-    local format checker input
-    for format in kattis kattis-2025 domjudge; do
-        small package --format $format --out $format
-        build "$(find $format -name checker.c)" checker
-        build $format/input_validators/validator.c validator 'c++ -x c++'
-        build $format/submissions/accepted/reference.c reference 'c++ -x c++'
-        for input in $format/data/{sample,secret}/*.in; do
-            same "$(status_of ./validator <"$input")" 42
-            ./reference <"$input" >output
-            same "$(status_of ./checker "$input" "${input%.in}.ans" ./ <output)" 42
-        done
-        same "$(grep -rl 'MISTAKE\|#include "' $format || true)" ''
-    done
-    grep -qx 'validation: custom' kattis/problem.yaml domjudge/problem.yaml
-    grep -qx '  time_limit: 2' kattis-2025/problem.yaml
-    ls kattis/problem_statement/{problem.en.tex,net.pdf,turn.pdf} kattis-2025/statement/problem.en.tex \
-        kattis-2025/output_validator/checker.c domjudge/{problem.html,domjudge-problem.ini} >/dev/null
-    same "$(grep -c '<polygon' domjudge/problem.html)" 72
-}
-
-test_a_folder_is_replaced_only_if_the_tool_made_it() {
-    mkdir theirs
-    echo mine >theirs/notes
-    refuses 2 'did not make' pyramid-judge package --format plain --out theirs
-    refuses 2 'not a folder' pyramid-judge gen --out theirs/notes
-    same "$(ls theirs)" notes
-    small package --format plain --out ours
-    echo mine >ours/notes
-    small gen --out ours --count 2
-    same "$(ls ours/*.in | wc -l) $(cat ours/notes)" '2 mine'
-    [[ ! -e ours/tests ]]
-    echo x >>ours/01-sample.ans
-    refuses 2 'has been edited' pyramid-judge gen --out ours
-    refuses 2 '--format' pyramid-judge package --out new
-    refuses 2 '--out' pyramid-judge gen
-}
-
-# An orphan keeps its number until init has reaped it.
-was_killed() { # process
-    local tries
-    for ((tries = 0; tries < 200; tries++)); do
-        kill -0 "$1" 2>/dev/null || return 0
-        sleep 0.1
-    done
-    kill "$1"
-    fail "process $1 was left running"
-}
-
-test_stress_stops_whatever_misbehaves() {
-    small gen --out s --count 1
-    local stress=(pyramid-judge stress s --time-limit 0.5 --memory-limit 64M --)
-    refuses 1 'do not solve' "${stress[@]}" echo x
-    grep -q 'answer   .\*.' err
-    refuses 1 'status 7' "${stress[@]}" sh -c 'echo oops >&2; exit 7'
-    grep -q 'stderr   oops' err
-    refuses 1 'more than 1 MiB' "${stress[@]}" yes
-    refuses 1 'used more than' pyramid-judge stress s --time-limit 20 --memory-limit 64M -- \
-        awk 'BEGIN { for (;;) a[i++] = sprintf("%900d", i) }'
-    refuses 1 'did not end' "${stress[@]}" sh -c 'sleep 99 & echo $! >one; setsid sleep 99 & echo $! >two; wait'
-    was_killed "$(cat one)"
-    was_killed "$(cat two)"
-    "${stress[@]}" sh -c 'sleep 99 & echo $! >one; cat s/*.ans' >table 2>err
-    was_killed "$(cat one)"
-    refuses 2 'cannot run' "${stress[@]}" ./absent
-    mkdir empty
-    refuses 2 'no NAME.in' pyramid-judge stress empty -- true
-}
-
-test_stress_adds_random_instances() {
-    pyramid-judge gen --out suite --count 2 --max-depth 3 --quiet >out
-    TMPDIR=$PWD pyramid-judge stress suite --random 3 --time-limit 60 --memory-limit 4G -- pyramid-solve >table 2>err
-    same "$(grep -c '^random-[123]  *AC' table)" 3
-    same "$(ls -d pyramid-stress* 2>/dev/null || true)" ''
-    refuses 1 '4 of 4 tests failed' pyramid-judge stress suite --random 2 -- echo xxxxxxxx
 }

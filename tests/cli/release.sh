@@ -81,11 +81,18 @@ test_release_views_keep_their_columns_and_rows() {
     released_rows | cmp - expected
 }
 
+# Which instances `gen` chooses, and so how many wrong solutions they defeat, is not promised.
+without_chosen_tests() {
+    sed -E '/^6[34] /{s/ [a-d]{36}$/ COLOURS/; s/( [0-9]+){36}$/ REPAINT/; s/(defeat |defeated.integer.)[0-9]+/\1N/;}'
+}
+
 # JSON may gain keys, and a row of `list` a remark after its columns. Other text and exit codes stay.
 test_release_commands_keep_their_output_and_exit_codes() {
-    transcribe | sed '/^[0-9]* text: .* \(complete\|partial\) /s/\([0-9]\)  re-paint [^ ]*$/\1/' >transcript
-    diff <(grep -v '^[0-9]* json: ' "$RELEASE/transcript.txt") <(grep -v '^[0-9]* json: ' transcript)
-    same "$(grep -vxFf transcript "$RELEASE/transcript.txt" || true)" ''
+    without_chosen_tests <"$RELEASE/transcript.txt" >promised
+    transcribe | without_chosen_tests |
+        sed '/^[0-9]* text: .* \(complete\|partial\) /s/\([0-9]\)  re-paint [^ ]*$/\1/' >transcript
+    diff <(grep -v '^[0-9]* json: ' promised) <(grep -v '^[0-9]* json: ' transcript)
+    same "$(grep -vxFf transcript promised || true)" ''
 }
 
 test_release_example_program_builds_and_runs() {

@@ -30,6 +30,7 @@ test_each_tool_can_be_stopped() {
     is_stopped pyramid-macro show --repaint scatter --max-depth 40 --memory 50M '(x*uv*)20'
     is_stopped pyramid-survey --family random:100000 --max-depth 7
     is_stopped pyramid-judge worst --steps 100000000
+    is_stopped pyramid-judge hack --run-limit 50 -- sleep 99
 }
 
 test_a_wait_for_input_can_be_stopped() {

@@ -41,12 +41,13 @@ pyr_status cli_make_parents(const char *path, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status cli_write_file(const char *path, const char *text, pyr_error *error) {
+pyr_status cli_write_file(const char *path, const char *bytes, size_t size, pyr_error *error) {
     PYR_TRY(cli_make_parents(path, error));
     FILE *file = fopen(path, "wb");
     if (file == NULL)
         return cli_file_fault(path, error);
-    const pyr_status status = fputs(text, file) >= 0 ? PYR_OK : cli_file_fault(path, error);
+    const pyr_status status =
+        fwrite(bytes, 1, size, file) == size ? PYR_OK : cli_file_fault(path, error);
     if (fclose(file) != 0 && status == PYR_OK)
         return cli_file_fault(path, error);
     return status;

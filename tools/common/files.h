@@ -22,7 +22,7 @@ bool cli_exists(const char *path);
 pyr_status cli_make_parents(const char *path, pyr_error *error);
 
 /* Writes one file, and makes the folders above it. */
-pyr_status cli_write_file(const char *path, const char *text, pyr_error *error);
+pyr_status cli_write_file(const char *path, const char *bytes, size_t size, pyr_error *error);
 
 /* Gives the folder `to` a hard link to every file under `from`, and folders like its folders. False
  * if it could not. */

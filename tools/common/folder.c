@@ -24,25 +24,19 @@ static const char MANIFEST[] = "made-by-pyramid.txt";
 static const char DRAFT[] = ".pyramid-draft";
 
 enum {
-    HASH_DIGITS = 32,
     OLD_HASH_DIGITS = 16, /* version 0.1 hashed a file as decoded text */
     LARGEST_FILE = 16 << 20
 };
 
-typedef struct entry {
-    const char *name;
-    const char *text; /* NULL for an old file */
-    char hash[HASH_DIGITS + 1];
-} entry;
-
 static void hash_bytes(char *hash, const char *bytes, size_t size) {
     const XXH128_hash_t value = XXH3_128bits(bytes, size);
-    (void)snprintf(hash, HASH_DIGITS + 1, "%016" PRIx64 "%016" PRIx64, value.high64, value.low64);
+    (void)snprintf(hash, CLI_HASH_DIGITS + 1, "%016" PRIx64 "%016" PRIx64, value.high64,
+                   value.low64);
 }
 
 static bool lists(const pyr_list *entries, const char *name, const char *hash) {
     for (size_t i = 0; i < entries->count; i++) {
-        const entry *file = pyr_list_at(entries, i);
+        const cli_file *file = pyr_list_at(entries, i);
         if (strcmp(file->name, name) == 0 && (hash == NULL || strcmp(file->hash, hash) == 0))
             return true;
     }
@@ -79,7 +73,7 @@ static pyr_status hash_file(char *hash, pyr_text *text, const char *path, bool a
         return PYR_OK;
     }
     PYR_TRY(pyr_input_read(text, path, LARGEST_FILE, error));
-    (void)snprintf(hash, HASH_DIGITS + 1, "%016" PRIx64,
+    (void)snprintf(hash, CLI_HASH_DIGITS + 1, "%016" PRIx64,
                    (uint64_t)XXH3_64bits(pyr_text_string(text), text->bytes.count));
     return PYR_OK;
 }
@@ -90,7 +84,7 @@ static pyr_status require_unedited(cli_folder *folder, const char *name, pyr_err
     if (!cli_exists(path.text))
         return PYR_OK;
     for (int as_of_old = 0; as_of_old < 2; as_of_old++) {
-        char hash[HASH_DIGITS + 1];
+        char hash[CLI_HASH_DIGITS + 1];
         const pyr_status status = hash_file(hash, &folder->text, path.text, as_of_old, error);
         pyr_text_reset(&folder->text);
         if (status == PYR_NO_MEMORY || status == PYR_CANCELLED)
@@ -110,22 +104,22 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
     for (char *line = strtok_r((char *)kept, "\n", &rest); line != NULL;
          line = strtok_r(NULL, "\n", &rest)) {
         const size_t digits = strspn(line, "0123456789abcdef");
-        if ((digits != HASH_DIGITS && digits != OLD_HASH_DIGITS) || line[digits] != ' ' ||
+        if ((digits != CLI_HASH_DIGITS && digits != OLD_HASH_DIGITS) || line[digits] != ' ' ||
             strstr(line, "..") != NULL)
             return refuse(path, "has been edited", error);
-        entry file = {.name = line + digits + 1};
+        cli_file file = {.name = line + digits + 1};
         memcpy(file.hash, line, digits);
         PYR_TRY(pyr_list_append(&folder->old, &file, 1, error));
     }
     for (size_t i = 0; i < folder->old.count; i++)
-        PYR_TRY(
-            require_unedited(folder, ((const entry *)pyr_list_at(&folder->old, i))->name, error));
+        PYR_TRY(require_unedited(folder, ((const cli_file *)pyr_list_at(&folder->old, i))->name,
+                                 error));
     return PYR_OK;
 }
 
 pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *error) {
     *folder = (cli_folder){
-        .path = path, .files = pyr_list_of(sizeof(entry)), .old = pyr_list_of(sizeof(entry))};
+        .path = path, .files = pyr_list_of(sizeof(cli_file)), .old = pyr_list_of(sizeof(cli_file))};
     if (path == NULL || *path == '\0' || strlen(path) >= PATH_MAX)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give the folder to write, as --out DIR");
     const cli_path manifest = cli_join(path, MANIFEST);
@@ -134,9 +128,12 @@ pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *erro
 }
 
 pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *format, ...) {
-    entry file;
-    PYR_TRY(pyr_text_keep(&file.text, &folder->pool, &folder->text, error));
-    hash_bytes(file.hash, file.text, strlen(file.text));
+    cli_file file = {.size = folder->text.bytes.count};
+    PYR_TRY(pyr_text_check(&folder->text, error));
+    PYR_TAKE(file.bytes, &folder->pool, file.size + 1, error);
+    memcpy(file.bytes, pyr_text_string(&folder->text), file.size);
+    pyr_text_reset(&folder->text);
+    hash_bytes(file.hash, file.bytes, file.size);
     va_list arguments;
     va_start(arguments, format);
     pyr_text_vprintf(&folder->text, format, arguments);
@@ -149,7 +146,7 @@ pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *form
 
 static void list_in_manifest(pyr_text *text, const pyr_list *entries) {
     for (size_t i = 0; i < entries->count; i++) {
-        const entry *file = pyr_list_at(entries, i);
+        const cli_file *file = pyr_list_at(entries, i);
         pyr_text_printf(text, "%s %s\n", file->hash, file->name);
     }
 }
@@ -161,13 +158,26 @@ static pyr_status write_manifest(cli_folder *folder, const char *draft, bool wit
     if (with_old)
         list_in_manifest(&folder->text, &folder->old);
     PYR_TRY(pyr_text_check(&folder->text, error));
-    return cli_write_file(cli_join(draft, MANIFEST).text, pyr_text_string(&folder->text), error);
+    return cli_write_file(cli_join(draft, MANIFEST).text, pyr_text_string(&folder->text),
+                          folder->text.bytes.count, error);
 }
 
-static pyr_status write_files(const cli_folder *folder, const char *draft, pyr_error *error) {
+/* Whoever may read the file may run it. */
+static pyr_status make_executable(const char *path, pyr_error *error) {
+    struct stat file;
+    if (stat(path, &file) != 0 ||
+        chmod(path, (file.st_mode & 0777) | (file.st_mode & 0444) >> 2) != 0)
+        return cli_file_fault(path, error);
+    return PYR_OK;
+}
+
+pyr_status cli_folder_copy(const cli_folder *folder, const char *root, pyr_error *error) {
     for (size_t i = 0; i < folder->files.count; i++) {
-        const entry *file = pyr_list_at(&folder->files, i);
-        PYR_TRY(cli_write_file(cli_join(draft, file->name).text, file->text, error));
+        const cli_file *file = pyr_list_at(&folder->files, i);
+        const cli_path path = cli_join(root, file->name);
+        PYR_TRY(cli_write_file(path.text, file->bytes, file->size, error));
+        if (file->executable)
+            PYR_TRY(make_executable(path.text, error));
     }
     return PYR_OK;
 }
@@ -188,7 +198,7 @@ static pyr_status remove_file(const char *root, const char *name, pyr_error *err
 static pyr_status remove_old_files(const cli_folder *folder, const char *root,
                                    const pyr_list *spared, pyr_error *error) {
     for (size_t i = 0; i < folder->old.count; i++) {
-        const entry *file = pyr_list_at(&folder->old, i);
+        const cli_file *file = pyr_list_at(&folder->old, i);
         if (!lists(spared, file->name, NULL))
             PYR_TRY(remove_file(root, file->name, error));
     }
@@ -212,7 +222,7 @@ static pyr_status swap_in(bool *swapped, cli_folder *folder, const char *real, c
     cli_remove_tree(cli_join(draft, DRAFT).text);
     PYR_TRY(remove_old_files(folder, draft, &(pyr_list){0}, error));
     PYR_TRY(remove_file(draft, MANIFEST, error));
-    PYR_TRY(write_files(folder, draft, error));
+    PYR_TRY(cli_folder_copy(folder, draft, error));
     PYR_TRY(write_manifest(folder, draft, false, error));
     *swapped = is_new ? rename(draft, real) == 0 : cli_swap(draft, real);
     return PYR_OK;
@@ -248,20 +258,20 @@ static pyr_status rename_in(cli_folder *folder, const char *draft, pyr_error *er
     PYR_TRY(cli_make_parents(draft, error));
     if (mkdir(draft, 0777) != 0)
         return cli_file_fault(folder->path, error);
-    PYR_TRY(write_files(folder, draft, error));
+    PYR_TRY(cli_folder_copy(folder, draft, error));
     PYR_TRY(write_manifest(folder, draft, true, error));
     PYR_TRY(move_in(folder, draft, MANIFEST, error));
     PYR_TRY(write_manifest(folder, draft, false, error));
     for (size_t i = 0; i < folder->files.count; i++)
-        PYR_TRY(
-            move_in(folder, draft, ((const entry *)pyr_list_at(&folder->files, i))->name, error));
+        PYR_TRY(move_in(folder, draft, ((const cli_file *)pyr_list_at(&folder->files, i))->name,
+                        error));
     PYR_TRY(remove_old_files(folder, folder->path, &folder->files, error));
     return move_in(folder, draft, MANIFEST, error);
 }
 
 pyr_status cli_folder_write(cli_folder *folder, pyr_error *error) {
     for (size_t i = 0; i < folder->files.count; i++) {
-        const entry *file = pyr_list_at(&folder->files, i);
+        const cli_file *file = pyr_list_at(&folder->files, i);
         const cli_path path = cli_join(folder->path, file->name);
         if (cli_exists(path.text) && !lists(&folder->old, file->name, NULL))
             return refuse(path.text, "was not made by this tool", error);

@@ -8,6 +8,18 @@
 
 #include "base/text.h"
 
+enum {
+    CLI_HASH_DIGITS = 32
+};
+
+typedef struct cli_file {
+    const char *name;
+    char *bytes; /* NULL for an old file */
+    size_t size;
+    bool executable;
+    char hash[CLI_HASH_DIGITS + 1];
+} cli_file;
+
 typedef struct cli_folder {
     const char *path;
     pyr_list files; /* new, and not yet written */
@@ -22,6 +34,13 @@ pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *erro
 /* Takes folder->text as the file with this relative name, and empties it. */
 pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *format, ...)
     PYR_PRINTF(3, 4);
+
+static inline cli_file *cli_folder_file(const cli_folder *folder, size_t index) {
+    return pyr_list_at(&folder->files, index);
+}
+
+/* Writes the new files under another folder, with no manifest and no checks. */
+pyr_status cli_folder_copy(const cli_folder *folder, const char *root, pyr_error *error);
 
 pyr_status cli_folder_write(cli_folder *folder, pyr_error *error);
 void cli_folder_clear(cli_folder *folder);

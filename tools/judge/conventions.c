@@ -14,8 +14,8 @@ enum {
 
 typedef struct call {
     dialect judge;
-    contest rules;
-    char **words; /* that are not our own options */
+    judge_context problem; /* of which only the rules and the re-paint are set */
+    char **words;          /* that are not our own options */
     int count;
 } call;
 
@@ -55,8 +55,11 @@ static pyr_status prepare(call *self, pyr_error *error) {
     uint64_t max_moves = 0;
     pyr_problem *pyramid = NULL;
     PYR_TRY(pyr_parse_number(&max_moves, take_option(self, "--max-depth", "9"), 0, LONGEST, error));
-    PYR_TRY(pyr_problem_open(&pyramid, &(pyr_rules){0}, error));
-    learn_rules(&self->rules, &pyramid->puzzle, (int)max_moves);
+    const pyr_rules rules = {.repaint = take_option(self, "--repaint", NULL)};
+    PYR_TRY(pyr_problem_open(&pyramid, &rules, error));
+    learn_rules(&self->problem.rules, &pyramid->puzzle, (int)max_moves);
+    if (rules.repaint != NULL)
+        fix_repaint(&self->problem, pyramid->puzzle.repaint);
     pyr_problem_close(pyramid);
     for (size_t i = 0; i < PYR_COUNT(dialects); i++) {
         self->judge = dialects[i].judge;
@@ -82,7 +85,9 @@ static int validate_file(const call *self) {
         cli_note(false, "FAIL %s: %s", path, strerror(errno));
         return EXIT_FAULT;
     }
-    const int status = validate(&self->rules, self->judge, file);
+    const judge_context *problem = &self->problem;
+    const int status = validate(&problem->rules, problem->repaint_fixed ? problem->repaint : NULL,
+                                self->judge, file);
     (void)fclose(file);
     return status;
 }
@@ -94,6 +99,7 @@ int act_for_a_judge(int argc, char **argv) {
         cli_note(false, "FAIL %s", error.message);
         return EXIT_FAULT;
     }
-    return strcmp(argv[1], "check") == 0 ? check(&self.rules, self.judge, self.count, self.words)
-                                         : validate_file(&self);
+    return strcmp(argv[1], "check") == 0
+               ? check(&self.problem.rules, self.judge, self.count, self.words)
+               : validate_file(&self);
 }

@@ -1,31 +1,42 @@
 /* pyramid-judge: a problem setter's kit. */
-#include <inttypes.h>
-
 #include "common/options.h"
 #include "common/output.h"
 #include "common/progress.h"
 #include "judge/conventions.h"
-#include "judge/package.h"
-#include "judge/stress.h"
-#include "judge/worst.h"
+#include "judge/package/archive.h"
+#include "judge/package/package.h"
+#include "judge/run/hack.h"
+#include "judge/run/stress.h"
+#include "judge/summary.h"
+#include "judge/wrong/worst.h"
 
+enum {
+    USUAL_HACK_SECONDS = 60
+};
+
+/* An option that was not given is 0 or NULL, unless main() says otherwise. */
 typedef struct program {
     cli_arguments arguments;
     uint64_t max_depth;
     uint64_t count;
     uint64_t steps;
     uint64_t sample;
+    uint64_t memory_limit;
+    double time_limit;
+    double run_limit;
     const char *out_path;
     const char *format;
+    const char *subtasks;
     bool sample_given;
+    bool zip;
+    bool stop_early;
+    bool keep_dearest;
     suite_request wanted;
-    stress_request stressed;
 
     judge_context judge;
     suite tests;
-    size_t defeated; /* of the wrong solutions */
     cli_folder folder;
-    pyr_text out;
+    cli_path folder_path;
 } program;
 
 static const char NAME[] = "pyramid-judge";
@@ -36,6 +47,7 @@ static const char USAGE[] =
     "  worst                         find and store the instances that cost solutions most\n"
     "  package --format F --out DIR  write a whole problem for a judge\n"
     "  stress DIR -- COMMAND         run a solution on a suite; exit 1 if it fails a test\n"
+    "  hack -- COMMAND               find an instance that a solution fails; exit 1 if found\n"
     "  validate [FILE]               check an input strictly\n"
     "  check FILE FILE FILE          judge an output\n"
     "The last two take their files and give their exit status as the judge named by\n"
@@ -45,10 +57,12 @@ static const char USAGE[] =
 static const char EXAMPLES[] =
     "  pyramid-judge gen --seed 7 --count 10 --max-depth 6 --out suite\n"
     "  pyramid-judge stress suite -- pyramid-solve\n"
+    "  pyramid-judge hack --time-limit 1 --max-depth 6 -- pyramid-solve\n"
     "  pyramid-judge validate suite/01-sample.in\n"
     "  pyramid-judge check suite/01-sample.in suite/01-sample.ans suite/01-sample.ans\n"
     "  pyramid-judge worst --max-depth 5 --random 100 --steps 50\n"
-    "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n";
+    "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n"
+    "  pyramid-judge package --format cms --count 8 --subtasks 2:40,5:60 --zip --out task\n";
 
 static const char CAVEAT[] =
     "The numbering of the triangles is the plain reading order of the net. No judge's verdict\n"
@@ -56,18 +70,30 @@ static const char CAVEAT[] =
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
-        {.name = "out", .value = "DIR", .help = "the folder to write", .text = &self->out_path},
+        {.name = "out",
+         .value = "DIR",
+         .help = "the folder to write (default for hack: hacks)",
+         .text = &self->out_path},
         {.name = "format",
          .value = "F",
-         .help = "kattis, kattis-2025, domjudge or plain",
+         .help = "kattis, kattis-2025, domjudge, cms, polygon or plain",
          .text = &self->format},
+        {.name = "zip", .help = "also write DIR.zip, as the judge imports it", .flag = &self->zip},
+        {.name = "subtasks",
+         .value = "M:P,...",
+         .help = "groups of at most M moves for P points, as in 3:20,6:30,9:50",
+         .text = &self->subtasks},
+        {.name = "add",
+         .value = "DIR",
+         .help = "also take the tests and solutions in this folder",
+         .text = &self->wanted.added},
         {.name = "seed",
          .value = "N",
          .help = "the same seed gives the same files (default: 1)",
          .number = &self->judge.seed},
         {.name = "count",
          .value = "N",
-         .help = "how many tests (default: 60)",
+         .help = "how many tests (default: 99, and 20 more for each further subtask)",
          .number = &self->count,
          .least = 1,
          .most = 10000},
@@ -98,15 +124,22 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .most = 20000},
         {.name = "time-limit",
          .value = "SECONDS",
-         .help = "for stress (default: the suite's, else 2)",
-         .seconds = &self->stressed.allowed.seconds},
+         .help = "for a run of stress (default: the suite's, else 2), or all of hack (60)",
+         .seconds = &self->time_limit},
+        {.name = "run-limit",
+         .value = "SECONDS",
+         .help = "for a run of hack (default: 2)",
+         .seconds = &self->run_limit},
         {.name = "memory-limit",
          .value = "SIZE",
-         .help = "for stress (default: the suite's, else 128M)",
-         .size = &self->stressed.allowed.bytes},
+         .help = "for a run of stress or hack (default: the suite's, else 128M)",
+         .size = &self->memory_limit},
         {.name = "stop-early",
          .help = "end stress at the first failure",
-         .flag = &self->stressed.stop_early}};
+         .flag = &self->stop_early},
+        {.name = "keep-slowest",
+         .help = "if hack finds no failure, write the slowest and hungriest instances",
+         .flag = &self->keep_dearest}};
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
@@ -115,18 +148,30 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     return cli_parse(&self->arguments, &tool, argc, argv, error);
 }
 
+/* The last subtask's bound is the problem's. */
+static pyr_status take_subtasks(program *self, pyr_error *error) {
+    subtask_list *subtasks = &self->wanted.subtasks;
+    PYR_TRY(parse_subtasks(subtasks, self->subtasks, error));
+    const uint64_t bound = (uint64_t)subtasks->numbered[subtasks->count].max_moves;
+    if (self->max_depth != UINT64_MAX && self->max_depth != bound)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--max-depth is not the bound of the last subtask");
+    self->max_depth = bound;
+    return PYR_OK;
+}
+
 static pyr_status open_context(program *self, pyr_error *error) {
     judge_context *judge = &self->judge;
+    if (self->subtasks != NULL)
+        PYR_TRY(take_subtasks(self, error));
     self->wanted.bound_given = self->max_depth != UINT64_MAX;
-    self->wanted.count = self->count;
-    judge->repaint_given = self->arguments.rules.repaint != NULL;
-
+    self->wanted.count = self->count > 0 ? self->count : usual_count(&self->wanted.subtasks);
     judge->quiet = self->arguments.quiet;
     PYR_TRY(cli_open(&judge->handle, &self->arguments, error));
     judge->resources = judge->handle->resources;
-    judge->handle->resources.hooks.report =
-        NULL; /* the progress is the suite's, and not a proof's */
+    judge->handle->resources.hooks.report = NULL; /* the progress is the suite's, not a proof's */
     PYR_TRY(pyr_problem_open(&judge->pyramid, &self->arguments.rules, error));
+    if (self->arguments.rules.repaint != NULL)
+        fix_repaint(judge, judge->pyramid->puzzle.repaint);
     learn_rules(&judge->rules, &judge->pyramid->puzzle,
                 self->wanted.bound_given ? (int)self->max_depth : CONTEST_MOVES);
     judge->rules.should_stop = self->arguments.options.hooks.should_stop;
@@ -134,74 +179,47 @@ static pyr_status open_context(program *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status count_defeats(program *self, pyr_error *error) {
-    const judge_context *judge = &self->judge;
-    const suite *tests = &self->tests;
-    const bool usual = judge->rules.max_moves == CONTEST_MOVES && !judge->repaint_given &&
-                       self->count >= USUAL_TESTS;
-    size_t survivors = 0;
-    for (int number = 1; number < SOLUTIONS; number++) {
-        const wrong_solution one = wrong_solution_at(number);
-        if (first_defeat(tests, number) != NULL)
-            continue;
-        survivors++;
-        cli_note(judge->quiet && !usual, "no test defeats %s, which %s", one.name, one.what);
-    }
-    if (survivors > 0 && usual)
-        return PYR_FAIL(error, PYR_GAVE_UP,
-                        "the suite is too weak, so nothing was written; try another --seed");
-    self->defeated = SOLUTIONS - 1 - survivors;
-    return PYR_OK;
+/* With --zip, someone may well give the zip's name as --out. */
+static const char *folder_to_write(program *self) {
+    const char *ending = self->out_path != NULL ? strrchr(self->out_path, '.') : NULL;
+    if (!self->zip || ending == NULL || strcmp(ending, ".zip") != 0)
+        return self->out_path;
+    (void)snprintf(self->folder_path.text, sizeof self->folder_path.text, "%.*s",
+                   (int)(ending - self->out_path), self->out_path);
+    return self->folder_path.text;
 }
 
-static pyr_status print_summary(program *self, pyr_error *error) {
-    const suite *tests = &self->tests;
-    const int max_moves = self->judge.rules.max_moves;
-    if (!self->arguments.json) {
-        pyr_text_printf(&self->out,
-                        "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64
-                        " MB; they defeat %zu of %d wrong solutions\n",
-                        tests->tests.count, max_moves, tests->allowed.seconds,
-                        tests->allowed.megabytes, self->defeated, SOLUTIONS - 1);
-        return cli_emit(&self->out, error);
-    }
-    json_t *object = json_object();
-    pyr_json_set(&object, "tests", pyr_json_number(tests->tests.count));
-    pyr_json_set(&object, "max_moves", json_integer(max_moves));
-    pyr_json_set(&object, "seconds", pyr_json_number(tests->allowed.seconds));
-    pyr_json_set(&object, "megabytes", pyr_json_number(tests->allowed.megabytes));
-    pyr_json_set(&object, "defeated", pyr_json_number(self->defeated));
-    pyr_json_set(&object, "wrong_solutions", json_integer(SOLUTIONS - 1));
-    return cli_emit_json(object, error);
-}
-
-static pyr_status write_suite(program *self, layout format, pyr_error *error) {
+static pyr_status write_suite(program *self, const layout *format, pyr_error *error) {
     judge_context *judge = &self->judge;
-    if (self->wanted.run == NULL && judge->rules.max_moves > DEEPEST_MEASURED + 2)
-        return PYR_FAIL(error, PYR_LIMIT, "past %d moves, take the tests from a stored --run",
-                        DEEPEST_MEASURED + 2);
-    PYR_TRY(cli_folder_open(&self->folder, self->out_path, error));
+    archive zip;
+    PYR_TRY(cli_folder_open(&self->folder, folder_to_write(self), error));
+    if (self->zip)
+        PYR_TRY(open_archive(&zip, self->folder.path, error));
     PYR_TRY(pyr_handle_open_store(judge->handle, PYR_OPTIONAL, error));
     PYR_TRY(make_suite(&self->tests, judge, &self->wanted, error));
-
-    PYR_TRY(count_defeats(self, error));
+    const bool usual = judge->rules.max_moves == CONTEST_MOVES && !judge->repaint_fixed &&
+                       self->wanted.count >= usual_count(&self->wanted.subtasks);
+    PYR_TRY(name_survivors(&self->tests, usual, judge->quiet, error));
     PYR_TRY(add_package(&self->folder, format, &self->tests, judge, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
-    return print_summary(self, error);
+    if (self->zip)
+        PYR_TRY(write_archive(&zip, &self->folder, format->zipped_at_root, error));
+    return print_summary(&self->tests, judge, self->arguments.json, error);
 }
 
 static pyr_status gen(program *self, pyr_error *error) {
-    return write_suite(self, BARE_SUITE, error);
+    return write_suite(self, &BARE_SUITE, error);
 }
 
-static pyr_status package(program *self, pyr_error *error) {
-    layout format = PLAIN;
+static pyr_status write_package(program *self, pyr_error *error) {
+    const layout *format = NULL;
     PYR_TRY(layout_named(&format, self->format, error));
+    cli_note(self->subtasks == NULL || !format->cannot_score,
+             "warning: the judge for %s gives no points, so a solution must pass every subtask",
+             format->name);
     PYR_TRY(write_suite(self, format, error));
-    cli_note(self->judge.quiet || format != DOMJUDGE,
-             "DOMjudge takes a zip of the folder's contents, with problem.yaml at its root.");
-    cli_note(self->judge.quiet || format > KATTIS_2025,
-             "Kattis wants the folder's name to be lower-case letters and digits.");
+    if (format->advice != NULL)
+        cli_note(self->judge.quiet, "%s", format->advice);
     cli_note(false, "%s", CAVEAT);
     return PYR_OK;
 }
@@ -217,55 +235,73 @@ static pyr_status worst(program *self, pyr_error *error) {
 }
 
 static pyr_status run_stress(program *self, pyr_error *error) {
-    stress_request *request = &self->stressed;
-
     if (self->arguments.operand_count < 3)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a folder and a command: stress DIR -- COMMAND");
-    request->random = self->sample_given ? self->sample : 0;
-    request->bound_given = self->wanted.bound_given;
-    request->folder = self->arguments.operands[1];
-    request->command = self->arguments.operands + 2;
-    request->json = self->arguments.json;
-    return stress(request, &self->judge, error);
+    const double seconds = self->run_limit > 0 ? self->run_limit : self->time_limit;
+    const stress_request request = {
+        .folder = self->arguments.operands[1],
+        .who = {.command = self->arguments.operands + 2,
+                .allowed = {.seconds = seconds, .bytes = self->memory_limit}},
+        .random = self->sample_given ? self->sample : 0,
+        .bound_given = self->wanted.bound_given,
+        .stop_early = self->stop_early,
+        .json = self->arguments.json};
+    return stress(&request, &self->judge, error);
+}
+
+static pyr_status run_hack(program *self, pyr_error *error) {
+    if (self->arguments.operand_count < 2)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give a command: hack -- COMMAND");
+    if (self->wanted.run != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "hack takes --repaint and --max-depth, not --run");
+    if (self->judge.rules.max_moves > DEEPEST_DRAFTED)
+        return PYR_FAIL(error, PYR_LIMIT, "hack makes instances of at most %d moves",
+                        DEEPEST_DRAFTED);
+    const child_limits allowed = {
+        .seconds = self->run_limit > 0 ? self->run_limit : (double)CONTEST_LIMITS.seconds,
+        .bytes = self->memory_limit > 0 ? self->memory_limit : CONTEST_LIMITS.megabytes * PYR_MIB};
+    const hack_request request = {
+        .folder = self->out_path != NULL ? self->out_path : "hacks",
+        .who = {.command = self->arguments.operands + 1, .allowed = allowed},
+        .seconds = self->time_limit > 0 ? self->time_limit : USUAL_HACK_SECONDS,
+        .keep_dearest = self->keep_dearest,
+        .json = self->arguments.json};
+    return hack(&request, &self->judge, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     static const struct {
         const char *name;
         pyr_status (*act)(program *self, pyr_error *error);
-    } commands[] = {{.name = "gen", .act = gen},
-                    {.name = "worst", .act = worst},
-                    {.name = "package", .act = package},
-                    {.name = "stress", .act = run_stress}};
+        size_t most_operands;
+    } commands[] = {{.name = "gen", .act = gen, .most_operands = 1},
+                    {.name = "worst", .act = worst, .most_operands = 1},
+                    {.name = "package", .act = write_package, .most_operands = 1},
+                    {.name = "stress", .act = run_stress, .most_operands = SIZE_MAX},
+                    {.name = "hack", .act = run_hack, .most_operands = SIZE_MAX}};
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
     for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(commands); i++) {
         if (strcmp(self->arguments.operands[0], commands[i].name) != 0)
             continue;
-        PYR_TRY(cli_expect_operands(&self->arguments, commands[i].act == run_stress ? SIZE_MAX : 1,
-                                    error));
+        PYR_TRY(cli_expect_operands(&self->arguments, commands[i].most_operands, error));
         PYR_TRY(open_context(self, error));
         return commands[i].act(self, error);
     }
     return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "begin with gen, worst, package, stress, validate or check; see --help");
+                    "begin with gen, worst, package, stress, hack, validate or check; see --help");
 }
 
 int main(int argc, char **argv) {
     if (follows_a_judge(argc, argv))
         return act_for_a_judge(argc, argv);
-    program self = {.max_depth = UINT64_MAX,
-                    .count = USUAL_TESTS,
-                    .steps = 400,
-                    .sample = 1000,
-                    .judge.seed = 1};
+    program self = {.max_depth = UINT64_MAX, .steps = 400, .sample = 1000, .judge.seed = 1};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     cli_folder_clear(&self.folder);
-    pyr_list_clear(&self.tests.tests);
+    clear_suite(&self.tests);
     pyr_close(self.judge.handle);
     pyr_problem_close(self.judge.pyramid);
-    pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

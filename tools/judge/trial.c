@@ -2,6 +2,7 @@
 
 #include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
+#include "puzzle/contest.h"
 
 enum {
     DRAWS_FOR_DEPTH = 200
@@ -30,6 +31,15 @@ void set_repaint(instance *given, const pyr_point *repaint) {
     narrow(given->repaint, repaint);
 }
 
+void fix_repaint(judge_context *judge, const pyr_point *repaint) {
+    judge->repaint_fixed = true;
+    narrow(judge->repaint, repaint);
+}
+
+bool has_allowed_repaint(const instance *given, const judge_context *judge) {
+    return !judge->repaint_fixed || memcmp(given->repaint, judge->repaint, TRIANGLES) == 0;
+}
+
 static bool clashes(int move, char neighbour) {
     return neighbour != '\0' && strchr(MOVE_NAMES, neighbour) != NULL &&
            same_face(move, move_named(neighbour));
@@ -46,10 +56,32 @@ void fill_moves(move_string *moves, pyr_random *random) {
     }
 }
 
-static void apply(unsigned char *colours, const unsigned char *from) {
+move_string random_moves(char kind, size_t count, pyr_random *random) {
+    move_string moves = {0};
+    memset(moves.text, kind, count);
+    fill_moves(&moves, random);
+    return moves;
+}
+
+static void apply_move(unsigned char *colours, const unsigned char *from) {
     unsigned char before[TRIANGLES];
     memcpy(before, colours, TRIANGLES);
     pull(colours, before, from);
+}
+
+void play_moves(instance *given, const contest *rules, const move_string *moves) {
+    game tables;
+    start_game(&tables, rules, given);
+    for (const char *name = moves->text; *name != '\0'; name++)
+        apply_move(given->colours, tables.forward[move_named(*name)]);
+}
+
+bool solves(const move_string *moves, const instance *given, const contest *rules) {
+    instance played = *given;
+    if (moves->text[strspn(moves->text, MOVE_NAMES)] != '\0')
+        return false;
+    play_moves(&played, rules, moves);
+    return is_solved(rules, played.colours);
 }
 
 void colour_for(instance *given, const contest *rules, const move_string *moves) {
@@ -57,7 +89,7 @@ void colour_for(instance *given, const contest *rules, const move_string *moves)
     start_game(&tables, rules, given);
     memcpy(given->colours, rules->face_of, TRIANGLES);
     for (size_t i = strlen(moves->text); i-- > 0;)
-        apply(given->colours, tables.backward[move_named(moves->text[i])]);
+        apply_move(given->colours, tables.backward[move_named(moves->text[i])]);
 }
 
 void aim_at_goal(trial *made, const contest *rules, size_t goal) {
@@ -81,7 +113,7 @@ pyr_status open_for_thread(pyr_handle **handle, const pyr_rules *rules, const ju
 typedef struct proving {
     trial *made;
     proof how;
-
+    size_t most_moves;
     size_t listed;
 } proving;
 
@@ -98,7 +130,7 @@ static pyr_status take_solution(void *context, bool *more, const pyr_step *path,
 }
 
 static pyr_status solve(proving *self, pyr_handle *handle, pyr_error *error) {
-    static const pyr_query query = {.max_depth = LONGEST, .every = true};
+    const pyr_query query = {.max_depth = self->most_moves, .every = true};
     pyr_colour position[TRIANGLES];
     pyr_answer answer;
     widen(position, self->made->given.colours);
@@ -118,7 +150,9 @@ static pyr_status solve(proving *self, pyr_handle *handle, pyr_error *error) {
 pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error) {
     const lines text = lines_of(&made->given);
     const pyr_rules rules = {.repaint = text.repaint, .moves = how.moves};
-    proving self = {.made = made, .how = how};
+    proving self = {.made = made,
+                    .how = how,
+                    .most_moves = how.within_bound ? (size_t)judge->rules.max_moves : LONGEST};
     pyr_handle *handle = judge->handle;
     made->answer = (move_string){0};
     if (how.shared)
@@ -130,13 +164,32 @@ pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *
         pyr_close(handle);
     else
         pyr_handle_drop_tables(handle);
+    if (how.within_bound && (status == PYR_TOO_DEEP || status == PYR_UNSOLVABLE))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "there is no solution of at most %zu moves",
+                        self.most_moves);
     return status;
 }
 
 void draw_repaint(instance *given, const judge_context *judge, pyr_random *random) {
     pyr_point repaint[TRIANGLES];
     pyr_repaint_random(repaint, pyr_random_next(random));
-    set_repaint(given, judge->repaint_given ? judge->pyramid->puzzle.repaint : repaint);
+    set_repaint(given, repaint);
+    if (judge->repaint_fixed)
+        memcpy(given->repaint, judge->repaint, TRIANGLES);
+}
+
+void mutate(instance *given, move_string *moves, bool mostly_late, const judge_context *judge,
+            pyr_random *random) {
+    const uint32_t length = (uint32_t)strlen(moves->text);
+    if (length == 0 || pyr_random_below(random, 4) == 0) {
+        draw_repaint(given, judge, random);
+    } else {
+        const uint32_t reach = mostly_late ? 1 + pyr_random_below(random, length) : length;
+        const char kind = pyr_random_below(random, 3) == 0 ? '*' : '.';
+        moves->text[length - 1 - pyr_random_below(random, reach)] = kind;
+        fill_moves(moves, random);
+    }
+    colour_for(given, &judge->rules, moves);
 }
 
 pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *random,
@@ -144,9 +197,7 @@ pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *ra
     const size_t bound = (size_t)judge->rules.max_moves;
     for (size_t draws = 0; draws == 0 || (depth_of(made) < bound && draws < DRAWS_FOR_DEPTH);
          draws++) {
-        move_string moves = {0};
-        memset(moves.text, '.', bound);
-        fill_moves(&moves, random);
+        const move_string moves = random_moves('.', bound, random);
         draw_repaint(&made->given, judge, random);
         colour_for(&made->given, &judge->rules, &moves);
         PYR_TRY(prove(made, judge, (proof){.shared = true}, error));
@@ -164,6 +215,11 @@ lines lines_of(const instance *given) {
     return text;
 }
 
+void write_input(pyr_text *text, const instance *given) {
+    const lines input = lines_of(given);
+    pyr_text_printf(text, "%s\n%s\n", input.state, input.repaint);
+}
+
 pyr_status parse_lines(instance *given, const char *state, const char *repaint,
                        const judge_context *judge, pyr_error *error) {
     uint16_t values[TRIANGLES];
@@ -172,4 +228,30 @@ pyr_status parse_lines(instance *given, const char *state, const char *repaint,
     PYR_TRY(pyr_repaint_parse(values, repaint, error));
     narrow(given->repaint, values);
     return PYR_OK;
+}
+
+static pyr_status parse_input(instance *given, pyr_cursor *cursor, const pyr_puzzle *pyramid,
+                              pyr_error *error) {
+    pyr_colour colours[TRIANGLES];
+    pyr_point repaint[TRIANGLES];
+    bool has_repaint = false;
+    PYR_TRY(pyr_contest_read(colours, repaint, &has_repaint, cursor, pyramid, error));
+    if (!has_repaint)
+        return PYR_REJECT(cursor, cursor->at, error, "the re-paint must follow the colours");
+    if (pyr_cursor_peek(cursor) != '\0')
+        return PYR_REJECT(cursor, cursor->at, error, "a test is one instance, but there is more");
+    narrow(given->colours, colours);
+    narrow(given->repaint, repaint);
+    return PYR_OK;
+}
+
+pyr_status read_input(instance *given, const char *path, const judge_context *judge,
+                      pyr_error *error) {
+    pyr_text text = {0};
+    pyr_status status = pyr_input_read(&text, path, PYR_MIB, error);
+    pyr_cursor cursor = pyr_cursor_on(path, pyr_text_string(&text));
+    if (status == PYR_OK)
+        status = parse_input(given, &cursor, &judge->pyramid->puzzle, error);
+    pyr_text_clear(&text);
+    return status;
 }

@@ -6,7 +6,9 @@
 #include "judge/kit/contest.h"
 
 enum {
-    CONTEST_MOVES = 9
+    CONTEST_MOVES = 9,
+    DEEPEST_DRAFTED = 14, /* deeper instances must come from a stored run */
+    GOALS = 24
 };
 
 /* A sequence in the characters of MOVE_NAMES. */
@@ -25,8 +27,9 @@ typedef struct trial {
 /* What everything in the kit works from. */
 typedef struct judge_context {
     contest rules;
-    pyr_problem *pyramid; /* with the re-paint that was asked for, if any */
-    bool repaint_given;
+    pyr_problem *pyramid;
+    bool repaint_fixed; /* every instance has the next */
+    unsigned char repaint[TRIANGLES];
     uint64_t seed;
     pyr_resources resources;
     pyr_handle *handle; /* has the database, and is turned to each instance that is proved */
@@ -51,20 +54,36 @@ static inline bool same_face(int first, int second) {
 
 void set_repaint(instance *given, const pyr_point *repaint);
 
+/* Makes this the re-paint of every instance. */
+void fix_repaint(judge_context *judge, const pyr_point *repaint);
+
+/* False if the problem has a fixed re-paint, and this instance has another. */
+bool has_allowed_repaint(const instance *given, const judge_context *judge);
+
+/* Changes the instance's colours. */
+void play_moves(instance *given, const contest *rules, const move_string *moves);
+
+/* Whether the string is moves that solve the instance. */
+bool solves(const move_string *moves, const instance *given, const contest *rules);
+
 /* Replaces each '.' of the string by any move and each 't' by a turn, so that no face is turned
  * twice running. */
 void fill_moves(move_string *moves, pyr_random *random);
 
+/* So many of '.' or of 't', filled in. */
+move_string random_moves(char kind, size_t count, pyr_random *random);
+
 /* Colours the instance so that the moves solve it. */
 void colour_for(instance *given, const contest *rules, const move_string *moves);
 
-/* Renames the colours so that the answer ends in the goal with this number, from 0 to 23. */
+/* The same for the trial's answer, which then ends in the goal with this number, below GOALS. */
 void aim_at_goal(trial *made, const contest *rules, size_t goal);
 
 typedef struct proof {
     const char *moves;             /* allowed; NULL for all */
     const pyr_path_visitor *every; /* hears of every solution; may be NULL */
     bool shared;                   /* other threads are proving too, so the database is not used */
+    bool within_bound; /* the instance is a user's, and must be checked against the bound */
 } proof;
 
 /* Fills in the answer and the number of solutions. */
@@ -75,8 +94,13 @@ pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *
 pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *random,
                          pyr_error *error);
 
-/* The re-paint that was asked for, or else a random one. */
+/* The fixed re-paint, or else a random one. */
 void draw_repaint(instance *given, const judge_context *judge, pyr_random *random);
+
+/* A step for a climb: changes one of the moves, or the re-paint, and colours the instance anew.
+ * The move is any, or `mostly_late`. */
+void mutate(instance *given, move_string *moves, bool mostly_late, const judge_context *judge,
+            pyr_random *random);
 
 /* Opens a handle for one of several threads, with no database. */
 pyr_status open_for_thread(pyr_handle **handle, const pyr_rules *rules, const judge_context *judge,
@@ -89,7 +113,15 @@ typedef struct lines {
 } lines;
 
 lines lines_of(const instance *given);
+
+/* Appends the input file. */
+void write_input(pyr_text *text, const instance *given);
+
 pyr_status parse_lines(instance *given, const char *state, const char *repaint,
                        const judge_context *judge, pyr_error *error);
+
+/* Reads an input file, however it was saved. */
+pyr_status read_input(instance *given, const char *path, const judge_context *judge,
+                      pyr_error *error);
 
 #endif

@@ -10,7 +10,7 @@ _pyramid() {
     --family) choices='swaps 3-cycles symmetries' ;;
     --export) choices='tws kpuzzle gap plain' ;;
     --dialect) choices='testlib kattis domjudge cms boj' ;;
-    --format) [[ $1 == *judge ]] && choices='kattis kattis-2025 domjudge plain' || choices='csv json latex oeis' ;;
+    --format) [[ $1 == *judge ]] && choices='kattis kattis-2025 domjudge cms polygon plain' || choices='csv json latex oeis' ;;
     --puzzle) choices='pyramid quadrants 2x2x2 3x3x3 pyraminx skewb m24' ;;
     *)
         if [[ $word == -* ]]; then

@@ -21,7 +21,7 @@ install() {
     [ -n "$missing" ] || return 0
     if ! command -v apt-get >/dev/null 2>&1; then
         echo "Please install these, as Debian names them:$missing" >&2
-        echo "With Homebrew: brew install gmp sqlite xxhash jansson libcsv cmocka pkg-config bash" >&2
+        echo "With Homebrew: brew install gmp sqlite xxhash jansson libcsv libzip cmocka pkg-config bash" >&2
         exit 1
     fi
     as_root=''
@@ -45,6 +45,7 @@ need_library sqlite3.h sqlite3 libsqlite3-dev
 need_library xxhash.h xxhash libxxhash-dev
 need_library jansson.h jansson libjansson-dev
 need_library csv.h csv libcsv-dev
+need_library zip.h zip libzip-dev
 need_library cmocka.h cmocka libcmocka-dev
 need_program make make
 need_program c++ g++ # the tests compile packages as C++ too
@@ -60,5 +61,7 @@ if [ "${1:-}" = ci ]; then
     need_program mpirun openmpi-bin
     need_program pgrep procps
     need_program chromium chromium
+    need_program pdflatex texlive-latex-base
+    need_program pdftotext poppler-utils
 fi
 install

@@ -33,7 +33,8 @@ static bool write_file(const char *path, const char *text) {
 static int tell_testlib(const verdict *said, const char *report, const char *style) {
     static const char *const words[] = {"ok", "wrong answer", "wrong output format", "FAIL"};
     static const char *const tags[] = {"accepted", "wrong-answer", "presentation-error", "fail"};
-    const bool xml = style != NULL && strcmp(style, "-appes") == 0;
+    const bool xml =
+        style != NULL && (strcmp(style, "-appes") == 0 || strcmp(style, "-APPES") == 0);
     char tagged[400];
     (void)snprintf(tagged, sizeof tagged,
                    "<?xml version=\"1.0\"?><result outcome = \"%s\">%s</result>",
@@ -52,9 +53,10 @@ static int tell_kattis(const verdict *said, const char *folder) {
     return said->result == ACCEPTED ? 42 : 43;
 }
 
+/* CMS shows the first line of standard error to the contestant, and complains of a second. */
 static int tell_cms(const verdict *said) {
     const bool right = said->result == ACCEPTED;
-    (void)fprintf(stderr, "translate:%s\n%s\n", right ? "success" : "wrong", said->message);
+    (void)fprintf(stderr, "translate:%s\n", right ? "success" : "wrong");
     return puts(right ? "1.0" : "0.0") >= 0 && fflush(stdout) == 0 ? 0 : (int)EXIT_JURY_FAULT;
 }
 

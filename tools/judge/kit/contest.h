@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "mistake.h" /* TOOL_ONLY */
+
 enum {
     TRIANGLES = 36,
     FACES = 4,
@@ -21,7 +23,7 @@ typedef struct contest {
     int max_moves;
     unsigned char face_of[TRIANGLES];
     unsigned char turns[FACES][TRIANGLES]; /* triangle i takes the colour of turns[face][i] */
-    int mistake;                           /* for MISTAKE() */
+    flaw flaw;                             /* TOOL_ONLY */
     bool (*should_stop)(void *context);    /* TOOL_ONLY */
     void *context;                         /* TOOL_ONLY */
 } contest;

@@ -1,5 +1,4 @@
 #include "meet.h"
-#include "mistake.h"
 
 typedef struct meeting {
     const game *moves;
@@ -13,13 +12,16 @@ typedef struct meeting {
 static bool may_follow(const game *moves, const side *own, const node *last, int move) {
     const node *before = &own->nodes[last->parent];
     const bool both_turns = last->move < REPAINT && move < REPAINT;
-    if (MISTAKE(NO_DOUBLE_REPAINT))
-        if (last->move == REPAINT && move == REPAINT)
+    if (MISTAKE(FORBIDS_A_PAIR))
+        if (last->depth > 0 && last->move == FLAW(first) && move == FLAW(second))
             return false;
-    if (MISTAKE(FEW_REPAINTS))
-        if (move == REPAINT && last->move == REPAINT && before->move == REPAINT &&
-            own->nodes[before->parent].move == REPAINT)
+    if (MISTAKE(CAPS_REPAINTS)) {
+        int repaints = move == REPAINT;
+        for (const node *step = last; step->depth > 0; step = &own->nodes[step->parent])
+            repaints += step->move == REPAINT;
+        if (repaints > FLAW(most_repaints))
             return false;
+    }
     if (MISTAKE(PRUNES_ACROSS_REPAINT))
         if (last->depth > 1 && last->move == REPAINT && before->move < REPAINT && move < REPAINT &&
             before->move % FACES == move % FACES)
@@ -56,7 +58,9 @@ static void expand(meeting *self, int backward) {
     const uint32_t parent = own->expanded++;
     unsigned char colours[TRIANGLES];
     unpack(colours, &own->nodes[parent]);
-    for (int move = 0; move < moves->move_count; move++) {
+    for (int place = 0; place < moves->move_count; place++) {
+        int move = place;
+        move = MOVE_IN_PLACE(move); /* TOOL_ONLY */
         if (MISTAKE(NO_LAST_REPAINT))
             if (backward && parent == 0 && move == REPAINT)
                 continue;
@@ -82,6 +86,10 @@ static bool goes_on(const meeting *self) {
            sides[1].expanded < sides[1].count;
 }
 
+static int depth_reached(const side *own) {
+    return own->nodes[own->expanded].depth;
+}
+
 /* Each round adds a whole layer to one side, so the first meeting is a shortest solution. */
 static bool search(char *answer, effort *spent, const game *moves, const instance *given) {
     meeting self;
@@ -99,10 +107,10 @@ static bool search(char *answer, effort *spent, const game *moves, const instanc
         self.found = false;
     if (MISTAKE(STOPS_SHORT))
         bound--;
-    while (goes_on(&self) &&
-           sides[0].nodes[sides[0].expanded].depth + sides[1].nodes[sides[1].expanded].depth <
-               bound) {
+    while (goes_on(&self) && depth_reached(&sides[0]) + depth_reached(&sides[1]) < bound) {
         int backward = sides[1].count - sides[1].expanded < sides[0].count - sides[0].expanded;
+        if (FLAW(table_depth) > 0)                                   /* TOOL_ONLY */
+            backward = depth_reached(&sides[1]) < FLAW(table_depth); /* TOOL_ONLY */
         uint32_t end = sides[backward].count;
         if (MISTAKE(FIRST_MEETING))
             backward = sides[1].expanded < sides[0].expanded, end = sides[backward].expanded + 1;

@@ -1,46 +1,62 @@
-/* The wrong solutions are the reference solution with one statement added. Each such statement is
- * written under `if (MISTAKE(NAME))`. The tool decides that as it runs; a packaged program has its
- * own statement and none of the others (judge/sources.c). This file never goes into a package,
- * nor does any line that is marked TOOL_ONLY. */
+/* A wrong solution is a right one with a statement added. Each such statement is written under
+ * `if (MISTAKE(NAME))`, and reads its parameters as FLAW(name). The tool decides both as it runs. A
+ * packaged program has its own statement, with the numbers written in, and none of the others
+ * (package/sources.c). This file never goes into a package, nor does a line marked TOOL_ONLY. */
 #ifndef KIT_MISTAKE_H
 #define KIT_MISTAKE_H
 
-/* A name, and what it is that the program gets wrong. */
-#define EACH_MISTAKE(DO)                                                                           \
-    DO(REVERSIBLE, "takes the inverse of the re-paint for a move")                                 \
-    DO(WRONG_WAY_ROUND, "applies p the wrong way round")                                           \
-    DO(BACKWARD_WITH_P, "searches backward with p instead of its inverse")                         \
-    DO(ANTICLOCKWISE, "swaps clockwise and anticlockwise")                                         \
-    DO(ONE_FACE_BACKWARDS, "turns face W the wrong way")                                           \
-    DO(ONE_GOAL, "knows only one solved colouring")                                                \
-    DO(UNMIRRORED_GOALS, "knows only the 12 solved colourings that are not mirrored")              \
-    DO(STOPS_SHORT, "stops one move short of the bound")                                           \
-    DO(NO_DOUBLE_REPAINT, "never re-paints twice running")                                         \
-    DO(FEW_REPAINTS, "never re-paints more than three times running")                              \
-    DO(NO_LAST_REPAINT, "never ends with a re-paint")                                              \
-    DO(PRUNES_ACROSS_REPAINT, "never turns one face on both sides of a re-paint")                  \
-    DO(CANCELS_ACROSS_REPAINT, "takes a turn and its inverse to cancel across a re-paint")         \
-    DO(FACES_COMMUTE, "takes two of the turns to commute, as opposite faces do on a cube")         \
-    DO(TURNS_FIRST, "uses the re-paint only if turns alone fail")                                  \
-    DO(IGNORES_HARMLESS_REPAINT, "drops a re-paint that leaves a solved pyramid solved")           \
-    DO(FIRST_MEETING, "grows each side by one state at a time, and returns the first meeting")     \
-    DO(ANY_MEETING, "searches both sides in full, and returns any meeting")                        \
-    DO(LOSES_FIRST_FOUR, "packs a state into 64 bits, losing the first four triangles")            \
-    DO(LOSES_LAST_FOUR, "packs a state into 64 bits, losing the last four triangles")              \
-    DO(SHORT_HASH, "takes states with the same 32-bit hash to be the same")                        \
-    DO(NO_ZERO_MOVES, "misses the case that needs no move")                                        \
-    DO(SECOND_HALF_REVERSED, "prints the second half of the solution in reverse")
+#include <stdint.h>
+#include <string.h>
 
-#define DECLARE_MISTAKE(name, what) name,
-
+/* wrong/wrong.c and wrong/family.c say what each is. */
 enum {
     NO_MISTAKE,
-    EACH_MISTAKE(DECLARE_MISTAKE) MISTAKES_END
+    REVERSIBLE,
+    WRONG_WAY_ROUND,
+    BACKWARD_WITH_P,
+    ANTICLOCKWISE,
+    ONE_FACE_BACKWARDS,
+    ONE_GOAL,
+    UNMIRRORED_GOALS,
+    STOPS_SHORT,
+    FORBIDS_A_PAIR,
+    CAPS_REPAINTS,
+    NO_LAST_REPAINT,
+    PRUNES_ACROSS_REPAINT,
+    CANCELS_ACROSS_REPAINT,
+    FACES_COMMUTE,
+    TURNS_FIRST,
+    IGNORES_HARMLESS_REPAINT,
+    FIRST_MEETING,
+    ANY_MEETING,
+    LOSES_TRIANGLES,
+    FOLDS_TRIANGLES,
+    TRUSTS_A_HASH,
+    NO_ZERO_MOVES,
+    SECOND_HALF_REVERSED,
+    OVERESTIMATES /* is made by iterative deepening; all the others by meeting in the middle */
 };
+
+typedef struct flaw {
+    int mistake;
+    int64_t lost, onto;     /* sets of triangles, with the last triangle in the lowest bit */
+    int64_t base;           /* of a polynomial hash */
+    int64_t first, second;  /* the moves of a forbidden pair */
+    int64_t most_repaints;  /* on one side of the search */
+    int64_t mended_by_move; /* the most triangles that a move is taken to put right */
+
+    /* These two are no mistake, but they decide which tests expose one. */
+    const char *order; /* in which the moves are tried; NULL for the usual */
+    int table_depth;   /* to search from the goal before anything else; 0 to balance the sides */
+} flaw;
+
+#define MISTAKE(name) (moves->rules->flaw.mistake == (name))
+#define FLAW(parameter) (moves->rules->flaw.parameter)
+
+#define MOVE_IN_PLACE(place)                                                                       \
+    (FLAW(order) == NULL ? (place) : (int)(strchr(moves->names, FLAW(order)[place]) - moves->names))
 
 #define ASKED_TO_STOP(rules)                                                                       \
     ((rules)->should_stop != NULL && (rules)->should_stop((rules)->context))
-
-#define MISTAKE(name) (moves->rules->mistake == (name))
 
 #endif

@@ -1,12 +1,16 @@
 #include "side.h"
-#include "mistake.h"
 
 static node pack(const game *moves, const unsigned char *colours, const unsigned char *from) {
-    uint64_t where[FACES] = {0, 0, 0, 0};
+    const uint64_t all = ((uint64_t)1 << TRIANGLES) - 1;
+    uint64_t low = 0;
+    uint64_t high = 0;
+    for (int i = 0; i < TRIANGLES; i++) {
+        low = 2 * low + colours[from[i]] % 2;
+        high = 2 * high + colours[from[i]] / 2;
+    }
+    const uint64_t where[FACES] = {all & ~low & ~high, low & ~high, ~low & high, low & high};
     uint64_t named[FACES] = {0, 0, 0, 0};
     int names[FACES] = {0, 0, 0, 0};
-    for (int i = 0; i < TRIANGLES; i++)
-        where[colours[from[i]]] |= (uint64_t)1 << (TRIANGLES - 1 - i);
     for (int colour = 0; colour < FACES; colour++)
         for (int other = 0; other < FACES; other++)
             names[colour] += where[other] > where[colour];
@@ -20,7 +24,15 @@ static node pack(const game *moves, const unsigned char *colours, const unsigned
                 names[colour] ^= names[colour] >> 1;
     for (int colour = 0; colour < FACES; colour++)
         named[names[colour]] |= where[colour];
-    const node state = {named[1] | named[3], named[2] | named[3], 0, 0, 0};
+    node state = {named[1] | named[3], named[2] | named[3], 0, 0, 0};
+    if (MISTAKE(TRUSTS_A_HASH)) {
+        uint32_t sum = 0;
+        for (int i = 0; i < TRIANGLES; i++)
+            sum = sum * (uint32_t)FLAW(base) + (uint32_t)names[colours[from[i]]];
+        /* The halves of the hash ride above the colours. */
+        state.low |= (uint64_t)(sum & 0xffff) << TRIANGLES;
+        state.high |= (uint64_t)(sum >> 16) << TRIANGLES;
+    }
     (void)moves;
     return state;
 }
@@ -37,12 +49,23 @@ static uint32_t hash(node key) {
 
 /* What tells one state from another. */
 static node key_of(const game *moves, node state) {
-    if (MISTAKE(LOSES_FIRST_FOUR))
-        state.low &= UINT32_MAX, state.high &= UINT32_MAX;
-    if (MISTAKE(LOSES_LAST_FOUR))
-        state.low >>= 4, state.high >>= 4;
-    if (MISTAKE(SHORT_HASH))
-        state.low = hash(state), state.high = 0;
+    if (MISTAKE(LOSES_TRIANGLES)) {
+        state.low &= ~(uint64_t)FLAW(lost);
+        state.high &= ~(uint64_t)FLAW(lost);
+    }
+    if (MISTAKE(FOLDS_TRIANGLES)) {
+        uint64_t onto = (uint64_t)FLAW(onto);
+        for (uint64_t lost = (uint64_t)FLAW(lost); lost != 0; lost &= lost - 1, onto &= onto - 1) {
+            const uint64_t source = lost & -lost;
+            const uint64_t both = source | (onto & -onto);
+            state.low ^= (state.low & source) != 0 ? both : 0;
+            state.high ^= (state.high & source) != 0 ? both : 0;
+        }
+    }
+    if (MISTAKE(TRUSTS_A_HASH)) {
+        state.low >>= TRIANGLES;
+        state.high >>= TRIANGLES;
+    }
     (void)moves;
     return state;
 }

@@ -73,7 +73,7 @@ static bool scan_repaint(instance *given, scanner *in) {
     return expect(in, '\n', "the end of the line");
 }
 
-static bool is_valid(const contest *rules, FILE *file) {
+static bool is_valid(const contest *rules, const unsigned char *repaint, FILE *file) {
     scanner in = {file, '\n', 0, 0};
     instance given;
     effort spent;
@@ -83,6 +83,10 @@ static bool is_valid(const contest *rules, FILE *file) {
         return false;
     if (in.next != EOF)
         return unexpected(&in, "the end of the file");
+    if (repaint != NULL && memcmp(given.repaint, repaint, TRIANGLES) != 0) {
+        (void)fprintf(stderr, "line 2: this is not the problem's one re-paint\n");
+        return false;
+    }
     if (meet_with_effort(answer, &spent, rules, &given))
         return true;
     (void)fprintf(stderr, "%s no solution of at most %d moves\n",
@@ -90,8 +94,18 @@ static bool is_valid(const contest *rules, FILE *file) {
     return false;
 }
 
-int validate(const contest *rules, dialect judge, FILE *file) {
+int subtask_named(int subtasks, int count, char **words) {
+    for (int i = 0; i + 1 < count; i++) {
+        const long number = strtol(words[i + 1], NULL, 10);
+        if (strcmp(words[i], "--group") == 0 && number >= 1 && number <= subtasks)
+            return (int)number;
+    }
+    return 0;
+}
+
+int validate(const contest *rules, const unsigned char *repaint, dialect judge, FILE *file) {
+    const bool valid = is_valid(rules, repaint, file);
     if (judge == AS_KATTIS)
-        return is_valid(rules, file) ? 42 : 43;
-    return is_valid(rules, file) ? 0 : 3;
+        return valid ? 42 : 43;
+    return valid ? 0 : 3;
 }

@@ -5,7 +5,11 @@
 #include "dialect.h"
 #include "meet.h"
 
-/* Gives any fault on standard error, and returns the exit status that the judge expects. */
-int validate(const contest *rules, dialect judge, FILE *file);
+/* The subtask that "--group N" names among the words, from 1 to `subtasks`; otherwise 0. */
+int subtask_named(int subtasks, int count, char **words);
+
+/* `repaint` is the one that every instance must have, or NULL. Gives any fault on standard error,
+ * and returns the exit status that the judge expects. */
+int validate(const contest *rules, const unsigned char *repaint, dialect judge, FILE *file);
 
 #endif

@@ -1,0 +1,171 @@
+#include "judge/package/statement.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "common/assets.h"
+#include "judge/package/build.h"
+#include "judge/package/document.h"
+#include "judge/package/sources.h"
+
+/* ---- The parts that depend on the problem ---- */
+
+static void write_limits(pyr_text *text, const package *self) {
+    if (!self->format->sets_own_time_limit)
+        pyr_text_printf(text, "Time limit: %" PRIu64 " s. ", self->tests->allowed.seconds);
+    pyr_text_printf(text, "Memory limit: %" PRIu64 " MB.\n", self->tests->allowed.megabytes);
+}
+
+static void write_tables(pyr_text *text, const package *self) {
+    for (size_t face = 0; face < FACES; face++) {
+        pyr_text_printf(text, "|%c:", MOVE_NAMES[face]);
+        for (size_t i = 0; i < TRIANGLES; i++)
+            pyr_text_printf(text, "%s%3d", i == TRIANGLES / 2 ? "\n|  " : "",
+                            self->judge->rules.turns[face][i] + 1);
+        pyr_text_put(text, "\n");
+    }
+}
+
+static void write_repaint(pyr_text *text, const package *self) {
+    if (self->judge->repaint_fixed)
+        pyr_text_printf(text,
+                        "In every test the re-paint is the same, and the second line is:\n|%s\n",
+                        lines_of(&test_at(self->tests, 0)->made.given).repaint);
+}
+
+static void write_scoring(pyr_text *text, const package *self) {
+    const subtask_list *subtasks = &self->tests->subtasks;
+    if (!is_scored(self))
+        return;
+    pyr_text_put(text, "#Scoring\nThe tests are in subtasks. To get the points of a subtask, pass "
+                       "all of its tests.\n");
+    for (size_t number = 1; number <= subtasks->count; number++) {
+        const subtask *one = &subtasks->numbered[number];
+        pyr_text_printf(text,
+                        "Subtask %zu (%d point%s): the toy can be solved in at most %d move%s.\n",
+                        number, one->points, one->points == 1 ? "" : "s", one->max_moves,
+                        one->max_moves == 1 ? "" : "s");
+    }
+}
+
+/* A re-paint is shown by the first triangle whose colour it changes. */
+static void explain_move(pyr_text *text, char name, const instance *before) {
+    if (name != '*') {
+        pyr_text_printf(text, "The move `%c` turns face %c %s.", name, toupper((unsigned char)name),
+                        move_named(name) < FACES ? "clockwise" : "anticlockwise");
+        return;
+    }
+    int i = 0;
+    while (i < TRIANGLES - 1 && before->colours[i] == before->colours[before->repaint[i]])
+        i++;
+    const int source = before->repaint[i];
+    pyr_text_printf(
+        text,
+        "The move `*` re-paints the toy. For instance, p(%d) is %d, so triangle %d takes "
+        "the colour `%c` from triangle %d.",
+        i + 1, source + 1, i + 1, 'a' + before->colours[source], source + 1);
+}
+
+static void explain_sample(pyr_text *text, const trial *sample, const contest *rules) {
+    instance reached = sample->given;
+    const size_t depth = depth_of(sample);
+    pyr_text_put(
+        text,
+        "#The sample, step by step\n"
+        "The 36 numbers of the sample are one line, even if they are wrapped to fit the page.\n");
+    for (size_t step = 0; step < depth; step++) {
+        const move_string move = {.text = {sample->answer.text[step]}};
+        pyr_text_printf(text, "Step %zu. ", step + 1);
+        explain_move(text, *move.text, &reached);
+        play_moves(&reached, rules, &move);
+        pyr_text_printf(text, " The colours become\n|%s\n", lines_of(&reached).state);
+    }
+    pyr_text_put(text, "Each face has a single colour, and no shorter sequence does that.\n");
+    for (size_t step = 0; step <= depth; step++)
+        pyr_text_printf(text, "%sstep%zu%s", step % 2 == 0 ? "!" : " ", step,
+                        step % 2 == 1 || step == depth ? "\n" : "");
+}
+
+static void write_sample(pyr_text *text, const package *self) {
+    const test *sample = sample_of(self->tests);
+    if (sample == NULL)
+        return;
+    const lines input = lines_of(&sample->made.given);
+    pyr_text_printf(text, "{\n#Sample input\n|%s\n|%s\n#Sample output\n|%s\n}\n", input.state,
+                    input.repaint, sample->made.answer.text);
+    explain_sample(text, &sample->made, &self->judge->rules);
+}
+
+static void write_part(pyr_text *text, const char *name, const package *self) {
+    static const struct {
+        const char *line;
+        void (*write)(pyr_text *text, const package *self);
+    } parts[] = {{"limits\n", write_limits},
+                 {"tables\n", write_tables},
+                 {"repaint\n", write_repaint},
+                 {"scoring\n", write_scoring},
+                 {"sample\n", write_sample}};
+    for (size_t i = 0; i < PYR_COUNT(parts); i++)
+        if (strncmp(name, parts[i].line, strlen(parts[i].line)) == 0)
+            parts[i].write(text, self);
+}
+
+static pyr_status compose(const char **document, package *self, const char *asset,
+                          pyr_error *error) {
+    const cli_asset file = cli_asset_named(judge_assets, asset);
+    pyr_text text = {0};
+    for (const char *at = file.text; at < file.end; at++) {
+        if (*at == '%') {
+            write_part(&text, at + 1, self);
+            at += strcspn(at, "\n");
+        } else if (*at == '@') {
+            pyr_text_printf(&text, "%d", self->judge->rules.max_moves);
+        } else {
+            pyr_text_add(&text, at, 1);
+        }
+    }
+    return pyr_text_keep(document, &self->folder->pool, &text, error);
+}
+
+/* ---- The files ---- */
+
+static pyr_status add_pdf(package *self, pyr_error *error) {
+    const layout *format = self->format;
+    const build_request request = {.program = "pdflatex",
+                                   .command = "pdflatex -interaction=batchmode -halt-on-error "
+                                              "-jobname=built \"$1\" && mv built.pdf built",
+                                   .source = format->tex,
+                                   .product = format->pdf,
+                                   .needed = format->needs_pdf};
+    return add_built_file(self, &request, error);
+}
+
+pyr_status add_statement(package *self, pyr_error *error) {
+    const layout *format = self->format;
+    const test *sample = sample_of(self->tests);
+    const int folder_length = (int)(last_name(format->tex) - format->tex);
+    cli_folder *folder = self->folder;
+    const char *document = NULL;
+    figure_list figures;
+    list_figures(&figures, sample != NULL ? &sample->made : NULL, self->judge);
+    for (size_t i = 0; i < figures.count; i++) {
+        draw_figure(&folder->text, &figures.all[i], &figures, pyr_draw_pdf);
+        PYR_TRY(cli_folder_add(folder, error, "%.*s%s.pdf", folder_length, format->tex,
+                               figures.all[i].name));
+    }
+    PYR_TRY(compose(&document, self, "statement.txt", error));
+    set_in_tex(&folder->text, document);
+    PYR_TRY(cli_folder_add(folder, error, "%s", format->tex));
+    if (format->page != NULL) {
+        set_in_html(&folder->text, document, &figures);
+        PYR_TRY(cli_folder_add(folder, error, "%s", format->page));
+    }
+    return add_pdf(self, error);
+}
+
+pyr_status add_editorial(package *self, pyr_error *error) {
+    const char *document = NULL;
+    PYR_TRY(compose(&document, self, "editorial.txt", error));
+    set_in_markdown(&self->folder->text, PROBLEM_TITLE ": editorial", document);
+    return cli_folder_add(self->folder, error, "editorial.md");
+}

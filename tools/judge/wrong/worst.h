@@ -1,0 +1,37 @@
+/* Searching for the instances that cost each approach most. */
+#ifndef TOOLS_JUDGE_WORST_H
+#define TOOLS_JUDGE_WORST_H
+
+#include "judge/wrong/cost.h"
+
+enum {
+    DEEPEST_MEASURED = 12
+};
+
+/* The worst instance for one approach by one measure. */
+typedef struct record {
+    uint64_t score; /* 0 if the approach is not measured that way */
+    trial made;
+    /* Among the random instances. */
+    size_t beaten; /* how many cost strictly less */
+    uint64_t median;
+    uint64_t most;
+} record;
+
+typedef struct records {
+    record best[APPROACHES][MEASURES];
+    size_t sampled;
+    size_t recalled; /* from the database */
+} records;
+
+/* Draws `sample` random instances at the bound, and climbs `steps` steps for each approach. The
+ * sample and the database's records compete too, so a record is never below any of them. */
+pyr_status find_worst(records *found, const judge_context *judge, size_t sample, size_t steps,
+                      pyr_error *error);
+
+pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
+                         pyr_error *error);
+
+pyr_status print_records(const records *found, int max_moves, bool json, pyr_error *error);
+
+#endif
