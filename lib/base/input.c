@@ -196,6 +196,11 @@ const char *pyr_input_name(const char *path) {
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+const char *pyr_last_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
 char pyr_cursor_peek(pyr_cursor *cursor) {
     cursor->at += strspn(cursor->at, " \n");
     return *cursor->at;

@@ -25,6 +25,9 @@ pyr_status pyr_input_read_with_tabs(pyr_text *text, const char *path, size_t lim
 /* What a message calls the file at `path`. */
 const char *pyr_input_name(const char *path);
 
+/* The part of a path after its last slash. */
+const char *pyr_last_name(const char *path);
+
 /* A place in decoded text. */
 typedef struct pyr_cursor {
     const char *name; /* of the file; NULL for text that is not from one */

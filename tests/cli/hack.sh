@@ -34,9 +34,10 @@ test_stress_stops_whatever_misbehaves() {
 
 test_stress_adds_random_instances() {
     pyramid-judge gen --out suite --count 2 --max-depth 3 --quiet >out
-    TMPDIR=$PWD pyramid-judge stress suite --random 3 --time-limit 60 --memory-limit 4G -- pyramid-solve >table 2>err
+    mkdir temporary
+    TMPDIR=$PWD/temporary pyramid-judge stress suite --random 3 --time-limit 60 --memory-limit 4G -- pyramid-solve >table 2>err
     same "$(grep -c '^random-[123]  *AC' table)" 3
-    same "$(ls -d pyramid-stress* 2>/dev/null || true)" ''
+    same "$(ls -A temporary)" ''
     refuses 1 '4 of 4 tests failed' pyramid-judge stress suite --random 2 -- echo xxxxxxxx
 }
 

@@ -130,7 +130,9 @@ test_kattis_subtasks_are_groups_with_their_own_bounds() {
 }
 
 test_cms_and_polygon_list_their_tests_and_points() {
-    small package --format cms --out c --subtasks 2:40,4:60 --count 12
+    mkdir temporary
+    TMPDIR=$PWD/temporary small package --format cms --out c --subtasks 2:40,4:60 --count 12
+    same "$(ls -A temporary)" ''
     grep -qxF 'score_type_parameters: [[0, 1], [40, 2], [60, 9]]' c/task.yaml
     grep -qx 'n_input: 12' c/task.yaml
     same "$(longest_answer c/output/output[12].txt) $(longest_answer c/output/output{3..11}.txt)" '2 4'

@@ -53,6 +53,11 @@ pyr_status cli_write_file(const char *path, const char *bytes, size_t size, pyr_
     return status;
 }
 
+pyr_status cli_write_text(const char *path, const pyr_text *text, pyr_error *error) {
+    PYR_TRY(pyr_text_check(text, error));
+    return cli_write_file(path, pyr_text_string(text), text->bytes.count, error);
+}
+
 static bool link_entry(const char *from, const char *to) {
     struct stat entry;
     if (lstat(from, &entry) != 0)

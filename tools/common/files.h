@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "base/error.h"
+#include "base/text.h"
 
 /* A path returned by value. One that is too long is cut, and is then still too long to be used. */
 typedef struct cli_path {
@@ -23,6 +23,9 @@ pyr_status cli_make_parents(const char *path, pyr_error *error);
 
 /* Writes one file, and makes the folders above it. */
 pyr_status cli_write_file(const char *path, const char *bytes, size_t size, pyr_error *error);
+
+/* The same for a text, unless an append to it has failed. */
+pyr_status cli_write_text(const char *path, const pyr_text *text, pyr_error *error);
 
 /* Gives the folder `to` a hard link to every file under `from`, and folders like its folders. False
  * if it could not. */

@@ -24,8 +24,7 @@ static const char MANIFEST[] = "made-by-pyramid.txt";
 static const char DRAFT[] = ".pyramid-draft";
 
 enum {
-    OLD_HASH_DIGITS = 16, /* version 0.1 hashed a file as decoded text */
-    LARGEST_FILE = 16 << 20
+    OLD_HASH_DIGITS = 16 /* version 0.1 hashed a file as decoded text */
 };
 
 static void hash_bytes(char *hash, const char *bytes, size_t size) {
@@ -43,7 +42,13 @@ static bool lists(const pyr_list *entries, const char *name, const char *hash) {
     return false;
 }
 
-static pyr_status refuse(const char *path, const char *cause, pyr_error *error) {
+pyr_status cli_require_out(const char *path, pyr_error *error) {
+    if (path == NULL || *path == '\0' || strlen(path) >= PATH_MAX)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give the folder to write, as --out DIR");
+    return PYR_OK;
+}
+
+pyr_status cli_refuse_out(const char *path, const char *cause, pyr_error *error) {
     return PYR_FAIL(error, PYR_BAD_INPUT, "%s %s, so nothing was written; choose another --out",
                     path, cause);
 }
@@ -53,7 +58,7 @@ static pyr_status refuse(const char *path, const char *cause, pyr_error *error) 
 static pyr_status require_empty(const char *path, pyr_error *error) {
     DIR *listing = opendir(path);
     if (listing == NULL && errno == ENOTDIR)
-        return refuse(path, "is not a folder", error);
+        return cli_refuse_out(path, "is not a folder", error);
     if (listing == NULL)
         return errno == ENOENT ? PYR_OK : cli_file_fault(path, error);
     bool empty = true;
@@ -61,18 +66,18 @@ static pyr_status require_empty(const char *path, pyr_error *error) {
         empty = strcmp(item->d_name, ".") == 0 || strcmp(item->d_name, "..") == 0 ||
                 strcmp(item->d_name, DRAFT) == 0;
     (void)closedir(listing);
-    return empty ? PYR_OK : refuse(path, "holds files that this tool did not make", error);
+    return empty ? PYR_OK : cli_refuse_out(path, "holds files that this tool did not make", error);
 }
 
 static pyr_status hash_file(char *hash, pyr_text *text, const char *path, bool as_of_old,
                             pyr_error *error) {
     pyr_text_reset(text);
     if (!as_of_old) {
-        PYR_TRY(pyr_input_read_bytes(text, path, LARGEST_FILE, error));
+        PYR_TRY(pyr_input_read_bytes(text, path, CLI_LARGEST_FILE, error));
         hash_bytes(hash, pyr_text_string(text), text->bytes.count);
         return PYR_OK;
     }
-    PYR_TRY(pyr_input_read(text, path, LARGEST_FILE, error));
+    PYR_TRY(pyr_input_read(text, path, CLI_LARGEST_FILE, error));
     (void)snprintf(hash, CLI_HASH_DIGITS + 1, "%016" PRIx64,
                    (uint64_t)XXH3_64bits(pyr_text_string(text), text->bytes.count));
     return PYR_OK;
@@ -92,13 +97,13 @@ static pyr_status require_unedited(cli_folder *folder, const char *name, pyr_err
         if (status == PYR_OK && lists(&folder->old, name, hash))
             return PYR_OK;
     }
-    return refuse(path.text, "has been edited", error);
+    return cli_refuse_out(path.text, "has been edited", error);
 }
 
 /* A manifest may only name files inside its folder. */
 static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error *error) {
     const char *kept = NULL;
-    PYR_TRY(pyr_input_read(&folder->text, path, LARGEST_FILE, error));
+    PYR_TRY(pyr_input_read(&folder->text, path, CLI_LARGEST_FILE, error));
     PYR_TRY(pyr_text_keep(&kept, &folder->pool, &folder->text, error));
     char *rest = NULL;
     for (char *line = strtok_r((char *)kept, "\n", &rest); line != NULL;
@@ -106,7 +111,7 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
         const size_t digits = strspn(line, "0123456789abcdef");
         if ((digits != CLI_HASH_DIGITS && digits != OLD_HASH_DIGITS) || line[digits] != ' ' ||
             strstr(line, "..") != NULL)
-            return refuse(path, "has been edited", error);
+            return cli_refuse_out(path, "has been edited", error);
         cli_file file = {.name = line + digits + 1};
         memcpy(file.hash, line, digits);
         PYR_TRY(pyr_list_append(&folder->old, &file, 1, error));
@@ -120,8 +125,7 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
 pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *error) {
     *folder = (cli_folder){
         .path = path, .files = pyr_list_of(sizeof(cli_file)), .old = pyr_list_of(sizeof(cli_file))};
-    if (path == NULL || *path == '\0' || strlen(path) >= PATH_MAX)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give the folder to write, as --out DIR");
+    PYR_TRY(cli_require_out(path, error));
     const cli_path manifest = cli_join(path, MANIFEST);
     return cli_exists(manifest.text) ? read_manifest(folder, manifest.text, error)
                                      : require_empty(path, error);
@@ -144,6 +148,10 @@ pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *form
 
 /* ---- Writing the new one ---- */
 
+bool cli_folder_has(const cli_folder *folder, const char *name) {
+    return lists(&folder->files, name, NULL);
+}
+
 static void list_in_manifest(pyr_text *text, const pyr_list *entries) {
     for (size_t i = 0; i < entries->count; i++) {
         const cli_file *file = pyr_list_at(entries, i);
@@ -157,9 +165,7 @@ static pyr_status write_manifest(cli_folder *folder, const char *draft, bool wit
     list_in_manifest(&folder->text, &folder->files);
     if (with_old)
         list_in_manifest(&folder->text, &folder->old);
-    PYR_TRY(pyr_text_check(&folder->text, error));
-    return cli_write_file(cli_join(draft, MANIFEST).text, pyr_text_string(&folder->text),
-                          folder->text.bytes.count, error);
+    return cli_write_text(cli_join(draft, MANIFEST).text, &folder->text, error);
 }
 
 /* Whoever may read the file may run it. */
@@ -173,7 +179,7 @@ static pyr_status make_executable(const char *path, pyr_error *error) {
 
 pyr_status cli_folder_copy(const cli_folder *folder, const char *root, pyr_error *error) {
     for (size_t i = 0; i < folder->files.count; i++) {
-        const cli_file *file = pyr_list_at(&folder->files, i);
+        const cli_file *file = cli_folder_file(folder, i);
         const cli_path path = cli_join(root, file->name);
         PYR_TRY(cli_write_file(path.text, file->bytes, file->size, error));
         if (file->executable)
@@ -263,18 +269,17 @@ static pyr_status rename_in(cli_folder *folder, const char *draft, pyr_error *er
     PYR_TRY(move_in(folder, draft, MANIFEST, error));
     PYR_TRY(write_manifest(folder, draft, false, error));
     for (size_t i = 0; i < folder->files.count; i++)
-        PYR_TRY(move_in(folder, draft, ((const cli_file *)pyr_list_at(&folder->files, i))->name,
-                        error));
+        PYR_TRY(move_in(folder, draft, cli_folder_file(folder, i)->name, error));
     PYR_TRY(remove_old_files(folder, folder->path, &folder->files, error));
     return move_in(folder, draft, MANIFEST, error);
 }
 
 pyr_status cli_folder_write(cli_folder *folder, pyr_error *error) {
     for (size_t i = 0; i < folder->files.count; i++) {
-        const cli_file *file = pyr_list_at(&folder->files, i);
+        const cli_file *file = cli_folder_file(folder, i);
         const cli_path path = cli_join(folder->path, file->name);
         if (cli_exists(path.text) && !lists(&folder->old, file->name, NULL))
-            return refuse(path.text, "was not made by this tool", error);
+            return cli_refuse_out(path.text, "was not made by this tool", error);
     }
     if (cli_exists(folder->path) && access(folder->path, W_OK) != 0)
         return cli_file_fault(folder->path, error);

@@ -9,7 +9,8 @@
 #include "base/text.h"
 
 enum {
-    CLI_HASH_DIGITS = 32
+    CLI_HASH_DIGITS = 32,
+    CLI_LARGEST_FILE = 16 << 20 /* that is read back to see whether it has been edited */
 };
 
 typedef struct cli_file {
@@ -28,12 +29,21 @@ typedef struct cli_folder {
     pyr_pool pool;
 } cli_folder;
 
+/* Fails unless --out was given, and could be a path. */
+pyr_status cli_require_out(const char *path, pyr_error *error);
+
+/* Says that nothing was written, since the path has this fault. Returns PYR_BAD_INPUT. */
+pyr_status cli_refuse_out(const char *path, const char *cause, pyr_error *error);
+
 /* Checks that the folder may be written. Clear it even if this fails. */
 pyr_status cli_folder_open(cli_folder *folder, const char *path, pyr_error *error);
 
 /* Takes folder->text as the file with this relative name, and empties it. */
 pyr_status cli_folder_add(cli_folder *folder, pyr_error *error, const char *format, ...)
     PYR_PRINTF(3, 4);
+
+/* Whether a new file has that name. */
+bool cli_folder_has(const cli_folder *folder, const char *name);
 
 static inline cli_file *cli_folder_file(const cli_folder *folder, size_t index) {
     return pyr_list_at(&folder->files, index);

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/input.h"
+
 enum {
     DEEPEST_FOLDER = 4
 };
@@ -55,11 +57,6 @@ void clear_listing(listing *found) {
     pyr_pool_clear(&found->pool);
 }
 
-const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
-}
-
 /* The digits in a name of the form PREFIX, digits, SUFFIX, and what follows them; or NULL. */
 static const char *number_between(const char *name, const char *prefix, const char *suffix) {
     if (strncmp(name, prefix, strlen(prefix)) != 0)
@@ -72,7 +69,7 @@ static const char *number_between(const char *name, const char *prefix, const ch
 bool find_test_files(test_files *files, const listing *found, size_t index) {
     const char *folder = found->folder;
     const char *name = name_at(found, index);
-    const char *ending = strrchr(last_name(name), '.');
+    const char *ending = strrchr(pyr_last_name(name), '.');
     const char *cms_number = number_between(name, "input/input", ".txt");
     const int stem = (int)(ending != NULL ? (size_t)(ending - name) : strlen(name));
     const size_t size = sizeof files->answer.text;

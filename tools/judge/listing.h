@@ -20,9 +20,6 @@ static inline const char *name_at(const listing *found, size_t index) {
     return *(const char **)pyr_list_at(&found->names, index);
 }
 
-/* The part of a path after its last slash. */
-const char *last_name(const char *path);
-
 /* The answer and the description may not exist. */
 typedef struct test_files {
     cli_path name; /* within the folder, without its ending */

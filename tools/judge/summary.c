@@ -72,9 +72,9 @@ static pyr_status print_as_json(const suite *tests, int max_moves, pyr_error *er
 
 pyr_status print_summary(const suite *tests, const judge_context *judge, bool json,
                          pyr_error *error) {
-    const share all = count_defeats(tests);
     if (json)
         return print_as_json(tests, judge->rules.max_moves, error);
+    const share all = count_defeats(tests);
     pyr_text line = {0};
     pyr_text_printf(&line,
                     "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64

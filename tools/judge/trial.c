@@ -15,7 +15,7 @@ static void narrow(unsigned char *bytes, const uint16_t *values) {
         bytes[i] = (unsigned char)values[i];
 }
 
-static void widen(uint16_t *values, const unsigned char *bytes) {
+void widen(uint16_t *values, const unsigned char *bytes) {
     for (size_t i = 0; i < TRIANGLES; i++)
         values[i] = bytes[i];
 }

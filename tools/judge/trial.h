@@ -52,6 +52,9 @@ static inline bool same_face(int first, int second) {
     return first < REPAINT && second < REPAINT && first % FACES == second % FACES;
 }
 
+/* Copies a row of the kit, a byte for each triangle, as the library's colours or points. */
+void widen(uint16_t *values, const unsigned char *bytes);
+
 void set_repaint(instance *given, const pyr_point *repaint);
 
 /* Makes this the re-paint of every instance. */

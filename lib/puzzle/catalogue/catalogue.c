@@ -31,7 +31,7 @@ static pyr_status open_pyramid(pyr_puzzle *puzzle, const char *given, pyr_error 
 
 /* The puzzle is named after its file, as one line of UTF-8. */
 static pyr_status open_file(pyr_puzzle *puzzle, const char *path, pyr_error *error) {
-    const char *base = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    const char *base = pyr_last_name(path);
     pyr_text text = {0};
     pyr_text name = {0};
     pyr_status status = pyr_input_read(&text, path, PYR_MAX_PUZZLE_BYTES, error);

@@ -8,10 +8,9 @@
 #include <xxhash.h>
 #include <zip.h>
 
-#include "judge/listing.h"
+#include "base/input.h"
 
 enum {
-    LARGEST_FILE = 16 << 20,
     NEW_YEAR_1980 = 1 << 5 | 1 /* the first date that a zip can hold */
 };
 
@@ -36,7 +35,7 @@ static bool add_old_file(uint64_t *sum, zip_t *old, zip_uint64_t index, char *bu
     zip_file_t *file = zip_fopen_index(old, index, 0);
     if (file == NULL)
         return false;
-    const zip_int64_t size = zip_fread(file, buffer, LARGEST_FILE);
+    const zip_int64_t size = zip_fread(file, buffer, CLI_LARGEST_FILE);
     (void)zip_fclose(file);
     if (name == NULL || size < 0)
         return false;
@@ -55,16 +54,13 @@ static bool is_unedited(zip_t *old, char *buffer) {
 
 static pyr_status require_ours(const char *path, pyr_pool *pool, pyr_error *error) {
     char *buffer = NULL;
-    PYR_TAKE(buffer, pool, LARGEST_FILE, error);
+    PYR_TAKE(buffer, pool, CLI_LARGEST_FILE, error);
     zip_t *old = zip_open(path, ZIP_RDONLY, NULL);
     const bool ours = old != NULL && is_unedited(old, buffer);
     if (old != NULL)
         zip_discard(old);
     if (!ours)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "%s was not made by this tool, or has been edited, so nothing was written; "
-                        "choose another --out",
-                        path);
+        return cli_refuse_out(path, "was not made by this tool, or has been edited", error);
     return PYR_OK;
 }
 
@@ -73,10 +69,11 @@ pyr_status open_archive(archive *zip, const char *folder, pyr_error *error) {
     (void)snprintf(path, sizeof path, "%s", folder);
     for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--)
         path[end - 1] = '\0';
-    if (last_name(path)[strspn(last_name(path), ".")] == '\0' && realpath(folder, path) == NULL)
+    if (pyr_last_name(path)[strspn(pyr_last_name(path), ".")] == '\0' &&
+        realpath(folder, path) == NULL)
         return cli_file_fault(folder, error);
     (void)snprintf(zip->path.text, sizeof zip->path.text, "%s.zip", path);
-    (void)snprintf(zip->root.text, sizeof zip->root.text, "%s", last_name(path));
+    (void)snprintf(zip->root.text, sizeof zip->root.text, "%s", pyr_last_name(path));
     if (!cli_exists(zip->path.text))
         return PYR_OK;
     pyr_pool pool = {0};

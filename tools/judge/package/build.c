@@ -27,7 +27,7 @@ static void tell_of_absence(const package *self, const build_request *request,
 static pyr_status build_in(const char *root, package *self, const build_request *request,
                            child_result *result, pyr_error *error) {
     cli_folder *folder = self->folder;
-    const char *source = last_name(request->source);
+    const char *source = pyr_last_name(request->source);
     cli_path place = cli_join(root, request->source);
     char script[400];
     place.text[strlen(place.text) - strlen(source)] = '\0';
@@ -39,8 +39,8 @@ static pyr_status build_in(const char *root, package *self, const build_request 
         tell_of_absence(self, request, result);
         return PYR_OK;
     }
-    PYR_TRY(pyr_input_read_bytes(&folder->text, cli_join(place.text, "built").text, 16 * PYR_MIB,
-                                 error));
+    PYR_TRY(pyr_input_read_bytes(&folder->text, cli_join(place.text, "built").text,
+                                 CLI_LARGEST_FILE, error));
     PYR_TRY(cli_folder_add(folder, error, "%s", request->product));
     cli_folder_file(folder, folder->files.count - 1)->executable = request->executable;
     return PYR_OK;

@@ -29,8 +29,7 @@ static void add_step_figure(figure_list *figures, const trial *sample, size_t st
     (void)snprintf(one->name, sizeof one->name, "step%u", (unsigned)step);
     if (step > 0)
         (void)snprintf(one->caption, sizeof one->caption, "after %.9s", played.text);
-    for (size_t i = 0; i < TRIANGLES; i++)
-        one->colouring[i] = reached.colours[i];
+    widen(one->colouring, reached.colours);
 }
 
 void list_figures(figure_list *figures, const trial *sample, const judge_context *judge) {

@@ -12,20 +12,13 @@ static pyr_status add_polygon_test(package *self, size_t index, pyr_error *error
     return cli_folder_add(self->folder, error, "tests/%02zu.a", index + 1);
 }
 
-static bool has_file(const package *self, const char *name) {
-    for (size_t i = 0; i < self->folder->files.count; i++)
-        if (strcmp(cli_folder_file(self->folder, i)->name, name) == 0)
-            return true;
-    return false;
-}
-
 static void write_statements(pyr_text *text, const package *self) {
     const layout *format = self->format;
     const char *const paths[] = {format->tex, format->page, format->pdf};
     const char *const types[] = {"application/x-tex", "text/html", "application/pdf"};
     pyr_text_put(text, "  <statements>\n");
     for (size_t i = 0; i < PYR_COUNT(paths); i++)
-        if (has_file(self, paths[i]))
+        if (cli_folder_has(self->folder, paths[i]))
             pyr_text_printf(text, "    <statement language=\"english\" path=\"%s\" type=\"%s\"/>\n",
                             paths[i], types[i]);
     pyr_text_put(text, "  </statements>\n");

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "base/input.h"
 #include "common/assets.h"
 #include "judge/package/build.h"
 #include "judge/package/document.h"
@@ -143,7 +144,7 @@ static pyr_status add_pdf(package *self, pyr_error *error) {
 pyr_status add_statement(package *self, pyr_error *error) {
     const layout *format = self->format;
     const test *sample = sample_of(self->tests);
-    const int folder_length = (int)(last_name(format->tex) - format->tex);
+    const int folder_length = (int)(pyr_last_name(format->tex) - format->tex);
     cli_folder *folder = self->folder;
     const char *document = NULL;
     figure_list figures;

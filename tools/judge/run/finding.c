@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "common/files.h"
+#include "common/folder.h"
 #include "common/output.h"
 #include "perm/notation.h"
 
@@ -21,8 +22,7 @@ typedef struct reporter {
 } reporter;
 
 pyr_status check_hack_folder(const char *folder, pyr_error *error) {
-    if (*folder == '\0' || strlen(folder) >= PATH_MAX)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give the folder to write, as --out DIR");
+    PYR_TRY(cli_require_out(folder, error));
     if (access(cli_join(folder, ".").text, W_OK) == 0 || errno == ENOENT)
         return PYR_OK;
     if (errno == ENOTDIR)
@@ -38,11 +38,6 @@ static cli_path path_of(const char *folder, const char *name, unsigned number, c
     return cli_join(folder, file.text);
 }
 
-static pyr_status write_text(const cli_path *path, pyr_text *text, pyr_error *error) {
-    PYR_TRY(pyr_text_check(text, error));
-    return cli_write_file(path->text, pyr_text_string(text), text->bytes.count, error);
-}
-
 /* Gives the path of the input, which is written last. The explanation is the description. */
 static pyr_status write_test(cli_path *input, reporter *self, const char *name, const trial *made,
                              pyr_error *error) {
@@ -56,13 +51,13 @@ static pyr_status write_test(cli_path *input, reporter *self, const char *name, 
         answer = path_of(folder, name, number, ".ans");
         description = path_of(folder, name, number, ".desc");
     } while (cli_exists(input->text) || cli_exists(answer.text) || cli_exists(description.text));
-    PYR_TRY(write_text(&description, &self->explanation, error));
+    PYR_TRY(cli_write_text(description.text, &self->explanation, error));
     pyr_text_reset(&self->file);
     pyr_text_printf(&self->file, "%s\n", made->answer.text);
-    PYR_TRY(write_text(&answer, &self->file, error));
+    PYR_TRY(cli_write_text(answer.text, &self->file, error));
     pyr_text_reset(&self->file);
     write_input(&self->file, &made->given);
-    return write_text(input, &self->file, error);
+    return cli_write_text(input->text, &self->file, error);
 }
 
 static void add_trial_to_json(json_t **object, const trial *made, const char *path) {
@@ -77,8 +72,7 @@ static void add_trial_to_json(json_t **object, const trial *made, const char *pa
 
 static void explain_repaint(pyr_text *text, const instance *given) {
     pyr_point repaint[TRIANGLES];
-    for (size_t i = 0; i < TRIANGLES; i++)
-        repaint[i] = given->repaint[i];
+    widen(repaint, given->repaint);
     pyr_text_put(text, "\n  re-paint ");
     pyr_perm_write_cycles(text, repaint, TRIANGLES);
 }

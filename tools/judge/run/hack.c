@@ -94,7 +94,6 @@ static pyr_status try_recipe(hacker *self, const recipe *kind, size_t depth, pyr
 /* Most are at the bound, where a short hash fails. Those with a swap try a key's every weakness in
  * time, even if the program checks its meetings. */
 static pyr_status try_random(hacker *self, pyr_error *error) {
-    static const recipe any = {.name = "random", .why = "a random position", .pattern = ".+"};
     static const recipe swapping = {.name = "swapping",
                                     .why = "the re-paint swaps two triangles",
                                     .repaint = "cycles:2",
@@ -102,10 +101,11 @@ static pyr_status try_random(hacker *self, pyr_error *error) {
     const uint32_t bound = (uint32_t)self->judge->rules.max_moves;
     const uint32_t lot = pyr_random_below(&self->random, 8);
     if (lot == 0)
-        return try_recipe(self, &any, pyr_random_below(&self->random, bound + 1), error);
+        return try_recipe(self, &RANDOM_POSITION, pyr_random_below(&self->random, bound + 1),
+                          error);
     if (lot <= 3 && suits_problem(&swapping, self->judge))
         return try_recipe(self, &swapping, bound, error);
-    return try_recipe(self, &any, bound, error);
+    return try_recipe(self, &RANDOM_POSITION, bound, error);
 }
 
 static pyr_status climb(hacker *self, resource by, pyr_error *error) {

@@ -36,7 +36,7 @@ static void copy_plain_name(char *name, size_t size, const char *given) {
 
 /* NULL unless the file lies directly in a folder that is named for a verdict. */
 static const char *verdict_of_folder(const char *path) {
-    const size_t end = (size_t)(last_name(path) - path);
+    const size_t end = (size_t)(pyr_last_name(path) - path);
     for (size_t i = 0; i < PYR_COUNT(VERDICTS); i++) {
         const size_t length = strlen(VERDICTS[i]) + 1;
         if (end >= length && strncmp(path + end - length, VERDICTS[i], length - 1) == 0 &&
@@ -67,7 +67,7 @@ static pyr_status read_solution(additions *added, const char *name, const char *
                                 bool quiet, pyr_error *error) {
     const cli_path path = cli_join(added->files.folder, name);
     added_solution own = {.verdict = verdict_of_folder(path.text), .language = language};
-    name_solution(&own, added, last_name(name));
+    name_solution(&own, added, pyr_last_name(name));
     if (own.verdict == NULL) {
         own.verdict = "accepted";
         cli_note(quiet, "%s is taken to be right; if it is not, put it in wrong_answer/",
@@ -92,7 +92,7 @@ pyr_status open_additions(additions *added, const char *folder, const judge_cont
     PYR_TRY(list_folder(&added->files, folder, error));
     for (size_t i = 0; i < added->files.names.count; i++) {
         const char *name = name_at(&added->files, i);
-        const char *dot = strrchr(last_name(name), '.');
+        const char *dot = strrchr(pyr_last_name(name), '.');
         const char *ending = dot != NULL ? dot : "";
         test_files files;
         instance given;
@@ -170,7 +170,7 @@ static pyr_status read_test(test *own, const test_files *files, const judge_cont
         PYR_TRY(read_first_line(own->why, sizeof own->why, files->description.text, error));
     if (*own->why == '\0')
         (void)snprintf(own->why, sizeof own->why, "the setter's own");
-    copy_plain_name(own->name, LONGEST_TEST_NAME + 1, last_name(files->name.text));
+    copy_plain_name(own->name, LONGEST_TEST_NAME + 1, pyr_last_name(files->name.text));
     return PYR_OK;
 }
 

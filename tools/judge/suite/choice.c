@@ -191,11 +191,10 @@ static pyr_status fill_up(chooser *self, pyr_error *error) {
         .built = LAST_REPAINT_SWAPS,
         .pattern = ".+",
         .wants = ONE_SOLUTION};
-    static const recipe any = {.name = "random", .why = "a random position", .pattern = ".+"};
     pyr_random random = next_stream(self);
     for (size_t depth = top_of(self) + 1; depth-- > 0;) {
         PYR_TRY(add_while_found(self, &cover, depth, &random, error));
-        PYR_TRY(add_while_found(self, &any, depth, &random, error));
+        PYR_TRY(add_while_found(self, &RANDOM_POSITION, depth, &random, error));
     }
     return PYR_OK;
 }

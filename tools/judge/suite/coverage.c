@@ -90,8 +90,7 @@ typedef struct twins {
 } twins;
 
 static void rename_colours(pyr_colour *renamed, const unsigned char *colours) {
-    for (size_t i = 0; i < TRIANGLES; i++)
-        renamed[i] = colours[i];
+    widen(renamed, colours);
     pyr_normalise(renamed, NULL, renamed, TRIANGLES, FACES);
 }
 

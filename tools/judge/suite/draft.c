@@ -73,18 +73,23 @@ static void make_match(pyr_point *repaint, const pyr_colour *before, const pyr_c
     }
 }
 
+static void shuffle_within_orbits(pyr_point *repaint, const pyr_problem *pyramid,
+                                  pyr_random *random) {
+    pyr_point orbits[TRIANGLES];
+    pyr_action_orbits(orbits, &pyramid->action);
+    make_match(repaint, orbits, orbits, random);
+}
+
 static pyr_status make_repaint(instance *given, const drafting *request, pyr_error *error) {
     const pyr_problem *pyramid = request->judge->pyramid;
     const char *how = request->kind->repaint;
     pyr_random *random = request->random;
     pyr_point repaint[TRIANGLES];
-    pyr_point orbits[TRIANGLES];
     if (how == NULL || request->judge->repaint_fixed) {
         draw_repaint(given, request->judge, random);
         return PYR_OK;
     }
     pyr_perm_identity(repaint, TRIANGLES);
-    pyr_action_orbits(orbits, &pyramid->action);
     if (strncmp(how, "cycles:", 7) == 0)
         make_cycles(repaint, how + 6, random);
     else if (strncmp(how, "turns:", 6) == 0)
@@ -92,7 +97,7 @@ static pyr_status make_repaint(instance *given, const drafting *request, pyr_err
     else if (strcmp(how, "faces") == 0)
         make_match(repaint, pyramid->puzzle.solved, pyramid->puzzle.solved, random);
     else if (strcmp(how, "orbits") == 0)
-        make_match(repaint, orbits, orbits, random);
+        shuffle_within_orbits(repaint, pyramid, random);
     else
         PYR_TRY(pyr_repaint_parse(repaint, how, error));
     set_repaint(given, repaint);

@@ -2,6 +2,8 @@
 
 #include "judge/wrong/wrong.h"
 
+const recipe RANDOM_POSITION = {.name = "random", .why = "a random position", .pattern = ".+"};
+
 /* A sample's answer has turns in both cases, and does not read the same backward. */
 static const recipe SAMPLES[] = {{.name = "sample",
                                   .why = "a sample that uses the re-paint",

@@ -42,6 +42,9 @@ typedef struct recipe {
     flaw defeats; /* which the test must expose, unless it is NO_MISTAKE */
 } recipe;
 
+/* It has no depth of its own, and makes no demand. */
+extern const recipe RANDOM_POSITION;
+
 /* In order of importance. NULL past the last. */
 const recipe *recipe_at(size_t index);
 
