@@ -44,6 +44,17 @@ void pyr_text_printf(pyr_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
+void pyr_text_number(pyr_text *text, const char *before, size_t value) {
+    char digits[3 * sizeof value];
+    size_t first = sizeof digits;
+    do {
+        digits[--first] = (char)('0' + value % 10);
+        value /= 10;
+    } while (value > 0);
+    pyr_text_put(text, before);
+    pyr_text_add(text, digits + first, sizeof digits - first);
+}
+
 void pyr_text_integer(pyr_text *text, const mpz_t value) {
     char *end = space_for(text, mpz_sizeinbase(value, 10) + 1);
     if (end != NULL)

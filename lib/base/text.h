@@ -18,6 +18,9 @@ void pyr_text_printf(pyr_text *text, const char *format, ...) PYR_PRINTF(2, 3);
 void pyr_text_vprintf(pyr_text *text, const char *format, va_list arguments) PYR_PRINTF(2, 0);
 void pyr_text_integer(pyr_text *text, const mpz_t value);
 
+/* For long rows of numbers, where printf would take most of the time. */
+void pyr_text_number(pyr_text *text, const char *before, size_t value);
+
 /* Appends a string as plain text in HTML or SVG, or in a line of Markdown. */
 void pyr_text_markup(pyr_text *text, const char *string, bool markdown);
 

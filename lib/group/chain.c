@@ -6,6 +6,10 @@ enum {
     GENERATOR_EFFORT = 128
 };
 
+enum {
+    SKETCH_STIRS = 2
+};
+
 static pyr_status add_coset(pyr_chain *chain, pyr_level *level, const pyr_point *element,
                             pyr_error *error) {
     PYR_TRY(pyr_spend(&chain->effort, COSET_EFFORT * chain->degree, error));
@@ -41,6 +45,12 @@ pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, pyr_effort effort, py
                                            .cosets = pyr_list_of(2 * degree * sizeof(pyr_point)),
                                            .coset_of = buffer + 2 * depth * degree,
                                            .scratch = buffer + (2 * depth + 1) * degree};
+    return empty_levels(chain, 0, error);
+}
+
+pyr_status pyr_chain_set_base(pyr_chain *chain, const pyr_point *base, pyr_error *error) {
+    for (size_t depth = 0; depth < chain->degree; depth++)
+        chain->levels[depth].base = base[depth];
     return empty_levels(chain, 0, error);
 }
 
@@ -102,6 +112,57 @@ pyr_status pyr_chain_add(pyr_chain *chain, const pyr_point *generator, pyr_error
     return extend(chain, 0, generator, error);
 }
 
+/* Adds a coset for each new point that the level's generators take its base point to. */
+static pyr_status close_orbit(pyr_chain *chain, pyr_level *level, pyr_error *error) {
+    for (size_t c = 0; c < level->cosets.count; c++) {
+        for (size_t g = 0; g < level->generators.count; g++) {
+            const pyr_point *generator = pyr_list_at(&level->generators, g);
+            if (level->coset_of[generator[pyr_level_coset(level, c)[level->base]]] != 0)
+                continue;
+            pyr_pull(level->scratch, generator, pyr_level_coset(level, c), chain->degree);
+            PYR_TRY(add_coset(chain, level, level->scratch, error));
+        }
+    }
+    return PYR_OK;
+}
+
+static void multiply_at_random(pyr_point *element, const pyr_list *factors, size_t degree,
+                               pyr_random *random) {
+    pyr_apply(element, pyr_list_at(factors, pyr_random_below(random, (uint32_t)factors->count)),
+              degree);
+}
+
+/* An element that has just become a coset element would be divided down to nothing, so after the
+ * orbit has grown the elements are stirred. */
+static pyr_status sketch_level(pyr_chain *chain, pyr_level *level, pyr_point *elements,
+                               pyr_random *random, pyr_error *error) {
+    const size_t degree = chain->degree;
+    const size_t old_cosets = level->cosets.count;
+    pyr_point *end = elements + PYR_SKETCH_ELEMENTS * degree;
+    for (const pyr_point *element = elements; element < end; element += degree) {
+        if (pyr_perm_is_identity(element, degree))
+            continue;
+        PYR_TRY(pyr_spend(&chain->effort, GENERATOR_EFFORT * degree, error));
+        PYR_TRY(pyr_list_append(&level->generators, element, 1, error));
+    }
+    PYR_TRY(close_orbit(chain, level, error));
+    for (pyr_point *element = elements; element < end; element += degree) {
+        for (size_t i = 0; level->cosets.count > old_cosets && i < SKETCH_STIRS; i++) {
+            multiply_at_random(element, &level->cosets, degree, random);
+            multiply_at_random(element, &level->generators, degree, random);
+        }
+        divide(element, element, level, degree);
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_chain_sketch(pyr_chain *chain, pyr_point *elements, pyr_random *random,
+                            pyr_error *error) {
+    for (size_t depth = 0; depth < chain->degree; depth++)
+        PYR_TRY(sketch_level(chain, &chain->levels[depth], elements, random, error));
+    return PYR_OK;
+}
+
 /* Two cycles generate a giant: the shortest that it has, and the longest. */
 static pyr_status add_giant_generators(pyr_level *level, const pyr_point *points, size_t count,
                                        bool symmetric, size_t degree, pyr_error *error) {
@@ -127,7 +188,7 @@ static pyr_status add_giant_cosets(pyr_chain *chain, pyr_level *level, const pyr
 pyr_status pyr_chain_make_giant(pyr_chain *chain, const pyr_point *points, size_t count,
                                 bool symmetric, pyr_error *error) {
     /* If the budget cannot pay for all the cosets, give up before any memory is taken. */
-    pyr_effort trial = {.left = chain->effort.left};
+    pyr_effort trial = pyr_effort_of(chain->effort.left, NULL);
     PYR_TRY(pyr_spend(&trial, COSET_EFFORT * chain->degree * count * (count - 1) / 2, error));
     for (pyr_level *level = chain->levels; count >= (symmetric ? 2 : 3); level++) {
         PYR_TRY(add_giant_generators(level, points, count, symmetric, chain->degree, error));

@@ -1,5 +1,6 @@
 /* Stabiliser chains, built by the deterministic Schreier-Sims method: every Schreier generator
- * is sifted, so the order is proven and not merely probable. */
+ * is sifted, so the order is proven and not merely probable. A large chain may be built more
+ * quickly where its order can be proven in another way (jordan.h, bound.h). */
 #ifndef PYR_GROUP_CHAIN_H
 #define PYR_GROUP_CHAIN_H
 
@@ -30,8 +31,21 @@ typedef struct pyr_chain {
 /* Starts with the trivial group. */
 pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, pyr_effort effort, pyr_error *error);
 
+/* Gives a trivial chain another base, which lists every point. */
+pyr_status pyr_chain_set_base(pyr_chain *chain, const pyr_point *base, pyr_error *error);
+
 /* Enlarges the group by one generator. */
 pyr_status pyr_chain_add(pyr_chain *chain, const pyr_point *generator, pyr_error *error);
+
+enum {
+    PYR_SKETCH_ELEMENTS = 4
+};
+
+/* Enlarges each level by that many elements, which lie one after another and are used up. The next
+ * level gets only as many random Schreier generators. So the result is some of the group's
+ * elements, and is a chain only once their number is known to be the group's order. */
+pyr_status pyr_chain_sketch(pyr_chain *chain, pyr_point *elements, pyr_random *random,
+                            pyr_error *error);
 
 /* Makes a trivial chain that of the symmetric group on `count` ascending points, or that of the
  * alternating group. */

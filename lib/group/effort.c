@@ -4,7 +4,7 @@ static const uint64_t USUAL_EFFORT = 20000000000U;
 static const uint64_t EFFORT_PER_POLL = 1 << 24;
 
 pyr_effort pyr_effort_usual(const pyr_hooks *hooks) {
-    return (pyr_effort){.left = USUAL_EFFORT, .hooks = hooks};
+    return pyr_effort_of(USUAL_EFFORT, hooks);
 }
 
 pyr_status pyr_spend(pyr_effort *effort, uint64_t work, pyr_error *error) {
@@ -15,6 +15,6 @@ pyr_status pyr_spend(pyr_effort *effort, uint64_t work, pyr_error *error) {
     if (before / EFFORT_PER_POLL == effort->left / EFFORT_PER_POLL)
         return PYR_OK;
     const pyr_progress progress = {.activity = "analysing the group",
-                                   .fraction = 1 - (double)effort->left / (double)USUAL_EFFORT};
+                                   .fraction = 1 - (double)effort->left / (double)effort->whole};
     return pyr_hooks_poll(effort->hooks, &progress, error);
 }

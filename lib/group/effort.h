@@ -6,9 +6,14 @@
 #include "base/hooks.h"
 
 typedef struct pyr_effort {
+    uint64_t whole;
     uint64_t left;
     const pyr_hooks *hooks; /* may be NULL */
 } pyr_effort;
+
+static inline pyr_effort pyr_effort_of(uint64_t budget, const pyr_hooks *hooks) {
+    return (pyr_effort){.whole = budget, .left = budget, .hooks = hooks};
+}
 
 /* Some seconds' worth. */
 pyr_effort pyr_effort_usual(const pyr_hooks *hooks);

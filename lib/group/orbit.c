@@ -1,6 +1,8 @@
 #include "group/orbit.h"
 
+#include "group/bound.h"
 #include "group/jordan.h"
+#include "group/random_elements.h"
 
 enum {
     LEAST_SLOW_DEGREE = 100 /* on fewer points, Schreier-Sims is quick for any group */
@@ -69,23 +71,69 @@ pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_actio
     return PYR_OK;
 }
 
-static bool has_odd_generator(const pyr_action *action) {
+void pyr_action_join_blocks(pyr_point *forest, const pyr_action *action, pyr_point a, pyr_point b) {
+    pyr_point joined[PYR_MAX_POINTS][2] = {{a, b}};
+    size_t count = pyr_orbits_link(forest, a, b);
+    for (size_t next = 0; next < count; next++) {
+        for (size_t g = 0; g < action->generator_count; g++) {
+            const pyr_point *generator = pyr_action_generator(action, g);
+            joined[count][0] = generator[joined[next][0]];
+            joined[count][1] = generator[joined[next][1]];
+            count += pyr_orbits_link(forest, joined[count][0], joined[count][1]);
+        }
+    }
+    for (size_t point = 0; point < action->degree; point++)
+        forest[point] = pyr_orbit_root(forest, (pyr_point)point);
+}
+
+bool pyr_action_is_odd(const pyr_action *action) {
     for (size_t g = 0; g < action->generator_count; g++)
         if (pyr_perm_is_odd(pyr_action_generator(action, g), action->degree))
             return true;
     return false;
 }
 
-pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
-                            pyr_error *error) {
+/* If the bound is not reached, the chain is made trivial again. */
+static pyr_status try_for_bound(bool *reached, pyr_chain *chain, const pyr_action *action,
+                                pyr_error *error) {
+    const pyr_effort effort = chain->effort;
+    pyr_point base[PYR_MAX_POINTS];
+    mpz_t bound;
+    mpz_init(bound);
+    pyr_status status = pyr_bound_order(bound, base, action, effort.hooks, error);
+    if (status == PYR_OK && mpz_sgn(bound) != 0) {
+        status = pyr_chain_set_base(chain, base, error);
+        if (status == PYR_OK)
+            status = pyr_chain_reach_bound(reached, chain, action, bound, error);
+    }
+    mpz_clear(bound);
+    if (*reached || (status != PYR_OK && status != PYR_GAVE_UP))
+        return status;
+    pyr_chain_clear(chain);
+    return pyr_chain_init(chain, action->degree, effort, error);
+}
+
+/* *by_orbits tells whether the base already goes through small orbits and blocks first. */
+static pyr_status build_chain(pyr_chain *chain, bool *by_orbits, const pyr_action *action,
+                              const pyr_hooks *hooks, pyr_error *error) {
     pyr_point points[PYR_MAX_POINTS];
     size_t count = 0;
+    *by_orbits = false;
     PYR_TRY(pyr_chain_init(chain, action->degree, pyr_effort_usual(hooks), error));
-    if (action->degree >= LEAST_SLOW_DEGREE && pyr_is_proven_giant(points, &count, action))
-        return pyr_chain_make_giant(chain, points, count, has_odd_generator(action), error);
-    for (size_t g = 0; g < action->generator_count; g++)
+    if (action->degree >= LEAST_SLOW_DEGREE && action->generator_count > 0) {
+        if (pyr_is_proven_giant(points, &count, action))
+            return pyr_chain_make_giant(chain, points, count, pyr_action_is_odd(action), error);
+        PYR_TRY(try_for_bound(by_orbits, chain, action, error));
+    }
+    for (size_t g = 0; !*by_orbits && g < action->generator_count; g++)
         PYR_TRY(pyr_chain_add(chain, pyr_action_generator(action, g), error));
     return PYR_OK;
+}
+
+pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error) {
+    bool by_orbits = false;
+    return build_chain(chain, &by_orbits, action, hooks, error);
 }
 
 /* A multinomial coefficient for each orbit, built up one point at a time. */
@@ -131,8 +179,9 @@ pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_
     *orbit = (pyr_orbit){0};
     pyr_counts *counts = &orbit->counts;
     pyr_counts_init(counts);
-    PYR_TRY(pyr_action_chain(&orbit->chain, action, hooks, error));
-    if (has_choices(action))
+    bool by_orbits = false;
+    PYR_TRY(build_chain(&orbit->chain, &by_orbits, action, hooks, error));
+    if (has_choices(action) && !by_orbits)
         PYR_TRY(pyr_chain_prefer_small_orbits(&orbit->chain, error));
     pyr_chain_order(counts->order, &orbit->chain);
     PYR_TRY(measure(counts->reachable, orbit, action, false, error));

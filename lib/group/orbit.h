@@ -25,6 +25,13 @@ void pyr_action_orbits(pyr_point *roots, const pyr_action *action);
 pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_action *action,
                                const bool *keep, pyr_error *error);
 
+/* Joins two blocks of a forest, and then whichever others that forces (Atkinson's method). Each
+ * point is left with its root. */
+void pyr_action_join_blocks(pyr_point *forest, const pyr_action *action, pyr_point a, pyr_point b);
+
+/* Whether some generator is an odd permutation. */
+bool pyr_action_is_odd(const pyr_action *action);
+
 /* Builds the chain of the group that the generators make. Clear it even if this fails. */
 pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
                             pyr_error *error);

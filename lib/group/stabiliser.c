@@ -18,10 +18,12 @@
 typedef struct pyr_stage {
     const pyr_level *level;
     pyr_point *orbits_below; /* roots of the orbits once this stage has chosen */
-    uint64_t signature;      /* of the target, on those orbits */
-    uint64_t children_sum;   /* the sum over the target's children */
-    size_t successes;        /* the size of the base point's orbit under the stabiliser */
-    size_t chosen;           /* the coset element on the current path */
+    pyr_point *watched;      /* the points that a signature looks at */
+    size_t watched_count;
+    uint64_t signature;    /* of the target, on those orbits */
+    uint64_t children_sum; /* the sum over the target's children */
+    size_t successes;      /* the size of the base point's orbit under the stabiliser */
+    size_t chosen;         /* the coset element on the current path */
     uint16_t *candidates;
     pyr_colour *child;
 } pyr_stage;
@@ -29,11 +31,16 @@ typedef struct pyr_stage {
 static uint64_t signature_of(const pyr_stabiliser *self, const pyr_stage *stage,
                              const pyr_colour *colouring, size_t coset) {
     const pyr_point *element = pyr_level_coset(stage->level, coset);
-    for (size_t colour = 0; colour < self->colours; colour++)
-        self->sums[colour] = self->renaming ? 0 : colour;
+    uint64_t signature = 0;
+    if (!self->renaming) {
+        for (const pyr_point *at = stage->watched; at < stage->watched + stage->watched_count; at++)
+            signature +=
+                pyr_scramble((stage->orbits_below[*at] + 1U) << 16 | colouring[element[*at]]);
+        return signature;
+    }
+    memset(self->sums, 0, self->colours * sizeof *self->sums);
     for (size_t i = 0; i < self->chain->degree; i++)
         self->sums[colouring[element[i]]] += pyr_scramble(stage->orbits_below[i] + 1U);
-    uint64_t signature = 0;
     for (size_t colour = 0; colour < self->colours; colour++)
         signature += pyr_scramble(self->sums[colour]);
     return signature;
@@ -43,7 +50,8 @@ static uint64_t signature_of(const pyr_stabiliser *self, const pyr_stage *stage,
 static pyr_status list_candidates(size_t *count, uint64_t *children_sum, pyr_stabiliser *self,
                                   pyr_stage *stage, const pyr_colour *colouring, pyr_error *error) {
     const size_t children = stage->level->cosets.count;
-    PYR_TRY(pyr_spend(&self->effort, 4 * children * self->chain->degree, error));
+    PYR_TRY(
+        pyr_spend(&self->effort, 4 * children * stage->watched_count + self->chain->degree, error));
     *count = 0;
     *children_sum = 0;
     for (size_t coset = 0; coset < children; coset++) {
@@ -126,6 +134,20 @@ static pyr_status settle(pyr_stabiliser *self, size_t depth, pyr_point *forest, 
     return PYR_OK;
 }
 
+/* Unless colours are renamed, an orbit that a stage leaves whole has been checked by an earlier
+ * one. */
+static void choose_watched(pyr_stage *stage, const pyr_stabiliser *self) {
+    const size_t degree = self->chain->degree;
+    const bool watches_all = self->renaming || stage == self->stages;
+    bool is_split[PYR_MAX_POINTS] = {false};
+    for (size_t point = 0; !watches_all && point < degree; point++)
+        if (stage->orbits_below[point] != stage[-1].orbits_below[point])
+            is_split[stage[-1].orbits_below[point]] = true;
+    for (size_t point = 0; point < degree; point++)
+        if (watches_all || is_split[stage[-1].orbits_below[point]])
+            stage->watched[stage->watched_count++] = (pyr_point)point;
+}
+
 static pyr_status add_stage(pyr_stabiliser *self, size_t level, pyr_error *error) {
     const pyr_chain *chain = self->chain;
     pyr_stage *stage = &self->stages[self->stage_count++];
@@ -133,7 +155,9 @@ static pyr_status add_stage(pyr_stabiliser *self, size_t level, pyr_error *error
     PYR_TAKE(stage->orbits_below, &self->pool, chain->degree, error);
     PYR_TAKE(stage->child, &self->pool, chain->degree, error);
     PYR_TAKE(stage->candidates, &self->pool, stage->level->cosets.count, error);
+    PYR_TAKE(stage->watched, &self->pool, chain->degree, error);
     pyr_chain_orbits(stage->orbits_below, chain, level + 1);
+    choose_watched(stage, self);
     return PYR_OK;
 }
 

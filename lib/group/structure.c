@@ -28,22 +28,6 @@ pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hoo
     return status;
 }
 
-/* Joins two blocks, and then whichever others that forces (Atkinson's method). */
-static void join_blocks(pyr_point *forest, const pyr_action *action, pyr_point a, pyr_point b) {
-    pyr_point joined[PYR_MAX_POINTS][2] = {{a, b}};
-    size_t count = pyr_orbits_link(forest, a, b);
-    for (size_t next = 0; next < count; next++) {
-        for (size_t g = 0; g < action->generator_count; g++) {
-            const pyr_point *generator = pyr_action_generator(action, g);
-            joined[count][0] = generator[joined[next][0]];
-            joined[count][1] = generator[joined[next][1]];
-            count += pyr_orbits_link(forest, joined[count][0], joined[count][1]);
-        }
-    }
-    for (size_t point = 0; point < action->degree; point++)
-        forest[point] = pyr_orbit_root(forest, (pyr_point)point);
-}
-
 /* The 3-cycles through two fixed points of a set generate its alternating group. */
 static pyr_giant giant_within(const pyr_chain *chain, const pyr_point *roots, pyr_point first) {
     pyr_point points[3] = {first};
@@ -100,7 +84,7 @@ static pyr_status find_systems(pyr_constituent *part, const pyr_action *action,
                 continue;
             PYR_TRY(pyr_hooks_poll(chain->effort.hooks, NULL, error));
             pyr_copy(forest, finer, action->degree);
-            join_blocks(forest, action, first, (pyr_point)point);
+            pyr_action_join_blocks(forest, action, first, (pyr_point)point);
             PYR_TRY(add_system(part, forest, chain, first, error));
         }
     }

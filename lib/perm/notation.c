@@ -135,7 +135,7 @@ pyr_status pyr_perm_parse(pyr_point *perm, const char *given, size_t degree, pyr
 
 void pyr_perm_write_list(pyr_text *text, const pyr_point *perm, size_t degree) {
     for (size_t i = 0; i < degree; i++)
-        pyr_text_printf(text, "%s%d", i > 0 ? " " : "", perm[i] + 1);
+        pyr_text_number(text, i > 0 ? " " : "", perm[i] + 1U);
 }
 
 void pyr_perm_write_cycles(pyr_text *text, const pyr_point *perm, size_t degree) {

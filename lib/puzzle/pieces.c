@@ -138,10 +138,15 @@ void pyr_pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour
         if (puzzle->sets.count > 1)
             pyr_text_printf(text, "%s%s ", index > 0 ? "; " : "", set->name);
         for (size_t piece = 0; piece < set->pieces; piece++)
-            pyr_text_printf(text, piece > 0 ? " %d" : "%d", slots[piece].piece - puzzle->from_zero);
+            pyr_text_number(text, piece > 0 ? " " : "",
+                            (size_t)(slots[piece].piece - puzzle->from_zero));
         pyr_text_put(text, set->sides > 1 ? " /" : "");
-        for (size_t piece = 0; piece < set->pieces && set->sides > 1; piece++)
-            pyr_text_printf(text, slots[piece].period > 1 ? " %d" : " ?", slots[piece].twist);
+        for (size_t piece = 0; piece < set->pieces && set->sides > 1; piece++) {
+            if (slots[piece].period > 1)
+                pyr_text_number(text, " ", slots[piece].twist);
+            else
+                pyr_text_put(text, " ?");
+        }
         slots += set->pieces;
     }
 }

@@ -2,6 +2,8 @@
 #include "../support/check.h"
 #include "../support/naive.h"
 
+#include "group/bound.h"
+
 static size_t listed(uint64_t seed, made_up shape, const char *goal) {
     pyr_problem *problem = seeded_puzzle(seed, shape, (pyr_rules){.goal = goal});
     naive search = naive_search(problem, SIZE_MAX);
@@ -103,10 +105,71 @@ TEST(structured_repaints_need_little_effort) {
     }
 }
 
+/* Shuffles sets of pieces, and twists each at random. */
+static void shuffle_pieces(pyr_point *perm, size_t sets, size_t pieces, pyr_random *random) {
+    for (size_t set = 0, first = 0; set < sets; set++) {
+        const size_t sides = 1 + set % 3;
+        pyr_point from[PYR_MAX_POINTS];
+        pyr_perm_identity(from, pieces);
+        pyr_shuffle(from, pieces, random);
+        for (size_t piece = 0; piece < pieces; piece++) {
+            const size_t twist = pyr_random_below(random, (uint32_t)sides);
+            for (size_t side = 0; side < sides; side++)
+                perm[first + piece * sides + side] =
+                    (pyr_point)(first + from[piece] * sides + (side + twist) % sides);
+        }
+        first += pieces * sides;
+    }
+}
+
+/* With few generators the sets obey many laws. Those of twists are not in the bound. */
+TEST(a_large_chain_is_what_sifting_every_schreier_generator_gives) {
+    pyr_random random = {.state = 5};
+    size_t verdicts[2] = {0};
+    for (size_t round = 0; round < rounds(12); round++) {
+        const size_t sets = round % 2 ? 6 : 12;
+        const size_t degree = 120;
+        pyr_point generators[4 * 120];
+        pyr_colour colouring[120];
+        pyr_point base[120];
+        const pyr_action action = {.degree = degree,
+                                   .colours = 5,
+                                   .colouring = colouring,
+                                   .generator_count = 2 + round % 3,
+                                   .generators = generators};
+        pyr_chain plain;
+        pyr_stabiliser stabiliser;
+        pyr_orbit orbit;
+        mpz_t number;
+        mpz_init(number);
+        for (size_t point = 0; point < degree; point++)
+            colouring[point] = (pyr_colour)pyr_random_below(&random, 5);
+        OK(pyr_chain_init(&plain, degree, pyr_effort_usual(NULL), &error));
+        for (size_t g = 0; g < action.generator_count; g++) {
+            shuffle_pieces(generators + g * degree, sets, degree / sets / 2, &random);
+            OK(pyr_chain_add(&plain, generators + g * degree, &error));
+        }
+        OK(pyr_orbit_init(&orbit, &action, NULL, &error));
+        pyr_chain_order(number, &plain);
+        assert_int_equal(mpz_cmp(number, orbit.counts.order), 0);
+        OK(pyr_stabiliser_init(&stabiliser, &plain, colouring, action.colours, false, &error));
+        pyr_stabiliser_index(number, &stabiliser);
+        assert_int_equal(mpz_cmp(number, orbit.counts.reachable), 0);
+        OK(pyr_bound_order(number, base, &action, NULL, &error));
+        assert_true(mpz_sgn(number) > 0 && mpz_divisible_p(number, orbit.counts.order));
+        verdicts[mpz_cmp(number, orbit.counts.order) == 0]++;
+        mpz_clear(number);
+        pyr_stabiliser_clear(&stabiliser);
+        pyr_chain_clear(&plain);
+        pyr_orbit_clear(&orbit);
+    }
+    assert_true(verdicts[0] >= 2 && verdicts[1] >= 2);
+}
+
 TEST(running_out_of_effort_is_giving_up) {
     pyr_problem *problem = open_problem((pyr_rules){.repaint = "shift"});
     pyr_chain chain;
-    OK(pyr_chain_init(&chain, 36, (pyr_effort){.left = 1000000}, &error));
+    OK(pyr_chain_init(&chain, 36, pyr_effort_of(1000000, NULL), &error));
     OK(pyr_chain_add(&chain, problem->moves[0].toward, &error));
     REFUSED(pyr_chain_add(&chain, problem->puzzle.repaint, &error), PYR_GAVE_UP, "too large");
     pyr_chain_clear(&chain);
@@ -114,9 +177,10 @@ TEST(running_out_of_effort_is_giving_up) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(counts_match_a_listing),
-                                       cmocka_unit_test(solvability_matches_a_listing),
-                                       cmocka_unit_test(structured_repaints_need_little_effort),
-                                       cmocka_unit_test(running_out_of_effort_is_giving_up)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_match_a_listing), cmocka_unit_test(solvability_matches_a_listing),
+        cmocka_unit_test(structured_repaints_need_little_effort),
+        cmocka_unit_test(a_large_chain_is_what_sifting_every_schreier_generator_gives),
+        cmocka_unit_test(running_out_of_effort_is_giving_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
