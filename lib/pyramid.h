@@ -158,15 +158,18 @@ typedef struct pyr_job {
     /* A checkpoint follows the first layer that ends this long after the last one. With 0 they are
      * spaced by what they cost. */
     double checkpoint_seconds;
+    /* NULL or "auto" lets symmetry save work. With "off", every class is searched and kept. */
+    const char *symmetry;
 } pyr_job;
 
 /* To the end, with a table, 1,000 hardest positions, 10 samples a layer and seed 1. */
 pyr_job pyr_job_default(void);
 
 /* Does as much of the job as the stored run lacks. Without a database, only `on_layer` hears the
- * result.
- * PYR_BAD_INPUT: the engine is unknown, or the name is not plain text or belongs to another run.
- * PYR_BAD_INPUT: also if the handle was opened on a connection.
+ * result. A job without a table takes its layers from another stored run if a symmetry relates the
+ * two, and says so in a notice.
+ * PYR_BAD_INPUT: the engine or the symmetry is unknown, the name is not plain text or belongs to
+ * another run, or the handle was opened on a connection.
  * PYR_LIMIT: the job would not fit, and nothing was done. The message says what would.
  * PYR_CANCELLED: the finished layers are stored, and the same job carries on from them. */
 pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error);
@@ -179,6 +182,8 @@ typedef struct pyr_run_info {
     bool complete;
     bool has_table;
     size_t table_depth;
+    size_t symmetries;              /* of its moves and goal; 0 if that is not known */
+    const uint64_t *up_to_symmetry; /* the layers, with symmetric classes counted once; likewise */
 } pyr_run_info;
 
 /* Reads the run afresh, so that the handle sees what other processes have added to it. */

@@ -1,4 +1,4 @@
--- Format version 3. The tables are private to the tools; queries should use views.sql.
+-- Format version 4. The tables are private to the tools; queries should use views.sql.
 -- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
@@ -161,4 +161,29 @@ CREATE TABLE survey_member (
     repaint_cycles TEXT NOT NULL,
     PRIMARY KEY (survey, kind, place),
     FOREIGN KEY (survey, kind) REFERENCES surveyed ON DELETE CASCADE
+) WITHOUT ROWID;
+
+-- A run that has not been added to since format 3 has no row.
+CREATE TABLE run_symmetry (
+    run_id      INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    symmetries  INTEGER CHECK (symmetries > 0),  -- NULL unless all of them were found
+    fingerprint INTEGER NOT NULL,         -- shared by runs that a symmetry relates; lib/symmetry/match.h
+    taken_from  TEXT                      -- the name of the run that gave it its last layers, if one did
+);
+
+-- A run whose one symmetry is the identity needs no rows here, nor in the next table.
+CREATE TABLE layer_symmetry (
+    run_id         INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    depth          INTEGER NOT NULL,
+    up_to_symmetry INTEGER NOT NULL CHECK (up_to_symmetry > 0),
+    PRIMARY KEY (run_id, depth)
+) WITHOUT ROWID;
+
+-- Of the states in `instance` and `deep_position`.
+CREATE TABLE position_symmetry (
+    run_id          INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    state           TEXT NOT NULL,
+    symmetry_class  TEXT NOT NULL,        -- the least of its images
+    self_symmetries INTEGER NOT NULL,
+    PRIMARY KEY (run_id, state)
 ) WITHOUT ROWID;

@@ -20,8 +20,9 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
        CASE WHEN r.repaint_name IS NULL AND r.repaint_cycles NOT NULL
                  AND n.name || '-' GLOB 'p??????????-*' AND substr(n.name, 2, 10) NOT GLOB '*[^0-9a-f]*'
             THEN r.repaint_cycles || substr(n.name, 12) ELSE n.name END AS label,
-       (SELECT bytes FROM table_size WHERE run_id = r.id) AS table_bytes
-FROM run_name n JOIN run r ON r.id = n.run_id;
+       (SELECT bytes FROM table_size WHERE run_id = r.id) AS table_bytes,
+       y.symmetries, y.taken_from
+FROM run_name n JOIN run r ON r.id = n.run_id LEFT JOIN run_symmetry y ON y.run_id = r.id;
 
 CREATE VIEW depth_distribution AS
 SELECT n.name AS run, l.depth, l.classes,
@@ -29,8 +30,12 @@ SELECT n.name AS run, l.depth, l.classes,
        CAST(l.cumulative AS NUMERIC) AS cumulative_states, l.cumulative AS cumulative_states_exact,
        l.classes / CAST(r.classes AS REAL) AS fraction,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
-       r.complete
+       r.complete,
+       CASE WHEN y.symmetries = 1 OR (y.symmetries NOT NULL AND l.depth = 0) THEN l.classes
+            ELSE u.up_to_symmetry END AS up_to_symmetry
 FROM run_name n JOIN run r ON r.id = n.run_id JOIN layer l ON l.run_id = r.id
+     LEFT JOIN run_symmetry y ON y.run_id = r.id
+     LEFT JOIN layer_symmetry u ON u.run_id = r.id AND u.depth = l.depth
 ORDER BY n.id, l.depth;
 
 -- A position beyond the layers is hardest if none of its kind is deeper.
@@ -53,9 +58,13 @@ SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
        r.complete AND i.depth = r.depth_searched AS is_antipode,
        l.classes AS layer_classes,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
-       i.hardest AS is_hardest
+       i.hardest AS is_hardest,
+       CASE WHEN y.symmetries = 1 THEN i.state ELSE s.symmetry_class END AS symmetry_class,
+       CASE WHEN y.symmetries = 1 THEN 1 ELSE s.self_symmetries END AS self_symmetries
 FROM run_name n JOIN run r ON r.id = n.run_id JOIN known i ON i.run_id = r.id
      LEFT JOIN layer l ON l.run_id = r.id AND l.depth = i.depth
+     LEFT JOIN run_symmetry y ON y.run_id = r.id
+     LEFT JOIN position_symmetry s ON s.run_id = r.id AND s.state = i.state
 ORDER BY n.id, i.depth, i.state;
 
 CREATE VIEW hardest AS

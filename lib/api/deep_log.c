@@ -2,6 +2,7 @@
 
 #include "puzzle/colouring.h"
 #include "store/findings.h"
+#include "symmetry/images.h"
 
 static const double FLUSH_SECONDS = 1;
 static const double PATIENCE_SECONDS = 3;
@@ -53,6 +54,18 @@ static pyr_status count_solutions(const char **digits, pyr_deep_log *log, pyr_er
     return status == PYR_OK ? pyr_text_keep(digits, &log->pool, &text, error) : status;
 }
 
+static pyr_status classify(pyr_deep_position *position, pyr_deep_log *log, const pyr_colour *state,
+                           pyr_error *error) {
+    pyr_analysis *analysis = &log->handle->analysis;
+    pyr_text text = {0};
+    PYR_TRY(pyr_analyse_symmetries(analysis, error));
+    if (!analysis->symmetries->complete)
+        return PYR_OK;
+    position->self_symmetries = pyr_self_symmetries(analysis->symmetries, state);
+    pyr_symmetry_class_write(&text, analysis->symmetries, state);
+    return pyr_text_keep(&position->symmetry_class, &log->pool, &text, error);
+}
+
 static pyr_status describe(pyr_deep_position *position, pyr_deep_log *log,
                            const pyr_colour *colouring, pyr_error *error) {
     pyr_handle *handle = log->handle;
@@ -63,6 +76,7 @@ static pyr_status describe(pyr_deep_position *position, pyr_deep_log *log,
     pyr_problem_normalise(state, problem);
     pyr_colouring_write(&text, &problem->puzzle, state);
     PYR_TRY(pyr_text_keep(&position->state, &log->pool, &text, error));
+    PYR_TRY(classify(position, log, state, error));
     PYR_TRY(
         pyr_pool_copy(&position->definition, &log->pool, handle->description.definition, error));
     PYR_TRY(pyr_handle_first_solution(handle, error));

@@ -4,11 +4,15 @@
 #include "api/handle.h"
 #include "base/input.h"
 #include "enumerate/advice.h"
+#include "store/related.h"
 #include "store/writer.h"
 
 pyr_job pyr_job_default(void) {
-    return (pyr_job){
-        .max_depth = PYR_ANY_DEPTH, .with_table = true, .hardest = 1000, .samples = 10, .seed = 1};
+    return (pyr_job){.max_depth = PYR_ANY_DEPTH,
+                     .with_table = true,
+                     .hardest = PYR_USUAL_HARDEST,
+                     .samples = 10,
+                     .seed = 1};
 }
 
 static const char *name_for(const pyr_handle *handle, const pyr_job *job) {
@@ -83,11 +87,30 @@ pyr_status pyr_handle_require_fit(const pyr_handle *handle, const pyr_plan *plan
     return pyr_plan_refuse(plan, subject.message, error);
 }
 
+pyr_status pyr_handle_find_related(const char **name, pyr_handle *handle, const pyr_job *job,
+                                   pyr_error *error) {
+    pyr_related related;
+    pyr_status status =
+        pyr_related_find(&related, handle->store, &handle->analysis, handle->run.id, job, error);
+    *name = NULL;
+    if (status == PYR_OK && related.name != NULL) {
+        pyr_text_put(pyr_handle_fresh_text(handle), related.name);
+        status = pyr_text_check(&handle->text, error);
+        *name = pyr_text_string(&handle->text);
+    }
+    pyr_related_clear(&related);
+    return status;
+}
+
 pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error) {
     pyr_plan plan;
     size_t misfit = 0;
+    const char *related = NULL;
     PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
     if (pyr_plan_fits(&plan) || pyr_run_covers(&handle->run, job))
+        return PYR_OK;
+    PYR_TRY(pyr_handle_find_related(&related, handle, job, error));
+    if (related != NULL)
         return PYR_OK;
     PYR_TRY(pyr_plan_first_misfit(&misfit, &plan, error));
     if (misfit <= 1)
@@ -117,22 +140,51 @@ static pyr_status remove_spent_checkpoint_file(pyr_handle *handle, const pyr_pla
     return pyr_checkpoint_file_remove(&handle->checkpoint_file, error);
 }
 
-/* Only now that the run is claimed can it no longer change, so it is planned again. */
-static pyr_status write_run(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
-                            pyr_error *error) {
-    pyr_plan plan;
-    PYR_TRY(pyr_writer_settle_in(writer, error));
-    PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
+static pyr_status compute_layers(pyr_handle *handle, pyr_writer *writer, const pyr_plan *plan,
+                                 pyr_error *error) {
+    const pyr_job *job = &plan->job;
     const pyr_origin origin = {
-        .command = job->command, .engine = plan.engine->name, .seed = job->seed};
-    if (pyr_run_covers(&handle->run, job))
-        return pyr_writer_enrol(writer, &handle->analysis, &origin, error);
-    PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
+        .command = job->command, .engine = plan->engine->name, .seed = job->seed};
+    PYR_TRY(pyr_handle_require_fit(handle, plan, error));
     PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
     pyr_sink sink = pyr_writer_sink(writer);
     sink.first_checkpoint = first_checkpoint(&handle->run, job);
     sink.file = job->with_table ? NULL : &handle->checkpoint_file;
-    PYR_TRY(pyr_enumerate(&plan, &sink, error));
+    return pyr_enumerate(plan, &sink, error);
+}
+
+static pyr_status take_layers(pyr_handle *handle, pyr_writer *writer, const pyr_related *related,
+                              const pyr_job *job, pyr_error *error) {
+    const pyr_origin origin = {.command = job->command,
+                               .engine = related->contents.engine,
+                               .seed = related->contents.seed,
+                               .taken_from = related->name};
+    PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
+    const pyr_sink sink = pyr_writer_sink(writer);
+    PYR_TRY(pyr_related_publish(related, &sink, &handle->analysis.codec, job, error));
+    pyr_hooks_notice(
+        &handle->resources.hooks,
+        "run %s takes its layers and positions from run %s, which a symmetry carries to it",
+        name_for(handle, job), related->name);
+    return PYR_OK;
+}
+
+/* Only now that the run is claimed can it no longer change, so it is planned again. */
+static pyr_status write_run(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
+                            pyr_error *error) {
+    pyr_plan plan;
+    pyr_related related;
+    PYR_TRY(pyr_writer_settle_in(writer, error));
+    PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
+    if (pyr_run_covers(&handle->run, job))
+        return pyr_writer_enrol(writer, &handle->analysis, &(pyr_origin){0}, error);
+    pyr_status status =
+        pyr_related_find(&related, handle->store, &handle->analysis, handle->run.id, job, error);
+    if (status == PYR_OK)
+        status = related.name != NULL ? take_layers(handle, writer, &related, job, error)
+                                      : compute_layers(handle, writer, &plan, error);
+    pyr_related_clear(&related);
+    PYR_TRY(status);
     return remove_spent_checkpoint_file(handle, &plan, error);
 }
 
@@ -169,11 +221,10 @@ static pyr_status claim_and(writing *write, pyr_handle *handle, const pyr_job *j
 
 pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
     error = PYR_OR_IGNORED(error);
-    const pyr_engine_type *engine = NULL;
     const char *name = NULL;
     if (handle->reads_only)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a handle on a connection only reads");
-    PYR_TRY(pyr_engine_named(&engine, job->engine, error));
+    PYR_TRY(pyr_job_check(job, error));
     PYR_TRY(pyr_handle_name_run(&name, handle, job, error));
     if (pyr_run_covers(&handle->run, job)) {
         int64_t named = 0;
@@ -186,7 +237,11 @@ pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_erro
     pyr_plan plan;
     pyr_handle_drop_tables(handle); /* the plan counts on all the memory */
     PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
-    PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
+    const char *related = NULL;
+    if (!pyr_plan_fits(&plan))
+        PYR_TRY(pyr_handle_find_related(&related, handle, job, error));
+    if (related == NULL)
+        PYR_TRY(pyr_handle_require_fit(handle, &plan, error));
     if (handle->database == NULL)
         return pyr_enumerate(&plan, &(pyr_sink){0}, error);
     return claim_and(write_run, handle, job, error);

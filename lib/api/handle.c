@@ -347,7 +347,9 @@ pyr_status pyr_handle_run(pyr_run_info *info, pyr_handle *handle, pyr_error *err
                            .layers = run->layers,
                            .complete = run->complete,
                            .has_table = run->has_table,
-                           .table_depth = run->table.depth};
+                           .table_depth = run->table.depth,
+                           .symmetries = run->symmetries,
+                           .up_to_symmetry = run->up_to_symmetry};
     return PYR_OK;
 }
 

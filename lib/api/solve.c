@@ -143,7 +143,8 @@ pyr_status pyr_handle_list_solutions(pyr_handle *handle, pyr_text_visitor *visit
 pyr_status pyr_handle_quick_depth(size_t *depth, pyr_handle *handle, double paths,
                                   pyr_error *error) {
     PYR_TRY(pyr_handle_know_run(handle, error));
-    PYR_TRY(pyr_analyse_all(&handle->analysis, error));
+    PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
+    PYR_TRY(pyr_analyse_group(&handle->analysis, error));
     *depth = PYR_ANY_DEPTH;
     if (handle->analysis.total <= SMALL_PUZZLE)
         return PYR_OK;

@@ -1,5 +1,7 @@
 #include "engine/analysis.h"
 
+#include "symmetry/match.h"
+
 void pyr_analysis_init(pyr_analysis *analysis, const pyr_problem *problem, const pyr_hooks *hooks) {
     *analysis = (pyr_analysis){.problem = problem, .total = UINT64_MAX};
     if (hooks != NULL)
@@ -15,6 +17,7 @@ void pyr_analysis_clear(pyr_analysis *analysis) {
     forget_moves(analysis);
     if (analysis->counted)
         pyr_orbit_clear(&analysis->orbit);
+    pyr_pool_clear(&analysis->pool);
     *analysis = (pyr_analysis){0};
 }
 
@@ -43,7 +46,17 @@ pyr_status pyr_analyse_group(pyr_analysis *analysis, pyr_error *error) {
     return analysis->tried_group ? PYR_OK : status;
 }
 
+pyr_status pyr_analyse_symmetries(pyr_analysis *analysis, pyr_error *error) {
+    if (analysis->symmetries != NULL)
+        return PYR_OK;
+    PYR_TRY(pyr_problem_fingerprint(&analysis->fingerprint, analysis->problem, &analysis->hooks,
+                                    error));
+    return pyr_symmetries_find(&analysis->symmetries, &analysis->pool, analysis->problem,
+                               &analysis->hooks, error);
+}
+
 pyr_status pyr_analyse_all(pyr_analysis *analysis, pyr_error *error) {
+    PYR_TRY(pyr_analyse_symmetries(analysis, error));
     PYR_TRY(pyr_analyse_moves(analysis, error));
     return pyr_analyse_group(analysis, error);
 }

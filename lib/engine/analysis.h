@@ -21,6 +21,10 @@ typedef struct pyr_analysis {
     pyr_orbit orbit;
     uint64_t total; /* classes in the orbit; UINT64_MAX if that many or more, or unknown */
 
+    const pyr_symmetries *symmetries; /* NULL until they have been sought */
+    uint64_t fingerprint;             /* is found with them (symmetry/match.h) */
+    pyr_pool pool;
+
     bool has_split; /* the dense engine has left its choice here */
     pyr_split split;
 } pyr_analysis;
@@ -33,6 +37,7 @@ void pyr_analysis_clear(pyr_analysis *analysis);
  * failure, except for the last, which then returns PYR_GAVE_UP. */
 pyr_status pyr_analyse_moves(pyr_analysis *analysis, pyr_error *error);
 pyr_status pyr_analyse_group(pyr_analysis *analysis, pyr_error *error);
+pyr_status pyr_analyse_symmetries(pyr_analysis *analysis, pyr_error *error);
 pyr_status pyr_analyse_all(pyr_analysis *analysis, pyr_error *error);
 pyr_status pyr_analysis_require_group(pyr_analysis *analysis, pyr_error *error);
 

@@ -2,15 +2,28 @@
 
 #include <inttypes.h>
 
-pyr_status pyr_engine_add_layers(pyr_engine *engine, const uint64_t *sizes, size_t count,
-                                 pyr_error *error) {
-    engine->layers.size = sizeof *sizes;
-    PYR_TRY(pyr_list_append(&engine->layers, sizes, count, error));
-    for (size_t i = 0; i < count; i++)
-        engine->found += sizes[i];
-    engine->table.layers = engine->layers.items;
-    engine->table.depth = engine->layers.count - 1;
-    engine->table.complete = engine->found == engine->setup.total;
+void pyr_keep_every_class(pyr_engine_setup *setup) {
+    setup->reduced = false;
+    if (setup->symmetries != NULL && !setup->symmetries->complete)
+        setup->symmetries = NULL;
+}
+
+static pyr_status append_count(pyr_list *counts, uint64_t count, pyr_error *error) {
+    counts->size = sizeof count;
+    return pyr_list_append(counts, &count, 1, error);
+}
+
+pyr_status pyr_engine_add_layer(pyr_engine *engine, pyr_layer_size size, pyr_error *error) {
+    pyr_table *table = &engine->table;
+    PYR_TRY(append_count(&engine->layers, size.classes, error));
+    table->layers = engine->layers.items;
+    PYR_TRY(append_count(&engine->entries, size.entries, error));
+    table->descriptor.representatives = engine->setup.reduced ? engine->entries.items : NULL;
+    PYR_TRY(append_count(&engine->up_to_symmetry, size.up_to_symmetry, error));
+    table->up_to_symmetry = engine->up_to_symmetry.items;
+    engine->found += size.classes;
+    table->depth = engine->layers.count - 1;
+    table->complete = engine->found == engine->setup.total;
     return PYR_OK;
 }
 
@@ -43,14 +56,14 @@ pyr_status pyr_engine_open(pyr_engine **engine, const pyr_engine_type *type,
 
 static pyr_status grow(pyr_engine *engine, bool kept, pyr_error *error) {
     const uint64_t total = engine->setup.total;
-    uint64_t size = 0;
+    pyr_layer_size size = {0};
     PYR_TRY(engine->type->step(engine, &size, kept, error));
-    if (size > total - engine->found || (size == 0 && total != UINT64_MAX))
+    if (size.classes > total - engine->found || (size.classes == 0 && total != UINT64_MAX))
         return PYR_FAIL(error, PYR_INTERNAL,
                         "the layers sum to %" PRIu64 ", but the exact count is %" PRIu64,
-                        engine->found + size, total);
-    engine->table.complete = size == 0;
-    return size == 0 ? PYR_OK : pyr_engine_add_layers(engine, &size, 1, error);
+                        engine->found + size.classes, total);
+    engine->table.complete = size.classes == 0;
+    return size.classes == 0 ? PYR_OK : pyr_engine_add_layer(engine, size, error);
 }
 
 pyr_status pyr_engine_grow(pyr_engine *engine, bool kept, pyr_error *error) {
@@ -64,34 +77,43 @@ pyr_status pyr_engine_poll(pyr_engine *engine, pyr_error *error) {
                   pyr_ranks_poll(communicator_of(engine), &engine->setup.stop_request, error));
 }
 
-/* Gives the other ranks the layers of the leader's table, and the sizes of its parts. */
+/* Gives the other ranks the depth of the leader's table, and the sizes of its parts. */
 static pyr_status share_outline(pyr_table *table, const pyr_communicator *communicator,
                                 pyr_pool *pool, pyr_error *error) {
-    const bool leads = communicator->rank == PYR_LEADER;
     uint64_t *layers = NULL;
     pyr_source *parts = NULL;
     pyr_ranks_broadcast(communicator, &table->depth, sizeof table->depth);
     pyr_ranks_broadcast(communicator, &table->part_count, sizeof table->part_count);
-    PYR_TAKE(layers, pool, table->depth + 1, error);
+    const size_t count = table->depth + 1;
+    PYR_TAKE(layers, pool, 2 * count, error);
     PYR_TAKE(parts, pool, table->part_count, error);
-    if (leads) {
-        memcpy(layers, table->layers, (table->depth + 1) * sizeof *layers);
+    if (communicator->rank == PYR_LEADER) {
+        memcpy(layers, table->layers, count * sizeof *layers);
+        memcpy(layers + count, pyr_table_entries(table), count * sizeof *layers);
         memcpy(parts, table->parts, table->part_count * sizeof *parts);
     }
-    pyr_ranks_broadcast(communicator, layers, (table->depth + 1) * sizeof *layers);
+    pyr_ranks_broadcast(communicator, layers, 2 * count * sizeof *layers);
     for (size_t part = 0; part < table->part_count; part++)
         pyr_ranks_broadcast(communicator, &parts[part].size, sizeof parts[part].size);
     table->layers = layers;
+    if (table->descriptor.symmetries != NULL)
+        table->descriptor.representatives = layers + count;
     table->parts = parts;
     return PYR_OK;
 }
 
+/* The stored layers' counts up to symmetry are left where they are stored. */
 static pyr_status restore(pyr_engine *engine, pyr_table stored, pyr_pool *pool, pyr_error *error) {
     if (communicator_of(engine) != NULL)
         PYR_TRY(share_outline(&stored, communicator_of(engine), pool, error));
     engine->picked = NULL;
     PYR_TRY(engine->type->restore(engine, &stored, error));
-    return pyr_engine_add_layers(engine, stored.layers + 1, stored.depth, error);
+    for (size_t depth = 1; depth <= stored.depth; depth++) {
+        const pyr_layer_size size = {.classes = stored.layers[depth],
+                                     .entries = pyr_table_entries(&stored)[depth]};
+        PYR_TRY(pyr_engine_add_layer(engine, size, error));
+    }
+    return PYR_OK;
 }
 
 pyr_status pyr_engine_restore(pyr_engine *engine, const pyr_table *stored, pyr_error *error) {
@@ -180,5 +202,7 @@ void pyr_engine_close(pyr_engine *engine) {
     if (engine == NULL)
         return;
     pyr_list_clear(&engine->layers);
+    pyr_list_clear(&engine->entries);
+    pyr_list_clear(&engine->up_to_symmetry);
     engine->type->close(engine);
 }

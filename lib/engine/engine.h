@@ -53,11 +53,30 @@ typedef struct pyr_engine_setup {
     /* The caller's hooks. On several ranks those in the resources never stop, because the ranks
      * have to stop together (pyr_ranks_poll). */
     pyr_hooks stop_request;
+    /* NULL if there are none to use. An engine that is `reduced` keeps only the representative of
+     * each symmetry class, which is expected to be that share of the classes. Any other needs all
+     * of the problem's symmetries, and counts by them if it can. */
+    const pyr_symmetries *symmetries;
+    bool reduced;
+    double reduced_share;
     /* Of an engine that makes a matrix; `prepare` sets them. */
     pyr_split split;
     size_t local_order;
     size_t far_moves;
 } pyr_engine_setup;
+
+static inline const pyr_symmetries *pyr_reducing_symmetries(const pyr_engine_setup *setup) {
+    return setup->reduced ? setup->symmetries : NULL;
+}
+
+/* Turns reduction off. */
+void pyr_keep_every_class(pyr_engine_setup *setup);
+
+typedef struct pyr_layer_size {
+    uint64_t classes;
+    uint64_t entries;        /* that the engine keeps for them */
+    uint64_t up_to_symmetry; /* 0 if the engine has not counted that */
+} pyr_layer_size;
 
 typedef struct pyr_engine pyr_engine;
 
@@ -68,7 +87,7 @@ typedef struct pyr_engine_type {
     /* ---- Before a search ---- */
 
     /* Completes a setup, from a full analysis. `stored` is work to resume, or NULL. PYR_LIMIT if
-     * the engine cannot take this problem with any resources. NULL if there is nothing to do. */
+     * the engine cannot take this problem with any resources. */
     pyr_status (*prepare)(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
                           pyr_error *error);
     /* The most that it will take. The memory is within the setup's if any arrangement is. */
@@ -87,7 +106,7 @@ typedef struct pyr_engine_type {
     pyr_status (*restore)(pyr_engine *engine, const pyr_table *table, pyr_error *error);
     /* Finds the next layer. One that is not `kept` may only be counted, picked from and flushed.
      * After PYR_CANCELLED the earlier layers are intact, unless the engine says it is spoiled. */
-    pyr_status (*step)(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error);
+    pyr_status (*step)(pyr_engine *engine, pyr_layer_size *size, bool kept, pyr_error *error);
     /* Sends the leader's sink the parts of the table that it still lacks. Without a table, sends
      * all that it takes to carry on. */
     pyr_status (*flush)(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
@@ -107,9 +126,11 @@ typedef struct pyr_engine_type {
 struct pyr_engine {
     const pyr_engine_type *type;
     pyr_engine_setup setup;
-    pyr_table table;     /* its depth and layers always; its parts if `tabled`, on one rank */
-    pyr_list layers;     /* of uint64_t */
-    uint64_t found;      /* their sum */
+    pyr_table table; /* its depth and layers always; its parts if `tabled`, on one rank */
+    pyr_list layers; /* of uint64_t, as are the next two: the members of each layer's size */
+    pyr_list entries;
+    pyr_list up_to_symmetry;
+    uint64_t found;      /* the classes in all of them */
     uint64_t unflushed;  /* the bytes that `flush` would send */
     uint64_t in_scratch; /* the bytes of this rank's scratch files, without a table */
     bool spoiled;        /* a step was abandoned, and the engine can only be closed */
@@ -121,9 +142,8 @@ struct pyr_engine {
     const pyr_picker *picked;
 };
 
-/* For the engines themselves: records a new layer, or those of a stored table. */
-pyr_status pyr_engine_add_layers(pyr_engine *engine, const uint64_t *sizes, size_t count,
-                                 pyr_error *error);
+/* For the engines themselves: records a new layer. */
+pyr_status pyr_engine_add_layer(pyr_engine *engine, pyr_layer_size size, pyr_error *error);
 
 /* Close the engine even if this fails. */
 pyr_status pyr_engine_open(pyr_engine **engine, const pyr_engine_type *type,

@@ -48,6 +48,11 @@ static void insert(pyr_picker *picker, const uint64_t *item) {
 pyr_status pyr_picker_offer(pyr_picker *picker, uint64_t top, const uint64_t *record,
                             pyr_error *error) {
     const uint64_t ticket = pyr_ticket(picker->salt, top, record, picker->words);
+    return pyr_picker_offer_ticket(picker, ticket, top, record, error);
+}
+
+pyr_status pyr_picker_offer_ticket(pyr_picker *picker, uint64_t ticket, uint64_t top,
+                                   const uint64_t *record, pyr_error *error) {
     if (picker->limit == 0 || ticket > pyr_picker_highest_wanted(picker))
         return PYR_OK;
     const bool is_full = picker->heap.count == picker->limit;
@@ -67,7 +72,7 @@ pyr_status pyr_picker_offer(pyr_picker *picker, uint64_t top, const uint64_t *re
 pyr_status pyr_picker_offer_all(pyr_picker *picker, const pyr_list *heap, pyr_error *error) {
     for (size_t i = 0; i < heap->count; i++) {
         const uint64_t *item = pyr_list_at(heap, i);
-        PYR_TRY(pyr_picker_offer(picker, item[1], item + 2, error));
+        PYR_TRY(pyr_picker_offer_ticket(picker, item[0], item[1], item + 2, error));
     }
     return PYR_OK;
 }

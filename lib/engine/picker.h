@@ -1,6 +1,7 @@
 /* A uniformly random choice of a few keys from many. A seeded hash gives each key a ticket, and the
  * keys with the lowest tickets are kept. The order of offering makes no difference, so every engine
- * and every number of threads picks alike. */
+ * and every number of threads picks alike. Only a reduced layer has other tickets (sparse/picks.h).
+ */
 #ifndef PYR_ENGINE_PICKER_H
 #define PYR_ENGINE_PICKER_H
 
@@ -32,7 +33,11 @@ uint64_t pyr_picker_highest_wanted(const pyr_picker *picker);
 pyr_status pyr_picker_offer(pyr_picker *picker, uint64_t top, const uint64_t *record,
                             pyr_error *error);
 
-/* Offers the keys of another picker's heap. */
+/* The same for a key that has been given a ticket in another way. */
+pyr_status pyr_picker_offer_ticket(pyr_picker *picker, uint64_t ticket, uint64_t top,
+                                   const uint64_t *record, pyr_error *error);
+
+/* Offers the keys of another picker's heap, with their tickets. */
 pyr_status pyr_picker_offer_all(pyr_picker *picker, const pyr_list *heap, pyr_error *error);
 
 /* The keys are in no particular order. */

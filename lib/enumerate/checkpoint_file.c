@@ -137,7 +137,8 @@ static pyr_status read_contents(pyr_checkpoint_file *file, const pyr_codec *code
     }
     file->table = (pyr_table){
         .depth = head.depth, .layers = layers, .parts = sources, .part_count = head.part_count};
-    return pyr_descriptor_read(&file->table.descriptor, descriptor, NULL, NULL, codec, error);
+    const pyr_stored_descriptor stored = {.json = descriptor, .depth = head.depth};
+    return pyr_descriptor_read(&file->table.descriptor, &file->pool, &stored, codec, error);
 }
 
 pyr_status pyr_checkpoint_file_blame(const pyr_checkpoint_file *file, pyr_status status,
@@ -194,7 +195,7 @@ static pyr_status write_contents(writer *self, pyr_engine *engine, pyr_error *er
     pyr_frames *frames = &self->frames;
     header *head = &self->head;
     head->depth = table->depth;
-    pyr_descriptor_write(&self->descriptor, &table->descriptor, engine->setup.codec);
+    pyr_descriptor_write(&self->descriptor, &table->descriptor, table->depth, engine->setup.codec);
     PYR_TRY(pyr_text_check(&self->descriptor, error));
     PYR_TRY(start_frames(frames, head, &self->pool, error));
     PYR_TRY(

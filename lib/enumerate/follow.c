@@ -8,6 +8,7 @@
 typedef struct summons {
     pyr_stored_problem problem;
     const char *engine;
+    const char *symmetries; /* of the setup, as JSON; NULL if it has none */
     pyr_engine_setup setup;
     pyr_pool pool;
 } summons;
@@ -32,9 +33,9 @@ static pyr_status share_summons(summons *self, const pyr_communicator *communica
                                 pyr_error *error) {
     pyr_rules *rules = &self->problem.rules;
     const char **texts[] = {
-        &rules->puzzle,       &rules->repaint, &rules->goal,   &rules->metric,
-        &rules->moves,        &rules->from,    &rules->source, &self->problem.definition,
-        &self->problem.model, &self->engine};
+        &rules->puzzle,       &rules->repaint, &rules->goal,     &rules->metric,
+        &rules->moves,        &rules->from,    &rules->source,   &self->problem.definition,
+        &self->problem.model, &self->engine,   &self->symmetries};
     for (size_t i = 0; i < PYR_COUNT(texts); i++)
         PYR_TRY(share_text(texts[i], &self->pool, communicator, error));
     pyr_ranks_broadcast(communicator, &self->setup, sizeof self->setup);
@@ -48,6 +49,11 @@ static pyr_status summon(summons *self, pyr_description *description, const pyr_
     self->problem.rules = description->rules;
     self->problem.definition = description->definition;
     PYR_TRY(pyr_model_keep(&self->problem.model, &self->pool, &problem->puzzle, error));
+    if (plan->setup.symmetries != NULL) {
+        pyr_text json = {0};
+        pyr_json_write(&json, pyr_symmetries_json(plan->setup.symmetries));
+        PYR_TRY(pyr_text_keep(&self->symmetries, &self->pool, &json, error));
+    }
     (void)pyr_ranks_command(plan->resources.communicator, (pyr_command){.kind = PYR_BEGIN});
     return share_summons(self, plan->resources.communicator, error);
 }
@@ -98,12 +104,24 @@ static pyr_status obey(const follower *self, pyr_command command, pyr_error *err
     }
 }
 
+static pyr_status read_symmetries(summons *self, const pyr_problem *problem, pyr_error *error) {
+    json_t *json = NULL;
+    if (self->symmetries == NULL)
+        return PYR_OK;
+    PYR_TRY(pyr_json_read_stored(&json, self->symmetries, error));
+    const pyr_status status =
+        pyr_symmetries_read(&self->setup.symmetries, &self->pool, problem, json, error);
+    json_decref(json);
+    return status;
+}
+
 static pyr_status begin(follower *self, const pyr_resources *resources, pyr_error *error) {
     pyr_engine_setup *setup = &self->summons.setup;
     const pyr_engine_type *type = NULL;
     PYR_TRY(share_summons(&self->summons, resources->communicator, error));
     PYR_TRY(pyr_engine_named(&type, self->summons.engine, error));
     PYR_TRY(pyr_problem_restore(&self->problem, &self->summons.problem, NULL, error));
+    PYR_TRY(read_symmetries(&self->summons, self->problem, error));
     PYR_TRY(pyr_codec_init(&self->codec, self->problem, error));
     PYR_TAKE(self->colourings, &self->summons.pool, PYR_MAX_LOOKUPS * self->problem->stickers,
              error);

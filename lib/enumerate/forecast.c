@@ -28,6 +28,11 @@ typedef struct rehearsal {
 static pyr_engine_setup rehearsal_setup(const pyr_plan *plan) {
     pyr_engine_setup setup = {
         .codec = plan->setup.codec, .resources = plan->setup.resources, .total = plan->setup.total};
+    if (plan->engine == &pyr_sparse_engine) {
+        setup.symmetries = plan->setup.symmetries;
+        setup.reduced = plan->setup.reduced;
+        setup.reduced_share = plan->setup.reduced_share;
+    }
     setup.resources.communicator = NULL;
     setup.resources.scratch = NULL;
     setup.resources.hooks = pyr_hooks_silent(&plan->resources.hooks);

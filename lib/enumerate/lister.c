@@ -189,7 +189,8 @@ static pyr_status fetch_classes(pyr_lister *self, pyr_error *error) {
     self->colourings.count = 0;
     if (self->origin == FROM_KEYS)
         return pyr_keyset_list(&self->colourings, &self->bookmark, &self->keys,
-                               &self->request.analysis->codec, &self->buffers, error);
+                               &self->request.analysis->codec,
+                               self->request.stored->descriptor.symmetries, &self->buffers, error);
     if (self->origin == FROM_WALK)
         return pyr_walk_list(&self->colourings, &self->walk, error);
     if (self->engine->table.depth < self->depth) /* the orbit has ended before it */

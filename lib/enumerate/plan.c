@@ -32,6 +32,20 @@ pyr_status pyr_engine_named(const pyr_engine_type **engine, const char *name, py
     return PYR_FAIL(error, PYR_BAD_INPUT, "the engine is auto, dense or sparse, not '%.60s'", name);
 }
 
+pyr_status pyr_symmetry_is_used(bool *used, const char *choice, pyr_error *error) {
+    *used = choice == NULL || strcmp(choice, "auto") == 0;
+    if (!*used && strcmp(choice, "off") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the symmetry is auto or off, not '%.60s'", choice);
+    return PYR_OK;
+}
+
+pyr_status pyr_job_check(const pyr_job *job, pyr_error *error) {
+    const pyr_engine_type *engine = NULL;
+    bool uses_symmetry = true;
+    PYR_TRY(pyr_engine_named(&engine, job->engine, error));
+    return pyr_symmetry_is_used(&uses_symmetry, job->symmetry, error);
+}
+
 /* Samples come with their solutions, so they need a table. */
 static size_t samples_of(const pyr_job *job) {
     return job->with_table ? job->samples : 0;
@@ -167,13 +181,29 @@ static void check_fit(pyr_plan *plan, double instances) {
         plan->fits_memory = false;
 }
 
+/* A search that is told to keep every class cannot carry on from representatives. */
+static pyr_status set_up_engine(pyr_plan *plan, pyr_error *error) {
+    const pyr_symmetries *symmetries = plan->analysis->symmetries;
+    const pyr_table *stored = plan->stored;
+    pyr_engine_setup *setup = &plan->setup;
+    bool may_reduce = true;
+    PYR_TRY(pyr_symmetry_is_used(&may_reduce, plan->job.symmetry, error));
+    *setup = common_setup(plan);
+    setup->reduced = symmetries->count > 1;
+    setup->symmetries = setup->reduced ? symmetries : NULL;
+    if (!may_reduce)
+        pyr_keep_every_class(setup);
+    plan->resumes = stored != NULL && plan->engine->can_resume(stored) &&
+                    (may_reduce || stored->descriptor.symmetries == NULL);
+    PYR_TRY(plan->engine->prepare(setup, plan->analysis, plan->resumes ? stored : NULL, error));
+    if (plan->lists_last_layer && !setup->reduced)
+        setup->symmetries = NULL; /* a listing has no use for counts up to symmetry */
+    return PYR_OK;
+}
+
 static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr_error *error) {
     plan->engine = engine;
-    plan->setup = common_setup(plan);
-    plan->resumes = plan->stored != NULL && engine->can_resume(plan->stored);
-    if (engine->prepare != NULL)
-        PYR_TRY(engine->prepare(&plan->setup, plan->analysis, plan->resumes ? plan->stored : NULL,
-                                error));
+    PYR_TRY(set_up_engine(plan, error));
     plan->async_bytes = async_sink_bytes(plan);
     plan->setup.resources.memory -= plan->async_bytes;
     const double instances = instance_bytes(&plan->job, &plan->setup.extent);
@@ -217,8 +247,20 @@ static pyr_status measure_disk(pyr_disk *disk, const char *folder, pyr_error *er
     return folder != NULL ? pyr_machine_disk(disk, folder, error) : PYR_OK;
 }
 
+/* Stored keys of every class may have no room to go on, where representatives would. */
+static pyr_status start_afresh_if_that_fits(pyr_plan *plan, pyr_error *error) {
+    pyr_plan afresh = *plan;
+    afresh.stored = NULL;
+    PYR_TRY(choose_engine(&afresh, error));
+    afresh.stored = plan->stored;
+    if (afresh.setup.reduced && pyr_plan_fits(&afresh))
+        *plan = afresh;
+    return PYR_OK;
+}
+
 pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error) {
     PYR_TRY(measure_disk(&plan->store_disk, plan->store_folder, error));
     PYR_TRY(measure_disk(&plan->scratch_disk, plan->resources.scratch, error));
-    return choose_engine(plan, error);
+    PYR_TRY(choose_engine(plan, error));
+    return plan->resumes && !pyr_plan_fits(plan) ? start_afresh_if_that_fits(plan, error) : PYR_OK;
 }

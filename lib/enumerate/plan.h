@@ -5,6 +5,10 @@
 #include "base/machine.h"
 #include "engine/engine.h"
 
+enum {
+    PYR_USUAL_HARDEST = 1000 /* positions, in a job that does not choose */
+};
+
 typedef struct pyr_plan {
     /* The question, which the caller sets. */
     pyr_analysis *analysis;
@@ -32,6 +36,12 @@ typedef struct pyr_plan {
 
 /* *engine is NULL for "auto", or for a NULL name. */
 pyr_status pyr_engine_named(const pyr_engine_type **engine, const char *name, pyr_error *error);
+
+/* *used is false for "off", and true for "auto" or a NULL choice. */
+pyr_status pyr_symmetry_is_used(bool *used, const char *choice, pyr_error *error);
+
+/* PYR_BAD_INPUT if either of those is wrong. */
+pyr_status pyr_job_check(const pyr_job *job, pyr_error *error);
 
 /* Fills in the answer. A plan that does not fit is no failure, but insisting on an engine that
  * cannot take this problem is. */

@@ -72,17 +72,16 @@ static pyr_status draw(pyr_picker *picker, pyr_engine *engine, const pyr_chain *
     return status;
 }
 
-static pyr_status add_picked(pyr_instances *instances, const pyr_picker *picker,
-                             const pyr_engine *engine, bool hardest, pyr_error *error) {
-    const pyr_problem *problem = engine->setup.codec->problem;
+pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
+                             const pyr_codec *codec, size_t depth, bool hardest, pyr_error *error) {
+    const pyr_problem *problem = codec->problem;
     pyr_colour *colouring = NULL;
     PYR_TAKE(colouring, &instances->pool, picker->heap.count * problem->stickers, error);
 
     for (size_t i = 0; i < picker->heap.count; i++, colouring += problem->stickers) {
-        pyr_instance instance = {
-            .depth = engine->table.depth, .hardest = hardest, .colouring = colouring};
+        pyr_instance instance = {.depth = depth, .hardest = hardest, .colouring = colouring};
         pyr_text text = {0};
-        pyr_key_decode(colouring, engine->setup.codec, pyr_picker_key(picker, i));
+        pyr_key_decode(colouring, codec, pyr_picker_key(picker, i));
         pyr_colouring_write(&text, &problem->puzzle, colouring);
         PYR_TRY(pyr_text_keep(&instance.state, &instances->pool, &text, error));
         PYR_TRY(pyr_list_append(&instances->list, &instance, 1, error));
@@ -101,7 +100,8 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
                             ? draw(&picker, engine, chain, hooks, error)
                             : pyr_engine_pick(engine, &picker, hooks, error);
     if (status == PYR_OK)
-        status = add_picked(instances, &picker, engine, hardest, error);
+        status = pyr_instances_add(instances, &picker, setup->codec, engine->table.depth, hardest,
+                                   error);
     pyr_picker_clear(&picker);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Choosing positions from a layer, and solving them. The choice depends on the problem, the layer
- * and the seed, and never on the engine. */
+ * and the seed, and on whether the layer is reduced, but never on the engine as such. */
 #ifndef PYR_ENUMERATE_SAMPLE_H
 #define PYR_ENUMERATE_SAMPLE_H
 
@@ -25,6 +25,10 @@ static inline pyr_instances pyr_instances_empty(void) {
 
 /* Leaves the instances empty and usable. */
 void pyr_instances_clear(pyr_instances *instances);
+
+/* Adds the classes that a picker holds. */
+pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
+                             const pyr_codec *codec, size_t depth, bool hardest, pyr_error *error);
 
 /* Adds `count` classes of the engine's newest layer, or all of it if it has no more, uniformly at
  * random. `chain` is that of the problem's group, if the total is known. */

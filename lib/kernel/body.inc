@@ -175,6 +175,16 @@ INLINE void mix(pyr_slice *keys, const pyr_slice *states, const uint16_t *from,
     }
 }
 
+TARGET static void move_to_classes(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+                                   const pyr_shape *shape) {
+    if (shape->colours == 0)
+        move(result, states, from, shape);
+    else if (shape->colours == 4)
+        move_and_rename_four(result, states, from, shape);
+    else
+        move_and_rename(result, states, from, shape);
+}
+
 TARGET __attribute__((nonnull)) static void move_to_keys(pyr_slice *keys, const pyr_slice *states,
                                                          const uint16_t *from,
                                                          const pyr_shape *shape) {
@@ -182,10 +192,7 @@ TARGET __attribute__((nonnull)) static void move_to_keys(pyr_slice *keys, const 
         mix(keys, states, from, shape);
         return;
     }
-    if (shape->colours == 4)
-        move_and_rename_four(keys, states, from, shape);
-    else
-        move_and_rename(keys, states, from, shape);
+    move_to_classes(keys, states, from, shape);
     mix(keys, keys, NULL, shape);
 }
 
@@ -206,6 +213,47 @@ TARGET static void select_range(pyr_slice *mask, const pyr_slice *number, size_t
             at_most = last >> bit & 1 ? at_most | ~set : at_most & ~set;
         }
         AT(mask, 0) = at_least & at_most;
+    }
+}
+
+TARGET static void work_gates(pyr_slice *result, const pyr_slice *wires, const pyr_gates *gates,
+                              uint64_t flip) {
+    const pyr_gates own = *gates;
+    for (size_t gate = 0; gate < own.count; gate++) {
+        vector any[PARTS] = {{0}};
+        const uint32_t *end = own.inputs + own.starts[gate + 1];
+        for (const uint32_t *input = own.inputs + own.starts[gate]; input < end; input++)
+            UNROLLED EACH_PART any[part] |= OF(wires, *input);
+        UNROLLED EACH_PART AT(result, gate) = any[part] ^ flip;
+    }
+}
+
+/* The first bit that differs decides each lane, and up to there it is all one which is kept. */
+TARGET static void keep_least(pyr_slice *least, pyr_slice *tied, const pyr_slice *states, const uint16_t *from,
+                              const uint16_t *order, const pyr_shape *shape) {
+    vector decided[PARTS] = {{0}};
+    vector is_less[PARTS] = {{0}};
+    _Pragma("GCC unroll 4") for (size_t i = shape->first, end = shape->end; i < end; i++) {
+        const size_t bit = order[i];
+        const size_t source = from[bit];
+        UNROLLED EACH_PART {
+            const vector held = OF(least, bit);
+            const vector differs = held ^ OF(states, source);
+            is_less[part] |= differs & held & ~decided[part];
+            decided[part] |= differs;
+            AT(least, bit) = held ^ (differs & is_less[part]);
+        }
+    }
+    EACH_PART AT(tied, 0) = (OF(tied, 0) & ~is_less[part]) | ~decided[part];
+}
+
+TARGET static void keep_equal(pyr_slice *mask, const pyr_slice *a, const pyr_slice *b,
+                              size_t count) {
+    EACH_PART {
+        vector differs = {0};
+        for (size_t i = 0; i < count; i++)
+            differs |= OF(a, i) ^ OF(b, i);
+        AT(mask, 0) &= ~differs;
     }
 }
 
@@ -339,9 +387,13 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .from_words = from_words,
                            .flip_bytes = flip_bytes,
                            .move = move,
+                           .move_to_classes = move_to_classes,
                            .move_to_keys = move_to_keys,
                            .keys_to_states = keys_to_states,
                            .select = select_range,
+                           .gates = work_gates,
+                           .keep_least = keep_least,
+                           .keep_equal = keep_equal,
                            .rows_to_bytes = rows_to_bytes,
                            .bytes_to_columns = bytes_to_columns,
                            .columns_to_bytes = columns_to_bytes,

@@ -38,6 +38,12 @@ typedef struct pyr_shape {
     size_t colours; /* to rename in order of first appearance; 0 for no renaming */
 } pyr_shape;
 
+typedef struct pyr_gates {
+    size_t count;
+    const uint32_t *starts;
+    const uint32_t *inputs;
+} pyr_gates;
+
 /* The transposes leave the lanes in whatever order is cheapest. */
 static inline size_t pyr_word_slot(size_t lane) {
     return (lane & 7) << 5 | (lane >> 4 & 7) << 2 | (lane >> 7) << 1 | (lane >> 3 & 1);
@@ -63,13 +69,27 @@ typedef struct pyr_kernel {
     /* result[i] = states[from[i]] */
     void (*move)(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
                  const pyr_shape *shape);
-    /* The keys of the states that `move` would give. */
+    /* The same, with the colours then renamed if the shape says so. */
+    void (*move_to_classes)(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+                            const pyr_shape *shape);
+    /* The keys of those classes. */
     void (*move_to_keys)(pyr_slice *keys, const pyr_slice *states, const uint16_t *from,
                          const pyr_shape *shape);
     void (*keys_to_states)(pyr_slice *states, const pyr_slice *keys, const pyr_shape *shape);
     /* Marks the lanes whose number, given as `bits` slices from the lowest, is in [first, last]. */
     void (*select)(pyr_slice *mask, const pyr_slice *number, size_t bits, size_t first,
                    size_t last);
+
+    /* Works out a row of gates. Gate i is the OR of the wires that `inputs` lists from starts[i] to
+     * starts[i + 1], and then XOR `flip`. */
+    void (*gates)(pyr_slice *result, const pyr_slice *wires, const pyr_gates *gates, uint64_t flip);
+    /* Takes the states that `move` would give into those lanes of `least` where they are less. The
+     * bits are compared as `order` lists them, from shape->first on. `tied` marks the lanes whose
+     * least has come more than once. */
+    void (*keep_least)(pyr_slice *least, pyr_slice *tied, const pyr_slice *states,
+                       const uint16_t *from, const uint16_t *order, const pyr_shape *shape);
+    /* Unmarks the lanes in which `count` slices differ from as many others. */
+    void (*keep_equal)(pyr_slice *mask, const pyr_slice *a, const pyr_slice *b, size_t count);
 
     /* Rows of bits, each `tiles` slices long, are turned on their side in two steps. The first
      * makes a group of rows into a byte for each column. Those rows need only be aligned as words.

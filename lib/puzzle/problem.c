@@ -176,9 +176,7 @@ static pyr_status list_moves(pyr_problem *problem, pyr_error *error) {
         PYR_TRY(add_round(problem, round, false, error));
     PYR_TRY(add_round(problem, 0, true, error));
     for (pyr_move *move = problem->moves; move < problem->moves + count; move++)
-        for (size_t other = 0; other < count && !move->reversible; other++)
-            move->reversible =
-                pyr_equal(move->away, problem->moves[other].toward, problem->stickers);
+        move->reversible = pyr_problem_find_move(problem, move->away) < count;
     return PYR_OK;
 }
 
@@ -267,14 +265,24 @@ bool pyr_problem_match_colours(pyr_colour *their_colour, const pyr_problem *ours
     return true;
 }
 
-static bool keeps_moves(const pyr_problem *problem, const pyr_point *symmetry) {
-    for (size_t move = 0; move < problem->move_count; move++) {
+size_t pyr_problem_find_move(const pyr_problem *problem, const pyr_point *toward) {
+    size_t move = 0;
+    while (move < problem->move_count &&
+           !pyr_equal(toward, problem->moves[move].toward, problem->stickers))
+        move++;
+    return move;
+}
+
+bool pyr_problem_carry_moves(pyr_step *images, const pyr_problem *from, const pyr_problem *to,
+                             const pyr_point *stickers) {
+    pyr_point inverse[PYR_MAX_POINTS];
+    pyr_perm_invert(inverse, stickers, from->stickers);
+    for (size_t move = 0; move < from->move_count; move++) {
         pyr_point image[PYR_MAX_POINTS];
-        size_t other = 0;
-        pyr_perm_conjugate(image, problem->moves[move].toward, symmetry, problem->stickers);
-        while (!pyr_equal(image, problem->moves[other].toward, problem->stickers))
-            if (++other == problem->move_count)
-                return false;
+        pyr_perm_conjugate(image, from->moves[move].toward, inverse, from->stickers);
+        images[move] = (pyr_step)pyr_problem_find_move(to, image);
+        if (images[move] == to->move_count)
+            return false;
     }
     return true;
 }
@@ -282,9 +290,10 @@ static bool keeps_moves(const pyr_problem *problem, const pyr_point *symmetry) {
 pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
                                   pyr_error *error) {
     const pyr_list *all = &problem->puzzle.symmetries;
+    pyr_step images[PYR_MAX_MOVES];
     *symmetries = pyr_list_of(all->size);
     for (size_t i = 0; i < all->count; i++)
-        if (keeps_moves(problem, pyr_list_at(all, i)))
+        if (pyr_problem_carry_moves(images, problem, problem, pyr_list_at(all, i)))
             PYR_TRY(pyr_list_append(symmetries, pyr_list_at(all, i), 1, error));
     return PYR_OK;
 }

@@ -62,7 +62,16 @@ size_t pyr_problem_one_way_moves(const pyr_problem *problem);
 bool pyr_problem_match_colours(pyr_colour *their_colour, const pyr_problem *ours,
                                const pyr_problem *theirs);
 
-/* Lists the symmetries that carry each move to a move. Clear the list even if this fails. */
+/* The first move that applies this permutation, or the number of moves if none does. */
+size_t pyr_problem_find_move(const pyr_problem *problem, const pyr_point *toward);
+
+/* Gives each move of one problem the move of the other that it becomes when the stickers are pulled
+ * by `stickers`. False if one of them becomes no move. */
+bool pyr_problem_carry_moves(pyr_step *images, const pyr_problem *from, const pyr_problem *to,
+                             const pyr_point *stickers);
+
+/* Lists those symmetries of the puzzle's solid or board that carry each move to a move. The goal
+ * plays no part, as it does in symmetry/symmetries.h. Clear the list even if this fails. */
 pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
                                   pyr_error *error);
 

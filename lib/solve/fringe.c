@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/prefetch.h"
 #include "table/batch.h"
+#include "table/expander.h"
 
 static const double BEST_BYTES_PER_NEIGHBOUR = 2;
 static const double BYTES_PER_THREAD = 1 << 16;
@@ -10,6 +11,7 @@ static const double BYTES_PER_THREAD = 1 << 16;
 typedef struct building {
     const pyr_fringe *fringe;
     const pyr_codec *codec;
+    const pyr_circuit *circuit;
     const pyr_keyset *layer;
     const pyr_resources *resources;
 } building;
@@ -19,6 +21,7 @@ typedef struct worker_state {
     const pyr_fringe *fringe;
     pyr_batch batch;
     pyr_slice *states;
+    pyr_expander expander;
     uint64_t *heads;
     uint64_t *fetched; /* the heads before those, whose words are on their way from memory */
 } worker_state;
@@ -46,9 +49,9 @@ static pyr_status insert_neighbours(void *context, pyr_error *error) {
     const pyr_shape *shape = &batch->codec->shape;
     pyr_slice filled;
     pyr_batch_to_states(worker->states, &filled, batch);
+    pyr_expander_take(&worker->expander, worker->states);
     for (size_t move = 0; move < batch->codec->problem->move_count; move++) {
-        batch->kernel->move_to_keys(batch->keys, worker->states,
-                                    batch->codec->away + move * shape->end, shape);
+        pyr_expander_keys(batch->keys, &worker->expander, batch->codec->away, move);
         batch->kernel->to_words(worker->heads, batch->keys + shape->end - 64);
         advance(worker);
     }
@@ -59,6 +62,8 @@ static pyr_status scan_piece(const building *self, pyr_prefix piece, pyr_pool *p
                              pyr_keyset_buffers *buffers, pyr_error *error) {
     worker_state worker = {.fringe = self->fringe};
     PYR_TRY(pyr_batch_init(&worker.batch, pool, self->codec, self->resources->kernel, error));
+    PYR_TRY(pyr_expander_init(&worker.expander, pool, self->codec, self->circuit,
+                              self->resources->kernel, error));
     PYR_TAKE(worker.states, pool, self->codec->shape.end, error);
     PYR_TAKE(worker.heads, pool, PYR_LANES, error);
     PYR_TAKE(worker.fetched, pool, PYR_LANES, error);
@@ -85,14 +90,18 @@ static pyr_status insert_piece(void *context, size_t thread, size_t piece, pyr_e
     return status;
 }
 
-pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_keyset *layer,
-                           double neighbours, double bytes, const pyr_resources *resources,
-                           pyr_error *error) {
+pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_circuit *circuit,
+                           const pyr_keyset *layer, double neighbours, double bytes,
+                           const pyr_resources *resources, pyr_error *error) {
     const double taken = PYR_MIN(bytes - BYTES_PER_THREAD * (double)resources->threads,
                                  BEST_BYTES_PER_NEIGHBOUR * neighbours);
     *fringe = (pyr_fringe){.count = (uint64_t)PYR_MIN(1 + taken / 8, (double)UINT32_MAX)};
     PYR_TAKE(fringe->words, &fringe->pool, fringe->count, error);
-    building self = {.fringe = fringe, .codec = codec, .layer = layer, .resources = resources};
+    building self = {.fringe = fringe,
+                     .codec = codec,
+                     .circuit = circuit,
+                     .layer = layer,
+                     .resources = resources};
     const pyr_tasks tasks = {.count = (size_t)1 << pyr_keyset_task_bits(layer),
                              .work = insert_piece,
                              .context = &self,

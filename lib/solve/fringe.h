@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "solve/filter.h"
+#include "table/circuit.h"
 
 /* A zeroed fringe is absent. */
 typedef struct pyr_fringe {
@@ -18,10 +19,11 @@ typedef struct pyr_fringe {
 /* The least memory worth giving a fringe, for a layer with this many neighbours. */
 double pyr_fringe_least_bytes(double neighbours, const pyr_resources *resources);
 
-/* Takes up to `bytes`, which are at least those. Clear the fringe even if this fails. */
-pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_keyset *layer,
-                           double neighbours, double bytes, const pyr_resources *resources,
-                           pyr_error *error);
+/* Takes up to `bytes`, which are at least those. Unless the circuit is absent, the layer and the
+ * fringe hold representatives. Clear the fringe even if this fails. */
+pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_circuit *circuit,
+                           const pyr_keyset *layer, double neighbours, double bytes,
+                           const pyr_resources *resources, pyr_error *error);
 void pyr_fringe_clear(pyr_fringe *fringe);
 
 static inline _Atomic uint64_t *pyr_fringe_word(const pyr_fringe *fringe, uint64_t head) {

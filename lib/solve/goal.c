@@ -14,6 +14,7 @@ static const uint64_t BYTES_READ_PER_LOOKUP = 2 * PYR_MIB;
 static const size_t FEWEST_LOOKUPS_TO_LOAD = 32;
 
 static void drop_filters(pyr_goal *goal) {
+    pyr_circuit_clear(&goal->circuit);
     pyr_filter_clear(&goal->filter);
     pyr_fringe_clear(&goal->fringe);
 }
@@ -28,10 +29,14 @@ static pyr_status read_from(pyr_goal *goal, const pyr_table *table, pyr_error *e
                             error);
 }
 
+/* A table in memory is reduced if the stored one is. Its sizes are given to the engine as keys. */
 static pyr_engine_setup engine_setup(const pyr_goal *goal) {
     pyr_engine_setup setup = {
         .codec = &goal->analysis->codec, .resources = goal->resources, .total = UINT64_MAX};
     setup.resources.scratch = NULL;
+    setup.symmetries = goal->stored != NULL ? goal->stored->descriptor.symmetries : NULL;
+    setup.reduced = setup.symmetries != NULL;
+    setup.reduced_share = 1;
     return setup;
 }
 
@@ -63,7 +68,7 @@ void pyr_goal_clear(pyr_goal *goal) {
 }
 
 static double last_layer(const pyr_goal *goal) {
-    return (double)goal->table->layers[goal->table->depth];
+    return (double)pyr_table_entries(goal->table)[goal->table->depth];
 }
 
 static double neighbours(const pyr_goal *goal) {
@@ -85,7 +90,13 @@ uint64_t pyr_goal_bytes(const pyr_goal *goal) {
 
 /* What is left for the filters. */
 static double free_memory(const pyr_goal *goal) {
-    return (double)goal->resources.memory - PYR_RESERVED_MEMORY - (double)table_bytes(goal);
+    const pyr_symmetries *symmetries = goal->table->descriptor.symmetries;
+    const double circuit =
+        symmetries != NULL
+            ? pyr_circuit_bytes(&goal->analysis->codec, symmetries, goal->resources.threads)
+            : 0;
+    return (double)goal->resources.memory - PYR_RESERVED_MEMORY - (double)table_bytes(goal) -
+           circuit;
 }
 
 /* A table that may yet be searched for leaves room for the filters that it has, or will need. */
@@ -193,6 +204,9 @@ static pyr_status add_filter(pyr_goal *goal, pyr_error *error) {
     pyr_keyset keys;
     goal->swept = 0;
     PYR_TRY(open_last_layer(&keys, goal, error));
+    if (goal->table->descriptor.symmetries != NULL)
+        PYR_TRY(pyr_circuit_init(&goal->circuit, &goal->analysis->codec,
+                                 goal->table->descriptor.symmetries, error));
     return pyr_filter_init(&goal->filter, &keys, (uint64_t)last_layer(goal), bytes, &goal->readers,
                            error);
 }
@@ -213,8 +227,8 @@ static pyr_status add_fringe(pyr_goal *goal, pyr_error *error) {
     }
     pyr_keyset keys;
     PYR_TRY(open_last_layer(&keys, goal, error));
-    return pyr_fringe_init(&goal->fringe, &goal->analysis->codec, &keys, neighbours(goal),
-                           available, &goal->readers, error);
+    return pyr_fringe_init(&goal->fringe, &goal->analysis->codec, &goal->circuit, &keys,
+                           neighbours(goal), available, &goal->readers, error);
 }
 
 pyr_status pyr_goal_prepare_sweep(pyr_goal *goal, double paths, pyr_error *error) {

@@ -20,6 +20,7 @@ typedef struct pyr_goal {
     const pyr_table *table; /* whichever of those three is in use */
     pyr_resources readers;  /* the resources, with only the threads that may read that table */
     pyr_descent descent;
+    pyr_circuit circuit; /* absent unless the table is reduced and has a filter */
     pyr_filter filter;
     pyr_fringe fringe;
     double swept; /* the cost of all sweeps out to this table */

@@ -134,6 +134,7 @@ static pyr_status sweep(bool *found, pyr_solver *self, pyr_error *error) {
     const pyr_sweep request = {.resources = &goal->readers,
                                .pairs = &self->analysis->pairs,
                                .reader = &goal->descent.reader,
+                               .circuit = &goal->circuit,
                                .filter = &goal->filter,
                                .fringe = &goal->fringe,
                                .start = self->position,

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/prefetch.h"
 #include "table/batch.h"
+#include "table/expander.h"
 
 enum {
     BATCHES_PER_POLL = 1 << 12
@@ -34,6 +35,7 @@ typedef struct worker_state {
     const bundle *task;
     uint8_t slots[PYR_LANES]; /* of the words that belong to the task's lanes */
     pyr_batch batch;
+    pyr_expander expander;
     pyr_slice *states; /* one batch after each move of the tail */
     pyr_step *path;    /* only its tail is kept up to date */
     pyr_step *candidate;
@@ -140,7 +142,7 @@ static pyr_status try_last_moves(worker_state *worker, const pyr_colour *state, 
             continue;
         worker->candidate[self->reach] = (pyr_step)move;
         pyr_pull(next, state, problem->moves[move].toward, problem->stickers);
-        if (pyr_key_encode(key, self->codec, next) &&
+        if (pyr_key_of_representative(key, self->codec, self->given->circuit->symmetries, next) &&
             pyr_filter_passes(self->given->filter, pyr_key_head(key[0], key[1])))
             PYR_TRY(confirm(worker, next, stem, error));
     }
@@ -196,11 +198,11 @@ static pyr_status poll(const worker_state *worker, pyr_error *error) {
                           error);
 }
 
-static pyr_status probe(worker_state *worker, const pyr_slice *states, const uint16_t *from,
-                        pyr_error *error) {
+/* Makes a last move from the expander's states. */
+static pyr_status probe(worker_state *worker, size_t move, pyr_error *error) {
     const pyr_shape *shape = &worker->shared->codec->shape;
     const probes *newer = &worker->queue[worker->queued % 2];
-    worker->batch.kernel->move_to_keys(worker->batch.keys, states, from, shape);
+    pyr_expander_keys(worker->batch.keys, &worker->expander, worker->shared->codec->toward, move);
     worker->batch.kernel->to_words(newer->heads, worker->batch.keys + shape->end - 64);
     pyr_copy(newer->tail, worker->path, worker->shared->reach);
     if (++worker->queued % BATCHES_PER_POLL == 0)
@@ -213,15 +215,17 @@ static pyr_status extend(worker_state *worker, size_t length, pyr_error *error) 
     const sweeper *self = worker->shared;
     const pyr_shape *shape = &self->codec->shape;
     pyr_slice *states = worker->states + (length - self->stem_length) * shape->end;
+    if (length + 1 == self->reach)
+        pyr_expander_take(&worker->expander, states);
     for (size_t move = 0; move < self->given->pairs->moves; move++) {
         if (!may_follow(self, worker->path, length, move))
             continue;
-        const uint16_t *from = self->codec->toward + move * shape->end;
         worker->path[length] = (pyr_step)move;
         if (length + 1 == self->reach) {
-            PYR_TRY(probe(worker, states, from, error));
+            PYR_TRY(probe(worker, move, error));
         } else {
-            worker->batch.kernel->move(states + shape->end, states, from, shape);
+            worker->batch.kernel->move(states + shape->end, states,
+                                       self->codec->toward + move * shape->end, shape);
             PYR_TRY(extend(worker, length + 1, error));
         }
     }
@@ -264,6 +268,8 @@ static pyr_status init_worker(worker_state *worker, sweeper *self, pyr_error *er
     *worker = (worker_state){.shared = self, .reports = worker == self->workers};
     PYR_TRY(pyr_batch_init(&worker->batch, &self->pool, self->codec, self->given->resources->kernel,
                            error));
+    PYR_TRY(pyr_expander_init(&worker->expander, &self->pool, self->codec, self->given->circuit,
+                              self->given->resources->kernel, error));
     PYR_TAKE(worker->states, &self->pool, (length - self->stem_length) * self->codec->shape.end,
              error);
     PYR_TAKE(worker->path, &self->pool, 4 * length, error);

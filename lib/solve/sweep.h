@@ -9,12 +9,13 @@
 typedef struct pyr_sweep {
     const pyr_resources *resources;
     const pyr_pairs *pairs;
-    pyr_reader *reader;       /* confirms each hit exactly */
-    const pyr_filter *filter; /* if it is absent, every path is put to the reader */
-    const pyr_fringe *fringe; /* of the same layer, or absent; it needs the filter */
-    const pyr_colour *start;  /* no shorter path from it may reach the table */
-    size_t length;            /* at least 1 */
-    bool every;               /* find all the paths, and not only the first */
+    pyr_reader *reader;         /* confirms each hit exactly */
+    const pyr_filter *filter;   /* if it is absent, every path is put to the reader */
+    const pyr_circuit *circuit; /* absent unless the filter holds representatives */
+    const pyr_fringe *fringe;   /* of the same layer, or absent; it needs the filter */
+    const pyr_colour *start;    /* no shorter path from it may reach the table */
+    size_t length;              /* at least 1 */
+    bool every;                 /* find all the paths, and not only the first */
 } pyr_sweep;
 
 /* `hits` is an empty list of paths of that length. They come back in the order of the problem's

@@ -47,13 +47,18 @@ static pyr_status read_rows(void *context, pyr_error *error) {
         id, read_instance, &contents->deep_positions, error);
 }
 
-pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
-                             pyr_error *error) {
+pyr_status pyr_contents_read_rows(pyr_contents *contents, pyr_store *store, const char *name,
+                                  pyr_error *error) {
     *contents =
         (pyr_contents){.instances = pyr_instances_empty(), .deep_positions = pyr_instances_empty()};
     reading self = {.contents = contents, .store = store, .name = name};
     PYR_TRY(pyr_store_snapshot(store, read_rows, &self, error));
-    PYR_TRY(pyr_run_restore(&contents->problem, &contents->run, NULL, error));
+    return pyr_run_restore(&contents->problem, &contents->run, NULL, error);
+}
+
+pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
+                             pyr_error *error) {
+    PYR_TRY(pyr_contents_read_rows(contents, store, name, error));
     pyr_analysis_init(&contents->analysis, contents->problem, &store->hooks);
     PYR_TRY(pyr_analyse_all(&contents->analysis, error));
     return pyr_run_open_table(&contents->run, &contents->analysis.codec, error);

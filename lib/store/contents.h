@@ -21,6 +21,11 @@ typedef struct pyr_contents {
 /* The rows come from one state of the file. Clear the contents even if this fails. */
 pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
                              pyr_error *error);
+
+/* The same, without the analysis, and so with the table unopened. */
+pyr_status pyr_contents_read_rows(pyr_contents *contents, pyr_store *store, const char *name,
+                                  pyr_error *error);
+
 void pyr_contents_clear(pyr_contents *contents);
 
 #endif

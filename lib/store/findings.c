@@ -34,6 +34,7 @@ static const kind DEEP_POSITION = {
     .condition = "true ON CONFLICT DO UPDATE SET solutions = coalesce(solutions, :solutions)",
     .query =
         "SELECT run_id, depth, state, solution, solutions FROM deep_position WHERE run_id = ?"};
+static const kind POSITION_SYMMETRY = {.into = "REPLACE INTO position_symmetry"};
 static const kind SOLUTION = {
     .into = "INSERT INTO instance",
     .condition = "EXISTS (SELECT * FROM instance WHERE (run_id, depth, hardest, state) ="
@@ -146,6 +147,12 @@ static pyr_status insert_deep_positions(void *context, pyr_error *error) {
                      pyr_named("solution", pyr_string(one->solution)),
                      pyr_named("solutions", pyr_string(one->solutions)));
         PYR_TRY(insert(given->store, &DEEP_POSITION, row, error));
+        const pyr_value *symmetry =
+            PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("state", pyr_string(one->state)),
+                     pyr_named("symmetry_class", pyr_string(one->symmetry_class)),
+                     pyr_named("self_symmetries", pyr_size(one->self_symmetries)));
+        if (one->symmetry_class != NULL)
+            PYR_TRY(insert(given->store, &POSITION_SYMMETRY, symmetry, error));
     }
     return PYR_OK;
 }

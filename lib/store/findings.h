@@ -50,7 +50,9 @@ typedef struct pyr_deep_position {
     size_t depth;
     const char *state;
     const char *solution;
-    const char *solutions; /* in decimal; NULL unless they were counted */
+    const char *solutions;      /* in decimal; NULL unless they were counted */
+    const char *symmetry_class; /* NULL unless all the run's symmetries are known */
+    size_t self_symmetries;
 } pyr_deep_position;
 
 pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *positions,

@@ -166,7 +166,8 @@ static pyr_status write_run(merger *self, pyr_writer *writer, pyr_run *ours,
     const pyr_origin origin = {.command = theirs->command,
                                .engine = theirs->engine,
                                .seed = theirs->seed,
-                               .seconds = theirs->seconds};
+                               .seconds = theirs->seconds,
+                               .taken_from = theirs->run.taken_from};
     const char *definition = theirs->run.problem.definition;
     PYR_TRY(pyr_writer_settle_in(writer, error));
     PYR_TRY(pyr_run_defined_as(ours, self->into, definition, error));
@@ -182,7 +183,9 @@ static pyr_status write_run(merger *self, pyr_writer *writer, pyr_run *ours,
         self->deepened++;
     else
         self->known++;
-    return pyr_findings_copy(self->into, self->from, definition, error);
+    PYR_TRY(pyr_findings_copy(self->into, self->from, definition, error));
+    return theirs->deep_positions.list.count > 0 ? pyr_writer_classify_positions(writer, error)
+                                                 : PYR_OK;
 }
 
 static pyr_status merge_name(merger *self, const char *name, pyr_error *error) {

@@ -8,7 +8,8 @@
 #include "store/chunks.h"
 
 enum {
-    MAX_STORED_DEPTH = 1 << 24
+    MAX_STORED_DEPTH = 1 << 24,
+    FIRST_FORMAT_WITH_SYMMETRY = 4
 };
 
 pyr_digest pyr_definition_digest(const char *definition) {
@@ -113,7 +114,9 @@ static pyr_status read_run(void *context, sqlite3_stmt *row, pyr_error *error) {
         run->table.depth > run->depth || (run->has_table && run->encoding == NULL))
         return damaged(self, "has a description that makes no sense", error);
     PYR_TAKE(run->layers, &run->pool, run->depth + 1, error);
+    PYR_TAKE(run->up_to_symmetry, &run->pool, run->depth + 1, error);
     run->table.layers = run->layers;
+    run->table.up_to_symmetry = run->up_to_symmetry;
     return PYR_OK;
 }
 
@@ -135,6 +138,43 @@ static pyr_status read_part(void *context, sqlite3_stmt *row, pyr_error *error) 
     return pyr_list_append(&self->parts, &part, 1, error);
 }
 
+/* As in the view, some counts go without saying. */
+static pyr_status read_run_symmetry(void *context, sqlite3_stmt *row, pyr_error *error) {
+    pyr_run *run = ((loading *)context)->run;
+    run->symmetries = (size_t)sqlite3_column_int64(row, 0);
+    add_to_checksum(run, pyr_column(row, 0));
+    run->up_to_symmetry[0] = run->symmetries != 0;
+    if (run->symmetries == 1)
+        memcpy(run->up_to_symmetry, run->layers, (run->depth + 1) * sizeof *run->layers);
+    return pyr_column_keep(&run->taken_from, &run->pool, row, 1, error);
+}
+
+static pyr_status read_layer_symmetry(void *context, sqlite3_stmt *row, pyr_error *error) {
+    loading *self = context;
+    const size_t depth = (size_t)sqlite3_column_int64(row, 0);
+    if (depth > self->run->depth)
+        return damaged(self, "has more layers than its depth", error);
+    self->run->up_to_symmetry[depth] = (uint64_t)sqlite3_column_int64(row, 1);
+    add_row_to_checksum(self->run, row);
+    return PYR_OK;
+}
+
+/* Another process may have migrated the file since it was opened. */
+static pyr_status load_symmetry(loading *self, pyr_error *error) {
+    const pyr_value *id = PYR_ARGS(pyr_int(self->run->id));
+    int64_t format = 0;
+    PYR_TRY(pyr_sql_integer(&format, self->store, "PRAGMA main.user_version", NULL, error));
+    if (format < FIRST_FORMAT_WITH_SYMMETRY)
+        return PYR_OK;
+    PYR_TRY(pyr_sql_rows(self->store,
+                         "SELECT symmetries, taken_from FROM main.run_symmetry WHERE run_id = ?",
+                         id, read_run_symmetry, self, error));
+    return pyr_sql_rows(self->store,
+                        "SELECT depth, up_to_symmetry FROM main.layer_symmetry"
+                        " WHERE run_id = ? ORDER BY depth",
+                        id, read_layer_symmetry, self, error);
+}
+
 static pyr_status load_rows(loading *self, pyr_error *error) {
     pyr_run *run = self->run;
     const pyr_value *id = PYR_ARGS(pyr_int(run->id));
@@ -150,6 +190,7 @@ static pyr_status load_rows(loading *self, pyr_error *error) {
                          id, read_layer, self, error));
     if (self->layer_count <= run->depth)
         return damaged(self, "has fewer layers than its depth", error);
+    PYR_TRY(load_symmetry(self, error));
     const pyr_digest owner = pyr_definition_digest(run->problem.definition);
     PYR_TRY(pyr_sql_rows(self->store,
                          "SELECT id, size, number FROM main.part"
@@ -262,8 +303,11 @@ pyr_status pyr_run_open_table(pyr_run *run, const pyr_codec *codec, pyr_error *e
         return PYR_OK;
     if (table->part_count == 0)
         return PYR_FAIL(error, PYR_DAMAGED, "run %s is damaged: its table has no parts", run->name);
-    PYR_TRY(pyr_descriptor_read(&table->descriptor, run->descriptor, run->encoding, table->parts,
-                                codec, error));
+    const pyr_stored_descriptor stored = {.json = run->descriptor,
+                                          .encoding = run->encoding,
+                                          .first_part = table->parts,
+                                          .depth = table->depth};
+    PYR_TRY(pyr_descriptor_read(&table->descriptor, &run->pool, &stored, codec, error));
     return pyr_table_check_parts(table, error);
 }
 

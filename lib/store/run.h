@@ -18,6 +18,9 @@ typedef struct pyr_run {
     size_t depth;
     bool complete;
     uint64_t *layers;
+    size_t symmetries;        /* 0 if that is not known */
+    uint64_t *up_to_symmetry; /* by depth; likewise */
+    const char *taken_from;   /* the run that gave it its last layers, or NULL */
     bool has_table;
     pyr_table table;      /* reads from the store, once pyr_run_open_table has been called */
     const char *encoding; /* these two are the table's descriptor, as it is stored */
@@ -52,7 +55,10 @@ static inline const pyr_table *pyr_run_table(const pyr_run *run) {
 
 /* The run's layers, as a table with no parts. */
 static inline pyr_table pyr_run_layers(const pyr_run *run) {
-    return (pyr_table){.depth = run->depth, .complete = run->complete, .layers = run->layers};
+    return (pyr_table){.depth = run->depth,
+                       .complete = run->complete,
+                       .layers = run->layers,
+                       .up_to_symmetry = run->up_to_symmetry};
 }
 
 /* Whether there is nothing of the job left to do. The run may be absent. */

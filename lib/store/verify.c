@@ -7,6 +7,7 @@
 #include "store/contents.h"
 #include "store/positions.h"
 #include "store/schema.h"
+#include "store/symmetry.h"
 #include "table/audit.h"
 #include "table/resident.h"
 
@@ -58,7 +59,6 @@ typedef struct verifier {
     pyr_contents contents;
     pyr_resident resident;
     pyr_reader reader;
-    size_t wrong_layer; /* the first that a recount contradicts; 0 if none does */
     mpz_t number;
 } verifier;
 
@@ -82,18 +82,28 @@ static pyr_status check_counts(verifier *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static void compare_layer(void *context, size_t depth, uint64_t classes) {
+static pyr_status compare_layers(void *context, const pyr_checkpoint *found, pyr_error *error) {
     verifier *self = context;
-    self->verified->recounted = depth + 1;
-    if (self->wrong_layer == 0 && classes != self->contents.run.layers[depth])
-        self->wrong_layer = depth;
+    const pyr_run *run = &self->contents.run;
+    const pyr_table *table = found->table;
+    self->verified->recounted = table->depth + 1;
+    for (size_t depth = 0; depth <= table->depth; depth++) {
+        const uint64_t up_to_symmetry = table->up_to_symmetry[depth];
+        if (table->layers[depth] != run->layers[depth] ||
+            (up_to_symmetry != 0 && run->up_to_symmetry[depth] != 0 &&
+             up_to_symmetry != run->up_to_symmetry[depth]))
+            return PYR_FAIL(error, PYR_DAMAGED,
+                            "its layer %zu has another size when it is counted again", depth);
+    }
+    return PYR_OK;
 }
 
-/* Without a table there are no states to check, so the small layers are counted again. */
+/* Without a table there are no states to check, so the small layers are counted again. That is done
+ * with every class, which checks a reduced search by another method. */
 static pyr_status recount(verifier *self, pyr_error *error) {
     const pyr_run *run = &self->contents.run;
     pyr_plan plan = {.analysis = &self->contents.analysis,
-                     .job = {.engine = "sparse", .on_layer = compare_layer, .context = self},
+                     .job = {.engine = "sparse", .symmetry = "off"},
                      .resources = self->options->resources};
     plan.resources.scratch = NULL;
     for (uint64_t sum = 1; plan.job.max_depth < run->depth; plan.job.max_depth++) {
@@ -102,12 +112,7 @@ static pyr_status recount(verifier *self, pyr_error *error) {
             break;
     }
     PYR_TRY(pyr_plan_make(&plan, error));
-    PYR_TRY(pyr_enumerate(&plan, &(pyr_sink){0}, error));
-    if (self->wrong_layer != 0)
-        return PYR_FAIL(error, PYR_DAMAGED,
-                        "its layer %zu has another size when it is counted again",
-                        self->wrong_layer);
-    return PYR_OK;
+    return pyr_enumerate(&plan, &(pyr_sink){.publish = compare_layers, .context = self}, error);
 }
 
 static pyr_status ignore_bytes(void *context, const void *bytes, size_t size, pyr_error *error) {
@@ -187,6 +192,9 @@ pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *
     pyr_status status = pyr_contents_read(&self.contents, store, name, error);
     if (status == PYR_OK)
         status = check_run(&self, error);
+    if (status == PYR_OK)
+        status = pyr_check_stored_symmetry(store, &self.contents.run,
+                                           self.contents.analysis.symmetries, error);
     mpz_clear(self.number);
     pyr_reader_clear(&self.reader);
     pyr_resident_clear(&self.resident);

@@ -8,6 +8,7 @@
 #include "store/discard.h"
 #include "store/locks.h"
 #include "store/schema.h"
+#include "store/symmetry.h"
 
 struct pyr_writer {
     pyr_store *store;
@@ -126,6 +127,7 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     PYR_TRY(pyr_sql_insert(self->store, "INSERT INTO run", row, NULL, error));
     self->id = sqlite3_last_insert_rowid(self->store->db);
     PYR_TRY(write_problem(self, error));
+    PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, NULL, error));
     return insert_layer(self, 0, 1, 1, error);
 }
 
@@ -208,7 +210,7 @@ static pyr_status publish_table(pyr_writer *self, const pyr_table *table, pyr_er
     }
     pyr_text text = {0};
     const char *descriptor = NULL;
-    pyr_descriptor_write(&text, &table->descriptor, &self->analysis->codec);
+    pyr_descriptor_write(&text, &table->descriptor, table->depth, &self->analysis->codec);
     PYR_TRY(pyr_text_keep(&descriptor, &self->pool, &text, error));
     const pyr_value *columns =
         PYR_ARGS(pyr_named("table_depth", pyr_size(table->depth)),
@@ -254,6 +256,23 @@ static pyr_status publish_instances(pyr_writer *self, const pyr_list *instances,
     return PYR_OK;
 }
 
+static pyr_status classify_positions(void *context, pyr_error *error) {
+    const pyr_writer *self = context;
+    return pyr_store_position_symmetry(self->store, self->id, self->analysis->symmetries, error);
+}
+
+pyr_status pyr_writer_classify_positions(pyr_writer *writer, pyr_error *error) {
+    return pyr_store_write(writer->store, classify_positions, writer, error);
+}
+
+static pyr_status publish_symmetry(pyr_writer *self, const pyr_table *table, pyr_error *error) {
+    PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, self->origin.taken_from,
+                                   error));
+    if (self->analysis->symmetries->count > 1)
+        PYR_TRY(pyr_store_layer_symmetry(self->store, &self->stored, table, error));
+    return classify_positions(self, error);
+}
+
 static pyr_status publish_all(void *context, pyr_error *error) {
     pyr_writer *self = context;
     const pyr_table *table = self->checkpoint->table;
@@ -268,6 +287,7 @@ static pyr_status publish_all(void *context, pyr_error *error) {
     const bool has_solutions = stored->has_table && stored->table.depth == table->depth;
     const bool with_hardest = table->depth >= stored->depth && !has_solutions;
     PYR_TRY(publish_instances(self, &self->checkpoint->instances->list, with_hardest, error));
+    PYR_TRY(publish_symmetry(self, table, error));
     return pyr_run_seal(self->store, self->id, error);
 }
 

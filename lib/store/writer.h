@@ -14,7 +14,8 @@ typedef struct pyr_origin {
     const char *command;
     const char *engine;
     uint64_t seed;
-    double seconds; /* that were spent elsewhere */
+    double seconds;         /* that were spent elsewhere */
+    const char *taken_from; /* the run that the layers come from, or NULL if they are computed */
 } pyr_origin;
 
 /* Fails if the name belongs to a run other than the one with this id, which may be 0. */
@@ -37,6 +38,10 @@ pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
 
 /* Of a writer that is enrolled. */
 pyr_sink pyr_writer_sink(pyr_writer *writer);
+
+/* Puts positions that have come to an enrolled writer's run by another way in their symmetry
+ * classes. */
+pyr_status pyr_writer_classify_positions(pyr_writer *writer, pyr_error *error);
 
 /* Discards whatever was written and not published. Accepts NULL. */
 void pyr_writer_close(pyr_writer *writer);

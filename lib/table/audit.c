@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
+#include "symmetry/images.h"
 
 static pyr_status blame(const pyr_problem *problem, const pyr_colour *state, const char *fault,
                         pyr_error *error) {
@@ -97,8 +98,26 @@ static pyr_status require_memory(const audit *self, double bytes, pyr_error *err
 
 static size_t depth_in(const audit *self, const pyr_colour *state) {
     uint64_t key[PYR_MAX_KEY_WORDS];
-    return pyr_key_encode(key, self->codec, state) ? pyr_map_get(&self->depths, key) - 1
-                                                   : PYR_NO_DEPTH;
+    if (!pyr_key_of_representative(key, self->codec, self->table->descriptor.symmetries, state))
+        return PYR_NO_DEPTH;
+    return pyr_map_get(&self->depths, key) - 1;
+}
+
+/* Counts the classes that a key stands for. */
+static pyr_status weigh_key(audit *self, const uint64_t *key, pyr_error *error) {
+    const pyr_symmetries *symmetries = self->table->descriptor.symmetries;
+    pyr_colour state[PYR_MAX_POINTS];
+    uint64_t least[PYR_MAX_KEY_WORDS];
+    if (symmetries == NULL) {
+        atomic_fetch_add(&self->found, 1);
+        return PYR_OK;
+    }
+    pyr_key_decode(state, self->codec, key);
+    if (!pyr_key_of_representative(least, self->codec, symmetries, state) ||
+        pyr_record_compare(least, key, 1 + self->codec->words) != 0)
+        return blame(self->codec->problem, state, "is not the least of its images", error);
+    atomic_fetch_add(&self->found, symmetries->count / pyr_self_symmetries(symmetries, state));
+    return PYR_OK;
 }
 
 static pyr_status note_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
@@ -109,7 +128,7 @@ static pyr_status note_keys(void *context, uint64_t top, const uint64_t *records
     for (size_t i = 0; i < count; i++) {
         memcpy(key + 1, records + i * words, words * sizeof *key);
         if (pyr_map_get(&self->depths, key) == 0)
-            atomic_fetch_add(&self->found, 1);
+            PYR_TRY(weigh_key(self, key, error));
         PYR_TRY(pyr_map_put(&self->depths, key, 1 + self->depth, error));
     }
     return pyr_hooks_poll(&self->resources->hooks, NULL, error);
@@ -142,19 +161,25 @@ static pyr_status check_slots(void *context, size_t thread, size_t task, pyr_err
 }
 
 static pyr_status note_layer(audit *self, pyr_keyset_buffers *buffers, pyr_error *error) {
+    const size_t earlier = self->depths.count;
     pyr_keyset keys;
     PYR_TRY(pyr_table_layer(&keys, self->codec, self->table, self->depth, error));
     for (pyr_prefix piece = {.bits = pyr_keyset_task_bits(&keys)}; piece.number >> piece.bits == 0;
          piece.number++)
         PYR_TRY(pyr_keyset_scan(
             &keys, piece, &(pyr_key_visitor){.visit = note_keys, .context = self}, buffers, error));
-    return check_size(self, error);
+    PYR_TRY(check_size(self, error));
+    if (self->depths.count - earlier != pyr_table_entries(self->table)[self->depth])
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "the table is damaged: depth %zu has another number of representatives",
+                        self->depth);
+    return PYR_OK;
 }
 
 static pyr_status audit_keys(audit *self, pyr_error *error) {
     uint64_t states = 0;
     for (size_t depth = 0; depth <= self->table->depth; depth++)
-        states += self->table->layers[depth];
+        states += pyr_table_entries(self->table)[depth];
     PYR_TRY(require_memory(self, (double)pyr_map_bytes(self->depths.words, states), error));
     pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
     pyr_status status = pyr_map_reserve(&self->depths, states, error);

@@ -30,6 +30,12 @@ size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, si
     return count;
 }
 
+void pyr_batch_key(uint64_t *key, const pyr_batch *batch, size_t lane) {
+    key[0] = batch->tops[batch->byte_slot[lane]];
+    for (size_t word = 0; word < batch->codec->words; word++)
+        key[1 + word] = batch->words[word * PYR_LANES + batch->word_slot[lane]];
+}
+
 static pyr_status feed(void *context, uint64_t top, const uint64_t *records, size_t count,
                        pyr_error *error) {
     const pyr_batch_feeder *feeder = context;

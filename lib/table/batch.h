@@ -22,6 +22,9 @@ pyr_status pyr_batch_init(pyr_batch *batch, pyr_pool *pool, const pyr_codec *cod
  * Returns how many there was room for. */
 size_t pyr_batch_add(pyr_batch *batch, uint64_t top, const uint64_t *records, size_t count);
 
+/* Gives the key that was last added to a lane. */
+void pyr_batch_key(uint64_t *key, const pyr_batch *batch, size_t lane);
+
 /* A visitor of keys that fills a batch, and calls `use` whenever that is full. */
 typedef struct pyr_batch_feeder {
     pyr_batch *batch;

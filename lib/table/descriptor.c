@@ -4,7 +4,8 @@
 #include "table/matrix.h"
 
 enum {
-    VERSION = 2
+    VERSION = 2,
+    REDUCED_VERSION = 3
 };
 
 static const char *const ENCODINGS[] = {
@@ -33,10 +34,21 @@ static json_t *describe_split(const pyr_split *split, size_t stickers) {
                      (int)split->merged);
 }
 
-void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor,
+static json_t *describe_reduction(const pyr_descriptor *descriptor, size_t depth) {
+    json_t *counts = json_array();
+    for (size_t layer = 0; layer <= depth; layer++)
+        pyr_json_append(&counts, pyr_json_number(descriptor->representatives[layer]));
+    return json_pack("{s:o, s:o}", "symmetries", pyr_symmetries_json(descriptor->symmetries),
+                     "representatives", counts);
+}
+
+void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor, size_t depth,
                           const pyr_codec *codec) {
-    json_t *json =
-        json_pack("{s:i, s:s}", "version", VERSION, "encoding", ENCODINGS[descriptor->encoding]);
+    const bool is_reduced = descriptor->symmetries != NULL;
+    json_t *json = json_pack("{s:i, s:s}", "version", is_reduced ? REDUCED_VERSION : VERSION,
+                             "encoding", ENCODINGS[descriptor->encoding]);
+    if (is_reduced)
+        pyr_json_set(&json, "reduced", describe_reduction(descriptor, depth));
     if (descriptor->encoding == PYR_KEYS)
         pyr_json_set(&json, "key", describe_key(codec));
     else
@@ -88,31 +100,53 @@ static pyr_status read_split(pyr_split *split, const json_t *json, size_t sticke
     return PYR_OK;
 }
 
-static pyr_status read_json(pyr_descriptor *descriptor, const json_t *json, const pyr_codec *codec,
-                            pyr_error *error) {
-    if (json_integer_value(json_object_get(json, "version")) != VERSION)
-        return unknown("a descriptor", error);
-    PYR_TRY(read_encoding(descriptor, json_string_value(json_object_get(json, "encoding")), error));
-    if (descriptor->encoding == PYR_KEYS)
-        return check_key(json_object_get(json, "key"), codec, error);
-    return read_split(&descriptor->split, json_object_get(json, "split"), codec->problem->stickers,
-                      error);
+static pyr_status read_reduction(pyr_descriptor *descriptor, pyr_pool *pool, const json_t *json,
+                                 size_t depth, const pyr_problem *problem, pyr_error *error) {
+    uint64_t *counts = NULL;
+    PYR_TAKE(counts, pool, depth + 1, error);
+    for (size_t layer = 0; layer <= depth; layer++) {
+        const json_int_t count =
+            json_integer_value(json_array_get(json_object_get(json, "representatives"), layer));
+        if (count <= 0)
+            return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a layer has no size");
+        counts[layer] = (uint64_t)count;
+    }
+    descriptor->representatives = counts;
+    return pyr_symmetries_read(&descriptor->symmetries, pool, problem,
+                               json_object_get(json, "symmetries"), error);
 }
 
-pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, const char *json, const char *encoding,
-                               const pyr_source *first_part, const pyr_codec *codec,
+static pyr_status read_json(pyr_descriptor *descriptor, pyr_pool *pool, const json_t *json,
+                            size_t depth, const pyr_codec *codec, pyr_error *error) {
+    const json_int_t version = json_integer_value(json_object_get(json, "version"));
+    if (version != VERSION && version != REDUCED_VERSION)
+        return unknown("a descriptor", error);
+    PYR_TRY(read_encoding(descriptor, json_string_value(json_object_get(json, "encoding")), error));
+    if (descriptor->encoding != PYR_KEYS)
+        return read_split(&descriptor->split, json_object_get(json, "split"),
+                          codec->problem->stickers, error);
+    PYR_TRY(check_key(json_object_get(json, "key"), codec, error));
+    if (version == VERSION)
+        return PYR_OK;
+    return read_reduction(descriptor, pool, json_object_get(json, "reduced"), depth, codec->problem,
+                          error);
+}
+
+pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, pyr_pool *pool,
+                               const pyr_stored_descriptor *stored, const pyr_codec *codec,
                                pyr_error *error) {
     *descriptor = (pyr_descriptor){0};
-    if (json == NULL) {
+    if (stored->json == NULL) {
         pyr_grid grid;
-        PYR_TRY(read_encoding(descriptor, encoding, error));
+        PYR_TRY(read_encoding(descriptor, stored->encoding, error));
         if (descriptor->encoding == PYR_KEYS)
             return PYR_OK;
-        return pyr_matrix_read_header(&grid, &descriptor->split, first_part, codec->problem, error);
+        return pyr_matrix_read_header(&grid, &descriptor->split, stored->first_part, codec->problem,
+                                      error);
     }
     json_t *root = NULL;
-    PYR_TRY(pyr_json_read_stored(&root, json, error));
-    const pyr_status status = read_json(descriptor, root, codec, error);
+    PYR_TRY(pyr_json_read_stored(&root, stored->json, error));
+    const pyr_status status = read_json(descriptor, pool, root, stored->depth, codec, error);
     json_decref(root);
     return status;
 }

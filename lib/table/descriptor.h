@@ -1,10 +1,12 @@
 /* A table's descriptor says all that is needed to read it, besides its problem. It is stored as
  * JSON:
  *
- *     version    2. A reader refuses a later one.
+ *     version    2, or 3 if the table is reduced. A reader refuses a later one.
  *     encoding   "keys", "matrix-mod3" or "matrix-depth"
  *     key        for keys: its "fields" are "stickers" or "pieces", it has so many "bits", and
  *                "renamed" says whether colours are renamed first (key.h)
+ *     reduced    for keys that are only the representatives of symmetry classes: the "symmetries"
+ *                (symmetry/symmetries.h), and the number of "representatives" at each depth
  *     split      for a matrix: its "kind" is "stickers", "twists" or "cosets", "in_rows" has a 1 or
  *                a 0 for each sticker, and so many colours are "merged" (split.h)
  *
@@ -30,16 +32,29 @@ typedef enum pyr_encoding {
 typedef struct pyr_descriptor {
     pyr_encoding encoding;
     pyr_split split; /* of a matrix; its sizes are not set when it has been read */
+    /* Both are NULL unless the table is reduced. */
+    const pyr_symmetries *symmetries;
+    const uint64_t *representatives; /* by depth */
 } pyr_descriptor;
 
 const char *pyr_encoding_name(pyr_encoding encoding);
 
-void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor, const pyr_codec *codec);
+/* `depth` is the table's, here and below. */
+void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor, size_t depth,
+                          const pyr_codec *codec);
 
-/* `json` is NULL for version 1, which reads `encoding` and the table's first part instead.
+/* A descriptor as it is stored. */
+typedef struct pyr_stored_descriptor {
+    const char *json; /* NULL in version 1, which has the next two instead */
+    const char *encoding;
+    const pyr_source *first_part;
+    size_t depth;
+} pyr_stored_descriptor;
+
+/* The descriptor lasts as long as the pool and the codec's problem.
  * PYR_INCOMPATIBLE if this version cannot read such a table, or if the codec makes other keys. */
-pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, const char *json, const char *encoding,
-                               const pyr_source *first_part, const pyr_codec *codec,
+pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, pyr_pool *pool,
+                               const pyr_stored_descriptor *stored, const pyr_codec *codec,
                                pyr_error *error);
 
 #endif

@@ -1,29 +1,29 @@
 #include "table/key.h"
 
 #include "base/number.h"
+#include "symmetry/images.h"
 
-/* The fields are the stickers' and then, in a puzzle of pieces, one for each piece. */
-typedef struct pyr_bit_field {
-    pyr_point sticker; /* whose colour gives the field its value */
-    size_t first_bit;
-    unsigned width;
-    uint16_t *code_of; /* by value: 1 + its code, or 0. Shared by an orbit, as is the next. */
-    uint16_t *value_of;
-} pyr_bit_field;
-
-static size_t value_in(const pyr_codec *codec, size_t field, const pyr_colour *colouring) {
-    const pyr_colour colour = colouring[codec->fields[field].sticker];
+static size_t value_for(const pyr_codec *codec, size_t field, pyr_colour colour) {
     if (codec->facets == NULL)
         return colour;
     const size_t side = codec->facets[colour].side;
     return field < codec->problem->stickers ? side == 0 : colour - side;
 }
 
+static size_t value_in(const pyr_codec *codec, size_t field, const pyr_colour *colouring) {
+    return value_for(codec, field, colouring[codec->fields[field].sticker]);
+}
+
+size_t pyr_field_code(const pyr_codec *codec, size_t field, pyr_colour colour) {
+    return codec->fields[field].code_of[value_for(codec, field, colour)];
+}
+
 /* Lists the fields, and gives each sticker the field of its piece. */
-static pyr_status list_fields(pyr_codec *codec, pyr_point *piece_field, pyr_error *error) {
+static pyr_status list_fields(pyr_codec *codec, pyr_error *error) {
     const pyr_puzzle *puzzle = &codec->problem->puzzle;
     codec->facets = codec->problem->action.renaming ? NULL : puzzle->facets;
     PYR_TAKE(codec->fields, &codec->pool, 2 * puzzle->stickers, error);
+    PYR_TAKE(codec->piece_field, &codec->pool, puzzle->stickers, error);
     for (; codec->field_count < puzzle->stickers; codec->field_count++)
         codec->fields[codec->field_count].sticker = (pyr_point)codec->field_count;
     for (size_t index = 0; codec->facets != NULL && index < puzzle->sets.count; index++) {
@@ -31,17 +31,16 @@ static pyr_status list_fields(pyr_codec *codec, pyr_point *piece_field, pyr_erro
         for (size_t i = 0; i < set->pieces * set->sides; i++) {
             if (i % set->sides == 0)
                 codec->fields[codec->field_count++].sticker = set->stickers[i];
-            piece_field[set->stickers[i]] = (pyr_point)(codec->field_count - 1);
+            codec->piece_field[set->stickers[i]] = (pyr_point)(codec->field_count - 1);
         }
     }
     return PYR_OK;
 }
 
-static void move_fields(pyr_point *from, const pyr_codec *codec, const pyr_point *piece_field,
-                        const pyr_point *perm) {
+static void move_fields(pyr_point *from, const pyr_codec *codec, const pyr_point *perm) {
     for (size_t field = 0; field < codec->field_count; field++) {
         const pyr_point sticker = perm[codec->fields[field].sticker];
-        from[field] = field < codec->problem->stickers ? sticker : piece_field[sticker];
+        from[field] = field < codec->problem->stickers ? sticker : codec->piece_field[sticker];
     }
 }
 
@@ -68,24 +67,22 @@ static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root,
     return PYR_OK;
 }
 
-static void spread_move(uint16_t *bits, const pyr_codec *codec, const pyr_point *piece_field,
-                        const pyr_point *perm) {
+static void spread_move(uint16_t *bits, const pyr_codec *codec, const pyr_point *perm) {
     pyr_point from[2 * PYR_MAX_POINTS];
-    move_fields(from, codec, piece_field, perm);
+    move_fields(from, codec, perm);
     for (size_t field = 0; field < codec->field_count; field++)
         for (size_t bit = 0; bit < codec->fields[field].width; bit++)
             bits[codec->fields[field].first_bit + bit] =
                 (uint16_t)(codec->fields[from[field]].first_bit + bit);
 }
 
-static pyr_status size_fields(size_t *bits, pyr_codec *codec, const pyr_point *piece_field,
-                              pyr_error *error) {
+static pyr_status size_fields(size_t *bits, pyr_codec *codec, pyr_error *error) {
     const pyr_action *action = &codec->problem->action;
     pyr_point forest[2 * PYR_MAX_POINTS];
     pyr_point from[2 * PYR_MAX_POINTS];
     pyr_perm_identity(forest, codec->field_count);
     for (size_t g = 0; g < action->generator_count; g++) {
-        move_fields(from, codec, piece_field, pyr_action_generator(action, g));
+        move_fields(from, codec, pyr_action_generator(action, g));
         pyr_orbits_join(forest, from, codec->field_count);
     }
     for (size_t index = 0; index < codec->field_count; index++) {
@@ -104,11 +101,10 @@ static pyr_status size_fields(size_t *bits, pyr_codec *codec, const pyr_point *p
 }
 
 pyr_status pyr_codec_init(pyr_codec *codec, const pyr_problem *problem, pyr_error *error) {
-    pyr_point piece_field[PYR_MAX_POINTS] = {0};
     size_t bits = 0;
     *codec = (pyr_codec){.problem = problem};
-    PYR_TRY(list_fields(codec, piece_field, error));
-    PYR_TRY(size_fields(&bits, codec, piece_field, error));
+    PYR_TRY(list_fields(codec, error));
+    PYR_TRY(size_fields(&bits, codec, error));
     codec->words = bits <= 72 ? 1 : pyr_divide_up(bits - 8, 64);
     const size_t end = 64 * codec->words + 8;
     const bool renames = problem->action.renaming && bits > 0;
@@ -119,8 +115,8 @@ pyr_status pyr_codec_init(pyr_codec *codec, const pyr_problem *problem, pyr_erro
     PYR_TAKE(codec->toward, &codec->pool, problem->move_count * end, error);
     PYR_TAKE(codec->away, &codec->pool, problem->move_count * end, error);
     for (size_t move = 0; move < problem->move_count; move++) {
-        spread_move(codec->toward + move * end, codec, piece_field, problem->moves[move].toward);
-        spread_move(codec->away + move * end, codec, piece_field, problem->moves[move].away);
+        spread_move(codec->toward + move * end, codec, problem->moves[move].toward);
+        spread_move(codec->away + move * end, codec, problem->moves[move].away);
     }
     return PYR_OK;
 }
@@ -217,4 +213,21 @@ void pyr_key_decode(pyr_colour *colouring, const pyr_codec *codec, const uint64_
         else
             colour_piece(colouring + field->sticker, codec, field->value_of[code]);
     }
+}
+
+/* A symmetry may tear apart the pieces of an unsolvable colouring. A key cannot hold the result,
+ * and might be taken for that of a solvable one. */
+bool pyr_key_of_representative(uint64_t *key, const pyr_codec *codec,
+                               const pyr_symmetries *symmetries, const pyr_colour *colouring) {
+    pyr_colour least[PYR_MAX_POINTS];
+    pyr_colour decoded[PYR_MAX_POINTS];
+    if (symmetries == NULL)
+        return pyr_key_encode(key, codec, colouring);
+    pyr_least_image(least, symmetries, colouring);
+    if (!pyr_key_encode(key, codec, least))
+        return false;
+    if (codec->facets == NULL)
+        return true;
+    pyr_key_decode(decoded, codec, key);
+    return pyr_equal(decoded, least, codec->problem->stickers);
 }

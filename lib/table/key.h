@@ -14,20 +14,30 @@
 #define PYR_TABLE_KEY_H
 
 #include "kernel/kernel.h"
-#include "puzzle/problem.h"
+#include "symmetry/symmetries.h"
 
 enum {
     PYR_TOP_BITS = 8, /* in key[0] */
     PYR_MAX_KEY_WORDS = 1 + PYR_MAX_POINTS * 12 / 64
 };
 
+/* The fields are the stickers' and then, in a puzzle of pieces, one for each piece. */
+typedef struct pyr_bit_field {
+    pyr_point sticker; /* whose colour gives the field its value */
+    size_t first_bit;
+    unsigned width;
+    uint16_t *code_of; /* by value: 1 + its code, or 0. Shared by an orbit, as is the next. */
+    uint16_t *value_of;
+} pyr_bit_field;
+
 typedef struct pyr_codec {
     const pyr_problem *problem;
     size_t words;
     pyr_shape shape;
     const pyr_facet *facets; /* NULL unless the key is made of pieces */
-    struct pyr_bit_field *fields;
+    pyr_bit_field *fields;
     size_t field_count;
+    pyr_point *piece_field; /* by sticker, if it is: the field of its piece */
     /* For each move, the bit that each bit is pulled from. */
     uint16_t *toward;
     uint16_t *away;
@@ -38,8 +48,16 @@ typedef struct pyr_codec {
 pyr_status pyr_codec_init(pyr_codec *codec, const pyr_problem *problem, pyr_error *error);
 void pyr_codec_clear(pyr_codec *codec);
 
+/* 1 + the code that a field has when its sticker has this colour, or 0 if it never does. */
+size_t pyr_field_code(const pyr_codec *codec, size_t field, pyr_colour colour);
+
 /* False if a sticker has a colour that its orbit never holds. */
 bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *colouring);
+
+/* The key of the colouring's representative, which is its least image under `symmetries`, or itself
+ * if that is NULL. False only for a colouring that no moves solve. */
+bool pyr_key_of_representative(uint64_t *key, const pyr_codec *codec,
+                               const pyr_symmetries *symmetries, const pyr_colour *colouring);
 
 /* Gives the colouring that stands for the key's class. */
 void pyr_key_decode(pyr_colour *colouring, const pyr_codec *codec, const uint64_t *key);

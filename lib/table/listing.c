@@ -1,9 +1,25 @@
 #include "table/listing.h"
 
+#include "symmetry/images.h"
+
 typedef struct decoding {
     const pyr_codec *codec;
+    const pyr_symmetries *symmetries;
     pyr_list *colourings;
 } decoding;
+
+/* Adds the other images of the last colouring. */
+static pyr_status add_images(pyr_list *colourings, const pyr_symmetries *symmetries,
+                             pyr_error *error) {
+    uint16_t members[PYR_MAX_SYMMETRIES];
+    PYR_TRY(pyr_list_reserve(colourings, symmetries->count, error));
+    const pyr_colour *representative = pyr_list_at(colourings, colourings->count - 1);
+    const size_t count = pyr_distinct_images(members, symmetries, representative);
+    for (size_t i = 1; i < count; i++)
+        pyr_relabel(pyr_list_at(colourings, colourings->count++), &symmetries->members[members[i]],
+                    representative);
+    return PYR_OK;
+}
 
 static pyr_status decode_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
                               pyr_error *error) {
@@ -12,18 +28,21 @@ static pyr_status decode_keys(void *context, uint64_t top, const uint64_t *recor
     const size_t words = self->codec->words;
     uint64_t key[PYR_MAX_KEY_WORDS];
     key[0] = top;
-    PYR_TRY(pyr_list_reserve(colourings, count, error));
     for (size_t i = 0; i < count; i++) {
+        PYR_TRY(pyr_list_reserve(colourings, 1, error));
         memcpy(key + 1, records + i * words, words * sizeof *key);
         pyr_key_decode(pyr_list_at(colourings, colourings->count++), self->codec, key);
+        if (self->symmetries != NULL)
+            PYR_TRY(add_images(colourings, self->symmetries, error));
     }
     return PYR_OK;
 }
 
 /* The bookmark is the number of a segment. */
 pyr_status pyr_keyset_list(pyr_list *colourings, uint64_t *bookmark, const pyr_keyset *keys,
-                           const pyr_codec *codec, pyr_keyset_buffers *buffers, pyr_error *error) {
-    decoding self = {.codec = codec, .colourings = colourings};
+                           const pyr_codec *codec, const pyr_symmetries *symmetries,
+                           pyr_keyset_buffers *buffers, pyr_error *error) {
+    decoding self = {.codec = codec, .symmetries = symmetries, .colourings = colourings};
     const pyr_key_visitor decoder = {.visit = decode_keys, .context = &self};
     const unsigned bits = keys->packing.segment_bits;
     colourings->count = 0;

@@ -11,9 +11,11 @@ static inline pyr_list pyr_colouring_list(const pyr_problem *problem) {
     return pyr_list_of(problem->stickers * sizeof(pyr_colour));
 }
 
-/* Decodes the keys of a set, in order. *bookmark starts at 0. */
+/* Decodes the keys of a set, in order. If `symmetries` is not NULL, each is a representative and
+ * comes with its other images. *bookmark starts at 0. */
 pyr_status pyr_keyset_list(pyr_list *colourings, uint64_t *bookmark, const pyr_keyset *keys,
-                           const pyr_codec *codec, pyr_keyset_buffers *buffers, pyr_error *error);
+                           const pyr_codec *codec, const pyr_symmetries *symmetries,
+                           pyr_keyset_buffers *buffers, pyr_error *error);
 
 /* A matrix that holds depths mod 3 does not show its layers. But each class has one move by which a
  * reader leaves it on the way down, and those moves make a tree with the target at its root. A walk

@@ -65,6 +65,10 @@ typedef struct pyr_cell {
 
 #define PYR_NO_ROW UINT32_MAX
 
+static inline uint32_t pyr_cell_column(const pyr_grid *grid, pyr_cell cell) {
+    return (uint32_t)(cell.panel * grid->panel_cells + cell.place);
+}
+
 /* Cells are numbered row by row. */
 static inline uint64_t pyr_cell_number(const pyr_grid *grid, pyr_cell cell) {
     return (cell.row * grid->panels + cell.panel) * grid->panel_cells + cell.place;

@@ -36,7 +36,8 @@ static pyr_status find_key(size_t *depth, pyr_reader *reader, const pyr_colour *
                            size_t first, size_t last, pyr_error *error) {
     uint64_t key[PYR_MAX_KEY_WORDS];
     *depth = PYR_NO_DEPTH;
-    if (!pyr_key_encode(key, reader->codec, colouring))
+    if (!pyr_key_of_representative(key, reader->codec, reader->table->descriptor.symmetries,
+                                   colouring))
         return PYR_OK;
     for (size_t layer = last + 1; *depth == PYR_NO_DEPTH && layer-- > first;) {
         pyr_keyset keys;

@@ -12,6 +12,8 @@ typedef struct pyr_table {
     size_t depth;
     bool complete;
     const uint64_t *layers; /* the size of each, from 0 to `depth` */
+    /* The symmetry classes of each, or 0 where they are not known. NULL if none is. */
+    const uint64_t *up_to_symmetry;
     const pyr_source *parts;
     size_t part_count;
     /* Set while a matrix is in memory with its tables of moves, which make reading quicker. */
@@ -34,6 +36,11 @@ typedef struct pyr_part_target {
 
 /* Its context is such a target. */
 pyr_consumer pyr_append_to_part;
+
+/* By depth: the classes that the table holds, which in a reduced one stand for others too. */
+static inline const uint64_t *pyr_table_entries(const pyr_table *table) {
+    return table->descriptor.symmetries != NULL ? table->descriptor.representatives : table->layers;
+}
 
 uint64_t pyr_table_bytes(const pyr_table *table);
 

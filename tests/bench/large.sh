@@ -79,7 +79,7 @@ bench_forecasts() {
     foretold --no-table --repaint scatter --max-depth 10
     foretold --no-table --repaint scatter --max-depth 10 --memory 256M
     foretold --repaint shift --max-depth 10
-    foretold --no-table --puzzle 3x3x3 --max-depth 7
+    foretold --no-table --puzzle 3x3x3 --max-depth 9 --memory 8G
 }
 
 bench_cross() {

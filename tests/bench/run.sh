@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
-# ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep, sql, judge and tools.
+# ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep, sql, judge, tools,
+# symmetry and samples.
 # EARLIER=folder names the tools of version 0.1.0, which much of this is compared with.
 set -eu
 export LC_ALL=C
@@ -12,6 +13,7 @@ export PATH="$BUILD/bin:$PATH" PYRAMID_DB="$work/bench.db"
 . "$(dirname "$0")/peer.sh"
 . "$(dirname "$0")/large.sh"
 . "$(dirname "$0")/sql.sh"
+. "$(dirname "$0")/symmetry.sh"
 . "$(dirname "$0")/judge.sh"
 
 # Each sets `seconds` to the median of several runs, and `bytes` to the peak memory.
@@ -34,10 +36,10 @@ figure() { # label expression unit [comparison limit]
     }"
 }
 
-against_peer() { # label peer-seconds scale target
-    if [[ -n $2 ]]; then
-        figure "twsearch${1:+, $1}" "$2" s
-        figure "speed against twsearch" "$3 * $2 / $plain" x '>=' "$4"
+against_peer() { # peer-seconds target
+    if [[ -n $1 ]]; then
+        figure twsearch "$1" s
+        figure 'speed against twsearch' "$1 / $plain" x '>=' "$2"
     else
         echo '  twsearch gave no time, so there is no comparison'
     fi
@@ -132,23 +134,18 @@ queries() { # label database
     figure '  memory' "$most / 1e6" MB '<=' 20
 }
 
-cube_seconds() {
-    peer_seconds '--puzzle 2x2x2' 11 64736 '' -F
-}
-
 bench_main() {
     local reverse='--repaint reverse --goal fixed'
     workload 5 1 $reverse --max-depth 9
-    against_peer '' "$(peer_seconds "$reverse" 9 42336244 -F '')" 1 8
+    against_peer "$(peer_seconds "$reverse" 9 42336244 -F '')" 8
     variations 11 1.7 $reverse --max-depth 9
     queries 'from the sparse table, 9 moves' "$PYRAMID_DB" --goal fixed
 
     workload 21 1 --repaint edge-flip --goal fixed
-    against_peer '' "$(peer_seconds '--repaint edge-flip --goal fixed' 12 3 -F '')" 1 60
+    against_peer "$(peer_seconds '--repaint edge-flip --goal fixed' 12 3 -F '')" 60
     variations 21 '' --repaint edge-flip --goal fixed
 
     workload 5 1 --repaint tip-swap
-    against_peer 'on the 2x2x2 cube' "$(cube_seconds)" '4837294080 / 88179840' 40
     variations 7 1.7 --repaint tip-swap
     queries 'from the dense table, 20 moves' "$PYRAMID_DB"
 
@@ -159,13 +156,13 @@ bench_main() {
 
 bench_files() {
     workload 5 '' --puzzle 2x2x2
-    against_peer '' "$(cube_seconds)" 1 5
+    against_peer "$(peer_seconds '--puzzle 2x2x2' 11 64736 '' -F)" 5
     workload 5 '' --puzzle pyraminx:faces
-    against_peer '' "$(peer_seconds '--puzzle pyraminx:faces' 16 336 '' -F)" 1 30
+    against_peer "$(peer_seconds '--puzzle pyraminx:faces' 16 336 '' -F)" 30
     workload 3 '' --puzzle m24 --metric quarter
-    against_peer '' "$(peer_seconds '--puzzle m24' 45 1 '-F -q' -q)" 1 5
+    against_peer "$(peer_seconds '--puzzle m24' 45 1 '-F -q' -q)" 5
     workload 3 '' --puzzle pancake:12
-    against_peer '' "$(peer_seconds '--puzzle pancake:12' 14 167 -F '')" 1 5
+    against_peer "$(peer_seconds '--puzzle pancake:12' 14 167 -F '')" 5
 }
 
 confined() { # times memory megabytes option...
@@ -223,7 +220,7 @@ bench_deep() {
     plain=$seconds
     figure "a solution of $(tr -d '\n' <"$work/answer" | wc -c) moves" "$plain" s
     tws=$(sed "s/./& /g; s/[XUVW]/\l&'/g; s/x/x_/g; s/\*/P/g" <<<"$scramble")
-    against_peer '' "$(peer_solve_seconds "$reverse" "$tws")" 1 8
+    against_peer "$(peer_solve_seconds "$reverse" "$tws")" 8
 
     echo 'pyramid-solve on nine random colourings of scatter, from a stored run of depth 10'
     enumerate 1 --repaint scatter --max-depth 10
@@ -254,6 +251,6 @@ bench_tools() {
     done
 }
 
-for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql judge tools | grep -e "${ONLY:-}"); do
+for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql judge tools symmetry samples | grep -e "${ONLY:-}"); do
     "bench_$part"
 done

@@ -44,7 +44,7 @@ test_results_do_not_depend_on_engine_kernel_threads_or_memory() {
     local options
     for options in '--engine dense --threads 3' '--engine sparse --threads 5' '--engine sparse --threads 2 --memory 16M'; do
         rm pyramid.db
-        enumerate --repaint edge-flip --hardest 7 $options
+        enumerate --repaint edge-flip --hardest 7 --symmetry off $options
         results | cmp - expected
     done
     same "$(ls pyramid*)" pyramid.db
@@ -151,7 +151,7 @@ test_a_dry_run_prints_the_plan_and_writes_nothing() {
 test_json_has_the_layers() {
     enumerate --json --max-depth 2
     same "$(sqlite3 :memory: "SELECT json_extract(CAST(readfile('enumerated') AS TEXT), '$.layers[2]', '$.complete')")" \
-        '[{"depth":2,"classes":"48","states":"1152"},false]'
+        '[{"depth":2,"classes":"48","states":"1152","up_to_symmetry":"2"},false]'
 }
 
 test_bad_usage() {

@@ -157,7 +157,7 @@ test_planes_in_scratch_files_give_the_same_tables() {
         enumerate $rules --engine dense --threads 1 --hardest 9
         results >spilled
         rm pyramid.db
-        enumerate $rules --engine sparse --hardest 9 --memory 1G
+        enumerate $rules --engine sparse --symmetry off --hardest 9 --memory 1G
         results | cmp - spilled
     done
 }

@@ -8,25 +8,30 @@ shape() { # database
         SELECT name, iif(type = 'table', '', sql) FROM sqlite_schema ORDER BY name"
 }
 
-test_a_migrated_file_is_shaped_like_a_new_one() {
-    unpack_release
-    results >expected
+# Gives a run another name and takes it back, which migrates the file and must change no result.
+migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 3' err
+    grep -q 'now has format 4' err
     pyramid-db remove another --quiet
-    results | cmp - expected
+    released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
     diff <(shape pyramid.db) <(shape new.db)
+}
+
+test_a_migrated_file_is_shaped_like_a_new_one() {
+    unpack_release
+    released_results >expected
+    migrate_and_compare
     pyramid-db verify >verified
 }
 
 test_a_migration_may_be_killed_at_any_write() {
     local point status versions=''
     unpack_release
-    results >expected
+    released_results >expected
     mv pyramid.db old.db
     for ((point = 1; point <= 200; point++)); do
-        [[ $versions != *3/* ]] || break
+        [[ $versions != *4/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -34,9 +39,9 @@ test_a_migration_may_be_killed_at_any_write() {
         pyramid-db verify keys --samples 10 >verified
         versions+=" $(sql "SELECT user_version || '/' || (SELECT count(*) FROM pragma_table_info('run')
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
-        results | cmp - expected
+        released_results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 3/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 4/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
@@ -81,13 +86,13 @@ unpack_format_2() {
 
 new_views() {
     pyramid-db export survey_members | sort
-    pyramid-db export runs | sed 's/.*,\("[^"]*"\|[^,]*\),\([^,]*\)$/\1 \2/'
+    pyramid-db export runs | sed 's/.*,\("[^"]*"\|[^,]*\),\([^,]*\),[^,]*,[^,]*$/\1 \2/'
 }
 
 test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     unpack_format_2
     cp pyramid.db before.db
-    results >expected
+    released_results >expected
     new_views >as_read
     pyramid-db verify --all >verified
     pyramid-db export about | grep -c '^words\.class,' >out
@@ -95,10 +100,10 @@ test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     cmp pyramid.db before.db
 
     pyramid-enumerate --run small --name another >out 2>err
-    grep -q 'now has format 3' err
+    grep -q 'now has format 4' err
     pyramid-db remove another --quiet
     new_views | cmp - as_read
-    results | cmp - expected
+    released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
     diff <(shape pyramid.db) <(shape new.db)
     same "$(sql 'SELECT sum(table_bytes) FROM runs')" "$(sql 'SELECT sum(length(data)) FROM chunk')"
@@ -115,6 +120,39 @@ test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
     unpack_format_2
     sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
     enumerate --max-depth 2
-    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 3'
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 4'
     pyramid-db verify >verified
+}
+
+# What the tools of commit f1c32ce made of these, with `--hardest 3 --samples 1`:
+#   pyramid-enumerate --repaint '(1,26)' --max-depth 3 --name keys
+#   pyramid-enumerate --repaint identity --no-table
+unpack_format_3() {
+    gzip -dc "$ROOT/tests/data/format-3.db.gz" >pyramid.db
+}
+
+test_format_3_learns_of_symmetries_as_its_runs_are_added_to() {
+    unpack_format_3
+    cp pyramid.db before.db
+    released_results >expected
+    pyramid-db verify --all --quiet >verified
+    same "$(pyramid-db export runs --run keys --format json | json '[0].symmetries')" ''
+    cmp pyramid.db before.db
+
+    migrate_and_compare
+
+    pyramid-enumerate --run keys --max-depth 5 >out 2>err
+    grep -q 'carrying on from the stored table' err
+    same "$(sql "SELECT group_concat(coalesce(up_to_symmetry, '?'), ' ') FROM depth_distribution WHERE run = 'keys'")" \
+        '1 ? ? ? 775 5188'
+    same "$(sql "SELECT count(*) = count(symmetry_class) FROM instances WHERE run = 'keys'")" 1
+    pyramid-db verify --all --quiet >verified
+}
+
+test_a_run_of_format_3_gives_its_layers_to_a_related_one() {
+    unpack_format_3
+    pyramid-enumerate --repaint '(6,36)' --max-depth 3 --no-table --name other >out 2>err
+    grep -q 'takes its layers and positions from run keys' err
+    same "$(layers other)" "$(layers keys)"
+    pyramid-db verify --quiet >verified
 }

@@ -36,6 +36,9 @@ test_every_question_has_the_right_answer() {
     ask repaint-use
     has 'identity 11 0 32'
     has 'shift 3 3 1'
+    ask up-to-symmetry
+    grep -q '^identity 24 1 11 32 4 [0-9]*$' answer
+    same "$(grep -c shift answer || true)" 0
 
     ask antipodes
     read -ra row < <(grep '^identity 11 ' answer)

@@ -55,10 +55,10 @@ test_release_files_merge_both_ways() {
     local findings='SELECT * FROM macros; SELECT * FROM worst_cases; SELECT * FROM depth_estimates;
                     SELECT * FROM survey_results'
     unpack_release
-    { results && sql "$runs; $findings"; } >expected
+    { released_results && sql "$runs; $findings"; } >expected
     mv pyramid.db old.db
     pyramid-db merge old.db --quiet
-    { results && sql "$runs; $findings"; } | cmp - expected
+    { released_results && sql "$runs; $findings"; } | cmp - expected
     pyramid-db verify >verified
     check_stored_answers
     enumerate --run keys --max-depth 4
@@ -86,10 +86,11 @@ without_chosen_tests() {
     sed -E '/^6[34] /{s/ [a-d]{36}$/ COLOURS/; s/( [0-9]+){36}$/ REPAINT/; s/(defeat |defeated.integer.)[0-9]+/\1N/;}'
 }
 
-# JSON may gain keys, and a row of `list` a remark after its columns. Other text and exit codes stay.
+# JSON may gain keys, an exported view columns at its end, and a row of `list` a remark there.
+# Other text and exit codes stay.
 test_release_commands_keep_their_output_and_exit_codes() {
     without_chosen_tests <"$RELEASE/transcript.txt" >promised
-    transcribe | without_chosen_tests |
+    transcribe | without_chosen_tests | sed '/^53 text: /s/,[^,]*$//' |
         sed '/^[0-9]* text: .* \(complete\|partial\) /s/\([0-9]\)  re-paint [^ ]*$/\1/' >transcript
     diff <(grep -v '^[0-9]* json: ' promised) <(grep -v '^[0-9]* json: ' transcript)
     same "$(grep -vxFf transcript promised || true)" ''

@@ -79,7 +79,7 @@ test_a_slim_copy_has_all_but_the_tables() {
     same "$(pyramid-db states halves --db small.db --quiet | sort)" "$(pyramid-db states halves --quiet | sort)"
 
     pyramid-db merge small.db --db merged.db --quiet
-    same "$(PYRAMID_DB=merged.db results)" "$(results)"
+    same "$(PYRAMID_DB=merged.db released_results)" "$(released_results)"
     enumerate --db small.db --run keys --max-depth 3
     same "$(pyramid-solve --db small.db --run keys --state $EXAMPLE --stored-only)" 'u*W'
     pyramid-db verify --db small.db --quiet >verified
@@ -113,17 +113,17 @@ test_a_b_file_has_the_layers_of_one_run() {
 test_a_latex_table_keeps_text_as_text_and_says_what_is_partial() {
     enumerate --repaint '(1,10)' --max-depth 1 --no-table
     enumerate --moves x --name '[a_b] \input{x} 5% & $#^~--'
-    same "$(pyramid-db export --format latex --run '(1,10)' | sed 's/ & \$.*10^{-[0-9]*}\$//')" '\begin{tabular}{rrrrr}
+    same "$(pyramid-db export --format latex --run '(1,10)' | sed 's/ & \$.*10^{-[0-9]*}\$//')" '\begin{tabular}{rrrrrr}
 \hline
-depth & classes & states & cumulative\_states & fraction \\
+depth & classes & states & cumulative\_states & fraction & up\_to\_symmetry \\
 \hline
-0 & 1 & 24 & 24 \\
-1 & 9 & 216 & 240 \\
+0 & 1 & 24 & 24 & 1 \\
+1 & 9 & 216 & 240 & 5 \\
 \hline
-\multicolumn{5}{l}{Run (1,10) is partial: counted to depth 1.} \\
+\multicolumn{6}{l}{Run (1,10) is partial: counted to depth 1.} \\
 \end{tabular}'
     pyramid-db export --format latex >table.tex
-    grep -qxF '{}[a\_b] \textbackslash{}input\{x\} 5\% \& \$\#\textasciicircum{}\textasciitilde{}-{}- & 1 & 2 & 48 & 72 & 0.6667 & backward & 1 \\' table.tex
+    grep -qxF '{}[a\_b] \textbackslash{}input\{x\} 5\% \& \$\#\textasciicircum{}\textasciitilde{}-{}- & 1 & 2 & 48 & 72 & 0.6667 & backward & 1 & 1 \\' table.tex
     same "$(grep -c partial table.tex)" 1
     same "$(pyramid-db export macros --format latex | head -n 1)" '\begin{tabular}{lllllll}'
 }

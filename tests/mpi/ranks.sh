@@ -29,6 +29,18 @@ test_any_number_of_ranks_gives_the_same_run() {
     same_as_alone 3 --puzzle 3x3x3 --max-depth 4 --hardest 10
 }
 
+test_any_number_of_ranks_gives_the_same_reduced_run() {
+    same_as_alone '2 3' --repaint '(1,26)' --name swap --max-depth 6 --hardest 50
+    same "$(up_to_symmetry swap)" "$(reference_up_to_symmetry '--repaint (1,26)')"
+    pyramid-db verify --all >checked
+    rm pyramid.db
+    ranks 3 --repaint '(1,26)' --name swap --max-depth 3 --hardest 50
+    ranks 2 --run swap --max-depth 6 --hardest 50
+    results | cmp - expected
+    same_as_alone 2 --repaint '(1,26)' --max-depth 5 --symmetry off --no-table
+    survives_interruptions 2 --repaint '(1,26)' --max-depth 9 --no-table --hardest 5
+}
+
 test_the_dense_engine_gives_the_same_run_on_any_number_of_ranks() {
     same_as_alone '2 3' --repaint tip-twist --no-table --threads 1
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"

@@ -120,6 +120,66 @@ pyr_problem *seeded_puzzle(uint64_t seed, made_up shape, pyr_rules rules) {
     return problem;
 }
 
+static size_t planted_colour(const planted *shape, size_t place, pyr_random *random) {
+    const bool is_fixed = place >= shape->order * shape->cycles;
+    switch (shape->goal) {
+    case OWN_COLOURS:
+        return place;
+    case COLOUR_BY_CYCLE:
+        return place / shape->order;
+    case COLOUR_BY_PLACE:
+        return is_fixed ? shape->order : place % shape->order;
+    default:
+        return pyr_random_below(random, 3);
+    }
+}
+
+/* Adds a move that shuffles some of the stickers, and its conjugates. */
+static void plant_moves(pyr_puzzle *puzzle, const pyr_point *symmetry, size_t order, pyr_role role,
+                        pyr_random *random) {
+    const size_t stickers = puzzle->stickers;
+    pyr_point chosen[PYR_MAX_POINTS];
+    pyr_point perm[PYR_MAX_POINTS];
+    pyr_perm_identity(chosen, stickers);
+    pyr_shuffle(chosen, stickers, random);
+    pyr_perm_cycle(perm, chosen, 2 + pyr_random_below(random, (uint32_t)stickers / 2), stickers);
+    for (size_t power = 0; power < order; power++) {
+        const char name[] = {(char)('A' + puzzle->moves.count), '\0'};
+        OK(pyr_puzzle_add_move(puzzle, name, perm, role, &error));
+        pyr_perm_conjugate(chosen, perm, symmetry, stickers);
+        pyr_copy(perm, chosen, stickers);
+    }
+}
+
+pyr_problem *planted_puzzle(uint64_t seed, planted shape, pyr_rules rules) {
+    pyr_random random = pyr_random_stream(seed, 9);
+    const size_t moved = shape.order * shape.cycles;
+    const size_t stickers = moved + shape.fixed;
+    pyr_point sticker_at[PYR_MAX_POINTS];
+    pyr_point symmetry[PYR_MAX_POINTS];
+    pyr_colour solved[PYR_MAX_POINTS];
+    size_t colours = 0;
+    pyr_perm_identity(sticker_at, stickers);
+    pyr_shuffle(sticker_at, stickers, &random);
+    for (size_t place = 0; place < stickers; place++) {
+        const size_t next = place - place % shape.order + (place + 1) % shape.order;
+        const size_t colour = planted_colour(&shape, place, &random);
+        symmetry[sticker_at[place]] = sticker_at[place < moved ? next : place];
+        solved[sticker_at[place]] = (pyr_colour)colour;
+        colours = PYR_MAX(colours, colour + 1);
+    }
+    pyr_puzzle puzzle = {0};
+    OK(pyr_puzzle_init(&puzzle, "planted", stickers, colours, &error));
+    OK(pyr_puzzle_number_colours(&puzzle, &error));
+    pyr_copy(puzzle.solved, solved, stickers);
+    for (size_t kind = 0; kind < 2; kind++)
+        plant_moves(&puzzle, symmetry, shape.order,
+                    kind < shape.one_way ? PYR_ONE_WAY : PYR_TWO_WAY, &random);
+    pyr_problem *problem = NULL;
+    OK(pyr_problem_adopt(&problem, &puzzle, &rules, &error));
+    return problem;
+}
+
 temporary temporary_file(void) {
     temporary file = {.path = "/tmp/pyramid-test-XXXXXX"};
     assert_int_equal(close(mkstemp(file.path)), 0);

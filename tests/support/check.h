@@ -48,4 +48,21 @@ typedef struct made_up {
 
 pyr_problem *seeded_puzzle(uint64_t seed, made_up shape, pyr_rules rules);
 
+/* A seeded puzzle whose moves are kept by a permutation with so many cycles of `order` stickers,
+ * and so many fixed ones. The stickers are numbered at random. */
+typedef struct planted {
+    size_t order;
+    size_t cycles;
+    size_t fixed;
+    size_t one_way; /* of the two moves whose conjugates are the others */
+    enum {
+        OWN_COLOURS,
+        COLOUR_BY_CYCLE,
+        COLOUR_BY_PLACE, /* in the cycle, so that the symmetry renames them */
+        ANY_COLOURS      /* which may spoil it */
+    } goal;
+} planted;
+
+pyr_problem *planted_puzzle(uint64_t seed, planted shape, pyr_rules rules);
+
 #endif

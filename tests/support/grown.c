@@ -14,10 +14,14 @@ bool grow_to(grown *work, const pyr_engine_type *type, size_t depth) {
                               .resources = work->resources,
                               .total = work->analysis.total,
                               .extent.depth = depth,
-                              .tabled = true};
+                              .tabled = true,
+                              .picks = work->picks,
+                              .seed = work->seed,
+                              .symmetries = work->symmetries,
+                              .reduced = work->reduced};
     pyr_engine_close(work->engine);
     work->engine = NULL;
-    if (type->prepare != NULL && type->prepare(&setup, &work->analysis, NULL, &error) == PYR_LIMIT)
+    if (type->prepare(&setup, &work->analysis, NULL, &error) == PYR_LIMIT)
         return false;
     OK(pyr_engine_open(&work->engine, type, &setup, &error));
     while (work->engine->table.depth < depth && !work->engine->table.complete)

@@ -9,6 +9,11 @@ typedef struct grown {
     pyr_problem *problem;
     pyr_analysis analysis;
     pyr_resources resources;
+    /* As in the engine's setup. They start at zero. */
+    const pyr_symmetries *symmetries;
+    bool reduced;
+    size_t picks;
+    uint64_t seed;
     pyr_engine *engine;
 } grown;
 

@@ -52,6 +52,12 @@ results() {
     sql 'SELECT * FROM depth_distribution; SELECT * FROM instances'
 }
 
+# The same, in the columns that a file of any format has.
+released_results() {
+    awk -F '\t' '$1 == "depth_distribution" || $1 == "instances" { print "SELECT", $2, "FROM", $1 ";" }' \
+        "$ROOT/tests/release/views.tsv" | sql
+}
+
 reference_layers() { # repaint goal [depth]
     awk -F '\t' -v name="$1" -v goal="$2" '$1 == name && $2 == goal { print $4 }' \
         "$ROOT/tests/data/layers.tsv" | cut -d ' ' -f "1-$((${3:-99} + 1))"
@@ -71,6 +77,30 @@ check_reference_rows() { # least most option...
         same "$(sql 'SELECT complete FROM runs')" "$([[ $complete == yes ]] && echo 1 || echo 0)"
         checked=$((checked + 1))
     done < <(grep -v '^#' "$ROOT/tests/data/layers.tsv")
+    ((checked > 0))
+}
+
+up_to_symmetry() { # run
+    sql "SELECT group_concat(up_to_symmetry, ' ') FROM depth_distribution WHERE run = '$1'"
+}
+
+reference_up_to_symmetry() { # options [depth]
+    awk -F '\t' -v options="$1" '$1 == options { print $4 }' "$ROOT/tests/data/symmetry-layers.tsv" |
+        cut -d ' ' -f "1-$((${2:-99} + 1))"
+}
+
+# Enumerates each reference row of counts up to symmetry, as far as it goes or to a depth, and compares.
+check_symmetry_rows() { # depth option...
+    local checked=0 options symmetries wanted depth
+    while IFS=$'\t' read -r options symmetries _ wanted; do
+        depth=$(($(wc -w <<<"$wanted") - 1))
+        depth=$((depth < $1 ? depth : $1))
+        rm -f pyramid.db
+        enumerate $options --name it --max-depth $depth --hardest 5 "${@:2}"
+        same "$(sql 'SELECT symmetries FROM runs'): $(up_to_symmetry it)" \
+            "$symmetries: $(reference_up_to_symmetry "$options" $depth)"
+        checked=$((checked + 1))
+    done < <(grep -v '^#' "$ROOT/tests/data/symmetry-layers.tsv")
     ((checked > 0))
 }
 

@@ -16,6 +16,12 @@ test_the_sparse_engine_and_the_solver_have_no_races() {
     grep -q 'a filter of depth 6' err
 }
 
+test_a_reduced_search_has_no_races() {
+    tool pyramid-enumerate --puzzle 3x3x3 --max-depth 6 --hardest 20
+    same "$(up_to_symmetry 3x3x3)" "$(reference_up_to_symmetry '--puzzle 3x3x3' 6)"
+    tool pyramid-solve --puzzle 3x3x3 --scramble "R U F' D2 L B' U2 R' F D L2" --count
+}
+
 test_the_dense_engine_and_the_audit_have_no_races() {
     tool pyramid-enumerate --repaint edge-flip --engine dense --hardest 20
     tool pyramid-enumerate --repaint edge-swap --engine dense --hardest 20 --memory 16500K

@@ -95,29 +95,33 @@ static bool compare_engines(pyr_problem *problem, size_t enough) {
     uint64_t expected = 0;
     bool dense = false;
     pyr_analysis_init(&analysis, problem, NULL);
-    for (size_t way = 0; way < 4; way++) {
-        const bool is_dense = way >= 2;
+    for (size_t way = 0; way < 6; way++) {
+        const bool is_dense = way == 2 || way == 3;
+        const bool may_reduce = way >= 4; /* and so may choose other positions */
         pyr_plan plan = {.analysis = &analysis,
                          .job = {.max_depth = search.complete ? PYR_ANY_DEPTH : search.depth,
                                  .with_table = true,
                                  .engine = is_dense ? "dense" : "sparse",
                                  .hardest = 25,
                                  .samples = 3,
-                                 .seed = 5},
+                                 .seed = 5,
+                                 .symmetry = may_reduce ? "auto" : "off"},
                          .resources = {.threads = 1 + way % 2 * (way + 1), .memory = 100 * PYR_MIB},
                          .lists_last_layer = way != 1};
-        OK(pyr_kernel_choose(&plan.resources.kernel, way == 0 || way == 3 ? "portable" : NULL,
-                             &error));
+        OK(pyr_kernel_choose(&plan.resources.kernel,
+                             way == 0 || way == 3 || way == 5 ? "portable" : NULL, &error));
         const pyr_status status = pyr_plan_make(&plan, &error);
         if (is_dense && (status == PYR_LIMIT || !pyr_plan_fits(&plan)))
             continue;
         OK(status);
         dense = dense || is_dense;
+        if (may_reduce && !plan.setup.reduced)
+            continue;
         trial self = {.search = &search};
         OK(pyr_enumerate(&plan, &(pyr_sink){.publish = check_checkpoint, .context = &self},
                          &error));
         assert_int_equal(self.depth, search.depth);
-        if (way == 0)
+        if (way == 0 || way == 4)
             expected = self.digest;
         assert_int_equal(self.digest, expected);
     }
@@ -185,8 +189,7 @@ TEST(layers_that_miss_the_exact_count_are_an_error) {
             .total = way % 2 ? analysis.total + 1 : 4};
         pyr_engine *engine = NULL;
         const pyr_engine_type *type = way / 2 ? &pyr_dense_engine : &pyr_sparse_engine;
-        if (type->prepare != NULL)
-            OK(type->prepare(&setup, &analysis, NULL, &error));
+        OK(type->prepare(&setup, &analysis, NULL, &error));
         pyr_status status = pyr_engine_open(&engine, type, &setup, &error);
         while (status == PYR_OK && !engine->table.complete)
             status = pyr_engine_grow(engine, true, &error);

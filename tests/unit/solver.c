@@ -50,9 +50,12 @@ static void check_position(pyr_solver *solver, const naive *search, const naive_
     mpz_clear(count);
 }
 
-/* `way` 0 has no table, 1 a shallow sparse one, and 2 a shallow dense one if there can be one. */
+/* `way` 0 has no table, 1 a shallow sparse one, 2 a shallow dense one if there can be one, and 3 a
+ * reduced one. */
 static void check_way(grown *work, const naive *search, size_t way, bool every) {
     work->resources.threads = 1 + way;
+    work->reduced = way == 3;
+    work->symmetries = work->reduced ? work->analysis.symmetries : NULL;
     OK(pyr_kernel_choose(&work->resources.kernel, every ? NULL : "portable", &error));
     const bool dense = way == 2 && work->analysis.total < 100000000 &&
                        grow_to(work, &pyr_dense_engine, search->depth / 2);
@@ -79,7 +82,7 @@ static void check_problem(pyr_problem *problem, size_t enough) {
     naive search = naive_search(problem, enough);
     grown work;
     grown_init(&work, problem);
-    for (size_t way = 0; way < 6; way++)
+    for (size_t way = 0; way < (work.analysis.symmetries->count > 1 ? 8 : 6); way++)
         check_way(&work, &search, way / 2, way % 2);
     naive_free(&search);
     grown_clear(&work);
@@ -110,9 +113,19 @@ TEST(other_puzzles) {
     check_problem(open_problem((pyr_rules){.puzzle = "quadrants", .metric = "half"}), 8000);
 }
 
+TEST(symmetric_puzzles) {
+    for (uint64_t seed = 0; seed < rounds(4); seed++) {
+        const planted shape = {
+            .order = 2 + seed % 2, .cycles = 4, .one_way = seed % 3, .goal = seed % 3};
+        check_problem(planted_puzzle(seed, shape, (pyr_rules){.goal = seed % 2 ? "any" : "fixed"}),
+                      8000);
+    }
+    check_problem(open_problem((pyr_rules){.puzzle = "3x3x3"}), 10000);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(pyramids),
-                                       cmocka_unit_test(repaints_that_repeat_other_moves),
-                                       cmocka_unit_test(other_puzzles)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pyramids), cmocka_unit_test(repaints_that_repeat_other_moves),
+        cmocka_unit_test(other_puzzles), cmocka_unit_test(symmetric_puzzles)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,6 +80,10 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "E",
          .help = "auto (the default), dense or sparse",
          .text = &job->engine},
+        {.name = "symmetry",
+         .value = "S",
+         .help = "auto (the default), or off to search and keep every class",
+         .text = &job->symmetry},
         {.name = "scratch",
          .value = "DIR",
          .help = "for what outgrows memory (default: beside the database)",
@@ -106,8 +110,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     self->arguments.rules.from = from;
     self->arguments.options.scratch = scratch;
     job->with_table = !no_table;
-    const pyr_engine_type *engine = NULL;
-    return pyr_engine_named(&engine, job->engine, error);
+    return pyr_job_check(job, error);
 }
 
 static void announce(void *context, size_t depth, uint64_t classes) {
@@ -193,21 +196,37 @@ static void note_what_is_kept(const program *self, bool covered, bool resumes) {
         cli_note(quiet, "the stored layers of %s keep the samples chosen then", name);
 }
 
+/* `related` is the stored run that would spare all the work, or NULL. */
+static pyr_status end_dry_run(program *self, const pyr_plan *plan, const char *related,
+                              pyr_error *error) {
+    if (self->arguments.json)
+        pyr_json_set(&self->result, "taken_from", pyr_json_string(related));
+    PYR_TRY(print_result(self, error));
+    if (related == NULL)
+        return pyr_handle_require_fit(self->handle, plan, error);
+    cli_note(self->arguments.quiet,
+             "nothing would be computed: a symmetry carries the stored run %s to this one",
+             related);
+    return PYR_OK;
+}
+
 static pyr_status enumerate(program *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
     const char *name = NULL;
+    const char *related = NULL;
     pyr_plan plan = {0};
     PYR_TRY(pyr_handle_name_run(&name, handle, &self->job, error));
     PYR_TRY(pyr_pool_copy(&self->run_name, &self->pool, name, error));
     const bool covered = pyr_run_covers(&handle->run, &self->job) && !self->dry_run;
     if (!covered)
         PYR_TRY(pyr_handle_plan(&plan, handle, &self->job, error));
+    if (!pyr_run_covers(&handle->run, &self->job))
+        PYR_TRY(pyr_handle_find_related(&related, handle, &self->job, error));
     PYR_TRY(pyr_analyse_group(&handle->analysis, error));
-    PYR_TRY(introduce(self, pyr_plan_fits(&plan) ? &plan : NULL, error));
-    if (self->dry_run) {
-        PYR_TRY(print_result(self, error));
-        return pyr_handle_require_fit(handle, &plan, error);
-    }
+    const bool shows_plan = pyr_plan_fits(&plan) && (related == NULL || self->dry_run);
+    PYR_TRY(introduce(self, shows_plan ? &plan : NULL, error));
+    if (self->dry_run)
+        return end_dry_run(self, &plan, related, error);
     note_what_is_kept(self, covered, plan.resumes);
     self->job.on_layer = announce;
     self->job.context = self;

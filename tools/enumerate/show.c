@@ -60,10 +60,16 @@ void write_plan(pyr_text *text, const pyr_plan *plan) {
                     resources->threads == 1 ? "" : "s", "needs");
     pyr_cost_write(text, &plan->cost);
     pyr_text_put(text, "\n");
+    if (plan->setup.reduced)
+        pyr_text_printf(text, "%-10s %zu symmetries%s\n", "reduced by",
+                        plan->setup.symmetries->count,
+                        plan->setup.symmetries->complete ? "" : ", which may not be all");
 }
 
 void add_plan(json_t **object, const pyr_plan *plan) {
     pyr_json_set(object, "engine", json_string(plan->engine->name));
+    pyr_json_set(object, "reduced_by",
+                 pyr_json_number(plan->setup.reduced ? plan->setup.symmetries->count : 1));
     pyr_json_set(object, "kernel", json_string(plan->resources.kernel->name));
     pyr_json_set(object, "threads", pyr_json_number(plan->resources.threads));
     pyr_json_set(object, "memory_bytes", pyr_json_number((uint64_t)plan->cost.memory));
@@ -122,6 +128,9 @@ void add_layers(json_t **object, const pyr_handle *handle, size_t max_depth) {
         pyr_json_set(&layer, "classes", pyr_json_digits(number));
         count_states(number, handle, depth);
         pyr_json_set(&layer, "states", pyr_json_digits(number));
+        mpz_set_ui(number, run->up_to_symmetry[depth]);
+        pyr_json_set(&layer, "up_to_symmetry",
+                     pyr_json_digits(run->up_to_symmetry[depth] != 0 ? number : NULL));
         pyr_json_append(&layers, layer);
     }
     mpz_clear(number);
@@ -129,6 +138,9 @@ void add_layers(json_t **object, const pyr_handle *handle, size_t max_depth) {
     pyr_json_set(object, "complete", json_boolean(complete));
     pyr_json_set(object, "diameter", complete ? pyr_json_number(last) : json_null());
     pyr_json_set(object, "has_table", json_boolean(run->has_table));
+    pyr_json_set(object, "symmetries",
+                 run->symmetries != 0 ? pyr_json_number(run->symmetries) : json_null());
+    pyr_json_set(object, "taken_from", pyr_json_string(run->taken_from));
     pyr_json_set(object, "layers", layers);
 }
 

@@ -1,5 +1,7 @@
 #include "group/facts.h"
 
+#include "symmetry/match.h"
+
 /* The re-paint is the last of the generators. */
 static pyr_status find_turns_index(group_facts *facts, const pyr_hooks *hooks, pyr_error *error) {
     pyr_action turns = facts->problem->action;
@@ -28,12 +30,27 @@ static pyr_status find_orbits(group_facts *facts, const pyr_chain *chain, pyr_er
     return PYR_OK;
 }
 
+static pyr_status keep_idle(void *context, const pyr_relabelling *relabelling, pyr_error *error) {
+    return pyr_list_append(context, relabelling->stickers, 1, error);
+}
+
+static pyr_status find_run_symmetries(group_facts *facts, pyr_analysis *analysis,
+                                      pyr_error *error) {
+    PYR_TRY(pyr_analyse_symmetries(analysis, error));
+    facts->run_symmetries = analysis->symmetries;
+    const pyr_status status = pyr_match_with_itself(analysis->problem, PYR_KEEPING_MOVES, keep_idle,
+                                                    &facts->idle, &analysis->hooks, error);
+    facts->has_all_idle = status == PYR_OK;
+    return status == PYR_GAVE_UP ? PYR_OK : status;
+}
+
 pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) {
     pyr_analysis *analysis = &handle->analysis;
     *facts = (group_facts){.problem = handle->problem,
                            .description = &handle->description,
                            .counts = &analysis->orbit.counts,
                            .repaint = pyr_problem_repaint(handle->problem),
+                           .idle = pyr_list_of(handle->problem->stickers * sizeof(pyr_point)),
                            .orbits = pyr_list_of(sizeof(pyr_constituent))};
     mpz_init(facts->turns_index);
     PYR_TRY(pyr_analysis_require_group(analysis, error));
@@ -43,6 +60,7 @@ pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) 
     if (facts->repaint != NULL)
         PYR_TRY(find_turns_index(facts, &handle->resources.hooks, error));
     PYR_TRY(pyr_problem_symmetries(&facts->symmetries, facts->problem, error));
+    PYR_TRY(find_run_symmetries(facts, analysis, error));
     return find_orbits(facts, &analysis->orbit.chain, error);
 }
 
@@ -51,6 +69,7 @@ void clear_facts(group_facts *facts) {
         pyr_constituent_clear(pyr_list_at(&facts->orbits, i));
     pyr_list_clear(&facts->orbits);
     pyr_list_clear(&facts->symmetries);
+    pyr_list_clear(&facts->idle);
     mpz_clear(facts->turns_index);
 }
 

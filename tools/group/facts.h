@@ -15,7 +15,10 @@ typedef struct group_facts {
     const pyr_point *repaint; /* NULL if it is not among the moves */
     mpz_t turns_index;        /* of the group without it */
     pyr_list symmetries;      /* that keep the moves */
-    pyr_list orbits;          /* of pyr_constituent; only those of two or more stickers */
+    const pyr_symmetries *run_symmetries;
+    pyr_list idle; /* of stickers: generators of the relabellings that commute with every move */
+    bool has_all_idle;
+    pyr_list orbits; /* of pyr_constituent; only those of two or more stickers */
     pyr_point fixed[PYR_MAX_POINTS];
     size_t fixed_count;
 } group_facts;
@@ -43,6 +46,7 @@ static inline const pyr_system *whole_orbit(const pyr_constituent *orbit) {
 }
 
 void write_facts(pyr_text *text, const group_facts *facts);
+void write_run_symmetries(pyr_text *text, const group_facts *facts);
 json_t *facts_as_json(const group_facts *facts);
 
 #endif

@@ -64,16 +64,29 @@ static json_t *repaint_of(const group_facts *facts) {
     return object;
 }
 
-static json_t *symmetries_of(const group_facts *facts) {
-    json_t *list = json_array();
+static void append_cycles(json_t **list, const pyr_point *perm, size_t degree) {
     pyr_text cycles = {0};
-    for (size_t i = 0; i < facts->symmetries.count; i++) {
-        pyr_perm_write_cycles(&cycles, pyr_list_at(&facts->symmetries, i),
-                              facts->problem->stickers);
-        pyr_json_append(&list, pyr_json_take(&cycles));
-    }
+    pyr_perm_write_cycles(&cycles, perm, degree);
+    pyr_json_append(list, pyr_json_take(&cycles));
     pyr_text_clear(&cycles);
+}
+
+static json_t *cycles_of(const pyr_list *perms, size_t degree) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < perms->count; i++)
+        append_cycles(&list, pyr_list_at(perms, i), degree);
     return list;
+}
+
+static json_t *run_symmetries_of(const group_facts *facts) {
+    const pyr_symmetries *symmetries = facts->run_symmetries;
+    const size_t stickers = facts->problem->stickers;
+    json_t *members = json_array();
+    for (size_t i = 0; i < symmetries->count; i++)
+        append_cycles(&members, symmetries->members[i].stickers, stickers);
+    return json_pack("{s:I, s:b, s:o, s:o, s:b}", "count", (json_int_t)symmetries->count,
+                     "complete", symmetries->complete, "members", members, "idle",
+                     cycles_of(&facts->idle, stickers), "all_idle", facts->has_all_idle);
 }
 
 json_t *facts_as_json(const group_facts *facts) {
@@ -88,7 +101,8 @@ json_t *facts_as_json(const group_facts *facts) {
         pyr_json_set(&object, "repaint", repaint_of(facts));
         pyr_json_set(&object, "turns_index", pyr_json_digits(facts->turns_index));
     }
-    pyr_json_set(&object, "symmetries", symmetries_of(facts));
+    pyr_json_set(&object, "symmetries", cycles_of(&facts->symmetries, facts->problem->stickers));
+    pyr_json_set(&object, "run_symmetries", run_symmetries_of(facts));
     for (size_t i = 0; i < facts->orbits.count; i++)
         pyr_json_append(&orbits, orbit_of(facts, pyr_list_at(&facts->orbits, i)));
     pyr_json_set(&object, "orbits", orbits);

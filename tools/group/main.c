@@ -13,6 +13,7 @@ typedef struct program {
     uint64_t positions;
     uint64_t seed;
     bool gap;
+    bool symmetries;
     pyr_handle *handle;
     pyr_text warnings;
     pyr_text out;
@@ -45,6 +46,9 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "N",
          .help = "chooses those positions (default: 1)",
          .number = &self->seed},
+        {.name = "symmetries",
+         .help = "also list the symmetries of the moves and the goal, as --json does",
+         .flag = &self->symmetries},
         {.name = "export",
          .value = "FORMAT",
          .help = "write the puzzle as gap, tws, kpuzzle or plain",
@@ -59,8 +63,11 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->gap)
         self->format = "gap";
-    if ((self->element != NULL) + (self->positions > 0) + (self->format != NULL) > 1)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --contains, --random and --export");
+    if ((self->element != NULL) + (self->positions > 0) + (self->format != NULL) +
+            self->symmetries >
+        1)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "give only one of --contains, --random, --symmetries and --export");
     return cli_expect_operands(&self->arguments, 0, error);
 }
 
@@ -116,6 +123,8 @@ static pyr_status report(program *self, pyr_error *error) {
         status = cli_emit_json(facts_as_json(&facts), error);
     } else if (status == PYR_OK) {
         write_facts(&self->out, &facts);
+        if (self->symmetries)
+            write_run_symmetries(&self->out, &facts);
         status = cli_emit(&self->out, error);
     }
     clear_facts(&facts);

@@ -7,6 +7,7 @@ _pyramid() {
     --goal) choices='any fixed' ;;
     --metric) choices='forward quarter half' ;;
     --engine) choices='auto dense sparse' ;;
+    --symmetry) choices='auto off' ;;
     --family) choices='swaps 3-cycles symmetries' ;;
     --export) choices='tws kpuzzle gap plain' ;;
     --dialect) choices='testlib kattis domjudge cms boj' ;;

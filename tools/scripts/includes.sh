@@ -2,8 +2,8 @@
 # includes.sh [LIB]: fails if a folder of the library includes from one that comes after it, or from
 # the tools. So the folders can be read in this order, and there are no circles.
 set -eu
-order='base perm group puzzle puzzle/builtin puzzle/formats puzzle/catalogue kernel table engine
-    engine/dense engine/sparse enumerate solve macro store draw api'
+order='base perm group puzzle puzzle/builtin puzzle/formats puzzle/catalogue symmetry kernel
+    table engine engine/dense engine/sparse enumerate solve macro store draw api'
 cd "${1:-lib}"
 find . -mindepth 2 -type f | sed 's|^\./||' | sort | xargs awk -v order="$(echo $order)" '
     function folder_of(path) {

@@ -59,8 +59,11 @@ pyr_status budget_kind(budget *self, pyr_handle *handle, const pyr_job *job,
     pyr_plan plan;
     PYR_TRY(pyr_handle_plan(&plan, handle, job, error));
     PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
-    item one = {
-        .kind = kind, .max_depth = job->max_depth, .is_stored = pyr_run_covers(&handle->run, job)};
+    const char *related = NULL;
+    PYR_TRY(pyr_handle_find_related(&related, handle, job, error));
+    item one = {.kind = kind,
+                .max_depth = job->max_depth,
+                .is_stored = related != NULL || pyr_run_covers(&handle->run, job)};
     if (!one.is_stored)
         PYR_TRY(pyr_forecast_make(&one.forecast, &plan, error));
     add_item(self, &one);

@@ -86,6 +86,10 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "table",
          .help = "keep each run's distance table too",
          .flag = &self->job.with_table},
+        {.name = "symmetry",
+         .value = "S",
+         .help = "auto (the default), or off to search every class of every kind",
+         .text = &self->job.symmetry},
         {.name = "seed",
          .value = "N",
          .help = "random:N is the re-paints random:SEED, random:SEED+1 ... (default: 1)",
@@ -111,6 +115,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     PYR_TRY(pyr_text_keep(&self->job.command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
+    PYR_TRY(pyr_job_check(&self->job, error));
     return read_shard(self, error);
 }
 
@@ -147,6 +152,7 @@ static pyr_status print_kind(program *self, const pyr_surveyed *kind, pyr_error 
     pyr_json_set(&object, "reachable", pyr_json_digits(counts->reachable));
     pyr_json_set(&object, "depth_searched", pyr_json_number(run->depth));
     pyr_json_set(&object, "complete", json_boolean(run->complete));
+    pyr_json_set(&object, "taken_from", pyr_json_string(run->taken_from));
     return cli_emit_json(object, error);
 }
 

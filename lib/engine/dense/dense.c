@@ -6,10 +6,12 @@
  *     orbits.h, partitions.h       which rows belong together
  *     pass.h, mail.h, reach.h      a step
  *     codes.h, resume.h, newest.h  the table, stored work, and questions about a layer
+ *     burnside.h, fixed_states.h   counts up to symmetry
  *     choice.h, cost.h             the split, and fitting it into memory
  *     expect.h, pace.h             forecasts */
 #include "engine/dense/dense.h"
 
+#include "engine/dense/burnside.h"
 #include "engine/dense/choice.h"
 #include "engine/dense/cost.h"
 #include "engine/dense/expect.h"
@@ -28,7 +30,13 @@ static void take_tally(pyr_search *search, const pyr_tally *tally) {
     engine->vague = tally->vague_rows > 0;
 }
 
-static pyr_status step(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
+static pyr_layer_size measure_layer(pyr_search *search, uint64_t classes) {
+    return (pyr_layer_size){.classes = classes,
+                            .entries = classes,
+                            .up_to_symmetry = pyr_count_up_to_symmetry(search, classes)};
+}
+
+static pyr_status step(pyr_engine *engine, pyr_layer_size *size, bool kept, pyr_error *error) {
     pyr_search *search = (pyr_search *)engine;
     const size_t depth = engine->table.depth + 1;
     pyr_tally tally;
@@ -41,7 +49,7 @@ static pyr_status step(pyr_engine *engine, uint64_t *size, bool kept, pyr_error 
     PYR_TRY(pyr_pass(&tally, search, error));
     engine->spoiled = false;
     take_tally(search, &tally);
-    *size = tally.newest;
+    *size = measure_layer(search, tally.newest);
     return PYR_OK;
 }
 
@@ -62,6 +70,7 @@ static pyr_status restore(pyr_engine *engine, const pyr_table *stored, pyr_error
                                  : pyr_read_saved_rows(search, stored, error));
     PYR_TRY(pyr_settle(&tally, search, error));
     take_tally(search, &tally);
+    search->found_weight = 0; /* those cells lie in the stored layers */
     for (size_t depth = 0; depth <= stored->depth; depth++)
         found += stored->layers[depth];
     if (tally.seen != found)
@@ -170,6 +179,7 @@ static pyr_status set_up(pyr_search *search, pyr_error *error) {
     find_moves_that_keep_columns(search);
     PYR_TRY(pyr_partitions_cut(&search->partitions, &search->matrix, &search->group,
                                &resources->hooks, error));
+    PYR_TRY(pyr_watch_fixed_states(search, error));
     PYR_TRY(open_pager(search, &arrangement, error));
     PYR_TRY(make_directory(&search->now, search, error));
     PYR_TRY(make_directory(&search->next, search, error));
@@ -191,7 +201,7 @@ static pyr_status place_target(pyr_search *search, pyr_error *error) {
         PYR_TRY(pyr_pile_add(&search->pager, &first->rows, &head, &list, error));
     PYR_TRY(pyr_settle(&tally, search, error));
     take_tally(search, &tally);
-    return pyr_engine_add_layers(&search->engine, &tally.seen, 1, error);
+    return pyr_engine_add_layer(&search->engine, measure_layer(search, tally.seen), error);
 }
 
 static pyr_status open_dense(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error) {
@@ -214,6 +224,7 @@ static void close_dense(pyr_engine *engine) {
     pyr_search *search = (pyr_search *)engine;
     for (size_t thread = 0; search->workers != NULL && thread < search->threads; thread++)
         pyr_list_clear(&search->workers[thread].written);
+    pyr_list_clear(&search->watched);
     pyr_codes_clear(&search->codes);
     pyr_pager_close(&search->pager);
     pyr_partitions_clear(&search->partitions);
@@ -251,6 +262,7 @@ static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const
     pyr_local_group group;
     PYR_TRY(find_split(&setup->split, analysis, stored, error));
     PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->split, error));
+    pyr_keep_every_class(setup);
     setup->local_order = group.order;
     setup->far_moves = group.far_moves;
     return PYR_OK;

@@ -30,8 +30,8 @@ pyr_status pyr_dense_holds(pyr_engine *engine, bool *held, const pyr_colour *col
     const pyr_packed_row *row = search->now.rows[cell.row];
     if (!partition->resident)
         PYR_TRY(find_evicted(&row, search, partition, cell.row, error));
-    const size_t column = cell.panel * search->matrix.locator.grid.panel_cells + cell.place;
-    *held = pyr_set_holds(&search->shape, pyr_row_offer(row), (uint32_t)column);
+    *held = pyr_set_holds(&search->shape, pyr_row_offer(row),
+                          pyr_cell_column(&search->matrix.locator.grid, cell));
     return PYR_OK;
 }
 

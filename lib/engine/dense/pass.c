@@ -1,6 +1,7 @@
 #include "engine/dense/pass.h"
 
 #include "base/parallel.h"
+#include "engine/dense/burnside.h"
 #include "engine/dense/mail.h"
 #include "engine/dense/reach.h"
 
@@ -100,6 +101,7 @@ static pyr_status advance_block(void *context, size_t thread, size_t task, pyr_e
 static pyr_status put_away(pyr_search *search, pyr_partition *partition, pyr_error *error) {
     if (search->engine.setup.tabled)
         PYR_TRY(pyr_codes_record(&search->codes, partition, search->next.rows, error));
+    pyr_look_for_watched(search, partition);
     partition->resident = !pyr_pager_is_crowded(&search->pager);
     if (search->contents != PYR_NEWEST)
         PYR_TRY(pyr_post_back(search, partition, error));

@@ -66,6 +66,13 @@ typedef struct pyr_listing_place {
     pyr_row_cursor rows; /* the rest of the last such page */
 } pyr_listing_place;
 
+/* A cell that a symmetry keeps (burnside.h). */
+typedef struct pyr_watched {
+    uint32_t row;
+    uint32_t column;
+    uint32_t weight; /* the symmetries that it stands for; 0 once it has been found */
+} pyr_watched;
+
 typedef struct pyr_search {
     pyr_engine engine;
     pyr_matrix matrix;
@@ -83,6 +90,9 @@ typedef struct pyr_search {
     size_t threads;
     uint64_t *messages; /* two pages */
     pyr_listing_place listing;
+    bool is_watching;
+    pyr_list watched;      /* this rank's, by row */
+    uint64_t found_weight; /* of those, in the layer in hand */
     pyr_pool pool;
 } pyr_search;
 

@@ -5,6 +5,7 @@
 #include "base/prefetch.h"
 #include "engine/sparse/share.h"
 #include "table/batch.h"
+#include "table/expander.h"
 
 enum {
     LINE_WORDS = 8
@@ -19,6 +20,8 @@ static const double MOST_PASSES = 128;
 static const double SMALL_ARENA = 32 * PYR_MIB;
 static const double HEADROOM = 1.02; /* for buckets that are fuller than the mean */
 
+static const uint64_t FIRST_BIT = (uint64_t)1 << 63;
+
 typedef struct chain {
     uint64_t *at;
     uint64_t *end; /* of the newest block; NULL while there is none */
@@ -30,6 +33,7 @@ typedef struct pyr_filler {
     pyr_batch parents;
     pyr_batch children;
     pyr_slice *states;
+    pyr_expander expander;
     pyr_keyset_buffers buffers;
 } pyr_filler;
 
@@ -64,12 +68,25 @@ static double spare_bytes(const pyr_engine_setup *setup, double neighbours) {
            (double)(setup->codec->words * sizeof(uint64_t));
 }
 
+/* Making a representative takes work for each symmetry, which soon outweighs fresh memory. */
+static double free_passes(const pyr_engine_setup *setup) {
+    const double symmetries = setup->reduced ? (double)setup->symmetries->count : 1;
+    return PYR_MAX(1, PYR_MIN(FREE_PASSES, 2 * FREE_PASSES / symmetries));
+}
+
+double pyr_buckets_memory_for(const pyr_engine_setup *setup, double neighbours, size_t threads,
+                              double passes) {
+    return spare_bytes(setup, neighbours) +
+           bucket_count(neighbours) * bucket_bytes(setup, neighbours, threads) / passes;
+}
+
 double pyr_buckets_memory_within(const pyr_engine_setup *setup, double neighbours, size_t threads,
                                  double left) {
-    const double all = bucket_count(neighbours) * bucket_bytes(setup, neighbours, threads);
-    const double spare = spare_bytes(setup, neighbours);
-    const double best = spare + PYR_MIN(all, PYR_MAX(SMALL_ARENA, all / FREE_PASSES));
-    return PYR_MAX(spare + all / MOST_PASSES, PYR_MIN(best, left));
+    const double all = pyr_buckets_memory_for(setup, neighbours, threads, 1);
+    const double enough = pyr_buckets_memory_for(setup, neighbours, threads, free_passes(setup));
+    const double least = pyr_buckets_memory_for(setup, neighbours, threads, MOST_PASSES);
+    const double best = PYR_MIN(all, PYR_MAX(spare_bytes(setup, neighbours) + SMALL_ARENA, enough));
+    return PYR_MAX(least, PYR_MIN(best, left));
 }
 
 static size_t buckets_that_fit(const pyr_engine_setup *setup, double neighbours, size_t threads,
@@ -92,16 +109,19 @@ static pyr_status init_filler(pyr_filler *filler, pyr_buckets *buckets, pyr_erro
     PYR_TRY(pyr_batch_init(&filler->parents, pool, buckets->codec, buckets->kernel, error));
     PYR_TRY(pyr_batch_init(&filler->children, pool, buckets->codec, buckets->kernel, error));
     PYR_TAKE(filler->states, pool, buckets->codec->shape.end, error);
-    return PYR_OK;
+    return pyr_expander_init(&filler->expander, pool, buckets->codec, buckets->circuit,
+                             buckets->kernel, error);
 }
 
-pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_engine_setup *setup, size_t threads,
-                            uint64_t neighbours, double memory, pyr_error *error) {
+pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_engine_setup *setup,
+                            const pyr_circuit *circuit, size_t threads, uint64_t neighbours,
+                            double memory, pyr_error *error) {
     const size_t words = setup->codec->words;
     const double count = (double)neighbours;
     *buckets = (pyr_buckets){.codec = setup->codec,
                              .kernel = setup->resources.kernel,
                              .communicator = setup->resources.communicator,
+                             .circuit = setup->reduced ? circuit : NULL,
                              .threads = threads,
                              .bits = pyr_bucket_bits(count),
                              .block_words = words * block_records(count, threads)};
@@ -140,9 +160,10 @@ static bool lengthen(chain *line, pyr_buckets *buckets) {
     return true;
 }
 
-/* Appends the marked children to their chains. False if the arena is full. */
-static inline __attribute__((always_inline)) bool scatter(pyr_filler *filler,
-                                                          const pyr_slice *marked, size_t words) {
+/* Appends the marked children to their chains, with the bits of `flip` inverted. False if the arena
+ * is full. */
+static inline __attribute__((always_inline)) bool
+scatter(pyr_filler *filler, const pyr_slice *marked, size_t words, uint64_t flip) {
     const uint64_t *records = filler->children.words;
     const uint8_t *tops = filler->children.tops;
     chain *chains = filler->chains;
@@ -157,12 +178,29 @@ static inline __attribute__((always_inline)) bool scatter(pyr_filler *filler,
                 return false;
             uint64_t *at = line->at;
             line->at += words;
-            for (size_t word = 0; word < words; word++)
+            at[0] = record[0] ^ flip;
+            for (size_t word = 1; word < words; word++)
                 at[word] = record[word * PYR_LANES];
             pyr_prefetch_far(at + LINE_WORDS);
         }
     }
     return true;
+}
+
+static bool scatter_children(pyr_filler *filler, pyr_slice *marked) {
+    const size_t words = filler->buckets->codec->words;
+    if (filler->buckets->circuit != NULL) {
+        pyr_slice symmetric;
+        for (size_t i = 0; i < PYR_COUNT(marked->word); i++) {
+            symmetric.word[i] = marked->word[i] & filler->expander.symmetric.word[i];
+            marked->word[i] ^= symmetric.word[i];
+        }
+        if (!scatter(filler, &symmetric, words, FIRST_BIT))
+            return false;
+    }
+    if (words == 1)
+        return scatter(filler, marked, 1, 0);
+    return words == 2 ? scatter(filler, marked, 2, 0) : scatter(filler, marked, words, 0);
 }
 
 static pyr_status overflow(pyr_error *error) {
@@ -177,17 +215,16 @@ static pyr_status expand(void *context, pyr_error *error) {
     pyr_slice *keys = filler->children.keys;
     pyr_slice filled;
     pyr_batch_to_states(filler->states, &filled, &filler->parents);
+    pyr_expander_take(&filler->expander, filler->states);
     for (size_t move = 0; move < codec->problem->move_count; move++) {
         pyr_slice marked;
-        buckets->kernel->move_to_keys(keys, filler->states, codec->away + move * end,
-                                      &codec->shape);
+        pyr_expander_keys(keys, &filler->expander, codec->away, move);
         buckets->kernel->select(&marked, keys + end - buckets->bits, buckets->bits, buckets->first,
                                 buckets->first + buckets->count - 1);
         for (size_t i = 0; i < PYR_COUNT(marked.word); i++)
             marked.word[i] &= filled.word[i];
         pyr_batch_unslice(&filler->children);
-        if (!(codec->words == 1 ? scatter(filler, &marked, 1)
-                                : scatter(filler, &marked, codec->words)))
+        if (!scatter_children(filler, &marked))
             return overflow(error);
     }
     return PYR_OK;
@@ -204,7 +241,14 @@ static pyr_status fill_from_piece(void *context, size_t thread, size_t piece, py
     const pyr_prefix prefix = {.bits = pyr_keyset_task_bits(self->layer), .number = piece};
     pyr_batch_feeder feeder = {.batch = &filler->parents, .use = expand, .context = filler};
     const pyr_key_visitor visitor = pyr_batch_visitor(&feeder);
-    PYR_TRY(pyr_keyset_scan(self->layer, prefix, &visitor, &filler->buffers, error));
+    return pyr_keyset_scan(self->layer, prefix, &visitor, &filler->buffers, error);
+}
+
+/* A batch costs as much however few of its lanes are used, so only each filler's last is not full.
+ */
+static pyr_status expand_the_rest(void *context, size_t thread, size_t index, pyr_error *error) {
+    pyr_filler *filler = &((pyr_buckets *)context)->fillers[index];
+    (void)thread;
     return filler->parents.count > 0 ? expand(filler, error) : PYR_OK;
 }
 
@@ -215,6 +259,7 @@ pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
                              .work = fill_from_piece,
                              .context = &self,
                              .hooks = hooks};
+    const pyr_tasks rest = {.count = buckets->threads, .work = expand_the_rest, .context = buckets};
     buckets->first += buckets->count;
     buckets->count = PYR_MIN(buckets->reach, ((size_t)1 << buckets->bits) - buckets->first);
     for (;; buckets->count = (buckets->count + 1) / 2) {
@@ -223,7 +268,9 @@ pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
             buckets->fillers[i].parents.count = 0;
             memset(buckets->fillers[i].chains + buckets->first, 0, buckets->count * sizeof(chain));
         }
-        const pyr_status status = pyr_parallel(&tasks, buckets->threads, error);
+        pyr_status status = pyr_parallel(&tasks, buckets->threads, error);
+        if (status == PYR_OK)
+            status = pyr_parallel(&rest, buckets->threads, error);
         bool fits = status == PYR_OK;
         if (!fits && status != PYR_LIMIT)
             return status;
@@ -283,6 +330,39 @@ pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t
                             buckets->bits - PYR_TOP_BITS, error));
     (void)pyr_buckets_visit(buckets, bucket, add_to_sieve, sieve);
     return PYR_OK;
+}
+
+typedef struct listing {
+    pyr_list *records;
+    size_t words;
+    uint64_t first_bit;
+    pyr_status status;
+    pyr_error *error;
+} listing;
+
+static void list_inverted(void *context, const uint64_t *records, size_t count) {
+    listing *self = context;
+    const size_t words = self->words;
+    const uint64_t first_bit = self->first_bit;
+    for (const uint64_t *record = records; record < records + count * words; record += words) {
+        if ((record[0] & FIRST_BIT) == first_bit || self->status != PYR_OK)
+            continue;
+        self->status = pyr_list_append(self->records, record, 1, self->error);
+        if (self->status == PYR_OK)
+            *(uint64_t *)pyr_list_at(self->records, self->records->count - 1) ^= FIRST_BIT;
+    }
+}
+
+pyr_status pyr_buckets_list_symmetric(pyr_list *records, const pyr_buckets *buckets, size_t index,
+                                      pyr_error *error) {
+    const pyr_prefix bucket = {.bits = buckets->bits, .number = buckets->first + index};
+    listing self = {.records = records,
+                    .words = buckets->codec->words,
+                    .first_bit = pyr_bucket_first_bit(bucket),
+                    .error = error};
+    records->count = 0;
+    (void)pyr_buckets_visit(buckets, bucket.number, list_inverted, &self);
+    return self.status;
 }
 
 void pyr_buckets_clear(pyr_buckets *buckets) {

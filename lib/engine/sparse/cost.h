@@ -11,6 +11,8 @@ double pyr_sparse_working_memory(const pyr_engine_setup *setup, double neighbour
  */
 bool pyr_sparse_keeps_all(const pyr_engine_setup *setup);
 
+pyr_status pyr_sparse_prepare(pyr_engine_setup *setup, pyr_analysis *analysis,
+                              const pyr_table *stored, pyr_error *error);
 pyr_cost pyr_sparse_cost(const pyr_engine_setup *setup);
 pyr_expectation pyr_sparse_expect(const pyr_engine_setup *setup, const pyr_outlook *outlook);
 

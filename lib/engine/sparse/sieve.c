@@ -3,6 +3,9 @@
 #include "base/prefetch.h"
 #include "table/key.h"
 
+/* So that a constant number of words is seen as one. */
+#define INLINE static inline __attribute__((always_inline))
+
 enum {
     SLOTS_PER_RECORD = 3,
     LOOKAHEAD = 12
@@ -61,39 +64,53 @@ static void add_narrow(pyr_sieve *sieve, const uint64_t *records, size_t count) 
     }
 }
 
-/* The first slot that is not below the record. Sets `record` to the form that slots hold. */
-static uint64_t *seek(const pyr_sieve *sieve, uint64_t *record, const uint64_t *given) {
-    const size_t words = sieve->words;
-    memcpy(record, given, words * sizeof *record);
-    record[0] &= ~UNWANTED;
-    uint64_t *slot = pyr_list_at(&sieve->slots, home_of(sieve, record[0]) * words);
-    while (slot[0] != EMPTY && ((slot[0] & ~UNWANTED) != record[0]
-                                    ? (slot[0] & ~UNWANTED) < record[0]
-                                    : pyr_record_compare(slot + 1, record + 1, words - 1) < 0))
-        slot += words;
-    return slot;
+/* Compares a slot with a record, whatever their first bits. An empty slot is the greatest. */
+INLINE int compare_slot(const uint64_t *slot, const uint64_t *record, size_t words) {
+    const uint64_t held = slot[0] & ~UNWANTED;
+    const uint64_t given = record[0] & ~UNWANTED;
+    if (held != given)
+        return held < given ? -1 : 1;
+    return slot[0] == EMPTY ? 1 : pyr_record_compare(slot + 1, record + 1, words - 1);
 }
 
-static void add_wide(pyr_sieve *sieve, const uint64_t *given) {
-    const size_t words = sieve->words;
-    uint64_t record[PYR_MAX_KEY_WORDS];
-    uint64_t *slot = seek(sieve, record, given);
-    if (pyr_record_compare(slot, record, words) == 0)
-        return;
-    uint64_t *gap = slot;
-    while (gap[0] != EMPTY)
-        gap += words;
-    memmove(slot + words, slot, (size_t)(gap - slot) * sizeof *slot);
-    memcpy(slot, record, words * sizeof *slot);
-    empty_up_to(sieve, (size_t)(gap - (uint64_t *)sieve->slots.items) / words + 2);
+/* Gives the first slot that is not below the record, and tells whether it holds that record. */
+INLINE bool seek(uint64_t **slot, const pyr_sieve *sieve, const uint64_t *record, size_t words) {
+    int order = 0;
+    *slot = (uint64_t *)sieve->slots.items + home_of(sieve, record[0]) * words;
+    while ((order = compare_slot(*slot, record, words)) < 0)
+        *slot += words;
+    return order == 0;
+}
+
+INLINE void add_wide(pyr_sieve *sieve, const uint64_t *records, size_t count, size_t words) {
+    const pyr_sieve self = *sieve;
+    uint64_t *slots = self.slots.items;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t *record = records + i * words;
+        uint64_t *slot = NULL;
+        pyr_prefetch(slots +
+                     home_of(&self, records[PYR_MIN(i + LOOKAHEAD, count - 1) * words]) * words);
+        if (seek(&slot, &self, record, words))
+            continue;
+        uint64_t *gap = slot;
+        while (gap[0] != EMPTY)
+            gap += words;
+        if (gap >= slots + self.homes * words)
+            empty_up_to(sieve, (size_t)(gap - slots) / words + 2);
+        for (; gap > slot; gap -= words)
+            memcpy(gap, gap - words, words * sizeof *gap);
+        memcpy(slot, record, words * sizeof *slot);
+        slot[0] &= ~UNWANTED;
+    }
 }
 
 void pyr_sieve_add(pyr_sieve *sieve, const uint64_t *records, size_t count) {
     if (sieve->words == 1)
         add_narrow(sieve, records, count);
+    else if (sieve->words == 2)
+        add_wide(sieve, records, count, 2);
     else
-        for (size_t i = 0; i < count; i++)
-            add_wide(sieve, records + i * sieve->words);
+        add_wide(sieve, records, count, sieve->words);
 }
 
 static void strike_narrow(pyr_sieve self, const uint64_t *records, size_t count) {
@@ -112,16 +129,14 @@ void pyr_sieve_strike(pyr_sieve *sieve, const uint64_t *records, size_t count) {
         strike_narrow(*sieve, records, count);
         return;
     }
-    uint64_t record[PYR_MAX_KEY_WORDS];
     for (size_t i = 0; i < count; i++) {
-        uint64_t *slot = seek(sieve, record, records + i * sieve->words);
-        if (pyr_record_compare(slot, record, sieve->words) == 0)
+        uint64_t *slot = NULL;
+        if (seek(&slot, sieve, records + i * sieve->words, sieve->words))
             slot[0] |= UNWANTED;
     }
 }
 
-static inline __attribute__((always_inline)) size_t compact(uint64_t *slots, size_t end,
-                                                            uint64_t top_bit, size_t words) {
+INLINE size_t compact(uint64_t *slots, size_t end, uint64_t top_bit, size_t words) {
     size_t count = 0;
     _Pragma("GCC unroll 4") for (size_t i = 0; i < end; i++) {
         const uint64_t first = slots[i * words];
@@ -134,8 +149,11 @@ static inline __attribute__((always_inline)) size_t compact(uint64_t *slots, siz
 }
 
 size_t pyr_sieve_finish(pyr_sieve *sieve, uint64_t top_bit) {
-    return sieve->words == 1 ? compact(sieve->slots.items, sieve->end, top_bit, 1)
-                             : compact(sieve->slots.items, sieve->end, top_bit, sieve->words);
+    if (sieve->words == 1)
+        return compact(sieve->slots.items, sieve->end, top_bit, 1);
+    if (sieve->words == 2)
+        return compact(sieve->slots.items, sieve->end, top_bit, 2);
+    return compact(sieve->slots.items, sieve->end, top_bit, sieve->words);
 }
 
 void pyr_sieve_clear(pyr_sieve *sieve) {

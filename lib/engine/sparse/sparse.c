@@ -1,7 +1,10 @@
 /* A step throws the neighbours of the newest layer into buckets, and sieves each bucket against
  * the same bucket of every earlier layer. A one-way move can land in any of them; only when every
  * move can be undone do the last two suffice. Buckets are finished in order, so the new layer
- * comes out sorted and goes to memory, a scratch file or the sink as one sequential stream. */
+ * comes out sorted and goes to memory, a scratch file or the sink as one sequential stream.
+ *
+ * A reduced search throws in the representative of each neighbour instead. A symmetry keeps depths,
+ * so the representatives of one layer lead to all those of the next. */
 #include "engine/sparse/sparse.h"
 
 #include <pthread.h>
@@ -9,6 +12,8 @@
 #include "base/parallel.h"
 #include "engine/sparse/cost.h"
 #include "engine/sparse/layers.h"
+#include "engine/sparse/picks.h"
+#include "engine/sparse/scales.h"
 #include "engine/sparse/share.h"
 
 enum {
@@ -21,6 +26,7 @@ typedef struct sparse {
     pyr_engine engine;
     pyr_layers layers;
     bool reversible;
+    pyr_circuit circuit;    /* absent if the setup has no symmetries */
     size_t first_unflushed; /* layer */
     pyr_picker picked;      /* from the newest layer */
     pyr_keyset_buffers buffers;
@@ -31,6 +37,8 @@ typedef struct worker_state {
     _Alignas(64) pyr_sieve sieve;
     pyr_keyset_buffers buffers;
     pyr_list packed;
+    pyr_list symmetric; /* the records of the bucket that a symmetry keeps, in a reduced search */
+    pyr_scales scales;  /* only if there is a circuit */
     size_t count;
 } worker_state;
 
@@ -43,13 +51,13 @@ typedef struct step {
     double held;      /* the memory that it may come to take */
     pyr_packing packing;
     uint64_t *index; /* NULL if the layer is neither kept nor stored */
-    uint64_t size;
+    uint64_t keys;   /* on this rank */
+    pyr_layer_size size;
     pyr_buckets buckets;
     worker_state *workers;
     size_t threads;
-    pthread_mutex_t lock; /* of the picks, and of the size if buckets finish in any order */
-    pyr_picker picked;
-    _Atomic uint64_t highest_ticket; /* that the picker wants */
+    pthread_mutex_t lock; /* of the number of keys, if buckets finish in any order */
+    pyr_picks picks;
     pyr_pool pool;
 } step;
 
@@ -100,24 +108,16 @@ static pyr_status pack(step *work, worker_state *worker, pyr_prefix bucket, pyr_
     return PYR_OK;
 }
 
-/* Few keys have a ticket low enough to be worth taking the lock for. */
-static pyr_status pick_from(step *work, const worker_state *worker, uint64_t top,
-                            pyr_error *error) {
-    const size_t words = work->packing.words;
-    const uint64_t salt = work->picked.salt;
-    const uint64_t *record = worker->sieve.slots.items;
-    const uint64_t *end = record + worker->count * words;
-    for (uint64_t highest = atomic_load(&work->highest_ticket); record < end; record += words) {
-        if (pyr_ticket(salt, top, record, words) > highest)
-            continue;
-        (void)pthread_mutex_lock(&work->lock);
-        const pyr_status status = pyr_picker_offer(&work->picked, top, record, error);
-        highest = pyr_picker_highest_wanted(&work->picked);
-        atomic_store(&work->highest_ticket, highest);
-        (void)pthread_mutex_unlock(&work->lock);
-        PYR_TRY(status);
-    }
-    return PYR_OK;
+/* Takes the sorted records that a worker has found to be new. */
+static pyr_status take_keys(step *work, worker_state *worker, pyr_prefix bucket, pyr_error *error) {
+    const uint64_t top = pyr_prefix_top(bucket);
+    const uint64_t *records = worker->sieve.slots.items;
+    if (worker->scales.circuit != NULL)
+        PYR_TRY(pyr_scales_add(&worker->scales, top, records, worker->count, &worker->symmetric,
+                               error));
+    else
+        PYR_TRY(pyr_picks_offer(&work->picks, top, records, worker->count, 1, error));
+    return work->index != NULL ? pack(work, worker, bucket, error) : PYR_OK;
 }
 
 static pyr_status sieve_bucket(void *context, size_t thread, size_t task, pyr_error *error) {
@@ -129,23 +129,21 @@ static pyr_status sieve_bucket(void *context, size_t thread, size_t task, pyr_er
     if (!pyr_ranks_owns(work->buckets.communicator, bucket))
         return PYR_OK;
     PYR_TRY(pyr_buckets_pour(&worker->sieve, &work->buckets, task, error));
+    if (work->buckets.circuit != NULL)
+        PYR_TRY(pyr_buckets_list_symmetric(&worker->symmetric, &work->buckets, task, error));
     for (size_t depth = oldest; depth < work->depth && worker->sieve.homes > 1; depth++)
         PYR_TRY(pyr_keyset_scan(&pyr_layer_at(&work->self->layers, depth)->keys, bucket,
                                 &(pyr_key_visitor){.visit = strike, .context = &worker->sieve},
                                 &worker->buffers, error));
-    /* A bucket's prefix is longer than the top byte, so its records all begin with the same bit. */
-    const uint64_t first_bit = bucket.number >> (bucket.bits - PYR_TOP_BITS - 1) & 1;
-    worker->count = pyr_sieve_finish(&worker->sieve, first_bit << 63);
-    if (work->picked.limit > 0)
-        PYR_TRY(pick_from(work, worker, pyr_prefix_top(bucket), error));
-    return work->index != NULL ? pack(work, worker, bucket, error) : PYR_OK;
+    worker->count = pyr_sieve_finish(&worker->sieve, pyr_bucket_first_bit(bucket));
+    return take_keys(work, worker, bucket, error);
 }
 
 static pyr_status commit_bucket(void *context, size_t thread, size_t task, pyr_error *error) {
     step *work = context;
     const worker_state *worker = &work->workers[thread];
     const pyr_prefix bucket = {.bits = work->buckets.bits, .number = work->buckets.first + task};
-    work->size += worker->count;
+    work->keys += worker->count;
     PYR_TRY(emit(work, true, worker->packed.items, worker->packed.count, error));
     if ((bucket.number + 1) % BUCKETS_PER_REPORT != 0)
         return PYR_OK;
@@ -182,18 +180,42 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
         PYR_TAKE(work->index, &work->pool, index_bytes / sizeof *work->index, error);
     PYR_TAKE(work->workers, &work->pool, work->threads, error);
     for (size_t i = 0; i < work->threads; i++)
-        work->workers[i] = (worker_state){.sieve = pyr_sieve_of(setup->codec->words),
-                                          .buffers = pyr_keyset_buffers_empty(),
-                                          .packed = pyr_list_of(1),
-                                          .count = 0};
+        work->workers[i] =
+            (worker_state){.sieve = pyr_sieve_of(setup->codec->words),
+                           .buffers = pyr_keyset_buffers_empty(),
+                           .packed = pyr_list_of(1),
+                           .symmetric = pyr_list_of(setup->codec->words * sizeof(uint64_t)),
+                           .count = 0};
+    for (size_t i = 0; setup->symmetries != NULL && i < work->threads; i++)
+        PYR_TRY(pyr_scales_init(&work->workers[i].scales, &work->pool, &work->self->circuit,
+                                setup->resources.kernel, &work->picks, error));
+    return PYR_OK;
+}
+
+static pyr_status measure_layer(step *work, pyr_error *error) {
+    const pyr_engine_setup *setup = &work->self->engine.setup;
+    const uint64_t keys = pyr_ranks_total(setup->resources.communicator, work->keys);
+    uint64_t sum = 0;
+    work->size = (pyr_layer_size){.classes = keys, .entries = keys};
+    if (setup->symmetries == NULL)
+        return PYR_OK;
+    for (size_t i = 0; i < work->threads; i++) {
+        PYR_TRY(pyr_scales_settle(&work->workers[i].scales, error));
+        sum += work->workers[i].scales.sum;
+    }
+    sum = pyr_ranks_total(setup->resources.communicator, sum);
+    if (setup->reduced)
+        work->size.classes = sum;
+    if (setup->symmetries->complete)
+        work->size.up_to_symmetry = setup->reduced ? keys : sum / setup->symmetries->count;
     return PYR_OK;
 }
 
 static pyr_status end_step(step *work, pyr_error *error) {
     pyr_engine *engine = &work->self->engine;
-    const pyr_communicator *communicator = engine->setup.resources.communicator;
-    work->size = pyr_ranks_total(communicator, work->size);
-    if (work->size == 0)
+    PYR_TRY(measure_layer(work, error));
+    PYR_TRY(pyr_picks_finish(&work->picks, error));
+    if (work->size.classes == 0)
         return PYR_OK;
     if (work->index != NULL) {
         const uint64_t bytes = pyr_packing_index_bytes(&work->packing);
@@ -202,8 +224,8 @@ static pyr_status end_step(step *work, pyr_error *error) {
     }
     PYR_TRY(pyr_layers_end(&work->self->layers, work->fresh, error));
     const pyr_picker previous = work->self->picked;
-    work->self->picked = work->picked;
-    work->picked = previous;
+    work->self->picked = work->picks.picker;
+    work->picks.picker = previous;
     engine->picked = &work->self->picked;
     if (engine->setup.sink.append != NULL)
         work->self->first_unflushed = work->depth + 1;
@@ -220,7 +242,8 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
                         work->held;
     const double memory = pyr_buckets_memory_within(setup, neighbours, work->threads, left);
     pyr_buckets *buckets = &work->buckets;
-    PYR_TRY(pyr_buckets_init(buckets, setup, work->threads, work->neighbours, memory, error));
+    PYR_TRY(pyr_buckets_init(buckets, setup, &self->circuit, work->threads, work->neighbours,
+                             memory, error));
     while (buckets->first + buckets->count < (size_t)1 << buckets->bits) {
         PYR_TRY(pyr_ranks_poll(setup->resources.communicator, &setup->stop_request, error));
         PYR_TRY(pyr_buckets_fill_next(buckets, &pyr_layer_at(&self->layers, work->depth - 1)->keys,
@@ -246,40 +269,43 @@ static pyr_status place_target(step *work, pyr_error *error) {
     if (!pyr_ranks_owns(work->self->engine.setup.resources.communicator, lot))
         return PYR_OK;
     PYR_TRY(pyr_list_append(&worker->sieve.slots, key + 1, codec->words, error));
+    PYR_TRY(pyr_list_append(&worker->symmetric, key + 1, 1, error));
     worker->count = 1;
-    work->size = 1;
-    PYR_TRY(pack(work, worker, (pyr_prefix){.bits = PYR_TOP_BITS, .number = key[0]}, error));
-    PYR_TRY(pyr_picker_offer(&work->picked, key[0], key + 1, error));
+    work->keys = 1;
+    PYR_TRY(take_keys(work, worker, (pyr_prefix){.bits = PYR_TOP_BITS, .number = key[0]}, error));
     return emit(work, true, worker->packed.items, worker->packed.count, error);
 }
 
-static pyr_status make_layer(pyr_engine *engine, uint64_t *size, bool kept, pyr_error *error) {
+static pyr_status make_layer(pyr_engine *engine, pyr_layer_size *size, bool kept,
+                             pyr_error *error) {
     const pyr_engine_setup *setup = &engine->setup;
     const size_t depth = engine->layers.count;
-    const uint64_t neighbours =
-        depth == 0 ? 1 : engine->table.layers[depth - 1] * setup->codec->problem->move_count;
+    const uint64_t neighbours = depth == 0 ? 1
+                                           : pyr_table_entries(&engine->table)[depth - 1] *
+                                                 setup->codec->problem->move_count;
     step work = {.self = (sparse *)engine,
                  .depth = depth,
                  .neighbours = neighbours,
                  .threads =
                      PYR_MIN(setup->resources.threads, 1 + neighbours / NEIGHBOURS_PER_THREAD),
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .picked = pyr_picker_of(setup->codec, setup->picks, setup->seed),
-                 .highest_ticket = UINT64_MAX};
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
+    pyr_picks_init(&work.picks, setup);
     pyr_status status = begin_step(&work, kept || pyr_sparse_keeps_all(setup), error);
     if (status == PYR_OK)
         status = depth == 0 ? place_target(&work, error) : sieve_neighbours(&work, error);
     if (status == PYR_OK)
         status = end_step(&work, error);
-    if (status != PYR_OK || work.size == 0)
+    if (status != PYR_OK || work.size.classes == 0)
         pyr_layers_drop_from(&work.self->layers, depth);
     for (size_t i = 0; work.workers != NULL && i < work.threads; i++) {
         pyr_sieve_clear(&work.workers[i].sieve);
         pyr_keyset_buffers_clear(&work.workers[i].buffers);
         pyr_list_clear(&work.workers[i].packed);
+        pyr_list_clear(&work.workers[i].symmetric);
+        pyr_scales_clear(&work.workers[i].scales);
     }
     pyr_buckets_clear(&work.buckets);
-    pyr_picker_clear(&work.picked);
+    pyr_picker_clear(&work.picks.picker);
     pyr_pool_clear(&work.pool);
     *size = work.size;
     return status;
@@ -310,15 +336,16 @@ static pyr_status list(pyr_engine *engine, pyr_list *colourings, uint64_t *bookm
                        pyr_error *error) {
     sparse *self = (sparse *)engine;
     const pyr_layer *newest = pyr_layer_at(&self->layers, engine->table.depth);
-    return pyr_keyset_list(colourings, bookmark, &newest->keys, engine->setup.codec, &self->buffers,
-                           error);
+    return pyr_keyset_list(colourings, bookmark, &newest->keys, engine->setup.codec,
+                           engine->table.descriptor.symmetries, &self->buffers, error);
 }
 
 static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
                         pyr_error *error) {
     sparse *self = (sparse *)engine;
     uint64_t key[PYR_MAX_KEY_WORDS];
-    *held = pyr_key_encode(key, engine->setup.codec, colouring);
+    *held = pyr_key_of_representative(key, engine->setup.codec, engine->table.descriptor.symmetries,
+                                      colouring);
     if (!*held)
         return PYR_OK;
     return pyr_keyset_contains(held, &pyr_layer_at(&self->layers, engine->table.depth)->keys, key,
@@ -328,6 +355,7 @@ static pyr_status holds(pyr_engine *engine, bool *held, const pyr_colour *colour
 static void close_sparse(pyr_engine *engine) {
     sparse *self = (sparse *)engine;
     pyr_layers_clear(&self->layers);
+    pyr_circuit_clear(&self->circuit);
     pyr_picker_clear(&self->picked);
     pyr_keyset_buffers_clear(&self->buffers);
     pyr_pool_clear(&self->pool);
@@ -341,19 +369,23 @@ static pyr_status open_sparse(pyr_engine **engine, const pyr_engine_setup *setup
     PYR_TAKE(self, &pool, 1, error);
     *self = (sparse){.engine = {.type = &pyr_sparse_engine,
                                 .setup = *setup,
-                                .table.descriptor.encoding = PYR_KEYS},
+                                .table.descriptor = {.encoding = PYR_KEYS,
+                                                     .symmetries = pyr_reducing_symmetries(setup)}},
                      .layers = pyr_layers_of(&self->engine),
                      .reversible = pyr_problem_one_way_moves(problem) == 0,
                      .buffers = pyr_keyset_buffers_empty(),
                      .pool = pool};
     *engine = &self->engine;
-    uint64_t size = 0;
+    if (setup->symmetries != NULL)
+        PYR_TRY(pyr_circuit_init(&self->circuit, setup->codec, setup->symmetries, error));
+    pyr_layer_size size;
     PYR_TRY(make_layer(*engine, &size, true, error));
-    return pyr_engine_add_layers(*engine, &size, 1, error);
+    return pyr_engine_add_layer(*engine, size, error);
 }
 
 const pyr_engine_type pyr_sparse_engine = {.name = "sparse",
                                            .streams = true,
+                                           .prepare = pyr_sparse_prepare,
                                            .cost = pyr_sparse_cost,
                                            .expect = pyr_sparse_expect,
                                            .can_resume = pyr_table_has_keys,

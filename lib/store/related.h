@@ -1,0 +1,32 @@
+/* Taking a job's results from another stored run, which a relabelling carries to the job's problem.
+ *
+ * The layers are the same, and the positions are the images of that run's. Their solutions are left
+ * behind, since the image of the first in the order of the moves need not be the first. */
+#ifndef PYR_STORE_RELATED_H
+#define PYR_STORE_RELATED_H
+
+#include "enumerate/enumerate.h"
+#include "store/contents.h"
+
+/* A zeroed one is absent. It must not be moved. */
+typedef struct pyr_related {
+    const char *name;
+    pyr_contents contents;
+    pyr_relabelling relabelling; /* from its problem */
+    pyr_table layers;            /* as far as the job wants them */
+    pyr_pool pool;
+} pyr_related;
+
+/* Finds the earliest run that has all the layers of a job, and positions for it. There is none for
+ * a job with a table, or with symmetry off. `store` may be NULL, and `own_id` is that of the job's
+ * own run, or 0. Clear the result even if this fails. */
+pyr_status pyr_related_find(pyr_related *related, pyr_store *store, pyr_analysis *analysis,
+                            int64_t own_id, const pyr_job *job, pyr_error *error);
+
+/* Sends the sink one checkpoint. The codec is that of the job's problem. */
+pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
+                               const pyr_codec *codec, const pyr_job *job, pyr_error *error);
+
+void pyr_related_clear(pyr_related *related);
+
+#endif
