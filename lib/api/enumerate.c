@@ -89,10 +89,12 @@ pyr_status pyr_handle_require_fit(const pyr_handle *handle, const pyr_plan *plan
 
 pyr_status pyr_handle_find_related(const char **name, pyr_handle *handle, const pyr_job *job,
                                    pyr_error *error) {
+    *name = NULL;
+    if (pyr_run_covers(&handle->run, job))
+        return PYR_OK;
     pyr_related related;
     pyr_status status =
         pyr_related_find(&related, handle->store, &handle->analysis, handle->run.id, job, error);
-    *name = NULL;
     if (status == PYR_OK && related.name != NULL) {
         pyr_text_put(pyr_handle_fresh_text(handle), related.name);
         status = pyr_text_check(&handle->text, error);

@@ -86,8 +86,9 @@ pyr_status pyr_handle_plan(pyr_plan *plan, pyr_handle *handle, const pyr_job *jo
 /* PYR_LIMIT if the plan does not fit, with a message that says what would. */
 pyr_status pyr_handle_require_fit(const pyr_handle *handle, const pyr_plan *plan, pyr_error *error);
 
-/* Gives the name of the stored run that the job would take its layers from, or NULL. The handle
- * must have read its own run. The name lasts until the next call on the handle. */
+/* Gives the name of the stored run that the job would take its layers from, or NULL. It is NULL
+ * too if the handle's own run, which it must have read, covers the job. The name lasts until the
+ * next call on the handle. */
 pyr_status pyr_handle_find_related(const char **name, pyr_handle *handle, const pyr_job *job,
                                    pyr_error *error);
 

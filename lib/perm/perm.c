@@ -23,6 +23,16 @@ void pyr_perm_numbered(pyr_point *result, size_t number, size_t degree) {
     }
 }
 
+bool pyr_is_permutation(const uint16_t *values, size_t count) {
+    bool seen[PYR_MAX_POINTS] = {false};
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] >= count || seen[values[i]])
+            return false;
+        seen[values[i]] = true;
+    }
+    return true;
+}
+
 bool pyr_perm_is_identity(const pyr_point *perm, size_t degree) {
     for (size_t i = 0; i < degree; i++)
         if (perm[i] != i)

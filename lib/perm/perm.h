@@ -41,6 +41,7 @@ void pyr_perm_identity(pyr_point *result, size_t degree);
 /* The numbers below the factorial of the degree give each permutation once. */
 void pyr_perm_numbered(pyr_point *result, size_t number, size_t degree);
 
+bool pyr_is_permutation(const uint16_t *values, size_t count);
 bool pyr_perm_is_identity(const pyr_point *perm, size_t degree);
 void pyr_perm_invert(pyr_point *result, const pyr_point *perm, size_t degree);
 void pyr_perm_power(pyr_point *result, const pyr_point *perm, int64_t exponent, size_t degree);

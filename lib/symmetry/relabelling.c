@@ -10,16 +10,6 @@ pyr_status pyr_relabelling_init(pyr_relabelling *relabelling, pyr_pool *pool,
     return PYR_OK;
 }
 
-static bool is_permutation(const uint16_t *values, size_t count) {
-    bool seen[PYR_MAX_POINTS] = {false};
-    for (size_t i = 0; i < count; i++) {
-        if (values[i] >= count || seen[values[i]])
-            return false;
-        seen[values[i]] = true;
-    }
-    return true;
-}
-
 /* The colours that a target lacks are paired in order with those that the other lacks. */
 static void find_colours(pyr_relabelling *self) {
     const size_t colours = self->from->action.colours;
@@ -42,7 +32,7 @@ static void find_colours(pyr_relabelling *self) {
 }
 
 bool pyr_relabelling_complete(pyr_relabelling *relabelling) {
-    if (!is_permutation(relabelling->stickers, relabelling->from->stickers) ||
+    if (!pyr_is_permutation(relabelling->stickers, relabelling->from->stickers) ||
         !pyr_problem_carry_moves(relabelling->moves, relabelling->from, relabelling->to,
                                  relabelling->stickers))
         return false;
@@ -54,8 +44,8 @@ bool pyr_relabelling_is_valid(const pyr_relabelling *relabelling) {
     const pyr_problem *from = relabelling->from;
     const pyr_problem *to = relabelling->to;
     const pyr_point *stickers = relabelling->stickers;
-    if (!is_permutation(stickers, from->stickers) ||
-        !is_permutation(relabelling->colours, from->action.colours))
+    if (!pyr_is_permutation(stickers, from->stickers) ||
+        !pyr_is_permutation(relabelling->colours, from->action.colours))
         return false;
     for (size_t i = 0; i < from->stickers; i++)
         if (relabelling->colours[from->action.colouring[stickers[i]]] != to->action.colouring[i])

@@ -220,8 +220,7 @@ static pyr_status enumerate(program *self, pyr_error *error) {
     const bool covered = pyr_run_covers(&handle->run, &self->job) && !self->dry_run;
     if (!covered)
         PYR_TRY(pyr_handle_plan(&plan, handle, &self->job, error));
-    if (!pyr_run_covers(&handle->run, &self->job))
-        PYR_TRY(pyr_handle_find_related(&related, handle, &self->job, error));
+    PYR_TRY(pyr_handle_find_related(&related, handle, &self->job, error));
     PYR_TRY(pyr_analyse_group(&handle->analysis, error));
     const bool shows_plan = pyr_plan_fits(&plan) && (related == NULL || self->dry_run);
     PYR_TRY(introduce(self, shows_plan ? &plan : NULL, error));

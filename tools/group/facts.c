@@ -34,8 +34,7 @@ static pyr_status keep_idle(void *context, const pyr_relabelling *relabelling, p
     return pyr_list_append(context, relabelling->stickers, 1, error);
 }
 
-static pyr_status find_run_symmetries(group_facts *facts, pyr_analysis *analysis,
-                                      pyr_error *error) {
+pyr_status find_run_symmetries(group_facts *facts, pyr_analysis *analysis, pyr_error *error) {
     PYR_TRY(pyr_analyse_symmetries(analysis, error));
     facts->run_symmetries = analysis->symmetries;
     const pyr_status status = pyr_match_with_itself(analysis->problem, PYR_KEEPING_MOVES, keep_idle,
@@ -60,7 +59,6 @@ pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) 
     if (facts->repaint != NULL)
         PYR_TRY(find_turns_index(facts, &handle->resources.hooks, error));
     PYR_TRY(pyr_problem_symmetries(&facts->symmetries, facts->problem, error));
-    PYR_TRY(find_run_symmetries(facts, analysis, error));
     return find_orbits(facts, &analysis->orbit.chain, error);
 }
 

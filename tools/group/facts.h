@@ -27,6 +27,10 @@ typedef struct group_facts {
 pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error);
 void clear_facts(group_facts *facts);
 
+/* Adds the run's symmetries and the idle ones, which write_run_symmetries and facts_as_json need.
+ */
+pyr_status find_run_symmetries(group_facts *facts, pyr_analysis *analysis, pyr_error *error);
+
 typedef struct prime_power {
     unsigned long prime;
     unsigned long power;

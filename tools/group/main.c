@@ -119,6 +119,8 @@ static pyr_status draw_positions(program *self, pyr_error *error) {
 static pyr_status report(program *self, pyr_error *error) {
     group_facts facts;
     pyr_status status = find_facts(&facts, self->handle, error);
+    if (status == PYR_OK && (self->arguments.json || self->symmetries))
+        status = find_run_symmetries(&facts, &self->handle->analysis, error);
     if (status == PYR_OK && self->arguments.json) {
         status = cli_emit_json(facts_as_json(&facts), error);
     } else if (status == PYR_OK) {

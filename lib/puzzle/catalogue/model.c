@@ -130,15 +130,7 @@ static pyr_status read_colours(pyr_puzzle *puzzle, const char *name, const pyr_l
 }
 
 static bool get_permutation(pyr_point *perm, const json_t *array, size_t degree) {
-    bool taken[PYR_MAX_POINTS] = {false};
-    if (!pyr_json_get_numbers(perm, array, degree, degree))
-        return false;
-    for (size_t i = 0; i < degree; i++) {
-        if (taken[perm[i]])
-            return false;
-        taken[perm[i]] = true;
-    }
-    return true;
+    return pyr_json_get_numbers(perm, array, degree, degree) && pyr_is_permutation(perm, degree);
 }
 
 static pyr_status read_move(pyr_puzzle *puzzle, const json_t *move, pyr_error *error) {
