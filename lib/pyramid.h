@@ -86,6 +86,7 @@ typedef struct pyr_progress {
     size_t depth;         /* the number that goes with the activity; 0 if none does */
     double fraction;      /* of that activity */
     double done;          /* states generated or probed in it; 0 if they are not counted */
+    size_t best_length;   /* of the shortest solution found so far; 0 if there is none */
 } pyr_progress;
 
 /* How a caller follows long work, and stops it. Any function may be NULL. */
@@ -201,17 +202,26 @@ typedef struct pyr_query {
     bool stored_only; /* look the state up, and do not search */
     bool fast;        /* settle for any solution where a shortest one would take long */
     bool every;       /* the shortest solutions will be counted or listed */
+    bool length_only; /* any shortest solution will do, which is found sooner than the first */
+    size_t enough;    /* so will any solution of at most this many moves */
 } pyr_query;
 
 typedef struct pyr_solution {
     const char *moves; /* valid until the next call on the handle; NULL on failure */
     size_t length;     /* on failure, a proven lower bound */
-    bool shortest;     /* proven so. It is then the first of the shortest, in the order of moves. */
+    /* Proven so. It is then the first of the shortest, in the order of moves, unless the query had
+     * `length_only` or `enough`. */
+    bool shortest;
+    /* After PYR_CANCELLED or PYR_LIMIT, the shortest solution that had been found, and otherwise
+     * NULL. It lasts as `moves` does. */
+    const char *best_moves;
+    size_t best_length;
 } pyr_solution;
 
 /* Solves a state, from the stored table as far as that reaches. Under rules with `from`, the moves
  * lead from the start to the state. A NULL `query` asks for a shortest solution of any length.
- * PYR_BAD_INPUT: the text is not a state of this puzzle, or `fast` comes with `every`.
+ * PYR_BAD_INPUT: the text is not a state of this puzzle, or `every` comes with `fast`,
+ * `length_only` or `enough`.
  * PYR_UNSOLVABLE: that is proven, and the message gives a reason.
  * PYR_TOO_DEEP: there is no solution within `max_depth`, or within the table if `stored_only`.
  * PYR_GAVE_UP: `fast` was asked, and the group is too large to analyse.
@@ -220,7 +230,7 @@ pyr_status pyr_handle_solve(pyr_solution *solution, pyr_handle *handle, const ch
                             const pyr_query *query, pyr_error *error);
 
 /* The same for a caller that wants only the length, which is quicker. On failure *depth is a proven
- * lower bound. PYR_BAD_INPUT: also if the query is `fast`. */
+ * lower bound. PYR_BAD_INPUT: also if the query has `fast` or `enough`. */
 pyr_status pyr_handle_depth(size_t *depth, pyr_handle *handle, const char *state,
                             const pyr_query *query, pyr_error *error);
 

@@ -100,7 +100,9 @@ pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error
 
 /* ---- Solving (solve.c) ---- */
 
-/* As pyr_handle_solve. On success, handle->solver can list and count the solutions. */
+/* As pyr_handle_solve. On success, handle->solver can list and count the solutions.
+ * After a failure that leaves the answer a `best_length`, handle->path and handle->text have that
+ * solution. */
 pyr_status pyr_handle_solve_colouring(pyr_answer *answer, pyr_handle *handle,
                                       const pyr_colour *colouring, const pyr_query *query,
                                       pyr_error *error);

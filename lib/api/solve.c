@@ -8,6 +8,21 @@ enum {
     LONGEST_QUICK_DEPTH = 1000
 };
 
+static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t length,
+                             pyr_error *error) {
+    pyr_problem_write_path(pyr_handle_fresh_text(handle), handle->analysis.problem, path, length);
+    return pyr_text_check(&handle->text, error);
+}
+
+/* The search has failed already, so a failure here only leaves it with nothing to show. */
+static void rescue_best_solution(pyr_answer *answer, pyr_handle *handle, pyr_status failure) {
+    pyr_error ignored;
+    if (answer->best_length == 0 || (failure != PYR_CANCELLED && failure != PYR_LIMIT) ||
+        pyr_solver_best(&handle->path, handle->solver, &ignored) != PYR_OK ||
+        write_path(handle, handle->path.items, handle->path.count, &ignored) != PYR_OK)
+        answer->best_length = 0;
+}
+
 static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr_colour *colouring,
                                const pyr_query *query, pyr_error *error) {
     pyr_colour position[PYR_MAX_POINTS];
@@ -23,6 +38,8 @@ static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr
     if (status == PYR_OK)
         status = pyr_solver_solve(answer, handle->solver, position, query, error);
     pyr_store_end_burst(handle->store);
+    if (status != PYR_OK)
+        rescue_best_solution(answer, handle, status);
     if (status != PYR_OK && status != PYR_UNSOLVABLE && status != PYR_TOO_DEEP)
         pyr_handle_drop_tables(handle);
     if (status == PYR_BUSY)
@@ -40,12 +57,6 @@ pyr_status pyr_handle_solve_colouring(pyr_answer *answer, pyr_handle *handle,
     return status;
 }
 
-static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t length,
-                             pyr_error *error) {
-    pyr_problem_write_path(pyr_handle_fresh_text(handle), handle->analysis.problem, path, length);
-    return pyr_text_check(&handle->text, error);
-}
-
 pyr_status pyr_handle_first_solution(pyr_handle *handle, pyr_error *error) {
     pyr_store_begin_burst(handle->store);
     const pyr_status status = pyr_solver_first(&handle->path, handle->solver, error);
@@ -61,6 +72,8 @@ static pyr_status solve_text(pyr_answer *answer, pyr_handle *handle, const char 
     handle->can_list = false;
     if (query->fast && query->every)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a fast query cannot ask for every solution");
+    if (query->every && (query->length_only || query->enough > 0))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a query cannot ask for every solution and for any");
     PYR_TRY(pyr_colouring_parse(colouring, state, &handle->problem->puzzle, error));
     return pyr_handle_solve_colouring(answer, handle, colouring, query, error);
 }
@@ -74,10 +87,12 @@ pyr_status pyr_handle_depth(size_t *depth, pyr_handle *handle, const char *state
                             const pyr_query *query, pyr_error *error) {
     error = PYR_OR_IGNORED(error);
     *depth = 0;
-    if (query != NULL && query->fast)
+    pyr_query for_length = *or_any_length(query);
+    if (for_length.fast || for_length.enough > 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a fast query cannot give a depth");
+    for_length.length_only = !for_length.every;
     pyr_answer answer;
-    const pyr_status status = solve_text(&answer, handle, state, or_any_length(query), error);
+    const pyr_status status = solve_text(&answer, handle, state, &for_length, error);
     *depth = answer.length;
     return status;
 }
@@ -93,12 +108,16 @@ pyr_status pyr_handle_solve(pyr_solution *solution, pyr_handle *handle, const ch
     error = PYR_OR_IGNORED(error);
     pyr_answer answer;
     const pyr_status status = solve_text(&answer, handle, state, or_any_length(query), error);
-    *solution = (pyr_solution){.length = answer.staged ? 0 : answer.length};
+    *solution = (pyr_solution){.length = answer.unproven ? 0 : answer.length};
+    if (status != PYR_OK && answer.best_length > 0) {
+        solution->best_moves = pyr_text_string(&handle->text);
+        solution->best_length = answer.best_length;
+    }
     PYR_TRY(status);
     PYR_TRY(pyr_handle_first_solution(handle, error));
     *solution = (pyr_solution){.moves = pyr_text_string(&handle->text),
                                .length = answer.length,
-                               .shortest = !answer.staged};
+                               .shortest = !answer.unproven};
     return PYR_OK;
 }
 

@@ -382,6 +382,51 @@ TARGET static uint64_t merge(pyr_slice *next, const uint64_t *seen, pyr_slice *r
     return total;
 }
 
+/* The colours of a few triangles, packed into a byte for each lane of one vector. */
+INLINE vector pack_colours(const pyr_colour_lanes *triangles, const uint16_t *from, unsigned count,
+                           size_t lane) {
+    vector packed = *(const vector *)(triangles[from[0]].colour + lane);
+    UNROLLED for (unsigned i = 1; i < count; i++) packed |=
+        *(const vector *)(triangles[from[i]].colour + lane) << 2 * i;
+    return packed;
+}
+
+/* The codes of the pieces are made on vectors, and looked up a lane at a time. The four sums are
+ * the roots of a polynomial, whose value at one point does not depend on their order. */
+TARGET static void hash_orbits(uint64_t *hashes, const pyr_colour_lanes *triangles, size_t count,
+                               const uint16_t *from, const pyr_piece_hashes *pieces, const void *const *ahead) {
+    enum {
+        CORNERS = 4,
+        EDGE_PAIRS = 3
+    };
+    const uint64_t point = 0xd6e8feb86659fd93U;
+    const uint64_t mask = (1 << PYR_VIEW_BITS) - 1;
+    _Alignas(32) uint16_t corners[CORNERS][PYR_LANES];
+    _Alignas(32) uint8_t edges[EDGE_PAIRS][PYR_LANES];
+    for (size_t corner = 0; corner < CORNERS; corner++, from += 6) {
+        for (size_t lane = 0; lane < count; lane += sizeof(vector)) {
+            const vector low = pack_colours(triangles, from, 4, lane);
+            const vector high = pack_colours(triangles, from + 4, 2, lane);
+            uint16_t *codes = corners[corner] + lane;
+            store_apart(codes, codes + 16, zip_low(low, high));
+            store_apart(codes + 8, codes + 24, zip_high(low, high));
+        }
+    }
+    for (size_t pair = 0; pair < EDGE_PAIRS; pair++, from += 4)
+        for (size_t lane = 0; lane < count; lane += sizeof(vector))
+            *(vector *)(edges[pair] + lane) = pack_colours(triangles, from, 4, lane);
+    for (size_t lane = 0; lane < count; lane++) {
+        if (ahead != NULL)
+            pyr_prefetch_far(ahead[lane]);
+        uint64_t sums = 0;
+        UNROLLED for (size_t i = 0; i < CORNERS; i++) sums += pieces->of_corner[corners[i][lane]];
+        UNROLLED for (size_t i = 0; i < EDGE_PAIRS; i++) sums += pieces->of_two_edges[edges[i][lane]];
+        uint64_t product = point + (sums & mask);
+        UNROLLED for (size_t colour = 1; colour < 4; colour++) product *= point + (sums >> PYR_VIEW_BITS * colour & mask);
+        hashes[lane] = product + pieces->of_last_byte[sums >> 4 * PYR_VIEW_BITS];
+    }
+}
+
 const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .to_words = to_words,
                            .from_words = from_words,
@@ -400,4 +445,5 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .bytes_to_rows = bytes_to_rows,
                            .take_marks = take_marks,
                            .include = include,
-                           .merge = merge};
+                           .merge = merge,
+.hash_orbits = hash_orbits};

@@ -44,6 +44,23 @@ typedef struct pyr_gates {
     const uint32_t *inputs;
 } pyr_gates;
 
+/* The colour of one of the pyramid's triangles, in each lane. */
+typedef struct pyr_colour_lanes {
+    _Alignas(32) uint8_t colour[PYR_LANES];
+} pyr_colour_lanes;
+
+enum {
+    PYR_VIEW_BITS = 14
+};
+
+/* The tables of turns/invariant.h. A piece's code has two bits for each side, from the lowest. Its
+ * word holds a hash of PYR_VIEW_BITS bits for each of the four colours, and then a byte. */
+typedef struct pyr_piece_hashes {
+    uint64_t of_corner[1 << 12];
+    uint64_t of_two_edges[1 << 8];
+    uint64_t of_last_byte[1 << 8]; /* of the sum of all the words */
+} pyr_piece_hashes;
+
 /* The transposes leave the lanes in whatever order is cheapest. */
 static inline size_t pyr_word_slot(size_t lane) {
     return (lane & 7) << 5 | (lane >> 4 & 7) << 2 | (lane >> 7) << 1 | (lane >> 3 & 1);
@@ -110,6 +127,13 @@ typedef struct pyr_kernel {
     void (*include)(uint64_t *into, const uint64_t *cells, size_t tiles);
     /* Sets next = seen | reached, leaves only the new bits in `reached`, and counts them. */
     uint64_t (*merge)(pyr_slice *next, const uint64_t *seen, pyr_slice *reached, size_t tiles);
+
+    /* Hashes the turn orbits of the first `count` lanes, after a move that pulls by `from`. The
+     * triangles are in the order of turns/layout.h. Only the high bits of a hash are well mixed.
+     * Unless `ahead` is NULL, it has an address for each lane, which is fetched meanwhile. */
+    void (*hash_orbits)(uint64_t *hashes, const pyr_colour_lanes *triangles, size_t count,
+                        const uint16_t *from, const pyr_piece_hashes *pieces,
+                        const void *const *ahead);
 } pyr_kernel;
 
 /* `name` is "portable" or "avx2"; NULL or "" takes the best that this processor has. */

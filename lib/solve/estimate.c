@@ -115,7 +115,7 @@ static pyr_estimate from_share(size_t depth, size_t hits, size_t samples, double
 static pyr_status sample_positions(pyr_list *hits, const estimator *self, pyr_error *error) {
     const pyr_analysis *analysis = self->analysis;
     pyr_random random = pyr_random_stream(self->sampling.seed, 0);
-    const pyr_query query = {.max_depth = self->sampling.max_depth};
+    const pyr_query query = {.max_depth = self->sampling.max_depth, .length_only = true};
     for (size_t i = 0; i < self->sampling.samples; i++) {
         pyr_colour position[PYR_MAX_POINTS];
         pyr_answer answer;

@@ -7,6 +7,7 @@ static const double STORED_KEY_COST = 2;       /* in reading one into a filter *
 static const double STORED_LOOKUP_COST = 2000; /* of a probe with no filter */
 static const double SWEEP_COST = 1000;         /* of starting one, however short */
 static const double LOOKUP_ALLOWANCE = 1e7;    /* before a stored matrix is given up */
+static const double BYTES_PER_GROWN_KEY = 20;  /* roughly, while its layer is built and filtered */
 
 /* A position's way down reads about this much of a stored table. Loading begins once the positions
  * have read as much as the table holds, so it at most doubles their time. */
@@ -190,6 +191,27 @@ double pyr_goal_sweep_cost(const pyr_goal *goal, double paths) {
     if (wants_filter(goal, paths))
         return SWEEP_COST + paths + last_layer(goal);
     return SWEEP_COST + (goal->filter.lines != NULL ? paths : paths * STORED_LOOKUP_COST);
+}
+
+double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least, double credit) {
+    const pyr_pairs *pairs = &goal->analysis->pairs;
+    const size_t depth = goal->table->depth;
+    if (depth >= length || goal->table->complete)
+        return 0;
+    double cheapest = pyr_goal_sweep_cost(goal, pyr_pairs_paths(pairs, least, length - depth));
+    double layer = last_layer(goal);
+    const double ratio = depth > 0 ? layer / (double)pyr_table_entries(goal->table)[depth - 1]
+                                   : (double)pairs->moves;
+    double growing = -(goal->swept + credit);
+    for (size_t deeper = depth + 1; deeper <= length && growing < cheapest; deeper++) {
+        growing += NEIGHBOUR_COST * layer * (double)pairs->moves;
+        layer *= ratio;
+        if (BYTES_PER_GROWN_KEY * layer > free_memory(goal))
+            break;
+        const double sweeping = SWEEP_COST + pyr_pairs_paths(pairs, least, length - deeper);
+        cheapest = PYR_MIN(cheapest, PYR_MAX(growing, 0) + sweeping);
+    }
+    return cheapest;
 }
 
 static pyr_status open_last_layer(pyr_keyset *keys, const pyr_goal *goal, pyr_error *error) {

@@ -48,6 +48,10 @@ pyr_status pyr_goal_grow(pyr_goal *goal, pyr_error *error);
 /* What a sweep of so many paths costs, with the filter that would be built for it. */
 double pyr_goal_sweep_cost(const pyr_goal *goal, double paths);
 
+/* About what it would cost to settle a length, with the table grown as far as pays. Growth is
+ * free up to the cost of the sweeps so far, and `credit` more. */
+double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least, double credit);
+
 /* Builds whichever filters such a sweep pays for, and charges it to the table. */
 pyr_status pyr_goal_prepare_sweep(pyr_goal *goal, double paths, pyr_error *error);
 

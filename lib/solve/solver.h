@@ -7,16 +7,27 @@
 
 typedef struct pyr_solver pyr_solver;
 
+/* How the last step of a search was made. */
+typedef enum pyr_solving_method {
+    PYR_ON_STATES,
+    PYR_ON_ORBITS, /* turns/meeting.h */
+    PYR_IN_STAGES  /* staged.h */
+} pyr_solving_method;
+
 /* Where an answer came from. */
 typedef struct pyr_answer {
     /* Of the shortest solutions; if there is no answer, no solution is shorter than this. */
     size_t length;
-    bool staged;        /* the solution came from staged.h, and says nothing of the depth */
-    bool from_store;    /* the table was the stored one, and not one built for the purpose */
-    bool fringed;       /* the search had a filter of what lies one move past the table */
-    size_t table_depth; /* of the table */
-    size_t searched;    /* moves from the position out to the table */
+    bool unproven;      /* the length is instead that of some solution, as the query allowed */
+    size_t best_length; /* of the shortest solution that was seen on the way, or 0 */
+    pyr_solving_method method;
+    bool from_store;     /* the table was the stored one, and not one built for the purpose */
+    bool fringed;        /* the search had a filter of what lies one move past the table */
+    size_t table_depth;  /* of the table */
+    size_t searched;     /* moves from the position out to the table */
+    size_t orbit_radius; /* of the table of turn orbits */
     uint64_t probes;
+    uint64_t matches; /* of turn orbits */
     double probe_seconds;
 } pyr_answer;
 
@@ -33,18 +44,22 @@ uint64_t pyr_solver_bytes(const pyr_solver *solver);
 
 /* Finds the position's depth. Fails with PYR_UNSOLVABLE only on proof, which it seeks before any
  * long search, and with PYR_TOO_DEEP if the query's limits keep it from an answer. After any other
- * failure the solver can only be closed. */
+ * failure the solver can only give its best solution, and be closed. */
 pyr_status pyr_solver_solve(pyr_answer *answer, pyr_solver *solver, const pyr_colour *position,
                             const pyr_query *query, pyr_error *error);
 
 /* Lists the shortest solutions of the position solved last, each replayed, in the order of the
- * problem's moves. Without `every`, only the first is sure to be listed. */
+ * problem's moves. Without `every`, only the first is sure to be listed. With `length_only` or
+ * `enough`, that may be any one solution of the answer's length. */
 pyr_status pyr_solver_list(pyr_solver *solver, const pyr_path_visitor *visitor, pyr_error *error);
 
 /* Puts the first of them in `steps`, in place of what that list held. */
 pyr_status pyr_solver_first(pyr_list *steps, pyr_solver *solver, pyr_error *error);
 
-/* Counts them. Needs `every`. */
+/* Likewise gives the solution of the answer's `best_length`, which must not be 0. */
+pyr_status pyr_solver_best(pyr_list *steps, pyr_solver *solver, pyr_error *error);
+
+/* Counts the shortest solutions. Needs `every`. */
 pyr_status pyr_solver_count(mpz_t count, pyr_solver *solver, pyr_error *error);
 
 #endif

@@ -193,7 +193,8 @@ static pyr_status poll(const worker_state *worker, pyr_error *error) {
     const pyr_progress progress = {.activity = "trying length",
                                    .depth = self->given->reader->table->depth + self->given->length,
                                    .fraction = tried / self->paths,
-                                   .done = tried};
+                                   .done = tried,
+                                   .best_length = self->given->best_length};
     return pyr_hooks_poll(&self->given->resources->hooks, worker->reports ? &progress : NULL,
                           error);
 }

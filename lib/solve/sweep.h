@@ -16,6 +16,7 @@ typedef struct pyr_sweep {
     const pyr_colour *start;    /* no shorter path from it may reach the table */
     size_t length;              /* at least 1 */
     bool every;                 /* find all the paths, and not only the first */
+    size_t best_length;         /* for its progress */
 } pyr_sweep;
 
 /* `hits` is an empty list of paths of that length. They come back in the order of the problem's

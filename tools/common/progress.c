@@ -82,6 +82,8 @@ static void show(const pyr_progress *step, double seconds) {
     (void)fprintf(stderr, "%s%s", screen.is_terminal ? "\r" : "", step->activity);
     if (step->depth > 0)
         (void)fprintf(stderr, " %zu", step->depth);
+    if (step->best_length > 0)
+        (void)fprintf(stderr, " (best so far %zu)", step->best_length);
     if (screen.is_terminal) {
         char bar[BAR_WIDTH + 1] = {0};
         for (int i = 0; i < BAR_WIDTH; i++)

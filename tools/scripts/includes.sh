@@ -3,7 +3,7 @@
 # the tools. So the folders can be read in this order, and there are no circles.
 set -eu
 order='base perm group puzzle puzzle/builtin puzzle/formats puzzle/catalogue symmetry kernel
-    table engine engine/dense engine/sparse enumerate solve macro store draw api'
+    table engine engine/dense engine/sparse enumerate turns solve macro store draw api'
 cd "${1:-lib}"
 find . -mindepth 2 -type f | sed 's|^\./||' | sort | xargs awk -v order="$(echo $order)" '
     function folder_of(path) {

@@ -17,7 +17,7 @@ static json_t *begin_object(const pyr_handle *handle, const pyr_colour *position
 }
 
 static const char *source_of(const pyr_answer *answer) {
-    if (answer->staged)
+    if (answer->unproven)
         return "fast";
     if (!answer->from_store)
         return "search";
@@ -129,16 +129,37 @@ static void complete_message(pyr_status status, const pyr_handle *handle, const 
         pyr_error_wrap(error, "unsolvable");
 }
 
+/* The bounds can meet before the first of the shortest solutions is found. */
+static bool is_best_shortest(const pyr_answer *answer) {
+    return answer->best_length == answer->length;
+}
+
+static json_t *best_so_far(const pyr_handle *handle, const pyr_answer *answer) {
+    json_t *object = json_object();
+    pyr_json_set(&object, "length", pyr_json_number(answer->best_length));
+    pyr_json_set(&object, "shortest", json_boolean(is_best_shortest(answer)));
+    pyr_json_set(&object, "solution", pyr_json_string(pyr_text_string(&handle->text)));
+    return object;
+}
+
 pyr_status print_refusal(pyr_status status, const pyr_handle *handle, const pyr_colour *position,
                          const pyr_answer *answer, const answer_style *style, pyr_error *error) {
     const char *verdict = status == PYR_UNSOLVABLE ? "unsolvable" : "unknown";
     complete_message(status, handle, answer, error);
+    if (answer->best_length > 0)
+        cli_note(false, "the best solution so far has %zu moves, and is %s: %s",
+                 answer->best_length,
+                 is_best_shortest(answer) ? "shortest, but not proven the first in order"
+                                          : "not proven shortest",
+                 pyr_text_string(&handle->text));
     if (style->json) {
         json_t *object = begin_object(handle, position, verdict);
         pyr_json_set(&object, "solution", json_null());
         pyr_json_set(&object, "reason", pyr_json_string(error->message));
         if (status != PYR_UNSOLVABLE)
             pyr_json_set(&object, "lower_bound", pyr_json_number(answer->length));
+        if (answer->best_length > 0)
+            pyr_json_set(&object, "best_so_far", best_so_far(handle, answer));
         PYR_TRY(cli_emit_json(object, error));
     } else if (style->batch) {
         pyr_text line = {0};
@@ -152,8 +173,16 @@ pyr_status print_refusal(pyr_status status, const pyr_handle *handle, const pyr_
 
 void explain_answer(const pyr_handle *handle, const pyr_answer *answer, double seconds) {
     const char *run = handle->run.name;
-    if (answer->staged)
+    if (answer->method == PYR_IN_STAGES) {
         cli_note(false, "found in stages, a few colours at a time, in %.3f s", seconds);
+        return;
+    }
+    if (answer->method == PYR_ON_ORBITS)
+        cli_note(false,
+                 "%s %zu, by meeting in the middle on turn orbits: %" PRIu64
+                 " matches in a table of radius %zu built in memory",
+                 answer->unproven ? "length" : "depth", answer->length, answer->matches,
+                 answer->orbit_radius);
     else if (answer->from_store && answer->searched == 0)
         cli_note(false, "depth %zu, from the stored table of run %s", answer->length, run);
     else if (answer->from_store)

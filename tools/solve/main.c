@@ -85,6 +85,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "give one file, or --state, or --scramble; see --help");
     query->every = style->all || style->count;
+    /* A position that may be kept needs its first solution. */
+    query->length_only = style->depth && !self->arguments.database_named;
     style->json = self->arguments.json;
     style->fast = query->fast;
     if (style->all && style->count && !style->json)
@@ -116,7 +118,7 @@ static pyr_status use_repaint(program *self, const pyr_point *repaint, pyr_error
 
 static bool is_worth_keeping(const program *self, const pyr_answer *answer) {
     const pyr_run *run = &self->handle->run;
-    if (answer->staged || self->cannot_keep)
+    if (answer->unproven || self->cannot_keep)
         return false;
     if (run->id != 0)
         return self->arguments.database_named && answer->length > run->depth;

@@ -1,0 +1,17 @@
+/* A hash that is the same for all the colourings of a turn orbit.
+ *
+ * Turns only move and twist whole pieces. So give each piece a hash that ignores its twist, and add
+ * the hashes up. To be blind to renaming too, a piece has four hashes: what it looks like to each
+ * colour, which cannot tell the other three apart. That gives four sums, which a renaming only
+ * permutes, and the kernel combines them in a way that ignores their order.
+ *
+ * Different orbits may share a hash, so a match has to be confirmed. */
+#ifndef PYR_TURNS_INVARIANT_H
+#define PYR_TURNS_INVARIANT_H
+
+#include "kernel/kernel.h"
+#include "turns/layout.h"
+
+void pyr_piece_hashes_init(pyr_piece_hashes *hashes, const pyr_layout *layout);
+
+#endif
