@@ -145,6 +145,7 @@ test: all $(UNIT_TESTS) $(FAULTY_TOOLS)
 	$(run_tests) $(UNIT_TESTS) tests/cli/*.sh
 
 test-mpi: mpi
+test-long: $(BUILD)/tests/unit/orbits
 test-long test-gap test-mpi test-browser: all
 	$(run_tests) tests/$(@:test-%=%)/*.sh
 

@@ -212,8 +212,8 @@ typedef struct pyr_solution {
     /* Proven so. It is then the first of the shortest, in the order of moves, unless the query had
      * `length_only` or `enough`. */
     bool shortest;
-    /* After PYR_CANCELLED or PYR_LIMIT, the shortest solution that had been found, and otherwise
-     * NULL. It lasts as `moves` does. */
+    /* On failure, the shortest solution that was seen before the search ended, or NULL. It lasts as
+     * `moves` does. */
     const char *best_moves;
     size_t best_length;
 } pyr_solution;

@@ -1,4 +1,4 @@
--- Format version 4. The tables are private to the tools; queries should use views.sql.
+-- Format version 5. The tables are private to the tools; queries should use views.sql.
 -- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
@@ -100,7 +100,7 @@ CREATE TABLE worst_case (
     PRIMARY KEY (max_moves, approach, measure)
 ) WITHOUT ROWID;
 
--- Positions that pyramid-solve proved to lie beyond a run's layers.
+-- Positions that the solver or a hunt proved to lie at a depth beyond a run's layers.
 CREATE TABLE deep_position (
     run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     depth     INTEGER NOT NULL,
@@ -186,4 +186,29 @@ CREATE TABLE position_symmetry (
     symmetry_class  TEXT NOT NULL,        -- the least of its images
     self_symmetries INTEGER NOT NULL,
     PRIMARY KEY (run_id, state)
+) WITHOUT ROWID;
+
+-- No fewer moves than this make enough paths to reach all of a run's classes. A run whose classes
+-- are not known has no row, and a complete one needs none.
+CREATE TABLE counting_bound (
+    run_id INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    depth  INTEGER                        -- NULL if the run was too damaged to migrate
+);
+
+-- A position that a hunt has shown to be deep, but whose depth it has not found.
+CREATE TABLE open_position (
+    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    state    TEXT NOT NULL,
+    at_least INTEGER NOT NULL,
+    at_most  INTEGER,                     -- the length of the solution; both are NULL if none is known
+    solution TEXT,
+    PRIMARY KEY (run_id, state)
+) WITHOUT ROWID;
+
+-- How far the hunts of a run have got.
+CREATE TABLE hunt (
+    run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    seed       TEXT NOT NULL,
+    candidates INTEGER NOT NULL,
+    PRIMARY KEY (run_id, seed)
 ) WITHOUT ROWID;

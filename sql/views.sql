@@ -21,7 +21,14 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
                  AND n.name || '-' GLOB 'p??????????-*' AND substr(n.name, 2, 10) NOT GLOB '*[^0-9a-f]*'
             THEN r.repaint_cycles || substr(n.name, 12) ELSE n.name END AS label,
        (SELECT bytes FROM table_size WHERE run_id = r.id) AS table_bytes,
-       y.symmetries, y.taken_from
+       y.symmetries, y.taken_from,
+       CASE WHEN r.complete THEN r.depth_searched ELSE max(
+            r.depth_searched + coalesce((SELECT total(classes) FROM layer WHERE run_id = r.id)
+                                        < CAST(r.classes AS REAL), 0),
+            coalesce((SELECT depth FROM counting_bound WHERE run_id = r.id), 0),
+            coalesce((SELECT max(depth) FROM deep_position WHERE run_id = r.id), 0),
+            coalesce((SELECT max(at_least) FROM open_position WHERE run_id = r.id), 0)
+       ) END AS diameter_at_least
 FROM run_name n JOIN run r ON r.id = n.run_id LEFT JOIN run_symmetry y ON y.run_id = r.id;
 
 CREATE VIEW depth_distribution AS
@@ -106,3 +113,18 @@ SELECT m.survey, m.repaint_cycles, m.kind,
        (SELECT name FROM run_name WHERE run_id = s.run_id ORDER BY id) AS run
 FROM survey_member m JOIN surveyed s USING (survey, kind)
 ORDER BY m.survey, m.kind, m.place;
+
+-- A position that has since been solved has its row from deep_position alone.
+CREATE VIEW depth_records /* of pyramid */ AS
+WITH known AS (
+    SELECT run_id, state, depth AS at_least, depth AS at_most, solution FROM deep_position
+    UNION ALL
+    SELECT run_id, state, at_least, at_most, solution FROM open_position
+    WHERE (run_id, state) NOT IN (SELECT run_id, state FROM deep_position))
+SELECT n.name AS run, k.state, r.repaint, k.at_least, k.at_most, k.solution,
+       CASE WHEN r.start IS NULL
+            THEN k.state || char(10) || coalesce(r.repaint || char(10), '') END AS input
+FROM run_name n JOIN run r ON r.id = n.run_id
+     JOIN (SELECT *, max(at_least) OVER (PARTITION BY run_id) AS best FROM known) k ON k.run_id = r.id
+WHERE k.at_least = k.best AND k.at_least > r.depth_searched
+ORDER BY n.id, k.state;

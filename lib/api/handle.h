@@ -135,4 +135,24 @@ typedef struct pyr_solved_hardest {
 pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
                                     pyr_error *error);
 
+/* ---- Hunting for deep positions (hunt.c) ---- */
+
+typedef struct pyr_hunt {
+    uint64_t candidates; /* the most to try */
+    size_t
+        max_depth; /* no longer solution is sought, so the hunt ends when its record is past it */
+    uint64_t seed;
+} pyr_hunt;
+
+typedef struct pyr_hunted {
+    uint64_t candidates;
+    uint64_t candidates_in_all; /* with those of earlier hunts that had the seed */
+} pyr_hunted;
+
+/* Turns to a stored partial run, and raises its record. What is proven is stored, even if the hunt
+ * is stopped, and the next hunt carries on from there.
+ * PYR_GAVE_UP: the group is too large to draw positions from. */
+pyr_status pyr_handle_hunt(pyr_hunted *result, pyr_handle *handle, const char *run,
+                           const pyr_hunt *hunt, pyr_error *error);
+
 #endif

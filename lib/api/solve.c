@@ -15,9 +15,9 @@ static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t le
 }
 
 /* The search has failed already, so a failure here only leaves it with nothing to show. */
-static void rescue_best_solution(pyr_answer *answer, pyr_handle *handle, pyr_status failure) {
+static void rescue_best_solution(pyr_answer *answer, pyr_handle *handle) {
     pyr_error ignored;
-    if (answer->best_length == 0 || (failure != PYR_CANCELLED && failure != PYR_LIMIT) ||
+    if (answer->best_length == 0 ||
         pyr_solver_best(&handle->path, handle->solver, &ignored) != PYR_OK ||
         write_path(handle, handle->path.items, handle->path.count, &ignored) != PYR_OK)
         answer->best_length = 0;
@@ -39,7 +39,7 @@ static pyr_status try_to_solve(pyr_answer *answer, pyr_handle *handle, const pyr
         status = pyr_solver_solve(answer, handle->solver, position, query, error);
     pyr_store_end_burst(handle->store);
     if (status != PYR_OK)
-        rescue_best_solution(answer, handle, status);
+        rescue_best_solution(answer, handle);
     if (status != PYR_OK && status != PYR_UNSOLVABLE && status != PYR_TOO_DEEP)
         pyr_handle_drop_tables(handle);
     if (status == PYR_BUSY)

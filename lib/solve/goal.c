@@ -68,6 +68,13 @@ void pyr_goal_clear(pyr_goal *goal) {
     pyr_resident_clear(&goal->resident);
 }
 
+pyr_status pyr_goal_restart(pyr_goal *goal, pyr_error *error) {
+    const pyr_goal old = {
+        .analysis = goal->analysis, .resources = goal->resources, .stored = goal->stored};
+    pyr_goal_clear(goal);
+    return pyr_goal_init(goal, old.analysis, old.stored, &old.resources, error);
+}
+
 static double last_layer(const pyr_goal *goal) {
     return (double)pyr_table_entries(goal->table)[goal->table->depth];
 }
@@ -193,7 +200,7 @@ double pyr_goal_sweep_cost(const pyr_goal *goal, double paths) {
     return SWEEP_COST + (goal->filter.lines != NULL ? paths : paths * STORED_LOOKUP_COST);
 }
 
-double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least, double credit) {
+double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least) {
     const pyr_pairs *pairs = &goal->analysis->pairs;
     const size_t depth = goal->table->depth;
     if (depth >= length || goal->table->complete)
@@ -202,7 +209,7 @@ double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least, d
     double layer = last_layer(goal);
     const double ratio = depth > 0 ? layer / (double)pyr_table_entries(goal->table)[depth - 1]
                                    : (double)pairs->moves;
-    double growing = -(goal->swept + credit);
+    double growing = -goal->swept;
     for (size_t deeper = depth + 1; deeper <= length && growing < cheapest; deeper++) {
         growing += NEIGHBOUR_COST * layer * (double)pairs->moves;
         layer *= ratio;

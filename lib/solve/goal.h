@@ -31,6 +31,9 @@ pyr_status pyr_goal_init(pyr_goal *goal, pyr_analysis *analysis, const pyr_table
                          const pyr_resources *resources, pyr_error *error);
 void pyr_goal_clear(pyr_goal *goal);
 
+/* Drops all that it has built or loaded. */
+pyr_status pyr_goal_restart(pyr_goal *goal, pyr_error *error);
+
 /* The bytes that its tables and filters hold. */
 uint64_t pyr_goal_bytes(const pyr_goal *goal);
 
@@ -49,8 +52,8 @@ pyr_status pyr_goal_grow(pyr_goal *goal, pyr_error *error);
 double pyr_goal_sweep_cost(const pyr_goal *goal, double paths);
 
 /* About what it would cost to settle a length, with the table grown as far as pays. Growth is
- * free up to the cost of the sweeps so far, and `credit` more. */
-double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least, double credit);
+ * free up to the cost of the sweeps so far. */
+double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least);
 
 /* Builds whichever filters such a sweep pays for, and charges it to the table. */
 pyr_status pyr_goal_prepare_sweep(pyr_goal *goal, double paths, pyr_error *error);

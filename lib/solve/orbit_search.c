@@ -6,15 +6,20 @@
 #include "turns/invariant.h"
 
 static const double STARTING_COST = 1e7; /* of the group of the turns, and the hashes */
-static const double SWEEP_COST = 1e5;    /* of a sweep, however short */
 static const double ENTRY_COST = 1.5;    /* in building the table */
-static const double MATCH_COST = 10;
-static const double GROWTH_OF_MATCHES = 7;      /* from one length to the next */
+/* A match takes as long as ten probes. It counts for more, since a table of states that is built
+ * in its place would serve later positions too. */
+static const double MATCH_COST = 30;
 static const double WEIGHT_OF_LATER_SWEEPS = 3; /* of a sweep, if more are expected after it */
 
 static const double GROUP_BYTES = 5 * PYR_MIB;
 static const double BYTES_PER_MEMBER = 7.6; /* of a table, before its side is known */
 static const double SIDE_SHARE = 1.0 / 32;  /* of the memory, which is kept for each side's stems */
+
+/* From one length to the next, matches grow as the paths do, or faster while the two sides are
+ * still reaching each other's orbits. */
+static const double LEAST_GROWTH_OF_MATCHES = 7;
+static const double MOST_GROWTH_OF_MATCHES = 20;
 
 /* The effort of a quick search. */
 static const size_t QUICK_RADIUS = 8;
@@ -51,7 +56,8 @@ void pyr_orbit_search_begin(pyr_orbit_search *search, const pyr_colour *position
     pyr_pull(search->position, position, search->layout.triangles, PYR_TRIANGLES);
     search->last_length = 0;
     search->length = 0;
-    search->last_matches = 0;
+    search->last = (pyr_meeting_tally){0};
+    search->growth = LEAST_GROWTH_OF_MATCHES;
     search->done = (pyr_meeting_tally){0};
     search->seconds = 0;
 }
@@ -70,10 +76,12 @@ static double memory_for_table(const pyr_orbit_search *search) {
     return (1 - SIDE_SHARE) * (double)search->resources.memory;
 }
 
+static double likely_bytes(const pyr_orbit_search *search, size_t radius) {
+    return GROUP_BYTES + BYTES_PER_MEMBER * likely_members(search, radius);
+}
+
 static bool may_fit(const pyr_orbit_search *search, size_t radius) {
-    return radius < search->too_large &&
-           GROUP_BYTES + BYTES_PER_MEMBER * likely_members(search, radius) <=
-               memory_for_table(search);
+    return radius < search->too_large && likely_bytes(search, radius) <= memory_for_table(search);
 }
 
 /* The table grows once the sweeps of it have cost more than a larger one would. */
@@ -100,16 +108,17 @@ double pyr_orbit_search_cost(const pyr_orbit_search *search, size_t length) {
     const size_t radius = radius_for(search, length);
     if (length - 2 - radius > PYR_MAX_RADIUS)
         return INFINITY;
-    double cost =
-        SWEEP_COST + likely_members(search, length - 2 - radius) +
-        pyr_orbit_search_waste(search) * pow(GROWTH_OF_MATCHES, (double)(length - search->length));
+    double cost = PYR_LEAST_ORBIT_COST + likely_members(search, length - 2 - radius) +
+                  MATCH_COST * (double)search->last.matches *
+                      pow(search->growth, (double)(length - search->length));
     if (radius > search->table.side.radius)
         cost += PYR_MAX(0, ENTRY_COST * likely_members(search, radius) - search->swept);
     return search->hashes == NULL ? cost + STARTING_COST : cost;
 }
 
-double pyr_orbit_search_waste(const pyr_orbit_search *search) {
-    return MATCH_COST * (double)search->last_matches;
+uint64_t pyr_orbit_search_next_bytes(const pyr_orbit_search *search) {
+    return (uint64_t)(SIDE_SHARE * (double)search->resources.memory) +
+           (uint64_t)likely_bytes(search, radius_for(search, pyr_orbit_search_next_length(search)));
 }
 
 /* ---- Building ---- */
@@ -124,24 +133,21 @@ static pyr_status start(pyr_orbit_search *search, pyr_error *error) {
 
 static pyr_status fill_side(pyr_side *side, const pyr_orbit_search *search, pyr_side_kind kind,
                             size_t radius, pyr_error *error) {
-    const double memory = (double)search->resources.memory;
-    const double unused = memory - (double)pyr_orbit_search_bytes(search);
     *side = (pyr_side){.layout = &search->layout,
                        .pairs = &search->analysis->pairs,
                        .kind = kind,
                        .radius = radius};
     return pyr_side_fill(side, kind == PYR_FROM_TARGET ? search->layout.target : search->position,
-                         PYR_MAX(unused, SIDE_SHARE * memory), &search->resources.hooks, error);
+                         SIDE_SHARE * (double)search->resources.memory, &search->resources.hooks,
+                         error);
 }
 
 /* Keeps the old table if the new one would not fit. */
 static pyr_status replace_table(pyr_orbit_search *search, size_t radius, pyr_error *error) {
     pyr_side side;
     pyr_status status = fill_side(&side, search, PYR_FROM_TARGET, radius, error);
-    if (status == PYR_LIMIT ||
-        (status == PYR_OK && bytes_with_table(search, &side) > memory_for_table(search))) {
+    if (status == PYR_OK && bytes_with_table(search, &side) > memory_for_table(search)) {
         search->too_large = radius;
-        status = PYR_OK;
     } else if (status == PYR_OK) {
         pyr_orbit_table_clear(&search->table);
         search->swept = 0;
@@ -170,7 +176,9 @@ static pyr_status meet(pyr_list *openings, pyr_best *best, pyr_orbit_search *sea
     if (status == PYR_OK)
         status = pyr_meeting_run(openings, best, &tally, &meeting, error);
     pyr_side_clear(&side);
-    search->last_matches = tally.matches;
+    const double growth = (double)tally.matches / (double)(search->last.matches + 1);
+    search->growth = PYR_MIN(PYR_MAX(growth, LEAST_GROWTH_OF_MATCHES), MOST_GROWTH_OF_MATCHES);
+    search->last = tally;
     search->done.probes += tally.probes;
     search->done.matches += tally.matches;
     search->seconds += pyr_machine_seconds() - began;
@@ -208,7 +216,7 @@ pyr_status pyr_orbit_search_quickly(pyr_best *best, pyr_orbit_search *search, py
                                      .enough = radius + far->radius + 2,
                                      .most_matches = QUICK_MATCHES_PER_PROBE};
         PYR_TRY(meet(NULL, best, search, radius, meeting, error));
-        if (best->length <= meeting.enough || search->last_matches > QUICK_MATCHES)
+        if (best->length <= meeting.enough || search->last.matches > QUICK_MATCHES)
             break;
     }
     return PYR_OK;

@@ -11,6 +11,9 @@
 #include "engine/analysis.h"
 #include "turns/meeting.h"
 
+/* Of a sweep, however short. */
+#define PYR_LEAST_ORBIT_COST 1e5
+
 /* Must not be moved. A zeroed one may be cleared. */
 typedef struct pyr_orbit_search {
     const pyr_analysis *analysis;
@@ -27,7 +30,8 @@ typedef struct pyr_orbit_search {
     pyr_colour position[PYR_TRIANGLES];
     size_t last_length;     /* the caller's guess at the last that will be swept for, or 0 */
     size_t length;          /* that the last sweep was for; 0 before the first */
-    uint64_t last_matches;  /* of that sweep */
+    pyr_meeting_tally last; /* of that sweep */
+    double growth;          /* of the matches, that is expected for each further length */
     pyr_meeting_tally done; /* by all the sweeps */
     double seconds;
 } pyr_orbit_search;
@@ -48,8 +52,8 @@ size_t pyr_orbit_search_next_length(const pyr_orbit_search *search);
  */
 double pyr_orbit_search_cost(const pyr_orbit_search *search, size_t length);
 
-/* What the matches of the last sweep cost. A table of states would have saved that. */
-double pyr_orbit_search_waste(const pyr_orbit_search *search);
+/* About what it will hold after the next sweep. */
+uint64_t pyr_orbit_search_next_bytes(const pyr_orbit_search *search);
 
 /* Makes the next sweep, whose cost must be finite, after enlarging the table if that pays. Clear
  * `openings` even if this fails. With too little memory it does nothing, and the cost then rises.

@@ -39,6 +39,11 @@ pyr_status pyr_solver_open(pyr_solver **solver, pyr_analysis *analysis, const py
 /* Accepts NULL. */
 void pyr_solver_close(pyr_solver *solver);
 
+/* These two override the choice of method in a solver that has just been opened, so that one can be
+ * checked against the other. The second needs a problem that has a layout (turns/layout.h). */
+void pyr_solver_force_states(pyr_solver *solver);
+void pyr_solver_force_orbits(pyr_solver *solver, size_t most_radius);
+
 /* The bytes of the tables that it keeps for shortest solutions. Accepts NULL. */
 uint64_t pyr_solver_bytes(const pyr_solver *solver);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "store/sql.h"
+#include "store/schema.h"
 
 typedef struct reading {
     pyr_contents *contents;
@@ -40,6 +40,11 @@ static pyr_status read_rows(void *context, pyr_error *error) {
                          "SELECT depth, hardest, coalesce(state, ''), solution, solutions"
                          " FROM instance WHERE run_id = ? ORDER BY depth",
                          id, read_instance, &contents->instances, error));
+    if (self->store->version >= PYR_FIRST_FORMAT_WITH_BOUNDS)
+        PYR_TRY(pyr_sql_rows(self->store,
+                             "SELECT at_most, false, coalesce(state, ''), solution, NULL"
+                             " FROM open_position WHERE run_id = ? AND solution NOT NULL",
+                             id, read_instance, &contents->deep_positions, error));
     return pyr_sql_rows(
         self->store,
         "SELECT depth, false, coalesce(state, ''), coalesce(solution, ''), solutions"

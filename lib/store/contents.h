@@ -13,7 +13,7 @@ typedef struct pyr_contents {
     uint64_t seed;
     double seconds;
     pyr_instances instances;      /* by depth, without colourings */
-    pyr_instances deep_positions; /* likewise */
+    pyr_instances deep_positions; /* those beyond the layers, with their solutions' lengths */
     pyr_problem *problem;
     pyr_analysis analysis; /* a full one */
 } pyr_contents;

@@ -1,6 +1,5 @@
 #include "store/findings.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -34,6 +33,17 @@ static const kind DEEP_POSITION = {
     .condition = "true ON CONFLICT DO UPDATE SET solutions = coalesce(solutions, :solutions)",
     .query =
         "SELECT run_id, depth, state, solution, solutions FROM deep_position WHERE run_id = ?"};
+static const kind OPEN_POSITION = {
+    .into = "INSERT INTO open_position",
+    .condition = "true ON CONFLICT DO UPDATE SET at_least = max(at_least, :at_least),"
+                 " solution = iif(at_most IS NULL OR :at_most < at_most, :solution, solution),"
+                 " at_most = iif(at_most IS NULL OR :at_most < at_most, :at_most, at_most)",
+    .query =
+        "SELECT run_id, state, at_least, at_most, solution FROM open_position WHERE run_id = ?"};
+static const kind HUNT = {
+    .into = "INSERT INTO hunt",
+    .condition = "true ON CONFLICT DO UPDATE SET candidates = max(candidates, :candidates)",
+    .query = "SELECT run_id, seed, candidates FROM hunt WHERE run_id = ?"};
 static const kind POSITION_SYMMETRY = {.into = "REPLACE INTO position_symmetry"};
 static const kind SOLUTION = {
     .into = "INSERT INTO instance",
@@ -62,6 +72,7 @@ typedef struct rows {
     const char *definition;
     const pyr_description *rules;
     const pyr_sampling *sampling;
+    uint64_t seed;
 } rows;
 
 static pyr_status insert(pyr_store *store, const kind *of, const pyr_value *row, pyr_error *error) {
@@ -76,18 +87,11 @@ static pyr_status find_run(int64_t *id, pyr_store *store, const char *definition
     return PYR_OK;
 }
 
-/* A seed is stored as text, since it may pass 2^63. */
-static pyr_label seed_label(uint64_t seed) {
-    pyr_label label;
-    (void)snprintf(label.text, sizeof label.text, "%" PRIu64, seed);
-    return label;
-}
-
 static pyr_status insert_worst_cases(void *context, pyr_error *error) {
     const rows *given = context;
     for (size_t i = 0; i < given->count; i++) {
         const pyr_worst_case *one = (const pyr_worst_case *)given->items + i;
-        const pyr_label seed = seed_label(one->seed);
+        const pyr_label seed = pyr_seed_label(one->seed);
         const pyr_value *row = PYR_ARGS(
             pyr_named("max_moves", pyr_size(one->max_moves)),
             pyr_named("approach", pyr_string(one->approach)),
@@ -147,6 +151,9 @@ static pyr_status insert_deep_positions(void *context, pyr_error *error) {
                      pyr_named("solution", pyr_string(one->solution)),
                      pyr_named("solutions", pyr_string(one->solutions)));
         PYR_TRY(insert(given->store, &DEEP_POSITION, row, error));
+        PYR_TRY(pyr_sql_run(given->store,
+                            "DELETE FROM open_position WHERE (run_id, state) = (?, ?)",
+                            PYR_ARGS(pyr_int(run), pyr_string(one->state)), error));
         const pyr_value *symmetry =
             PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("state", pyr_string(one->state)),
                      pyr_named("symmetry_class", pyr_string(one->symmetry_class)),
@@ -161,6 +168,42 @@ pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *p
                                     size_t count, pyr_error *error) {
     rows given = {.store = store, .items = positions, .count = count};
     return pyr_store_write(store, insert_deep_positions, &given, error);
+}
+
+static pyr_status insert_open_position(void *context, pyr_error *error) {
+    const rows *given = context;
+    const pyr_open_position *one = given->items;
+    int64_t run = 0;
+    PYR_TRY(find_run(&run, given->store, given->definition, error));
+    const pyr_value *row = PYR_ARGS(
+        pyr_named("run_id", pyr_int(run)), pyr_named("state", pyr_string(one->state)),
+        pyr_named("at_least", pyr_size(one->at_least)),
+        pyr_named("at_most", one->solution != NULL ? pyr_size(one->at_most) : pyr_string(NULL)),
+        pyr_named("solution", pyr_string(one->solution)));
+    return insert(given->store, &OPEN_POSITION, row, error);
+}
+
+pyr_status pyr_store_open_position(pyr_store *store, const char *definition,
+                                   const pyr_open_position *position, pyr_error *error) {
+    rows given = {.store = store, .items = position, .count = 1, .definition = definition};
+    return pyr_store_write(store, insert_open_position, &given, error);
+}
+
+static pyr_status insert_hunt(void *context, pyr_error *error) {
+    const rows *given = context;
+    const pyr_label seed = pyr_seed_label(given->seed);
+    int64_t run = 0;
+    PYR_TRY(find_run(&run, given->store, given->definition, error));
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("seed", pyr_string(seed.text)),
+                 pyr_named("candidates", pyr_size(given->count)));
+    return insert(given->store, &HUNT, row, error);
+}
+
+pyr_status pyr_store_hunt(pyr_store *store, const char *definition, uint64_t seed,
+                          uint64_t candidates, pyr_error *error) {
+    rows given = {.store = store, .count = candidates, .definition = definition, .seed = seed};
+    return pyr_store_write(store, insert_hunt, &given, error);
 }
 
 static pyr_status insert_solutions(void *context, pyr_error *error) {
@@ -235,7 +278,7 @@ static pyr_status clear_estimates(pyr_store *store, int64_t run, pyr_error *erro
 
 static pyr_status insert_estimates(void *context, pyr_error *error) {
     const rows *given = context;
-    const pyr_label seed = seed_label(given->sampling->seed);
+    const pyr_label seed = pyr_seed_label(given->sampling->seed);
     int64_t run = 0;
     PYR_TRY(find_run(&run, given->store, given->definition, error));
     PYR_TRY(clear_estimates(given->store, run, error));
@@ -305,6 +348,8 @@ static pyr_status copy_all(void *context, pyr_error *error) {
     PYR_TRY(find_run(&self->our_run, self->into, self->definition, error));
     PYR_TRY(find_run(&self->their_run, self->from, self->definition, error));
     PYR_TRY(copy_kind(self, &DEEP_POSITION, error));
+    PYR_TRY(copy_kind(self, &OPEN_POSITION, error));
+    PYR_TRY(copy_kind(self, &HUNT, error));
     PYR_TRY(copy_kind(self, &SOLUTION, error));
     PYR_TRY(copy_kind(self, &SURVEYED, error));
     PYR_TRY(copy_kind(self, &SURVEY_MEMBER, error));

@@ -58,6 +58,22 @@ typedef struct pyr_deep_position {
 pyr_status pyr_store_deep_positions(pyr_store *store, const pyr_deep_position *positions,
                                     size_t count, pyr_error *error);
 
+typedef struct pyr_open_position {
+    const char *state;
+    size_t at_least;
+    size_t at_most;       /* the length of the solution */
+    const char *solution; /* NULL if none is known */
+} pyr_open_position;
+
+/* Keeps the better of each bound, if the position is there already. It goes when the position is
+ * stored as a deep one. */
+pyr_status pyr_store_open_position(pyr_store *store, const char *definition,
+                                   const pyr_open_position *position, pyr_error *error);
+
+/* Records how many candidates the hunts with a seed have tried. */
+pyr_status pyr_store_hunt(pyr_store *store, const char *definition, uint64_t seed,
+                          uint64_t candidates, pyr_error *error);
+
 /* Gives their solutions to those of the run's positions that are still there, and have none. */
 pyr_status pyr_store_solutions(pyr_store *store, const char *definition,
                                const pyr_instance *instances, size_t count, pyr_error *error);

@@ -4,6 +4,7 @@
 #include "perm/notation.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/family.h"
+#include "puzzle/pairs.h"
 #include "store/run.h"
 
 static const char *text_of(sqlite3_value *value) {
@@ -51,6 +52,45 @@ static void give_conjugates(sqlite3_context *context, int count, sqlite3_value *
     pyr_text_clear(&json);
 }
 
+static pyr_status find_least_diameter(size_t *depth, const pyr_stored_problem *stored,
+                                      const char *digits, pyr_error *error) {
+    if (stored->definition == NULL || digits == NULL)
+        return PYR_FAIL(error, PYR_DAMAGED, "a run has no definition");
+    pyr_problem *problem = NULL;
+    pyr_pairs pairs;
+    mpz_t classes;
+    PYR_TRY(pyr_problem_restore(&problem, stored, NULL, error));
+    pyr_status status = pyr_pairs_init(&pairs, problem, NULL, error);
+    if (mpz_init_set_str(classes, digits, 10) != 0)
+        status = PYR_FAIL(error, PYR_DAMAGED, "a count is not a number");
+    if (status == PYR_OK)
+        *depth = pyr_pairs_least_diameter(&pairs, classes);
+    mpz_clear(classes);
+    pyr_pairs_clear(&pairs);
+    pyr_problem_close(problem);
+    return status;
+}
+
+/* A damaged run gives NULL here too. */
+static void give_least_diameter(sqlite3_context *context, int count, sqlite3_value **values) {
+    const pyr_stored_problem stored = {.definition = text_of(values[1]),
+                                       .rules = {.puzzle = text_of(values[2]),
+                                                 .source = text_of(values[3]),
+                                                 .repaint = text_of(values[4]),
+                                                 .goal = text_of(values[5]),
+                                                 .metric = text_of(values[6]),
+                                                 .moves = text_of(values[7]),
+                                                 .from = text_of(values[8])}};
+    size_t depth = 0;
+    pyr_error error;
+    (void)count;
+    const pyr_status status = find_least_diameter(&depth, &stored, text_of(values[0]), &error);
+    if (status == PYR_OK)
+        sqlite3_result_int64(context, (int64_t)depth);
+    else if (status == PYR_NO_MEMORY)
+        sqlite3_result_error_nomem(context);
+}
+
 pyr_status pyr_sql_add_functions(pyr_store *store, pyr_error *error) {
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY;
     int result =
@@ -58,5 +98,8 @@ pyr_status pyr_sql_add_functions(pyr_store *store, pyr_error *error) {
     if (result == SQLITE_OK)
         result = sqlite3_create_function(store->db, "conjugates", 2, flags, NULL, give_conjugates,
                                          NULL, NULL);
+    if (result == SQLITE_OK)
+        result = sqlite3_create_function(store->db, "least_diameter", 9, flags, NULL,
+                                         give_least_diameter, NULL, NULL);
     return pyr_sql_check(store, result, error);
 }

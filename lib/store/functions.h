@@ -2,6 +2,8 @@
  *
  *   digest(definition)          names a run in the table of parts
  *   conjugates(repaint, moves)  a JSON array of the re-paints of its kind, as cycles, itself first
+ *   least_diameter(classes, definition, puzzle, source, repaint, goal, metric, moves, start)
+ *                               the counting bound of a run, from those of its columns
  *
  * No view may use them, since a stock shell lacks them. */
 #ifndef PYR_STORE_FUNCTIONS_H

@@ -21,8 +21,9 @@ static const char VIEW_START[] = "CREATE VIEW ";
 static const char OUR_MARK[] = "/* of pyramid */";
 static const char TABLE_START[] = "CREATE TABLE ";
 static const char *const TABLES_OF_RUNS[] = {
-    "run_name", "layer",      "instance",     "deep_position",  "estimate",
-    "surveyed", "table_size", "run_symmetry", "layer_symmetry", "position_symmetry"};
+    "run_name",       "layer",         "instance",     "deep_position",  "estimate",
+    "surveyed",       "table_size",    "run_symmetry", "layer_symmetry", "position_symmetry",
+    "counting_bound", "open_position", "hunt"};
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error) {
     if (version > PYR_FORMAT_VERSION)

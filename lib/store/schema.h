@@ -6,7 +6,8 @@
 
 enum {
     PYR_APPLICATION_ID = 0x50595241, /* "PYRA" */
-    PYR_FORMAT_VERSION = 4
+    PYR_FORMAT_VERSION = 5,
+    PYR_FIRST_FORMAT_WITH_BOUNDS = 5
 };
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error);

@@ -1,5 +1,7 @@
 #include "store/sql.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static pyr_status system_fault(const pyr_store *store, pyr_error *error) {
@@ -19,6 +21,12 @@ static pyr_status broken_constraint(const pyr_store *store, pyr_error *error) {
                         store->path, sqlite3_errmsg(store->db));
     return PYR_FAIL(error, PYR_INTERNAL, "%s refused a row: %s", store->path,
                     sqlite3_errmsg(store->db));
+}
+
+pyr_label pyr_seed_label(uint64_t seed) {
+    pyr_label label;
+    (void)snprintf(label.text, sizeof label.text, "%" PRIu64, seed);
+    return label;
 }
 
 pyr_status pyr_sql_check(const pyr_store *store, int result, pyr_error *error) {

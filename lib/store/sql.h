@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "base/number.h"
 #include "base/text.h"
 #include "store/store.h"
 
@@ -77,6 +78,9 @@ static inline pyr_value pyr_real(double value) {
 static inline pyr_value pyr_string(const char *value) {
     return (pyr_value){.type = SQLITE_TEXT, .text = value};
 }
+
+/* A seed is stored as text, since it may pass 2^63. */
+pyr_label pyr_seed_label(uint64_t seed);
 
 static inline pyr_value pyr_named(const char *column, pyr_value value) {
     value.column = column;

@@ -6,6 +6,7 @@
 #include "enumerate/enumerate.h"
 #include "store/contents.h"
 #include "store/positions.h"
+#include "store/records.h"
 #include "store/schema.h"
 #include "store/symmetry.h"
 #include "table/audit.h"
@@ -195,6 +196,8 @@ pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *
     if (status == PYR_OK)
         status = pyr_check_stored_symmetry(store, &self.contents.run,
                                            self.contents.analysis.symmetries, error);
+    if (status == PYR_OK)
+        status = pyr_check_stored_bounds(store, &self.contents.run, &self.contents.analysis, error);
     mpz_clear(self.number);
     pyr_reader_clear(&self.reader);
     pyr_resident_clear(&self.resident);

@@ -1,7 +1,6 @@
 #include "store/writer.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "puzzle/catalogue/model.h"
 #include "store/chunks.h"
@@ -107,6 +106,16 @@ static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
     return pyr_sql_update(self->store, "run", self->id, columns, error);
 }
 
+static pyr_status insert_counting_bound(pyr_writer *self, pyr_error *error) {
+    const pyr_analysis *analysis = self->analysis;
+    if (!analysis->counted)
+        return PYR_OK;
+    const size_t depth = pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes);
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(self->id)), pyr_named("depth", pyr_size(depth)));
+    return pyr_sql_insert(self->store, "INSERT INTO counting_bound", row, NULL, error);
+}
+
 static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     const pyr_rules *rules = &self->description.rules;
     const char *counts[PYR_COUNT_KINDS] = {NULL};
@@ -128,6 +137,7 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     self->id = sqlite3_last_insert_rowid(self->store->db);
     PYR_TRY(write_problem(self, error));
     PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, NULL, error));
+    PYR_TRY(insert_counting_bound(self, error));
     return insert_layer(self, 0, 1, 1, error);
 }
 
@@ -173,14 +183,14 @@ static pyr_status publish_layers(pyr_writer *self, const pyr_table *table, pyr_e
                             self->store->path, stored->name, stored->layers[depth], depth,
                             table->layers[depth]);
     }
-    char seed[24];
-    (void)snprintf(seed, sizeof seed, "%" PRIu64, self->origin.seed);
-    const pyr_value *columns = PYR_ARGS(
-        pyr_named("depth_searched", pyr_size(PYR_MAX(stored->depth, table->depth))),
-        pyr_named("complete", pyr_int(stored->complete || table->complete)),
-        pyr_named("engine", pyr_string(self->origin.engine)), pyr_named("seed", pyr_string(seed)),
-        pyr_named("command", pyr_string(self->origin.command)),
-        pyr_named("version", pyr_string(PYR_VERSION)));
+    const pyr_label seed = pyr_seed_label(self->origin.seed);
+    const pyr_value *columns =
+        PYR_ARGS(pyr_named("depth_searched", pyr_size(PYR_MAX(stored->depth, table->depth))),
+                 pyr_named("complete", pyr_int(stored->complete || table->complete)),
+                 pyr_named("engine", pyr_string(self->origin.engine)),
+                 pyr_named("seed", pyr_string(seed.text)),
+                 pyr_named("command", pyr_string(self->origin.command)),
+                 pyr_named("version", pyr_string(PYR_VERSION)));
     PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
     const double before = self->clock;
     self->clock = pyr_machine_seconds();

@@ -5,6 +5,9 @@
  * colour, which cannot tell the other three apart. That gives four sums, which a renaming only
  * permutes, and the kernel combines them in a way that ignores their order.
  *
+ * The four sums do not say which colours share the edges. So the edges are also counted by how they
+ * pair the colours off, which halves the false matches.
+ *
  * Different orbits may share a hash, so a match has to be confirmed. */
 #ifndef PYR_TURNS_INVARIANT_H
 #define PYR_TURNS_INVARIANT_H

@@ -37,7 +37,7 @@ typedef struct builder {
 
 /* A row is a bundle with a tail, even one that it does not take. */
 static uint64_t rows_of(const pyr_side *side) {
-    return side->bundles.count * side->tails.count;
+    return side->bundles.count * side->tails;
 }
 
 static unsigned partition_bits_for(uint64_t members) {
@@ -52,7 +52,7 @@ double pyr_orbit_table_bytes(const pyr_side *side, size_t threads) {
     const double partitions = ldexp(1, (int)partition_bits_for(side->members));
     const double batches = (double)pyr_divide_up(rows_of(side), ROWS_PER_BATCH);
     const double copies = PYR_MIN((double)threads, partitions) * 2 * members / partitions;
-    return (members + copies) * PYR_ENTRY_BYTES +
+    return (double)side->tails * sizeof(pyr_tail) + (members + copies) * PYR_ENTRY_BYTES +
            members / MEMBERS_PER_CELL * sizeof(pyr_orbit_cell) +
            (batches + 1) * partitions * sizeof(uint32_t);
 }
@@ -92,13 +92,13 @@ static pyr_status hash_batch(void *context, size_t thread, size_t batch, pyr_err
     memcpy(next, starts, self->partitions * sizeof *next);
     const size_t first_row = batch * ROWS_PER_BATCH;
     for (size_t row = first_row; row < PYR_MIN(first_row + ROWS_PER_BATCH, rows_of(side)); row++) {
-        const pyr_bundle *bundle = pyr_list_at(&side->bundles, row / side->tails.count);
-        const size_t index = row % side->tails.count;
+        const pyr_bundle *bundle = pyr_list_at(&side->bundles, row / side->tails);
+        const size_t index = row % side->tails;
         if (index == 0 || row == first_row)
             pyr_bundle_load(lanes, bundle);
-        if (index >= bundle->tail_end || !pyr_bundle_takes(bundle, side, index))
+        const pyr_tail *tail = pyr_list_at(&table.tails, index);
+        if (!pyr_bundle_takes(bundle, side, tail))
             continue;
-        const pyr_tail *tail = pyr_list_at(&side->tails, index);
         self->resources->kernel->hash_orbits(hashes, lanes, bundle->count, tail->perm, self->hashes,
                                              NULL);
         if (self->counting)
@@ -189,10 +189,17 @@ static pyr_status run(builder *self, pyr_task *work, size_t count, const char *a
     return pyr_parallel(&tasks, self->resources->threads, error);
 }
 
+static pyr_status keep_tail(void *context, const pyr_tail *tail, pyr_error *error) {
+    return pyr_list_append(context, tail, 1, error);
+}
+
 static pyr_status build(builder *self, pyr_error *error) {
     pyr_orbit_table *table = self->table;
     const uint64_t members = table->side.members;
     const size_t cells = self->partitions * table->cells_per_partition;
+    PYR_TRY(pyr_side_visit_tails(&table->side, PYR_NO_STEP, table->side.tail_moves,
+                                 &(pyr_tail_visitor){.visit = keep_tail, .context = &table->tails},
+                                 error));
     PYR_TAKE(table->cells, &table->pool, cells + 1, error);
     PYR_TAKE(table->entries, &table->pool, members * PYR_ENTRY_BYTES + CACHE_LINE, error);
     PYR_TAKE(self->starts, &self->pool, (self->batches + 1) * self->partitions, error);
@@ -214,6 +221,7 @@ pyr_status pyr_orbit_table_init(pyr_orbit_table *table, pyr_side *side,
     const unsigned bits = partition_bits_for(side->members);
     *table =
         (pyr_orbit_table){.side = *side,
+                          .tails = pyr_list_of(sizeof(pyr_tail)),
                           .partition_bits = bits,
                           .cells_per_partition = 1 + (side->members >> bits) / MEMBERS_PER_CELL};
     *side = (pyr_side){0};
@@ -231,6 +239,7 @@ pyr_status pyr_orbit_table_init(pyr_orbit_table *table, pyr_side *side,
 
 void pyr_orbit_table_clear(pyr_orbit_table *table) {
     pyr_side_clear(&table->side);
+    pyr_list_clear(&table->tails);
     pyr_pool_clear(&table->pool);
     *table = (pyr_orbit_table){0};
 }

@@ -23,6 +23,7 @@ typedef struct pyr_orbit_cell {
 /* A zeroed table is absent. */
 typedef struct pyr_orbit_table {
     pyr_side side;
+    pyr_list tails; /* all of the side's */
     unsigned partition_bits;
     uint64_t cells_per_partition;
     pyr_orbit_cell *cells; /* and one more, where the entries end */
@@ -77,10 +78,10 @@ static inline pyr_side_member pyr_entry_member(const pyr_orbit_table *table, con
     uint32_t number;
     memcpy(&number, entry + PYR_TAG_BITS / 8, sizeof number);
     const uint32_t row = number / PYR_LANES;
-    const uint32_t tails = (uint32_t)side->tails.count;
+    const uint32_t tails = (uint32_t)side->tails;
     const pyr_bundle *bundle = (const pyr_bundle *)side->bundles.items + row / tails;
     return (pyr_side_member){.stem = &bundle->stems[number % PYR_LANES],
-                             .tail = (const pyr_tail *)side->tails.items + row % tails};
+                             .tail = (const pyr_tail *)table->tails.items + row % tails};
 }
 
 #endif

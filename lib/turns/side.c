@@ -150,9 +150,9 @@ static pyr_status list_stems(size_t *depth, pyr_side *side, const pyr_colour *co
 
 /* ---- Tails ---- */
 
-/* Adds the tails that begin as `start` does, and have so many more moves before the re-paint. */
-static pyr_status add_tails(pyr_side *side, const pyr_tail *start, size_t moves, pyr_error *error) {
-    const size_t last = start->length > 0 ? start->steps[start->length - 1] : PYR_NO_STEP;
+/* Visits the tails that begin as `start` does, and have so many more moves before the re-paint. */
+static pyr_status extend_tail(const pyr_side *side, const pyr_tail *start, size_t last,
+                              size_t moves, const pyr_tail_visitor *visitor, pyr_error *error) {
     for (size_t move = moves > 0 ? 0 : PYR_REPAINT_STEP; move < PYR_PYRAMID_MOVES; move++) {
         if (!may_follow(side, last, move))
             continue;
@@ -160,34 +160,48 @@ static pyr_status add_tails(pyr_side *side, const pyr_tail *start, size_t moves,
         longer.steps[longer.length++] = (uint8_t)move;
         pyr_pull(longer.perm, start->perm, perm_of(side, move), PYR_TRIANGLES);
         if (moves > 0)
-            PYR_TRY(add_tails(side, &longer, moves - 1, error));
+            PYR_TRY(extend_tail(side, &longer, move, moves - 1, visitor, error));
         else
-            PYR_TRY(pyr_list_append(&side->tails, &longer, 1, error));
+            PYR_TRY(visitor->visit(visitor->context, &longer, error));
     }
     return PYR_OK;
 }
 
-static pyr_status list_tails(pyr_side *side, size_t most_moves, double memory, pyr_error *error) {
-    const double longest = pyr_pairs_paths(side->pairs, PYR_REPEATED, most_moves);
-    if (most_moves > PYR_USUAL_TAIL && 2 * longest * sizeof(pyr_tail) > memory)
-        return PYR_FAIL(error, PYR_LIMIT, "the search needs more memory");
+pyr_status pyr_side_visit_tails(const pyr_side *side, size_t last, size_t moves,
+                                const pyr_tail_visitor *visitor, pyr_error *error) {
     pyr_tail empty = {.length = 0};
     pyr_perm_identity(empty.perm, PYR_TRIANGLES);
-    PYR_TRY(pyr_list_append(&side->tails, &empty, 1, error));
-    for (size_t moves = 0; moves <= most_moves; moves++)
-        PYR_TRY(add_tails(side, &empty, moves, error));
+    if (last == PYR_NO_STEP)
+        PYR_TRY(visitor->visit(visitor->context, &empty, error));
+    for (size_t exactly = 0; exactly <= moves; exactly++)
+        PYR_TRY(extend_tail(side, &empty, last, exactly, visitor, error));
     return PYR_OK;
+}
+
+/* How many would be visited. */
+static uint64_t count_tails(const pyr_side *side, size_t last, size_t moves) {
+    uint64_t ending_in[PYR_NO_STEP + 1] = {0};
+    uint64_t tails = last == PYR_NO_STEP;
+    ending_in[last] = 1;
+    for (size_t length = 0; length <= moves; length++) {
+        uint64_t longer[PYR_NO_STEP + 1] = {0};
+        for (size_t before = 0; before <= PYR_NO_STEP; before++)
+            for (size_t move = 0; move < PYR_PYRAMID_MOVES; move++)
+                longer[move] += may_follow(side, before, move) ? ending_in[before] : 0;
+        memcpy(ending_in, longer, sizeof longer);
+        tails += ending_in[PYR_REPAINT_STEP];
+    }
+    return tails;
 }
 
 /* ---- Bundles ---- */
 
-bool pyr_bundle_takes(const pyr_bundle *bundle, const pyr_side *side, size_t tail) {
-    if (tail == 0)
+bool pyr_bundle_takes(const pyr_bundle *bundle, const pyr_side *side, const pyr_tail *tail) {
+    if (tail->length == 0)
         return bundle->last == PYR_NO_STEP;
-    return may_follow(side, bundle->last, ((const pyr_tail *)side->tails.items)[tail].steps[0]);
+    return tail->length <= bundle->tail_moves + 1 && may_follow(side, bundle->last, tail->steps[0]);
 }
 
-/* A stem that is not of the last layer takes the re-paint alone, which is the second tail. */
 static pyr_status list_bundles(pyr_side *side, size_t depth, pyr_error *error) {
     size_t open[2][PYR_NO_STEP + 1] = {{0}}; /* 1 + the bundle being filled, or 0 */
     for (size_t index = 0; index < side->stems.count; index++) {
@@ -196,7 +210,7 @@ static pyr_status list_bundles(pyr_side *side, size_t depth, pyr_error *error) {
         size_t *filling = &open[is_deepest][stem->last];
         if (*filling == 0) {
             const pyr_bundle fresh = {.last = stem->last,
-                                      .tail_end = is_deepest ? side->tails.count : 2};
+                                      .tail_moves = is_deepest ? side->tail_moves : 0};
             PYR_TRY(pyr_list_append(&side->bundles, &fresh, 1, error));
             *filling = side->bundles.count;
         }
@@ -212,8 +226,7 @@ static uint64_t count_members(const pyr_side *side) {
     uint64_t members = 0;
     for (size_t index = 0; index < side->bundles.count; index++) {
         const pyr_bundle *bundle = pyr_list_at(&side->bundles, index);
-        for (size_t tail = 0; tail < bundle->tail_end; tail++)
-            members += pyr_bundle_takes(bundle, side, tail) ? bundle->count : 0;
+        members += bundle->count * count_tails(side, bundle->last, bundle->tail_moves);
     }
     return members;
 }
@@ -222,10 +235,10 @@ pyr_status pyr_side_fill(pyr_side *side, const pyr_colour *colouring, double mem
                          const pyr_hooks *hooks, pyr_error *error) {
     size_t depth = 0;
     side->stems = pyr_list_of(sizeof(pyr_stem));
-    side->tails = pyr_list_of(sizeof(pyr_tail));
     side->bundles = pyr_list_of(sizeof(pyr_bundle));
     PYR_TRY(list_stems(&depth, side, colouring, memory, hooks, error));
-    PYR_TRY(list_tails(side, side->radius - depth, memory, error));
+    side->tail_moves = side->radius - depth;
+    side->tails = count_tails(side, PYR_NO_STEP, side->tail_moves);
     PYR_TRY(list_bundles(side, depth, error));
     side->members = count_members(side);
     return PYR_OK;
@@ -233,13 +246,11 @@ pyr_status pyr_side_fill(pyr_side *side, const pyr_colour *colouring, double mem
 
 void pyr_side_clear(pyr_side *side) {
     pyr_list_clear(&side->stems);
-    pyr_list_clear(&side->tails);
     pyr_list_clear(&side->bundles);
 }
 
 uint64_t pyr_side_bytes(const pyr_side *side) {
-    return side->stems.count * sizeof(pyr_stem) + side->tails.count * sizeof(pyr_tail) +
-           side->bundles.count * sizeof(pyr_bundle);
+    return side->stems.count * sizeof(pyr_stem) + side->bundles.count * sizeof(pyr_bundle);
 }
 
 void pyr_bundle_load(pyr_colour_lanes *lanes, const pyr_bundle *bundle) {

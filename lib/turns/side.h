@@ -40,8 +40,8 @@ typedef struct pyr_tail {
 /* Stems that take the same tails. */
 typedef struct pyr_bundle {
     size_t count;
-    size_t last;     /* move of each */
-    size_t tail_end; /* no tail from this one on is theirs */
+    size_t last;       /* move of each */
+    size_t tail_moves; /* the most that a tail of theirs has before the re-paint */
     pyr_stem stems[PYR_LANES];
 } pyr_bundle;
 
@@ -53,21 +53,32 @@ typedef struct pyr_side {
     pyr_side_kind kind;
     size_t radius;
 
-    pyr_list stems;   /* by depth, and then in the order of their moves */
-    pyr_list tails;   /* by length; the first is empty, and is for the colouring itself */
-    pyr_list bundles; /* in the order of their first stems */
+    pyr_list stems;    /* by depth, and then in the order of their moves */
+    pyr_list bundles;  /* in the order of their first stems */
+    size_t tail_moves; /* of the deepest stems. The others take the re-paint alone */
+    uint64_t tails;    /* that any bundle takes */
     uint64_t members;
     double growth; /* about how many times as many members one more move would give */
 } pyr_side;
 
-/* Finds the members, in about `memory` bytes. Clear the side even if this fails.
- * PYR_LIMIT: that is too little. */
+/* Finds the members, in about `memory` bytes. Clear the side even if this fails. */
 pyr_status pyr_side_fill(pyr_side *side, const pyr_colour *colouring, double memory,
                          const pyr_hooks *hooks, pyr_error *error);
 void pyr_side_clear(pyr_side *side);
 uint64_t pyr_side_bytes(const pyr_side *side);
 
-bool pyr_bundle_takes(const pyr_bundle *bundle, const pyr_side *side, size_t tail);
+typedef struct pyr_tail_visitor {
+    pyr_status (*visit)(void *context, const pyr_tail *tail, pyr_error *error);
+    void *context;
+} pyr_tail_visitor;
+
+/* Visits the tails of up to so many moves that may follow `last`, the shortest first. PYR_NO_STEP
+ * takes them all, and also the empty one, which is for the side's own colouring. */
+pyr_status pyr_side_visit_tails(const pyr_side *side, size_t last, size_t moves,
+                                const pyr_tail_visitor *visitor, pyr_error *error);
+
+/* Whether a tail is among those that are visited for a bundle. */
+bool pyr_bundle_takes(const pyr_bundle *bundle, const pyr_side *side, const pyr_tail *tail);
 
 /* Puts the colours of a bundle's stems in lanes, for the kernel's `hash_orbits`. */
 void pyr_bundle_load(pyr_colour_lanes *lanes, const pyr_bundle *bundle);

@@ -12,6 +12,7 @@ trap 'rm -rf "$work"' EXIT
 export PATH="$BUILD/bin:$PATH" PYRAMID_DB="$work/bench.db"
 . "$(dirname "$0")/peer.sh"
 . "$(dirname "$0")/large.sh"
+. "$(dirname "$0")/deep.sh"
 . "$(dirname "$0")/sql.sh"
 . "$(dirname "$0")/symmetry.sh"
 . "$(dirname "$0")/judge.sh"
@@ -211,27 +212,6 @@ bench_batch() {
     enumerate 1 $reverse --max-depth 9 --hardest $count
     sqlite3 "$PYRAMID_DB" 'SELECT state FROM hardest' >"$work/deepest"
     batch 512M 512 "$reverse" --max-depth 9 <"$work/deepest"
-}
-
-bench_deep() {
-    local reverse='--repaint reverse --goal fixed' scramble='xU*vW*Xu*wv*Ux*Vw' tws
-    echo "pyramid-solve $reverse --scramble '$scramble', from cold"
-    OUTPUT=$work/answer measure 3 pyramid-solve $reverse --scramble "$scramble" --threads 2 --quiet
-    plain=$seconds
-    figure "a solution of $(tr -d '\n' <"$work/answer" | wc -c) moves" "$plain" s
-    tws=$(sed "s/./& /g; s/[XUVW]/\l&'/g; s/x/x_/g; s/\*/P/g" <<<"$scramble")
-    against_peer "$(peer_solve_seconds "$reverse" "$tws")" 8
-
-    echo 'pyramid-solve on nine random colourings of scatter, from a stored run of depth 10'
-    enumerate 1 --repaint scatter --max-depth 10
-    pyramid-group --repaint scatter --random 9 >"$work/nine"
-    measure 1 pyramid-solve --repaint scatter --batch --verbose --quiet --threads 2 --memory 7G "$work/nine" 2>"$work/log"
-    echo "  depths $(sed -n 's/^depth \([0-9]*\):.*/\1/p' "$work/log" | sort -n | tr '\n' ' ')"
-    figure 'median' "$(median $(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log"))" s '<=' 180
-    figure 'slowest' "$(sed -n 's/.*; \(.*\) s in all/\1/p' "$work/log" | sort -n | sed -n 9p)" s
-    figure 'memory' "$bytes / 1e9" GB '<=' 8
-    figure 'probes a second' "$(awk '$2 == "probes" { n += $1; s += $4 } END { print n / s }' "$work/log")" /s
-    figure 'random reads of 1 GiB a second' "$("$BUILD/tests/bench/reads" 2 1G)" /s
 }
 
 timed() { # label limit command...

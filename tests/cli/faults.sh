@@ -94,16 +94,24 @@ test_every_allocation_of_a_reader_may_fail() {
     fail_every_allocation db verify --samples 10 --threads 1
 }
 
-test_a_solver_without_memory_says_so() {
-    local point status query=(solve --repaint shift --state "$EXAMPLE" --all --threads 1)
+solve_without_memory() { # how-many answer option...
+    local point status query=(solve --threads 1 "${@:3}")
     faulty "${query[@]}" >out 2>totals
-    for point in $(points "$(sed -n 's/^ALLOCATION //p' totals)" 40); do
+    for point in $(points "$(sed -n 's/^ALLOCATION //p' totals)" "$1"); do
         status=0
         FAIL_ALLOCATION=$point faulty "${query[@]}" >out 2>err || status=$?
         grep -q FIRED err
-        [[ "$status $(cat out)" == '0 u*W' ]] || { ((status == 3)) && grep -q '^pyramid-solve: .*memory' err; } ||
+        [[ "$status $(cat out)" == "0 $2" ]] || { ((status == 3)) && grep -q '^pyramid-solve: .*memory' err; } ||
             fail "$point: exit $status: $(cat err)"
     done
+}
+
+test_a_solver_without_memory_says_so() {
+    solve_without_memory 40 'u*W' --repaint shift --state "$EXAMPLE" --all
+}
+
+test_a_search_on_orbits_without_memory_says_so() {
+    solve_without_memory 12 'xU*vW*Xu*wv*Ux*V' --repaint scatter --scramble "(xU*vW*Xu*wv*Ux*V)'" --all --memory 20M
 }
 
 test_a_merge_that_is_killed_can_be_repeated() {

@@ -122,6 +122,18 @@ test_the_twenty_hardest_boards_are_stored() {
     done < <(sql 'SELECT state, solution FROM hardest')
 }
 
+test_play_has_a_hint_at_any_depth_and_hints_make_progress() {
+    local state keys='?' lengths=()
+    state=$(pyramid-group --repaint scatter --random 1)
+    for _ in 1 2 3; do
+        printf %s "$keys" | pyramid-play --repaint scatter --state "$state" | tail -n 3 >out
+        grep -q '^depth: at least' out
+        keys+="$(sed -n 's/^hint: //p' out)?"
+        lengths+=("$(sed -n 's/^it begins a solution of \([0-9]*\) moves, not proven shortest$/\1/p' out)")
+    done
+    ((lengths[0] <= 25 && lengths[1] < lengths[0] && lengths[2] < lengths[1]))
+}
+
 test_play_reads_keys_from_a_pipe() {
     last() { printf "$1" | pyramid-play "${@:2}" | tail -n 3 | tr '\n' ' '; }
     same "$(last 'ab-\e[A\eOD\e[1;5C' --puzzle quadrants)" 'state: 413526789 moves: a depth: 1 '

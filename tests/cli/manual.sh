@@ -4,7 +4,7 @@
 test_the_commands_in_the_manual_work() {
     local page
     prepare_examples
-    for page in README.md docs/{enumerate,dense,symmetry,solve,group,tutorial,files,survey,judge,extension,database}.md; do
+    for page in README.md docs/{enumerate,dense,symmetry,solve,orbits,group,tutorial,files,survey,judge,extension,database}.md; do
         sed -n '/^```sh$/,/^```$/p' "$ROOT/$page" | grep -v -e '^```' -e '^make ' >commands
         [[ -s commands ]]
         bash -e -o pipefail commands >"out.${page##*/}" 2>err || fail "$page: $(tail -n 3 err)"

@@ -11,7 +11,7 @@ shape() { # database
 # Gives a run another name and takes it back, which migrates the file and must change no result.
 migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 4' err
+    grep -q 'now has format 5' err
     pyramid-db remove another --quiet
     released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
@@ -31,7 +31,7 @@ test_a_migration_may_be_killed_at_any_write() {
     released_results >expected
     mv pyramid.db old.db
     for ((point = 1; point <= 200; point++)); do
-        [[ $versions != *4/* ]] || break
+        [[ $versions != *5/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -41,7 +41,7 @@ test_a_migration_may_be_killed_at_any_write() {
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
         released_results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 4/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 5/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
@@ -86,7 +86,7 @@ unpack_format_2() {
 
 new_views() {
     pyramid-db export survey_members | sort
-    pyramid-db export runs | sed 's/.*,\("[^"]*"\|[^,]*\),\([^,]*\),[^,]*,[^,]*$/\1 \2/'
+    pyramid-db export runs | sed 's/.*,\("[^"]*"\|[^,]*\),\([^,]*\),[^,]*,[^,]*,\([^,]*\)$/\1 \2 \3/'
 }
 
 test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
@@ -100,7 +100,7 @@ test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     cmp pyramid.db before.db
 
     pyramid-enumerate --run small --name another >out 2>err
-    grep -q 'now has format 4' err
+    grep -q 'now has format 5' err
     pyramid-db remove another --quiet
     new_views | cmp - as_read
     released_results | cmp - expected
@@ -120,7 +120,7 @@ test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
     unpack_format_2
     sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
     enumerate --max-depth 2
-    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 4'
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 5'
     pyramid-db verify >verified
 }
 
@@ -154,5 +154,31 @@ test_a_run_of_format_3_gives_its_layers_to_a_related_one() {
     pyramid-enumerate --repaint '(6,36)' --max-depth 3 --no-table --name other >out 2>err
     grep -q 'takes its layers and positions from run keys' err
     same "$(layers other)" "$(layers keys)"
+    pyramid-db verify --quiet >verified
+}
+
+# What the tools of commit 4bf65cc made of these, with `--hardest 3 --samples 1`:
+#   pyramid-enumerate --repaint scatter --max-depth 3 --name keys
+#   pyramid-enumerate --moves x,u --name small
+#   pyramid-enumerate --puzzle tests/release/puzzles/wheel.tws --max-depth 1 --name wheel
+#   pyramid-enumerate --repaint tip-twist --max-depth 2
+#   pyramid-solve --repaint tip-twist --scramble 'xux*wV*wuVX*xu' --db pyramid.db
+unpack_format_4() {
+    gzip -dc "$ROOT/tests/data/format-4.db.gz" >pyramid.db
+}
+
+test_format_4_gets_its_bounds_with_or_without_a_write() {
+    unpack_format_4
+    cp pyramid.db before.db
+    released_results >expected
+    pyramid-db verify --all --quiet >verified
+    pyramid-db export runs --format json | grep -o '"diameter_at_least": *[0-9]*' | tr -dc '0-9\n' >as_read
+    cmp pyramid.db before.db
+
+    migrate_and_compare
+    sql 'SELECT diameter_at_least FROM runs' | cmp - as_read
+    same "$(xargs <as_read)" "21 $(sql "SELECT diameter FROM runs WHERE run = 'small'") $(
+        pyramid-group --puzzle "$RELEASE/puzzles/wheel.tws" --db none --json | json .diameter_at_least
+    ) $(sql "SELECT depth FROM hardest WHERE run = 'tip-twist'")"
     pyramid-db verify --quiet >verified
 }

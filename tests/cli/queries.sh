@@ -27,6 +27,8 @@ test_every_question_has_the_right_answer() {
     has 'shift 3 473 7.277'
     ask coverage
     has 'shift 3 548 893864677761055000 6.13e-16'
+    ask bounds
+    has 'shift 3 21'
     ask contest-sized
     has "identity $((24 * (933120 - 2457 - 32))) 0.997"
     ask group-sizes

@@ -118,6 +118,48 @@ test_a_time_limit_gives_the_proven_bound() {
     grep -q 'the time limit of 1.5 s' err
 }
 
+# A solution turns up within a second, and a proof in so little memory would take minutes.
+test_a_stopped_search_shows_its_best_solution() {
+    local query=(pyramid-solve --repaint scatter --memory 32M --time-limit 4 --state acdccdcbbcbabddacdabbaabdadadcccbdba)
+    refuses 3 'any solution has at least' "${query[@]}"
+    [[ ! -s out ]]
+    sed -n 's/^the best solution so far has [0-9]* moves, and is not proven shortest: //p' err >answer
+    { echo "${query[-1]}" && pyramid-group --repaint scatter --json | json .repaint.list; } >in
+    is_goal "$(play_out in answer)"
+    refuses 3 'not proven shortest' "${query[@]}" --json
+    json .best_so_far.solution <out >answer
+    is_goal "$(play_out in answer)"
+    same "$(json .status <out) $(json .solution <out) $(json .best_so_far.shortest <out)" 'unknown  0'
+    same "$(json .best_so_far.length <out)" "$(tr -d '\n' <answer | wc -c | xargs)"
+    (($(json .lower_bound <out) <= 23 && $(json .best_so_far.length <out) >= 23))
+}
+
+# Version 0.1.0 gives these answers.
+test_deep_positions_meet_on_orbits_with_or_without_a_run() {
+    local query=(pyramid-solve --repaint scatter --scramble "(xU*vW*Xu*wv*Ux*Vw)'" --verbose)
+    same "$("${query[@]}" 2>err)" 'xU*vW*Xu*wv*Ux*Vw'
+    grep -q '^depth 17, by meeting in the middle on turn orbits' err
+    enumerate --repaint scatter --max-depth 6 --hardest 0
+    same "$("${query[@]}" --all --memory 24M --threads 3 2>err)" 'xU*vW*Xu*wv*Ux*Vw'
+    grep -q 'on turn orbits' err
+    same "$(PYRAMID_KERNEL=portable "${query[@]}" --depth 2>err)" 17
+    refuses 3 'no solution of at most 16 moves' "${query[@]}" --max-depth 16
+}
+
+test_fast_solutions_are_short_and_do_not_depend_on_the_threads_or_the_batch() {
+    pyramid-group --repaint shift --random 3 >batch
+    pyramid-solve --repaint shift --fast --batch batch --threads 1 >answers 2>err
+    same "$(grep -cx '.\{17,25\}' answers)" 3
+    tail -n 1 batch | pyramid-solve --repaint shift --fast --threads 3 2>err | cmp - <(tail -n 1 answers)
+}
+
+test_a_fast_solution_in_stages_has_the_memory_of_the_orbits() {
+    local query=(pyramid-solve --repaint tip-edge --fast --state abaabcdccdcdacdbcdddbaddbabccbaaacbb)
+    "${query[@]}" --verbose >expected 2>err
+    grep -q 'found in stages' err
+    "${query[@]}" --memory 250M 2>err | cmp - expected
+}
+
 test_input_as_people_write_it() {
     printf '%s\n%s\n' "$EXAMPLE" "$SHIFT" >plain
     sed $'s/$/\r/' plain >crlf

@@ -26,6 +26,7 @@ test_each_tool_can_be_stopped() {
     enumerate --repaint scatter --max-depth 4
     is_stopped pyramid-group --random 1000000000000
     is_stopped pyramid-db estimate scatter --memory 50M
+    is_stopped pyramid-db hunt scatter --memory 50M --time-limit 190
     is_stopped pyramid-db verify --samples 100000000
     is_stopped pyramid-macro show --repaint scatter --max-depth 40 --memory 50M '(x*uv*)20'
     is_stopped pyramid-survey --family random:100000 --max-depth 7

@@ -33,3 +33,8 @@ test_the_dense_engine_and_the_audit_have_no_races() {
     tool pyramid-db verify pancakes --all
     tool pyramid-db verify edge-flip
 }
+
+test_meeting_on_orbits_has_no_races() {
+    tool pyramid-solve --repaint scatter --scramble "(xU*vW*Xu*wv*Ux*Vw)'" --count --verbose 2>err
+    grep -q 'on turn orbits' err
+}

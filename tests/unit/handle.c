@@ -253,6 +253,54 @@ TEST(a_handle_can_be_stopped_anywhere_and_asked_again) {
     assert_true(stopped >= 5);
 }
 
+static void note_best(void *context, const pyr_progress *progress) {
+    if (progress->best_length > 0)
+        *(atomic_size_t *)context = progress->best_length;
+}
+
+static bool has_seen_best(void *context) {
+    return *(atomic_size_t *)context > 0;
+}
+
+static void require_solution(pyr_handle *handle, const char *state, const char *moves,
+                             size_t length) {
+    char copy[64];
+    const char *end = NULL;
+    assert_int_equal(snprintf(copy, sizeof copy, "%s", moves), length);
+    OK(pyr_handle_apply(&end, handle, state, copy, &error));
+    assert_int_equal(snprintf(copy, sizeof copy, "%s", end), 36);
+    OK(pyr_handle_class(&end, handle, copy, &error));
+    assert_string_equal(end, "aaaaabcccccaaabbbcccabbbbbcddddddddd");
+}
+
+/* Version 0.1.0 proves that this position is 23 moves deep. */
+TEST(a_short_solution_comes_before_the_proof) {
+    static const char deep[] = "acdccdcbbcbabddacdabbaabdadadcccbdba";
+    atomic_size_t best = 0;
+    const pyr_rules rules = {.repaint = "scatter"};
+    const pyr_options options = {
+        .hooks = {.report = note_best, .should_stop = has_seen_best, .context = &best}};
+    pyr_handle *handle = NULL;
+    pyr_solution solution;
+    OK(pyr_open(&handle, &rules, &options, &error));
+    REFUSED(pyr_handle_solve(&solution, handle, deep, NULL, &error), PYR_CANCELLED, "stopped");
+    assert_null(solution.moves);
+    assert_in_range(solution.length, 12, 22);
+    assert_in_range(solution.best_length, 23, best);
+    require_solution(handle, deep, solution.best_moves, solution.best_length);
+    pyr_close(handle);
+
+    OK(pyr_open(&handle, &rules, NULL, &error));
+    pyr_query query = {.max_depth = PYR_ANY_DEPTH, .enough = 24};
+    OK(pyr_handle_solve(&solution, handle, deep, &query, &error));
+    assert_false(solution.shortest);
+    assert_in_range(solution.length, 23, 24);
+    require_solution(handle, deep, solution.moves, solution.length);
+    query.every = true;
+    REFUSED(pyr_handle_solve(&solution, handle, deep, &query, &error), PYR_BAD_INPUT, "every");
+    pyr_close(handle);
+}
+
 TEST(a_reader_carries_on_when_its_table_is_replaced) {
     const temporary file = temporary_file();
     pyr_handle *writer = open_on(&SMALL, &file);
@@ -343,6 +391,7 @@ int main(void) {
         cmocka_unit_test(each_failure_has_its_own_status),
         cmocka_unit_test(the_error_may_be_null_and_the_old_functions_keep_their_statuses),
         cmocka_unit_test(a_handle_can_be_stopped_anywhere_and_asked_again),
+        cmocka_unit_test(a_short_solution_comes_before_the_proof),
         cmocka_unit_test(a_reader_carries_on_when_its_table_is_replaced),
         cmocka_unit_test(estimates_do_not_land_on_the_run_that_took_their_place),
         cmocka_unit_test(the_locks_of_the_host_program_are_kept_and_respected),

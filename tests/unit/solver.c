@@ -6,6 +6,7 @@
 #include "engine/dense/dense.h"
 #include "engine/sparse/sparse.h"
 #include "solve/solver.h"
+#include "turns/layout.h"
 
 typedef struct listing {
     bool every;
@@ -78,12 +79,27 @@ static void check_way(grown *work, const naive *search, size_t way, bool every) 
     pyr_solver_close(solver);
 }
 
+/* One solver for all the positions, since its group of turns takes a while to build. */
+static void check_on_orbits(grown *work, const naive *search, size_t radius) {
+    pyr_solver *solver = NULL;
+    size_t index = 0;
+    OK(pyr_solver_open(&solver, &work->analysis, radius == 1 ? &work->engine->table : NULL,
+                       &work->resources, &error));
+    pyr_solver_force_orbits(solver, radius);
+    for (const naive_state *state = search->first; state != NULL; state = state->next, index++)
+        if (index % (1 + search->count / 40) == 0)
+            check_position(solver, search, state, index % 3 > 0);
+    pyr_solver_close(solver);
+}
+
 static void check_problem(pyr_problem *problem, size_t enough) {
     naive search = naive_search(problem, enough);
     grown work;
     grown_init(&work, problem);
     for (size_t way = 0; way < (work.analysis.symmetries->count > 1 ? 8 : 6); way++)
         check_way(&work, &search, way / 2, way % 2);
+    for (size_t radius = 0; radius < 3 && pyr_has_layout(problem); radius++)
+        check_on_orbits(&work, &search, radius);
     naive_free(&search);
     grown_clear(&work);
 }

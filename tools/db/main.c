@@ -7,6 +7,7 @@
 #include "common/output.h"
 #include "db/estimate.h"
 #include "db/export.h"
+#include "db/hunt.h"
 #include "db/shell.h"
 #include "db/solve.h"
 #include "db/states.h"
@@ -22,6 +23,8 @@ typedef struct program {
     const char *run;
     size_t depth;
     pyr_sampling sampling;
+    bool samples_given;
+    double time_limit; /* 0 unless it is given */
     bool all;
     char **operands; /* after the command */
     size_t operand_count;
@@ -33,6 +36,8 @@ typedef struct program {
 
 static const char NAME[] = "pyramid-db";
 
+static const double USUAL_HUNT_SECONDS = 60;
+
 static const char USAGE[] =
     "COMMAND [OPTION]...\n"
     "  list             the stored runs\n"
@@ -41,6 +46,7 @@ static const char USAGE[] =
     "  remove RUN...    remove a name, and the run with its last name\n"
     "  solve RUN        find and store solutions for hardest positions that have none\n"
     "  estimate RUN     estimate the layers beyond a partial run, by solving samples\n"
+    "  hunt RUN         search for deep positions of a partial run, and keep the records\n"
     "  export [VIEW]    write a view (default: depth_distribution) as CSV, JSON, LaTeX or a "
     "b-file\n"
     "  states RUN       print every class of a run, or of one --depth\n"
@@ -167,6 +173,17 @@ static pyr_status estimate(program *self, pyr_error *error) {
     return estimate_run(self->handle, name, &self->sampling, self->arguments.json, error);
 }
 
+static pyr_status hunt(program *self, pyr_error *error) {
+    const pyr_hunt request = {.candidates =
+                                  self->samples_given ? self->sampling.samples : UINT64_MAX,
+                              .max_depth = self->sampling.max_depth,
+                              .seed = self->sampling.seed};
+    const double seconds = self->time_limit != 0 ? self->time_limit : USUAL_HUNT_SECONDS;
+    const char *name = NULL;
+    PYR_TRY(find_operand(&name, self, error));
+    return hunt_run(self->handle, name, &request, seconds, self->arguments.json, error);
+}
+
 static pyr_status solve(program *self, pyr_error *error) {
     const char *name = NULL;
     PYR_TRY(find_operand(&name, self, error));
@@ -216,6 +233,7 @@ static const struct command {
                 {.name = "remove", .act = remove_runs, .most_operands = SIZE_MAX},
                 {.name = "solve", .act = solve, .most_operands = 2},
                 {.name = "estimate", .act = estimate, .most_operands = 2},
+                {.name = "hunt", .act = hunt, .most_operands = 2},
                 {.name = "export", .act = export, .most_operands = 2},
                 {.name = "states", .act = states, .most_operands = 2},
                 {.name = "slim", .act = slim, .most_operands = 2},
@@ -232,6 +250,8 @@ static pyr_status perform(program *self, const struct command *command, pyr_erro
         PYR_TRY(find_name(&self->run, self, self->run, error));
     if (self->depth != PYR_ANY_DEPTH && command->act != states)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--depth is only for the command states");
+    if (self->time_limit != 0 && command->act != hunt)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--time-limit is only for the command hunt");
     return command->act(self, error);
 }
 
@@ -260,14 +280,19 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
          .flag = &self->all},
         {.name = "samples",
          .value = "N",
-         .help = "states to verify, or to solve for an estimate (default: 100)",
+         .help = "states to verify, or to solve for an estimate (default: 100); candidates to hunt",
+         .given = &self->samples_given,
          .number = &self->sampling.samples,
          .least = 10,
          .most = 100000000},
         {.name = "max-depth",
          .value = "N",
-         .help = "estimate all depths past this as one",
+         .help = "estimate all depths past this as one; end a hunt once it is past this",
          .number = &self->sampling.max_depth},
+        {.name = "time-limit",
+         .value = "SECONDS",
+         .help = "end a hunt after this long (default: 60)",
+         .seconds = &self->time_limit},
         {.name = "seed",
          .value = "N",
          .help = "chooses the samples (default: 1)",
@@ -285,8 +310,8 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
             return perform(self, &COMMANDS[i], error);
     return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: list, verify, merge, remove, solve, estimate, export, states, "
-                    "slim or shell; see --help");
+                    "give a command: list, verify, merge, remove, solve, estimate, hunt, export, "
+                    "states, slim or shell; see --help");
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,7 @@
 #include "group/facts.h"
 
+#include "common/progress.h"
+#include "store/records.h"
 #include "symmetry/match.h"
 
 /* The re-paint is the last of the generators. */
@@ -43,6 +45,21 @@ pyr_status find_run_symmetries(group_facts *facts, pyr_analysis *analysis, pyr_e
     return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 
+/* The group does not need the database, so one that cannot be read is only worth a warning. */
+static pyr_status raise_by_stored_run(group_facts *facts, pyr_handle *handle, pyr_error *error) {
+    size_t stored = 0;
+    pyr_status status = pyr_handle_open_store(handle, PYR_OPTIONAL, error);
+    if (status == PYR_OK && handle->store != NULL)
+        status =
+            pyr_store_least_diameter(&stored, handle->store, handle->description.definition, error);
+    if (status == PYR_CANCELLED || status == PYR_NO_MEMORY)
+        return status;
+    cli_note(status == PYR_OK, "warning: the greatest depth takes no account of stored runs: %s",
+             error->message);
+    facts->least_diameter = PYR_MAX(facts->least_diameter, stored);
+    return PYR_OK;
+}
+
 pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) {
     pyr_analysis *analysis = &handle->analysis;
     *facts = (group_facts){.problem = handle->problem,
@@ -56,6 +73,7 @@ pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) 
     PYR_TRY(pyr_analyse_moves(analysis, error));
     facts->giant = pyr_giant_of(facts->counts->order, facts->problem->stickers);
     facts->least_diameter = pyr_pairs_least_diameter(&analysis->pairs, facts->counts->classes);
+    PYR_TRY(raise_by_stored_run(facts, handle, error));
     if (facts->repaint != NULL)
         PYR_TRY(find_turns_index(facts, &handle->resources.hooks, error));
     PYR_TRY(pyr_problem_symmetries(&facts->symmetries, facts->problem, error));

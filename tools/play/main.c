@@ -28,6 +28,7 @@ typedef struct program {
     pyr_colour first[PYR_MAX_POINTS];
     pyr_colour start[PYR_MAX_POINTS]; /* that, or the last scramble */
     pyr_list history;                 /* of steps */
+    pyr_list plan;                    /* of steps: what is left of the solution that hints follow */
     bool hinting;
     pyr_text out;
 } program;
@@ -75,26 +76,54 @@ static void list_keys(program *self) {
                     self->move_of['r'] == 0 ? 'r' : '0');
 }
 
+/* Where the depth is out of reach, hints follow a quick solution. Another search may give a longer
+ * one than what is left of the last, so that is kept, and every hint that is taken is progress. */
+static pyr_status plan_quickly(program *self, const pyr_colour *state, pyr_error *error) {
+    pyr_handle *handle = self->handle;
+    const pyr_query query = {.max_depth = PYR_ANY_DEPTH, .fast = true};
+    pyr_answer answer;
+    const pyr_status status = pyr_handle_solve_colouring(&answer, handle, state, &query, error);
+    if (status == PYR_GAVE_UP || status == PYR_LIMIT)
+        return PYR_OK;
+    PYR_TRY(status);
+    if (self->plan.count > 0 && self->plan.count <= answer.length)
+        return PYR_OK;
+    return pyr_solver_first(&self->plan, handle->solver, error);
+}
+
+static pyr_status give_hint(program *self, const pyr_colour *state, bool is_shortest_known,
+                            pyr_error *error) {
+    const pyr_list *path = is_shortest_known ? &self->handle->path : &self->plan;
+    if (!is_shortest_known)
+        PYR_TRY(plan_quickly(self, state, error));
+    if (path->count == 0) {
+        pyr_text_put(&self->out, "no hint\n");
+        return PYR_OK;
+    }
+    pyr_text_put(&self->out, "hint: ");
+    pyr_problem_write_path(&self->out, self->problem, path->items, 1);
+    pyr_text_put(&self->out, "\n");
+    if (!is_shortest_known)
+        pyr_text_printf(&self->out, "it begins a solution of %zu moves, not proven shortest\n",
+                        path->count);
+    return PYR_OK;
+}
+
 static pyr_status describe_depth(program *self, const pyr_colour *state, pyr_error *error) {
     cli_shortest shortest;
     const pyr_status status = cli_seek_shortest(&shortest, self->handle, state, self->reach, error);
-    if (status == PYR_UNSOLVABLE)
-        pyr_text_printf(&self->out, "unsolvable: %s\n", error->message);
-    else if (status != PYR_OK)
-        return status;
-    else if (!shortest.found)
+    if (status == PYR_UNSOLVABLE) {
+        pyr_text_printf(&self->out, "unsolvable: %s\n%s", error->message,
+                        self->hinting ? "no hint\n" : "");
+        return PYR_OK;
+    }
+    PYR_TRY(status);
+    if (!shortest.found)
         pyr_text_printf(&self->out, "depth: at least %zu\n", shortest.length);
     else
         pyr_text_printf(&self->out, "depth: %zu%s\n", shortest.length,
                         shortest.length == 0 ? ", solved" : "");
-    if (self->hinting && shortest.found && shortest.length > 0) {
-        pyr_text_put(&self->out, "hint: ");
-        pyr_problem_write_path(&self->out, self->problem, self->handle->path.items, 1);
-        pyr_text_put(&self->out, "\n");
-    } else if (self->hinting) {
-        pyr_text_put(&self->out, "no hint\n");
-    }
-    return PYR_OK;
+    return self->hinting ? give_hint(self, state, shortest.found, error) : PYR_OK;
 }
 
 static pyr_status draw(program *self, pyr_error *error) {
@@ -117,7 +146,7 @@ static pyr_status draw(program *self, pyr_error *error) {
     return cli_flush(error);
 }
 
-/* Any position at all, if its depth will be known; otherwise one that hints can still reach. */
+/* Any position at all, if its depth will be known; otherwise one whose depth is in reach. */
 static pyr_status scramble(program *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
     if (self->reach != PYR_ANY_DEPTH && !(handle->run.has_table && handle->run.table.complete)) {
@@ -131,6 +160,15 @@ static pyr_status scramble(program *self, pyr_error *error) {
     return PYR_OK;
 }
 
+static pyr_status make_move(program *self, pyr_step move, pyr_error *error) {
+    pyr_step *plan = self->plan.items;
+    if (self->plan.count > 0 && plan[0] == move)
+        memmove(plan, plan + 1, --self->plan.count * sizeof *plan);
+    else
+        self->plan.count = 0;
+    return pyr_list_append(&self->history, &move, 1, error);
+}
+
 /* A move's key comes first, so each command also has a key that is not a letter. */
 static pyr_status press(bool *changed, program *self, int key, pyr_error *error) {
     const bool is_move = key > 0 && key < KEYS && self->move_of[key] != 0;
@@ -140,10 +178,10 @@ static pyr_status press(bool *changed, program *self, int key, pyr_error *error)
                                   key) != NULL);
     self->hinting = !is_move && (key == '?' || key == 'h');
     if (is_move)
-        return pyr_list_append(&self->history, &(pyr_step){(pyr_step)(self->move_of[key] - 1)}, 1,
-                               error);
+        return make_move(self, (pyr_step)(self->move_of[key] - 1), error);
     if (!*changed || self->hinting || key == KEY_REDRAW)
         return PYR_OK;
+    self->plan.count = 0;
     if (strchr("-z\b\x7f", key) != NULL) {
         if (self->history.count > 0)
             self->history.count--;
@@ -197,12 +235,16 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 }
 
 int main(int argc, char **argv) {
-    program self = {.state_given = "solved", .seed = 1, .history = pyr_list_of(sizeof(pyr_step))};
+    program self = {.state_given = "solved",
+                    .seed = 1,
+                    .history = pyr_list_of(sizeof(pyr_step)),
+                    .plan = pyr_list_of(sizeof(pyr_step))};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     keyboard_close();
     pyr_close(self.handle);
     pyr_list_clear(&self.history);
+    pyr_list_clear(&self.plan);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

@@ -37,7 +37,8 @@ static pyr_status add_run(void *context, const pyr_row *row, pyr_error *error) {
 }
 
 static pyr_status write_report(void *context, pyr_error *error) {
-    static const char *const sections[] = {"findings", "complete", "contest", "classes", "partial"};
+    static const char *const sections[] = {"findings", "complete", "contest",
+                                           "classes",  "partial",  "records"};
     static const char *const appendices[] = {"counts", "kinds", "macros", "worst"};
     program *self = context;
     document *page = &self->page;

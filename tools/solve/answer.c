@@ -145,8 +145,9 @@ static json_t *best_so_far(const pyr_handle *handle, const pyr_answer *answer) {
 pyr_status print_refusal(pyr_status status, const pyr_handle *handle, const pyr_colour *position,
                          const pyr_answer *answer, const answer_style *style, pyr_error *error) {
     const char *verdict = status == PYR_UNSOLVABLE ? "unsolvable" : "unknown";
+    const bool has_best = answer->best_length > 0 && status != PYR_TOO_DEEP;
     complete_message(status, handle, answer, error);
-    if (answer->best_length > 0)
+    if (has_best)
         cli_note(false, "the best solution so far has %zu moves, and is %s: %s",
                  answer->best_length,
                  is_best_shortest(answer) ? "shortest, but not proven the first in order"
@@ -158,7 +159,7 @@ pyr_status print_refusal(pyr_status status, const pyr_handle *handle, const pyr_
         pyr_json_set(&object, "reason", pyr_json_string(error->message));
         if (status != PYR_UNSOLVABLE)
             pyr_json_set(&object, "lower_bound", pyr_json_number(answer->length));
-        if (answer->best_length > 0)
+        if (has_best)
             pyr_json_set(&object, "best_so_far", best_so_far(handle, answer));
         PYR_TRY(cli_emit_json(object, error));
     } else if (style->batch) {

@@ -76,13 +76,21 @@ FROM survey_results GROUP BY survey, group_order_exact, reachable_exact
 ORDER BY survey, group_order, reachable;
 
 -- :partial Partial runs
--- These are counted only as far as the depth shown, so their greatest depth is unknown.
+-- These are counted only as far as the depth shown, so their greatest depth is unknown. The bound on
+-- it is proven: by the layers, by a position, or because shorter paths are too few to reach every class.
 SELECT r.label AS run, r.depth_searched AS "counted to depth", sum(d.classes) AS "classes counted",
-       r.classes_exact AS "classes in all", (SELECT max(depth) FROM hardest WHERE run = r.run) AS "deepest known"
+       r.classes_exact AS "classes in all", r.diameter_at_least AS "greatest depth at least"
 FROM runs r JOIN depth_distribution d ON d.run = r.run
 WHERE r.alias_of IS NULL AND NOT r.complete
       AND (r.repaint_name NOT NULL OR r.run NOT IN (SELECT run FROM survey_results))
 GROUP BY r.run ORDER BY r.classes, r.run;
+
+-- :records Records of partial runs
+-- Each position is proven to need at least so many moves. Where a shorter solution is still possible,
+-- the one shown is only the best that is known.
+SELECT r.label AS run, min(d.state) AS position, d.at_least AS "needs at least", d.at_most AS "and at most", d.solution
+FROM runs r JOIN depth_records d ON d.run = r.run
+WHERE r.alias_of IS NULL GROUP BY r.run ORDER BY r.classes, r.run;
 
 -- :compared
 SELECT min(run) AS run, complete,
@@ -118,7 +126,7 @@ SELECT depth || iif(or_deeper, ' or more', '') AS depth, printf('%.3g', estimate
        printf('%.3g', low_classes) AS low, printf('%.3g', high_classes) AS high, samples
 FROM depth_estimates WHERE run = ?1;
 
--- :positions The deepest known positions
+-- :positions The deepest stored positions
 -- Up to 24 of them. The first two are drawn, where the puzzle has a picture.
 SELECT depth, state, solution, optimal_solutions_exact AS "shortest solutions"
 FROM hardest WHERE run = ?1 ORDER BY state LIMIT 24;

@@ -1,0 +1,94 @@
+# pyramid-db hunt, and the bounds on the greatest depth.
+
+record() {
+    sql 'SELECT run, state, at_least, at_most, solution FROM depth_records; SELECT diameter_at_least FROM runs'
+}
+
+test_a_hunt_finds_records_that_the_complete_table_confirms() {
+    local state depth solution diameter
+    enumerate --repaint edge-shuffle --db whole.db --hardest 0
+    diameter=$(sqlite3 whole.db 'SELECT diameter FROM runs WHERE diameter_at_least = diameter')
+    enumerate --repaint edge-shuffle --max-depth 4
+    pyramid-db hunt edge-shuffle --samples 200 --json --quiet >out
+    IFS='|' read -r state depth solution < <(sql 'SELECT state, depth, solution FROM hardest')
+    same "$(json .state <out) $(json .at_least <out) $(json .exact <out) $(json .candidates <out)" "$state $depth 1 200"
+    same "$(pyramid-solve --db whole.db --repaint edge-shuffle --state "$state" --stored-only)" "$solution"
+    ((${#solution} == depth && depth >= diameter - 2 && depth <= diameter))
+    same "$(record | xargs -0)" "$(printf 'edge-shuffle|%s\n%s\n' "$state|$depth|$depth|$solution" "$depth")"
+    pyramid-group --repaint edge-shuffle | grep -qx "greatest depth  at least $depth"
+    pyramid-report --out report --quiet
+    grep -q "$state.* $depth .* $depth " report/README.md
+    pyramid-db verify >verified
+    refuses 2 'is complete' pyramid-db hunt edge-shuffle --db whole.db
+}
+
+test_a_hunt_carries_on_where_it_stopped() {
+    enumerate --repaint edge-shuffle --max-depth 3
+    cp pyramid.db halves.db
+    pyramid-db hunt edge-shuffle --samples 60 --quiet >out
+    pyramid-db hunt edge-shuffle --samples 30 --quiet --db halves.db >out
+    pyramid-db hunt edge-shuffle --samples 30 --quiet --db halves.db >out
+    grep -qx 'edge-shuffle: 30 candidates tried now, 60 in all' out
+    same "$(PYRAMID_DB=halves.db record)" "$(record)"
+    pyramid-db hunt edge-shuffle --samples 10 --seed 2 --quiet | grep -q '10 in all'
+}
+
+test_a_position_too_deep_to_solve_gives_a_bound_that_the_next_hunt_raises() {
+    local state
+    enumerate --repaint tip-edge --max-depth 2
+    pyramid-db hunt '(1,3)' --max-depth 17 --quiet >out
+    grep -q 'needs at least 18 moves$' out
+    state=$(sql 'SELECT state FROM depth_records')
+    cp pyramid.db earlier.db
+    pyramid-db hunt tip-edge --max-depth 18 --quiet >out
+    same "$(sql 'SELECT state, at_least FROM depth_records')" "$state|19"
+    same "$(sql 'SELECT diameter_at_least, (SELECT max(depth) FROM hardest) FROM runs')" '19|2'
+
+    record >expected
+    pyramid-db slim slim.db --quiet
+    pyramid-db merge --db earlier.db slim.db --quiet
+    PYRAMID_DB=earlier.db record | cmp - expected
+    pyramid-db verify --db earlier.db >verified
+    sql 'UPDATE open_position SET at_most = 1, solution = "x"'
+    refuses 4 'fails when replayed' pyramid-db verify
+    sqlite3 earlier.db 'UPDATE counting_bound SET depth = 40'
+    refuses 4 'counting bound' pyramid-db verify --db earlier.db
+}
+
+test_an_open_record_is_solved_by_a_later_hunt() {
+    enumerate --repaint tip-twist --max-depth 3
+    pyramid-db hunt tip-twist --max-depth 7 --quiet >out
+    same "$(sql 'SELECT at_least FROM depth_records')" 8
+    pyramid-db hunt tip-twist --samples 10 >out 2>err
+    grep -q 'from an earlier hunt, needs' err
+    same "$(sql 'SELECT count(*) FROM depth_records WHERE at_least = at_most; SELECT count(*) FROM open_position' | xargs)" '1 0'
+}
+
+test_a_hunt_ends_at_its_time_limit_with_what_it_has() {
+    enumerate --repaint scatter --max-depth 2
+    pyramid-db hunt scatter --time-limit 0.5 --memory 64M --quiet >out
+    grep -qx 'the greatest depth is at least 21' out
+    pyramid-db verify >verified
+    refuses 2 'only for the command hunt' pyramid-db list --time-limit 1
+    refuses 2 'name the run' pyramid-db hunt
+}
+
+test_other_puzzles_and_forward_runs_can_be_hunted() {
+    enumerate --puzzle pancake:8 --max-depth 2 --name pancakes
+    enumerate --repaint edge-flip --from solved --max-depth 2 --name forward
+    pyramid-db hunt pancakes --samples 400 --quiet | grep -qx 'the greatest depth is at least 9' # A058986
+    pyramid-db hunt forward --samples 20 --quiet | grep -q 'needs 1[0-2] moves'
+    pyramid-db verify >verified
+}
+
+test_the_bound_is_the_best_of_counting_and_the_layers() {
+    enumerate --repaint scatter --max-depth 2
+    enumerate --repaint edge-flip --max-depth 10 --no-table
+    same "$(sql 'SELECT diameter_at_least FROM runs' | xargs)" '21 11'
+    same "$(pyramid-group --repaint edge-flip --json | json .diameter_at_least)" 11
+    pyramid-report --out report --quiet
+    grep -q '^| scatter .* 893864677761055000 | 21 |$' report/README.md
+    echo 'not a database' >pyramid.db
+    pyramid-group --repaint scatter 2>err | grep -qx 'greatest depth  at least 21'
+    grep -q 'takes no account of stored runs' err
+}
