@@ -59,7 +59,7 @@ UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FAULTY_TOOLS = $(if $(BREW),,$(addprefix $(BUILD)/tests/faulty-,enumerate solve db report))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c docs/*.c)
-HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tools/*/*/*.h \
+HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*.inc tools/*/*.h tools/*/*/*.h \
 	tests/*/*.h)
 MPI_PATHS = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show 2>/dev/null)))
 

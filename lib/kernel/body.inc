@@ -229,8 +229,8 @@ TARGET static void work_gates(pyr_slice *result, const pyr_slice *wires, const p
 }
 
 /* The first bit that differs decides each lane, and up to there it is all one which is kept. */
-TARGET static void keep_least(pyr_slice *least, pyr_slice *tied, const pyr_slice *states, const uint16_t *from,
-                              const uint16_t *order, const pyr_shape *shape) {
+TARGET static void keep_least(pyr_slice *least, pyr_slice *tied, const pyr_slice *states,
+                              const uint16_t *from, const uint16_t *order, const pyr_shape *shape) {
     vector decided[PARTS] = {{0}};
     vector is_less[PARTS] = {{0}};
     _Pragma("GCC unroll 4") for (size_t i = shape->first, end = shape->end; i < end; i++) {
@@ -394,7 +394,8 @@ INLINE vector pack_colours(const pyr_colour_lanes *triangles, const uint16_t *fr
 /* The codes of the pieces are made on vectors, and looked up a lane at a time. The four sums are
  * the roots of a polynomial, whose value at one point does not depend on their order. */
 TARGET static void hash_orbits(uint64_t *hashes, const pyr_colour_lanes *triangles, size_t count,
-                               const uint16_t *from, const pyr_piece_hashes *pieces, const void *const *ahead) {
+                               const uint16_t *from, const pyr_piece_hashes *pieces,
+                               const void *const *ahead) {
     enum {
         CORNERS = 4,
         EDGE_PAIRS = 3
@@ -420,9 +421,11 @@ TARGET static void hash_orbits(uint64_t *hashes, const pyr_colour_lanes *triangl
             pyr_prefetch_far(ahead[lane]);
         uint64_t sums = 0;
         UNROLLED for (size_t i = 0; i < CORNERS; i++) sums += pieces->of_corner[corners[i][lane]];
-        UNROLLED for (size_t i = 0; i < EDGE_PAIRS; i++) sums += pieces->of_two_edges[edges[i][lane]];
+        UNROLLED for (size_t i = 0; i < EDGE_PAIRS; i++) sums +=
+            pieces->of_two_edges[edges[i][lane]];
         uint64_t product = point + (sums & mask);
-        UNROLLED for (size_t colour = 1; colour < 4; colour++) product *= point + (sums >> PYR_VIEW_BITS * colour & mask);
+        UNROLLED for (size_t colour = 1; colour < 4; colour++) product *=
+            point + (sums >> PYR_VIEW_BITS * colour & mask);
         hashes[lane] = product + pieces->of_last_byte[sums >> 4 * PYR_VIEW_BITS];
     }
 }
@@ -446,4 +449,4 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .take_marks = take_marks,
                            .include = include,
                            .merge = merge,
-.hash_orbits = hash_orbits};
+                           .hash_orbits = hash_orbits};
