@@ -109,16 +109,6 @@ static pyr_status try_candidate(hunter *self, pyr_error *error) {
     return pursue(self, pyr_candidate_kind_name(kind), error);
 }
 
-static pyr_status parse_stored(pyr_colour *position, const hunter *self, const char *state,
-                               pyr_error *error) {
-    const pyr_status status =
-        pyr_colouring_parse(position, state, &self->handle->problem->puzzle, error);
-    if (status != PYR_BAD_INPUT)
-        return status;
-    pyr_error_wrap(error, "%s is damaged: a stored position", self->handle->database);
-    return PYR_DAMAGED;
-}
-
 /* Takes up where earlier hunts stopped. */
 static pyr_status resume(hunter *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
@@ -129,13 +119,14 @@ static pyr_status resume(hunter *self, pyr_error *error) {
     self->result->candidates_in_all = self->stored.candidates;
     PYR_TRY(store_progress(self, error)); /* so that a read-only file is refused at once */
     if (self->stored.open != NULL) {
-        PYR_TRY(parse_stored(position, self, self->stored.open, error));
+        PYR_TRY(pyr_parse_stored_state(position, self->stored.open, handle->problem, handle->store,
+                                       error));
         PYR_TRY(crown(self, position, error));
         return pursue(self, "from an earlier hunt", error);
     }
     for (size_t i = 0; i < self->stored.states.count; i++) {
-        PYR_TRY(parse_stored(position, self, *(const char **)pyr_list_at(&self->stored.states, i),
-                             error));
+        const char *state = *(const char **)pyr_list_at(&self->stored.states, i);
+        PYR_TRY(pyr_parse_stored_state(position, state, handle->problem, handle->store, error));
         PYR_TRY(pyr_list_append(&self->holders, position, 1, error));
     }
     return PYR_OK;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "puzzle/colouring.h"
 #include "store/chunks.h"
 
 enum {
@@ -309,6 +310,17 @@ pyr_status pyr_run_open_table(pyr_run *run, const pyr_codec *codec, pyr_error *e
                                           .depth = table->depth};
     PYR_TRY(pyr_descriptor_read(&table->descriptor, &run->pool, &stored, codec, error));
     return pyr_table_check_parts(table, error);
+}
+
+pyr_status pyr_parse_stored_state(pyr_colour *colouring, const char *state,
+                                  const pyr_problem *problem, const pyr_store *store,
+                                  pyr_error *error) {
+    const pyr_status status =
+        pyr_colouring_parse(colouring, state != NULL ? state : "", &problem->puzzle, error);
+    if (status != PYR_BAD_INPUT)
+        return status;
+    pyr_error_wrap(error, "%s is damaged: a stored position", store->path);
+    return PYR_DAMAGED;
 }
 
 /* A run that has only layer 0 may have been added just to hold a finding. */

@@ -45,6 +45,11 @@ void pyr_run_clear(pyr_run *run);
 pyr_status pyr_run_restore(pyr_problem **problem, const pyr_run *run, const pyr_rules *changes,
                            pyr_error *error);
 
+/* Reads the state of a position that is stored with a run. PYR_DAMAGED if it is none. */
+pyr_status pyr_parse_stored_state(pyr_colour *colouring, const char *state,
+                                  const pyr_problem *problem, const pyr_store *store,
+                                  pyr_error *error);
+
 /* Reads the descriptor of the run's table, if it has one. The codec is that of its problem. */
 pyr_status pyr_run_open_table(pyr_run *run, const pyr_codec *codec, pyr_error *error);
 

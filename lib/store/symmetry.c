@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "puzzle/colouring.h"
 #include "store/sql.h"
 #include "symmetry/images.h"
 
@@ -49,13 +48,8 @@ typedef struct classifier {
 
 static pyr_status classify(classifier *self, const char *state, pyr_error *error) {
     pyr_colour colouring[PYR_MAX_POINTS];
-    const pyr_status status = pyr_colouring_parse(colouring, state != NULL ? state : "",
-                                                  &self->symmetries->problem->puzzle, error);
-    if (status == PYR_BAD_INPUT) {
-        pyr_error_wrap(error, "%s is damaged: a stored position", self->store->path);
-        return PYR_DAMAGED;
-    }
-    PYR_TRY(status);
+    PYR_TRY(
+        pyr_parse_stored_state(colouring, state, self->symmetries->problem, self->store, error));
     pyr_text_reset(&self->symmetry_class);
     pyr_symmetry_class_write(&self->symmetry_class, self->symmetries, colouring);
     self->self_symmetries = pyr_self_symmetries(self->symmetries, colouring);
