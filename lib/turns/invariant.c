@@ -28,14 +28,12 @@ static uint64_t least_twist(const piece_kind *kind, size_t code, const pyr_colou
 
 /* A colour sees a piece as the least code that it has under the renamings that call that colour 0.
  * If colours may not be renamed, all four see it as it is. */
-static uint64_t hash_piece(const piece_kind *kind, size_t code, bool renaming) {
+static uint64_t hash_piece(const piece_kind *kind, size_t code, const pyr_layout *layout) {
+    const bool renaming = layout->renaming;
     uint64_t seen[PYR_FACES] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     uint64_t hashes = 0;
-    for (size_t number = 0; number < PYR_RENAMINGS; number++) {
-        pyr_colour names[PYR_FACES];
-        pyr_perm_numbered(names, number, PYR_FACES);
-        if (!renaming && !pyr_perm_is_identity(names, PYR_FACES))
-            continue;
+    for (size_t number = 0; number < layout->renaming_count; number++) {
+        const pyr_colour *names = layout->names[number];
         const uint64_t least = least_twist(kind, code, names);
         for (size_t colour = 0; colour < PYR_FACES; colour++)
             if (!renaming || names[colour] == 0)
@@ -71,9 +69,9 @@ void pyr_piece_hashes_init(pyr_piece_hashes *hashes, const pyr_layout *layout) {
     const piece_kind edge = {.sides = PYR_EDGE_SIDES, .twist = flip, .twists = 2};
     uint64_t of_edge[PYR_FACES * PYR_FACES];
     for (size_t code = 0; code < PYR_COUNT(hashes->of_corner); code++)
-        hashes->of_corner[code] = hash_piece(&corner, code, layout->renaming);
+        hashes->of_corner[code] = hash_piece(&corner, code, layout);
     for (size_t code = 0; code < PYR_COUNT(of_edge); code++)
-        of_edge[code] = hash_piece(&edge, code, layout->renaming) + pairing_of(code);
+        of_edge[code] = hash_piece(&edge, code, layout) + pairing_of(code);
     for (size_t code = 0; code < PYR_COUNT(hashes->of_two_edges); code++)
         hashes->of_two_edges[code] =
             of_edge[code % PYR_COUNT(of_edge)] + of_edge[code / PYR_COUNT(of_edge)];

@@ -72,6 +72,13 @@ static void renumber(pyr_point *result, const pyr_point *perm, const pyr_layout 
             (pyr_point)index_of(perm[layout->triangles[i]], layout->triangles, PYR_TRIANGLES);
 }
 
+/* The identity has the number 0. */
+static void list_renamings(pyr_layout *layout) {
+    layout->renaming_count = layout->renaming ? PYR_RENAMINGS : 1;
+    for (size_t number = 0; number < layout->renaming_count; number++)
+        pyr_perm_numbered(layout->names[number], number, PYR_FACES);
+}
+
 void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem) {
     const pyr_set *tips = pyr_puzzle_set(&problem->puzzle, TIPS);
     const pyr_set *centres = pyr_puzzle_set(&problem->puzzle, CENTRES);
@@ -84,6 +91,7 @@ void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem) {
     list_placements(edges, PYR_EDGE_SIDES, problem);
 
     *layout = (pyr_layout){.renaming = problem->action.renaming};
+    list_renamings(layout);
     number_places(layout->triangles, corners, PYR_CORNER_SIDES);
     number_places(layout->triangles + PYR_FIRST_EDGE, edges, PYR_EDGE_SIDES);
     find_twist(layout->twist, corners);

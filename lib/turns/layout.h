@@ -31,6 +31,9 @@ typedef struct pyr_layout {
     pyr_point away[PYR_PYRAMID_MOVES][PYR_TRIANGLES];
     pyr_colour target[PYR_TRIANGLES];
     bool renaming; /* any renaming of the target is as good */
+    /* The renamings that are allowed: all of them, or else only the identity. */
+    pyr_colour names[PYR_RENAMINGS][PYR_FACES];
+    size_t renaming_count;
 } pyr_layout;
 
 /* Whether the problem is the pyramid in four colours, with all nine moves. */

@@ -94,11 +94,8 @@ static pyr_status fill_lengths(pyr_turn_group *group, const pyr_hooks *hooks, py
 }
 
 static void fill_renamings(pyr_turn_group *group) {
-    for (size_t renaming = 0; renaming < PYR_RENAMINGS; renaming++) {
-        pyr_point names[PYR_FACES];
-        pyr_perm_numbered(names, renaming, PYR_FACES);
-        if (!group->layout->renaming && !pyr_perm_is_identity(names, PYR_FACES))
-            continue;
+    for (size_t renaming = 0; renaming < group->layout->renaming_count; renaming++) {
+        const pyr_colour *names = group->layout->names[renaming];
         for (size_t colour = 0; colour < PYR_FACES; colour++)
             group->renamings[colour][names[colour]] |= (uint32_t)1 << renaming;
     }
