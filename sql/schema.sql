@@ -1,4 +1,4 @@
--- Format version 5. The tables are private to the tools; queries should use views.sql.
+-- Format version 6. The tables are private to the tools; queries should use views.sql.
 -- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
@@ -212,3 +212,11 @@ CREATE TABLE hunt (
     candidates INTEGER NOT NULL,
     PRIMARY KEY (run_id, seed)
 ) WITHOUT ROWID;
+
+-- What the rules change in the goal. A run that changes nothing has no row.
+CREATE TABLE run_goal (
+    run_id    INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    rotations INTEGER NOT NULL,           -- the goal is 'rotations', though the run's row says 'fixed'
+    solved    TEXT,                       -- NULL for the puzzle's own
+    omit      TEXT                        -- NULL if no set is omitted
+);

@@ -4,7 +4,8 @@
 -- A view that format 1 lacks is marked as ours, and gives way to anything of the user's with its name.
 
 CREATE VIEW runs AS
-SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
+SELECT n.name AS run, r.puzzle, r.repaint,
+       CASE WHEN g.rotations THEN 'rotations' ELSE r.goal END AS goal, r.metric,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
        CAST(r.group_order AS NUMERIC) AS group_order, r.group_order AS group_order_exact,
        CAST(r.reachable AS NUMERIC) AS reachable, r.reachable AS reachable_exact,
@@ -28,8 +29,10 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
             coalesce((SELECT depth FROM counting_bound WHERE run_id = r.id), 0),
             coalesce((SELECT max(depth) FROM deep_position WHERE run_id = r.id), 0),
             coalesce((SELECT max(at_least) FROM open_position WHERE run_id = r.id), 0)
-       ) END AS diameter_at_least
-FROM run_name n JOIN run r ON r.id = n.run_id LEFT JOIN run_symmetry y ON y.run_id = r.id;
+       ) END AS diameter_at_least,
+       g.solved, g.omit
+FROM run_name n JOIN run r ON r.id = n.run_id LEFT JOIN run_symmetry y ON y.run_id = r.id
+     LEFT JOIN run_goal g ON g.run_id = r.id;
 
 CREATE VIEW depth_distribution AS
 SELECT n.name AS run, l.depth, l.classes,

@@ -276,7 +276,8 @@ static pyr_status match_run(pyr_handle *handle, pyr_error *error) {
     const pyr_rules *theirs = &handle->run.problem.rules;
     const pyr_puzzle *ours = &handle->problem->puzzle;
     const bool same_built_in = handle->run.id != 0 && theirs->source == NULL &&
-                               ours->source == NULL && strcmp(theirs->puzzle, ours->name) == 0;
+                               ours->source == NULL && strcmp(theirs->puzzle, ours->name) == 0 &&
+                               theirs->solved == NULL && ours->solved_rule == NULL;
     if (handle->run.id == 0 || same_built_in) {
         if (handle->stored_problem != NULL)
             analyse_stored_problem(handle, NULL);

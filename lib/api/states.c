@@ -17,15 +17,10 @@ pyr_status pyr_handle_apply(const char **result, pyr_handle *handle, const char 
                             const char *sequence, pyr_error *error) {
     const pyr_puzzle *puzzle = &handle->problem->puzzle;
     pyr_colour colouring[PYR_MAX_POINTS];
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
     error = PYR_OR_IGNORED(error);
     *result = NULL;
     PYR_TRY(pyr_colouring_parse(colouring, state, puzzle, error));
-    const pyr_status status = pyr_sequence_parse(&turns, sequence, puzzle, error);
-    if (status == PYR_OK)
-        pyr_sequence_apply(colouring, puzzle, &turns);
-    pyr_list_clear(&turns);
-    PYR_TRY(status);
+    PYR_TRY(pyr_sequence_play(colouring, sequence, puzzle, error));
     return write_state(result, handle, handle->problem, colouring, error);
 }
 

@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/number.h"
 #include "base/prefetch.h"
@@ -26,6 +27,11 @@ static uint64_t *slot_for(const pyr_map *map, const uint64_t *key) {
     while (!ends_probe(map->slots + index * (map->words + 1), key, map->words))
         index = (index + 1) & (map->capacity - 1);
     return map->slots + index * (map->words + 1);
+}
+
+pyr_name_key pyr_key_of_name(const char *name, size_t length) {
+    const XXH128_hash_t hash = XXH3_128bits(name, length);
+    return (pyr_name_key){{hash.low64, hash.high64}};
 }
 
 /* At most three slots in four are used. */

@@ -19,6 +19,17 @@ static inline pyr_map pyr_map_of(size_t words) {
     return (pyr_map){.words = words};
 }
 
+/* A key that stands for a name. It is a hash, but of 128 bits. */
+typedef struct pyr_name_key {
+    uint64_t words[2];
+} pyr_name_key;
+
+pyr_name_key pyr_key_of_name(const char *name, size_t length);
+
+static inline pyr_map pyr_map_of_names(void) {
+    return pyr_map_of(2);
+}
+
 /* The bytes of a map that has room for `count` keys. */
 uint64_t pyr_map_bytes(size_t words, uint64_t count);
 

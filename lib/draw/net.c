@@ -117,13 +117,17 @@ static bool find_common_side(pyr_spot *ends, const outline *one, const outline *
     return found == 2;
 }
 
+static size_t face_of(const pyr_puzzle *puzzle, size_t sticker) {
+    return pyr_as_defined(puzzle)->solved[sticker];
+}
+
 static void draw_folds(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
         const outline one = outline_of(puzzle, sticker);
         for (size_t earlier = 0; earlier < sticker; earlier++) {
             const outline other = outline_of(puzzle, earlier);
             pyr_spot ends[2];
-            if (puzzle->solved[sticker] == puzzle->solved[earlier] ||
+            if (face_of(puzzle, sticker) == face_of(puzzle, earlier) ||
                 !find_common_side(ends, &one, &other))
                 continue;
             pyr_canvas_path(canvas, ends, 2, (pyr_pen){.colour = WHITE, .width = 5});
@@ -137,7 +141,7 @@ static pyr_spot centre_of_face(const pyr_puzzle *puzzle, size_t face) {
     int count = 0;
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
         const pyr_spot centre = outline_of(puzzle, sticker).centre;
-        if (puzzle->solved[sticker] == face) {
+        if (face_of(puzzle, sticker) == face) {
             sum = (pyr_spot){.x = sum.x + centre.x, .y = sum.y + centre.y};
             count++;
         }

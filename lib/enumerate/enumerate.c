@@ -42,8 +42,8 @@ static void note_checkpoint(record *kind, const runner *self, double start) {
 /* ---- Checkpoints in the sink ---- */
 
 static pyr_status sample(runner *self, size_t count, bool hardest, pyr_error *error) {
-    return pyr_sample_layer(&self->instances, self->engine, &self->plan->analysis->orbit.chain,
-                            count, hardest, &self->patient, error);
+    return pyr_sample_layer(&self->instances, self->engine, &self->plan->analysis->orbit, count,
+                            hardest, &self->patient, error);
 }
 
 /* A table is not stored without its positions. */

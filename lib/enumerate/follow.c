@@ -33,9 +33,10 @@ static pyr_status share_summons(summons *self, const pyr_communicator *communica
                                 pyr_error *error) {
     pyr_rules *rules = &self->problem.rules;
     const char **texts[] = {
-        &rules->puzzle,       &rules->repaint, &rules->goal,     &rules->metric,
-        &rules->moves,        &rules->from,    &rules->source,   &self->problem.definition,
-        &self->problem.model, &self->engine,   &self->symmetries};
+        &rules->puzzle,       &rules->repaint, &rules->goal,      &rules->metric,
+        &rules->moves,        &rules->from,    &rules->source,    &self->problem.definition,
+        &self->problem.model, &self->engine,   &self->symmetries, &rules->solved,
+        &rules->omit};
     for (size_t i = 0; i < PYR_COUNT(texts); i++)
         PYR_TRY(share_text(texts[i], &self->pool, communicator, error));
     pyr_ranks_broadcast(communicator, &self->setup, sizeof self->setup);

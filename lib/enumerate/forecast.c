@@ -103,7 +103,9 @@ static pyr_forecast conclude(const rehearsal *self) {
 pyr_status pyr_forecast_make(pyr_forecast *forecast, const pyr_plan *plan, pyr_error *error) {
     rehearsal self = {.plan = plan,
                       .setup = rehearsal_setup(plan),
-                      .outlook = {.layers = {1}, .count = 1, .keeps_last = true},
+                      .outlook = {.layers = {(double)plan->analysis->pairs.goals},
+                                  .count = 1,
+                                  .keeps_last = true},
                       .seconds_per_work = PYR_SECONDS_PER_WORK};
     const pyr_status status = rehearse(&self, error);
     pyr_engine_close(self.engine);

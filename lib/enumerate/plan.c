@@ -71,12 +71,13 @@ static pyr_extent bound_extent(const pyr_plan *plan) {
     const double total = pyr_plan_most_classes(plan);
     pyr_path_counter counter;
     pyr_path_counter_init(&counter, &analysis->pairs, PYR_NEEDED);
-    pyr_extent extent = {.widest = 1, .kept = 1, .all = 1};
-    double layer = 1;
+    const double goals = (double)analysis->pairs.goals;
+    pyr_extent extent = {.widest = goals, .kept = goals, .all = goals};
+    double layer = goals;
     while (extent.depth < PYR_MIN(max_depth, DEEPEST_GUESS) && extent.all < total && layer > 0) {
         extent.widest = PYR_MAX(extent.widest, layer);
         extent.kept = extent.all;
-        layer = pyr_path_counter_next(&counter);
+        layer = goals * pyr_path_counter_next(&counter);
         extent.all = PYR_MIN(extent.all + layer, total);
         extent.depth++;
     }
@@ -107,13 +108,14 @@ void pyr_plan_complete_outlook(pyr_outlook *outlook, const pyr_plan *plan) {
 
 /* It is good enough for comparing the engines, and takes no time. */
 static pyr_outlook rough_outlook(const pyr_plan *plan) {
-    pyr_outlook outlook = {.layers = {1}, .count = 1};
+    const double goals = (double)plan->analysis->pairs.goals;
+    pyr_outlook outlook = {.layers = {goals}, .count = 1};
     pyr_path_counter counter;
     pyr_path_counter_init(&counter, &plan->analysis->pairs, PYR_NEEDED);
     while (outlook.count <= PYR_MIN(plan->job.max_depth, COUNTED_DEPTHS)) {
         const double left =
             pyr_plan_most_classes(plan) - pyr_outlook_before(&outlook, outlook.count);
-        const double paths = pyr_path_counter_next(&counter);
+        const double paths = goals * pyr_path_counter_next(&counter);
         if (left < 1 || paths < 1)
             break;
         outlook.layers[outlook.count++] = PYR_MIN(paths, left);

@@ -21,21 +21,23 @@ void pyr_instances_clear(pyr_instances *instances) {
 
 typedef struct drawing {
     pyr_engine *engine;
-    const pyr_chain *chain;
+    const pyr_orbit *orbit;
     pyr_random random;
     pyr_colour *colourings; /* a batch, of which the last was drawn last */
     pyr_map drawn;          /* the keys that have been offered */
 } drawing;
 
 static pyr_status draw_batch(pyr_picker *picker, drawing *self, pyr_error *error) {
-    const size_t stickers = self->chain->degree;
+    const size_t stickers = self->orbit->chain.degree;
     const pyr_colour *previous = self->colourings + (PYR_MAX_LOOKUPS - 1) * stickers;
     uint64_t held[PYR_MAX_LOOKUPS];
     uint64_t key[PYR_MAX_KEY_WORDS];
     for (size_t i = 0; i < PYR_MAX_LOOKUPS; i++) {
         pyr_colour *colouring = self->colourings + i * stickers;
+        if (self->orbit->component_count > 1)
+            previous = pyr_orbit_random_goal(self->orbit, &self->random);
         pyr_copy(colouring, previous, stickers);
-        pyr_chain_apply_random(colouring, self->chain, &self->random);
+        pyr_chain_apply_random(colouring, &self->orbit->chain, &self->random);
         previous = colouring;
     }
     PYR_TRY(pyr_engine_look_up(held, self->engine, self->colourings, PYR_MAX_LOOKUPS, error));
@@ -50,18 +52,18 @@ static pyr_status draw_batch(pyr_picker *picker, drawing *self, pyr_error *error
     return PYR_OK;
 }
 
-static pyr_status draw(pyr_picker *picker, pyr_engine *engine, const pyr_chain *chain,
+static pyr_status draw(pyr_picker *picker, pyr_engine *engine, const pyr_orbit *orbit,
                        const pyr_hooks *hooks, pyr_error *error) {
     const pyr_codec *codec = engine->setup.codec;
     drawing self = {.engine = engine,
-                    .chain = chain,
+                    .orbit = orbit,
                     .random = pyr_random_stream(engine->setup.seed, 1 + engine->table.depth),
                     .drawn = pyr_map_of(codec->words + 1)};
     pyr_pool pool = {0};
     pyr_status status = PYR_OK;
-    PYR_TAKE(self.colourings, &pool, PYR_MAX_LOOKUPS * chain->degree, error);
-    pyr_copy(self.colourings + (PYR_MAX_LOOKUPS - 1) * chain->degree,
-             codec->problem->action.colouring, chain->degree);
+    PYR_TAKE(self.colourings, &pool, PYR_MAX_LOOKUPS * codec->problem->stickers, error);
+    pyr_copy(self.colourings + (PYR_MAX_LOOKUPS - 1) * codec->problem->stickers,
+             codec->problem->action.colouring, codec->problem->stickers);
     while (status == PYR_OK && self.drawn.count < picker->limit) {
         status = pyr_hooks_poll(hooks, NULL, error);
         if (status == PYR_OK)
@@ -89,7 +91,7 @@ pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
     return PYR_OK;
 }
 
-pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
+pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_orbit *orbit,
                             size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error) {
     const pyr_engine_setup *setup = &engine->setup;
     if (count == 0)
@@ -97,7 +99,7 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
     pyr_picker picker = pyr_picker_of(setup->codec, count, setup->seed);
     const double size = (double)engine->table.layers[engine->table.depth];
     pyr_status status = pyr_is_sampled_by_drawing(size, setup->total, count)
-                            ? draw(&picker, engine, chain, hooks, error)
+                            ? draw(&picker, engine, orbit, hooks, error)
                             : pyr_engine_pick(engine, &picker, hooks, error);
     if (status == PYR_OK)
         status = pyr_instances_add(instances, &picker, setup->codec, engine->table.depth, hardest,

@@ -32,7 +32,7 @@ pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
 
 /* Adds `count` classes of the engine's newest layer, or all of it if it has no more, uniformly at
  * random. `chain` is that of the problem's group, if the total is known. */
-pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_chain *chain,
+pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_orbit *orbit,
                             size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error);
 
 /* Gives each instance its first shortest solution, replayed, and the number of them. `table` is the

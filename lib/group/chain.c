@@ -21,37 +21,41 @@ static pyr_status add_coset(pyr_chain *chain, pyr_level *level, const pyr_point 
     return PYR_OK;
 }
 
+/* A level's first generator gives it its arrays, and the identity as a coset element. */
+static pyr_status add_generator(pyr_chain *chain, pyr_level *level, const pyr_point *generator,
+                                pyr_error *error) {
+    PYR_TRY(pyr_list_append(&level->generators, generator, 1, error));
+    if (level->cosets.count > 0)
+        return PYR_OK;
+    if (level->coset_of == NULL)
+        PYR_TAKE(level->coset_of, &chain->pool, 2 * chain->degree, error);
+    level->scratch = level->coset_of + chain->degree;
+    PYR_ZERO(level->coset_of, chain->degree);
+    pyr_perm_identity(level->scratch, chain->degree);
+    return add_coset(chain, level, level->scratch, error);
+}
+
 /* Makes the subgroup at `depth`, and so all below it, trivial. */
-static pyr_status empty_levels(pyr_chain *chain, size_t depth, pyr_error *error) {
+static void empty_levels(pyr_chain *chain, size_t depth) {
     for (; depth < chain->degree; depth++) {
-        pyr_level *level = &chain->levels[depth];
-        level->generators.count = 0;
-        level->cosets.count = 0;
-        memset(level->coset_of, 0, chain->degree * sizeof *level->coset_of);
-        pyr_perm_identity(level->scratch, chain->degree);
-        PYR_TRY(add_coset(chain, level, level->scratch, error));
+        chain->levels[depth].generators.count = 0;
+        chain->levels[depth].cosets.count = 0;
     }
-    return PYR_OK;
 }
 
 pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, pyr_effort effort, pyr_error *error) {
     *chain = (pyr_chain){.degree = degree, .effort = effort};
-    uint16_t *buffer = NULL;
-    PYR_TAKE(buffer, &chain->pool, 2 * degree * degree, error);
     PYR_TAKE(chain->levels, &chain->pool, degree, error);
     for (size_t depth = 0; depth < degree; depth++)
         chain->levels[depth] = (pyr_level){.base = (pyr_point)depth,
                                            .generators = pyr_list_of(degree * sizeof(pyr_point)),
-                                           .cosets = pyr_list_of(2 * degree * sizeof(pyr_point)),
-                                           .coset_of = buffer + 2 * depth * degree,
-                                           .scratch = buffer + (2 * depth + 1) * degree};
-    return empty_levels(chain, 0, error);
+                                           .cosets = pyr_list_of(2 * degree * sizeof(pyr_point))};
+    return PYR_OK;
 }
 
-pyr_status pyr_chain_set_base(pyr_chain *chain, const pyr_point *base, pyr_error *error) {
+void pyr_chain_set_base(pyr_chain *chain, const pyr_point *base) {
     for (size_t depth = 0; depth < chain->degree; depth++)
         chain->levels[depth].base = base[depth];
-    return empty_levels(chain, 0, error);
 }
 
 /* Divides `element` by the coset element that agrees with it on the level's base point. */
@@ -62,14 +66,16 @@ static void divide(pyr_point *result, const pyr_point *element, const pyr_level 
         result[i] = coset[degree + element[i]];
 }
 
-/* Whether the subgroup at `depth` holds `element`, which fixes the earlier base points. */
-static bool sifts(const pyr_chain *chain, size_t depth, const pyr_point *element, uint64_t *work) {
+/* Whether the subgroup at `depth` holds `element`, which fixes the earlier base points. If this
+ * were inlined, every level of the recursion below would have a residue on the stack. */
+__attribute__((noinline)) static bool sifts(const pyr_chain *chain, size_t depth,
+                                            const pyr_point *element, uint64_t *work) {
     pyr_point residue[PYR_MAX_POINTS];
     for (; depth < chain->degree; depth++) {
         const pyr_level *level = &chain->levels[depth];
         if (element[level->base] == level->base)
             continue;
-        if (level->coset_of[element[level->base]] == 0)
+        if (level->cosets.count == 0 || level->coset_of[element[level->base]] == 0)
             return false;
         divide(residue, element, level, chain->degree);
         element = residue;
@@ -89,10 +95,10 @@ static pyr_status extend(pyr_chain *chain, size_t depth, const pyr_point *genera
     if (known)
         return PYR_OK;
     pyr_level *level = &chain->levels[depth];
-    pyr_point *product = level->scratch;
     const size_t old_cosets = level->cosets.count;
     const size_t old_generators = level->generators.count;
-    PYR_TRY(pyr_list_append(&level->generators, generator, 1, error));
+    PYR_TRY(add_generator(chain, level, generator, error));
+    pyr_point *product = level->scratch;
     for (size_t c = 0; c < level->cosets.count; c++) {
         for (size_t g = c < old_cosets ? old_generators : 0; g <= old_generators; g++) {
             pyr_pull(product, pyr_list_at(&level->generators, g), pyr_level_coset(level, c),
@@ -137,14 +143,16 @@ static void multiply_at_random(pyr_point *element, const pyr_list *factors, size
 static pyr_status sketch_level(pyr_chain *chain, pyr_level *level, pyr_point *elements,
                                pyr_random *random, pyr_error *error) {
     const size_t degree = chain->degree;
-    const size_t old_cosets = level->cosets.count;
+    const size_t old_cosets = PYR_MAX(level->cosets.count, 1);
     pyr_point *end = elements + PYR_SKETCH_ELEMENTS * degree;
     for (const pyr_point *element = elements; element < end; element += degree) {
         if (pyr_perm_is_identity(element, degree))
             continue;
         PYR_TRY(pyr_spend(&chain->effort, GENERATOR_EFFORT * degree, error));
-        PYR_TRY(pyr_list_append(&level->generators, element, 1, error));
+        PYR_TRY(add_generator(chain, level, element, error));
     }
+    if (level->cosets.count == 0)
+        return PYR_OK;
     PYR_TRY(close_orbit(chain, level, error));
     for (pyr_point *element = elements; element < end; element += degree) {
         for (size_t i = 0; level->cosets.count > old_cosets && i < SKETCH_STIRS; i++) {
@@ -164,13 +172,14 @@ pyr_status pyr_chain_sketch(pyr_chain *chain, pyr_point *elements, pyr_random *r
 }
 
 /* Two cycles generate a giant: the shortest that it has, and the longest. */
-static pyr_status add_giant_generators(pyr_level *level, const pyr_point *points, size_t count,
-                                       bool symmetric, size_t degree, pyr_error *error) {
+static pyr_status add_giant_generators(pyr_chain *chain, pyr_level *level, const pyr_point *points,
+                                       size_t count, bool symmetric, pyr_error *error) {
     const size_t skipped = symmetric || count % 2 == 1 ? 0 : 1;
-    pyr_perm_cycle(level->scratch, points, symmetric ? 2 : 3, degree);
-    PYR_TRY(pyr_list_append(&level->generators, level->scratch, 1, error));
-    pyr_perm_cycle(level->scratch, points + skipped, count - skipped, degree);
-    return pyr_list_append(&level->generators, level->scratch, 1, error);
+    pyr_point cycle[PYR_MAX_POINTS];
+    pyr_perm_cycle(cycle, points, symmetric ? 2 : 3, chain->degree);
+    PYR_TRY(add_generator(chain, level, cycle, error));
+    pyr_perm_cycle(cycle, points + skipped, count - skipped, chain->degree);
+    return add_generator(chain, level, cycle, error);
 }
 
 /* A swap takes the base point, points[0], to each of the others; or a 3-cycle does. */
@@ -191,7 +200,7 @@ pyr_status pyr_chain_make_giant(pyr_chain *chain, const pyr_point *points, size_
     pyr_effort trial = pyr_effort_of(chain->effort.left, NULL);
     PYR_TRY(pyr_spend(&trial, COSET_EFFORT * chain->degree * count * (count - 1) / 2, error));
     for (pyr_level *level = chain->levels; count >= (symmetric ? 2 : 3); level++) {
-        PYR_TRY(add_giant_generators(level, points, count, symmetric, chain->degree, error));
+        PYR_TRY(add_giant_generators(chain, level, points, count, symmetric, error));
         if (level->base == points[0]) {
             PYR_TRY(add_giant_cosets(chain, level, points, count, symmetric, error));
             points++;
@@ -215,7 +224,8 @@ void pyr_chain_orbits(pyr_point *roots, const pyr_chain *chain, size_t depth) {
 /* The first level from `depth` whose base point lies in a smallest orbit of two or more. */
 static size_t level_of_smallest_orbit(const pyr_chain *chain, size_t depth) {
     pyr_point roots[PYR_MAX_POINTS];
-    uint16_t sizes[PYR_MAX_POINTS] = {0};
+    uint16_t sizes[PYR_MAX_POINTS];
+    PYR_ZERO(sizes, chain->degree);
     pyr_chain_orbits(roots, chain, depth);
     for (size_t point = 0; point < chain->degree; point++)
         sizes[roots[point]]++;
@@ -237,7 +247,8 @@ static pyr_status promote(pyr_chain *chain, size_t depth, size_t from, pyr_error
     levels[depth].base = base;
     pyr_list generators = levels[depth].generators;
     levels[depth].generators = pyr_list_of(generators.size);
-    pyr_status status = empty_levels(chain, depth, error);
+    empty_levels(chain, depth);
+    pyr_status status = PYR_OK;
     for (size_t g = 0; g < generators.count && status == PYR_OK; g++)
         status = extend(chain, depth, pyr_list_at(&generators, g), error);
     pyr_list_clear(&generators);
@@ -245,7 +256,8 @@ static pyr_status promote(pyr_chain *chain, size_t depth, size_t from, pyr_error
 }
 
 pyr_status pyr_chain_prefer_small_orbits(pyr_chain *chain, pyr_error *error) {
-    for (size_t depth = 0; depth < chain->degree; depth++) {
+    for (size_t depth = 0; depth < chain->degree && chain->levels[depth].cosets.count > 0;
+         depth++) {
         const size_t best = level_of_smallest_orbit(chain, depth);
         if (best != depth)
             PYR_TRY(promote(chain, depth, best, error));
@@ -265,7 +277,8 @@ void pyr_chain_clear(pyr_chain *chain) {
 void pyr_chain_order(mpz_t order, const pyr_chain *chain) {
     mpz_set_ui(order, 1);
     for (size_t depth = 0; depth < chain->degree; depth++)
-        mpz_mul_ui(order, order, chain->levels[depth].cosets.count);
+        if (chain->levels[depth].cosets.count > 1)
+            mpz_mul_ui(order, order, chain->levels[depth].cosets.count);
 }
 
 bool pyr_chain_contains(const pyr_chain *chain, const pyr_point *perm) {

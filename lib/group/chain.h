@@ -13,7 +13,8 @@ typedef struct pyr_level {
     pyr_point base;
     pyr_list generators;
     /* For each point of the base point's orbit, an element t with t[base] = that point, and then
-     * the inverse of t. The first is the identity. */
+     * the inverse of t. The first is the identity. Until the level has a generator, the list is
+     * empty and the next two are NULL, so that a level which is never reached takes no memory. */
     pyr_list cosets;
     uint16_t *coset_of; /* by point: 1 + its place in `cosets`, or 0 outside the orbit */
     pyr_point *scratch;
@@ -32,7 +33,7 @@ typedef struct pyr_chain {
 pyr_status pyr_chain_init(pyr_chain *chain, size_t degree, pyr_effort effort, pyr_error *error);
 
 /* Gives a trivial chain another base, which lists every point. */
-pyr_status pyr_chain_set_base(pyr_chain *chain, const pyr_point *base, pyr_error *error);
+void pyr_chain_set_base(pyr_chain *chain, const pyr_point *base);
 
 /* Enlarges the group by one generator. */
 pyr_status pyr_chain_add(pyr_chain *chain, const pyr_point *generator, pyr_error *error);

@@ -38,59 +38,32 @@ mpz_srcptr pyr_count_of(const pyr_counts *counts, size_t kind) {
     return numbers[kind];
 }
 
-void pyr_action_orbits(pyr_point *roots, const pyr_action *action) {
-    pyr_perm_identity(roots, action->degree);
+static bool is_moved(const pyr_action *action, pyr_point point) {
     for (size_t g = 0; g < action->generator_count; g++)
-        pyr_orbits_join(roots, pyr_action_generator(action, g), action->degree);
-    for (size_t point = 0; point < action->degree; point++)
-        roots[point] = pyr_orbit_root(roots, (pyr_point)point);
-}
-
-pyr_status pyr_action_restrict(pyr_action *part, pyr_pool *pool, const pyr_action *action,
-                               const bool *keep, pyr_error *error) {
-    pyr_point old_of[PYR_MAX_POINTS];
-    pyr_point new_of[PYR_MAX_POINTS];
-    size_t degree = 0;
-    for (size_t point = 0; point < action->degree; point++) {
-        new_of[point] = (pyr_point)degree;
-        if (keep[point])
-            old_of[degree++] = (pyr_point)point;
-    }
-    pyr_colour *colouring = NULL;
-    pyr_point *generators = NULL;
-    PYR_TAKE(colouring, pool, degree, error);
-    PYR_TAKE(generators, pool, degree * action->generator_count, error);
-    pyr_pull(colouring, action->colouring, old_of, degree);
-    for (size_t g = 0; g < action->generator_count; g++)
-        for (size_t i = 0; i < degree; i++)
-            generators[g * degree + i] = new_of[pyr_action_generator(action, g)[old_of[i]]];
-    *part = *action;
-    part->degree = degree;
-    part->colouring = colouring;
-    part->generators = generators;
-    return PYR_OK;
-}
-
-void pyr_action_join_blocks(pyr_point *forest, const pyr_action *action, pyr_point a, pyr_point b) {
-    pyr_point joined[PYR_MAX_POINTS][2] = {{a, b}};
-    size_t count = pyr_orbits_link(forest, a, b);
-    for (size_t next = 0; next < count; next++) {
-        for (size_t g = 0; g < action->generator_count; g++) {
-            const pyr_point *generator = pyr_action_generator(action, g);
-            joined[count][0] = generator[joined[next][0]];
-            joined[count][1] = generator[joined[next][1]];
-            count += pyr_orbits_link(forest, joined[count][0], joined[count][1]);
-        }
-    }
-    for (size_t point = 0; point < action->degree; point++)
-        forest[point] = pyr_orbit_root(forest, (pyr_point)point);
-}
-
-bool pyr_action_is_odd(const pyr_action *action) {
-    for (size_t g = 0; g < action->generator_count; g++)
-        if (pyr_perm_is_odd(pyr_action_generator(action, g), action->degree))
+        if (pyr_action_generator(action, g)[point] != point)
             return true;
     return false;
+}
+
+/* Gives a trivial chain this base, but with the points that nothing moves at its end. There they
+ * cost nothing, whereas an earlier level keeps a copy of every generator that passes through it. */
+static void put_fixed_points_last(pyr_chain *chain, const pyr_point *base,
+                                  const pyr_action *action) {
+    pyr_point sorted[PYR_MAX_POINTS];
+    size_t moved = 0;
+    size_t fixed = action->degree;
+    for (size_t i = 0; i < action->degree; i++)
+        sorted[is_moved(action, base[i]) ? moved++ : --fixed] = base[i];
+    pyr_chain_set_base(chain, sorted);
+}
+
+static pyr_status start_chain(pyr_chain *chain, const pyr_action *action, pyr_effort effort,
+                              pyr_error *error) {
+    pyr_point base[PYR_MAX_POINTS];
+    PYR_TRY(pyr_chain_init(chain, action->degree, effort, error));
+    pyr_perm_identity(base, action->degree);
+    put_fixed_points_last(chain, base, action);
+    return PYR_OK;
 }
 
 /* If the bound is not reached, the chain is made trivial again. */
@@ -102,15 +75,14 @@ static pyr_status try_for_bound(bool *reached, pyr_chain *chain, const pyr_actio
     mpz_init(bound);
     pyr_status status = pyr_bound_order(bound, base, action, effort.hooks, error);
     if (status == PYR_OK && mpz_sgn(bound) != 0) {
-        status = pyr_chain_set_base(chain, base, error);
-        if (status == PYR_OK)
-            status = pyr_chain_reach_bound(reached, chain, action, bound, error);
+        put_fixed_points_last(chain, base, action);
+        status = pyr_chain_reach_bound(reached, chain, action, bound, error);
     }
     mpz_clear(bound);
     if (*reached || (status != PYR_OK && status != PYR_GAVE_UP))
         return status;
     pyr_chain_clear(chain);
-    return pyr_chain_init(chain, action->degree, effort, error);
+    return start_chain(chain, action, effort, error);
 }
 
 /* *by_orbits tells whether the base already goes through small orbits and blocks first. */
@@ -119,7 +91,7 @@ static pyr_status build_chain(pyr_chain *chain, bool *by_orbits, const pyr_actio
     pyr_point points[PYR_MAX_POINTS];
     size_t count = 0;
     *by_orbits = false;
-    PYR_TRY(pyr_chain_init(chain, action->degree, pyr_effort_usual(hooks), error));
+    PYR_TRY(start_chain(chain, action, pyr_effort_usual(hooks), error));
     if (action->degree >= LEAST_SLOW_DEGREE && action->generator_count > 0) {
         if (pyr_is_proven_giant(points, &count, action))
             return pyr_chain_make_giant(chain, points, count, pyr_action_is_odd(action), error);
@@ -136,41 +108,67 @@ pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const py
     return build_chain(chain, &by_orbits, action, hooks, error);
 }
 
-/* A multinomial coefficient for each orbit, built up one point at a time. */
-double pyr_action_arrangements(const pyr_action *action) {
-    pyr_point roots[PYR_MAX_POINTS];
-    double arrangements = 1;
-    pyr_action_orbits(roots, action);
-    for (size_t point = 0; point < action->degree; point++) {
-        double in_orbit = 0;
-        double alike = 0;
-        for (size_t other = 0; other <= point; other++) {
-            if (roots[other] != roots[point])
-                continue;
-            in_orbit++;
-            if (action->colouring[other] == action->colouring[point])
-                alike++;
-        }
-        arrangements = arrangements * in_orbit / alike;
-    }
-    return arrangements;
-}
-
-void pyr_class_size(mpz_t size, const pyr_action *action) {
-    mpz_fac_ui(size, action->renaming ? action->colours : 1);
-}
-
 /* When no two points share a colour, the search never has a choice, and any base will do. */
 static bool has_choices(const pyr_action *action) {
     return action->renaming || action->colours < action->degree;
 }
 
-static pyr_status measure(mpz_t size, pyr_orbit *orbit, const pyr_action *action, bool renaming,
-                          pyr_error *error) {
-    pyr_stabiliser_clear(&orbit->stabiliser);
-    PYR_TRY(pyr_stabiliser_init(&orbit->stabiliser, &orbit->chain, action->colouring,
+static pyr_status measure(mpz_t size, pyr_component *component, const pyr_orbit *orbit,
+                          const pyr_action *action, bool renaming, pyr_error *error) {
+    pyr_stabiliser_clear(&component->stabiliser);
+    PYR_TRY(pyr_stabiliser_init(&component->stabiliser, &orbit->chain, component->goal,
                                 action->colours, renaming, error));
-    pyr_stabiliser_index(size, &orbit->stabiliser);
+    pyr_stabiliser_index(size, &component->stabiliser);
+    return PYR_OK;
+}
+
+static pyr_status count_renamed(pyr_orbit *orbit, const pyr_action *action, pyr_error *error) {
+    pyr_counts *counts = &orbit->counts;
+    PYR_TRY(measure(counts->classes, orbit->components, orbit, action, true, error));
+    mpz_divexact(counts->goals, counts->reachable, counts->classes);
+    pyr_class_size(counts->solvable, action);
+    mpz_mul(counts->solvable, counts->solvable, counts->classes);
+    return PYR_OK;
+}
+
+static void find_shares(pyr_orbit *orbit) {
+    mpq_t share;
+    mpq_init(share);
+    mpq_set_den(share, orbit->counts.solvable);
+    for (size_t i = 0; i < orbit->component_count; i++) {
+        pyr_stabiliser_index(mpq_numref(share), &orbit->components[i].stabiliser);
+        orbit->components[i].share = mpq_get_d(share);
+    }
+    mpq_clear(share);
+}
+
+static pyr_status add_component(pyr_orbit *orbit, const pyr_action *action, const pyr_colour *goal,
+                                pyr_error *error) {
+    pyr_component *component = &orbit->components[orbit->component_count++];
+    mpz_t size;
+    mpz_init(size);
+    component->goal = goal;
+    const pyr_status status = measure(size, component, orbit, action, false, error);
+    mpz_add(orbit->counts.solvable, orbit->counts.solvable, size);
+    mpz_clear(size);
+    return status;
+}
+
+/* Each further goal lies in a component that is known, or else begins one. */
+static pyr_status count_goals(pyr_orbit *orbit, const pyr_action *action, pyr_error *error) {
+    pyr_counts *counts = &orbit->counts;
+    mpz_set_ui(counts->goals, 1);
+    for (size_t i = 1; i < pyr_goal_count(action); i++) {
+        pyr_component *component = NULL;
+        PYR_TRY(pyr_orbit_locate(&component, NULL, orbit, pyr_action_goal(action, i), error));
+        if (component == NULL)
+            PYR_TRY(add_component(orbit, action, pyr_action_goal(action, i), error));
+        else if (component == orbit->components)
+            mpz_add_ui(counts->goals, counts->goals, 1);
+    }
+    mpz_divexact_ui(counts->classes, counts->solvable,
+                    pyr_goal_count(action) / pyr_goal_classes(action));
+    find_shares(orbit);
     return PYR_OK;
 }
 
@@ -184,20 +182,49 @@ pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_
     if (has_choices(action) && !by_orbits)
         PYR_TRY(pyr_chain_prefer_small_orbits(&orbit->chain, error));
     pyr_chain_order(counts->order, &orbit->chain);
-    PYR_TRY(measure(counts->reachable, orbit, action, false, error));
-    mpz_set(counts->classes, counts->reachable);
-    if (action->renaming)
-        PYR_TRY(measure(counts->classes, orbit, action, true, error));
-    mpz_divexact(counts->goals, counts->reachable, counts->classes);
-    pyr_class_size(counts->solvable, action);
-    mpz_mul(counts->solvable, counts->solvable, counts->classes);
-    return PYR_OK;
+    PYR_TAKE(orbit->components, &orbit->pool, pyr_goal_count(action), error);
+    PYR_TRY(add_component(orbit, action, action->colouring, error));
+    mpz_set(counts->reachable, counts->solvable);
+    return action->renaming ? count_renamed(orbit, action, error)
+                            : count_goals(orbit, action, error);
 }
 
 void pyr_orbit_clear(pyr_orbit *orbit) {
-    pyr_stabiliser_clear(&orbit->stabiliser);
+    for (size_t i = 0; i < orbit->component_count; i++)
+        pyr_stabiliser_clear(&orbit->components[i].stabiliser);
+    pyr_pool_clear(&orbit->pool);
     pyr_chain_clear(&orbit->chain);
     pyr_counts_clear(&orbit->counts);
+}
+
+pyr_status pyr_orbit_locate(pyr_component **component, pyr_point *element, pyr_orbit *orbit,
+                            const pyr_colour *colouring, pyr_error *error) {
+    *component = NULL;
+    for (size_t i = 0; i < orbit->component_count && *component == NULL; i++) {
+        bool found = false;
+        PYR_TRY(pyr_stabiliser_transport(&found, element, &orbit->components[i].stabiliser,
+                                         colouring, error));
+        if (found)
+            *component = &orbit->components[i];
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_orbit_holds(bool *solvable, pyr_orbit *orbit, const pyr_colour *colouring,
+                           pyr_error *error) {
+    pyr_component *component = NULL;
+    const pyr_status status = pyr_orbit_locate(&component, NULL, orbit, colouring, error);
+    *solvable = component != NULL;
+    return status;
+}
+
+const pyr_colour *pyr_orbit_random_goal(const pyr_orbit *orbit, pyr_random *random) {
+    const pyr_component *component = orbit->components;
+    const pyr_component *last = component + orbit->component_count - 1;
+    double place = component < last ? pyr_random_below(random, UINT32_MAX) / (double)UINT32_MAX : 0;
+    for (; component < last && place >= component->share; component++)
+        place -= component->share;
+    return component->goal;
 }
 
 pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,

@@ -111,7 +111,8 @@ static pyr_status settle(pyr_stabiliser *self, size_t depth, pyr_point *forest, 
     pyr_stage *stage = &self->stages[depth];
     const pyr_point base = stage->level->base;
     const size_t degree = self->chain->degree;
-    bool refuted[PYR_MAX_POINTS] = {0};
+    bool refuted[PYR_MAX_POINTS];
+    PYR_ZERO(refuted, degree);
     size_t count = 0;
     stage->signature = signature_of(self, stage, self->target, 0);
     PYR_TRY(list_candidates(&count, &stage->children_sum, self, stage, self->target, error));
@@ -139,7 +140,8 @@ static pyr_status settle(pyr_stabiliser *self, size_t depth, pyr_point *forest, 
 static void choose_watched(pyr_stage *stage, const pyr_stabiliser *self) {
     const size_t degree = self->chain->degree;
     const bool watches_all = self->renaming || stage == self->stages;
-    bool is_split[PYR_MAX_POINTS] = {false};
+    bool is_split[PYR_MAX_POINTS];
+    PYR_ZERO(is_split, degree);
     for (size_t point = 0; !watches_all && point < degree; point++)
         if (stage->orbits_below[point] != stage[-1].orbits_below[point])
             is_split[stage[-1].orbits_below[point]] = true;

@@ -88,7 +88,7 @@ TARGET static void flip_bytes(void *result, const void *given) {
     transpose_eight(result, 1, given, 1, 0);
 }
 
-TARGET static void move(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+TARGET static void move(pyr_slice *result, const pyr_slice *states, const pyr_bit *from,
                         const pyr_shape *shape) {
     for (size_t i = shape->first, end = shape->end; i < end; i++)
         EACH_PART AT(result, i) = OF(states, from[i]);
@@ -99,7 +99,7 @@ TARGET static void move(pyr_slice *result, const pyr_slice *states, const uint16
  * high bit is det(u, c) and whose low bit is det(v, c). Until v appears, the only colour
  * with a low bit is u, so a single pass does. */
 TARGET static void move_and_rename_four(pyr_slice *result, const pyr_slice *states,
-                                        const uint16_t *from, const pyr_shape *shape) {
+                                        const pyr_bit *from, const pyr_shape *shape) {
     EACH_PART {
         const vector origin0 = OF(states, from[shape->first]);
         const vector origin1 = OF(states, from[shape->first + 1]);
@@ -128,7 +128,7 @@ TARGET static void move_and_rename_four(pyr_slice *result, const pyr_slice *stat
 }
 
 /* Any number of colours up to 16: a colour's name is the count of colours seen before it. */
-TARGET static void move_and_rename(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+TARGET static void move_and_rename(pyr_slice *result, const pyr_slice *states, const pyr_bit *from,
                                    const pyr_shape *shape) {
     const size_t width = 32 - (size_t)__builtin_clz((unsigned)shape->colours - 1);
     EACH_PART {
@@ -164,7 +164,7 @@ INLINE vector distant_taps(const pyr_slice *key_bit, size_t part) {
 }
 
 /* Mixes the states, moved if `from` is given. Without it, `keys` may be `states`. */
-INLINE void mix(pyr_slice *keys, const pyr_slice *states, const uint16_t *from,
+INLINE void mix(pyr_slice *keys, const pyr_slice *states, const pyr_bit *from,
                 const pyr_shape *shape) {
     vector previous[PARTS] = {{0}};
     _Pragma("GCC unroll 4") for (size_t i = shape->first, end = shape->end; i < end; i++) {
@@ -175,7 +175,7 @@ INLINE void mix(pyr_slice *keys, const pyr_slice *states, const uint16_t *from,
     }
 }
 
-TARGET static void move_to_classes(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+TARGET static void move_to_classes(pyr_slice *result, const pyr_slice *states, const pyr_bit *from,
                                    const pyr_shape *shape) {
     if (shape->colours == 0)
         move(result, states, from, shape);
@@ -186,7 +186,7 @@ TARGET static void move_to_classes(pyr_slice *result, const pyr_slice *states, c
 }
 
 TARGET __attribute__((nonnull)) static void move_to_keys(pyr_slice *keys, const pyr_slice *states,
-                                                         const uint16_t *from,
+                                                         const pyr_bit *from,
                                                          const pyr_shape *shape) {
     if (shape->colours == 0) {
         mix(keys, states, from, shape);
@@ -230,7 +230,7 @@ TARGET static void work_gates(pyr_slice *result, const pyr_slice *wires, const p
 
 /* The first bit that differs decides each lane, and up to there it is all one which is kept. */
 TARGET static void keep_least(pyr_slice *least, pyr_slice *tied, const pyr_slice *states,
-                              const uint16_t *from, const uint16_t *order, const pyr_shape *shape) {
+                              const pyr_bit *from, const pyr_bit *order, const pyr_shape *shape) {
     vector decided[PARTS] = {{0}};
     vector is_less[PARTS] = {{0}};
     _Pragma("GCC unroll 4") for (size_t i = shape->first, end = shape->end; i < end; i++) {

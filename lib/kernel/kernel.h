@@ -30,6 +30,9 @@ static inline const uint64_t *pyr_words_of(const pyr_slice *slices) {
     return (const uint64_t *)slices;
 }
 
+/* The number of one of a state's bits, and so of its slice. */
+typedef uint32_t pyr_bit;
+
 /* Where a state's bits lie among its slices. In a key those below `first` are zero, as are
  * PYR_MIX_REACH more that must come before slice 0. */
 typedef struct pyr_shape {
@@ -84,13 +87,13 @@ typedef struct pyr_kernel {
     void (*flip_bytes)(void *result, const void *given);
 
     /* result[i] = states[from[i]] */
-    void (*move)(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+    void (*move)(pyr_slice *result, const pyr_slice *states, const pyr_bit *from,
                  const pyr_shape *shape);
     /* The same, with the colours then renamed if the shape says so. */
-    void (*move_to_classes)(pyr_slice *result, const pyr_slice *states, const uint16_t *from,
+    void (*move_to_classes)(pyr_slice *result, const pyr_slice *states, const pyr_bit *from,
                             const pyr_shape *shape);
     /* The keys of those classes. */
-    void (*move_to_keys)(pyr_slice *keys, const pyr_slice *states, const uint16_t *from,
+    void (*move_to_keys)(pyr_slice *keys, const pyr_slice *states, const pyr_bit *from,
                          const pyr_shape *shape);
     void (*keys_to_states)(pyr_slice *states, const pyr_slice *keys, const pyr_shape *shape);
     /* Marks the lanes whose number, given as `bits` slices from the lowest, is in [first, last]. */
@@ -104,7 +107,7 @@ typedef struct pyr_kernel {
      * bits are compared as `order` lists them, from shape->first on. `tied` marks the lanes whose
      * least has come more than once. */
     void (*keep_least)(pyr_slice *least, pyr_slice *tied, const pyr_slice *states,
-                       const uint16_t *from, const uint16_t *order, const pyr_shape *shape);
+                       const pyr_bit *from, const pyr_bit *order, const pyr_shape *shape);
     /* Unmarks the lanes in which `count` slices differ from as many others. */
     void (*keep_equal)(pyr_slice *mask, const pyr_slice *a, const pyr_slice *b, size_t count);
 

@@ -21,7 +21,8 @@ static pyr_status read_position(size_t *position, pyr_cursor *cursor, size_t deg
 
 static pyr_status check_list(const pyr_point *values, const char *const *places,
                              const pyr_cursor *cursor, size_t degree, pyr_error *error) {
-    uint16_t times[PYR_MAX_POINTS + 1] = {0};
+    uint16_t times[PYR_MAX_POINTS + 1];
+    PYR_ZERO(times, degree + 1);
     for (size_t i = 0; i < degree; i++)
         times[values[i]]++;
     size_t missing = 1;
@@ -77,7 +78,8 @@ static pyr_status read_list(pyr_point *perm, pyr_cursor *cursor, size_t degree, 
 
 /* Reads one cycle and multiplies `perm` by it. */
 static pyr_status read_cycle(pyr_point *perm, pyr_cursor *cursor, size_t degree, pyr_error *error) {
-    bool used[PYR_MAX_POINTS] = {0};
+    bool used[PYR_MAX_POINTS];
+    PYR_ZERO(used, degree);
     const char *opening = cursor->at++;
     size_t first = 0;
     while (pyr_is_digit(peek_past_separators(cursor))) {
@@ -140,7 +142,8 @@ void pyr_perm_write_list(pyr_text *text, const pyr_point *perm, size_t degree) {
 
 void pyr_perm_write_cycles(pyr_text *text, const pyr_point *perm, size_t degree) {
     pyr_point destination[PYR_MAX_POINTS];
-    bool written[PYR_MAX_POINTS] = {0};
+    bool written[PYR_MAX_POINTS];
+    PYR_ZERO(written, degree);
     pyr_perm_invert(destination, perm, degree);
     if (pyr_perm_is_identity(perm, degree))
         pyr_text_put(text, "()");

@@ -24,7 +24,8 @@ void pyr_perm_numbered(pyr_point *result, size_t number, size_t degree) {
 }
 
 bool pyr_is_permutation(const uint16_t *values, size_t count) {
-    bool seen[PYR_MAX_POINTS] = {false};
+    bool seen[PYR_MAX_POINTS];
+    PYR_ZERO(seen, count);
     for (size_t i = 0; i < count; i++) {
         if (values[i] >= count || seen[values[i]])
             return false;
@@ -56,7 +57,8 @@ static size_t take_cycle(pyr_point *cycle, bool *marked, const pyr_point *perm, 
 }
 
 void pyr_perm_power(pyr_point *result, const pyr_point *perm, int64_t exponent, size_t degree) {
-    bool marked[PYR_MAX_POINTS] = {0};
+    bool marked[PYR_MAX_POINTS];
+    PYR_ZERO(marked, degree);
     pyr_point cycle[PYR_MAX_POINTS];
     for (size_t first = 0; first < degree; first++) {
         const int64_t length = (int64_t)take_cycle(cycle, marked, perm, first);
@@ -66,7 +68,8 @@ void pyr_perm_power(pyr_point *result, const pyr_point *perm, int64_t exponent, 
 }
 
 void pyr_perm_order(mpz_t order, const pyr_point *perm, size_t degree) {
-    bool marked[PYR_MAX_POINTS] = {0};
+    bool marked[PYR_MAX_POINTS];
+    PYR_ZERO(marked, degree);
     pyr_point cycle[PYR_MAX_POINTS];
     mpz_set_ui(order, 1);
     for (size_t first = 0; first < degree; first++)
@@ -75,7 +78,8 @@ void pyr_perm_order(mpz_t order, const pyr_point *perm, size_t degree) {
 }
 
 bool pyr_perm_is_odd(const pyr_point *perm, size_t degree) {
-    bool marked[PYR_MAX_POINTS] = {0};
+    bool marked[PYR_MAX_POINTS];
+    PYR_ZERO(marked, degree);
     pyr_point cycle[PYR_MAX_POINTS];
     size_t swaps = degree;
     for (size_t first = 0; first < degree; first++)

@@ -15,8 +15,11 @@
 typedef uint16_t pyr_point;
 typedef uint16_t pyr_colour;
 
+/* Arrays of this length lie on stacks. So that small puzzles do not pay for it, a function clears
+ * only as much of one as it uses. One that calls itself has none. */
 enum {
-    PYR_MAX_POINTS = 4096
+    PYR_POINT_BITS = 14,
+    PYR_MAX_POINTS = 1 << PYR_POINT_BITS
 };
 
 /* `result` must be neither of the inputs. */
@@ -29,6 +32,9 @@ static inline void pyr_pull(uint16_t *restrict result, const uint16_t *values,
 static inline void pyr_copy(uint16_t *result, const uint16_t *values, size_t degree) {
     memcpy(result, values, degree * sizeof *values);
 }
+
+/* Clears the first `count` elements of an array. */
+#define PYR_ZERO(array, count) memset((array), 0, (count) * sizeof *(array))
 
 static inline bool pyr_equal(const uint16_t *a, const uint16_t *b, size_t degree) {
     return memcmp(a, b, degree * sizeof *a) == 0;

@@ -67,7 +67,7 @@ void pyr_sequence_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_list
         const size_t times = moves_in(turn, puzzle, metric);
         for (size_t done = 0; done < times; done++) {
             pyr_text_put(text, i + done > 0 && !puzzle->letters ? " " : "");
-            pyr_puzzle_write_power(text, puzzle, turn->base, turn->power / (int64_t)times);
+            pyr_power_write(text, puzzle, turn->base, turn->power / (int64_t)times);
         }
     }
 }

@@ -16,6 +16,12 @@ pyr_status pyr_colouring_read(pyr_colour *colouring, pyr_cursor *cursor, const p
 pyr_status pyr_colouring_parse(pyr_colour *colouring, const char *given, const pyr_puzzle *puzzle,
                                pyr_error *error);
 
+bool pyr_names_solved(const char *given);
+
+/* Reads all of the text as the solved colouring of a puzzle that is being restated. It may have any
+ * number of each colour. */
+pyr_status pyr_colouring_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor, pyr_error *error);
+
 void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring);
 
 #endif

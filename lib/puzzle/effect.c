@@ -59,7 +59,8 @@ static void write_kind(pyr_text *text, size_t kind) {
 
 static void count_cycles(uint16_t *counts, const pyr_point *piece_of, const pyr_point *perm,
                          size_t degree) {
-    bool seen[PYR_MAX_POINTS] = {false};
+    bool seen[PYR_MAX_POINTS];
+    PYR_ZERO(seen, degree);
     for (size_t sticker = 0; sticker < degree; sticker++) {
         size_t pieces = 0;
         size_t stickers = 1;
@@ -75,9 +76,11 @@ static void count_cycles(uint16_t *counts, const pyr_point *piece_of, const pyr_
 
 void pyr_effect_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_point *perm) {
     static const char *const times[] = {"", "", "double-", "triple-"};
-    pyr_point piece_of[PYR_MAX_POINTS] = {0};
-    uint16_t counts[2 * PYR_MAX_POINTS] = {0};
+    pyr_point piece_of[PYR_MAX_POINTS];
+    uint16_t counts[2 * PYR_MAX_POINTS];
     size_t written = 0;
+    PYR_ZERO(piece_of, puzzle->stickers);
+    PYR_ZERO(counts, 2 * puzzle->stickers);
     if (!find_pieces(piece_of, puzzle, perm)) {
         pyr_perm_identity(piece_of, puzzle->stickers);
         pyr_text_put(text, "sticker-");

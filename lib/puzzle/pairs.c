@@ -56,7 +56,7 @@ static pyr_status rate_all(pyr_pairs *pairs, pyr_map *seen, const pyr_problem *p
 
 pyr_status pyr_pairs_init(pyr_pairs *pairs, const pyr_problem *problem, const pyr_hooks *hooks,
                           pyr_error *error) {
-    *pairs = (pyr_pairs){.moves = problem->move_count};
+    *pairs = (pyr_pairs){.moves = problem->move_count, .goals = pyr_goal_classes(&problem->action)};
     PYR_TAKE(pairs->worth, &pairs->pool, (pairs->moves + 1) * pairs->moves, error);
     pyr_map seen = pyr_map_of(1);
     const pyr_status status = rate_all(pairs, &seen, problem, hooks, error);
@@ -103,10 +103,10 @@ size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes) {
     mpz_t ending_in[2][PYR_MAX_MOVES + 1];
     mpz_t total;
     size_t depth = 0;
-    mpz_init_set_ui(total, 1);
+    mpz_init_set_ui(total, pairs->goals);
     for (size_t move = 0; move <= moves; move++)
         mpz_inits(ending_in[0][move], ending_in[1][move], NULL);
-    mpz_set_ui(ending_in[0][moves], 1);
+    mpz_set_ui(ending_in[0][moves], pairs->goals);
     for (; mpz_cmp(total, classes) < 0 && depth * moves * moves < BOUND_EFFORT; depth++) {
         mpz_t *longer = ending_in[(depth + 1) % 2];
         for (size_t second = 0; second <= moves; second++) {

@@ -13,6 +13,7 @@ typedef enum pyr_worth {
 
 typedef struct pyr_pairs {
     size_t moves; /* also stands for "no move" before the first of a path */
+    size_t goals; /* the classes at depth 0 */
     uint8_t *worth;
     pyr_pool pool;
 } pyr_pairs;
@@ -26,8 +27,8 @@ static inline pyr_worth pyr_pair_worth(const pyr_pairs *pairs, size_t first, siz
     return (pyr_worth)pairs->worth[first * pairs->moves + second];
 }
 
-/* Counts paths one length after another. With `least` PYR_NEEDED, the count of a length is an
- * upper bound on the layer of that depth. */
+/* Counts paths one length after another. With `least` PYR_NEEDED, the count of a length, times
+ * the goals, is an upper bound on the layer of that depth. */
 typedef struct pyr_path_counter {
     const pyr_pairs *pairs;
     pyr_worth least;

@@ -1,7 +1,5 @@
 #include "puzzle/pieces.h"
 
-#include "base/number.h"
-
 void pyr_slots_identity(pyr_slot *slots, const pyr_set *sets, size_t count, uint16_t first) {
     for (const pyr_set *set = sets; set < sets + count; set++)
         for (size_t piece = 0; piece < set->pieces; piece++)
@@ -9,21 +7,26 @@ void pyr_slots_identity(pyr_slot *slots, const pyr_set *sets, size_t count, uint
                 .piece = (uint16_t)(first + piece), .twist = 0, .period = (uint16_t)set->sides};
 }
 
+static uint64_t label_key(size_t set, uint16_t label) {
+    return (uint64_t)set << 16 | label;
+}
+
 /* The colour of a label's side 0, or the number of colours if there is no such label. */
-static size_t colour_of(const pyr_puzzle *puzzle, size_t set, size_t label) {
-    size_t colour = 0;
-    while (colour < puzzle->colours &&
-           (puzzle->facets[colour].set != set || puzzle->facets[colour].label != label))
-        colour++;
-    return colour;
+static size_t colour_of(const pyr_puzzle *puzzle, size_t set, uint16_t label) {
+    const uint64_t key = label_key(set, label);
+    const uint64_t found = pyr_map_get(&puzzle->labels, &key);
+    return found != 0 ? found - 1 : puzzle->colours;
 }
 
 static pyr_status add_colours(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_error *error) {
     puzzle->colours = 0;
+    pyr_map_clear(&puzzle->labels);
     for (size_t set = 0; set < puzzle->sets.count; set++) {
         for (size_t piece = 0; piece < pyr_puzzle_set(puzzle, set)->pieces; piece++, goal++) {
             if (colour_of(puzzle, set, goal->piece) < puzzle->colours)
                 continue;
+            const uint64_t key = label_key(set, goal->piece);
+            PYR_TRY(pyr_map_put(&puzzle->labels, &key, 1 + puzzle->colours, error));
             for (uint16_t side = 0; side < goal->period; side++)
                 puzzle->facets[puzzle->colours++] = (pyr_facet){.set = (uint16_t)set,
                                                                 .label = goal->piece,
@@ -32,6 +35,11 @@ static pyr_status add_colours(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_erro
         }
     }
     return pyr_puzzle_number_colours(puzzle, error);
+}
+
+pyr_status pyr_pieces_set_goal(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_error *error) {
+    PYR_TRY(add_colours(puzzle, goal, error));
+    return pyr_slots_to_colouring(puzzle->solved, puzzle, goal, error);
 }
 
 pyr_status pyr_pieces_init(pyr_puzzle *puzzle, const char *name, const pyr_set *sets, size_t count,
@@ -47,8 +55,7 @@ pyr_status pyr_pieces_init(pyr_puzzle *puzzle, const char *name, const pyr_set *
         PYR_TRY(pyr_puzzle_add_set(puzzle, sets[set].name, sets[set].pieces, sets[set].sides, NULL,
                                    error));
     pyr_slots_identity(plain, sets, count, 1);
-    PYR_TRY(add_colours(puzzle, goal != NULL ? goal : plain, error));
-    return pyr_slots_to_colouring(puzzle->solved, puzzle, goal != NULL ? goal : plain, error);
+    return pyr_pieces_set_goal(puzzle, goal != NULL ? goal : plain, error);
 }
 
 pyr_status pyr_slots_to_move(pyr_point *perm, const pyr_puzzle *puzzle, const pyr_slot *slots,
@@ -85,7 +92,6 @@ void pyr_slots_of_move(pyr_slot *slots, const pyr_puzzle *puzzle, const pyr_poin
 
 pyr_status pyr_slots_to_colouring(pyr_colour *colouring, const pyr_puzzle *puzzle,
                                   const pyr_slot *slots, pyr_error *error) {
-
     for (size_t index = 0; index < puzzle->sets.count; index++) {
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
         for (size_t piece = 0; piece < set->pieces; piece++, slots++) {
@@ -117,77 +123,16 @@ pyr_status pyr_slots_to_colouring(pyr_colour *colouring, const pyr_puzzle *puzzl
                     place / set->sides + 1, set->name);
 }
 
+size_t pyr_period_of(const pyr_puzzle *puzzle, size_t set, uint16_t label) {
+    const size_t colour = colour_of(puzzle, set, label);
+    return colour < puzzle->colours ? puzzle->facets[colour].period : 0;
+}
+
 void pyr_slots_of_colouring(pyr_slot *slots, const pyr_puzzle *puzzle,
                             const pyr_colour *colouring) {
     for (size_t index = 0; index < puzzle->sets.count; index++) {
         const pyr_set *set = pyr_puzzle_set(puzzle, index);
-        for (size_t piece = 0; piece < set->pieces; piece++) {
-            const pyr_facet *facet = &puzzle->facets[colouring[*pyr_set_piece(set, piece)]];
-            *slots++ =
-                (pyr_slot){.piece = facet->label, .twist = facet->side, .period = facet->period};
-        }
-    }
-}
-
-void pyr_pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
-    pyr_slot all[PYR_MAX_POINTS] = {0};
-    const pyr_slot *slots = all;
-    pyr_slots_of_colouring(all, puzzle, colouring);
-    for (size_t index = 0; index < puzzle->sets.count; index++) {
-        const pyr_set *set = pyr_puzzle_set(puzzle, index);
-        if (puzzle->sets.count > 1)
-            pyr_text_printf(text, "%s%s ", index > 0 ? "; " : "", set->name);
         for (size_t piece = 0; piece < set->pieces; piece++)
-            pyr_text_number(text, piece > 0 ? " " : "",
-                            (size_t)(slots[piece].piece - puzzle->from_zero));
-        pyr_text_put(text, set->sides > 1 ? " /" : "");
-        for (size_t piece = 0; piece < set->pieces && set->sides > 1; piece++) {
-            if (slots[piece].period > 1)
-                pyr_text_number(text, " ", slots[piece].twist);
-            else
-                pyr_text_put(text, " ?");
-        }
-        slots += set->pieces;
+            *slots++ = pyr_slot_of(&puzzle->facets[colouring[*pyr_set_piece(set, piece)]]);
     }
-}
-
-static pyr_status read_row(pyr_slot *slots, pyr_cursor *cursor, const pyr_puzzle *puzzle,
-                           const pyr_set *set, bool twists, pyr_error *error) {
-    for (size_t piece = 0; piece < set->pieces; piece++) {
-        cursor->at += strspn(cursor->at, " \n,");
-        const char *place = cursor->at;
-        const uint64_t number = pyr_scan_digits(&cursor->at);
-        if (twists && *place == '?')
-            cursor->at++;
-        if (cursor->at == place || number >= (twists ? set->sides : UINT16_MAX))
-            return PYR_REJECT(cursor, place, error,
-                              "expected %zu %s of %s, but number %zu is not one", set->pieces,
-                              twists ? "twists" : "pieces", set->name, piece + 1);
-        if (twists)
-            slots[piece].twist = (uint16_t)number;
-        else
-            slots[piece] = (pyr_slot){.piece = (uint16_t)(number + puzzle->from_zero)};
-    }
-    return PYR_OK;
-}
-
-pyr_status pyr_pieces_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
-                           pyr_error *error) {
-    pyr_slot all[PYR_MAX_POINTS];
-    pyr_slot *slots = all;
-    const char *place = cursor->at;
-    for (size_t index = 0; index < puzzle->sets.count; index++) {
-        const pyr_set *set = pyr_puzzle_set(puzzle, index);
-        cursor->at += strspn(cursor->at, " \n;");
-        if (strncmp(cursor->at, set->name, strlen(set->name)) == 0)
-            cursor->at += strlen(set->name);
-        PYR_TRY(read_row(slots, cursor, puzzle, set, false, error));
-        if (pyr_cursor_peek(cursor) == '/') {
-            cursor->at++;
-            PYR_TRY(read_row(slots, cursor, puzzle, set, true, error));
-        }
-        slots += set->pieces;
-    }
-    return pyr_cursor_locate(cursor, place, pyr_slots_to_colouring(colouring, puzzle, all, error),
-                             error);
 }

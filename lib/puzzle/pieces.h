@@ -6,7 +6,6 @@
 #ifndef PYR_PUZZLE_PIECES_H
 #define PYR_PUZZLE_PIECES_H
 
-#include "base/input.h"
 #include "puzzle/puzzle.h"
 
 /* Slots are listed set by set. */
@@ -16,9 +15,20 @@ typedef struct pyr_slot {
     uint16_t period;
 } pyr_slot;
 
+/* The slot whose side 0 shows this facet. */
+static inline pyr_slot pyr_slot_of(const pyr_facet *facet) {
+    return (pyr_slot){.piece = facet->label, .twist = facet->side, .period = facet->period};
+}
+
 /* Makes the puzzle's sets and colours; `sets` need no stickers. A NULL goal is the identity. */
 pyr_status pyr_pieces_init(pyr_puzzle *puzzle, const char *name, const pyr_set *sets, size_t count,
                            const pyr_slot *goal, pyr_error *error);
+
+/* Makes the colours and the solved colouring anew. */
+pyr_status pyr_pieces_set_goal(pyr_puzzle *puzzle, const pyr_slot *goal, pyr_error *error);
+
+/* 0 if the goal has no such label. */
+size_t pyr_period_of(const pyr_puzzle *puzzle, size_t set, uint16_t label);
 
 /* Each piece in its own slot, with the first label or index given. */
 void pyr_slots_identity(pyr_slot *slots, const pyr_set *sets, size_t count, uint16_t first);
@@ -32,10 +42,5 @@ void pyr_slots_of_move(pyr_slot *slots, const pyr_puzzle *puzzle, const pyr_poin
 pyr_status pyr_slots_to_colouring(pyr_colour *colouring, const pyr_puzzle *puzzle,
                                   const pyr_slot *slots, pyr_error *error);
 void pyr_slots_of_colouring(pyr_slot *slots, const pyr_puzzle *puzzle, const pyr_colour *colouring);
-
-/* "CORNER 2 1 3 / 0 2 1; EDGE 1 2". A lone set has no name, and a one-sided set no twists. */
-void pyr_pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring);
-pyr_status pyr_pieces_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
-                           pyr_error *error);
 
 #endif

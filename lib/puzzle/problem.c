@@ -2,8 +2,10 @@
 
 #include <strings.h>
 
-#include "base/number.h"
 #include "puzzle/colouring.h"
+#include "puzzle/generators.h"
+#include "puzzle/rotated_goal.h"
+#include "puzzle/sequence.h"
 
 static const char *const METRICS[] = {"forward", "quarter", "half"};
 
@@ -29,8 +31,10 @@ pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error) {
 static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
     pyr_puzzle *puzzle = &problem->puzzle;
     bool any = puzzle->any_goal;
-    if (rules->goal != NULL)
-        PYR_TRY(pyr_goal_parse(&any, rules->goal, error));
+    const bool rotations = rules->goal != NULL && strcasecmp(rules->goal, "rotations") == 0;
+    if (rules->goal != NULL && pyr_goal_parse(&any, rules->goal, error) != PYR_OK && !rotations)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the goal is any, fixed or rotations, not '%.60s'",
+                        rules->goal);
     if (any && puzzle->facets != NULL && puzzle->sets.count + pyr_puzzle_set(puzzle, 0)->sides > 2)
         return PYR_FAIL(
             error, PYR_BAD_INPUT,
@@ -50,76 +54,27 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
         pyr_colouring_parse(target, problem->forward ? rules->from : "solved", puzzle, error);
     if (status != PYR_OK)
         pyr_error_wrap(error, "start");
-    return status;
-}
-
-static pyr_status refuse_moves(const pyr_puzzle *puzzle, pyr_error *error) {
-    const pyr_error cause = *error;
-    pyr_text names = {0};
-    for (size_t base = 0; base < puzzle->moves.count; base++)
-        pyr_text_printf(&names, "%s%s", base > 0 ? "," : "", pyr_puzzle_move(puzzle, base)->name);
-    pyr_error_set(error, "%s: they are %s", cause.message, pyr_text_string(&names));
-    pyr_text_clear(&names);
-    return PYR_BAD_INPUT;
-}
-
-/* As in twsearch, a power such as R2 may be named, and becomes a base move. */
-static pyr_status ensure_move(pyr_puzzle *puzzle, const char *name, size_t length,
-                              pyr_error *error) {
-    if (pyr_puzzle_find_move(puzzle, name, length) < puzzle->moves.count)
-        return PYR_OK;
-    const char *digits = name + length;
-    while (digits > name && pyr_is_digit(digits[-1]))
-        digits--;
-    const size_t base = pyr_puzzle_find_move(puzzle, name, (size_t)(digits - name));
-    const uint64_t times = pyr_scan_digits(&digits);
-    if (puzzle->letters || base == puzzle->moves.count || times < 2 || times > PYR_MAX_MOVES ||
-        pyr_puzzle_move(puzzle, base)->role == PYR_ONE_WAY) {
-        pyr_error_set(error, "'%.*s' is not a base move", (int)PYR_MIN(length, 60), name);
-        return refuse_moves(puzzle, error);
-    }
-    pyr_point power[PYR_MAX_POINTS];
-    char *copy = NULL;
-    PYR_TAKE(copy, &puzzle->pool, length + 1, error);
-    pyr_perm_power(power, pyr_puzzle_move(puzzle, base)->perm, (int64_t)times, puzzle->stickers);
-    return pyr_puzzle_add_move(puzzle, memcpy(copy, name, length), power, PYR_SPARE, error);
+    if (status != PYR_OK || !rotations || problem->forward)
+        return status;
+    return pyr_rotate_goal(&problem->action, &problem->pool, puzzle, error);
 }
 
 static pyr_status choose_generators(pyr_problem *problem, const char *given, pyr_error *error) {
     pyr_puzzle *puzzle = &problem->puzzle;
     pyr_point *generators = NULL;
-    PYR_TAKE(problem->allowed, &problem->pool,
-             puzzle->moves.count + (given != NULL ? strlen(given) : 0), error);
-    for (const char *at = given; at != NULL;) {
-        at += strspn(at, ", ");
-        const size_t length = strcspn(at, ", ");
-        if (length == 0)
-            break;
-        PYR_TRY(ensure_move(puzzle, at, length, error));
-        problem->allowed[pyr_puzzle_find_move(puzzle, at, length)] = true;
-        at += length;
-    }
+    PYR_TRY(pyr_choose_moves(&problem->allowed, &problem->pool, puzzle, given, error));
     PYR_TAKE(generators, &problem->pool, puzzle->moves.count * puzzle->stickers, error);
     problem->action.generators = generators;
     problem->usual_moves = true;
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
-        const bool usual = move->role != PYR_SPARE;
-        if (given == NULL)
-            problem->allowed[base] = usual;
-        if (problem->allowed[base] != usual)
+        if (problem->allowed[base] != pyr_is_usual_move(move))
             problem->usual_moves = false;
         if (problem->allowed[base])
             pyr_copy(generators + problem->action.generator_count++ * puzzle->stickers, move->perm,
                      puzzle->stickers);
     }
-    if (problem->action.generator_count > 0)
-        return PYR_OK;
-    pyr_error_set(
-        error, given != NULL
-                   ? "the list of moves is empty"
-                   : "the file does not say which moves are generators; choose them with --moves");
-    return refuse_moves(puzzle, error);
+    return PYR_OK;
 }
 
 /* How many of a base move's powers are moves, taking them in the order 1, -1, 2, -2 ... */
@@ -146,12 +101,11 @@ static pyr_status add_move(pyr_problem *problem, size_t base, int64_t power, pyr
     pyr_perm_power(toward, pyr_puzzle_move(&problem->puzzle, base)->perm,
                    problem->forward ? -power : power, stickers);
     pyr_perm_invert(toward + stickers, toward, stickers);
-    problem->moves[problem->move_count++] = (pyr_move){.base = base,
-                                                       .power = power,
-                                                       .toward = toward,
-                                                       .away = toward + stickers,
-                                                       .reversible = false};
-    return PYR_OK;
+    pyr_move *move = &problem->moves[problem->move_count++];
+    *move = (pyr_move){.base = base, .power = power, .toward = toward, .away = toward + stickers};
+    pyr_text name = {0};
+    pyr_power_write(&name, &problem->puzzle, base, power);
+    return pyr_text_keep(&move->name, &problem->pool, &name, error);
 }
 
 static pyr_status add_round(pyr_problem *problem, uint64_t round, bool one_way, pyr_error *error) {
@@ -240,7 +194,7 @@ void pyr_problem_close(pyr_problem *problem) {
 const pyr_point *pyr_problem_repaint(const pyr_problem *problem) {
     const pyr_puzzle *puzzle = &problem->puzzle;
     for (size_t base = 0; base < puzzle->moves.count; base++)
-        if (problem->allowed[base] && pyr_puzzle_move(puzzle, base)->perm == puzzle->repaint)
+        if (problem->allowed[base] && pyr_puzzle_move(puzzle, base)->repaints)
             return puzzle->repaint;
     return NULL;
 }
@@ -299,13 +253,13 @@ pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *probl
 }
 
 void pyr_problem_random_state(pyr_colour *colouring, const pyr_problem *problem,
-                              const pyr_chain *chain, pyr_random *random) {
+                              const pyr_orbit *orbit, pyr_random *random) {
     pyr_colour names[PYR_MAX_POINTS];
     pyr_perm_identity(names, problem->action.colours);
     if (problem->action.renaming)
         pyr_shuffle(names, problem->action.colours, random);
-    pyr_pull(colouring, names, problem->action.colouring, problem->stickers);
-    pyr_chain_apply_random(colouring, chain, random);
+    pyr_pull(colouring, names, pyr_orbit_random_goal(orbit, random), problem->stickers);
+    pyr_chain_apply_random(colouring, &orbit->chain, random);
 }
 
 void pyr_problem_random_walk(pyr_colour *colouring, const pyr_problem *problem, size_t length,
@@ -318,8 +272,8 @@ void pyr_problem_random_walk(pyr_colour *colouring, const pyr_problem *problem, 
 }
 
 void pyr_problem_normalise(pyr_colour *colouring, const pyr_problem *problem) {
-    if (problem->action.renaming)
-        pyr_normalise(colouring, NULL, colouring, problem->stickers, problem->action.colours);
+    if (pyr_has_classes(&problem->action))
+        pyr_action_normalise(colouring, &problem->action, colouring);
 }
 
 void pyr_problem_follow(pyr_colour *end, const pyr_problem *problem, const pyr_colour *start,
@@ -334,10 +288,14 @@ bool pyr_problem_is_solved_by(const pyr_problem *problem, const pyr_colour *colo
     pyr_colour state[PYR_MAX_POINTS];
     pyr_colour target[PYR_MAX_POINTS];
     pyr_problem_follow(state, problem, colouring, path, length);
-    pyr_copy(target, problem->action.colouring, problem->stickers);
     pyr_problem_normalise(state, problem);
-    pyr_problem_normalise(target, problem);
-    return pyr_equal(state, target, problem->stickers);
+    for (size_t i = 0; i < pyr_goal_classes(&problem->action); i++) {
+        pyr_copy(target, pyr_action_goal(&problem->action, i), problem->stickers);
+        pyr_problem_normalise(target, problem);
+        if (pyr_equal(state, target, problem->stickers))
+            return true;
+    }
+    return false;
 }
 
 void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const pyr_step *path,
@@ -346,6 +304,6 @@ void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const py
         const pyr_move *move = &problem->moves[path[problem->forward ? length - 1 - i : i]];
         if (i > 0 && !problem->puzzle.letters)
             pyr_text_put(text, " ");
-        pyr_puzzle_write_power(text, &problem->puzzle, move->base, move->power);
+        pyr_text_put(text, move->name);
     }
 }

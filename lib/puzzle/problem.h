@@ -20,6 +20,7 @@ typedef uint16_t pyr_step;
 typedef struct pyr_move {
     size_t base;
     int64_t power;
+    const char *name;
     const pyr_point *toward; /* what a path to the target applies */
     const pyr_point *away;   /* its inverse */
     bool reversible;         /* its inverse is a move too */
@@ -40,7 +41,7 @@ struct pyr_problem {
 };
 
 /* Applies rules to a puzzle. The problem takes the puzzle over, whether
- * or not it succeeds. The puzzle and re-paint of `rules` are not used. */
+ * or not it succeeds. Of `rules`, it uses the goal, the metric, the moves and the start. */
 pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
                              pyr_error *error);
 
@@ -51,7 +52,7 @@ const char *pyr_metric_name(pyr_metric metric);
 pyr_status pyr_metric_parse(pyr_metric *metric, const char *given, pyr_error *error);
 pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error);
 
-/* The puzzle's re-paint if it is among the moves, and otherwise NULL. */
+/* The puzzle's re-paint if some move makes it, and otherwise NULL. */
 const pyr_point *pyr_problem_repaint(const pyr_problem *problem);
 
 /* The number of moves that no move undoes. */
@@ -75,9 +76,9 @@ bool pyr_problem_carry_moves(pyr_step *images, const pyr_problem *from, const py
 pyr_status pyr_problem_symmetries(pyr_list *symmetries, const pyr_problem *problem,
                                   pyr_error *error);
 
-/* A uniformly random colouring of those that the problem covers. `chain` is that of its group. */
+/* A uniformly random colouring of those that the problem covers. `orbit` is that of its action. */
 void pyr_problem_random_state(pyr_colour *colouring, const pyr_problem *problem,
-                              const pyr_chain *chain, pyr_random *random);
+                              const pyr_orbit *orbit, pyr_random *random);
 
 /* A colouring that is at most `length` moves from the target. */
 void pyr_problem_random_walk(pyr_colour *colouring, const pyr_problem *problem, size_t length,

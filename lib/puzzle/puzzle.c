@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
                            pyr_error *error) {
@@ -15,6 +16,8 @@ pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers
                            .moves = pyr_list_of(sizeof(pyr_base_move)),
                            .sets = pyr_list_of(sizeof(pyr_set)),
                            .symmetries = pyr_list_of(stickers * sizeof(pyr_point)),
+                           .rotations = pyr_list_of(stickers * sizeof(pyr_point)),
+                           .labels = pyr_map_of(1),
                            .metric = PYR_QUARTER};
     PYR_TAKE(puzzle->colour_names, &puzzle->pool, colours, error);
     PYR_TAKE(puzzle->solved, &puzzle->pool, stickers, error);
@@ -69,13 +72,44 @@ pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t piece
                               const pyr_point *stickers, pyr_error *error) {
     pyr_set set = {.name = NULL, .pieces = pieces, .sides = sides};
     size_t first = 0;
-    for (size_t i = 0; i < puzzle->sets.count; i++)
-        first += pyr_puzzle_set(puzzle, i)->pieces * pyr_puzzle_set(puzzle, i)->sides;
+    if (puzzle->sets.count > 0) {
+        const pyr_set *before = pyr_puzzle_set(puzzle, puzzle->sets.count - 1);
+        first = before->stickers[before->pieces * before->sides - 1] + 1U;
+        set.first_piece = before->first_piece + before->pieces;
+    }
     PYR_TAKE(set.stickers, &puzzle->pool, pieces * sides, error);
     for (size_t i = 0; i < pieces * sides; i++)
         set.stickers[i] = stickers != NULL ? stickers[i] : (pyr_point)(first + i);
     PYR_TRY(pyr_pool_copy(&set.name, &puzzle->pool, name, error));
     return pyr_list_append(&puzzle->sets, &set, 1, error);
+}
+
+static pyr_status add_rotation(pyr_list *rotations, pyr_map *seen, const pyr_point *perm,
+                               pyr_error *error) {
+    const uint64_t hash = XXH3_64bits(perm, rotations->size);
+    if (pyr_map_get(seen, &hash) != 0)
+        return PYR_OK;
+    PYR_TRY(pyr_map_put(seen, &hash, 1, error));
+    return pyr_list_append(rotations, perm, 1, error);
+}
+
+pyr_status pyr_puzzle_set_rotations(pyr_puzzle *puzzle, const pyr_list *generators,
+                                    pyr_error *error) {
+    pyr_list *all = &puzzle->rotations;
+    pyr_map seen = pyr_map_of(1);
+    pyr_point perm[PYR_MAX_POINTS];
+    pyr_perm_identity(perm, puzzle->stickers);
+    pyr_status status = add_rotation(all, &seen, perm, error);
+    for (size_t next = 0; next < all->count && all->count <= PYR_MAX_ROTATIONS; next++) {
+        for (size_t g = 0; g < generators->count && status == PYR_OK; g++) {
+            pyr_pull(perm, pyr_list_at(all, next), pyr_list_at(generators, g), puzzle->stickers);
+            status = add_rotation(all, &seen, perm, error);
+        }
+    }
+    if (all->count == 1 || all->count > PYR_MAX_ROTATIONS)
+        all->count = 0;
+    pyr_map_clear(&seen);
+    return status;
 }
 
 static int most_first(const void *a, const void *b) {
@@ -138,20 +172,31 @@ void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const b
 }
 
 void pyr_puzzle_clear(pyr_puzzle *puzzle) {
+    if (puzzle->original != NULL)
+        pyr_puzzle_clear(puzzle->original);
+    puzzle->original = NULL;
+    pyr_list_clear(&puzzle->rotations);
     pyr_list_clear(&puzzle->sets);
     pyr_list_clear(&puzzle->moves);
     pyr_list_clear(&puzzle->symmetries);
+    pyr_map_clear(&puzzle->labels);
     pyr_pool_clear(&puzzle->pool);
+}
+
+void pyr_write_exponent(pyr_text *text, int64_t power) {
+    if (power > 1 || power < -1)
+        pyr_text_printf(text, "%" PRId64, power < 0 ? -power : power);
+    if (power < 0)
+        pyr_text_put(text, "'");
 }
 
 void pyr_puzzle_write_power(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power) {
     const char *name = pyr_puzzle_move(puzzle, base)->name;
-    if (puzzle->letters && power < 0)
+    if (puzzle->letters && power < 0 && name[1] == '\0') {
         pyr_text_printf(text, "%c", toupper((unsigned char)name[0]));
-    else
+        power = -power;
+    } else {
         pyr_text_put(text, name);
-    if (power > 1 || power < -1)
-        pyr_text_printf(text, "%" PRId64, power < 0 ? -power : power);
-    if (!puzzle->letters && power < 0)
-        pyr_text_put(text, "'");
+    }
+    pyr_write_exponent(text, power);
 }

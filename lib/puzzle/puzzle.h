@@ -2,8 +2,13 @@
 #ifndef PYR_PUZZLE_PUZZLE_H
 #define PYR_PUZZLE_PUZZLE_H
 
+#include "base/map.h"
 #include "base/text.h"
 #include "perm/perm.h"
+
+enum {
+    PYR_MAX_ROTATIONS = 240
+};
 
 typedef enum pyr_metric {
     PYR_FORWARD, /* each move only as defined */
@@ -22,6 +27,8 @@ typedef struct pyr_base_move {
     const pyr_point *perm;
     uint64_t order; /* UINT64_MAX if it is that large */
     pyr_role role;
+    bool from_rules; /* it is a power or a sequence that the rules name, and not the puzzle's own */
+    bool repaints;   /* it is the re-paint, or a sequence with that in it */
 } pyr_base_move;
 
 /* Where a sticker is drawn. Rows and columns count stickers. */
@@ -35,6 +42,7 @@ typedef struct pyr_set {
     const char *name; /* of one piece */
     size_t pieces;
     size_t sides;        /* stickers on each */
+    size_t first_piece;  /* the number of pieces in the sets before it */
     pyr_point *stickers; /* piece by piece, in the order that a twist carries them round */
 } pyr_set;
 
@@ -55,18 +63,31 @@ typedef struct pyr_puzzle {
     pyr_list moves;      /* of pyr_base_move */
     pyr_list sets;       /* of pyr_set; every sticker is in one */
     pyr_list symmetries; /* permutations: every symmetry of the solid or board, if known */
+    pyr_list rotations;  /* permutations: every way to hold it, if known. The identity is first */
     pyr_facet *facets;   /* by colour; NULL unless the puzzle is given as pieces */
+    pyr_map labels;      /* from a set and a label to 1 + the colour of that label's side 0 */
     bool from_zero;      /* its labels are written from 0 */
     const char *source;  /* the text of its file, or NULL */
     pyr_place *places;   /* by sticker; NULL if the puzzle has no picture */
     bool triangular;     /* its stickers are triangles, and those that begin a row point down */
     bool letters;        /* moves are letters, written without spaces, and capitals undo them */
+    bool is_cube;        /* its sequences may have rotations, wide moves and slices (cube.h) */
     bool any_goal;       /* by default, any renaming of the solved colours is a goal */
     bool renamed_states; /* the rules in force rename colours, so a state may have any names */
     pyr_metric metric;   /* the default */
-    const pyr_point *repaint; /* the move that each instance supplies; NULL if there is none */
+    /* The move that each instance supplies, or NULL. It is on the stickers as they are defined. */
+    const pyr_point *repaint;
+    /* The rest is NULL unless the rules have restated the puzzle (restate.h). */
+    struct pyr_puzzle *original;
+    const pyr_point *kept; /* by sticker: its number in the original */
+    const char *omit_rule; /* these two are in one fixed spelling; NULL if they change nothing */
+    const char *solved_rule;
     pyr_pool pool;
 } pyr_puzzle;
+
+static inline const pyr_puzzle *pyr_as_defined(const pyr_puzzle *puzzle) {
+    return puzzle->original != NULL ? puzzle->original : puzzle;
+}
 
 /* Makes room for the colouring and the colours' names, which the caller then fills in. */
 pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
@@ -81,15 +102,25 @@ pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error);
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
                                pyr_role role, pyr_error *error);
 
-/* `stickers` is copied; if it is NULL, the set takes the stickers that follow those of earlier
- * sets. */
+/* `stickers` is copied; if it is NULL, the set takes the stickers that follow the last one of the
+ * set before. */
 pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t pieces, size_t sides,
                               const pyr_point *stickers, pyr_error *error);
+
+/* Makes the rotations, as the group that these permutations generate. If that has more than
+ * PYR_MAX_ROTATIONS elements, or only one, there are none. */
+pyr_status pyr_puzzle_set_rotations(pyr_puzzle *puzzle, const pyr_list *generators,
+                                    pyr_error *error);
 
 void pyr_puzzle_clear(pyr_puzzle *puzzle);
 
 static inline const pyr_base_move *pyr_puzzle_move(const pyr_puzzle *puzzle, size_t index) {
     return pyr_list_at(&puzzle->moves, index);
+}
+
+/* The move that was added last, to be changed. */
+static inline pyr_base_move *pyr_puzzle_newest_move(pyr_puzzle *puzzle) {
+    return pyr_list_at(&puzzle->moves, puzzle->moves.count - 1);
 }
 
 /* Returns the number of moves if none has the name. */
@@ -119,7 +150,11 @@ bool pyr_find_surplus(pyr_surplus *surplus, const pyr_puzzle *puzzle, const pyr_
 /* Names the marked stickers: "the tips and centres" if they are whole sets, or "stickers 1,5,9". */
 void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked);
 
-/* Writes the name of a power of a base move: a, A, a2 for letters; otherwise R, R', R2, R2'. */
+/* Writes nothing for 1, and otherwise ', 2 or 2'. */
+void pyr_write_exponent(pyr_text *text, int64_t power);
+
+/* Writes the plain name of a power of a base move: a, A, a2 for letters; otherwise R, R', R2, R2'.
+ * Another move may have that name, so what is to be read again needs pyr_power_write. */
 void pyr_puzzle_write_power(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power);
 
 #endif

@@ -27,7 +27,7 @@ static void mark_orbit(bool *marked, const reason_search *self, size_t root) {
 static void count_colours(reason_search *self, size_t root) {
     const pyr_action *action = &self->problem->action;
     const pyr_puzzle *puzzle = &self->problem->puzzle;
-    bool marked[PYR_MAX_POINTS] = {0};
+    bool marked[PYR_MAX_POINTS];
     pyr_surplus surplus;
     mark_orbit(marked, self, root);
     if (!pyr_find_surplus(&surplus, puzzle, self->position, action->colouring, marked,
@@ -56,7 +56,7 @@ static pyr_status would_mend(bool *mends, reason_search *self, const pyr_point *
         pyr_equal(repaired, self->position, stickers))
         return PYR_OK;
     self->trials_left--;
-    return pyr_stabiliser_transport(mends, NULL, &self->orbit->stabiliser, repaired, error);
+    return pyr_orbit_holds(mends, self->orbit, repaired, error);
 }
 
 static void write_piece(reason_search *self, const pyr_set *set, size_t piece) {
@@ -151,8 +151,7 @@ static pyr_status solvable_alone(bool *solvable, const reason_search *self, cons
     PYR_TRY(pyr_action_restrict(&part, pool, &self->problem->action, marked, error));
     pyr_status status = pyr_orbit_init(&orbit, &part, self->orbit->chain.effort.hooks, error);
     if (status == PYR_OK)
-        status =
-            pyr_stabiliser_transport(solvable, NULL, &orbit.stabiliser, shown.colouring, error);
+        status = pyr_orbit_holds(solvable, &orbit, shown.colouring, error);
     pyr_orbit_clear(&orbit);
     return status;
 }
@@ -175,7 +174,9 @@ static pyr_status try_orbit(reason_search *self, size_t root, pyr_error *error) 
 
 static pyr_status find_reason(reason_search *self, pyr_error *error) {
     const pyr_puzzle *puzzle = &self->problem->puzzle;
-    for (size_t root = 0; root < puzzle->stickers && has_no_reason(self); root++)
+    /* What rules out one component need not rule out the others. */
+    const size_t roots = self->orbit->component_count == 1 ? puzzle->stickers : 0;
+    for (size_t root = 0; root < roots && has_no_reason(self); root++)
         if (self->roots[root] == root)
             count_colours(self, root);
     for (size_t set = 0; set < puzzle->sets.count && has_no_reason(self); set++)
@@ -184,7 +185,7 @@ static pyr_status find_reason(reason_search *self, pyr_error *error) {
         PYR_TRY(try_exchanges(self, pyr_puzzle_set(puzzle, set), error));
     if (puzzle->facets == NULL)
         PYR_TRY(try_swaps(self, error));
-    for (size_t root = 0; root < puzzle->stickers && has_no_reason(self); root++)
+    for (size_t root = 0; root < roots && has_no_reason(self); root++)
         if (self->roots[root] == root)
             PYR_TRY(try_orbit(self, root, error));
     return PYR_OK;

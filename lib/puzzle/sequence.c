@@ -2,23 +2,33 @@
 
 #include <ctype.h>
 
-#include "base/input.h"
 #include "base/number.h"
+#include "puzzle/cube.h"
 
 typedef struct parser {
     const pyr_puzzle *puzzle;
     pyr_list *turns;
     pyr_cursor cursor;
+    /* The first so many of the puzzle's moves are known. Until they are resolved, a cube's own
+     * words are numbered from there on. */
+    size_t bases;
+    bool has_cube_words;
+    bool ends_turned;
+    const char *fault;
     pyr_error *error;
 } parser;
 
 /* Adds the column to the message that has been set. */
-static pyr_status fault_at(const parser *self, const char *place) {
+static pyr_status fault_at(parser *self, const char *place) {
     size_t column = 1;
-    for (const char *at = self->cursor.start; at < place; at++)
-        if ((*at & 0xc0) != 0x80) /* not the tail of a UTF-8 character */
+    for (const char *at = self->cursor.start; at < place; at++) {
+        if (*at == '\n')
+            column = 1;
+        else if ((*at & 0xc0) != 0x80) /* not the tail of a UTF-8 character */
             column++;
+    }
     pyr_error_wrap(self->error, "column %zu", column);
+    self->fault = place;
     return PYR_BAD_INPUT;
 }
 
@@ -42,8 +52,9 @@ static pyr_status append_inverse(parser *self, size_t first, size_t end, const c
     while (end > first) {
         const pyr_turn *turns = self->turns->items;
         const pyr_turn turn = turns[--end];
-        const pyr_base_move *move = pyr_puzzle_move(self->puzzle, turn.base);
-        const bool one_way = move->role == PYR_ONE_WAY;
+        const pyr_base_move *move =
+            turn.base < self->bases ? pyr_puzzle_move(self->puzzle, turn.base) : NULL;
+        const bool one_way = move != NULL && move->role == PYR_ONE_WAY;
         uint64_t run = 1;
         for (; one_way && end > first && turns[end - 1].base == turn.base; end--)
             run++;
@@ -82,26 +93,33 @@ static pyr_status repeat_from(parser *self, size_t first, uint64_t times, const 
     return PYR_OK;
 }
 
-/* Takes the longest name that matches. */
-static pyr_status read_move(parser *self) {
-    const char *place = self->cursor.at;
-    pyr_turn turn = {0};
+/* Returns the length of the longest name at `place`, among the first `bases` moves. */
+static size_t match_move(pyr_turn *turn, const char *place, const pyr_puzzle *puzzle,
+                         size_t bases) {
     size_t longest = 0;
-    for (size_t base = 0; base < self->puzzle->moves.count; base++) {
-        const pyr_base_move *move = pyr_puzzle_move(self->puzzle, base);
+    for (size_t base = 0; base < bases; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
         const size_t length = strlen(move->name);
         const bool plain = strncmp(place, move->name, length) == 0;
         const bool capital =
-            length == 1 && self->puzzle->letters && *place == toupper((unsigned char)*move->name);
+            length == 1 && puzzle->letters && *place == toupper((unsigned char)*move->name);
         if (length > longest && (plain || capital)) {
-            turn = (pyr_turn){.base = (uint16_t)base, .power = plain ? 1 : -1};
+            *turn = (pyr_turn){.base = (uint16_t)base, .power = plain ? 1 : -1};
             longest = length;
         }
     }
-    if (longest == 0)
-        return REJECT(self, place, "%s is not a move", pyr_byte_label(*place).text);
-    self->cursor.at += longest;
-    return append_copies(self, turn, 1, place);
+    return longest;
+}
+
+static size_t match_word(pyr_turn *turn, parser *self) {
+    const size_t length = match_move(turn, self->cursor.at, self->puzzle, self->bases);
+    size_t word = 0;
+    const size_t word_length = self->puzzle->is_cube ? pyr_cube_word_at(&word, self->cursor.at) : 0;
+    if (word_length <= length)
+        return length;
+    *turn = (pyr_turn){.base = (uint16_t)(self->bases + word), .power = 1};
+    self->has_cube_words = true;
+    return word_length;
 }
 
 static pyr_status read_items(parser *self, size_t nesting);
@@ -155,31 +173,72 @@ static pyr_status read_suffixes(parser *self, size_t first) {
     }
 }
 
+static pyr_status read_item(parser *self, size_t nesting) {
+    const char *place = self->cursor.at;
+    pyr_turn turn = {0};
+    const size_t length = match_word(&turn, self);
+    self->cursor.at += length;
+    if (length > 0)
+        return append_copies(self, turn, 1, place);
+    if (*place == '(' || *place == '[')
+        return read_bracket(self, nesting);
+    return REJECT(self, place, "%s is not a move", pyr_byte_label(*place).text);
+}
+
 static pyr_status read_items(parser *self, size_t nesting) {
     for (;;) {
         const char next = pyr_cursor_peek(&self->cursor);
         if (next == '\0' || strchr(")],:", next) != NULL)
             return PYR_OK;
         const size_t first = self->turns->count;
-        PYR_TRY(next == '(' || next == '[' ? read_bracket(self, nesting) : read_move(self));
+        PYR_TRY(read_item(self, nesting));
         PYR_TRY(read_suffixes(self, first));
     }
 }
 
-pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzzle *puzzle,
-                              pyr_error *error) {
+static pyr_status read_whole(parser *self, size_t bases) {
+    self->bases = bases;
+    self->cursor.at = self->cursor.start;
+    PYR_TRY(read_items(self, 0));
+    if (*self->cursor.at != '\0')
+        return REJECT(self, self->cursor.at, "'%c' is outside any bracket", *self->cursor.at);
+    return PYR_OK;
+}
+
+/* A move that the rules have made, such as R2, is no face and cannot be relabelled. So a sequence
+ * with a cube's own words is read again with the faces alone. */
+static pyr_status parse(parser *self) {
+    const size_t first = self->turns->count;
+    PYR_TRY(read_whole(self, self->puzzle->moves.count));
+    if (!self->has_cube_words)
+        return PYR_OK;
+    self->turns->count = first;
+    PYR_TRY(read_whole(self, PYR_CUBE_FACES));
+    return pyr_cube_resolve(self->turns, &self->ends_turned, first, self->error);
+}
+
+static pyr_status decode_and_parse(parser *self, const char *given) {
     pyr_text text = {0};
-    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
-    parser self = {.puzzle = puzzle,
-                   .turns = turns,
-                   .cursor = pyr_cursor_on(NULL, pyr_text_string(&text)),
-                   .error = error};
+    pyr_status status = pyr_input_decode(&text, given, strlen(given), self->error);
+    self->cursor = pyr_cursor_on(NULL, pyr_text_string(&text));
     if (status == PYR_OK)
-        status = read_items(&self, 0);
-    if (status == PYR_OK && *self.cursor.at != '\0')
-        status = REJECT(&self, self.cursor.at, "'%c' is outside any bracket", *self.cursor.at);
+        status = parse(self);
     pyr_text_clear(&text);
     return status;
+}
+
+pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzzle *puzzle,
+                              pyr_error *error) {
+    return decode_and_parse(&(parser){.puzzle = puzzle, .turns = turns, .error = error}, given);
+}
+
+bool pyr_sequence_ends_turned(const char *given, const pyr_puzzle *puzzle) {
+    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    pyr_error ignored;
+    parser self = {.puzzle = puzzle, .turns = &turns, .error = &ignored};
+    const bool is_read = puzzle->is_cube && decode_and_parse(&self, given) == PYR_OK;
+    pyr_list_clear(&turns);
+    return is_read && self.ends_turned;
 }
 
 void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns) {
@@ -191,4 +250,69 @@ void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_li
             pyr_perm_power(power, perm, turn->power, puzzle->stickers);
         pyr_apply(values, turn->power != 1 ? power : perm, puzzle->stickers);
     }
+}
+
+pyr_status pyr_sequence_play(uint16_t *values, const char *given, const pyr_puzzle *puzzle,
+                             pyr_error *error) {
+    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    const pyr_status status = pyr_sequence_parse(&turns, given, puzzle, error);
+    if (status == PYR_OK)
+        pyr_sequence_apply(values, puzzle, &turns);
+    pyr_list_clear(&turns);
+    return status;
+}
+
+pyr_status pyr_sequence_play_at(uint16_t *values, const char **fault, pyr_cursor cursor,
+                                const pyr_puzzle *puzzle, pyr_error *error) {
+    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    parser self = {
+        .puzzle = puzzle, .turns = &turns, .cursor = cursor, .fault = cursor.start, .error = error};
+    const pyr_status status = parse(&self);
+    if (status == PYR_OK)
+        pyr_sequence_apply(values, puzzle, &turns);
+    *fault = self.fault;
+    pyr_list_clear(&turns);
+    return status;
+}
+
+/* Another move's name is harmless if the text still has the same effect, as where R2 is defined as
+ * just that. */
+static bool reads_back(const char *text, const pyr_puzzle *puzzle, size_t base, int64_t power) {
+    pyr_turn first = {0};
+    if (match_move(&first, text, puzzle, puzzle->moves.count) > 0 && first.base == base)
+        return true;
+    pyr_point wanted[PYR_MAX_POINTS];
+    pyr_point found[PYR_MAX_POINTS];
+    pyr_error ignored;
+    pyr_perm_power(wanted, pyr_puzzle_move(puzzle, base)->perm, power, puzzle->stickers);
+    pyr_perm_identity(found, puzzle->stickers);
+    return pyr_sequence_play(found, text, puzzle, &ignored) == PYR_OK &&
+           pyr_equal(found, wanted, puzzle->stickers);
+}
+
+void pyr_power_write(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power) {
+    const size_t start = text->bytes.count;
+    const char *name = pyr_puzzle_move(puzzle, base)->name;
+    pyr_puzzle_write_power(text, puzzle, base, power);
+    /* Even (f1) may be a name, but no name has a blank after its first bracket. */
+    for (int blanks = 0; blanks <= 1 && !text->failed; blanks++) {
+        if (reads_back(pyr_text_string(text) + start, puzzle, base, power))
+            return;
+        text->bytes.count = start;
+        pyr_text_printf(text, "(%*s%s%*s)", blanks, "", name, blanks, "");
+        pyr_write_exponent(text, power);
+    }
+}
+
+size_t pyr_span_outside_brackets(const char *text, const char *stops) {
+    size_t length = 0;
+    for (size_t depth = 0; text[length] != '\0'; length++) {
+        if (depth == 0 && strchr(stops, text[length]) != NULL)
+            break;
+        if (text[length] == '(' || text[length] == '[')
+            depth++;
+        else if (depth > 0 && (text[length] == ')' || text[length] == ']'))
+            depth--;
+    }
+    return length;
 }

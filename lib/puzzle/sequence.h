@@ -6,10 +6,14 @@
  *     [a: b]       a b a'
  *
  * A sequence is a list of pyr_turn, each a power of a base move. A one-way move is never
- * inverted: where its inverse is asked for, it is repeated until it comes round. */
+ * inverted: where its inverse is asked for, it is repeated until it comes round.
+ *
+ * The longest name that matches is taken, before any other reading. So if f1, f12 and [a,b] are
+ * moves, then f12 is not a power and [a,b] is not a commutator. */
 #ifndef PYR_PUZZLE_SEQUENCE_H
 #define PYR_PUZZLE_SEQUENCE_H
 
+#include "base/input.h"
 #include "puzzle/puzzle.h"
 
 enum {
@@ -26,6 +30,9 @@ typedef struct pyr_turn {
 pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzzle *puzzle,
                               pyr_error *error);
 
+/* Whether it is a sequence that leaves a cube held in another way than it was (cube.h). */
+bool pyr_sequence_ends_turned(const char *given, const pyr_puzzle *puzzle);
+
 /* Replaces `turns` by the sequence with its cancellations made, and gives its length in a metric.
  * Moves cancel across others that they commute with. */
 pyr_status pyr_sequence_expand(pyr_list *turns, size_t *length, const char *given,
@@ -36,5 +43,21 @@ void pyr_sequence_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_list
 
 /* Applies the sequence to a colouring or a permutation. */
 void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns);
+
+/* Parses a sequence and applies it. */
+pyr_status pyr_sequence_play(uint16_t *values, const char *given, const pyr_puzzle *puzzle,
+                             pyr_error *error);
+
+/* The same for decoded text, which may have several lines. A fault's column is counted in its own
+ * line, and *fault is set to its place. */
+pyr_status pyr_sequence_play_at(uint16_t *values, const char **fault, pyr_cursor cursor,
+                                const pyr_puzzle *puzzle, pyr_error *error);
+
+/* Writes a power of a base move so that it reads back. That is its plain name (puzzle.h), unless
+ * this begins with the name of another move: then f1 twice is (f1)2. */
+void pyr_power_write(pyr_text *text, const pyr_puzzle *puzzle, size_t base, int64_t power);
+
+/* As strcspn, but what is in brackets does not count. */
+size_t pyr_span_outside_brackets(const char *text, const char *stops);
 
 #endif

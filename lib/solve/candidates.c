@@ -78,8 +78,7 @@ static pyr_status draw_by_exchanges(bool *found, pyr_colour *colouring, pyr_anal
         const size_t most = symmetric ? problem->stickers : MOST_FEW_EXCHANGES;
         pyr_copy(colouring, problem->action.colouring, problem->stickers);
         exchange_cycles(colouring, problem, symmetry, 1 + below(random, most), random);
-        const pyr_status status =
-            pyr_stabiliser_transport(found, NULL, &analysis->orbit.stabiliser, colouring, error);
+        const pyr_status status = pyr_orbit_holds(found, &analysis->orbit, colouring, error);
         if (status != PYR_GAVE_UP)
             PYR_TRY(status);
         *found = *found && status == PYR_OK;
@@ -110,7 +109,7 @@ pyr_status pyr_draw_candidate(pyr_colour *colouring, pyr_candidate_kind *kind,
                                   random, error));
     if (!found) {
         *kind = PYR_RANDOM_CANDIDATE;
-        pyr_problem_random_state(colouring, analysis->problem, &analysis->orbit.chain, random);
+        pyr_problem_random_state(colouring, analysis->problem, &analysis->orbit, random);
     }
     return PYR_OK;
 }

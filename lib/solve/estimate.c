@@ -34,8 +34,10 @@ static double walk_away(pyr_colour *position, const pyr_analysis *analysis, size
                         pyr_random *random) {
     const pyr_problem *problem = analysis->problem;
     const pyr_pairs *pairs = &analysis->pairs;
-    double weight = 1;
-    pyr_copy(position, problem->action.colouring, problem->stickers);
+    const uint32_t goals = (uint32_t)pyr_goal_classes(&problem->action);
+    const size_t goal = goals > 1 ? pyr_random_below(random, goals) : 0;
+    double weight = goals;
+    pyr_copy(position, pyr_action_goal(&problem->action, goal), problem->stickers);
     for (size_t step = 0, later = 0; step < length; step++) {
         size_t choices[PYR_MAX_MOVES];
         uint32_t count = 0;
@@ -119,7 +121,7 @@ static pyr_status sample_positions(pyr_list *hits, const estimator *self, pyr_er
     for (size_t i = 0; i < self->sampling.samples; i++) {
         pyr_colour position[PYR_MAX_POINTS];
         pyr_answer answer;
-        pyr_problem_random_state(position, analysis->problem, &analysis->orbit.chain, &random);
+        pyr_problem_random_state(position, analysis->problem, &analysis->orbit, &random);
         const pyr_status status = pyr_solver_solve(&answer, self->solver, position, &query, error);
         if (status != PYR_OK && status != PYR_TOO_DEEP)
             return status;

@@ -100,9 +100,7 @@ uint64_t pyr_goal_bytes(const pyr_goal *goal) {
 static double free_memory(const pyr_goal *goal) {
     const pyr_symmetries *symmetries = goal->table->descriptor.symmetries;
     const double circuit =
-        symmetries != NULL
-            ? pyr_circuit_bytes(&goal->analysis->codec, symmetries, goal->resources.threads)
-            : 0;
+        pyr_circuit_bytes(&goal->analysis->codec, symmetries, goal->resources.threads);
     return (double)goal->resources.memory - PYR_RESERVED_MEMORY - (double)table_bytes(goal) -
            circuit;
 }
@@ -154,8 +152,9 @@ pyr_status pyr_goal_leave_slow_table(pyr_goal *goal, double paths, pyr_error *er
 }
 
 static bool has_room_to_grow(const pyr_goal *goal) {
+    const pyr_pairs *pairs = &goal->analysis->pairs;
     const double paths =
-        pyr_pairs_paths(&goal->analysis->pairs, PYR_NEEDED, goal->table->depth + 1);
+        (double)pairs->goals * pyr_pairs_paths(pairs, PYR_NEEDED, goal->table->depth + 1);
     const double next = PYR_MIN(paths, neighbours(goal));
     pyr_engine_setup setup = engine_setup(goal);
     setup.extent = (pyr_extent){.widest = last_layer(goal), .kept = next, .all = next};

@@ -13,8 +13,7 @@ pyr_status pyr_test_solvability(pyr_solver *self, pyr_error *error) {
     bool solvable = false;
     pyr_status status = pyr_analysis_require_group(analysis, error);
     if (status == PYR_OK)
-        status = pyr_stabiliser_transport(&solvable, NULL, &analysis->orbit.stabiliser,
-                                          self->position, error);
+        status = pyr_orbit_holds(&solvable, &analysis->orbit, self->position, error);
     if (status != PYR_OK)
         return status == PYR_GAVE_UP ? PYR_OK : status;
     if (!solvable)

@@ -64,9 +64,14 @@ static pyr_status solve_in_stages(pyr_solver *self, pyr_error *error) {
     resources.memory = pyr_memory_besides(self, pyr_solver_bytes(self));
     PYR_TRY(pyr_test_solvability(self, error));
     PYR_TRY(pyr_analysis_require_group(analysis, error));
-    if (self->staged == NULL)
-        PYR_TRY(
-            pyr_staged_open(&self->staged, analysis->problem, &analysis->orbit, &resources, error));
+    pyr_component *component = analysis->orbit.components;
+    if (analysis->orbit.component_count > 1)
+        PYR_TRY(pyr_orbit_locate(&component, NULL, &analysis->orbit, self->position, error));
+    if (!pyr_staged_is_for(self->staged, component)) {
+        pyr_staged_close(self->staged);
+        PYR_TRY(pyr_staged_open(&self->staged, analysis->problem, &analysis->orbit, component,
+                                &resources, error));
+    }
     PYR_TRY(pyr_staged_solve(&self->best.steps, self->staged, self->position, error));
     self->best.length = self->best.steps.count;
     return PYR_OK;

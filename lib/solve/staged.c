@@ -44,6 +44,8 @@ typedef struct stage {
 struct pyr_staged_solver {
     const pyr_problem *problem;
     pyr_orbit *orbit;
+    pyr_component *component;
+    pyr_action action; /* with that component's goal as its colouring */
     pyr_resources resources;
     stage *first;
     pyr_stabiliser exact; /* of the target without renaming, if the problem allows renaming */
@@ -271,7 +273,7 @@ static pyr_status lay_out_stage(stage *step, pyr_staged_solver *self, const pyr_
     for (size_t i = 0; i < step->moves.entries.count; i++)
         pyr_perm_invert(pushes + i * degree, pyr_paths_at(&step->moves, i)->perm, degree);
     for (size_t sticker = 0; sticker < degree; sticker++) {
-        step->settled[sticker] = self->problem->action.colouring[sticker] < next_colour;
+        step->settled[sticker] = self->action.colouring[sticker] < next_colour;
         if (shown[sticker] != 0)
             homes[followed++] = (pyr_point)sticker;
     }
@@ -299,7 +301,7 @@ static pyr_status add_stage(stage **link, pyr_staged_solver *self, pyr_error *er
  * of the next one's. */
 static pyr_status build_stage(stage *step, generator_set *set, size_t *colour,
                               pyr_staged_solver *self, pyr_error *error) {
-    const pyr_action *action = &self->problem->action;
+    const pyr_action *action = &self->action;
     pyr_colour *shown = NULL;
     PYR_TAKE(shown, &self->pool, action->degree, error);
     if (step != self->first && action->colours < action->degree)
@@ -323,7 +325,7 @@ static pyr_status build_stage(stage *step, generator_set *set, size_t *colour,
 }
 
 static pyr_status build_stages(pyr_staged_solver *self, generator_set *set, pyr_error *error) {
-    const pyr_action *action = &self->problem->action;
+    const pyr_action *action = &self->action;
     size_t colour = 0;
     if (action->renaming)
         PYR_TRY(pyr_stabiliser_init(&self->exact, &self->orbit->chain, action->colouring,
@@ -337,14 +339,18 @@ static pyr_status build_stages(pyr_staged_solver *self, generator_set *set, pyr_
 }
 
 pyr_status pyr_staged_open(pyr_staged_solver **staged, const pyr_problem *problem, pyr_orbit *orbit,
-                           const pyr_resources *resources, pyr_error *error) {
+                           pyr_component *component, const pyr_resources *resources,
+                           pyr_error *error) {
     pyr_pool pool = {0};
     PYR_TAKE(*staged, &pool, 1, error);
     **staged = (pyr_staged_solver){.problem = problem,
                                    .orbit = orbit,
+                                   .component = component,
+                                   .action = problem->action,
                                    .resources = *resources,
                                    .contacts = pyr_list_of(sizeof(pyr_contact)),
                                    .pool = pool};
+    (*staged)->action.colouring = component->goal;
     generator_set set = {.found = pyr_paths_of(problem->stickers),
                          .essential = pyr_paths_of(problem->stickers),
                          .effects = pyr_map_of(1)};
@@ -357,6 +363,10 @@ pyr_status pyr_staged_open(pyr_staged_solver **staged, const pyr_problem *proble
     pyr_chain_clear(&set.chain);
     pyr_map_clear(&set.effects);
     return status;
+}
+
+bool pyr_staged_is_for(const pyr_staged_solver *staged, const pyr_component *component) {
+    return staged != NULL && staged->component == component;
 }
 
 void pyr_staged_close(pyr_staged_solver *staged) {
@@ -387,8 +397,8 @@ static pyr_status add_start(pyr_paths *ways, pyr_stabiliser *stabiliser, const p
 /* With renaming, whichever colour is easiest may go first. */
 static pyr_status solve_stages(pyr_paths *ways, pyr_staged_solver *self, const pyr_colour *position,
                                pyr_error *error) {
-    const pyr_action *action = &self->problem->action;
-    PYR_TRY(add_start(ways, &self->orbit->stabiliser, position, error));
+    const pyr_action *action = &self->action;
+    PYR_TRY(add_start(ways, &self->component->stabiliser, position, error));
     if (ways->entries.count == 0)
         return PYR_FAIL(error, PYR_UNSOLVABLE, "no sequence of moves solves this position");
     for (size_t number = 0; action->renaming && number < MOST_RENAMINGS; number++) {

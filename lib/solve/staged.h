@@ -8,9 +8,13 @@ typedef struct pyr_staged_solver pyr_staged_solver;
 
 /* The orbit is that of the problem's action. Close the staged solver even if this fails. */
 pyr_status pyr_staged_open(pyr_staged_solver **staged, const pyr_problem *problem, pyr_orbit *orbit,
-                           const pyr_resources *resources, pyr_error *error);
+                           pyr_component *component, const pyr_resources *resources,
+                           pyr_error *error);
 
 /* Accepts NULL. */
+
+/* It solves the positions of one component alone. Accepts NULL. */
+bool pyr_staged_is_for(const pyr_staged_solver *staged, const pyr_component *component);
 void pyr_staged_close(pyr_staged_solver *staged);
 
 /* `steps` is a list of steps. The position must be solvable. */

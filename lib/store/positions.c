@@ -85,8 +85,8 @@ static pyr_status check_searched_solution(worker_state *worker, const pyr_proble
 static pyr_status test_solvability(bool *solvable, checker *self, const pyr_colour *colouring,
                                    pyr_error *error) {
     (void)pthread_mutex_lock(&self->group_lock);
-    const pyr_status status = pyr_stabiliser_transport(
-        solvable, NULL, &self->contents->analysis.orbit.stabiliser, colouring, error);
+    const pyr_status status =
+        pyr_orbit_holds(solvable, &self->contents->analysis.orbit, colouring, error);
     (void)pthread_mutex_unlock(&self->group_lock);
     return status;
 }

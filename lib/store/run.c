@@ -10,7 +10,8 @@
 
 enum {
     MAX_STORED_DEPTH = 1 << 24,
-    FIRST_FORMAT_WITH_SYMMETRY = 4
+    FIRST_FORMAT_WITH_SYMMETRY = 4,
+    FIRST_FORMAT_WITH_GOALS = 6
 };
 
 pyr_digest pyr_definition_digest(const char *definition) {
@@ -160,11 +161,25 @@ static pyr_status read_layer_symmetry(void *context, sqlite3_stmt *row, pyr_erro
     return PYR_OK;
 }
 
+static pyr_status read_run_goal(void *context, sqlite3_stmt *row, pyr_error *error) {
+    pyr_run *run = ((loading *)context)->run;
+    pyr_rules *rules = &run->problem.rules;
+    add_row_to_checksum(run, row);
+    if (sqlite3_column_int64(row, 0) != 0)
+        rules->goal = "rotations";
+    PYR_TRY(pyr_column_keep(&rules->solved, &run->pool, row, 1, error));
+    return pyr_column_keep(&rules->omit, &run->pool, row, 2, error);
+}
+
 /* Another process may have migrated the file since it was opened. */
-static pyr_status load_symmetry(loading *self, pyr_error *error) {
+static pyr_status load_later_tables(loading *self, pyr_error *error) {
     const pyr_value *id = PYR_ARGS(pyr_int(self->run->id));
     int64_t format = 0;
     PYR_TRY(pyr_sql_integer(&format, self->store, "PRAGMA main.user_version", NULL, error));
+    if (format >= FIRST_FORMAT_WITH_GOALS)
+        PYR_TRY(pyr_sql_rows(self->store,
+                             "SELECT rotations, solved, omit FROM main.run_goal WHERE run_id = ?",
+                             id, read_run_goal, self, error));
     if (format < FIRST_FORMAT_WITH_SYMMETRY)
         return PYR_OK;
     PYR_TRY(pyr_sql_rows(self->store,
@@ -191,7 +206,7 @@ static pyr_status load_rows(loading *self, pyr_error *error) {
                          id, read_layer, self, error));
     if (self->layer_count <= run->depth)
         return damaged(self, "has fewer layers than its depth", error);
-    PYR_TRY(load_symmetry(self, error));
+    PYR_TRY(load_later_tables(self, error));
     const pyr_digest owner = pyr_definition_digest(run->problem.definition);
     PYR_TRY(pyr_sql_rows(self->store,
                          "SELECT id, size, number FROM main.part"

@@ -23,7 +23,7 @@ static const char TABLE_START[] = "CREATE TABLE ";
 static const char *const TABLES_OF_RUNS[] = {
     "run_name",       "layer",         "instance",     "deep_position",  "estimate",
     "surveyed",       "table_size",    "run_symmetry", "layer_symmetry", "position_symmetry",
-    "counting_bound", "open_position", "hunt"};
+    "counting_bound", "open_position", "hunt",         "run_goal"};
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error) {
     if (version > PYR_FORMAT_VERSION)

@@ -91,6 +91,27 @@ static pyr_status insert_layer(pyr_writer *self, size_t depth, uint64_t classes,
     return pyr_sql_insert(self->store, "INSERT INTO layer", row, NULL, error);
 }
 
+static bool has_rotated_goals(const pyr_rules *rules) {
+    return strcmp(rules->goal, "rotations") == 0;
+}
+
+/* The table of runs knows only two goals. */
+static const char *plain_goal(const pyr_rules *rules) {
+    return has_rotated_goals(rules) ? "fixed" : rules->goal;
+}
+
+static pyr_status write_goal(pyr_writer *self, pyr_error *error) {
+    const pyr_rules *rules = &self->description.rules;
+    if (!has_rotated_goals(rules) && rules->solved == NULL && rules->omit == NULL)
+        return pyr_sql_integer(&(int64_t){0}, self->store, "DELETE FROM run_goal WHERE run_id = ?",
+                               PYR_ARGS(pyr_int(self->id)), error);
+    const pyr_value *row = PYR_ARGS(pyr_named("run_id", pyr_int(self->id)),
+                                    pyr_named("rotations", pyr_int(has_rotated_goals(rules))),
+                                    pyr_named("solved", pyr_string(rules->solved)),
+                                    pyr_named("omit", pyr_string(rules->omit)));
+    return pyr_sql_insert(self->store, "REPLACE INTO run_goal", row, NULL, error);
+}
+
 /* A table's keys depend on how its problem numbers the colours, so the two go together. */
 static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
     const pyr_description *description = &self->description;
@@ -101,9 +122,11 @@ static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
         pyr_named("repaint", pyr_string(rules->repaint)),
         pyr_named("repaint_name", pyr_string(description->repaint_name)),
         pyr_named("repaint_cycles", pyr_string(description->repaint_cycles)),
-        pyr_named("goal", pyr_string(rules->goal)), pyr_named("metric", pyr_string(rules->metric)),
+        pyr_named("goal", pyr_string(plain_goal(rules))),
+        pyr_named("metric", pyr_string(rules->metric)),
         pyr_named("moves", pyr_string(rules->moves)), pyr_named("start", pyr_string(rules->from)));
-    return pyr_sql_update(self->store, "run", self->id, columns, error);
+    PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
+    return write_goal(self, error);
 }
 
 static pyr_status insert_counting_bound(pyr_writer *self, pyr_error *error) {
@@ -124,7 +147,8 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
             keep_digits(&counts[i], self, pyr_count_of(&self->analysis->orbit.counts, i), error));
     const pyr_value *row = PYR_ARGS(
         pyr_named("definition", pyr_string(self->description.definition)),
-        pyr_named("puzzle", pyr_string(rules->puzzle)), pyr_named("goal", pyr_string(rules->goal)),
+        pyr_named("puzzle", pyr_string(rules->puzzle)),
+        pyr_named("goal", pyr_string(plain_goal(rules))),
         pyr_named("metric", pyr_string(rules->metric)),
         pyr_named("moves", pyr_string(rules->moves)),
         pyr_named("group_order", pyr_string(counts[0])),
@@ -138,7 +162,8 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     PYR_TRY(write_problem(self, error));
     PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, NULL, error));
     PYR_TRY(insert_counting_bound(self, error));
-    return insert_layer(self, 0, 1, 1, error);
+    const size_t goals = pyr_goal_classes(&self->analysis->problem->action);
+    return insert_layer(self, 0, goals, goals, error);
 }
 
 static pyr_status enrol(void *context, pyr_error *error) {

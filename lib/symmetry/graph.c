@@ -75,7 +75,8 @@ static pyr_status refine(pyr_graph *graph, uint64_t *labels, pyr_effort *effort,
 }
 
 static pyr_status add_move(pyr_graph *graph, const pyr_point *perm, size_t move, pyr_error *error) {
-    bool is_done[PYR_MAX_POINTS] = {false};
+    bool is_done[PYR_MAX_POINTS];
+    PYR_ZERO(is_done, graph->problem->stickers);
     for (size_t start = 0; start < graph->problem->stickers; start++) {
         if (is_done[start] || perm[start] == start)
             continue;

@@ -201,6 +201,8 @@ static void clear_matcher(matcher *self) {
 pyr_status pyr_match_with_itself(const pyr_problem *problem, pyr_generators_wanted wanted,
                                  pyr_relabelling_visitor *visit, void *context,
                                  const pyr_hooks *hooks, pyr_error *error) {
+    if (problem->action.rotated.count > 0)
+        return PYR_FAIL(error, PYR_GAVE_UP, "symmetries are not sought for rotated goals");
     matcher self = {.effort = pyr_effort_of(BUDGET, hooks)};
     pyr_status status = pyr_relabelling_init(&self.found, &self.pool, problem, problem, error);
     if (status == PYR_OK)
@@ -230,7 +232,8 @@ pyr_status pyr_match_problems(bool *found, pyr_relabelling *relabelling, pyr_poo
                               const pyr_hooks *hooks, pyr_error *error) {
     *found = false;
     if (from->stickers != to->stickers || from->action.colours != to->action.colours ||
-        from->action.renaming != to->action.renaming || from->forward != to->forward)
+        from->action.renaming != to->action.renaming || from->forward != to->forward ||
+        from->action.rotated.count > 0 || to->action.rotated.count > 0)
         return PYR_OK;
     PYR_TRY(pyr_relabelling_init(relabelling, pool, from, to, error));
     matcher self = {.effort = pyr_effort_of(BUDGET, hooks), .found = *relabelling};

@@ -10,11 +10,22 @@ pyr_status pyr_relabelling_init(pyr_relabelling *relabelling, pyr_pool *pool,
     return PYR_OK;
 }
 
+pyr_status pyr_relabelling_identity(pyr_relabelling *identity, pyr_pool *pool,
+                                    const pyr_problem *problem, pyr_error *error) {
+    PYR_TRY(pyr_relabelling_init(identity, pool, problem, problem, error));
+    pyr_perm_identity(identity->stickers, problem->stickers);
+    pyr_perm_identity(identity->colours, problem->action.colours);
+    pyr_perm_identity(identity->moves, problem->move_count);
+    return PYR_OK;
+}
+
 /* The colours that a target lacks are paired in order with those that the other lacks. */
 static void find_colours(pyr_relabelling *self) {
     const size_t colours = self->from->action.colours;
-    bool is_named[PYR_MAX_POINTS] = {false};
-    bool is_taken[PYR_MAX_POINTS] = {false};
+    bool is_named[PYR_MAX_POINTS];
+    PYR_ZERO(is_named, colours);
+    bool is_taken[PYR_MAX_POINTS];
+    PYR_ZERO(is_taken, colours);
     for (size_t i = 0; i < self->from->stickers; i++) {
         const pyr_colour colour = self->from->action.colouring[self->stickers[i]];
         self->colours[colour] = self->to->action.colouring[i];
@@ -44,6 +55,8 @@ bool pyr_relabelling_is_valid(const pyr_relabelling *relabelling) {
     const pyr_problem *from = relabelling->from;
     const pyr_problem *to = relabelling->to;
     const pyr_point *stickers = relabelling->stickers;
+    if (from->action.rotated.count > 0 || to->action.rotated.count > 0)
+        return false;
     if (!pyr_is_permutation(stickers, from->stickers) ||
         !pyr_is_permutation(relabelling->colours, from->action.colours))
         return false;

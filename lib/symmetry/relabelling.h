@@ -2,7 +2,10 @@
  * its target to the other's target. So it keeps every depth.
  *
  * It pulls the stickers and then renames the colours: image[i] = colours[colouring[stickers[i]]].
- * Making move m and then taking the image is the same as taking the image and making moves[m]. */
+ * Making move m and then taking the image is the same as taking the image and making moves[m].
+ *
+ * A problem with rotated goals is taken to have none, since they would have to keep all its goals.
+ */
 #ifndef PYR_SYMMETRY_RELABELLING_H
 #define PYR_SYMMETRY_RELABELLING_H
 
@@ -19,6 +22,9 @@ typedef struct pyr_relabelling {
 /* Makes room for the three arrays. */
 pyr_status pyr_relabelling_init(pyr_relabelling *relabelling, pyr_pool *pool,
                                 const pyr_problem *from, const pyr_problem *to, pyr_error *error);
+
+pyr_status pyr_relabelling_identity(pyr_relabelling *identity, pyr_pool *pool,
+                                    const pyr_problem *problem, pyr_error *error);
 
 /* Given `stickers`, which may hold any points, works out the colours and the moves. False if there
  * are none that make a relabelling. */

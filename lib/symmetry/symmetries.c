@@ -43,15 +43,6 @@ static void clear_builder(builder *self) {
     pyr_pool_clear(&self->pool);
 }
 
-static pyr_status make_identity(pyr_relabelling *identity, pyr_pool *pool,
-                                const pyr_problem *problem, pyr_error *error) {
-    PYR_TRY(pyr_relabelling_init(identity, pool, problem, problem, error));
-    pyr_perm_identity(identity->stickers, problem->stickers);
-    pyr_perm_identity(identity->colours, problem->action.colours);
-    pyr_perm_identity(identity->moves, problem->move_count);
-    return PYR_OK;
-}
-
 /* Makes a relabelling do what `next` does afterwards. */
 static void follow_with(pyr_relabelling *relabelling, const pyr_relabelling *next) {
     const pyr_problem *problem = next->to;
@@ -64,7 +55,7 @@ static void follow_with(pyr_relabelling *relabelling, const pyr_relabelling *nex
 
 static pyr_status make_copy(pyr_relabelling *copy, pyr_pool *pool, const pyr_relabelling *given,
                             pyr_error *error) {
-    PYR_TRY(make_identity(copy, pool, given->to, error));
+    PYR_TRY(pyr_relabelling_identity(copy, pool, given->to, error));
     follow_with(copy, given);
     return PYR_OK;
 }
@@ -102,7 +93,7 @@ static pyr_status choose_all(builder *self, pyr_error *error) {
 static pyr_status make_candidates(pyr_relabelling *candidates, builder *self, pyr_error *error) {
     pyr_random random = pyr_random_stream(0, 0);
     for (size_t i = 0; i < CANDIDATES; i++) {
-        PYR_TRY(make_identity(&candidates[i], &self->pool, self->problem, error));
+        PYR_TRY(pyr_relabelling_identity(&candidates[i], &self->pool, self->problem, error));
         for (size_t factors = 1 + i * self->found.count / 8; factors > 0; factors--)
             follow_with(
                 &candidates[i],
@@ -172,7 +163,7 @@ static pyr_status make_group(const pyr_symmetries **symmetries, pyr_pool *pool, 
     pyr_relabelling *generators = members + count;
     for (size_t g = 0; g < self->chosen_count; g++)
         PYR_TRY(make_copy(&generators[g], pool, &self->chosen[g], error));
-    PYR_TRY(make_identity(&members[0], pool, self->problem, error));
+    PYR_TRY(pyr_relabelling_identity(&members[0], pool, self->problem, error));
     for (size_t place = 1; place < count; place++) {
         const pyr_closure_member *recipe = pyr_closure_at(&self->closure, place);
         PYR_TRY(make_copy(&members[place], pool, &members[recipe->parent], error));

@@ -57,7 +57,7 @@ pyr_status pyr_audit_sample(pyr_reader *reader, const pyr_orbit *orbit, size_t s
         PYR_TRY(pyr_hooks_poll(hooks, &progress, error));
         pyr_problem_random_walk(state, problem, i / 2 % (reader->table->depth + 2), &random);
         if (i % 2 == 1 && reader->table->complete && orbit != NULL)
-            pyr_problem_random_state(state, problem, &orbit->chain, &random);
+            pyr_problem_random_state(state, problem, orbit, &random);
         PYR_TRY(check_state(reader, state, error));
     }
     return PYR_OK;
@@ -124,7 +124,8 @@ static pyr_status note_keys(void *context, uint64_t top, const uint64_t *records
                             pyr_error *error) {
     audit *self = context;
     const size_t words = self->codec->words;
-    uint64_t key[PYR_MAX_KEY_WORDS] = {top};
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    key[0] = top;
     for (size_t i = 0; i < count; i++) {
         memcpy(key + 1, records + i * words, words * sizeof *key);
         if (pyr_map_get(&self->depths, key) == 0)

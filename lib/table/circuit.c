@@ -10,7 +10,8 @@ typedef struct palette {
 typedef struct builder {
     pyr_circuit *circuit;
     const pyr_codec *codec;
-    palette *palettes; /* by sticker */
+    palette *palettes;  /* by sticker */
+    size_t most_inputs; /* of a gate: the colours of a sticker, or the bits of two fields */
 } builder;
 
 /* Lists the colours of the orbit with this root, and returns their number. */
@@ -20,8 +21,8 @@ static size_t list_colours(pyr_colour *colours, const pyr_action *action, const 
     size_t count = 0;
     memset(is_there, action->renaming, action->colours);
     for (size_t sticker = root; sticker < action->degree; sticker++)
-        if (roots[sticker] == root)
-            is_there[action->colouring[sticker]] = true;
+        for (size_t goal = 0; roots[sticker] == root && goal < pyr_goal_count(action); goal++)
+            is_there[pyr_action_goal(action, goal)[sticker]] = true;
     for (size_t colour = 0; colour < action->colours; colour++)
         if (is_there[colour])
             colours[count++] = (pyr_colour)colour;
@@ -32,6 +33,10 @@ static size_t list_colours(pyr_colour *colours, const pyr_action *action, const 
  * of them may have room for half as many again. */
 double pyr_circuit_bytes(const pyr_codec *codec, const pyr_symmetries *symmetries, size_t threads) {
     const pyr_action *action = &codec->problem->action;
+    if (symmetries == NULL && codec->renamer == NULL)
+        return 0;
+    if (symmetries == NULL)
+        symmetries = codec->renamer->symmetries;
     pyr_point roots[PYR_MAX_POINTS];
     pyr_colour colours[PYR_MAX_POINTS];
     uint16_t counts[PYR_MAX_POINTS];
@@ -85,7 +90,7 @@ static pyr_status end_gate(builder *self, pyr_error *error) {
     const size_t inputs = self->circuit->inputs.count;
     if (inputs > UINT32_MAX)
         return PYR_FAIL(error, PYR_LIMIT, "the symmetries are too large; try --symmetry off");
-    PYR_TRY(pyr_list_reserve(&self->circuit->inputs, PYR_MAX_POINTS, error));
+    PYR_TRY(pyr_list_reserve(&self->circuit->inputs, self->most_inputs, error));
     return pyr_list_append(&self->circuit->starts, &(uint32_t){(uint32_t)inputs}, 1, error);
 }
 
@@ -134,15 +139,15 @@ static pyr_status add_image_field(builder *self, const pyr_relabelling *symmetry
 }
 
 /* A field's codes are in the order of its colours, so its high bit comes first. */
-static uint16_t *order_field(uint16_t *order, const pyr_bit_field *field) {
+static pyr_bit *order_field(pyr_bit *order, const pyr_bit_field *field) {
     for (unsigned bit = field->width; bit-- > 0;)
-        *order++ = (uint16_t)(field->first_bit + bit);
+        *order++ = (pyr_bit)(field->first_bit + bit);
     return order;
 }
 
 /* A piece compares as the colour of its first sticker: by label, and then by side. The lower that
  * side, the later its mark comes among the stickers 1, 2 ... 0. */
-static void order_bits(uint16_t *order, const pyr_codec *codec) {
+static void order_bits(pyr_bit *order, const pyr_codec *codec) {
     const size_t stickers = codec->problem->stickers;
     for (size_t sticker = 0; sticker < stickers; sticker++) {
         if (codec->facets == NULL) {
@@ -160,7 +165,9 @@ static void order_bits(uint16_t *order, const pyr_codec *codec) {
 pyr_status pyr_circuit_init(pyr_circuit *circuit, const pyr_codec *codec,
                             const pyr_symmetries *symmetries, pyr_error *error) {
     const pyr_shape *shape = &codec->shape;
-    builder self = {.circuit = circuit, .codec = codec};
+    builder self = {.circuit = circuit,
+                    .codec = codec,
+                    .most_inputs = codec->problem->action.colours + PYR_POINT_BITS + 1};
     *circuit = (pyr_circuit){.codec = codec,
                              .symmetries = symmetries,
                              .starts = pyr_list_of(sizeof(uint32_t)),
@@ -168,7 +175,8 @@ pyr_status pyr_circuit_init(pyr_circuit *circuit, const pyr_codec *codec,
     PYR_TAKE(circuit->order, &circuit->pool, 2 * shape->end, error);
     circuit->unmoved = circuit->order + shape->end;
     order_bits(circuit->order + shape->first, codec);
-    pyr_perm_identity(circuit->unmoved, shape->end);
+    for (size_t bit = 0; bit < shape->end; bit++)
+        circuit->unmoved[bit] = (pyr_bit)bit;
     PYR_TRY(find_palettes(&self, error));
     PYR_TRY(end_gate(&self, error));
     for (size_t bit = 0; bit < shape->end; bit++) {

@@ -21,12 +21,13 @@ typedef struct pyr_circuit {
     size_t facts;
     pyr_list starts; /* of uint32_t, as in pyr_gates; so is the next */
     pyr_list inputs;
-    uint16_t *order;   /* of the bits, in which states compare as their colourings do */
-    uint16_t *unmoved; /* each bit itself, as a move */
+    pyr_bit *order;   /* of the bits, in which states compare as their colourings do */
+    pyr_bit *unmoved; /* each bit itself, as a move */
     pyr_pool pool;
 } pyr_circuit;
 
-/* The most memory that a circuit takes, with the wires of so many threads (expander.h). */
+/* The most memory that a circuit takes, with the wires of so many threads (expander.h).
+ * If `symmetries` is NULL, it is that of the codec's renamer, or else 0. */
 double pyr_circuit_bytes(const pyr_codec *codec, const pyr_symmetries *symmetries, size_t threads);
 
 /* Clear the circuit even if this fails. */

@@ -5,6 +5,8 @@ pyr_status pyr_expander_init(pyr_expander *expander, pyr_pool *pool, const pyr_c
                              pyr_error *error) {
     const size_t end = codec->shape.end;
     *expander = (pyr_expander){.codec = codec, .kernel = kernel};
+    if (codec->renamer != NULL) /* then there are no symmetries */
+        circuit = codec->renamer;
     if (circuit == NULL || circuit->symmetries == NULL)
         return PYR_OK;
     expander->circuit = circuit;
@@ -32,8 +34,7 @@ void pyr_expander_take(pyr_expander *expander, const pyr_slice *states) {
                                expander->wires, member, shape->first, shape->end);
 }
 
-void pyr_expander_keys(pyr_slice *keys, pyr_expander *expander, const uint16_t *moves,
-                       size_t move) {
+void pyr_expander_keys(pyr_slice *keys, pyr_expander *expander, const pyr_bit *moves, size_t move) {
     const pyr_kernel *kernel = expander->kernel;
     const pyr_circuit *circuit = expander->circuit;
     const pyr_shape *shape = &expander->codec->shape;
@@ -45,8 +46,7 @@ void pyr_expander_keys(pyr_slice *keys, pyr_expander *expander, const uint16_t *
     kernel->move_to_classes(expander->least, expander->states, moves + move * shape->end, shape);
     for (size_t member = 1; member < circuit->symmetries->count; member++) {
         const pyr_slice *image = image_under(expander, member);
-        const uint16_t *from =
-            moves + circuit->symmetries->members[member].moves[move] * shape->end;
+        const pyr_bit *from = moves + circuit->symmetries->members[member].moves[move] * shape->end;
         if (shape->colours != 0) {
             kernel->move_to_classes(expander->renamed, image, from, shape);
             image = expander->renamed;

@@ -30,6 +30,6 @@ pyr_status pyr_expander_init(pyr_expander *expander, pyr_pool *pool, const pyr_c
 void pyr_expander_take(pyr_expander *expander, const pyr_slice *states);
 
 /* `moves` is the codec's `toward` or its `away`. */
-void pyr_expander_keys(pyr_slice *keys, pyr_expander *expander, const uint16_t *moves, size_t move);
+void pyr_expander_keys(pyr_slice *keys, pyr_expander *expander, const pyr_bit *moves, size_t move);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "symmetry/images.h"
+#include "table/circuit.h"
 
 static size_t value_for(const pyr_codec *codec, size_t field, pyr_colour colour) {
     if (codec->facets == NULL)
@@ -52,7 +53,8 @@ static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root,
     field->value_of = field->code_of + values;
     for (size_t other = root; other < codec->field_count; other++)
         if (pyr_orbit_root(forest, (pyr_point)other) == root)
-            field->code_of[value_in(codec, other, action->colouring)] = 1;
+            for (size_t goal = 0; goal < pyr_goal_count(action); goal++)
+                field->code_of[value_in(codec, other, pyr_action_goal(action, goal))] = 1;
     uint16_t count = 0;
     for (size_t value = 0; value < values; value++) {
         if (action->renaming ? value < action->colours : field->code_of[value] != 0) {
@@ -67,13 +69,13 @@ static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root,
     return PYR_OK;
 }
 
-static void spread_move(uint16_t *bits, const pyr_codec *codec, const pyr_point *perm) {
+static void spread_move(pyr_bit *bits, const pyr_codec *codec, const pyr_point *perm) {
     pyr_point from[2 * PYR_MAX_POINTS];
     move_fields(from, codec, perm);
     for (size_t field = 0; field < codec->field_count; field++)
         for (size_t bit = 0; bit < codec->fields[field].width; bit++)
             bits[codec->fields[field].first_bit + bit] =
-                (uint16_t)(codec->fields[from[field]].first_bit + bit);
+                (pyr_bit)(codec->fields[from[field]].first_bit + bit);
 }
 
 static pyr_status size_fields(size_t *bits, pyr_codec *codec, pyr_error *error) {
@@ -100,6 +102,24 @@ static pyr_status size_fields(size_t *bits, pyr_codec *codec, pyr_error *error) 
     return PYR_OK;
 }
 
+/* Each renaming is taken as a symmetry that leaves the stickers and the moves as they are. */
+static pyr_status add_renamer(pyr_codec *codec, pyr_error *error) {
+    const pyr_problem *problem = codec->problem;
+    const pyr_rotated_goals *rotated = &problem->action.rotated;
+    pyr_symmetries *group = NULL;
+    pyr_relabelling *members = NULL;
+    PYR_TAKE(group, &codec->pool, 1, error);
+    PYR_TAKE(members, &codec->pool, rotated->count, error);
+    for (size_t i = 0; i < rotated->count; i++) {
+        PYR_TRY(pyr_relabelling_identity(&members[i], &codec->pool, problem, error));
+        pyr_copy(members[i].colours, rotated->renamings + i * problem->action.colours,
+                 problem->action.colours);
+    }
+    *group = (pyr_symmetries){.problem = problem, .count = rotated->count, .members = members};
+    PYR_TAKE(codec->renamer, &codec->pool, 1, error);
+    return pyr_circuit_init(codec->renamer, codec, group, error);
+}
+
 pyr_status pyr_codec_init(pyr_codec *codec, const pyr_problem *problem, pyr_error *error) {
     size_t bits = 0;
     *codec = (pyr_codec){.problem = problem};
@@ -118,10 +138,13 @@ pyr_status pyr_codec_init(pyr_codec *codec, const pyr_problem *problem, pyr_erro
         spread_move(codec->toward + move * end, codec, problem->moves[move].toward);
         spread_move(codec->away + move * end, codec, problem->moves[move].away);
     }
-    return PYR_OK;
+    return problem->action.rotated.renamings != NULL ? add_renamer(codec, error) : PYR_OK;
 }
 
 void pyr_codec_clear(pyr_codec *codec) {
+    if (codec->renamer != NULL)
+        pyr_circuit_clear(codec->renamer);
+    codec->renamer = NULL;
     pyr_pool_clear(&codec->pool);
 }
 
@@ -157,8 +180,8 @@ static uint64_t divide(uint64_t word) {
 bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *colouring) {
     const pyr_problem *problem = codec->problem;
     pyr_colour renamed[PYR_MAX_POINTS];
-    if (problem->action.renaming) {
-        pyr_normalise(renamed, NULL, colouring, problem->stickers, problem->action.colours);
+    if (pyr_has_classes(&problem->action)) {
+        pyr_action_normalise(renamed, &problem->action, colouring);
         colouring = renamed;
     }
     uint64_t *word = key + codec->words - codec->shape.first / 64;

@@ -18,7 +18,7 @@
 
 enum {
     PYR_TOP_BITS = 8, /* in key[0] */
-    PYR_MAX_KEY_WORDS = 1 + PYR_MAX_POINTS * 12 / 64
+    PYR_MAX_KEY_WORDS = 1 + PYR_MAX_POINTS * PYR_POINT_BITS / 64
 };
 
 /* The fields are the stickers' and then, in a puzzle of pieces, one for each piece. */
@@ -39,8 +39,11 @@ typedef struct pyr_codec {
     size_t field_count;
     pyr_point *piece_field; /* by sticker, if it is: the field of its piece */
     /* For each move, the bit that each bit is pulled from. */
-    uint16_t *toward;
-    uint16_t *away;
+    pyr_bit *toward;
+    pyr_bit *away;
+    /* NULL unless the goals are rotations that rename colours. The kernels cannot do just those
+     * renamings, so this circuit makes them all, and the least image stands for the class. */
+    struct pyr_circuit *renamer;
     pyr_pool pool;
 } pyr_codec;
 

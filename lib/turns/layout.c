@@ -12,8 +12,10 @@ enum {
 };
 
 bool pyr_has_layout(const pyr_problem *problem) {
-    return pyr_problem_repaint(problem) != NULL && problem->move_count == PYR_PYRAMID_MOVES &&
-           problem->action.colours == PYR_FACES;
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    return puzzle->repaint != NULL && puzzle->omit_rule == NULL && puzzle->solved_rule == NULL &&
+           problem->usual_moves && problem->move_count == PYR_PYRAMID_MOVES &&
+           problem->action.rotated.count == 0;
 }
 
 /* The triangles that a piece lies on, side by side. */

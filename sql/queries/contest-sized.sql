@@ -5,5 +5,6 @@
 SELECT r.run, d.cumulative_states_exact AS within_nine,
        printf('%.3g', 1.0 * d.cumulative_states / r.solvable) AS fraction
 FROM runs r JOIN depth_distribution d ON d.run = r.run AND d.depth = min(9, r.depth_searched)
-WHERE r.puzzle = 'pyramid' AND r.goal = 'any' AND r.alias_of IS NULL AND (r.complete OR d.depth = 9)
+WHERE r.puzzle = 'pyramid' AND r.goal = 'any' AND r.solved IS NULL AND r.omit IS NULL
+  AND r.alias_of IS NULL AND (r.complete OR d.depth = 9)
 ORDER BY d.cumulative_states DESC, r.run;

@@ -161,7 +161,7 @@ test_bad_usage() {
     refuses 2 '--threads' pyramid-enumerate --threads 0
     refuses 2 "no re-paint is named 'nope'" pyramid-enumerate --repaint nope
     refuses 2 "'y' is not a base move" pyramid-enumerate --moves x,y
-    refuses 2 'the goal is any or fixed' pyramid-enumerate --goal some
+    refuses 2 'the goal is any, fixed or rotations' pyramid-enumerate --goal some
     refuses 2 'PYRAMID_KERNEL' env PYRAMID_KERNEL=sse pyramid-enumerate
     refuses 4 'cannot use the folder nowhere' pyramid-enumerate --db nowhere/x.db
     [[ ! -e pyramid.db ]]

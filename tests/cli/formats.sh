@@ -144,7 +144,6 @@ ${head}Move R\nA\n1 2 3\n0 0 1\nEnd|7:
 ${head}Move R\nB\n1 2 3\nEnd|5: expected End or a set
 ${head}Move R\nA\n2 3 1|4: this block has no End
 ${head}Move R\nEnd\nMove R\nEnd|6: there are two moves
-${head}Move R\nA\n2 3 1\nEnd\nMove R'\nEnd|8: R' is also the name of a power
 ${head}MoveSequence P Q\nMoveAlias Q P|4: P is defined in terms of itself
 ${head}MoveSequence P Z|4: the sequence of P
 ${head}|3: the puzzle has no moves
@@ -155,7 +154,7 @@ Set A 255 127|1: the limit is
 {"a": $(printf '[%.0s' {1..3000})|1: maximum parsing depth
 a := (1,2);\nb := a^2;|2: '^' is not supported
 G := SymmetricGroup(5);|1: SymmetricGroup is not supported
-a := (1,5000);|1: points run
+a := (1,16385);|1: points run
 stickers 3\nmove R (1,4)|2: 4 is not a position
 colours a b\ngoal some|2: the goal is any or fixed
 hello|1: this is not a puzzle

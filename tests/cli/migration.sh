@@ -11,7 +11,7 @@ shape() { # database
 # Gives a run another name and takes it back, which migrates the file and must change no result.
 migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 5' err
+    grep -q 'now has format 6' err
     pyramid-db remove another --quiet
     released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
@@ -31,7 +31,7 @@ test_a_migration_may_be_killed_at_any_write() {
     released_results >expected
     mv pyramid.db old.db
     for ((point = 1; point <= 200; point++)); do
-        [[ $versions != *5/* ]] || break
+        [[ $versions != *6/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -41,7 +41,7 @@ test_a_migration_may_be_killed_at_any_write() {
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
         released_results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 5/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 6/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
@@ -100,7 +100,7 @@ test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     cmp pyramid.db before.db
 
     pyramid-enumerate --run small --name another >out 2>err
-    grep -q 'now has format 5' err
+    grep -q 'now has format 6' err
     pyramid-db remove another --quiet
     new_views | cmp - as_read
     released_results | cmp - expected
@@ -120,7 +120,7 @@ test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
     unpack_format_2
     sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
     enumerate --max-depth 2
-    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 5'
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 6'
     pyramid-db verify >verified
 }
 
@@ -181,4 +181,29 @@ test_format_4_gets_its_bounds_with_or_without_a_write() {
         pyramid-group --puzzle "$RELEASE/puzzles/wheel.tws" --db none --json | json .diameter_at_least
     ) $(sql "SELECT depth FROM hardest WHERE run = 'tip-twist'")"
     pyramid-db verify --quiet >verified
+}
+
+# What the tools of commit 986cbdf made of these, with `--hardest 3 --samples 1`:
+#   pyramid-enumerate --repaint scatter --max-depth 3 --name keys
+#   pyramid-enumerate --puzzle tests/data/cases/gap-stray-permutations/p.g --name stray
+#   pyramid-enumerate --puzzle tests/data/cases/rotated-goal/p.tws --moves A,B2 --name power
+unpack_format_5() {
+    gzip -dc "$ROOT/tests/data/format-5.db.gz" >pyramid.db
+}
+
+test_format_5_keeps_its_runs_and_takes_new_goals() {
+    unpack_format_5
+    cp pyramid.db before.db
+    released_results >expected
+    pyramid-db verify --all --quiet >verified
+    same "$(pyramid-db export runs --run keys --format json | json '[0].goal')" any
+    cmp pyramid.db before.db
+
+    migrate_and_compare
+    # That file was read with a third generator, and its run still has it.
+    same "$(pyramid-group --run stray --json | json .order)" 120
+    enumerate --run power --goal rotations --name turned
+    same "$(sql "SELECT goal, moves, solved, omit FROM runs WHERE run IN ('power', 'turned')" | xargs)" \
+        'fixed|A,B2|| rotations|A,B2||'
+    pyramid-db verify --all --quiet >verified
 }

@@ -4,6 +4,9 @@
 #include "base/cells.h"
 #include "perm/notation.h"
 #include "puzzle/builtin/repaint.h"
+#include "puzzle/catalogue/catalogue.h"
+#include "puzzle/catalogue/description.h"
+#include "puzzle/catalogue/restore.h"
 #include "puzzle/colouring.h"
 #include "puzzle/contest.h"
 #include "puzzle/formats/formats.h"
@@ -18,23 +21,68 @@ static void write_and_read_back(const pyr_problem *problem, const char *format) 
     pyr_puzzle copy = {0};
     pyr_error error;
     if (pyr_format_write(&text, &losses, format, problem, &error) != PYR_OK ||
-        (pyr_format_read(&copy, "copy", pyr_cursor_on("copy", pyr_text_string(&text)), &error) ==
-             PYR_OK &&
-         copy.stickers != problem->stickers))
+        pyr_format_read(&copy, "copy", NULL, pyr_cursor_on("copy", pyr_text_string(&text)),
+                        &error) != PYR_OK ||
+        copy.stickers != problem->stickers)
         abort();
     pyr_puzzle_clear(&copy);
     pyr_text_clear(&losses);
     pyr_text_clear(&text);
 }
 
+/* So must the name of each move. */
+static void read_names_back(const pyr_problem *problem) {
+    for (const pyr_move *move = problem->moves; move < problem->moves + problem->move_count;
+         move++) {
+        pyr_point perm[PYR_MAX_POINTS];
+        pyr_error error;
+        pyr_perm_identity(perm, problem->stickers);
+        if (pyr_sequence_play(perm, move->name, &problem->puzzle, &error) != PYR_OK ||
+            !pyr_equal(perm, move->toward, problem->stickers))
+            abort();
+    }
+}
+
+/* The lines are the sets to omit, the solved state, the moves, and a position. Rules that open must
+ * open again in the spelling that a run stores. */
+static void read_rules(char *text) {
+    char *rest = NULL;
+    pyr_rules rules = {.puzzle = "3x3x3", .goal = "rotations"};
+    rules.omit = strtok_r(text, "\n", &rest);
+    rules.solved = strtok_r(NULL, "\n", &rest);
+    rules.moves = strtok_r(NULL, "\n", &rest);
+    const char *state = strtok_r(NULL, "\n", &rest);
+    pyr_problem *problem = NULL;
+    pyr_error error;
+    if (pyr_rules_name_a_file(&rules) || pyr_problem_open(&problem, &rules, &error) != PYR_OK)
+        return;
+    pyr_colour colouring[PYR_MAX_POINTS];
+    pyr_description description;
+    pyr_problem *again = NULL;
+    if (state != NULL)
+        (void)pyr_colouring_parse(colouring, state, &problem->puzzle, &error);
+    read_names_back(problem);
+    if (pyr_description_init(&description, problem, &error) != PYR_OK ||
+        pyr_problem_restore(
+            &again,
+            &(pyr_stored_problem){.rules = description.rules, .definition = description.definition},
+            NULL, &error) != PYR_OK)
+        abort();
+    pyr_description_clear(&description);
+    pyr_problem_close(again);
+    pyr_problem_close(problem);
+}
+
 static void read_puzzle(const char *text) {
     static const char *const formats[] = {"tws", "kpuzzle", "gap", "plain"};
     pyr_problem *problem = NULL;
     pyr_error error;
-    if (pyr_problem_open(&problem,
-                         &(pyr_rules){.puzzle = "fuzz", .metric = "forward", .source = text},
-                         &error) == PYR_OK)
-        write_and_read_back(problem, formats[strlen(text) % PYR_COUNT(formats)]);
+    const pyr_rules rules = {
+        .puzzle = "fuzz", .metric = strlen(text) % 3 == 0 ? "half" : "forward", .source = text};
+    if (pyr_problem_open(&problem, &rules, &error) != PYR_OK)
+        return;
+    write_and_read_back(problem, formats[strlen(text) % PYR_COUNT(formats)]);
+    read_names_back(problem);
     pyr_problem_close(problem);
 }
 
@@ -55,7 +103,7 @@ static void read_for(const char *name, int parser, const char *text) {
     if (parser == 'q')
         (void)pyr_sequence_expand(&items, &length, text, puzzle, problem->metric, &error);
     else if (pyr_format_has_positions(cursor))
-        (void)pyr_format_read_positions(&items, cursor, puzzle, &error);
+        (void)pyr_format_read_positions(&items, cursor, puzzle, NULL, &error);
     else
         (void)pyr_contest_read(values[0], values[1], &has_repaint, &cursor, puzzle, &error);
     pyr_list_clear(&items);
@@ -78,6 +126,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const char *text = pyr_text_string(&decoded);
         if (*data == 'p')
             read_puzzle(text);
+        else if (*data == 'g' && *text != '\0')
+            read_rules(decoded.bytes.items);
+        else if (*data == 'c')
+            read_for("3x3x3", 'q', text);
         else if (*data == 'v')
             (void)pyr_cells_visit(&(pyr_cursor){.start = text, .at = text}, read_cells, NULL,
                                   &error);

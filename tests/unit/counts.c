@@ -44,7 +44,7 @@ static bool transported(pyr_orbit *orbit, const pyr_problem *problem, const pyr_
     pyr_colour colouring[PYR_MAX_POINTS];
     pyr_point element[PYR_MAX_POINTS];
     bool found = false;
-    OK(pyr_stabiliser_transport(&found, element, &orbit->stabiliser, given, &error));
+    OK(pyr_stabiliser_transport(&found, element, &orbit->components->stabiliser, given, &error));
     if (found) {
         pyr_pull(colouring, given, element, problem->stickers);
         assert_true(pyr_chain_contains(&orbit->chain, element));
@@ -87,7 +87,8 @@ TEST(structured_repaints_need_little_effort) {
         pyr_orbit orbit;
         pyr_colour colouring[36];
         OK(pyr_orbit_init(&orbit, &problem->action, NULL, &error));
-        assert_in_range(orbit.chain.effort.left - orbit.stabiliser.effort.left, 0, allowance);
+        assert_in_range(orbit.chain.effort.left - orbit.components->stabiliser.effort.left, 0,
+                        allowance);
         orbit.chain.effort.left = allowance;
         pyr_copy(colouring, problem->puzzle.solved, 36);
         for (size_t move = 0; move < 100; move++)

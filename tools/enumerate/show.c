@@ -17,6 +17,8 @@ void write_counts(pyr_text *text, const pyr_handle *handle, const char *name) {
     write_line(text, "run", name);
     write_line(text, "puzzle", rules->puzzle);
     write_line(text, "repaint", pyr_repaint_label(&handle->description));
+    write_line(text, "omit", rules->omit);
+    write_line(text, "solved", rules->solved);
     write_line(text, "moves", rules->moves);
     write_line(text, "metric", rules->metric);
     if (rules->from != NULL) {
@@ -46,6 +48,10 @@ void add_counts(json_t **object, const pyr_handle *handle, const char *name) {
     pyr_json_set(object, "moves", pyr_json_string(rules->moves));
     pyr_json_set(object, "metric", pyr_json_string(rules->metric));
     pyr_json_set(object, "goal", pyr_json_string(rules->goal));
+    if (rules->solved != NULL)
+        pyr_json_set(object, "solved", pyr_json_string(rules->solved));
+    if (rules->omit != NULL)
+        pyr_json_set(object, "omit", pyr_json_string(rules->omit));
     pyr_json_set(object, "start", pyr_json_string(rules->from));
     pyr_json_set(object, "direction", json_string(rules->from != NULL ? "forward" : "backward"));
     for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++)

@@ -4,11 +4,23 @@
 #include "store/records.h"
 #include "symmetry/match.h"
 
-/* The re-paint is the last of the generators. */
+/* The index of the group of the generators that make no re-paint. */
 static pyr_status find_turns_index(group_facts *facts, const pyr_hooks *hooks, pyr_error *error) {
-    pyr_action turns = facts->problem->action;
-    turns.generator_count--;
-    PYR_TRY(pyr_action_order(facts->turns_index, &turns, hooks, error));
+    const pyr_problem *problem = facts->problem;
+    pyr_list generators = pyr_list_of(problem->stickers * sizeof(pyr_point));
+    pyr_status status = PYR_OK;
+    for (size_t base = 0; base < problem->puzzle.moves.count && status == PYR_OK; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
+        if (problem->allowed[base] && !move->repaints)
+            status = pyr_list_append(&generators, move->perm, 1, error);
+    }
+    pyr_action turns = problem->action;
+    turns.generators = generators.items;
+    turns.generator_count = generators.count;
+    if (status == PYR_OK)
+        status = pyr_action_order(facts->turns_index, &turns, hooks, error);
+    pyr_list_clear(&generators);
+    PYR_TRY(status);
     mpz_divexact(facts->turns_index, facts->counts->order, facts->turns_index);
     return PYR_OK;
 }

@@ -53,7 +53,7 @@ static json_t *orbit_of(const group_facts *facts, const pyr_constituent *orbit) 
 }
 
 static json_t *repaint_of(const group_facts *facts) {
-    const size_t stickers = facts->problem->stickers;
+    const size_t stickers = pyr_as_defined(&facts->problem->puzzle)->stickers;
     json_t *object = json_object();
     pyr_json_set(&object, "name", pyr_json_string(facts->description->repaint_name));
     pyr_json_set(&object, "list", pyr_json_string(facts->description->rules.repaint));

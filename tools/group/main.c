@@ -101,8 +101,8 @@ static pyr_status draw_positions(program *self, pyr_error *error) {
         const pyr_progress progress = {.activity = "drawing positions",
                                        .fraction = (double)i / (double)self->positions};
         PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, &progress, error));
-        pyr_problem_random_state(colouring, self->handle->problem,
-                                 &self->handle->analysis.orbit.chain, &random);
+        pyr_problem_random_state(colouring, self->handle->problem, &self->handle->analysis.orbit,
+                                 &random);
         pyr_text_reset(&self->out);
         pyr_colouring_write(&self->out, &self->handle->problem->puzzle, colouring);
         if (json) {

@@ -58,7 +58,7 @@ static void write_orbit(pyr_text *text, const group_facts *facts, const pyr_cons
 }
 
 static void write_repaint(pyr_text *text, const group_facts *facts) {
-    const size_t stickers = facts->problem->stickers;
+    const size_t stickers = pyr_as_defined(&facts->problem->puzzle)->stickers;
     pyr_text_printf(text, "re-paint        %s, %s, of order %zu\nindex of turns  ",
                     facts->description->repaint_cycles,
                     pyr_perm_is_odd(facts->repaint, stickers) ? "odd" : "even",

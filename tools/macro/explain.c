@@ -129,11 +129,11 @@ static pyr_status teach(lesson *self, pyr_error *error) {
     macro_context *context = self->context;
     const pyr_problem *problem = context->problem;
     pyr_point solving[PYR_MAX_POINTS];
-    bool solvable = false;
+    pyr_component *component = NULL;
     PYR_TRY(pyr_analysis_require_group(&context->handle->analysis, error));
     pyr_orbit *orbit = &context->handle->analysis.orbit;
-    PYR_TRY(pyr_stabiliser_transport(&solvable, solving, &orbit->stabiliser, self->start, error));
-    if (!solvable)
+    PYR_TRY(pyr_orbit_locate(&component, solving, orbit, self->start, error));
+    if (component == NULL)
         return pyr_explain_unsolvable(problem, orbit, self->start, error);
     const pyr_giant giant = pyr_giant_of(orbit->counts.order, problem->stickers);
     if (giant == PYR_NO_GIANT)
@@ -154,14 +154,11 @@ pyr_status explain(macro_context *self, pyr_error *error) {
     const pyr_puzzle *puzzle = &self->problem->puzzle;
     const char *state = self->state != NULL ? self->state : self->operand;
     lesson steps = {.context = self};
-    if ((self->state != NULL) + (self->operand != NULL) + (self->scramble != NULL) != 1)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give one position, or --scramble");
-    if (state != NULL) {
-        PYR_TRY(pyr_colouring_parse(steps.start, state, puzzle, error));
-    } else {
-        PYR_TRY(play(self, self->scramble, error));
-        pyr_pull(steps.start, puzzle->solved, self->last.perm, puzzle->stickers);
-    }
+    if ((self->state != NULL && self->operand != NULL) || (state == NULL && self->scramble == NULL))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give one position, or --scramble, or both");
+    PYR_TRY(pyr_colouring_parse(steps.start, state != NULL ? state : "solved", puzzle, error));
+    if (self->scramble != NULL)
+        PYR_TRY(pyr_sequence_play(steps.start, self->scramble, puzzle, error));
     steps.steps = json_array();
     const pyr_status status = teach(&steps, error);
     for (size_t i = 0; i < PYR_COUNT(steps.parts); i++)

@@ -1,6 +1,7 @@
 #include "common/board.h"
 #include "common/output.h"
 #include "macro/context.h"
+#include "puzzle/sequence.h"
 
 enum {
     EXACT_JSON_BITS = 53 /* a larger number is given as a string */
@@ -54,6 +55,9 @@ pyr_status show(macro_context *self, pyr_error *error) {
     if (self->operand == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a sequence, as in: show '[x, u]'");
     PYR_TRY(play(self, self->operand, error));
+    cli_note(self->arguments.quiet || !pyr_sequence_ends_turned(self->operand, puzzle),
+             "the sequence leaves the cube held in another way; what follows is of its face turns, "
+             "as seen from the centres");
     PYR_TRY(shorten(&shortest, self, error));
     pyr_pull(state, puzzle->solved, self->last.perm, puzzle->stickers);
     pyr_status status = PYR_OK;

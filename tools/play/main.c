@@ -155,8 +155,7 @@ static pyr_status scramble(program *self, pyr_error *error) {
         return PYR_OK;
     }
     PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
-    pyr_problem_random_state(self->start, self->problem, &handle->analysis.orbit.chain,
-                             &self->random);
+    pyr_problem_random_state(self->start, self->problem, &handle->analysis.orbit, &self->random);
     return PYR_OK;
 }
 

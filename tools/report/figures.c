@@ -141,7 +141,7 @@ static void write_steps(gallery *self, pyr_colour *state) {
         pyr_sequence_apply(state, puzzle,
                            &(pyr_list){.items = turn, .size = sizeof *turn, .count = 1});
         pyr_text_put(html, " ");
-        pyr_puzzle_write_power(html, puzzle, turn->base, turn->power);
+        pyr_power_write(html, puzzle, turn->base, turn->power);
         pyr_text_put(html, " ");
         pyr_colouring_write(html, puzzle, state);
     }

@@ -4,7 +4,7 @@ _pyramid() {
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --repaint) choices=$(pyramid-enumerate --list | cut -d ' ' -f 1) ;;
     --run) choices=$(pyramid-db list 2>/dev/null | sed '1d; s/ .*//') ;;
-    --goal) choices='any fixed' ;;
+    --goal) choices='any fixed rotations' ;;
     --metric) choices='forward quarter half' ;;
     --engine) choices='auto dense sparse' ;;
     --symmetry) choices='auto off' ;;

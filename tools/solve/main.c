@@ -3,6 +3,8 @@
 #include "common/options.h"
 #include "common/output.h"
 #include "perm/notation.h"
+#include "puzzle/builtin/repaint.h"
+#include "puzzle/sequence.h"
 #include "solve/answer.h"
 #include "solve/positions.h"
 
@@ -48,7 +50,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "state", .value = "S", .help = "solve this colouring", .text = &request->state},
         {.name = "scramble",
          .value = "SEQUENCE",
-         .help = "solve the colouring that these moves make",
+         .help = "make these moves first, from the position given or the solved one",
          .text = &request->scramble},
         {.name = "batch",
          .help = "read any number of instances, also as CSV, and answer each in turn",
@@ -81,9 +83,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                            .option_count = PYR_COUNT(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     const size_t files = self->arguments.operand_count;
-    if (files + (request->state != NULL) + (request->scramble != NULL) > 1)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "give one file, or --state, or --scramble; see --help");
+    if (files + (request->state != NULL) > 1)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give one file, or --state; see --help");
     query->every = style->all || style->count;
     /* A position that may be kept needs its first solution. */
     query->length_only = style->depth && !self->arguments.database_named;
@@ -103,11 +104,13 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 /* The solver is kept for as long as the positions share a re-paint. */
 static pyr_status use_repaint(program *self, const pyr_point *repaint, pyr_error *error) {
     const pyr_puzzle *puzzle = &self->handle->problem->puzzle;
-    if (puzzle->repaint == NULL || pyr_equal(puzzle->repaint, repaint, puzzle->stickers))
+    if (puzzle->repaint == NULL || pyr_equal(puzzle->repaint, repaint, PYR_TRIANGLES))
         return PYR_OK;
     pyr_rules rules = self->arguments.rules;
     pyr_text text = {0};
-    pyr_perm_write_list(&text, repaint, puzzle->stickers);
+    if (rules.solved != NULL) /* a file is read only once */
+        rules.solved = puzzle->solved_rule != NULL ? puzzle->solved_rule : "solved";
+    pyr_perm_write_list(&text, repaint, PYR_TRIANGLES);
     rules.repaint = pyr_text_string(&text);
     pyr_status status = pyr_text_check(&text, error);
     if (status == PYR_OK)
@@ -138,10 +141,11 @@ static bool is_refusal(pyr_status status) {
            status == PYR_GAVE_UP;
 }
 
-static pyr_status solve_one(program *self, const pyr_colour *position, pyr_error *error) {
+static pyr_status solve_one(program *self, pyr_colour *position, pyr_error *error) {
     pyr_handle *handle = self->handle;
     pyr_answer answer;
     PYR_TRY(use_repaint(self, position + handle->problem->stickers, error));
+    PYR_TRY(scramble_position(position, &self->request, &handle->problem->puzzle, error));
     const double began = pyr_machine_seconds();
     const pyr_status status =
         pyr_handle_solve_colouring(&answer, handle, position, &self->query, error);
@@ -202,7 +206,12 @@ static pyr_status prepare(program *self, pyr_error *error) {
     self->request.repaint_given = self->arguments.rules.repaint != NULL ||
                                   (run != NULL && handle->description.rules.repaint != NULL);
     self->request.repaint_used = handle->description.rules.repaint != NULL;
+    self->request.hooks = &handle->resources.hooks;
     PYR_TRY(read_positions(&self->positions, &self->request, &handle->problem->puzzle, error));
+    const char *scramble = self->request.scramble;
+    if (scramble != NULL && pyr_sequence_ends_turned(scramble, &handle->problem->puzzle))
+        cli_note(self->arguments.quiet, "the scramble leaves the cube held in another way; the "
+                                        "solution is for its centres where they began");
     self->style.batch = self->request.batch;
     const uint64_t held = self->positions.count * self->positions.size;
     handle->resources.memory -= PYR_MIN(handle->resources.memory, held);

@@ -13,11 +13,13 @@
 #define INSTANCE_LIMIT PYR_MIB
 #define BATCH_LIMIT (64 * PYR_MIB)
 
+static size_t repaint_length(const pyr_puzzle *puzzle) {
+    return puzzle->repaint != NULL ? PYR_TRIANGLES : 0;
+}
+
 static void give_repaint(pyr_colour *position, const pyr_puzzle *puzzle) {
     if (puzzle->repaint != NULL)
-        pyr_copy(position + puzzle->stickers, puzzle->repaint, puzzle->stickers);
-    else
-        pyr_perm_identity(position + puzzle->stickers, puzzle->stickers);
+        pyr_copy(position + puzzle->stickers, puzzle->repaint, PYR_TRIANGLES);
 }
 
 typedef struct reading {
@@ -43,7 +45,7 @@ static bool lacks_repaint(const reading *self, bool has_repaint) {
 static bool has_other_repaint(const reading *self, const pyr_point *repaint) {
     const pyr_puzzle *puzzle = self->puzzle;
     return puzzle->repaint != NULL && self->request->repaint_given &&
-           !pyr_equal(repaint, puzzle->repaint, puzzle->stickers);
+           !pyr_equal(repaint, puzzle->repaint, PYR_TRIANGLES);
 }
 
 static const char OTHER_REPAINT[] = "this instance's re-paint is not the one given with --repaint";
@@ -61,11 +63,11 @@ static pyr_status read_instance(const reading *self, pyr_cursor *cursor, pyr_err
     if (lacks_repaint(self, has_repaint) && *cursor->at != '\0')
         return PYR_REJECT(cursor, cursor->at, error,
                           "found %s where the re-paint's %zu numbers should begin",
-                          pyr_byte_label(*cursor->at).text, puzzle->stickers);
+                          pyr_byte_label(*cursor->at).text, repaint_length(puzzle));
     if (lacks_repaint(self, has_repaint))
         return PYR_REJECT(cursor, cursor->at, error,
                           "the re-paint is missing: give its %zu numbers, or --repaint",
-                          puzzle->stickers);
+                          repaint_length(puzzle));
     if (has_other_repaint(self, repaint))
         return PYR_REJECT(cursor, place, error, OTHER_REPAINT);
     self->positions->count++;
@@ -75,7 +77,8 @@ static pyr_status read_instance(const reading *self, pyr_cursor *cursor, pyr_err
 /* A scramble file with several entries is a batch by its nature. */
 static pyr_status read_foreign(const reading *self, pyr_cursor cursor, pyr_error *error) {
     pyr_list *positions = self->positions;
-    PYR_TRY(pyr_format_read_positions(positions, cursor, self->puzzle, error));
+    PYR_TRY(
+        pyr_format_read_positions(positions, cursor, self->puzzle, self->request->hooks, error));
     for (size_t i = 0; i < positions->count; i++)
         give_repaint(pyr_list_at(positions, i), self->puzzle);
     if (positions->count > 1)
@@ -129,7 +132,7 @@ static pyr_status read_unnamed_cells(pyr_colour *position, bool *has_repaint, co
                                      const pyr_puzzle *puzzle, pyr_error *error) {
     size_t found = row->count;
     for (size_t i = 0; i < row->count; i++) {
-        pyr_colour other[2 * PYR_MAX_POINTS];
+        pyr_colour other[PYR_MAX_POINTS + PYR_TRIANGLES];
         bool comes_with_repaint = false;
         if (read_cell(other, &comes_with_repaint, row->texts[i], puzzle, error) != PYR_OK)
             continue;
@@ -139,7 +142,7 @@ static pyr_status read_unnamed_cells(pyr_colour *position, bool *has_repaint, co
         found = PYR_MIN(found, i);
         if (!*has_repaint) {
             *has_repaint = comes_with_repaint;
-            pyr_copy(position, other, comes_with_repaint ? 2 * puzzle->stickers : puzzle->stickers);
+            pyr_copy(position, other, puzzle->stickers + (comes_with_repaint ? PYR_TRIANGLES : 0));
         }
     }
     if (found == row->count)
@@ -192,21 +195,27 @@ static pyr_status read_file(reading *self, pyr_error *error) {
 
 pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
                           pyr_error *error) {
-    *positions = pyr_list_of(2 * puzzle->stickers * sizeof(pyr_colour));
-    if (request->state == NULL && request->scramble == NULL)
+    *positions = pyr_list_of((puzzle->stickers + repaint_length(puzzle)) * sizeof(pyr_colour));
+    if (request->path != NULL || (request->state == NULL && request->scramble == NULL))
         return read_file(&(reading){.positions = positions, .request = request, .puzzle = puzzle},
                          error);
     pyr_colour *colouring = NULL;
     PYR_TRY(begin_position(&colouring, positions, puzzle, error));
     positions->count++;
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
-    const pyr_status status = request->state != NULL
-                                  ? pyr_colouring_parse(colouring, request->state, puzzle, error)
-                                  : pyr_sequence_parse(&turns, request->scramble, puzzle, error);
-    if (status == PYR_OK)
-        pyr_sequence_apply(colouring, puzzle, &turns);
-    else
-        pyr_error_wrap(error, request->state != NULL ? "--state" : "--scramble");
-    pyr_list_clear(&turns);
+    if (request->state == NULL)
+        return PYR_OK;
+    const pyr_status status = pyr_colouring_parse(colouring, request->state, puzzle, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "--state");
+    return status;
+}
+
+pyr_status scramble_position(pyr_colour *position, const position_request *request,
+                             const pyr_puzzle *puzzle, pyr_error *error) {
+    if (request->scramble == NULL)
+        return PYR_OK;
+    const pyr_status status = pyr_sequence_play(position, request->scramble, puzzle, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "--scramble");
     return status;
 }

@@ -5,19 +5,24 @@
 
 #include "puzzle/problem.h"
 
-/* At most one of the first three is set; with none, standard input is read. */
+/* The positions are the state, or those of the file. With neither, a scramble starts from the
+ * solved one, and otherwise standard input is read. */
 typedef struct position_request {
     const char *state;
     const char *scramble;
     const char *path;
     bool batch;
-    bool repaint_used;  /* it is among the moves */
-    bool repaint_given; /* by an option, so that an instance may leave it out */
+    bool repaint_used;      /* it is among the moves */
+    bool repaint_given;     /* by an option, so that an instance may leave it out */
+    const pyr_hooks *hooks; /* for notices */
 } position_request;
 
-/* Each item is a colouring followed by its re-paint, both as long as the puzzle has stickers.
- * The re-paint is the identity for a puzzle that has none. */
+/* Each item is a colouring, followed by its re-paint if the puzzle has one. It is not scrambled
+ * yet, since that needs the puzzle with that re-paint. */
 pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
                           pyr_error *error);
+
+pyr_status scramble_position(pyr_colour *position, const position_request *request,
+                             const pyr_puzzle *puzzle, pyr_error *error);
 
 #endif

@@ -260,6 +260,9 @@ static pyr_status find_split(pyr_split *split, pyr_analysis *analysis, const pyr
 static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
                           pyr_error *error) {
     pyr_local_group group;
+    if (analysis->problem->action.rotated.count > 0)
+        return PYR_FAIL(error, PYR_LIMIT,
+                        "the dense engine takes no rotated goals; try --engine sparse");
     PYR_TRY(find_split(&setup->split, analysis, stored, error));
     PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->split, error));
     pyr_keep_every_class(setup);

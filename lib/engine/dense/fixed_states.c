@@ -32,7 +32,7 @@ static pyr_status build_chain(lister *self, pyr_error *error) {
         }
     }
     PYR_TRY(pyr_chain_init(chain, action->degree, self->budget->effort, error));
-    PYR_TRY(pyr_chain_set_base(chain, base, error));
+    pyr_chain_set_base(chain, base);
     for (size_t g = 0; g < action->generator_count; g++)
         PYR_TRY(pyr_chain_add(chain, pyr_action_generator(action, g), error));
     self->budget->effort = chain->effort;

@@ -26,8 +26,6 @@ static const double CIRCUIT_SHARE = 0.25;
 
 /* The buckets and the scales each have wires. */
 static double circuit_bytes(const pyr_engine_setup *setup) {
-    if (setup->symmetries == NULL)
-        return 0;
     return pyr_circuit_bytes(setup->codec, setup->symmetries, 2 * setup->resources.threads);
 }
 

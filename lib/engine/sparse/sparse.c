@@ -258,29 +258,54 @@ static pyr_status sieve_neighbours(step *work, pyr_error *error) {
     return PYR_OK;
 }
 
-/* Layer 0 is made as if the target were the only neighbour of nothing. */
-static pyr_status place_target(step *work, pyr_error *error) {
-    const pyr_codec *codec = work->self->engine.setup.codec;
+/* Gives the keys of the goals that are this rank's, in order. */
+static pyr_status list_goal_keys(uint64_t **keys, step *work, pyr_error *error) {
+    const pyr_engine_setup *setup = &work->self->engine.setup;
+    const pyr_action *action = &setup->codec->problem->action;
+    const size_t words = 1 + setup->codec->words;
+    PYR_TAKE(*keys, &work->pool, pyr_goal_classes(action) * words, error);
+    for (size_t goal = 0; goal < pyr_goal_classes(action); goal++) {
+        uint64_t key[PYR_MAX_KEY_WORDS];
+        (void)pyr_key_encode(key, setup->codec, pyr_action_goal(action, goal));
+        const pyr_prefix lot = {.bits = PYR_MIN_SEGMENT_BITS,
+                                .number =
+                                    pyr_key_head(key[0], key[1]) >> (64 - PYR_MIN_SEGMENT_BITS)};
+        if (!pyr_ranks_owns(setup->resources.communicator, lot))
+            continue;
+        uint64_t *place = *keys + work->keys++ * words;
+        for (; place > *keys && pyr_record_compare(place - words, key, words) > 0; place -= words)
+            memcpy(place, place - words, words * sizeof *key);
+        memcpy(place, key, words * sizeof *key);
+    }
+    return PYR_OK;
+}
+
+/* Layer 0 is made as if the goals were the only neighbours of nothing. Those that share their first
+ * byte are a bucket. */
+static pyr_status place_goals(step *work, pyr_error *error) {
+    const size_t words = work->self->engine.setup.codec->words;
     worker_state *worker = &work->workers[0];
-    uint64_t key[PYR_MAX_KEY_WORDS];
-    (void)pyr_key_encode(key, codec, codec->problem->action.colouring);
-    const pyr_prefix lot = {.bits = PYR_MIN_SEGMENT_BITS,
-                            .number = pyr_key_head(key[0], key[1]) >> (64 - PYR_MIN_SEGMENT_BITS)};
-    if (!pyr_ranks_owns(work->self->engine.setup.resources.communicator, lot))
-        return PYR_OK;
-    PYR_TRY(pyr_list_append(&worker->sieve.slots, key + 1, codec->words, error));
-    PYR_TRY(pyr_list_append(&worker->symmetric, key + 1, 1, error));
-    worker->count = 1;
-    work->keys = 1;
-    PYR_TRY(take_keys(work, worker, (pyr_prefix){.bits = PYR_TOP_BITS, .number = key[0]}, error));
-    return emit(work, true, worker->packed.items, worker->packed.count, error);
+    uint64_t *key = NULL;
+    PYR_TRY(list_goal_keys(&key, work, error));
+    for (const uint64_t *end = key + work->keys * (1 + words); key < end;) {
+        const pyr_prefix bucket = {.bits = PYR_TOP_BITS, .number = key[0]};
+        worker->sieve.slots.count = 0;
+        for (worker->count = 0; key < end && key[0] == bucket.number; key += 1 + words) {
+            PYR_TRY(pyr_list_append(&worker->sieve.slots, key + 1, words, error));
+            PYR_TRY(pyr_list_append(&worker->symmetric, key + 1, 1, error));
+            worker->count++;
+        }
+        PYR_TRY(take_keys(work, worker, bucket, error));
+        PYR_TRY(emit(work, true, worker->packed.items, worker->packed.count, error));
+    }
+    return PYR_OK;
 }
 
 static pyr_status make_layer(pyr_engine *engine, pyr_layer_size *size, bool kept,
                              pyr_error *error) {
     const pyr_engine_setup *setup = &engine->setup;
     const size_t depth = engine->layers.count;
-    const uint64_t neighbours = depth == 0 ? 1
+    const uint64_t neighbours = depth == 0 ? pyr_goal_classes(&setup->codec->problem->action)
                                            : pyr_table_entries(&engine->table)[depth - 1] *
                                                  setup->codec->problem->move_count;
     step work = {.self = (sparse *)engine,
@@ -292,7 +317,7 @@ static pyr_status make_layer(pyr_engine *engine, pyr_layer_size *size, bool kept
     pyr_picks_init(&work.picks, setup);
     pyr_status status = begin_step(&work, kept || pyr_sparse_keeps_all(setup), error);
     if (status == PYR_OK)
-        status = depth == 0 ? place_target(&work, error) : sieve_neighbours(&work, error);
+        status = depth == 0 ? place_goals(&work, error) : sieve_neighbours(&work, error);
     if (status == PYR_OK)
         status = end_step(&work, error);
     if (status != PYR_OK || work.size.classes == 0)

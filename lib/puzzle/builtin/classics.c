@@ -8,7 +8,6 @@
 enum {
     MOST_STICKERS = 48,
     MOST_SETS = 3,
-
     SPELLING = 4 /* a vector and a blank */
 };
 
@@ -19,7 +18,6 @@ typedef struct vector {
 typedef struct turn {
     const char *name;
     const char *axis; /* it turns clockwise as seen from there */
-
 } turn;
 
 #define CORNERS "+++ -++ -+- ++- +-+ --+ --- +-- "
@@ -27,7 +25,7 @@ typedef struct turn {
 #define FACES "0+0 +00 00+ 0-0 -00 00- "
 #define VERTICES "+++ --+ +-- -+- "
 
-/* Each list ends with a turn that has no name. */
+/* Each list ends with a turn that has no name. The cube's is in the order of cube.h. */
 static const turn CUBE_TURNS[] = {{"U", "0+0"}, {"R", "+00"}, {"F", "00+"}, {"D", "0-0"},
                                   {"L", "-00"}, {"B", "00-"}, {0}};
 static const turn SKEWB_TURNS[] = {{"R", "+--"}, {"U", "-+-"}, {"L", "--+"}, {"B", "---"}, {0}};
@@ -114,20 +112,46 @@ static bool is_same(const sticker *a, const sticker *b) {
            memcmp(&a->side, &b->side, sizeof a->side) == 0;
 }
 
-static pyr_status add_turn(pyr_puzzle *puzzle, const sticker *stickers, const turn *move,
-                           bool tip_only, pyr_error *error) {
+typedef enum extent {
+    TIP,   /* the first set, on one side of the plane */
+    LAYER, /* all sets there */
+    WHOLE
+} extent;
+
+static void make_turn(pyr_point *perm, const sticker *stickers, size_t count, const turn *move,
+                      extent turned) {
     const vector axis = spelled(move->axis);
-    pyr_point perm[MOST_STICKERS] = {0};
-    for (size_t i = 0; i < puzzle->stickers; i++) {
+    for (size_t i = 0; i < count; i++) {
         sticker origin = stickers[i];
-        if (dot(origin.place, axis) > 0 && (!tip_only || origin.set == 0))
+        if (turned == WHOLE ||
+            (dot(origin.place, axis) > 0 && (turned == LAYER || origin.set == 0)))
             origin = (sticker){.set = origin.set,
                                .place = turned_back(origin.place, axis),
                                .side = turned_back(origin.side, axis)};
-        while (perm[i] + 1U < puzzle->stickers && !is_same(&stickers[perm[i]], &origin))
+        perm[i] = 0;
+        while (perm[i] + 1U < count && !is_same(&stickers[perm[i]], &origin))
             perm[i]++;
     }
-    return pyr_puzzle_add_move(puzzle, move->name, perm, PYR_TWO_WAY, error);
+}
+
+static pyr_status add_turns(pyr_puzzle *puzzle, const sticker *stickers, const turn *moves,
+                            extent turned, pyr_error *error) {
+    for (const turn *move = moves; move->name != NULL; move++) {
+        pyr_point perm[MOST_STICKERS];
+        make_turn(perm, stickers, puzzle->stickers, move, turned);
+        PYR_TRY(pyr_puzzle_add_move(puzzle, move->name, perm, PYR_TWO_WAY, error));
+    }
+    return PYR_OK;
+}
+
+/* Two axes give all of a solid's rotations. */
+static pyr_status add_rotations(pyr_puzzle *puzzle, const sticker *stickers, const turn *axes,
+                                pyr_error *error) {
+    pyr_point perms[2 * MOST_STICKERS];
+    const pyr_list generators = {.items = perms, .size = puzzle->rotations.size, .count = 2};
+    for (size_t i = 0; i < generators.count; i++)
+        make_turn(pyr_list_at(&generators, i), stickers, puzzle->stickers, &axes[i], WHOLE);
+    return pyr_puzzle_set_rotations(puzzle, &generators, error);
 }
 
 static const struct classic *classic_named(const char *name) {
@@ -158,9 +182,9 @@ pyr_status pyr_classic_init(pyr_puzzle *puzzle, const char *name, pyr_error *err
         }
     }
     PYR_TRY(pyr_pieces_init(puzzle, name, sets, count, NULL, error));
-    for (const turn *move = solid->turns; move->name != NULL; move++)
-        PYR_TRY(add_turn(puzzle, stickers, move, false, error));
-    for (const turn *move = TIP_TURNS; solid->has_tips && move->name != NULL; move++)
-        PYR_TRY(add_turn(puzzle, stickers, move, true, error));
-    return PYR_OK;
+    puzzle->is_cube = solid->turns == CUBE_TURNS;
+    PYR_TRY(add_turns(puzzle, stickers, solid->turns, LAYER, error));
+    if (solid->has_tips)
+        PYR_TRY(add_turns(puzzle, stickers, TIP_TURNS, TIP, error));
+    return add_rotations(puzzle, stickers, solid->has_tips ? VERTEX_TURNS : CUBE_TURNS, error);
 }

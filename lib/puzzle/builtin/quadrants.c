@@ -62,6 +62,8 @@ static pyr_status add_symmetry(pyr_puzzle *puzzle, const board *size, unsigned k
         perm[tile] =
             (pyr_point)(kind & 4 ? column * size->width + row : row * size->width + column);
     }
+    if (__builtin_popcount(kind) % 2 == 0) /* each of the three is a reflection */
+        PYR_TRY(pyr_list_append(&puzzle->rotations, perm, 1, error));
     return pyr_list_append(&puzzle->symmetries, perm, 1, error);
 }
 

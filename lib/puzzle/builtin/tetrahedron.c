@@ -90,6 +90,14 @@ static pyr_status add_turns(pyr_puzzle *puzzle, const spot *spots, pyr_error *er
     return PYR_OK;
 }
 
+/* A reflection permutes the faces oddly. */
+static bool is_reflection(const int *image) {
+    pyr_point faces[PYR_FACES];
+    for (size_t face = 0; face < PYR_FACES; face++)
+        faces[face] = (pyr_point)image[face];
+    return pyr_perm_is_odd(faces, PYR_FACES);
+}
+
 static pyr_status add_symmetries(pyr_puzzle *puzzle, const spot *spots, pyr_error *error) {
     for (int code = 0; code < 256; code++) {
         const int image[PYR_FACES] = {code >> 6, code >> 4 & 3, code >> 2 & 3, code & 3};
@@ -98,6 +106,8 @@ static pyr_status add_symmetries(pyr_puzzle *puzzle, const spot *spots, pyr_erro
         pyr_point perm[PYR_TRIANGLES];
         symmetry(perm, spots, image);
         PYR_TRY(pyr_list_append(&puzzle->symmetries, perm, 1, error));
+        if (!is_reflection(image))
+            PYR_TRY(pyr_list_append(&puzzle->rotations, perm, 1, error));
     }
     return PYR_OK;
 }
@@ -138,6 +148,7 @@ pyr_status pyr_tetrahedron_init(pyr_puzzle *puzzle, const pyr_point *repaint, py
     PYR_TRY(add_set(puzzle, spots, "edge", 4, 2, error));
     PYR_TRY(add_turns(puzzle, spots, error));
     PYR_TRY(pyr_puzzle_add_move(puzzle, "*", repaint, PYR_ONE_WAY, error));
-    puzzle->repaint = pyr_puzzle_move(puzzle, PYR_FACES)->perm;
+    pyr_puzzle_newest_move(puzzle)->repaints = true;
+    puzzle->repaint = pyr_puzzle_newest_move(puzzle)->perm;
     return add_symmetries(puzzle, spots, error);
 }

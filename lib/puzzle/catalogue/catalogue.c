@@ -7,7 +7,9 @@
 #include "puzzle/builtin/families.h"
 #include "puzzle/builtin/quadrants.h"
 #include "puzzle/builtin/repaint.h"
+#include "puzzle/colouring.h"
 #include "puzzle/formats/formats.h"
+#include "puzzle/restate.h"
 
 static const struct family {
     const char *name;
@@ -29,21 +31,63 @@ static pyr_status open_pyramid(pyr_puzzle *puzzle, const char *given, pyr_error 
     return pyr_tetrahedron_init(puzzle, repaint, error);
 }
 
-/* The puzzle is named after its file, as one line of UTF-8. */
-static pyr_status open_file(pyr_puzzle *puzzle, const char *path, pyr_error *error) {
+/* The puzzle is named after its file and any group, as one line of UTF-8. */
+static pyr_status open_file(pyr_puzzle *puzzle, const char *path, const char *group,
+                            pyr_error *error) {
     const char *base = pyr_last_name(path);
     pyr_text text = {0};
     pyr_text name = {0};
     pyr_status status = pyr_input_read(&text, path, PYR_MAX_PUZZLE_BYTES, error);
     if (status == PYR_OK)
         status = pyr_input_decode(&name, base, strcspn(base, "\r\n"), error);
+    if (group != NULL)
+        pyr_text_printf(&name, ":%s", group);
+    if (status == PYR_OK)
+        status = pyr_text_check(&name, error);
     if (status == PYR_OK)
         status =
-            pyr_format_read(puzzle, pyr_text_string(&name),
+            pyr_format_read(puzzle, pyr_text_string(&name), group,
                             pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text)), error);
     pyr_text_clear(&text);
     pyr_text_clear(&name);
     return status;
+}
+
+static bool is_file(const char *path) {
+    return strcmp(path, "-") == 0 || access(path, F_OK) == 0;
+}
+
+/* A name with a colon is taken whole if there is such a file, and otherwise as FILE:GROUP. */
+static pyr_status find_file(bool *found, pyr_puzzle *puzzle, const char *name, pyr_error *error) {
+    const char *colon = strrchr(name, ':');
+    *found = is_file(name);
+    if (*found)
+        return open_file(puzzle, name, NULL, error);
+    if (colon == NULL)
+        return PYR_OK;
+    pyr_text path = {0};
+    pyr_text_add(&path, name, (size_t)(colon - name));
+    pyr_status status = pyr_text_check(&path, error);
+    *found = status != PYR_OK || is_file(pyr_text_string(&path));
+    if (status == PYR_OK && *found)
+        status = open_file(puzzle, pyr_text_string(&path), colon + 1, error);
+    pyr_text_clear(&path);
+    return status;
+}
+
+/* Here too a name may end with a group, but any other colon in it is harmless. */
+static pyr_status read_source(pyr_puzzle *puzzle, const char *name, const char *source,
+                              pyr_error *error) {
+    const char *colon = strrchr(name, ':');
+    if (colon != NULL) {
+        const pyr_status status =
+            pyr_format_read(puzzle, name, colon + 1, pyr_cursor_on(name, source), error);
+        if (status != PYR_BAD_INPUT)
+            return status;
+        pyr_puzzle_clear(puzzle);
+        *puzzle = (pyr_puzzle){0};
+    }
+    return pyr_format_read(puzzle, name, NULL, pyr_cursor_on(name, source), error);
 }
 
 /* NULL if the name is not that of a family, with or without its sizes. */
@@ -64,7 +108,8 @@ bool pyr_rules_name_a_file(const pyr_rules *rules) {
     const bool is_built_in =
         strcmp(name, "pyramid") == 0 || pyr_is_classic(name) || family_named(name) != NULL;
     return (rules->source == NULL && !is_built_in) ||
-           (rules->repaint != NULL && rules->repaint[0] == '@');
+           (rules->repaint != NULL && rules->repaint[0] == '@') ||
+           (rules->solved != NULL && rules->solved[0] == '@');
 }
 
 pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
@@ -75,14 +120,16 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_
     if (rules->repaint != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "only the pyramid has a re-paint");
     if (rules->source != NULL)
-        return pyr_format_read(puzzle, name, pyr_cursor_on(name, rules->source), error);
+        return read_source(puzzle, name, rules->source, error);
     if (pyr_is_classic(name))
         return pyr_classic_init(puzzle, name, error);
     const struct family *family = family_named(name);
     if (family != NULL)
         return family->init(puzzle, colon != NULL ? colon + 1 : NULL, error);
-    if (strcmp(name, "-") == 0 || access(name, F_OK) == 0)
-        return open_file(puzzle, name, error);
+    bool found = false;
+    const pyr_status status = find_file(&found, puzzle, name, error);
+    if (found)
+        return status;
     return PYR_FAIL(
         error, PYR_BAD_INPUT,
         "no puzzle is named '%.200s', and there is no such file; the names are pyramid, "
@@ -91,12 +138,53 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_
         name);
 }
 
+static pyr_status read_solved(pyr_puzzle *puzzle, const char *given, pyr_error *error) {
+    const char *path = given[0] == '@' ? given + 1 : NULL;
+    pyr_text text = {0};
+    pyr_status status = path != NULL ? pyr_input_read(&text, path, PYR_MAX_PUZZLE_BYTES, error)
+                                     : pyr_input_decode(&text, given, strlen(given), error);
+    pyr_cursor cursor =
+        pyr_cursor_on(path != NULL ? pyr_input_name(path) : NULL, pyr_text_string(&text));
+    if (path != NULL)
+        (void)pyr_next_line(&cursor);
+    if (status == PYR_OK && path != NULL && pyr_format_has_positions(cursor))
+        status = pyr_format_read_goal(puzzle, cursor, error);
+    else if (status == PYR_OK)
+        status = pyr_colouring_read_goal(puzzle, cursor, error);
+    pyr_text_clear(&text);
+    return status;
+}
+
+static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
+    const bool has_solved = rules->solved != NULL && !pyr_names_solved(rules->solved);
+    if (!has_solved && rules->omit == NULL)
+        return PYR_OK;
+    pyr_status status = pyr_restate_begin(puzzle, rules->omit != NULL ? rules->omit : "", error);
+    if (status != PYR_OK) {
+        pyr_error_wrap(error, "--omit");
+        return status;
+    }
+    if (has_solved)
+        status = read_solved(puzzle, rules->solved, error);
+    if (status != PYR_OK) {
+        pyr_error_wrap(error, "--solved");
+        return status;
+    }
+    return pyr_restate_finish(puzzle, error);
+}
+
+pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_status opened,
+                               const pyr_rules *rules, pyr_error *error) {
+    const pyr_status status = opened == PYR_OK ? restate(puzzle, rules, error) : opened;
+    *problem = NULL;
+    if (status == PYR_OK)
+        return pyr_problem_adopt(problem, puzzle, rules, error);
+    pyr_puzzle_clear(puzzle);
+    return status;
+}
+
 pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
     pyr_puzzle puzzle = {0};
-    *problem = NULL;
     const pyr_status status = pyr_catalogue_puzzle(&puzzle, rules, error);
-    if (status == PYR_OK)
-        return pyr_problem_adopt(problem, &puzzle, rules, error);
-    pyr_puzzle_clear(&puzzle);
-    return status;
+    return pyr_catalogue_apply(problem, &puzzle, status, rules, error);
 }

@@ -10,7 +10,12 @@ bool pyr_rules_name_a_file(const pyr_rules *rules);
 /* Opens the puzzle that the rules name. It must start zeroed, and be cleared even if this fails. */
 pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error);
 
-/* Opens that puzzle and applies the other rules. On failure *problem is NULL. */
+/* Applies the other rules, unless opening the puzzle gave a failure as `opened`. Either way it
+ * takes the puzzle over. On failure *problem is NULL. */
+pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_status opened,
+                               const pyr_rules *rules, pyr_error *error);
+
+/* Does both. */
 pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules, pyr_error *error);
 
 #endif

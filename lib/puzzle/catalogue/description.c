@@ -7,13 +7,27 @@
 #include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
 
-static void write_digest(pyr_text *text, const uint16_t *values, size_t count) {
-    pyr_text_printf(text, "%010" PRIx64, XXH3_64bits(values, count * sizeof *values) >> 24);
+static void write_digest(pyr_text *text, const void *bytes, size_t size) {
+    pyr_text_printf(text, "%010" PRIx64, XXH3_64bits(bytes, size) >> 24);
 }
 
-static void write_definition(pyr_text *text, const pyr_problem *problem) {
+/* A new solved colouring is written as its rule is, which says how much of each twist counts. */
+static void write_targets(pyr_text *text, const pyr_problem *problem) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
     pyr_text_put(text, problem->forward ? "from " : problem->action.renaming ? "to any " : "to ");
-    pyr_colouring_write(text, &problem->puzzle, problem->action.colouring);
+    if (!problem->forward && puzzle->facets != NULL && puzzle->solved_rule != NULL)
+        pyr_text_put(text, puzzle->solved_rule);
+    else
+        pyr_colouring_write(text, puzzle, problem->action.colouring);
+    for (size_t goal = 1; goal < pyr_goal_count(&problem->action); goal++) {
+        pyr_text_put(text, " or ");
+        pyr_colouring_write(text, puzzle, pyr_action_goal(&problem->action, goal));
+    }
+}
+
+/* The moves have their plain names, whether or not those read back. */
+static void write_definition(pyr_text *text, const pyr_problem *problem) {
+    write_targets(text, problem);
     for (const pyr_move *move = problem->moves; move < problem->moves + problem->move_count;
          move++) {
         pyr_text_put(text, "\n");
@@ -40,11 +54,18 @@ static void write_name(pyr_text *text, const pyr_description *description,
         pyr_text_put(text, description->repaint_name);
     } else if (description->rules.repaint != NULL) {
         pyr_text_put(text, "p");
-        write_digest(text, puzzle->repaint, puzzle->stickers);
+        write_digest(text, puzzle->repaint, PYR_TRIANGLES * sizeof(pyr_point));
     } else {
         pyr_text_put(text, puzzle->name);
     }
-    if (!problem->forward && problem->action.renaming != puzzle->any_goal)
+    if (puzzle->omit_rule != NULL)
+        pyr_text_printf(text, "-omit-%s", puzzle->omit_rule);
+    if (puzzle->solved_rule != NULL) {
+        pyr_text_put(text, "-solved-");
+        write_digest(text, puzzle->solved_rule, strlen(puzzle->solved_rule));
+    }
+    if (!problem->forward &&
+        strcmp(description->rules.goal, puzzle->any_goal ? "any" : "fixed") != 0)
         pyr_text_printf(text, "-%s", description->rules.goal);
     if (problem->metric != puzzle->metric)
         pyr_text_printf(text, "-%s", description->rules.metric);
@@ -56,7 +77,7 @@ static void write_name(pyr_text *text, const pyr_description *description,
     if (pyr_equal(problem->action.colouring, puzzle->solved, puzzle->stickers))
         pyr_text_put(text, "solved");
     else
-        write_digest(text, problem->action.colouring, puzzle->stickers);
+        write_digest(text, problem->action.colouring, puzzle->stickers * sizeof(pyr_colour));
 }
 
 static pyr_status describe_repaint(pyr_description *description, const pyr_point *repaint,
@@ -69,12 +90,20 @@ static pyr_status describe_repaint(pyr_description *description, const pyr_point
     return pyr_text_keep(&description->repaint_cycles, &description->pool, &text, error);
 }
 
+static const char *goal_name(const pyr_action *action) {
+    if (action->rotated.count > 0)
+        return "rotations";
+    return action->renaming ? "any" : "fixed";
+}
+
 pyr_status pyr_description_init(pyr_description *description, const pyr_problem *problem,
                                 pyr_error *error) {
     *description = (pyr_description){.rules = {.puzzle = problem->puzzle.name,
-                                               .goal = problem->action.renaming ? "any" : "fixed",
+                                               .goal = goal_name(&problem->action),
                                                .metric = pyr_metric_name(problem->metric),
-                                               .source = problem->puzzle.source}};
+                                               .source = problem->puzzle.source,
+                                               .solved = problem->puzzle.solved_rule,
+                                               .omit = problem->puzzle.omit_rule}};
     pyr_text text = {0};
     if (pyr_problem_repaint(problem) != NULL)
         PYR_TRY(describe_repaint(description, problem->puzzle.repaint, error));

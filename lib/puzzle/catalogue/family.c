@@ -167,6 +167,42 @@ static void gather_kinds(pyr_family *family) {
         kinds[i].first = kinds[i - 1].first + kinds[i - 1].members;
 }
 
+static bool renames_goal(const pyr_problem *pyramid, const pyr_point *symmetry) {
+    pyr_colour goal[PYR_TRIANGLES];
+    pyr_colour image[PYR_TRIANGLES];
+    const pyr_action *action = &pyramid->action;
+    pyr_pull(image, action->colouring, symmetry, action->degree);
+    pyr_normalise(image, NULL, image, action->degree, action->colours);
+    pyr_normalise(goal, NULL, action->colouring, action->degree, action->colours);
+    return pyr_equal(image, goal, action->degree);
+}
+
+/* Whether a move's effect depends on the re-paint in a way that the identity does not show. */
+static bool has_repaint_in_sequence(const pyr_problem *pyramid) {
+    for (size_t base = 0; base < pyramid->puzzle.moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(&pyramid->puzzle, base);
+        if (move->from_rules && move->repaints)
+            return true;
+    }
+    return false;
+}
+
+/* Lists the symmetries that keep the moves and the goal, on all the triangles. The identity is the
+ * first, and the only one that is sure if a sequence has the re-paint in it. */
+static pyr_status list_symmetries(pyr_list *symmetries, const pyr_problem *pyramid,
+                                  pyr_error *error) {
+    const pyr_list *own = &pyramid->puzzle.symmetries;
+    const pyr_list *whole = &pyr_as_defined(&pyramid->puzzle)->symmetries;
+    const size_t count = has_repaint_in_sequence(pyramid) ? 1 : own->count;
+    pyr_step images[PYR_MAX_MOVES];
+    *symmetries = pyr_list_of(whole->size);
+    for (size_t i = 0; i < count; i++)
+        if (pyr_problem_carry_moves(images, pyramid, pyramid, pyr_list_at(own, i)) &&
+            renames_goal(pyramid, pyr_list_at(own, i)))
+            PYR_TRY(pyr_list_append(symmetries, pyr_list_at(whole, i), 1, error));
+    return PYR_OK;
+}
+
 pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
                            const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error) {
     *family = (pyr_family){.kinds = pyr_list_of(sizeof(pyr_kind)),
@@ -175,9 +211,10 @@ pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
                    .members = &family->members,
                    .hooks = hooks,
                    .places = pyr_map_of(KEY_WORDS)};
-    pyr_status status = pyr_problem_symmetries(&self.symmetries, pyramid, error);
+    pyr_status status = list_symmetries(&self.symmetries, pyramid, error);
     if (status == PYR_OK)
-        status = count_family(&self, name, seed, &pyramid->puzzle.symmetries, error);
+        status =
+            count_family(&self, name, seed, &pyr_as_defined(&pyramid->puzzle)->symmetries, error);
     if (status == PYR_OK)
         gather_kinds(family);
     pyr_list_clear(&self.symmetries);
@@ -204,7 +241,7 @@ pyr_status pyr_kind_of(pyr_list *repaints, const pyr_rules *rules, pyr_error *er
     PYR_TRY(pyr_repaint_parse(repaint, rules->repaint, error));
     PYR_TRY(pyr_list_append(repaints, repaint, 1, error));
     PYR_TRY(pyr_catalogue_problem(&pyramid, &(pyr_rules){.moves = rules->moves}, error));
-    pyr_status status = pyr_problem_symmetries(&symmetries, pyramid, error);
+    pyr_status status = list_symmetries(&symmetries, pyramid, error);
     for (size_t i = 0; i < symmetries.count && status == PYR_OK; i++) {
         pyr_point conjugate[PYR_TRIANGLES];
         pyr_perm_conjugate(conjugate, repaint, pyr_list_at(&symmetries, i), PYR_TRIANGLES);

@@ -48,6 +48,8 @@ void pyr_model_write(pyr_text *text, const pyr_puzzle *puzzle) {
         add_colours(&model, puzzle);
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        if (move->from_rules)
+            continue;
         pyr_json_append(&moves, json_pack("{s:o, s:s, s:o}", "name", pyr_json_string(move->name),
                                           "role", ROLES[move->role], "permutation",
                                           pyr_json_numbers(move->perm, puzzle->stickers)));
@@ -170,7 +172,7 @@ static pyr_status read_model(pyr_puzzle *puzzle, const char *name, pyr_list *set
             return nonsense("symmetries", error);
         PYR_TRY(pyr_list_append(&puzzle->symmetries, perm, 1, error));
     }
-    return PYR_OK;
+    return pyr_puzzle_set_rotations(puzzle, &puzzle->symmetries, error);
 }
 
 pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *model,
@@ -190,6 +192,6 @@ pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *
     *model = NULL;
     if (puzzle->source == NULL)
         return PYR_OK;
-    pyr_model_write(&text, puzzle);
+    pyr_model_write(&text, pyr_as_defined(puzzle));
     return pyr_text_keep(model, pool, &text, error);
 }

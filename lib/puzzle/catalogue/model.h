@@ -7,7 +7,7 @@
  * - slots and from_zero, in place of those two for a puzzle of pieces: the label, twist and period
  *   of each piece in the goal (pieces.h), and whether labels are written from 0.
  * - moves: each with its name, role and permutation, which pulls.
- * - symmetries: permutations. */
+ * - symmetries: permutations, which are the group of the file's rotations. */
 #ifndef PYR_PUZZLE_CATALOGUE_MODEL_H
 #define PYR_PUZZLE_CATALOGUE_MODEL_H
 
@@ -19,7 +19,8 @@ void pyr_model_write(pyr_text *text, const pyr_puzzle *puzzle);
 pyr_status pyr_model_read(pyr_puzzle *puzzle, const char *name, const char *model,
                           pyr_error *error);
 
-/* The model that a run is stored with, which is NULL for a built-in puzzle. */
+/* The model that a run is stored with, which is NULL for a built-in puzzle. It is that of the
+ * puzzle as it was defined, without what the rules have changed. */
 pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *puzzle,
                           pyr_error *error);
 

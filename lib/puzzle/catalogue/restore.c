@@ -74,31 +74,32 @@ static pyr_status from_source_and_definition(pyr_puzzle *puzzle, const pyr_store
  * in for that, unless every point has a colour of its own. */
 static pyr_status colour_points(pyr_puzzle *puzzle, const char *target, bool forward,
                                 pyr_error *error) {
+    const size_t stickers = puzzle->stickers;
     const size_t length = strcspn(target, "\n");
     const bool digits = memchr(target, ' ', length) == NULL;
     pyr_point names[PYR_MAX_POINTS];
     pyr_colour colour_of[PYR_MAX_POINTS];
     bool present[PYR_MAX_POINTS] = {false};
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
+    for (size_t sticker = 0; sticker < stickers; sticker++) {
         target += strspn(target, " ");
         if (!pyr_is_digit(*target))
             return PYR_FAIL(error, PYR_BAD_INPUT, "its target is not a list of points");
         const uint64_t point = digits ? (uint64_t)(*target++ - '0') : pyr_scan_digits(&target);
-        if (point < 1 || point > puzzle->stickers)
+        if (point < 1 || point > stickers)
             return PYR_FAIL(error, PYR_BAD_INPUT, "its target is not a list of points");
         names[sticker] = (pyr_point)(point - 1);
         present[point - 1] = true;
     }
     PYR_TRY(pyr_puzzle_number_colours(puzzle, error));
     puzzle->colours = 0;
-    for (size_t point = 0; point < puzzle->stickers; point++) {
+    for (size_t point = 0; point < stickers; point++) {
         if (present[point]) {
             colour_of[point] = (pyr_colour)puzzle->colours;
             puzzle->colour_names[puzzle->colours++] = puzzle->colour_names[point];
         }
     }
-    if (!forward || puzzle->colours < puzzle->stickers)
-        pyr_pull(puzzle->solved, colour_of, names, puzzle->stickers);
+    if (!forward || puzzle->colours < stickers)
+        pyr_pull(puzzle->solved, colour_of, names, stickers);
     return PYR_OK;
 }
 
@@ -124,10 +125,7 @@ static pyr_status make_problem(pyr_problem **problem, puzzle_maker *make,
                                pyr_error *error) {
     pyr_puzzle puzzle = {0};
     const pyr_status status = make(&puzzle, stored, rules, error);
-    if (status == PYR_OK)
-        return pyr_problem_adopt(problem, &puzzle, rules, error);
-    pyr_puzzle_clear(&puzzle);
-    return status;
+    return pyr_catalogue_apply(problem, &puzzle, status, rules, error);
 }
 
 /* Leaves *problem NULL if this maker does not give the stored problem. */
@@ -158,7 +156,9 @@ static pyr_status change_rules(pyr_problem **problem, puzzle_maker *make,
                              .goal = either(changes->goal, stored->rules.goal),
                              .metric = either(changes->metric, stored->rules.metric),
                              .moves = either(changes->moves, stored->rules.moves),
-                             .from = either(changes->from, stored->rules.from)};
+                             .from = either(changes->from, stored->rules.from),
+                             .solved = either(changes->solved, stored->rules.solved),
+                             .omit = either(changes->omit, stored->rules.omit)};
     if (memcmp(&rules, &stored->rules, sizeof rules) == 0)
         return PYR_OK;
     pyr_problem_close(*problem);

@@ -1,4 +1,5 @@
 /* KPuzzle definitions and patterns, as cubing.js writes them. */
+#include <math.h>
 #include <stdio.h>
 
 #include "base/json.h"
@@ -51,12 +52,27 @@ static pyr_status read_numbers(uint16_t *numbers, value orbit, const char *key, 
     return PYR_OK;
 }
 
+/* A move's twist counts modulo the sides, so -1 is one step back. */
+static pyr_status read_deltas(uint16_t *twists, value orbit, const pyr_set *set, pyr_reading *in) {
+    value array;
+    PYR_TRY(need(&array, orbit, "orientationDelta", JSON_ARRAY, in));
+    bool is_right = json_array_size(array.json) == set->pieces;
+    for (size_t i = 0; i < set->pieces && is_right; i++) {
+        const json_t *item = json_array_get(array.json, i);
+        const double rest = fmod(json_number_value(item), (double)set->sides);
+        is_right = json_is_number(item) && rest == floor(rest);
+        twists[i] = (uint16_t)(rest < 0 ? rest + (double)set->sides : rest);
+    }
+    return is_right ? PYR_OK
+                    : PYR_REFUSE(in, array.path, "expected %zu whole numbers", set->pieces);
+}
+
 static pyr_status read_move_orbit(pyr_slot *slots, value orbit, const pyr_set *set,
                                   pyr_reading *in) {
     uint16_t origins[PYR_MAX_POINTS];
     uint16_t twists[PYR_MAX_POINTS];
     PYR_TRY(read_numbers(origins, orbit, "permutation", set, set->pieces, in));
-    PYR_TRY(read_numbers(twists, orbit, "orientationDelta", set, set->sides, in));
+    PYR_TRY(read_deltas(twists, orbit, set, in));
     for (size_t i = 0; i < set->pieces; i++)
         slots[i] = (pyr_slot){.piece = origins[i], .twist = twists[i]};
     return PYR_OK;
@@ -66,7 +82,8 @@ static pyr_status read_pattern_orbit(pyr_slot *slots, value orbit, const pyr_set
                                      pyr_reading *in) {
     uint16_t pieces[PYR_MAX_POINTS];
     uint16_t twists[PYR_MAX_POINTS];
-    uint16_t periods[PYR_MAX_POINTS] = {0};
+    uint16_t periods[PYR_MAX_POINTS];
+    PYR_ZERO(periods, set->pieces);
     PYR_TRY(read_numbers(pieces, orbit, "pieces", set, PYR_MAX_POINTS, in));
     PYR_TRY(read_numbers(twists, orbit, "orientation", set, set->sides, in));
     if (json_object_get(orbit.json, "orientationMod") != NULL)
@@ -84,7 +101,8 @@ static pyr_status read_pattern_orbit(pyr_slot *slots, value orbit, const pyr_set
 }
 
 static pyr_status read_slots(pyr_slot *slots, value object, bool is_move, pyr_reading *in) {
-    for (const pyr_set *set = in->sets; set < in->sets + in->set_count; set++) {
+    for (size_t i = 0; i < in->sets.count; i++) {
+        const pyr_set *set = pyr_list_at(&in->sets, i);
         value orbit;
         PYR_TRY(need(&orbit, object, set->name, JSON_OBJECT, in));
         if (is_move)
@@ -120,7 +138,7 @@ static pyr_status read_orbits(value root, pyr_reading *in) {
     PYR_TRY(read_slots(slots, goal, false, in));
     PYR_TRY(pyr_reading_locate(
         in, goal.path,
-        pyr_pieces_init(in->puzzle, in->name, in->sets, in->set_count, slots, in->error)));
+        pyr_pieces_init(in->puzzle, in->name, in->sets.items, in->sets.count, slots, in->error)));
     in->puzzle->from_zero = true;
     return PYR_OK;
 }
@@ -149,7 +167,7 @@ static pyr_status define_move(value moves, const char *name, bool spare, pyr_rea
     PYR_TRY(
         pyr_reading_locate(in, move.path, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
     return pyr_define_move(in, move.path, name, perm, NULL,
-                           spare || pyr_names_rotation(name) ? PYR_SPARE : PYR_TWO_WAY);
+                           spare || pyr_names_kpuzzle_rotation(name) ? PYR_SPARE : PYR_TWO_WAY);
 }
 
 /* A move that is defined only as R' gives R too, as the sequence R''. */
@@ -188,7 +206,8 @@ static pyr_status read_moves(value root, pyr_reading *in) {
         PYR_TRY(define_move(moves, name, json_object_size(derived.json) > 0, in));
     }
     json_object_foreach (derived.json, name, unused) {
-        PYR_TRY(define_derived_move(derived, name, in));
+        if (json_object_get(moves.json, name) == NULL) /* as in cubing.js, a move comes first */
+            PYR_TRY(define_derived_move(derived, name, in));
     }
     return add_inverses(in, moves.path);
 }
@@ -219,12 +238,22 @@ static pyr_status parse(value *root, pyr_reading *in) {
     return PYR_OK;
 }
 
+/* JSON.stringify writes one of cubing.js's objects with its data under a key. */
+static value unwrap(value root, const char *key, const pyr_reading *in) {
+    json_t *inner = json_object_get(root.json, key);
+    if (!json_is_object(inner) || pyr_declared_set(in, key) != NULL)
+        return root;
+    return (value){.json = inner, .path = key};
+}
+
 pyr_status pyr_read_kpuzzle(pyr_reading *in) {
     value root;
     PYR_TRY(parse(&root, in));
-    pyr_status status = read_orbits(root, in);
+    const bool is_bare = json_object_get(root.json, "orbits") != NULL;
+    const value definition = is_bare ? root : unwrap(root, "definition", in);
+    pyr_status status = read_orbits(definition, in);
     if (status == PYR_OK)
-        status = read_moves(root, in);
+        status = read_moves(definition, in);
     json_decref(root.json);
     return status;
 }
@@ -235,11 +264,9 @@ pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzz
     if (puzzle->facets == NULL)
         return PYR_REFUSE(in, in->cursor.at, "this puzzle has no orbits; give a colouring");
     PYR_TRY(parse(&root, in));
-    const pyr_status status = read_slots(slots, root, false, in);
+    const value pattern = unwrap(root, "patternData", in);
+    const pyr_status status = read_slots(slots, pattern, false, in);
     json_decref(root.json);
     PYR_TRY(status);
-    PYR_TRY(pyr_list_reserve(positions, 1, in->error));
-    pyr_colour *colouring = pyr_list_at(positions, positions->count++);
-    return pyr_reading_locate(in, root.path,
-                              pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
+    return pyr_take_position(positions, in, pattern.path, puzzle, slots);
 }

@@ -1,14 +1,8 @@
 /* The moves of a puzzle that is being read: their names, those defined by others, and rotations. */
-#include <xxhash.h>
-
-#include "base/map.h"
-#include "base/number.h"
 #include "puzzle/formats/reading.h"
 #include "puzzle/sequence.h"
 
 enum {
-    MOST_DEFINITIONS = 1024,
-    MOST_SYMMETRIES = 240,
     SEQUENCE_EFFORT = 200000000 /* stickers moved in working out all the sequences */
 };
 
@@ -25,20 +19,37 @@ bool pyr_names_rotation(const char *name) {
     return capitals > 0 && strcmp(name + capitals, "v") == 0;
 }
 
+bool pyr_names_kpuzzle_rotation(const char *name) {
+    return pyr_names_rotation(name) || (*name >= 'a' && *name <= 'z' && strcmp(name + 1, "v") == 0);
+}
+
+/* Such a name can be told from what stands around it, in a sequence and in a list of moves. */
+static bool is_fit_name(const char *name) {
+    size_t depth = 0;
+    for (const char *at = name; *at != '\0'; at++) {
+        if ((unsigned char)*at <= ' ' || (depth == 0 && strchr(")],:", *at) != NULL))
+            return false;
+        if (*at == '(' || *at == '[')
+            depth++;
+        else if (*at == ')' || *at == ']')
+            depth--;
+    }
+    return depth == 0 && *name != '\0' && *name != '\'' && strlen(name) <= PYR_MAX_NAME;
+}
+
 pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
                            const pyr_point *perm, const char *sequence, pyr_role role) {
     pyr_puzzle *puzzle = in->puzzle;
     pyr_point unknown[PYR_MAX_POINTS];
-    bool plain = *name != '\0' && *name != '\'' && strlen(name) <= PYR_MAX_NAME;
-    for (const char *at = name; *at != '\0'; at++)
-        plain = plain && (unsigned char)*at > ' ' && strchr("()[],:", *at) == NULL;
-    if (!plain)
-        return PYR_REFUSE(in, place,
-                          "a move's name must be short, with no blank, bracket, comma or colon");
+    if (!is_fit_name(name))
+        return PYR_REFUSE(
+            in, place,
+            "a move's name must be short, with no blank, no unmatched bracket, and no "
+            "comma or colon outside brackets");
     if (pyr_puzzle_find_move(puzzle, name, strlen(name)) < puzzle->moves.count)
         return PYR_REFUSE(in, place, "there are two moves named %s", name);
-    if (puzzle->moves.count == MOST_DEFINITIONS)
-        return PYR_REFUSE(in, place, "the limit is %d moves", MOST_DEFINITIONS);
+    if (puzzle->moves.count == PYR_MAX_DEFINITIONS)
+        return PYR_REFUSE(in, place, "the limit is %d moves", PYR_MAX_DEFINITIONS);
     pyr_perm_identity(unknown, puzzle->stickers);
     in->origins.size = sizeof(origin);
     PYR_TRY(pyr_list_append(&in->origins, &(origin){.place = place, .sequence = sequence}, 1,
@@ -76,57 +87,21 @@ static pyr_status resolve(pyr_reading *in, size_t base, size_t nesting, uint64_t
     return status;
 }
 
-/* A name such as R2 is also how a power of R is written, so it may not mean anything else. */
-static pyr_status check_name(pyr_reading *in, size_t base) {
-    const pyr_puzzle *puzzle = in->puzzle;
-    const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
-    for (size_t length = strlen(move->name); length-- > 1;) {
-        const size_t other = pyr_puzzle_find_move(puzzle, move->name, length);
-        const char *suffix = move->name + length;
-        const uint64_t times = pyr_is_digit(*suffix) ? pyr_scan_digits(&suffix) : 1;
-        const bool inverse = *suffix == '\'';
-        if (other == puzzle->moves.count || suffix[inverse] != '\0' || (times < 2 && !inverse) ||
-            times > PYR_MIN(pyr_puzzle_move(puzzle, other)->order, PYR_MAX_TURNS) / 2 ||
-            pyr_puzzle_move(puzzle, other)->role != PYR_TWO_WAY)
-            continue;
-        pyr_point power[PYR_MAX_POINTS];
-        pyr_perm_power(power, pyr_puzzle_move(puzzle, other)->perm,
-                       inverse ? -(int64_t)times : (int64_t)times, puzzle->stickers);
-        if (!pyr_equal(power, move->perm, puzzle->stickers))
-            return PYR_REFUSE(in, ((origin *)pyr_list_at(&in->origins, base))->place,
-                              "%s is also the name of a power of %s", move->name,
-                              pyr_puzzle_move(puzzle, other)->name);
+/* The rotations are the only symmetries that a file tells of. */
+static pyr_status find_rotations(pyr_puzzle *puzzle, pyr_error *error) {
+    pyr_list named = pyr_list_of(puzzle->rotations.size);
+    pyr_status status = PYR_OK;
+    for (size_t base = 0; base < puzzle->moves.count && status == PYR_OK; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        if (move->role == PYR_SPARE && pyr_names_kpuzzle_rotation(move->name))
+            status = pyr_list_append(&named, move->perm, 1, error);
     }
-    return PYR_OK;
-}
-
-static pyr_status add_symmetry(pyr_puzzle *puzzle, pyr_map *seen, const pyr_point *perm,
-                               pyr_error *error) {
-    const uint64_t hash = XXH3_64bits(perm, puzzle->symmetries.size);
-    if (pyr_map_get(seen, &hash) != 0)
-        return PYR_OK;
-    PYR_TRY(pyr_map_put(seen, &hash, 1, error));
-    return pyr_list_append(&puzzle->symmetries, perm, 1, error);
-}
-
-/* Rotations that make too large a group are taken to be no symmetries at all. */
-static pyr_status close_rotations(pyr_puzzle *puzzle, pyr_map *seen, pyr_error *error) {
-    pyr_list *all = &puzzle->symmetries;
-    pyr_point perm[PYR_MAX_POINTS];
-    pyr_perm_identity(perm, puzzle->stickers);
-    PYR_TRY(add_symmetry(puzzle, seen, perm, error));
-    for (size_t next = 0; next < all->count && all->count <= MOST_SYMMETRIES; next++) {
-        for (size_t base = 0; base < puzzle->moves.count; base++) {
-            const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
-            if (move->role != PYR_SPARE || !pyr_names_rotation(move->name))
-                continue;
-            pyr_pull(perm, pyr_list_at(all, next), move->perm, puzzle->stickers);
-            PYR_TRY(add_symmetry(puzzle, seen, perm, error));
-        }
-    }
-    if (all->count == 1 || all->count > MOST_SYMMETRIES)
-        all->count = 0;
-    return PYR_OK;
+    if (status == PYR_OK)
+        status = pyr_puzzle_set_rotations(puzzle, &named, error);
+    pyr_list_clear(&named);
+    PYR_TRY(status);
+    return pyr_list_append(&puzzle->symmetries, puzzle->rotations.items, puzzle->rotations.count,
+                           error);
 }
 
 pyr_status pyr_finish_moves(pyr_reading *in) {
@@ -135,10 +110,5 @@ pyr_status pyr_finish_moves(pyr_reading *in) {
         return PYR_REFUSE(in, in->in_json ? "moves" : in->cursor.at, "the puzzle has no moves");
     for (size_t base = 0; base < in->puzzle->moves.count; base++)
         PYR_TRY(resolve(in, base, 0, &effort));
-    for (size_t base = 0; base < in->puzzle->moves.count; base++)
-        PYR_TRY(check_name(in, base));
-    pyr_map seen = pyr_map_of(1);
-    const pyr_status status = close_rotations(in->puzzle, &seen, in->error);
-    pyr_map_clear(&seen);
-    return status;
+    return find_rotations(in->puzzle, in->error);
 }

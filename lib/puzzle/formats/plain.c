@@ -6,7 +6,6 @@
  *     move R (1,2,3)       cycles push; a list such as 3 1 2 4 pulls
  *     one-way P (3,4,1)
  */
-#include "base/number.h"
 #include "perm/notation.h"
 #include "puzzle/formats/reading.h"
 #include "puzzle/problem.h"
@@ -15,8 +14,7 @@ static pyr_status read_stickers(pyr_reading *in) {
     pyr_token count;
     uint64_t stickers = 0;
     PYR_TRY(pyr_need_token(&count, in, "the number of stickers"));
-    PYR_TRY(pyr_reading_locate(
-        in, count.place, pyr_parse_number(&stickers, count.text, 1, PYR_MAX_POINTS, in->error)));
+    PYR_TRY(pyr_token_number(&stickers, &count, 1, PYR_MAX_POINTS, in));
     PYR_TRY(pyr_puzzle_init(in->puzzle, in->name, stickers, stickers, in->error));
     return pyr_puzzle_number_colours(in->puzzle, in->error);
 }

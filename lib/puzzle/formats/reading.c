@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "puzzle/formats/formats.h"
+#include "puzzle/restate.h"
 
 pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_status status) {
     if (!in->in_json)
@@ -39,6 +40,12 @@ pyr_status pyr_need_line_end(pyr_reading *in) {
     return PYR_OK;
 }
 
+pyr_status pyr_token_number(uint64_t *number, const pyr_token *token, uint64_t least, uint64_t most,
+                            pyr_reading *in) {
+    return pyr_reading_locate(in, token->place,
+                              pyr_parse_number(number, token->text, least, most, in->error));
+}
+
 pyr_status pyr_take_line(char **copy, pyr_reading *in) {
     const size_t length = strcspn(in->cursor.at, "#\n");
     PYR_TAKE(*copy, &in->pool, length + 1, in->error);
@@ -47,55 +54,91 @@ pyr_status pyr_take_line(char **copy, pyr_reading *in) {
     return PYR_OK;
 }
 
+const pyr_set *pyr_declared_set(const pyr_reading *in, const char *name) {
+    const uint64_t found = pyr_map_get(&in->set_names, pyr_key_of_name(name, strlen(name)).words);
+    return found != 0 ? pyr_list_at(&in->sets, found - 1) : NULL;
+}
+
+static pyr_status add_set(pyr_reading *in, const pyr_set *set) {
+    PYR_TRY(pyr_list_append(&in->sets, set, 1, in->error));
+    in->stickers += set->pieces * set->sides;
+    return pyr_map_put(&in->set_names, pyr_key_of_name(set->name, strlen(set->name)).words,
+                       in->sets.count, in->error);
+}
+
 pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name, uint64_t pieces,
                            uint64_t sides) {
     if (*name == '\0' || pyr_is_digit(*name) || strlen(name) > PYR_MAX_NAME ||
         strchr(name, '\n') != NULL)
         return PYR_REFUSE(in, place, "a set needs a short name that does not start with a digit");
-    for (size_t i = 0; i < in->set_count; i++)
-        if (strcmp(in->sets[i].name, name) == 0)
-            return PYR_REFUSE(in, place, "there are two sets named %s", name);
+    if (pyr_declared_set(in, name) != NULL)
+        return PYR_REFUSE(in, place, "there are two sets named %s", name);
     if (pieces == 0 || sides == 0)
         return PYR_REFUSE(in, place, "set %s needs at least one piece and one orientation", name);
-    if (in->set_count == PYR_MAX_SETS || pieces > (PYR_MAX_POINTS - in->stickers) / sides)
-        return PYR_REFUSE(in, place,
-                          "the limit is %d sets, and %d stickers (pieces times orientations)",
-                          PYR_MAX_SETS, PYR_MAX_POINTS);
-    in->stickers += pieces * sides;
-    in->sets[in->set_count] = (pyr_set){.name = NULL, .pieces = pieces, .sides = sides};
-    return pyr_pool_copy(&in->sets[in->set_count++].name, &in->pool, name, in->error);
+    if (pieces > (PYR_MAX_POINTS - in->stickers) / sides)
+        return PYR_REFUSE(in, place, "the limit is %d stickers (pieces times orientations)",
+                          PYR_MAX_POINTS);
+    pyr_set set = {.name = NULL, .pieces = pieces, .sides = sides};
+    if (in->sets.count > 0) {
+        const pyr_set *before = pyr_list_at(&in->sets, in->sets.count - 1);
+        set.first_piece = before->first_piece + before->pieces;
+    }
+    PYR_TRY(pyr_pool_copy(&set.name, &in->pool, name, in->error));
+    return add_set(in, &set);
 }
 
+bool pyr_is_listed(const char *word, size_t length, const char *list) {
+    for (const char *each = list; *each != '\0'; each = strchr(each, ' ') + 1)
+        if (*each == *word && strncmp(each, word, length) == 0 && each[length] == ' ')
+            return true;
+    return false;
+}
+
+/* A word that is followed by := is a variable of GAP's. */
 static bool starts_with_one_of(const char *text, const char *words) {
     const size_t length = strcspn(text, " \n");
-    for (const char *word = words; *word != '\0'; word += strcspn(word, " ") + 1)
-        if (strcspn(word, " ") == length && strncmp(word, text, length) == 0)
-            return text[length + strspn(text + length, " ")] != ':';
-    return false;
+    return pyr_is_listed(text, length, words) && text[length + strspn(text + length, " ")] != ':';
 }
 
 static pyr_status read_any(pyr_reading *in) {
     const char first = pyr_next_line(&in->cursor);
+    pyr_status (*read)(pyr_reading * in) = pyr_read_gap;
     if (first == '\0')
         return PYR_REFUSE(in, in->cursor.at, "there is no puzzle in it");
     if (first == '{')
-        return pyr_read_kpuzzle(in);
+        read = pyr_read_kpuzzle;
     if (starts_with_one_of(in->cursor.at, "Name Set Solved StartState Move MoveTransformation "))
-        return pyr_read_tws(in);
+        read = pyr_read_tws;
     if (starts_with_one_of(in->cursor.at, "stickers colours colors goal metric move one-way "))
-        return pyr_read_plain(in);
-    return pyr_read_gap(in);
+        read = pyr_read_plain;
+    if (in->group != NULL && read != pyr_read_gap)
+        return PYR_FAIL(in->error, PYR_BAD_INPUT,
+                        "%s is not a file for GAP, so it has no group %.100s", in->cursor.name,
+                        in->group);
+    return read(in);
+}
+
+static pyr_reading begin(pyr_cursor cursor, pyr_error *error) {
+    return (pyr_reading){.cursor = cursor,
+                         .sets = pyr_list_of(sizeof(pyr_set)),
+                         .set_names = pyr_map_of_names(),
+                         .error = error};
 }
 
 static pyr_status finish(pyr_reading *in, pyr_status status) {
+    pyr_list_clear(&in->sets);
+    pyr_map_clear(&in->set_names);
     pyr_list_clear(&in->origins);
     pyr_pool_clear(&in->pool);
     return status;
 }
 
-pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, pyr_cursor cursor,
-                           pyr_error *error) {
-    pyr_reading in = {.puzzle = puzzle, .name = name, .cursor = cursor, .error = error};
+pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, const char *group,
+                           pyr_cursor cursor, pyr_error *error) {
+    pyr_reading in = begin(cursor, error);
+    in.puzzle = puzzle;
+    in.name = name;
+    in.group = group;
     pyr_status status = read_any(&in);
     if (status == PYR_OK)
         status = pyr_finish_moves(&in);
@@ -106,15 +149,51 @@ pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, pyr_cursor curs
 
 bool pyr_format_has_positions(pyr_cursor cursor) {
     return pyr_next_line(&cursor) == '{' ||
-           starts_with_one_of(cursor.at, "Scramble ScrambleState StartState ScrambleAlg CPOS ");
+           starts_with_one_of(cursor.at,
+                              "Scramble ScrambleState StartState Solved ScrambleAlg CPOS "
+                              "QTM HTM Slack MaxDepth MoveLimits RandomScramble ");
+}
+
+static pyr_status read_positions(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle) {
+    for (size_t i = 0; puzzle->facets != NULL && i < puzzle->sets.count; i++)
+        PYR_TRY(add_set(in, pyr_puzzle_set(puzzle, i)));
+    if (pyr_next_line(&in->cursor) == '{')
+        return pyr_read_pattern(positions, in, puzzle);
+    return pyr_read_scrambles(positions, in, puzzle);
 }
 
 pyr_status pyr_format_read_positions(pyr_list *positions, pyr_cursor cursor,
-                                     const pyr_puzzle *puzzle, pyr_error *error) {
-    pyr_reading in = {.cursor = cursor, .error = error};
-    for (; puzzle->facets != NULL && in.set_count < puzzle->sets.count; in.set_count++)
-        in.sets[in.set_count] = *pyr_puzzle_set(puzzle, in.set_count);
-    if (pyr_next_line(&in.cursor) == '{')
-        return finish(&in, pyr_read_pattern(positions, &in, puzzle));
-    return finish(&in, pyr_read_scrambles(positions, &in, puzzle));
+                                     const pyr_puzzle *puzzle, const pyr_hooks *hooks,
+                                     pyr_error *error) {
+    pyr_reading in = begin(cursor, error);
+    in.hooks = hooks;
+    return finish(&in, read_positions(positions, &in, puzzle));
+}
+
+static pyr_status read_goal(pyr_list *positions, pyr_reading *in) {
+    PYR_TRY(read_positions(positions, in, in->puzzle));
+    if (positions->count > 1)
+        return PYR_FAIL(in->error, PYR_BAD_INPUT,
+                        "%s has %zu positions, and only one can be the goal", in->cursor.name,
+                        positions->count);
+    return pyr_puzzle_set_solved(in->puzzle, positions->items, in->error);
+}
+
+pyr_status pyr_format_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor, pyr_error *error) {
+    pyr_list positions = pyr_list_of(puzzle->stickers * sizeof(pyr_colour));
+    pyr_reading in = begin(cursor, error);
+    in.puzzle = puzzle;
+    const pyr_status status = read_goal(&positions, &in);
+    pyr_list_clear(&positions);
+    return finish(&in, status);
+}
+
+pyr_status pyr_take_position(pyr_list *positions, pyr_reading *in, const char *place,
+                             const pyr_puzzle *puzzle, const pyr_slot *slots) {
+    if (in->puzzle != NULL)
+        PYR_TRY(pyr_reading_locate(in, place, pyr_pieces_set_goal(in->puzzle, slots, in->error)));
+    PYR_TRY(pyr_list_reserve(positions, 1, in->error));
+    pyr_colour *colouring = pyr_list_at(positions, positions->count++);
+    return pyr_reading_locate(in, place,
+                              pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
 }

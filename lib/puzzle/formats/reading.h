@@ -7,7 +7,7 @@
 
 enum {
     PYR_MAX_NAME = 100,
-    PYR_MAX_SETS = 256
+    PYR_MAX_DEFINITIONS = 1024 /* of moves */
 };
 
 typedef struct pyr_token {
@@ -15,12 +15,18 @@ typedef struct pyr_token {
     const char *place;
 } pyr_token;
 
+static inline bool pyr_token_is(const pyr_token *token, const char *word) {
+    return strcmp(token->text, word) == 0;
+}
+
 typedef struct pyr_reading {
-    pyr_puzzle *puzzle;
+    pyr_puzzle *puzzle; /* that is being made, or given a new goal; NULL for other positions */
     const char *name;
+    const char *group;      /* which of a GAP file's is wanted; NULL if it should have just one */
+    const pyr_hooks *hooks; /* hear of what is passed over; may be NULL */
     pyr_cursor cursor;
-    pyr_set sets[PYR_MAX_SETS];
-    size_t set_count;
+    pyr_list sets;     /* of pyr_set, with no stickers */
+    pyr_map set_names; /* from the key of a name to 1 + its place in that list */
     size_t stickers;
     pyr_list origins; /* for each move: where it is defined, and by what sequence if any */
     bool in_json;     /* a place is then the path of a key, and not a pointer into the text */
@@ -35,6 +41,9 @@ pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_stat
     (pyr_error_set((in)->error, __VA_ARGS__),                                                      \
      (void)pyr_reading_locate((in), (place), PYR_BAD_INPUT), PYR_BAD_INPUT)
 
+/* Whether the word is in the list, in which each is followed by a blank. */
+bool pyr_is_listed(const char *word, size_t length, const char *list);
+
 /* The next word on this line; empty at the line's end or at a comment. */
 pyr_status pyr_read_token(pyr_token *token, pyr_reading *in);
 
@@ -42,29 +51,42 @@ pyr_status pyr_read_token(pyr_token *token, pyr_reading *in);
 pyr_status pyr_need_token(pyr_token *token, pyr_reading *in, const char *what);
 pyr_status pyr_need_line_end(pyr_reading *in);
 
+pyr_status pyr_token_number(uint64_t *number, const pyr_token *token, uint64_t least, uint64_t most,
+                            pyr_reading *in);
+
 /* Copies the rest of the line, without any comment, and steps past it. */
 pyr_status pyr_take_line(char **copy, pyr_reading *in);
 
 pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name, uint64_t pieces,
                            uint64_t sides);
 
+/* NULL if no set has the name. */
+const pyr_set *pyr_declared_set(const pyr_reading *in, const char *name);
+
 /* Either `perm` is given, or `sequence`, which may name moves that are defined later. */
 pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
                            const pyr_point *perm, const char *sequence, pyr_role role);
 
-/* Works out the sequences, checks the names, and makes the symmetries from the rotations. */
+/* Works out the sequences, and makes the group of the rotations. */
 pyr_status pyr_finish_moves(pyr_reading *in);
 
 /* twsearch knows a rotation of the whole puzzle by its name alone. */
 bool pyr_names_rotation(const char *name);
+
+/* cubing.js has those, and names like rv too. */
+bool pyr_names_kpuzzle_rotation(const char *name);
 
 pyr_status pyr_read_tws(pyr_reading *in);
 pyr_status pyr_read_kpuzzle(pyr_reading *in);
 pyr_status pyr_read_gap(pyr_reading *in);
 pyr_status pyr_read_plain(pyr_reading *in);
 
-/* These two take the sets from `puzzle`, and leave in->puzzle alone. */
+/* These two take the sets from `puzzle`. */
 pyr_status pyr_read_scrambles(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle);
 pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle);
+
+/* Appends the colouring of these slots. If a goal is being read, they become that first. */
+pyr_status pyr_take_position(pyr_list *positions, pyr_reading *in, const char *place,
+                             const pyr_puzzle *puzzle, const pyr_slot *slots);
 
 #endif

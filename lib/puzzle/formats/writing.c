@@ -1,11 +1,11 @@
 /* Writing each of the formats. A puzzle without sets is written as one set of stickers. */
 #include <ctype.h>
-#include <stdio.h>
 
 #include "base/json.h"
 #include "perm/notation.h"
+#include "puzzle/formats/export_names.h"
 #include "puzzle/formats/formats.h"
-#include "puzzle/formats/reading.h"
+#include "puzzle/pieces.h"
 
 enum {
     TWS_MOST_PIECES = 255,
@@ -19,32 +19,9 @@ typedef struct writing {
     const pyr_puzzle *puzzle;
     const pyr_set *sets;
     size_t set_count;
+    const char **names; /* by base move, for those that are allowed */
     pyr_slot slots[PYR_MAX_POINTS];
 } writing;
-
-typedef struct move_name {
-    char text[PYR_MAX_NAME + 32];
-} move_name;
-
-/* The other programs' notations have no room for *, and take x for a rotation. */
-static move_name name_for(const writing *self, size_t base, bool minds_rotations) {
-    const char *own = pyr_puzzle_move(self->puzzle, base)->name;
-    move_name name;
-    bool plain = !minds_rotations || !pyr_names_rotation(own);
-    for (const char *at = own; *at != '\0'; at++)
-        plain = plain && (isalnum((unsigned char)*at) || *at == '_');
-    if (plain)
-        (void)snprintf(name.text, sizeof name.text, "%s", own);
-    else if (!self->puzzle->letters)
-        (void)snprintf(name.text, sizeof name.text, "move%zu_", base + 1);
-    else if (*own == '*')
-        (void)snprintf(name.text, sizeof name.text, "P");
-    else
-        (void)snprintf(name.text, sizeof name.text, "%s_", own);
-    if (!plain)
-        pyr_text_printf(self->losses, "the move %s is named %s\n", own, name.text);
-    return name;
-}
 
 static void take_goal(writing *self) {
     for (size_t sticker = 0; sticker < self->puzzle->stickers; sticker++)
@@ -65,7 +42,7 @@ static void take_move(writing *self, size_t base) {
 /* `usual` is the metric that the format's readers assume. */
 static void list_losses(const writing *self, pyr_metric usual) {
     const pyr_problem *problem = self->problem;
-    if (problem->action.renaming)
+    if (problem->action.renaming || problem->action.rotated.count > 0)
         pyr_text_put(self->losses,
                      "the format has one goal, so this is the puzzle with --goal fixed\n");
     bool same_moves = true;
@@ -124,7 +101,7 @@ static void write_tws(writing *self) {
     for (size_t base = 0; base < self->puzzle->moves.count; base++) {
         if (!self->problem->allowed[base])
             continue;
-        pyr_text_printf(self->text, "\nMoveTransformation %s\n", name_for(self, base, true).text);
+        pyr_text_printf(self->text, "\nMoveTransformation %s\n", self->names[base]);
         take_move(self, base);
         write_tws_body(self, true);
     }
@@ -175,7 +152,7 @@ static void write_kpuzzle(writing *self) {
         if (!self->problem->allowed[base])
             continue;
         take_move(self, base);
-        pyr_json_set(&moves, name_for(self, base, true).text, json_orbits(self, true));
+        pyr_json_set(&moves, self->names[base], json_orbits(self, true));
     }
     pyr_json_set(&root, "moves", moves);
     pyr_json_write(self->text, root);
@@ -189,9 +166,9 @@ static void write_gap(writing *self) {
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         if (!self->problem->allowed[base])
             continue;
-        const move_name name = name_for(self, base, false);
-        pyr_text_printf(&names, "%sM_%s", names.bytes.count > 0 ? ", " : "", name.text);
-        pyr_text_printf(self->text, "M_%s:=", name.text);
+        const char *name = self->names[base];
+        pyr_text_printf(&names, "%sM_%s", names.bytes.count > 0 ? ", " : "", name);
+        pyr_text_printf(self->text, "M_%s:=", name);
         pyr_perm_write_cycles(self->text, pyr_puzzle_move(puzzle, base)->perm, puzzle->stickers);
         pyr_text_put(self->text, ";;\n");
     }
@@ -211,6 +188,9 @@ static void write_gap(writing *self) {
 
 static void write_plain(writing *self) {
     const pyr_puzzle *puzzle = self->puzzle;
+    if (self->problem->action.rotated.count > 0)
+        pyr_text_put(self->losses,
+                     "the format has no rotations, so this is the puzzle with --goal fixed\n");
     pyr_text_put(self->text, "colours");
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
         pyr_text_printf(self->text, " %s", puzzle->colour_names[puzzle->solved[sticker]]);
@@ -222,7 +202,7 @@ static void write_plain(writing *self) {
         if (!self->problem->allowed[base])
             continue;
         pyr_text_printf(self->text, "%s %s ", move->role == PYR_ONE_WAY ? "one-way" : "move",
-                        move->name);
+                        self->names[base]);
         pyr_perm_write_cycles(self->text, move->perm, puzzle->stickers);
         pyr_text_put(self->text, "\n");
     }
@@ -233,8 +213,10 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
     static const struct {
         const char *name;
         void (*write)(writing *self);
-    } formats[] = {
-        {"tws", write_tws}, {"kpuzzle", write_kpuzzle}, {"gap", write_gap}, {"plain", write_plain}};
+    } formats[] = {[PYR_TWS] = {"tws", write_tws},
+                   [PYR_KPUZZLE] = {"kpuzzle", write_kpuzzle},
+                   [PYR_GAP] = {"gap", write_gap},
+                   [PYR_PLAIN] = {"plain", write_plain}};
     const pyr_puzzle *puzzle = &problem->puzzle;
     const pyr_set stickers = {.name = "STICKERS", .pieces = puzzle->stickers, .sides = 1};
     writing self = {.text = text,
@@ -244,10 +226,17 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
                     .sets = puzzle->facets != NULL ? puzzle->sets.items : &stickers,
                     .set_count = puzzle->facets != NULL ? puzzle->sets.count : 1};
     for (size_t i = 0; i < PYR_COUNT(formats); i++) {
-        if (strcmp(format, formats[i].name) == 0) {
+        if (strcmp(format, formats[i].name) != 0)
+            continue;
+        pyr_pool pool = {0};
+        pyr_status status =
+            pyr_export_move_names(&self.names, &pool, losses, (pyr_format)i, problem, error);
+        if (status == PYR_OK && i == PYR_TWS)
+            status = pyr_export_set_names(&self.sets, self.set_count, &pool, losses, error);
+        if (status == PYR_OK)
             formats[i].write(&self);
-            return pyr_text_check(losses, error);
-        }
+        pyr_pool_clear(&pool);
+        return status == PYR_OK ? pyr_text_check(losses, error) : status;
     }
     return PYR_FAIL(error, PYR_BAD_INPUT, "the format is tws, kpuzzle, gap or plain, not '%.60s'",
                     format);

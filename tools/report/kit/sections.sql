@@ -4,7 +4,8 @@
 
 -- :findings Findings
 WITH own AS (SELECT * FROM runs WHERE alias_of IS NULL),
-contest AS (SELECT * FROM own WHERE puzzle = 'pyramid' AND goal = 'any' AND metric = 'quarter'
+contest AS (SELECT * FROM own WHERE puzzle = 'pyramid' AND goal = 'any' AND solved IS NULL AND omit IS NULL
+                                AND metric = 'quarter'
                                 AND moves = 'x,u,v,w,*' AND direction = 'backward'),
 deepest AS (SELECT r.*, d.classes AS last FROM own r
             JOIN depth_distribution d ON d.run = r.run AND d.depth = r.diameter),
@@ -63,7 +64,8 @@ SELECT r.label AS run, sum(d.classes * (d.depth = 9)) AS "classes at 9 moves", s
        printf('%.2f', sum(d.classes * (d.depth = 9)) * 1.0 / sum(d.classes * (d.depth = 8))) AS "growth from 8",
        iif(r.classes NOT NULL, printf('%.3g', sum(d.fraction)), NULL) AS "share of all"
 FROM runs r JOIN depth_distribution d ON d.run = r.run AND d.depth <= 9
-WHERE r.alias_of IS NULL AND r.puzzle = 'pyramid' AND r.goal = 'any' AND r.metric = 'quarter'
+WHERE r.alias_of IS NULL AND r.puzzle = 'pyramid' AND r.goal = 'any' AND r.solved IS NULL AND r.omit IS NULL
+  AND r.metric = 'quarter'
       AND r.moves = 'x,u,v,w,*' AND r.direction = 'backward' AND r.depth_searched >= 9
 GROUP BY r.run ORDER BY 2 DESC, 1;
 
@@ -104,7 +106,9 @@ SELECT run, label,
        label || iif(complete, printf(': complete, greatest depth %d', diameter),
                     printf(': partial, counted to depth %d', depth_searched)) AS summary,
        printf('Puzzle %s; moves %s in the %s metric; %s.%s', puzzle, moves, metric,
-              iif(start IS NULL, 'depth is the distance to ' || iif(goal = 'any', 'any goal', 'the fixed goal'),
+              iif(start IS NULL, 'depth is the distance to ' || CASE goal WHEN 'any' THEN 'any goal'
+                  WHEN 'rotations' THEN 'any rotation of the goal' ELSE 'the fixed goal' END
+                  || coalesce(', which is ' || solved, '') || coalesce(', without ' || omit, ''),
                   'depth is the distance from ' || start),
               coalesce(' Re-paint ' || repaint_cycles || '.', '')) AS rules
 FROM runs WHERE alias_of IS NULL AND (repaint_name NOT NULL OR run NOT IN (SELECT run FROM survey_results))

@@ -1,0 +1,44 @@
+#include "puzzle/rotated_goal.h"
+
+/* Whether the goal is the colouring with other names. A rotation keeps the number of colours, so
+ * names that are consistent are also distinct. */
+static bool find_renaming(pyr_colour *names, const pyr_action *action, const pyr_colour *goal) {
+    for (size_t sticker = 0; sticker < action->degree; sticker++)
+        names[action->colouring[sticker]] = goal[sticker];
+    for (size_t sticker = 0; sticker < action->degree; sticker++)
+        if (names[action->colouring[sticker]] != goal[sticker])
+            return false;
+    return true;
+}
+
+pyr_status pyr_rotate_goal(pyr_action *action, pyr_pool *pool, const pyr_puzzle *puzzle,
+                           pyr_error *error) {
+    const pyr_list *rotations = &puzzle->rotations;
+    const size_t degree = action->degree;
+    if (rotations->count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "%s has no rotations; in a file they are the moves named x, y, z or like "
+                        "Fv, and may make at most %d",
+                        puzzle->name, PYR_MAX_ROTATIONS);
+    pyr_colour *goals = NULL;
+    pyr_colour *renamings = NULL;
+    PYR_TAKE(goals, pool, rotations->count * degree, error);
+    PYR_TAKE(renamings, pool, rotations->count * action->colours, error);
+    size_t count = 0;
+    bool all_rename = true;
+    for (size_t i = 0; i < rotations->count; i++) {
+        pyr_colour *goal = goals + count * degree;
+        const pyr_colour *same = goals;
+        pyr_pull(goal, action->colouring, pyr_list_at(rotations, i), degree);
+        while (!pyr_equal(same, goal, degree))
+            same += degree;
+        if (same != goal)
+            continue;
+        all_rename = all_rename && find_renaming(renamings + count * action->colours, action, goal);
+        count++;
+    }
+    if (count > 1)
+        action->rotated = (pyr_rotated_goals){
+            .count = count, .goals = goals, .renamings = all_rename ? renamings : NULL};
+    return PYR_OK;
+}
