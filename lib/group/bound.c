@@ -135,7 +135,7 @@ pyr_status pyr_bound_order(mpz_t bound, pyr_point *base, const pyr_action *actio
                            const pyr_hooks *hooks, pyr_error *error) {
     const size_t degree = action->degree;
     pyr_point roots[PYR_MAX_POINTS];
-    size_t sizes[PYR_MAX_POINTS] = {0};
+    uint16_t sizes[PYR_MAX_POINTS] = {0};
     size_t largest = 0;
     size_t moved = 0;
     pyr_action_orbits(roots, action);

@@ -144,6 +144,8 @@ static void find_shares(pyr_orbit *orbit) {
 
 static pyr_status add_component(pyr_orbit *orbit, const pyr_action *action, const pyr_colour *goal,
                                 pyr_error *error) {
+    if (orbit->components == NULL)
+        PYR_TAKE(orbit->components, &orbit->pool, pyr_goal_count(action), error);
     pyr_component *component = &orbit->components[orbit->component_count++];
     mpz_t size;
     mpz_init(size);
@@ -182,7 +184,6 @@ pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_
     if (has_choices(action) && !by_orbits)
         PYR_TRY(pyr_chain_prefer_small_orbits(&orbit->chain, error));
     pyr_chain_order(counts->order, &orbit->chain);
-    PYR_TAKE(orbit->components, &orbit->pool, pyr_goal_count(action), error);
     PYR_TRY(add_component(orbit, action, action->colouring, error));
     mpz_set(counts->reachable, counts->solvable);
     return action->renaming ? count_renamed(orbit, action, error)
@@ -200,12 +201,14 @@ void pyr_orbit_clear(pyr_orbit *orbit) {
 pyr_status pyr_orbit_locate(pyr_component **component, pyr_point *element, pyr_orbit *orbit,
                             const pyr_colour *colouring, pyr_error *error) {
     *component = NULL;
-    for (size_t i = 0; i < orbit->component_count && *component == NULL; i++) {
+    for (size_t i = 0; i < orbit->component_count; i++) {
+        pyr_component *each = &orbit->components[i];
         bool found = false;
-        PYR_TRY(pyr_stabiliser_transport(&found, element, &orbit->components[i].stabiliser,
-                                         colouring, error));
-        if (found)
-            *component = &orbit->components[i];
+        PYR_TRY(pyr_stabiliser_transport(&found, element, &each->stabiliser, colouring, error));
+        if (found) {
+            *component = each;
+            break;
+        }
     }
     return PYR_OK;
 }

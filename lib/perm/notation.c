@@ -19,8 +19,18 @@ static pyr_status read_position(size_t *position, pyr_cursor *cursor, size_t deg
     return PYR_OK;
 }
 
-static pyr_status check_list(const pyr_point *values, const char *const *places,
-                             const pyr_cursor *cursor, size_t degree, pyr_error *error) {
+/* Where a number of the list is written. Only a message needs that. */
+static const char *place_of(const char *list, size_t index) {
+    for (;; index--) {
+        list += strcspn(list, "0123456789");
+        if (index == 0)
+            return list;
+        (void)pyr_scan_digits(&list);
+    }
+}
+
+static pyr_status check_list(const pyr_point *values, const char *list, const pyr_cursor *cursor,
+                             size_t degree, pyr_error *error) {
     uint16_t times[PYR_MAX_POINTS + 1];
     PYR_ZERO(times, degree + 1);
     for (size_t i = 0; i < degree; i++)
@@ -29,24 +39,25 @@ static pyr_status check_list(const pyr_point *values, const char *const *places,
     while (missing <= degree && times[missing] > 0)
         missing++;
     if (times[0] > 0 && missing == degree)
-        return PYR_REJECT(cursor, places[0], error, "these run from 0 to %zu; positions start at 1",
-                          degree - 1);
+        return PYR_REJECT(cursor, place_of(list, 0), error,
+                          "these run from 0 to %zu; positions start at 1", degree - 1);
     for (size_t i = degree; i-- > 0;) {
         if (values[i] == 0)
-            return PYR_REJECT(cursor, places[i], error,
+            return PYR_REJECT(cursor, place_of(list, i), error,
                               "0 is not a position: they run from 1 to %zu", degree);
         if (times[values[i]] == 2)
-            return PYR_REJECT(cursor, places[i], error, "%d appears twice and %zu is missing",
-                              values[i], missing);
+            return PYR_REJECT(cursor, place_of(list, i), error,
+                              "%d appears twice and %zu is missing", values[i], missing);
         if (times[values[i]] > 2)
-            return PYR_REJECT(cursor, places[i], error, "%d appears %d times and %zu is missing",
-                              values[i], times[values[i]], missing);
+            return PYR_REJECT(cursor, place_of(list, i), error,
+                              "%d appears %d times and %zu is missing", values[i], times[values[i]],
+                              missing);
     }
     return PYR_OK;
 }
 
 static pyr_status read_list(pyr_point *perm, pyr_cursor *cursor, size_t degree, pyr_error *error) {
-    const char *places[PYR_MAX_POINTS];
+    const char *list = cursor->at;
     const bool bracketed = *cursor->at == '[';
     cursor->at += bracketed;
     const char *last = cursor->at;
@@ -55,10 +66,8 @@ static pyr_status read_list(pyr_point *perm, pyr_cursor *cursor, size_t degree, 
         size_t position = 0;
         last = cursor->at;
         PYR_TRY(read_position(&position, cursor, degree, error));
-        if (count < degree) {
-            places[count] = last;
+        if (count < degree)
             perm[count] = (pyr_point)position;
-        }
     }
     const char next = *cursor->at;
     if (count < degree && next != '\0' && next != ']')
@@ -70,7 +79,7 @@ static pyr_status read_list(pyr_point *perm, pyr_cursor *cursor, size_t degree, 
     if (bracketed && next != ']')
         return PYR_REJECT(cursor, last, error, "the list opens with '[' and is not closed");
     cursor->at += bracketed;
-    PYR_TRY(check_list(perm, places, cursor, degree, error));
+    PYR_TRY(check_list(perm, list, cursor, degree, error));
     for (size_t i = 0; i < degree; i++)
         perm[i]--;
     return PYR_OK;

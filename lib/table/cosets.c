@@ -59,7 +59,7 @@ static pyr_colour *renaming_at(const builder *self, size_t column) {
 
 /* SIZE_MAX if it is not known yet. */
 static size_t column_of(const builder *self, const pyr_colour *renaming) {
-    uint64_t key[PYR_MAX_POINTS];
+    uint64_t key[PYR_MAX_HALF_WORDS];
     pyr_half_pack(key, &self->problem->action, renaming, self->merged);
     return pyr_map_get(&self->matrix->maps[1], key) - 1;
 }
@@ -71,7 +71,7 @@ static void multiply(pyr_colour *product, const builder *self, size_t outer, siz
 
 static pyr_status add_renaming(builder *self, const pyr_colour *renaming, pyr_error *error) {
     pyr_map *columns = &self->matrix->maps[1];
-    uint64_t key[PYR_MAX_POINTS];
+    uint64_t key[PYR_MAX_HALF_WORDS];
     if (column_of(self, renaming) != SIZE_MAX)
         return PYR_OK;
     if (columns->count == self->order)
@@ -207,7 +207,7 @@ pyr_status pyr_cosets_locate(pyr_cell *cell, pyr_locator *locator, const pyr_col
                              pyr_error *error) {
     const pyr_action *action = &locator->problem->action;
     const size_t merged = locator->grid.merged;
-    uint64_t key[PYR_MAX_POINTS];
+    uint64_t key[PYR_MAX_HALF_WORDS];
     pyr_point places[PYR_MAX_POINTS];
     pyr_colour renaming[PYR_MAX_POINTS];
     uint64_t row = 0;

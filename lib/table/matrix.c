@@ -120,7 +120,7 @@ pyr_status pyr_locate(pyr_cell *cell, pyr_locator *locator, const pyr_colour *co
     const pyr_half *rows = &locator->halves[ROWS];
     const pyr_half *columns = &locator->halves[COLUMNS];
     pyr_colour half[PYR_MAX_POINTS];
-    uint64_t key[PYR_MAX_POINTS];
+    uint64_t key[PYR_MAX_HALF_WORDS];
     uint64_t row = 0;
     uint64_t column = 0;
     *cell = (pyr_cell){.row = PYR_NO_ROW};

@@ -7,6 +7,10 @@
 #include "puzzle/problem.h"
 
 enum {
+    PYR_MAX_HALF_WORDS = PYR_MAX_POINTS / (64 / PYR_POINT_BITS) /* in the key of a half */
+};
+
+enum {
     PYR_NUMBERING_THREADS = 4 /* more would only wait for their turn */
 };
 

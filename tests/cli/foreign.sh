@@ -96,8 +96,9 @@ END
     same "$(pyramid-solve --puzzle clock.tws at.json)" T2
 }
 
-# Keys of more than 65,536 bits, in threads.
+# Keys of more than 65,536 bits, in threads, on the stack that the manual asks for.
 test_the_most_stickers() {
+    ulimit -s 1024
     printf 'stickers 16384\nmove A (%s)\nmove B (1,2)\n' "$(seq -s , 16384)" >p.txt
     same "$(layers_of --puzzle p.txt --max-depth 4 --threads 2 --hardest 2 --samples 1)" '1 3 6 12 24'
     same "$(pyramid-solve --puzzle p.txt --db none --scramble "A B A B A A" --threads 2)" "A' A' B A' B A'"
