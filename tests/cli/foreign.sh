@@ -63,13 +63,16 @@ test_exports_have_names_that_their_programs_read() {
 
 test_ksolve_files() {
     same "$(layers_of --puzzle "$CASES/ksolve-ignore/p.def" --max-depth 4)" '1 7 24 84 272'
+    { cat "$CASES/ksolve-ignore/p.def" && printf '%s\n' ParallelMoves 'P Q' End; } >p.def
+    same "$(layers_of --puzzle p.def --max-depth 2)" '1 7 24'
     local folder=$CASES/ksolve-scramble-commands
     same "$(pyramid-solve --puzzle "$folder/p.def" --batch --depth "$folder/s.txt" 2>err)" 3
     grep -q 'MaxDepth in .*s.txt is passed over: --max-depth' err
     grep -q 'Slack in' err
-    printf '%s\n' QTM 'ScrambleAlg a' A2 End HTM QTM 'Scramble by its state' BEAD '4 1 2 3 5 6' End >s.txt
+    printf '%s\n' QTM 'ScrambleAlg a' A2 End HTM QTM 'RandomScramble r' End \
+        'Scramble by its state' BEAD '4 1 2 3 5 6' End >s.txt
     same "$(pyramid-solve --puzzle "$folder/p.def" s.txt 2>err)" $'A2\nA\''
-    same "$(grep -c 'passed over' err)" 2
+    same "$(grep -c 'passed over' err)" 3
     echo QTM >s.txt
     refuses 2 'there is no scramble' pyramid-solve --puzzle "$folder/p.def" s.txt
     printf '%s\n' 'ScrambleAlg a' 'A # first' 'B C' End >s.txt

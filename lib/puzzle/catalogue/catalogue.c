@@ -145,8 +145,8 @@ static pyr_status read_solved(pyr_puzzle *puzzle, const char *given, pyr_error *
                                      : pyr_input_decode(&text, given, strlen(given), error);
     pyr_cursor cursor =
         pyr_cursor_on(path != NULL ? pyr_input_name(path) : NULL, pyr_text_string(&text));
-    if (path != NULL)
-        (void)pyr_next_line(&cursor);
+    if (status == PYR_OK && path != NULL && pyr_next_line(&cursor) == '\0')
+        status = PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor.name);
     if (status == PYR_OK && path != NULL && pyr_format_has_positions(cursor))
         status = pyr_format_read_goal(puzzle, cursor, error);
     else if (status == PYR_OK)

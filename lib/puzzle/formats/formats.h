@@ -6,7 +6,7 @@
 #include "base/input.h"
 #include "puzzle/problem.h"
 
-#define PYR_MAX_PUZZLE_BYTES (4 * PYR_MIB)
+#define PYR_MAX_PUZZLE_BYTES (32 * PYR_MIB)
 
 /* Reads decoded text, in the format that its first words show. The puzzle keeps the text. `group`
  * chooses among those of a file for GAP, by its name or its line, and may be NULL. */

@@ -22,7 +22,8 @@ pyr_status pyr_gap_make_puzzle(pyr_reading *in, size_t degree, pyr_point *alike)
 
 static pyr_status read_tokens(pyr_list *tokens, pyr_reading *in) {
     PYR_TRY(pyr_gap_extract_code(in));
-    PYR_TRY(pyr_gap_list_tokens(tokens, in));
+    if (strstr(in->cursor.start, "Group") != NULL) /* a large file that has none needs no tokens */
+        PYR_TRY(pyr_gap_list_tokens(tokens, in));
     for (size_t i = 1; i < tokens->count; i++)
         if (pyr_gap_calls_group(pyr_list_at(tokens, i)))
             return pyr_gap_read_group(in, pyr_list_at(tokens, 1));

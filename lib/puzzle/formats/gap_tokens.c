@@ -173,6 +173,9 @@ pyr_status pyr_gap_list_tokens(pyr_list *tokens, pyr_reading *in) {
         step_over(&open, &token);
         if (open.brackets > PYR_GAP_NESTING || open.blocks > PYR_GAP_NESTING)
             return PYR_REFUSE(in, at, "brackets or blocks nest more than %d deep", PYR_GAP_NESTING);
+        if (tokens->count > PYR_GAP_TOKENS)
+            return PYR_REFUSE(in, at, "the limit is %d tokens in a file with a Group",
+                              PYR_GAP_TOKENS);
         PYR_TRY(pyr_list_append(tokens, &token, 1, in->error));
         at += token.length;
     }

@@ -5,7 +5,8 @@
 #include "puzzle/formats/reading.h"
 
 enum {
-    PYR_GAP_NESTING = 200 /* of brackets, and of blocks */
+    PYR_GAP_NESTING = 200, /* of brackets, and of blocks */
+    PYR_GAP_TOKENS = 4000000
 };
 
 /* Turns the cursor to a copy of the file with just the code in it, on the same lines. Wrapped lines
@@ -32,8 +33,8 @@ typedef struct pyr_gap_token {
 /* For "%.*s". */
 #define PYR_GAP_TEXT(token) (int)PYR_MIN((token)->length, 60), (token)->place
 
-/* The list begins and ends with an end, so that every other token has two neighbours. Nesting past
- * the limit is refused here, before anything is evaluated. */
+/* The list begins and ends with an end, so that every other token has two neighbours. A file past
+ * either limit is refused here, before anything is evaluated. */
 pyr_status pyr_gap_list_tokens(pyr_list *tokens, pyr_reading *in);
 
 static inline bool pyr_gap_is(const pyr_gap_token *token, const char *text) {

@@ -3,15 +3,17 @@
 #include "puzzle/formats/tws_block.h"
 #include "puzzle/sequence.h"
 
-/* ksolve+'s commands change the search for the scrambles after them. Here the options do that, for
- * the whole file. */
+/* Most of ksolve+'s commands change the search for the scrambles after them. Here the options do
+ * that, for the whole file. */
 static const struct command {
     const char *name;
     const char *advice;
-} COMMANDS[] = {{"QTM", "--metric quarter counts quarter turns"},
-                {"HTM", "--metric half counts every power as one move"},
-                {"MaxDepth", "--max-depth bounds the search"},
-                {"Slack", "only shortest solutions are given, and --all lists them"}};
+    bool is_block;
+} COMMANDS[] = {{"QTM", "--metric quarter counts quarter turns", false},
+                {"HTM", "--metric half counts every power as one move", false},
+                {"MaxDepth", "--max-depth bounds the search", false},
+                {"Slack", "only shortest solutions are given, and --all lists them", false},
+                {"RandomScramble", "pyramid-group --random draws positions", true}};
 
 /* The lines are one sequence, since a rotation in one relabels the faces in the next. */
 static pyr_status play_lines(pyr_colour *colouring, const char *opening, pyr_reading *in,
@@ -62,8 +64,9 @@ static pyr_status pass_over_command(bool *noticed, const pyr_token *keyword, pyr
         if (!noticed[i])
             pyr_hooks_notice(in->hooks, "%s in %s is passed over: %s", keyword->text,
                              in->cursor.name, COMMANDS[i].advice);
+        const char *end = NULL;
         noticed[i] = true;
-        return PYR_OK;
+        return COMMANDS[i].is_block ? pyr_skip_block(&end, keyword->place, in) : PYR_OK;
     }
     return pyr_refuse_keyword(in, keyword);
 }

@@ -3,6 +3,9 @@
 #include "puzzle/formats/tws_block.h"
 #include "puzzle/sequence.h"
 
+/* Ignore only says what a scramble may leave open, and ksolve+ itself passes over the others. */
+static const char IDLE_BLOCKS[] = "Ignore Multiplicators ParallelMoves ";
+
 static pyr_status read_set(pyr_reading *in, const pyr_token *keyword) {
     pyr_token words[3];
     uint64_t sizes[2];
@@ -55,7 +58,6 @@ static pyr_status read_move(pyr_reading *in, const pyr_token *keyword) {
     return pyr_define_move(in, name.place, name.text, perm, NULL, role);
 }
 
-/* Ignore only says what a scramble may leave open, and so does not change the puzzle. */
 static pyr_status read_items(pyr_reading *in) {
     while (pyr_next_line(&in->cursor) != '\0') {
         const bool has_goal = in->puzzle->stickers > 0;
@@ -72,7 +74,7 @@ static pyr_status read_items(pyr_reading *in) {
         else if ((pyr_token_is(&keyword, "Solved") || pyr_token_is(&keyword, "StartState")) &&
                  !has_goal)
             PYR_TRY(read_goal(in, &keyword));
-        else if (pyr_token_is(&keyword, "Ignore"))
+        else if (pyr_is_listed(keyword.text, strlen(keyword.text), IDLE_BLOCKS))
             PYR_TRY(pyr_skip_block(&end, keyword.place, in));
         else if (is_move && !has_goal)
             return PYR_REFUSE(in, keyword.place, "Solved must come before the moves");

@@ -122,11 +122,8 @@ pyr_status pyr_refuse_keyword(pyr_reading *in, const pyr_token *keyword) {
     static const char *const known[][2] = {
         {"Illegal", "forbidden states are not a group's orbit"},
         {"Block", "bandaging leaves no group"},
-        {"RandomScramble", "pyramid-group --random draws positions"},
         {"ForbiddenPairs", "redundant pairs are found from the moves"},
         {"ForbiddenGroups", "redundant pairs are found from the moves"},
-        {"ParallelMoves", "redundant pairs are found from the moves"},
-        {"Multiplicators", "use --metric and --moves instead"},
         {"MoveLimits", "every move may be used freely"},
         {"CPOS", "that packing is private to twsearch"}};
     for (size_t i = 0; i < PYR_COUNT(known); i++)
