@@ -124,6 +124,11 @@ test_moves_are_named_and_ordered_as_in_the_file() {
     same "$(moves_of p.g)" a,g3
 }
 
+test_a_long_name_is_cut_between_characters() {
+    echo "a$(printf 'é%.0s' {1..60}) := (1,2);" >p.g
+    same "$(moves_of p.g)" "a$(printf 'é%.0s' {1..49})"
+}
+
 test_a_file_past_a_limit_is_refused() {
     { printf 'G := Group((1,2));\nx := ' && printf '[%.0s' {1..100000}; } >p.g
     refuses 2 'line 2: brackets or blocks nest more than 200 deep' pyramid-group --puzzle p.g

@@ -87,9 +87,12 @@ static pyr_status read_alike(scan *self) {
 static pyr_status read_word(scan *self) {
     pyr_reading *in = self->in;
     pyr_token word = {.place = in->cursor.at};
-    for (size_t length = 0; pyr_gap_is_letter(*in->cursor.at); in->cursor.at++)
-        if (length < PYR_MAX_NAME)
-            word.text[length++] = *in->cursor.at;
+    while (pyr_gap_is_letter(*in->cursor.at))
+        in->cursor.at++;
+    size_t length = PYR_MIN((size_t)(in->cursor.at - word.place), PYR_MAX_NAME);
+    while ((word.place[length] & 0xc0) == 0x80) /* a long name is cut between characters */
+        length--;
+    memcpy(word.text, word.place, length);
     const char next = pyr_cursor_peek(&in->cursor);
     self->direct = next == ':' && in->cursor.at[1] == '=';
     if (self->direct) {
