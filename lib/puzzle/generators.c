@@ -72,11 +72,15 @@ static void write_name(pyr_text *name, const pyr_puzzle *puzzle, const pyr_list 
 
 static pyr_status find_sequence(size_t *base, pyr_list *turns, pyr_text *name, pyr_puzzle *puzzle,
                                 const char *item, pyr_error *error) {
-    if (pyr_sequence_parse(turns, item, puzzle, error) != PYR_OK) {
+    bool is_turned = false;
+    const pyr_status status = pyr_sequence_parse(turns, item, puzzle, error);
+    if (status == PYR_BAD_INPUT) {
         pyr_error_wrap(error, "'%.60s' is not a base move, nor a sequence of them", item);
         return refuse(puzzle, error);
     }
-    if (pyr_sequence_ends_turned(item, puzzle))
+    PYR_TRY(status);
+    PYR_TRY(pyr_sequence_ends_turned(&is_turned, item, puzzle, error));
+    if (is_turned)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "'%.60s' moves the centres, which this cube lacks; write the sequence with "
                         "faces, or use a file that has centres",

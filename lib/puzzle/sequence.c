@@ -232,13 +232,14 @@ pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzz
     return decode_and_parse(&(parser){.puzzle = puzzle, .turns = turns, .error = error}, given);
 }
 
-bool pyr_sequence_ends_turned(const char *given, const pyr_puzzle *puzzle) {
+pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_puzzle *puzzle,
+                                    pyr_error *error) {
     pyr_list turns = pyr_list_of(sizeof(pyr_turn));
-    pyr_error ignored;
-    parser self = {.puzzle = puzzle, .turns = &turns, .error = &ignored};
-    const bool is_read = puzzle->is_cube && decode_and_parse(&self, given) == PYR_OK;
+    parser self = {.puzzle = puzzle, .turns = &turns, .error = error};
+    const pyr_status status = puzzle->is_cube ? decode_and_parse(&self, given) : PYR_OK;
+    *turned = self.ends_turned;
     pyr_list_clear(&turns);
-    return is_read && self.ends_turned;
+    return status;
 }
 
 void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns) {

@@ -30,8 +30,9 @@ typedef struct pyr_turn {
 pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzzle *puzzle,
                               pyr_error *error);
 
-/* Whether it is a sequence that leaves a cube held in another way than it was (cube.h). */
-bool pyr_sequence_ends_turned(const char *given, const pyr_puzzle *puzzle);
+/* Tells whether it leaves a cube held in another way than it was (cube.h). */
+pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_puzzle *puzzle,
+                                    pyr_error *error);
 
 /* Replaces `turns` by the sequence with its cancellations made, and gives its length in a metric.
  * Moves cancel across others that they commute with. */

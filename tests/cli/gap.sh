@@ -1,4 +1,4 @@
-# Files for GAP. Every order here is the one that GAP 4.12 gives.
+# Files for GAP. tests/gap/ holds the reader to GAP itself.
 CASES=$ROOT/tests/data/cases
 AB='a := (1,2,3,4); b := (1,2);\n'
 
@@ -65,7 +65,8 @@ test_what_does_not_feed_the_group_is_passed_over() {
 4|${AB}G := Group(a);\nquit;\nH := Group(b);
 4|${AB}# a comment is not wrapped \\\\\nG := Gro\\\\\nup(a);
 24|gap> a := (1,2,3,4);\n(1,2,3,4)\ngap> G := Group(a,\n> (1,2));\nGroup([ (1,2,3,4), (1,2) ])\ngap> Size(G);\n24
-24|a := (1,2,3,4)\nb := (1 2)\nG := Group(a, b)
+4|${AB}G := Group(a);\ngap> Size(G);\n4
+24|a := (1,2,3,4)\nb := (3)(1 2)\nG := Group(a, b)
 END
 }
 
@@ -92,6 +93,7 @@ ${AB}l := [a];\nfor m in [l] do m[1] := b; od;\nG := Group(l);|3: G cannot be ev
 ${AB}l := [a]; r := rec(m := l);\nAdd(r.m, b);\nG := Group(l);|3: G cannot be evaluated
 ${AB}l := [a]; m := [l];\nRemove(m[1]);\nG := Group(l);|3: G cannot be evaluated
 ${AB}l := [a]; f := function(m) Add(m, b); end;\nf(l);\nG := Group(l);|2: G cannot be evaluated
+${AB}l := [a]; m := [];\nPerform([l], m -> Add(m, b));\nG := Group(l);|3: G cannot be evaluated
 ${AB}f := function() a := b; end; g := x -> f();\ng(1);\nG := Group(a);|2: a cannot be evaluated
 ${AB}Read("more.g");\nG := Group(a);|2: G cannot be evaluated: Read may change any variable
 ${AB}Comm := function(x, y) return x; end;\nG := Group(Comm(a, b));|3: G cannot be evaluated: Comm is not

@@ -99,6 +99,12 @@ test_a_scramble_starts_from_the_position_given() {
     same "$(cat explained)" 423516789
 }
 
+test_each_sequence_gets_a_key_to_play_it() {
+    printf FG | pyramid-play --moves xu,uv --scramble 'uv xu' >played
+    grep -qF 'f=(xu) g=(uv)' played
+    same "$(grep '^depth' played | tail -n 1)" 'depth: 0, solved'
+}
+
 test_another_solved_state() {
     local folder=$CASES/target-pattern
     same "$(pyramid-solve --puzzle "$folder/p.json" --solved "@$folder/target.json" "$folder/start.json" --depth)" 4
@@ -171,6 +177,19 @@ test_rotations_that_do_not_are_several_goals() {
     same "$(sql 'SELECT goals, classes, solvable FROM runs') $(layers it | cut -d ' ' -f 1-2)" '6|495|495 6 72'
     same "$(states it)" "$(layers it)"
     check_run it
+}
+
+# Under R and U alone, the corners' goals lie in 24 components, and a position may be in any.
+test_every_component_is_drawn_from_and_solved_quickly() {
+    local rules=(--puzzle 2x2x2 --moves R,U --goal rotations) state solution
+    same "$(counts "${rules[@]}")" '29160 29160 1 29160 699840'
+    pyramid-group "${rules[@]}" --random 300 >positions
+    same "$(cut -d ' ' -f 6,7,15,16 positions | sort -u | wc -l | xargs)" 24
+    pyramid-group --puzzle 3x3x3 --goal rotations --random 4 >positions
+    pyramid-solve --puzzle 3x3x3 --goal rotations --fast --batch positions >solutions 2>err
+    while IFS='|' read -r state solution; do
+        same "$(pyramid-solve --puzzle 3x3x3 --goal rotations --state "$state" --scramble "$solution" --depth)" 0
+    done < <(paste -d '|' positions solutions)
 }
 
 test_the_centres_of_a_big_cube_have_24_goals() {

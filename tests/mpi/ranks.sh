@@ -29,6 +29,12 @@ test_any_number_of_ranks_gives_the_same_run() {
     same_as_alone 3 --puzzle 3x3x3 --max-depth 4 --hardest 10
 }
 
+test_ranks_share_restated_rules_and_several_goals() {
+    same_as_alone 3 --puzzle 3x3x3 --omit corner --goal rotations --moves 'U,R F' --max-depth 4 --hardest 10 \
+        --solved '1 1 1 1 5 6 7 8 1 1 1 1 / ? ? ? ? 0 0 0 0 ? ? ? ?'
+    same_as_alone 2 --puzzle 2x2x2 --goal rotations --max-depth 4 --hardest 10
+}
+
 test_any_number_of_ranks_gives_the_same_reduced_run() {
     same_as_alone '2 3' --repaint '(1,26)' --name swap --max-depth 6 --hardest 50
     same "$(up_to_symmetry swap)" "$(reference_up_to_symmetry '--repaint (1,26)')"

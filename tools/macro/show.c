@@ -55,7 +55,9 @@ pyr_status show(macro_context *self, pyr_error *error) {
     if (self->operand == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a sequence, as in: show '[x, u]'");
     PYR_TRY(play(self, self->operand, error));
-    cli_note(self->arguments.quiet || !pyr_sequence_ends_turned(self->operand, puzzle),
+    bool is_turned = false;
+    PYR_TRY(pyr_sequence_ends_turned(&is_turned, self->operand, puzzle, error));
+    cli_note(self->arguments.quiet || !is_turned,
              "the sequence leaves the cube held in another way; what follows is of its face turns, "
              "as seen from the centres");
     PYR_TRY(shorten(&shortest, self, error));

@@ -8,6 +8,7 @@
 #include "common/quick.h"
 #include "play/keyboard.h"
 #include "puzzle/colouring.h"
+#include "puzzle/sequence.h"
 
 enum {
     KEYS = 128,
@@ -19,6 +20,7 @@ static const double QUICK_PATHS = 1e10;
 typedef struct program {
     cli_arguments arguments;
     const char *state_given;
+    const char *scramble;
     uint64_t seed;
     pyr_handle *handle;
     const pyr_problem *problem; /* the handle's */
@@ -43,6 +45,11 @@ static const char USAGE[] =
 static const char EXAMPLES[] = "  pyramid-play --puzzle quadrants\n"
                                "  printf 'xu*?' | pyramid-play --repaint shift\n";
 
+/* The moves that the rules have made are the last. */
+static bool has_own_keys(const pyr_puzzle *puzzle) {
+    return puzzle->letters && !pyr_puzzle_move(puzzle, puzzle->moves.count - 1)->from_rules;
+}
+
 /* A puzzle whose moves have longer names gets letters for them, in order. */
 static void assign_keys(program *self) {
     static const char spare[] = "abcdefgijklmnopqtuvwxy";
@@ -50,7 +57,7 @@ static void assign_keys(program *self) {
     for (size_t index = 0; index < problem->move_count; index++) {
         const pyr_move *move = &problem->moves[index];
         int letter = 0;
-        if (problem->puzzle.letters)
+        if (has_own_keys(&problem->puzzle))
             letter = (unsigned char)*pyr_puzzle_move(&problem->puzzle, move->base)->name;
         else if (move->base < sizeof spare - 1)
             letter = (unsigned char)spare[move->base];
@@ -67,8 +74,8 @@ static void list_keys(program *self) {
         for (int key = 0; key < KEYS; key++) {
             if (self->move_of[key] != index + 1)
                 continue;
-            pyr_text_printf(&self->out, problem->puzzle.letters ? "%c" : " %c=", key);
-            if (!problem->puzzle.letters)
+            pyr_text_printf(&self->out, has_own_keys(&problem->puzzle) ? "%c" : " %c=", key);
+            if (!has_own_keys(&problem->puzzle))
                 pyr_problem_write_path(&self->out, problem, &step, 1);
         }
     }
@@ -196,6 +203,8 @@ static pyr_status prepare(program *self, pyr_error *error) {
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     self->problem = self->handle->problem;
     PYR_TRY(pyr_colouring_parse(self->first, self->state_given, &self->problem->puzzle, error));
+    if (self->scramble != NULL)
+        PYR_TRY(pyr_sequence_play(self->first, self->scramble, &self->problem->puzzle, error));
     pyr_copy(self->start, self->first, self->problem->stickers);
     self->random = pyr_random_stream(self->seed, 0);
     assign_keys(self);
@@ -207,6 +216,10 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
                                    .value = "S",
                                    .help = "the position to start from (default: solved)",
                                    .text = &self->state_given},
+                                  {.name = "scramble",
+                                   .value = "SEQUENCE",
+                                   .help = "make these moves first",
+                                   .text = &self->scramble},
                                   {.name = "seed",
                                    .value = "N",
                                    .help = "chooses the scrambles (default: 1)",

@@ -4,7 +4,6 @@
 #include "common/output.h"
 #include "perm/notation.h"
 #include "puzzle/builtin/repaint.h"
-#include "puzzle/sequence.h"
 #include "solve/answer.h"
 #include "solve/positions.h"
 
@@ -208,10 +207,6 @@ static pyr_status prepare(program *self, pyr_error *error) {
     self->request.repaint_used = handle->description.rules.repaint != NULL;
     self->request.hooks = &handle->resources.hooks;
     PYR_TRY(read_positions(&self->positions, &self->request, &handle->problem->puzzle, error));
-    const char *scramble = self->request.scramble;
-    if (scramble != NULL && pyr_sequence_ends_turned(scramble, &handle->problem->puzzle))
-        cli_note(self->arguments.quiet, "the scramble leaves the cube held in another way; the "
-                                        "solution is for its centres where they began");
     self->style.batch = self->request.batch;
     const uint64_t held = self->positions.count * self->positions.size;
     handle->resources.memory -= PYR_MIN(handle->resources.memory, held);

@@ -193,9 +193,24 @@ static pyr_status read_file(reading *self, pyr_error *error) {
                           request->batch ? BATCH_LIMIT : INSTANCE_LIMIT, error);
 }
 
+static pyr_status note_turned_cube(const position_request *request, const pyr_puzzle *puzzle,
+                                   pyr_error *error) {
+    bool is_turned = false;
+    const pyr_status status =
+        pyr_sequence_ends_turned(&is_turned, request->scramble, puzzle, error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "--scramble");
+    else if (is_turned)
+        pyr_hooks_notice(request->hooks, "the scramble leaves the cube held in another way; the "
+                                         "solution is for its centres where they began");
+    return status;
+}
+
 pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
                           pyr_error *error) {
     *positions = pyr_list_of((puzzle->stickers + repaint_length(puzzle)) * sizeof(pyr_colour));
+    if (request->scramble != NULL)
+        PYR_TRY(note_turned_cube(request, puzzle, error));
     if (request->path != NULL || (request->state == NULL && request->scramble == NULL))
         return read_file(&(reading){.positions = positions, .request = request, .puzzle = puzzle},
                          error);

@@ -140,19 +140,19 @@ static pyr_status spoil_exposed(pyr_gap_program *self, size_t first) {
     return PYR_OK;
 }
 
-/* `name` is that of the list that is changed, or NULL if it has no plain name. */
+/* `name` is that of the list that is changed, or NULL if it has no plain name. In a function the
+ * name may be that of an argument, and a list that is unknown already may hold others. */
 static pyr_status spoil_list(pyr_gap_program *self, const pyr_gap_token *name,
-                             const pyr_gap_token *change) {
+                             const pyr_gap_token *change, bool has_functions) {
     const pyr_gap_variable *variable = name != NULL ? global_at(self, name) : NULL;
-    const bool is_known = variable != NULL && variable->value.type == PYR_GAP_LIST;
-    const size_t first = is_known ? self->exposed.count : 0;
+    const bool is_known = variable != NULL && variable->value.type == PYR_GAP_LIST &&
+                          variable->value.list->fault == NULL && !has_functions;
     PYR_TRY(blame(self, change, "may change a list here, in code that is not run"));
-    if (is_known) {
-        self->fault->name = name;
-        PYR_TRY(expose(self, &variable->value));
-    }
-    /* A list that is unknown already may have been given others to hold. */
-    return spoil_exposed(self, is_known && variable->value.list->fault == NULL ? first : 0);
+    if (!is_known)
+        return spoil_exposed(self, 0);
+    self->fault->name = name;
+    PYR_TRY(expose(self, &variable->value));
+    return spoil_exposed(self, self->exposed.count - 1);
 }
 
 /* The name in `name[i] :=`, given the :=. NULL if the index is not that plain. */
@@ -196,20 +196,20 @@ static pyr_status spoil_variables(pass *self, const pyr_gap_token *token) {
 
 static pyr_status spoil_lists(pass *self, const pyr_gap_token *token) {
     const bool is_call = token->kind == PYR_GAP_WORD && pyr_gap_is(token + 1, "(");
+    const pyr_gap_token *name = NULL;
     if (pyr_gap_is(token, ":=")) {
         self->stores = true;
-        return pyr_gap_is_one_of(token - 1, "] } ")
-                   ? spoil_list(self->program, indexed_name(token), token)
-                   : PYR_OK;
-    }
-    if (is_call && pyr_gap_is_one_of(token, CHANGE_THEIR_FIRST)) {
-        const bool is_plain = token[2].kind == PYR_GAP_WORD && pyr_gap_is_one_of(token + 3, ", ) ");
+        if (!pyr_gap_is_one_of(token - 1, "] } "))
+            return PYR_OK;
+        name = indexed_name(token);
+    } else if (is_call && pyr_gap_is_one_of(token, CHANGE_THEIR_FIRST)) {
         self->stores = true;
-        return spoil_list(self->program, is_plain ? token + 2 : NULL, token);
+        if (token[2].kind == PYR_GAP_WORD && pyr_gap_is_one_of(token + 3, ", ) "))
+            name = token + 2;
+    } else if (!is_call || !pyr_gap_is_one_of(token, CHANGE_OTHERS)) {
+        return PYR_OK;
     }
-    return is_call && pyr_gap_is_one_of(token, CHANGE_OTHERS)
-               ? spoil_list(self->program, NULL, token)
-               : PYR_OK;
+    return spoil_list(self->program, name, token, self->has_functions);
 }
 
 static pyr_status walk(pass *self, pyr_gap_span code, step *take) {

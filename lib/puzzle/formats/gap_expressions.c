@@ -63,10 +63,9 @@ static pyr_status read_round(pyr_gap_value *value, pyr_gap_program *self) {
     const bool is_identity = accept(self, ")");
     if (!is_identity) {
         PYR_TRY(pyr_gap_evaluate(value, self));
-        if (accept(self, ")"))
-            return PYR_OK;
-        if (value->type != PYR_GAP_NUMBER)
-            return pyr_gap_stumble(self);
+        const bool is_closed = pyr_gap_is(self->at, ")") && !pyr_gap_is(self->at + 1, "(");
+        if (is_closed || value->type != PYR_GAP_NUMBER)
+            return expect(self, ")");
     }
     pyr_gap_value points;
     PYR_TRY(pyr_gap_new_list(&points, self, opening));

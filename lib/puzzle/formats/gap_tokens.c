@@ -34,7 +34,13 @@ static bool is_log(char *text) {
     return false;
 }
 
-/* A line without a prompt is GAP's answer, unless the statement before it is unfinished. */
+static bool has_code(const char *line) {
+    const size_t length = strcspn(line, "#\n");
+    return memchr(line, ';', length) != NULL || memmem(line, length, ":=", 2) != NULL;
+}
+
+/* A line without a prompt is GAP's answer, unless it has code in it, or the statement before it is
+ * unfinished. */
 static void keep_what_was_typed(char *text) {
     char last = ';';
     for (char *line = text; *line != '\0'; line = next_line(line)) {
@@ -43,7 +49,7 @@ static void keep_what_was_typed(char *text) {
             blank(line, strlen(PROMPT));
         else if (*line == '>')
             blank(line, 1);
-        else if (last == ';')
+        else if (last == ';' && !has_code(line))
             blank(line, strcspn(line, "\n"));
         for (size_t i = 0, length = strcspn(line, "#\n"); i < length; i++)
             if (line[i] != ' ')
