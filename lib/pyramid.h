@@ -66,9 +66,8 @@ typedef struct pyr_counts {
     mpz_t order;     /* of the group that the moves generate */
     mpz_t reachable; /* colourings reached from the solved colouring, or from the start */
     mpz_t goals;     /* solved colourings among the reachable ones */
-    mpz_t
-        classes; /* of the solvable ones: reachable / goals, unless rotated goals merge no states */
-    mpz_t solvable; /* colourings that can be solved */
+    mpz_t classes;   /* reachable / goals, unless the goals are rotations that merge no states */
+    mpz_t solvable;  /* colourings that can be solved */
 } pyr_counts;
 
 void pyr_counts_init(pyr_counts *counts);

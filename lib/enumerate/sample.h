@@ -31,7 +31,7 @@ pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
                              const pyr_codec *codec, size_t depth, bool hardest, pyr_error *error);
 
 /* Adds `count` classes of the engine's newest layer, or all of it if it has no more, uniformly at
- * random. `chain` is that of the problem's group, if the total is known. */
+ * random. `orbit` is that of the problem's action, if the total is known. */
 pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_orbit *orbit,
                             size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error);
 

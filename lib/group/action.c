@@ -94,6 +94,18 @@ void pyr_class_size(mpz_t size, const pyr_action *action) {
         mpz_set_ui(size, pyr_goal_count(action) / pyr_goal_classes(action));
 }
 
+/* The image has as many colours as the colouring, so names that are consistent are also distinct.
+ */
+bool pyr_action_find_renaming(pyr_colour *names, const pyr_action *action,
+                              const pyr_colour *image) {
+    for (size_t point = 0; point < action->degree; point++)
+        names[action->colouring[point]] = image[point];
+    for (size_t point = 0; point < action->degree; point++)
+        if (names[action->colouring[point]] != image[point])
+            return false;
+    return true;
+}
+
 /* Whether the first renaming makes a lesser colouring than the second. */
 static bool renames_to_less(const pyr_colour *one, const pyr_colour *other,
                             const pyr_colour *colouring, size_t degree) {

@@ -52,6 +52,10 @@ static inline bool pyr_has_classes(const pyr_action *action) {
 void pyr_action_normalise(pyr_colour *result, const pyr_action *action,
                           const pyr_colour *colouring);
 
+/* `image` is the colouring with its points permuted. Tells whether it is also the colouring with
+ * other names, and if so gives the new name of each colour that is in use. */
+bool pyr_action_find_renaming(pyr_colour *names, const pyr_action *action, const pyr_colour *image);
+
 /* Gives each point the least point of its orbit. */
 void pyr_action_orbits(pyr_point *roots, const pyr_action *action);
 

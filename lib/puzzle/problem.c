@@ -32,7 +32,9 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
     pyr_puzzle *puzzle = &problem->puzzle;
     bool any = puzzle->any_goal;
     const bool rotations = rules->goal != NULL && strcasecmp(rules->goal, "rotations") == 0;
-    if (rules->goal != NULL && pyr_goal_parse(&any, rules->goal, error) != PYR_OK && !rotations)
+    if (rotations)
+        any = false;
+    else if (rules->goal != NULL && pyr_goal_parse(&any, rules->goal, error) != PYR_OK)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the goal is any, fixed or rotations, not '%.60s'",
                         rules->goal);
     if (any && puzzle->facets != NULL && puzzle->sets.count + pyr_puzzle_set(puzzle, 0)->sides > 2)

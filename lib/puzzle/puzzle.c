@@ -46,6 +46,23 @@ pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error) {
     return PYR_OK;
 }
 
+void pyr_puzzle_drop_unused_colours(pyr_puzzle *puzzle) {
+    bool is_used[PYR_MAX_POINTS];
+    pyr_colour new_of[PYR_MAX_POINTS];
+    size_t used = 0;
+    PYR_ZERO(is_used, puzzle->colours);
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
+        is_used[puzzle->solved[sticker]] = true;
+    for (size_t colour = 0; colour < puzzle->colours; colour++) {
+        new_of[colour] = (pyr_colour)used;
+        if (is_used[colour])
+            puzzle->colour_names[used++] = puzzle->colour_names[colour];
+    }
+    puzzle->colours = used;
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
+        puzzle->solved[sticker] = new_of[puzzle->solved[sticker]];
+}
+
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
                                pyr_role role, pyr_error *error) {
     pyr_point *copy = NULL;

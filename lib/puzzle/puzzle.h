@@ -99,6 +99,10 @@ pyr_status pyr_puzzle_name_colours(pyr_puzzle *puzzle, const char *names, pyr_er
 /* Names the colours 1, 2, 3 ... If there is one for each sticker, they are solved in that order. */
 pyr_status pyr_puzzle_number_colours(pyr_puzzle *puzzle, pyr_error *error);
 
+/* Keeps just the colours of the solved colouring, with their names and in their order. Not for a
+ * puzzle that is given as pieces. */
+void pyr_puzzle_drop_unused_colours(pyr_puzzle *puzzle);
+
 pyr_status pyr_puzzle_add_move(pyr_puzzle *puzzle, const char *name, const pyr_point *perm,
                                pyr_role role, pyr_error *error);
 

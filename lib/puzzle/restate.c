@@ -59,17 +59,11 @@ static pyr_status renumber(pyr_point *new_of, size_t *count, const pyr_puzzle *o
     return *count > 0 ? PYR_OK : PYR_FAIL(error, PYR_BAD_INPUT, "that leaves no pieces");
 }
 
-/* The stickers that are kept are in their old order. */
 static bool is_kept(const pyr_puzzle *puzzle, const pyr_set *old) {
-    size_t low = 0;
-    for (size_t high = puzzle->stickers; low + 1 < high;) {
-        const size_t middle = (low + high) / 2;
-        if (puzzle->kept[middle] <= *old->stickers)
-            low = middle;
-        else
-            high = middle;
-    }
-    return puzzle->kept[low] == *old->stickers;
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
+        if (puzzle->kept[sticker] == *old->stickers)
+            return true;
+    return false;
 }
 
 const pyr_set *pyr_omitted_set_at(const pyr_puzzle *puzzle, const char *text) {
@@ -250,22 +244,6 @@ static bool has_own_goal(const pyr_puzzle *puzzle) {
     return true;
 }
 
-static void drop_unused_colours(pyr_puzzle *puzzle) {
-    bool is_used[PYR_MAX_POINTS] = {false};
-    pyr_colour new_of[PYR_MAX_POINTS];
-    size_t used = 0;
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
-        is_used[puzzle->solved[sticker]] = true;
-    for (size_t colour = 0; colour < puzzle->colours; colour++) {
-        new_of[colour] = (pyr_colour)used;
-        if (is_used[colour])
-            puzzle->colour_names[used++] = puzzle->colour_names[colour];
-    }
-    puzzle->colours = used;
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
-        puzzle->solved[sticker] = new_of[puzzle->solved[sticker]];
-}
-
 /* The rule is written while the puzzle has all its colours, as it will when the rule is read. */
 pyr_status pyr_restate_finish(pyr_puzzle *puzzle, pyr_error *error) {
     if (!has_own_goal(puzzle)) {
@@ -280,6 +258,6 @@ pyr_status pyr_restate_finish(pyr_puzzle *puzzle, pyr_error *error) {
         PYR_TRY(pyr_text_keep(&puzzle->solved_rule, &puzzle->pool, &text, error));
     }
     if (puzzle->facets == NULL)
-        drop_unused_colours(puzzle);
+        pyr_puzzle_drop_unused_colours(puzzle);
     return PYR_OK;
 }

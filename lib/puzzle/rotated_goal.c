@@ -1,16 +1,5 @@
 #include "puzzle/rotated_goal.h"
 
-/* Whether the goal is the colouring with other names. A rotation keeps the number of colours, so
- * names that are consistent are also distinct. */
-static bool find_renaming(pyr_colour *names, const pyr_action *action, const pyr_colour *goal) {
-    for (size_t sticker = 0; sticker < action->degree; sticker++)
-        names[action->colouring[sticker]] = goal[sticker];
-    for (size_t sticker = 0; sticker < action->degree; sticker++)
-        if (names[action->colouring[sticker]] != goal[sticker])
-            return false;
-    return true;
-}
-
 pyr_status pyr_rotate_goal(pyr_action *action, pyr_pool *pool, const pyr_puzzle *puzzle,
                            pyr_error *error) {
     const pyr_list *rotations = &puzzle->rotations;
@@ -34,7 +23,8 @@ pyr_status pyr_rotate_goal(pyr_action *action, pyr_pool *pool, const pyr_puzzle 
             same += degree;
         if (same != goal)
             continue;
-        all_rename = all_rename && find_renaming(renamings + count * action->colours, action, goal);
+        all_rename = all_rename &&
+                     pyr_action_find_renaming(renamings + count * action->colours, action, goal);
         count++;
     }
     if (count > 1)

@@ -11,10 +11,10 @@ pyr_status pyr_staged_open(pyr_staged_solver **staged, const pyr_problem *proble
                            pyr_component *component, const pyr_resources *resources,
                            pyr_error *error);
 
-/* Accepts NULL. */
-
 /* It solves the positions of one component alone. Accepts NULL. */
 bool pyr_staged_is_for(const pyr_staged_solver *staged, const pyr_component *component);
+
+/* Accepts NULL. */
 void pyr_staged_close(pyr_staged_solver *staged);
 
 /* `steps` is a list of steps. The position must be solvable. */

@@ -8,6 +8,13 @@ shape() { # database
         SELECT name, iif(type = 'table', '', sql) FROM sqlite_schema ORDER BY name"
 }
 
+# Keeps a copy of the file and of its results, and verifies it as it is.
+read_before_migrating() {
+    cp pyramid.db before.db
+    released_results >expected
+    pyramid-db verify --all --quiet >verified
+}
+
 # Gives a run another name and takes it back, which migrates the file and must change no result.
 migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
@@ -133,9 +140,7 @@ unpack_format_3() {
 
 test_format_3_learns_of_symmetries_as_its_runs_are_added_to() {
     unpack_format_3
-    cp pyramid.db before.db
-    released_results >expected
-    pyramid-db verify --all --quiet >verified
+    read_before_migrating
     same "$(pyramid-db export runs --run keys --format json | json '[0].symmetries')" ''
     cmp pyramid.db before.db
 
@@ -169,9 +174,7 @@ unpack_format_4() {
 
 test_format_4_gets_its_bounds_with_or_without_a_write() {
     unpack_format_4
-    cp pyramid.db before.db
-    released_results >expected
-    pyramid-db verify --all --quiet >verified
+    read_before_migrating
     pyramid-db export runs --format json | grep -o '"diameter_at_least": *[0-9]*' | tr -dc '0-9\n' >as_read
     cmp pyramid.db before.db
 
@@ -193,9 +196,7 @@ unpack_format_5() {
 
 test_format_5_keeps_its_runs_and_takes_new_goals() {
     unpack_format_5
-    cp pyramid.db before.db
-    released_results >expected
-    pyramid-db verify --all --quiet >verified
+    read_before_migrating
     same "$(pyramid-db export runs --run keys --format json | json '[0].goal')" any
     cmp pyramid.db before.db
 

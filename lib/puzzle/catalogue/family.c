@@ -168,13 +168,11 @@ static void gather_kinds(pyr_family *family) {
 }
 
 static bool renames_goal(const pyr_problem *pyramid, const pyr_point *symmetry) {
-    pyr_colour goal[PYR_TRIANGLES];
+    pyr_colour names[PYR_TRIANGLES];
     pyr_colour image[PYR_TRIANGLES];
     const pyr_action *action = &pyramid->action;
     pyr_pull(image, action->colouring, symmetry, action->degree);
-    pyr_normalise(image, NULL, image, action->degree, action->colours);
-    pyr_normalise(goal, NULL, action->colouring, action->degree, action->colours);
-    return pyr_equal(image, goal, action->degree);
+    return pyr_action_find_renaming(names, action, image);
 }
 
 /* Whether a move's effect depends on the re-paint in a way that the identity does not show. */

@@ -77,9 +77,7 @@ static pyr_status colour_points(pyr_puzzle *puzzle, const char *target, bool for
     const size_t stickers = puzzle->stickers;
     const size_t length = strcspn(target, "\n");
     const bool digits = memchr(target, ' ', length) == NULL;
-    pyr_point names[PYR_MAX_POINTS];
-    pyr_colour colour_of[PYR_MAX_POINTS];
-    bool present[PYR_MAX_POINTS] = {false};
+    PYR_TRY(pyr_puzzle_number_colours(puzzle, error));
     for (size_t sticker = 0; sticker < stickers; sticker++) {
         target += strspn(target, " ");
         if (!pyr_is_digit(*target))
@@ -87,19 +85,11 @@ static pyr_status colour_points(pyr_puzzle *puzzle, const char *target, bool for
         const uint64_t point = digits ? (uint64_t)(*target++ - '0') : pyr_scan_digits(&target);
         if (point < 1 || point > stickers)
             return PYR_FAIL(error, PYR_BAD_INPUT, "its target is not a list of points");
-        names[sticker] = (pyr_point)(point - 1);
-        present[point - 1] = true;
+        puzzle->solved[sticker] = (pyr_colour)(point - 1);
     }
-    PYR_TRY(pyr_puzzle_number_colours(puzzle, error));
-    puzzle->colours = 0;
-    for (size_t point = 0; point < stickers; point++) {
-        if (present[point]) {
-            colour_of[point] = (pyr_colour)puzzle->colours;
-            puzzle->colour_names[puzzle->colours++] = puzzle->colour_names[point];
-        }
-    }
-    if (!forward || puzzle->colours < stickers)
-        pyr_pull(puzzle->solved, colour_of, names, stickers);
+    pyr_puzzle_drop_unused_colours(puzzle);
+    if (forward && puzzle->colours == stickers)
+        pyr_perm_identity(puzzle->solved, stickers);
     return PYR_OK;
 }
 

@@ -9,14 +9,9 @@ pyr_status pyr_gap_make_puzzle(pyr_reading *in, size_t degree, pyr_point *alike)
     pyr_puzzle *puzzle = in->puzzle;
     PYR_TRY(pyr_puzzle_init(puzzle, in->name, degree, degree, in->error));
     PYR_TRY(pyr_puzzle_number_colours(puzzle, in->error));
-    puzzle->colours = 0;
-    for (size_t point = 0; point < degree; point++) {
-        const pyr_point first = pyr_orbit_root(alike, (pyr_point)point);
-        puzzle->solved[point] =
-            first < point ? puzzle->solved[first] : (pyr_colour)puzzle->colours++;
-        if (first == point)
-            puzzle->colour_names[puzzle->colours - 1] = puzzle->colour_names[point];
-    }
+    for (size_t point = 0; point < degree; point++)
+        puzzle->solved[point] = pyr_orbit_root(alike, (pyr_point)point);
+    pyr_puzzle_drop_unused_colours(puzzle);
     return pyr_puzzle_add_set(puzzle, "point", degree, 1, NULL, in->error);
 }
 

@@ -39,9 +39,8 @@ typedef struct pyr_gap_value {
     union {
         pyr_gap_fault *fault;
         int64_t number;
-        const pyr_point
-            *images;        /* where each point goes, which is the inverse of what we pull by */
-        pyr_gap_list *list; /* for a group, its generators */
+        const pyr_point *images; /* where each point goes: the inverse of what we pull by */
+        pyr_gap_list *list;      /* for a group, its generators */
     };
 } pyr_gap_value;
 
