@@ -9,6 +9,7 @@
 #include "solve/candidates.h"
 #include "store/findings.h"
 #include "store/records.h"
+#include "store/related.h"
 
 static const double SECONDS_BETWEEN_STORES = 10; /* of the number of candidates */
 
@@ -109,10 +110,11 @@ static pyr_status try_candidate(hunter *self, pyr_error *error) {
     return pursue(self, pyr_candidate_kind_name(kind), error);
 }
 
-/* Takes up where earlier hunts stopped. */
+/* Takes up where earlier hunts stopped, on this run or on one that is related to it. */
 static pyr_status resume(hunter *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
     pyr_colour position[PYR_MAX_POINTS];
+    PYR_TRY(pyr_related_take_record(handle->store, &handle->run, &handle->analysis, error));
     PYR_TRY(pyr_records_read(&self->stored, handle->store, handle->description.definition,
                              self->hunt->seed, error));
     self->record = self->stored.depth;

@@ -309,3 +309,41 @@ void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const py
         pyr_text_put(text, move->name);
     }
 }
+
+/* The move with the longest name that the text begins with, or the number of moves. */
+static size_t move_at(const pyr_problem *problem, const char *text) {
+    size_t found = problem->move_count;
+    size_t longest = 0;
+    for (size_t move = 0; move < problem->move_count; move++) {
+        const char *name = problem->moves[move].name;
+        const size_t length = strlen(name);
+        if (length > longest && strncmp(text, name, length) == 0) {
+            found = move;
+            longest = length;
+        }
+    }
+    return found;
+}
+
+static void reverse_steps(pyr_step *steps, size_t count) {
+    for (size_t i = 0; i < count / 2; i++) {
+        const pyr_step step = steps[i];
+        steps[i] = steps[count - 1 - i];
+        steps[count - 1 - i] = step;
+    }
+}
+
+pyr_status pyr_problem_read_path(pyr_list *path, const pyr_problem *problem, const char *written,
+                                 pyr_error *error) {
+    path->count = 0;
+    for (const char *at = written; *at != '\0'; at += strspn(at, " ")) {
+        const pyr_step step = (pyr_step)move_at(problem, at);
+        if (step == problem->move_count)
+            return PYR_FAIL(error, PYR_DAMAGED, "the stored solution %.200s is damaged", written);
+        PYR_TRY(pyr_list_append(path, &step, 1, error));
+        at += strlen(problem->moves[step].name);
+    }
+    if (problem->forward)
+        reverse_steps(path->items, path->count);
+    return PYR_OK;
+}

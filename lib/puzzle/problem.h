@@ -99,4 +99,8 @@ bool pyr_problem_is_solved_by(const pyr_problem *problem, const pyr_colour *colo
 void pyr_problem_write_path(pyr_text *text, const pyr_problem *problem, const pyr_step *path,
                             size_t length);
 
+/* Reads what that function wrote, into a list of steps. PYR_DAMAGED if it is anything else. */
+pyr_status pyr_problem_read_path(pyr_list *path, const pyr_problem *problem, const char *written,
+                                 pyr_error *error);
+
 #endif

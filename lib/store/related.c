@@ -1,6 +1,7 @@
 #include "store/related.h"
 
 #include "puzzle/colouring.h"
+#include "store/findings.h"
 #include "store/schema.h"
 #include "symmetry/match.h"
 
@@ -131,5 +132,113 @@ pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
         status = sink->publish(sink->context, &checkpoint, error);
     pyr_instances_clear(&hardest);
     pyr_picker_clear(&picker);
+    return status;
+}
+
+/* ---- Records ---- */
+
+/* A record of a run that may be related. */
+typedef struct offer {
+    const char *run;
+    pyr_open_position position;
+} offer;
+
+typedef struct taker {
+    pyr_store *store;
+    const pyr_run *run;
+    const pyr_analysis *analysis;
+    pyr_list offers; /* the best first */
+    pyr_list path;
+    pyr_text text;
+    pyr_pool pool;
+} taker;
+
+/* The records of the runs with the fingerprint ?1, which beat all those of the run ?2. */
+static const char OFFERS[] =
+    "WITH record (run_id, state, at_least, solution) AS ("
+    " SELECT run_id, state, depth, solution FROM deep_position"
+    " UNION ALL SELECT run_id, state, at_least, solution FROM open_position)"
+    " SELECT (SELECT name FROM run_name WHERE run_id = record.run_id), state, at_least, solution"
+    " FROM record JOIN run_symmetry USING (run_id) WHERE fingerprint = ?1"
+    " AND at_least > (SELECT depth_searched FROM run WHERE id = ?2)"
+    " AND at_least > (SELECT coalesce(max(at_least), 0) FROM record WHERE run_id = ?2)"
+    " ORDER BY at_least DESC, run_id, state LIMIT 100";
+
+static pyr_status read_offer(void *context, sqlite3_stmt *row, pyr_error *error) {
+    taker *self = context;
+    offer one = {.position.at_least = (size_t)sqlite3_column_int64(row, 2)};
+    PYR_TRY(pyr_column_keep(&one.run, &self->pool, row, 0, error));
+    PYR_TRY(pyr_column_keep(&one.position.state, &self->pool, row, 1, error));
+    PYR_TRY(pyr_column_keep(&one.position.solution, &self->pool, row, 3, error));
+    if (one.run == NULL || one.position.state == NULL)
+        return PYR_OK;
+    return pyr_list_append(&self->offers, &one, 1, error);
+}
+
+static pyr_status carry_solution(pyr_open_position *record, taker *self, const pyr_colour *image,
+                                 const pyr_relabelling *relabelling, pyr_error *error) {
+    PYR_TRY(pyr_problem_read_path(&self->path, relabelling->from, record->solution, error));
+    pyr_step *steps = self->path.items;
+    record->at_most = self->path.count;
+    for (size_t i = 0; i < record->at_most; i++)
+        steps[i] = relabelling->moves[steps[i]];
+    if (record->at_most < record->at_least ||
+        !pyr_problem_is_solved_by(relabelling->to, image, steps, record->at_most))
+        return PYR_FAIL(error, PYR_DAMAGED, "the solution of a record fails when replayed");
+    pyr_problem_write_path(&self->text, relabelling->to, steps, record->at_most);
+    return pyr_text_keep(&record->solution, &self->pool, &self->text, error);
+}
+
+static pyr_status store_image(taker *self, pyr_open_position record,
+                              const pyr_relabelling *relabelling, pyr_error *error) {
+    pyr_colour theirs[PYR_MAX_POINTS];
+    pyr_colour ours[PYR_MAX_POINTS];
+    PYR_TRY(pyr_parse_stored_state(theirs, record.state, relabelling->from, self->store, error));
+    pyr_relabel(ours, relabelling, theirs);
+    pyr_colouring_write(&self->text, &relabelling->to->puzzle, ours);
+    PYR_TRY(pyr_text_keep(&record.state, &self->pool, &self->text, error));
+    if (record.solution != NULL)
+        PYR_TRY(carry_solution(&record, self, ours, relabelling, error));
+    return pyr_store_open_position(self->store, self->run->problem.definition, &record, error);
+}
+
+static pyr_status try_offer(bool *taken, taker *self, const offer *one, pyr_error *error) {
+    const pyr_analysis *analysis = self->analysis;
+    pyr_related related = {0};
+    bool found = false;
+    pyr_status status = pyr_contents_read_rows(&related.contents, self->store, one->run, error);
+    if (status == PYR_OK)
+        status = pyr_match_problems(&found, &related.relabelling, &related.pool,
+                                    related.contents.problem, analysis->problem, &analysis->hooks,
+                                    error);
+    if (status == PYR_OK && found)
+        status = store_image(self, one->position, &related.relabelling, error);
+    *taken = status == PYR_OK && found;
+    if (*taken)
+        pyr_hooks_notice(&analysis->hooks,
+                         "run %s takes its record from run %s, which a symmetry carries to it",
+                         self->run->name, one->run);
+    pyr_related_clear(&related);
+    return can_be_passed_over(status) ? PYR_OK : status;
+}
+
+pyr_status pyr_related_take_record(pyr_store *store, const pyr_run *run,
+                                   const pyr_analysis *analysis, pyr_error *error) {
+    taker self = {.store = store,
+                  .run = run,
+                  .analysis = analysis,
+                  .offers = pyr_list_of(sizeof(offer)),
+                  .path = pyr_list_of(sizeof(pyr_step))};
+    bool taken = false;
+    PYR_TRY(pyr_schema_provide(store, error));
+    pyr_status status =
+        pyr_sql_rows(store, OFFERS, PYR_ARGS(pyr_size(analysis->fingerprint), pyr_int(run->id)),
+                     read_offer, &self, error);
+    for (size_t i = 0; i < self.offers.count && status == PYR_OK && !taken; i++)
+        status = try_offer(&taken, &self, pyr_list_at(&self.offers, i), error);
+    pyr_list_clear(&self.offers);
+    pyr_list_clear(&self.path);
+    pyr_text_clear(&self.text);
+    pyr_pool_clear(&self.pool);
     return status;
 }

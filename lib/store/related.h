@@ -1,7 +1,8 @@
 /* Taking a job's results from another stored run, which a relabelling carries to the job's problem.
  *
  * The layers are the same, and the positions are the images of that run's. Their solutions are left
- * behind, since the image of the first in the order of the moves need not be the first. */
+ * behind, since the image of the first in the order of the moves need not be the first. A hunt's
+ * record is carried over in the same way, with its bounds. */
 #ifndef PYR_STORE_RELATED_H
 #define PYR_STORE_RELATED_H
 
@@ -28,5 +29,10 @@ pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
                                const pyr_codec *codec, const pyr_job *job, pyr_error *error);
 
 void pyr_related_clear(pyr_related *related);
+
+/* Gives a stored run the image of the best record of the runs that are related to it, if that
+ * needs more moves than its own. It is stored as an open position. The analysis is a full one. */
+pyr_status pyr_related_take_record(pyr_store *store, const pyr_run *run,
+                                   const pyr_analysis *analysis, pyr_error *error);
 
 #endif

@@ -92,3 +92,21 @@ test_the_bound_is_the_best_of_counting_and_the_layers() {
     pyramid-group --repaint scatter 2>err | grep -qx 'greatest depth  at least 21'
     grep -q 'takes no account of stored runs' err
 }
+
+# A symmetry carries tip-twist to (4,8,16), and none carries it to twist-and-flip.
+test_a_hunt_starts_from_the_record_of_a_related_run() {
+    local state at_least at_most solution repaint
+    for repaint in tip-twist '(4,8,16)' twist-and-flip; do enumerate --repaint "$repaint" --max-depth 3; done
+    pyramid-db hunt tip-twist --samples 10 --quiet >out
+    pyramid-db hunt twist-and-flip --max-depth 3 >out 2>err
+    same "$(grep -c 'takes its record' err || true)" 0
+    pyramid-db hunt '(4,8,16)' --max-depth 3 >out 2>err
+    grep -q 'takes its record from run tip-twist' err
+    grep -q ': 0 candidates' out
+    IFS='|' read -r state at_least at_most solution < <(sql "SELECT state, at_least, at_most, solution
+        FROM depth_records JOIN runs USING (run) WHERE label = '(4,8,16)'")
+    same "$at_least $at_most ${#solution}" \
+        "$(sql -separator ' ' "SELECT at_least, at_least, at_least FROM depth_records WHERE run = 'tip-twist'")"
+    same "$(pyramid-solve --repaint '(4,8,16)' --state "$state" --depth)" "$at_least"
+    pyramid-db verify >verified
+}

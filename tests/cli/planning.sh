@@ -48,6 +48,14 @@ test_a_survey_says_what_it_would_cost() {
     same "$(while read -r line; do json .stored <<<"$line"; done <plan | xargs)" '1 0 1'
 }
 
+test_the_cost_of_a_survey_leaves_out_the_kinds_that_it_would_take_from_others() {
+    local survey=(pyramid-survey --family swaps --max-depth 2 --quiet --json)
+    "${survey[@]}" --dry-run | grep -n '"taken_from_kind": *[0-9]' | cut -d : -f 1 >foreseen
+    same "$(wc -l <foreseen)" 13
+    same "$("${survey[@]}" --dry-run --table | grep -c '"taken_from_kind": *null')" 36
+    "${survey[@]}" | grep -n '"taken_from": *"' | cut -d : -f 1 | cmp - foreseen
+}
+
 test_the_solver_gives_a_run_without_a_table_the_solutions_that_a_table_would() {
     local rules hardest='SELECT depth, state, solution, solutions FROM hardest ORDER BY state'
     for rules in '--repaint edge-flip' '--puzzle quadrants --from solved' '--repaint shift --max-depth 5'; do

@@ -1,12 +1,22 @@
 #include "survey/budget.h"
 
 #include "common/output.h"
+#include "symmetry/match.h"
+
+/* A kind that would be computed, and could then give its layers to a later one. */
+typedef struct source {
+    size_t kind;
+    size_t max_depth;
+    uint64_t fingerprint;
+    const char *repaint;
+} source;
 
 /* One kind's part of a budget. */
 typedef struct item {
     const pyr_surveyed *kind;
     size_t max_depth;
     bool is_stored;
+    size_t taken_from; /* the earlier kind that would give it its layers, or 0 */
     pyr_forecast forecast;
 } item;
 
@@ -19,6 +29,8 @@ static pyr_status print_as_json(const item *one, const pyr_handle *handle, pyr_e
     pyr_json_set(&object, "max_depth",
                  one->max_depth == PYR_ANY_DEPTH ? json_null() : pyr_json_number(one->max_depth));
     pyr_json_set(&object, "stored", json_boolean(one->is_stored));
+    pyr_json_set(&object, "taken_from_kind",
+                 one->taken_from == 0 ? json_null() : pyr_json_number(one->taken_from));
     pyr_json_set(&object, "expected", pyr_forecast_json(&one->forecast));
     return cli_emit_json(object, error);
 }
@@ -34,6 +46,8 @@ static pyr_status print_as_text(const item *one, const pyr_handle *handle, pyr_e
         pyr_text_printf(&text, " classes, to depth %zu: ", one->max_depth);
     if (one->is_stored)
         pyr_text_put(&text, "already stored");
+    else if (one->taken_from != 0)
+        pyr_text_printf(&text, "taken from kind %zu", one->taken_from);
     else
         pyr_forecast_write(&text, &one->forecast);
     pyr_text_put(&text, "\n");
@@ -54,6 +68,56 @@ static void add_item(budget *self, const item *one) {
     total->table += one->forecast.cost.table;
 }
 
+/* The two kinds have the same rules, but for the re-paint. */
+static pyr_status is_related(bool *related, const source *earlier, pyr_handle *handle,
+                             pyr_error *error) {
+    pyr_rules rules = handle->description.rules;
+    pyr_problem *problem = NULL;
+    pyr_relabelling relabelling;
+    pyr_pool pool = {0};
+    rules.repaint = earlier->repaint;
+    PYR_TRY(pyr_problem_open(&problem, &rules, error));
+    const pyr_status status = pyr_match_problems(related, &relabelling, &pool, problem,
+                                                 handle->problem, &handle->resources.hooks, error);
+    pyr_pool_clear(&pool);
+    pyr_problem_close(problem);
+    return status;
+}
+
+/* Finds the earlier kind that the item would be taken from, or else lists it as a source. */
+static pyr_status find_source(budget *self, item *one, pyr_handle *handle, const pyr_job *job,
+                              pyr_error *error) {
+    bool uses_symmetry = true;
+    PYR_TRY(pyr_symmetry_is_used(&uses_symmetry, job->symmetry, error));
+    if (job->with_table || !uses_symmetry)
+        return PYR_OK;
+    PYR_TRY(pyr_analyse_symmetries(&handle->analysis, error));
+    source own = {.kind = one->kind->kind,
+                  .max_depth = job->max_depth,
+                  .fingerprint = handle->analysis.fingerprint};
+    for (size_t i = 0; i < self->sources.count; i++) {
+        const source *earlier = pyr_list_at(&self->sources, i);
+        bool related = false;
+        if (earlier->fingerprint == own.fingerprint && earlier->max_depth >= own.max_depth)
+            PYR_TRY(is_related(&related, earlier, handle, error));
+        if (related) {
+            one->taken_from = earlier->kind;
+            return PYR_OK;
+        }
+    }
+    PYR_TRY(pyr_pool_copy(&own.repaint, &self->pool, handle->description.rules.repaint, error));
+    return pyr_list_append(&self->sources, &own, 1, error);
+}
+
+budget empty_budget(void) {
+    return (budget){.sources = pyr_list_of(sizeof(source))};
+}
+
+void clear_budget(budget *self) {
+    pyr_list_clear(&self->sources);
+    pyr_pool_clear(&self->pool);
+}
+
 pyr_status budget_kind(budget *self, pyr_handle *handle, const pyr_job *job,
                        const pyr_surveyed *kind, bool json, pyr_error *error) {
     pyr_plan plan;
@@ -65,6 +129,8 @@ pyr_status budget_kind(budget *self, pyr_handle *handle, const pyr_job *job,
                 .max_depth = job->max_depth,
                 .is_stored = related != NULL || pyr_run_covers(&handle->run, job)};
     if (!one.is_stored)
+        PYR_TRY(find_source(self, &one, handle, job, error));
+    if (!one.is_stored && one.taken_from == 0)
         PYR_TRY(pyr_forecast_make(&one.forecast, &plan, error));
     add_item(self, &one);
     return json ? print_as_json(&one, handle, error) : print_as_text(&one, handle, error);

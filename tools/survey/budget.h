@@ -6,13 +6,17 @@
 #include "enumerate/forecast.h"
 #include "store/findings.h"
 
-/* A zeroed budget is empty. */
 typedef struct budget {
     size_t kinds;
     size_t finished; /* of those: the kinds that will be complete */
     size_t stored;   /* and those that need no work */
     pyr_forecast total;
+    pyr_list sources; /* the kinds that would be computed */
+    pyr_pool pool;
 } budget;
+
+budget empty_budget(void);
+void clear_budget(budget *self);
 
 /* Prints the forecast for the job on the handle's rules, and adds it to the budget. */
 pyr_status budget_kind(budget *self, pyr_handle *handle, const pyr_job *job,

@@ -255,10 +255,12 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 int main(int argc, char **argv) {
     program self = {.family_given = "",
                     .shard_given = "1/1",
+                    .budget = empty_budget(),
                     .job = {.max_depth = 9, .hardest = 10, .samples = 10, .seed = 1}};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_close(self.handle);
+    clear_budget(&self.budget);
     pyr_family_clear(&self.family);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);
