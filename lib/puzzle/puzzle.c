@@ -188,6 +188,34 @@ void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const b
             pyr_text_printf(text, "%s%zu", written++ == 0 ? "stickers " : ",", sticker + 1);
 }
 
+static bool marks_whole_pieces(const pyr_set *set, const bool *marked) {
+    for (size_t piece = 0; piece < set->pieces; piece++) {
+        const pyr_point *stickers = pyr_set_piece(set, piece);
+        for (size_t side = 1; side < set->sides; side++)
+            if (marked[stickers[side]] != marked[stickers[0]])
+                return false;
+    }
+    return true;
+}
+
+void pyr_puzzle_write_pieces(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked) {
+    size_t sets_left = 0;
+    for (size_t i = 0; i < puzzle->sets.count; i++)
+        sets_left += marked_in(pyr_puzzle_set(puzzle, i), marked) > 0;
+    for (size_t i = 0; i < puzzle->sets.count; i++) {
+        const pyr_set *set = pyr_puzzle_set(puzzle, i);
+        const bool whole = marks_whole_pieces(set, marked);
+        const size_t count = marked_in(set, marked) / (whole ? set->sides : 1);
+        if (count == 0)
+            continue;
+        pyr_text_printf(text, "%zu %s%s%s", count, set->name, whole ? "" : " sticker",
+                        count == 1 ? "" : "s");
+        sets_left--;
+        if (sets_left > 0)
+            pyr_text_put(text, sets_left == 1 ? " and " : ", ");
+    }
+}
+
 void pyr_puzzle_clear(pyr_puzzle *puzzle) {
     if (puzzle->original != NULL)
         pyr_puzzle_clear(puzzle->original);

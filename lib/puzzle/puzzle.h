@@ -154,6 +154,9 @@ bool pyr_find_surplus(pyr_surplus *surplus, const pyr_puzzle *puzzle, const pyr_
 /* Names the marked stickers: "the tips and centres" if they are whole sets, or "stickers 1,5,9". */
 void pyr_puzzle_write_stickers(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked);
 
+/* Counts them by their sets, as in "4 tips and 2 edge stickers". The sets' names must take an s. */
+void pyr_puzzle_write_pieces(pyr_text *text, const pyr_puzzle *puzzle, const bool *marked);
+
 /* Writes nothing for 1, and otherwise ', 2 or 2'. */
 void pyr_write_exponent(pyr_text *text, int64_t power);
 

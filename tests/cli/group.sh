@@ -153,3 +153,22 @@ test_no_layer_is_estimated_to_be_empty_before_one_that_is_not() {
     same "$(sql 'SELECT count(*), min(estimated_classes) > 0, min(low_classes) > 0,
                         min(estimated_classes BETWEEN low_classes AND high_classes) FROM depth_estimates')" '6|1|1|1'
 }
+
+test_the_pyramid_is_described_by_its_tips_centres_and_edges() {
+    pyramid-group --repaint '(1,10)' >out
+    grep -qx '  it moves      1 tip sticker and 1 centre sticker' out
+    same "$(sed -n 's/^  made of  *//p' out)" $'4 tips and 4 centres\n6 edges'
+    same "$(grep -A 1 -F '{3,9} {12,33}' out | tail -n 1)" '  each made of  1 edge'
+    same "$(pyramid-group --repaint twist-and-flip --json | json .repaint.moves)" '1 tip and 1 edge'
+    same "$(pyramid-group --omit tip --json | json '.orbits[0].made_of')" '4 centres'
+    same "$(pyramid-group --moves x | tail -n 1)" '  made of       1 tip, 1 centre and 3 edges'
+    same "$(pyramid-group --puzzle 2x2x2 | grep -c 'made of' || true)" 0
+}
+
+# The counts are GAP's, from tests/data. tests/gap/ runs the checks.
+test_a_gap_export_ends_with_checks_and_still_reads_back() {
+    pyramid-group --repaint tip-cross --gap >cross.g 2>notes
+    same "$(sed -n 's/.* <> \([0-9]*\) then/\1/p' cross.g | xargs)" '1787863891968000 1379524608000 344881152000'
+    same "$(sed '1,/^G:=/d' cross.g | grep -c := || true)" 0
+    same "$(pyramid-group --puzzle cross.g --json | json .reachable)" 1379524608000
+}

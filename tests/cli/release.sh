@@ -86,11 +86,16 @@ without_chosen_tests() {
     sed -E '/^6[34] /{s/ [a-d]{36}$/ COLOURS/; s/( [0-9]+){36}$/ REPAINT/; s/(defeat |defeated.integer.)[0-9]+/\1N/;}'
 }
 
+# The lines in which pyramid-group names the pyramid's pieces, and the checks that end an export.
+without_added_lines() {
+    sed -E '/^[0-9]+ text:   (it moves|made of|each made of) /d; /^[0-9]+ text: # These are pyramid.s counts/,/ text: fi;$/d'
+}
+
 # JSON may gain keys, an exported view columns at its end, and a row of `list` a remark there.
-# Other text and exit codes stay.
+# But for those and the added lines, text and exit codes stay.
 test_release_commands_keep_their_output_and_exit_codes() {
     without_chosen_tests <"$RELEASE/transcript.txt" >promised
-    transcribe | without_chosen_tests | sed '/^53 text: /s/,[^,]*$//' |
+    transcribe | without_chosen_tests | without_added_lines | sed '/^53 text: /s/,[^,]*$//' |
         sed '/^[0-9]* text: .* \(complete\|partial\) /s/\([0-9]\)  re-paint [^ ]*$/\1/' >transcript
     diff <(grep -v '^[0-9]* json: ' promised) <(grep -v '^[0-9]* json: ' transcript)
     same "$(grep -vxFf transcript promised || true)" ''

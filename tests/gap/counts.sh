@@ -41,3 +41,21 @@ END
     (($(grep -c true ours) > 40 && $(grep -c false ours) > 40))
     gap -q --quitonbreak <groups.g | diff - ours
 }
+
+test_gap_confirms_the_checks_of_an_export_and_finds_a_wrong_count() {
+    command -v gap >/dev/null || skip 'gap is not installed'
+    local rules count
+    set -f
+    enumerate --repaint tip-swap --from "$EXAMPLE" --max-depth 1 --name forward
+    for rules in '--run forward' '--puzzle 3x3x3' '--puzzle 2x2x2 --goal rotations' '--goal rotations' \
+        '--puzzle pancake:30' '--omit tip --moves x,u' '--repaint (1,3) --goal fixed' \
+        "--solved ${SOLVED//d/a}" '--repaint (1,10)'; do
+        pyramid-group $rules --gap --quiet >checked.g 2>notes
+        same "$rules: $(gap -q --quitonbreak checked.g </dev/null 2>&1 >printed)" "$rules: GAP confirms the counts."
+        [[ ! -s printed ]] || same "$(sed 's/\x1b\[[0-9]*m//g' printed)" ''
+    done
+    for count in 1 2 3; do
+        awk -v count=$count '/<>/ && ++seen == count { sub(/<> /, "<> 1") } 1' checked.g >wrong.g
+        refuses 1 'GAP disagrees' gap -q --quitonbreak wrong.g </dev/null
+    done
+}

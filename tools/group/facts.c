@@ -1,6 +1,7 @@
 #include "group/facts.h"
 
 #include "common/progress.h"
+#include "puzzle/builtin/tetrahedron.h"
 #include "store/records.h"
 #include "symmetry/match.h"
 
@@ -125,4 +126,46 @@ size_t block_at(pyr_point *points, const group_facts *facts, const pyr_constitue
         if (system->roots[point] == root)
             points[size++] = (pyr_point)point;
     return size;
+}
+
+static void write_pieces(pyr_text *text, const group_facts *facts, const pyr_point *points,
+                         size_t count) {
+    bool marked[PYR_TRIANGLES] = {false};
+    for (size_t i = 0; i < count; i++)
+        marked[points[i]] = true;
+    pyr_puzzle_write_pieces(text, &facts->problem->puzzle, marked);
+}
+
+void write_block_pieces(pyr_text *text, const group_facts *facts, const pyr_constituent *orbit,
+                        const pyr_system *system) {
+    pyr_text first = {0};
+    pyr_text later = {0};
+    bool are_alike = true;
+    for (size_t root = 0; root < facts->problem->stickers; root++) {
+        pyr_point points[PYR_TRIANGLES];
+        const size_t size = block_at(points, facts, orbit, system, root);
+        if (size > 0 && first.bytes.count == 0) {
+            write_pieces(&first, facts, points, size);
+        } else if (size > 0) {
+            pyr_text_reset(&later);
+            write_pieces(&later, facts, points, size);
+            are_alike = are_alike && strcmp(pyr_text_string(&first), pyr_text_string(&later)) == 0;
+        }
+        text->failed = text->failed || first.failed || later.failed;
+    }
+    if (are_alike)
+        pyr_text_put(text, pyr_text_string(&first));
+    pyr_text_clear(&first);
+    pyr_text_clear(&later);
+}
+
+void write_repainted_pieces(pyr_text *text, const group_facts *facts) {
+    bool marked[PYR_TRIANGLES];
+    for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++)
+        marked[triangle] = facts->repaint[triangle] != triangle;
+    pyr_puzzle_write_pieces(text, pyr_as_defined(&facts->problem->puzzle), marked);
+}
+
+void write_fixed_pieces(pyr_text *text, const group_facts *facts) {
+    write_pieces(text, facts, facts->fixed, facts->fixed_count);
 }

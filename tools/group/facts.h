@@ -49,6 +49,18 @@ static inline const pyr_system *whole_orbit(const pyr_constituent *orbit) {
     return &orbit->systems[orbit->system_count - 1];
 }
 
+/* Only the pyramid's stickers are also described as tips, centres and edges. */
+static inline bool is_pyramid(const group_facts *facts) {
+    return pyr_as_defined(&facts->problem->puzzle)->triangular;
+}
+
+/* These three are for the pyramid. The first describes a block of the system, and writes nothing
+ * unless that fits every block. The second describes what the re-paint moves, if anything. */
+void write_block_pieces(pyr_text *text, const group_facts *facts, const pyr_constituent *orbit,
+                        const pyr_system *system);
+void write_repainted_pieces(pyr_text *text, const group_facts *facts);
+void write_fixed_pieces(pyr_text *text, const group_facts *facts);
+
 void write_facts(pyr_text *text, const group_facts *facts);
 void write_run_symmetries(pyr_text *text, const group_facts *facts);
 json_t *facts_as_json(const group_facts *facts);

@@ -33,6 +33,21 @@ static json_t *blocks_of(const group_facts *facts, const pyr_constituent *orbit,
     return blocks;
 }
 
+/* Takes a description of some pieces over. An empty one is null. */
+static json_t *words_of(pyr_text *pieces) {
+    json_t *words =
+        !pieces->failed && *pyr_text_string(pieces) == '\0' ? json_null() : pyr_json_take(pieces);
+    pyr_text_clear(pieces);
+    return words;
+}
+
+static json_t *made_of(const group_facts *facts, const pyr_constituent *orbit) {
+    pyr_text pieces = {0};
+    if (is_pyramid(facts))
+        write_block_pieces(&pieces, facts, orbit, whole_orbit(orbit));
+    return words_of(&pieces);
+}
+
 static json_t *orbit_of(const group_facts *facts, const pyr_constituent *orbit) {
     const pyr_system *whole = whole_orbit(orbit);
     json_t *one_block = blocks_of(facts, orbit, whole);
@@ -42,6 +57,7 @@ static json_t *orbit_of(const group_facts *facts, const pyr_constituent *orbit) 
         pyr_json_append(&systems, json_pack("{s:o, s:o}", "blocks", blocks_of(facts, orbit, system),
                                             "contains", giant_of(system->contains)));
     pyr_json_set(&object, "stickers", json_incref(json_array_get(one_block, 0)));
+    pyr_json_set(&object, "made_of", made_of(facts, orbit));
     pyr_json_set(&object, "order", pyr_json_digits(orbit->order));
     pyr_json_set(&object, "is", giant_of(orbit->is));
     pyr_json_set(&object, "contains", giant_of(whole->contains));
@@ -61,6 +77,9 @@ static json_t *repaint_of(const group_facts *facts) {
     pyr_json_set(&object, "order", pyr_json_number(pyr_perm_small_order(facts->repaint, stickers)));
     pyr_json_set(&object, "parity",
                  json_string(pyr_perm_is_odd(facts->repaint, stickers) ? "odd" : "even"));
+    pyr_text pieces = {0};
+    write_repainted_pieces(&pieces, facts);
+    pyr_json_set(&object, "moves", words_of(&pieces));
     return object;
 }
 

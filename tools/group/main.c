@@ -1,6 +1,7 @@
 /* pyramid-group: exact figures and structure, without enumerating. */
 #include "common/options.h"
 #include "common/output.h"
+#include "group/checks.h"
 #include "group/facts.h"
 #include "perm/notation.h"
 #include "puzzle/colouring.h"
@@ -133,9 +134,21 @@ static pyr_status report(program *self, pyr_error *error) {
     return status;
 }
 
+static pyr_status add_gap_checks(program *self, pyr_error *error) {
+    pyr_analysis *analysis = &self->handle->analysis;
+    PYR_TRY(pyr_analyse_group(analysis, error));
+    if (analysis->counted)
+        write_gap_checks(&self->out, analysis);
+    else
+        pyr_text_put(&self->warnings, "the group is too large to count, so there are no checks\n");
+    return pyr_text_check(&self->warnings, error);
+}
+
 static pyr_status export(program *self, pyr_error *error) {
     PYR_TRY(
         pyr_format_write(&self->out, &self->warnings, self->format, self->handle->problem, error));
+    if (strcmp(self->format, "gap") == 0)
+        PYR_TRY(add_gap_checks(self, error));
     const size_t length = self->warnings.bytes.count;
     cli_note(length == 0, "%.*s", (int)length - 1, pyr_text_string(&self->warnings));
     return cli_emit(&self->out, error);

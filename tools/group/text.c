@@ -20,6 +20,14 @@ static void write_points(pyr_text *text, const pyr_point *points, size_t count) 
         pyr_text_printf(text, "%s%d", i > 0 ? "," : "", points[i] + 1);
 }
 
+/* Adds a line with the words, unless there are none, and clears them. */
+static void write_remark(pyr_text *text, const char *label, pyr_text *words) {
+    if (*pyr_text_string(words) != '\0')
+        pyr_text_printf(text, "%-16s%s\n", label, pyr_text_string(words));
+    text->failed = text->failed || words->failed;
+    pyr_text_clear(words);
+}
+
 static void write_blocks(pyr_text *text, const char *label, const group_facts *facts,
                          const pyr_constituent *orbit, const pyr_system *system) {
     pyr_text_printf(text, "%-15s", label);
@@ -33,6 +41,10 @@ static void write_blocks(pyr_text *text, const char *label, const group_facts *f
         pyr_text_put(text, "}");
     }
     pyr_text_put(text, "\n");
+    pyr_text pieces = {0};
+    if (is_pyramid(facts))
+        write_block_pieces(&pieces, facts, orbit, system);
+    write_remark(text, system == whole_orbit(orbit) ? "  made of" : "  each made of", &pieces);
 }
 
 static void write_orbit(pyr_text *text, const group_facts *facts, const pyr_constituent *orbit) {
@@ -59,10 +71,14 @@ static void write_orbit(pyr_text *text, const group_facts *facts, const pyr_cons
 
 static void write_repaint(pyr_text *text, const group_facts *facts) {
     const size_t stickers = pyr_as_defined(&facts->problem->puzzle)->stickers;
-    pyr_text_printf(text, "re-paint        %s, %s, of order %zu\nindex of turns  ",
+    pyr_text_printf(text, "re-paint        %s, %s, of order %zu\n",
                     facts->description->repaint_cycles,
                     pyr_perm_is_odd(facts->repaint, stickers) ? "odd" : "even",
                     (size_t)pyr_perm_small_order(facts->repaint, stickers));
+    pyr_text pieces = {0};
+    write_repainted_pieces(&pieces, facts);
+    write_remark(text, "  it moves", &pieces);
+    pyr_text_put(text, "index of turns  ");
     pyr_text_integer(text, facts->turns_index);
     pyr_text_put(text, "\n");
 }
@@ -114,5 +130,9 @@ void write_facts(pyr_text *text, const group_facts *facts) {
         pyr_text_put(text, "never moved     ");
         write_points(text, facts->fixed, facts->fixed_count);
         pyr_text_put(text, "\n");
+        pyr_text pieces = {0};
+        if (is_pyramid(facts))
+            write_fixed_pieces(&pieces, facts);
+        write_remark(text, "  made of", &pieces);
     }
 }
