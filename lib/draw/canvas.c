@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+static pyr_spot placed(const pyr_canvas *canvas, pyr_spot spot) {
+    return (pyr_spot){.x = canvas->origin.x + spot.x, .y = canvas->origin.y + spot.y};
+}
+
 /* ---- PDF, which counts upward from the foot of the page ---- */
 
 static void begin_object(pyr_canvas *canvas, size_t number) {
@@ -51,7 +55,8 @@ static void write_pdf_path(pyr_canvas *canvas, const pyr_spot *spots, size_t cou
     set_pdf_colour(text, pen.colour, "RG ");
     pyr_text_printf(text, "1 j %d w [%s] 0 d ", pen.width, pen.dashed ? "6 4" : "");
     for (size_t i = 0; i < count; i++) {
-        pyr_text_printf(text, "%d %d ", spots[i].x, canvas->extent.y - spots[i].y);
+        const pyr_spot spot = placed(canvas, spots[i]);
+        pyr_text_printf(text, "%d %d ", spot.x, canvas->extent.y - spot.y);
         if (i == 0)
             pyr_text_put(text, "m ");
         else if (!pen.curved)
@@ -62,8 +67,8 @@ static void write_pdf_path(pyr_canvas *canvas, const pyr_spot *spots, size_t cou
     pyr_text_put(text, pen.filled ? "b\n" : "S\n");
 }
 
-/* Near enough to centre short labels: Helvetica's digits are 5/9 of its size wide. */
-static int width_of(const char *line) {
+/* Helvetica's digits are 5/9 of its size wide. */
+int pyr_text_width(const char *line) {
     int ninths = 0;
     for (; *line != '\0'; line++) {
         if (*line == 'W')
@@ -76,12 +81,29 @@ static int width_of(const char *line) {
     return ninths * PYR_TYPE_SIZE / 9;
 }
 
+static void write_pdf_text(pyr_canvas *canvas, pyr_spot middle, const char *line) {
+    pyr_text_printf(canvas->text, "0 g BT /F %d Tf %d %d Td (", PYR_TYPE_SIZE,
+                    middle.x - pyr_text_width(line) / 2, canvas->extent.y - middle.y);
+    for (; *line != '\0'; line++)
+        pyr_text_printf(canvas->text, "%s%c", strchr("()\\", *line) != NULL ? "\\" : "", *line);
+    pyr_text_put(canvas->text, ") Tj ET\n");
+}
+
 /* ---- SVG ---- */
 
-static void write_svg_path(pyr_text *text, const pyr_spot *spots, size_t count, pyr_pen pen) {
-    pyr_text_printf(text, "<path d=\"M%d,%d %c", spots->x, spots->y, pen.curved ? 'C' : 'L');
-    for (size_t i = 1; i < count; i++)
-        pyr_text_printf(text, " %d,%d", spots[i].x, spots[i].y);
+static void write_svg_spots(pyr_canvas *canvas, const pyr_spot *spots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const pyr_spot spot = placed(canvas, spots[i]);
+        pyr_text_printf(canvas->text, "%s%d,%d", i > 0 ? " " : "", spot.x, spot.y);
+    }
+}
+
+static void write_svg_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, pyr_pen pen) {
+    pyr_text *text = canvas->text;
+    pyr_text_put(text, "<path d=\"M");
+    write_svg_spots(canvas, spots, 1);
+    pyr_text_put(text, pen.curved ? " C " : " L ");
+    write_svg_spots(canvas, spots + 1, count - 1);
     if (pen.filled)
         pyr_text_printf(text, " Z\" fill=\"#%06x\"", pen.fill);
     else
@@ -97,11 +119,12 @@ void pyr_canvas_begin(pyr_canvas *canvas) {
         begin_pdf(canvas);
         return;
     }
-    pyr_text_printf(canvas->text,
-                    "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" width=\"%d\" "
-                    "role=\"img\" font-family=\"sans-serif\" font-size=\"%d\" "
-                    "text-anchor=\"middle\">\n",
-                    canvas->extent.x, canvas->extent.y, canvas->extent.x, PYR_TYPE_SIZE);
+    pyr_text_printf(
+        canvas->text,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" width=\"%d\" "
+        "role=\"img\" font-family=\"sans-serif\" font-size=\"%d\" "
+        "text-anchor=\"middle\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+        canvas->extent.x, canvas->extent.y, canvas->extent.x, PYR_TYPE_SIZE);
 }
 
 void pyr_canvas_end(pyr_canvas *canvas) {
@@ -115,7 +138,7 @@ void pyr_canvas_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, py
     if (canvas->pdf)
         write_pdf_path(canvas, spots, count, pen);
     else
-        write_svg_path(canvas->text, spots, count, pen);
+        write_svg_path(canvas, spots, count, pen);
 }
 
 void pyr_canvas_polygon(pyr_canvas *canvas, const pyr_spot *corners, size_t count, unsigned fill) {
@@ -124,17 +147,18 @@ void pyr_canvas_polygon(pyr_canvas *canvas, const pyr_spot *corners, size_t coun
         return;
     }
     pyr_text_put(canvas->text, "<polygon points=\"");
-    for (size_t i = 0; i < count; i++)
-        pyr_text_printf(canvas->text, "%s%d,%d", i > 0 ? " " : "", corners[i].x, corners[i].y);
+    write_svg_spots(canvas, corners, count);
     pyr_text_printf(canvas->text, "\" fill=\"#%06x\" stroke=\"#000\"/>", fill);
 }
 
 void pyr_canvas_text(pyr_canvas *canvas, pyr_spot centre, const char *line) {
-    const int baseline = centre.y + PYR_TYPE_SIZE / 3;
-    if (canvas->pdf)
-        pyr_text_printf(canvas->text, "0 g BT /F %d Tf %d %d Td (%s) Tj ET\n", PYR_TYPE_SIZE,
-                        centre.x - width_of(line) / 2, canvas->extent.y - baseline, line);
-    else
-        pyr_text_printf(canvas->text, "<text x=\"%d\" y=\"%d\">%s</text>\n", centre.x, baseline,
-                        line);
+    pyr_spot baseline = placed(canvas, centre);
+    baseline.y += PYR_TYPE_SIZE / 3;
+    if (canvas->pdf) {
+        write_pdf_text(canvas, baseline, line);
+        return;
+    }
+    pyr_text_printf(canvas->text, "<text x=\"%d\" y=\"%d\">", baseline.x, baseline.y);
+    pyr_text_markup(canvas->text, line, false);
+    pyr_text_put(canvas->text, "</text>\n");
 }

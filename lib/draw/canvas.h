@@ -19,6 +19,7 @@ typedef struct pyr_canvas {
     pyr_text *text;
     bool pdf;
     pyr_spot extent;
+    pyr_spot origin; /* is added to every spot, and may be moved between drawings */
     size_t offsets[PYR_PDF_OBJECTS + 1]; /* of the PDF's objects, by their numbers */
     size_t stream_start;
 } pyr_canvas;
@@ -41,7 +42,10 @@ void pyr_canvas_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, py
 /* With a thin black border. In SVG it is a <polygon>, which nothing else is. */
 void pyr_canvas_polygon(pyr_canvas *canvas, const pyr_spot *corners, size_t count, unsigned fill);
 
-/* One line, centred on the spot. It must be ASCII that needs no escape in either format. */
+/* In points, and near enough to centre a short line. */
+int pyr_text_width(const char *line);
+
+/* One line of ASCII, centred on the spot. */
 void pyr_canvas_text(pyr_canvas *canvas, pyr_spot centre, const char *line);
 
 #endif

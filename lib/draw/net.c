@@ -1,9 +1,9 @@
 #include "draw/net.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <math.h>
+#include <stdlib.h>
 
-#include "base/number.h"
 #include "draw/canvas.h"
 
 /* In points. A triangle spans two columns, and overlaps its neighbours by one. */
@@ -13,6 +13,12 @@ enum {
     MARGIN = 2,
     SWATCH = 20,
     KEY_ROW = 26,
+    CAPTION_ROW = 30,
+    GUTTER = 24, /* between the pictures of a sheet */
+    SHEET_COLUMNS = 4,
+
+    MOST_ARROWS = 3,   /* more would be a tangle */
+    LABEL_RADIUS = 11, /* which an arrow keeps clear of */
 
     /* A quarter of a circle is a curve whose handles are 0.55 of the radius long. */
     BADGE_RADIUS = 11,
@@ -31,52 +37,6 @@ typedef struct outline {
     pyr_spot centre;
 } outline;
 
-/* The colours are those of Okabe and Ito, with grey for their black. */
-unsigned pyr_palette(size_t index) {
-    static const unsigned colours[] = {0xe69f00, 0x56b4e9, 0xf0e442, 0x009e73,
-                                       0xcc79a7, 0xd55e00, 0x0072b2, 0x999999};
-    return colours[index % PYR_COUNT(colours)];
-}
-
-/* A board with a colour for each tile is coloured by the row that the tile belongs in. */
-static unsigned fill_of(const pyr_picture *picture, size_t sticker) {
-    const pyr_puzzle *puzzle = picture->puzzle;
-    const size_t colour = picture->colouring[sticker];
-    return pyr_palette(puzzle->colours == puzzle->stickers ? puzzle->places[colour].row : colour);
-}
-
-static pyr_label label_of(const pyr_picture *picture, size_t sticker) {
-    pyr_label label;
-    if (picture->numbers != NULL)
-        (void)snprintf(label.text, sizeof label.text, "%d", picture->numbers[sticker] + 1);
-    else
-        (void)snprintf(label.text, sizeof label.text, "%s",
-                       picture->puzzle->colour_names[picture->colouring[sticker]]);
-    return label;
-}
-
-void pyr_draw_text(pyr_text *text, const pyr_picture *picture, bool ansi) {
-    const pyr_puzzle *puzzle = picture->puzzle;
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
-        const pyr_place place = puzzle->places[sticker];
-        const bool marked = picture->marked != NULL && picture->marked[sticker];
-        const bool last =
-            sticker + 1 == puzzle->stickers || puzzle->places[sticker + 1].row != place.row;
-        const unsigned fill = fill_of(picture, sticker);
-        if (sticker == 0 || puzzle->places[sticker - 1].row != place.row)
-            pyr_text_printf(text, "%*s", 3 * place.column, "");
-        if (ansi)
-            pyr_text_printf(text, "\033[30;48;2;%u;%u;%um", fill >> 16, fill >> 8 & 255,
-                            fill & 255);
-        if (marked)
-            pyr_text_printf(text, "[%s]", label_of(picture, sticker).text);
-        else
-            pyr_text_printf(text, " %s%s", label_of(picture, sticker).text,
-                            last && !ansi ? "" : " ");
-        pyr_text_printf(text, "%s%s", ansi ? "\033[0m" : "", last ? "\n" : "");
-    }
-}
-
 static outline outline_of(const pyr_puzzle *puzzle, size_t sticker) {
     const pyr_place place = puzzle->places[sticker];
     const int x = MARGIN + place.column * (puzzle->triangular ? HALF_BASE : SIDE);
@@ -85,7 +45,7 @@ static outline outline_of(const pyr_puzzle *puzzle, size_t sticker) {
         return (outline){.corners = {{x, y}, {x + SIDE, y}, {x + SIDE, y + SIDE}, {x, y + SIDE}},
                          .count = 4,
                          .centre = {.x = x + SIDE / 2, .y = y + SIDE / 2}};
-    const bool points_down = (place.column - place.row) % 2 == 0;
+    const bool points_down = pyr_points_down(place);
     const int base = points_down ? y : y + SIDE;
     const int apex = points_down ? y + SIDE : y;
     return (outline){.corners = {{x, base}, {x + 2 * HALF_BASE, base}, {x + HALF_BASE, apex}},
@@ -117,17 +77,13 @@ static bool find_common_side(pyr_spot *ends, const outline *one, const outline *
     return found == 2;
 }
 
-static size_t face_of(const pyr_puzzle *puzzle, size_t sticker) {
-    return pyr_as_defined(puzzle)->solved[sticker];
-}
-
 static void draw_folds(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
         const outline one = outline_of(puzzle, sticker);
         for (size_t earlier = 0; earlier < sticker; earlier++) {
             const outline other = outline_of(puzzle, earlier);
             pyr_spot ends[2];
-            if (face_of(puzzle, sticker) == face_of(puzzle, earlier) ||
+            if (pyr_face_of(puzzle, sticker) == pyr_face_of(puzzle, earlier) ||
                 !find_common_side(ends, &one, &other))
                 continue;
             pyr_canvas_path(canvas, ends, 2, (pyr_pen){.colour = WHITE, .width = 5});
@@ -141,7 +97,7 @@ static pyr_spot centre_of_face(const pyr_puzzle *puzzle, size_t face) {
     int count = 0;
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
         const pyr_spot centre = outline_of(puzzle, sticker).centre;
-        if (face_of(puzzle, sticker) == face) {
+        if (pyr_face_of(puzzle, sticker) == face) {
             sum = (pyr_spot){.x = sum.x + centre.x, .y = sum.y + centre.y};
             count++;
         }
@@ -161,7 +117,7 @@ static void make_circle(pyr_spot *spots, pyr_spot centre, int radius, int handle
 }
 
 /* Three quarters of a circle, which end pointing down. */
-static void draw_arrow(pyr_canvas *canvas, pyr_spot centre, int sense) {
+static void draw_turn(pyr_canvas *canvas, pyr_spot centre, int sense) {
     const size_t count = CIRCLE_SPOTS - 3;
     pyr_spot arc[CIRCLE_SPOTS];
     make_circle(arc, centre, ARROW_RADIUS, ARROW_HANDLE, sense);
@@ -173,27 +129,26 @@ static void draw_arrow(pyr_canvas *canvas, pyr_spot centre, int sense) {
     pyr_canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
 }
 
-/* Each face is named by the capital of the move that turns it. */
-static void name_faces(pyr_canvas *canvas, const pyr_puzzle *puzzle, const pyr_legend *legend) {
-    for (size_t face = 0; face < puzzle->colours; face++) {
-        const pyr_spot centre = centre_of_face(puzzle, face);
-        const char clockwise = *pyr_puzzle_move(puzzle, face)->name;
-        const char name[] = {(char)toupper((unsigned char)clockwise), '\0'};
+static void name_faces(pyr_canvas *canvas, const pyr_picture *picture) {
+    for (size_t face = 0; face < PYR_FACES; face++) {
+        const pyr_spot centre = centre_of_face(picture->puzzle, face);
+        const char name[] = {pyr_face_letter(picture->puzzle, face), '\0'};
         pyr_spot badge[CIRCLE_SPOTS];
         make_circle(badge, centre, BADGE_RADIUS, BADGE_HANDLE, 1);
         pyr_canvas_path(canvas, badge, CIRCLE_SPOTS,
                         (pyr_pen){.width = 1, .curved = true, .filled = true, .fill = WHITE});
         pyr_canvas_text(canvas, centre, name);
-        if (legend->turn == clockwise || legend->turn == *name)
-            draw_arrow(canvas, centre, legend->turn == clockwise ? 1 : -1);
+        if (toupper((unsigned char)picture->turn) == *name)
+            draw_turn(canvas, centre, picture->turn == *name ? -1 : 1);
     }
 }
 
 /* In the empty corner at the lower right. */
 static void draw_key(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
-    const int left = canvas->extent.x - 4 * SWATCH;
+    const pyr_spot corner = extent_of(puzzle);
+    const int left = corner.x - 4 * SWATCH;
     for (size_t colour = 0; colour < puzzle->colours; colour++) {
-        const int top = canvas->extent.y - (int)(puzzle->colours - colour) * KEY_ROW;
+        const int top = corner.y - (int)(puzzle->colours - colour) * KEY_ROW;
         const pyr_spot swatch[] = {
             {left, top}, {left + SWATCH, top}, {left + SWATCH, top + SWATCH}, {left, top + SWATCH}};
         pyr_canvas_path(canvas, swatch, PYR_COUNT(swatch),
@@ -203,36 +158,110 @@ static void draw_key(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
     }
 }
 
-static void draw_legend(pyr_canvas *canvas, const pyr_puzzle *puzzle, const pyr_legend *legend) {
-    const pyr_spot lower_left = {.x = canvas->extent.x / 5, .y = canvas->extent.y - KEY_ROW};
-    draw_folds(canvas, puzzle);
-    name_faces(canvas, puzzle, legend);
-    if (legend->key)
-        draw_key(canvas, puzzle);
-    if (legend->caption != NULL)
-        pyr_canvas_text(canvas, lower_left, legend->caption);
+/* The spot that lies so far along the way from one spot to another, and so far to the side. */
+static pyr_spot along(pyr_spot from, pyr_spot to, double forward, double sideways) {
+    const double x = to.x - from.x;
+    const double y = to.y - from.y;
+    const double length = sqrt(x * x + y * y);
+    return (pyr_spot){.x = from.x + (int)lround((x * forward - y * sideways) / length),
+                      .y = from.y + (int)lround((y * forward + x * sideways) / length)};
 }
 
-/* ---- The whole picture ---- */
+static void draw_arrow(pyr_canvas *canvas, pyr_spot from, pyr_spot to) {
+    const double neck = LABEL_RADIUS + ARROW_HEAD;
+    if (abs(to.x - from.x) + abs(to.y - from.y) < SIDE)
+        return; /* there is no room between neighbours */
+    const pyr_spot shaft[] = {along(from, to, neck, 0), along(to, from, neck, 0)};
+    const pyr_spot head[] = {along(to, from, LABEL_RADIUS, 0), along(to, from, neck + 1, 5),
+                             along(to, from, neck + 1, -5)};
+    pyr_canvas_path(canvas, shaft, PYR_COUNT(shaft), (pyr_pen){.width = 3});
+    pyr_canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
+}
 
-static void draw(pyr_text *text, const pyr_picture *picture, bool pdf) {
+/* If only a few stickers have moved, an arrow leads to each from where it was. */
+static void draw_arrows(pyr_canvas *canvas, const pyr_picture *picture) {
     const pyr_puzzle *puzzle = picture->puzzle;
-    pyr_canvas canvas = {.text = text, .pdf = pdf, .extent = extent_of(puzzle)};
-    pyr_canvas_begin(&canvas);
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++) {
-        const outline shape = outline_of(puzzle, sticker);
-        pyr_canvas_polygon(&canvas, shape.corners, shape.count, fill_of(picture, sticker));
-        pyr_canvas_text(&canvas, shape.centre, label_of(picture, sticker).text);
+    size_t moved = 0;
+    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
+        moved += picture->numbers[sticker] != sticker;
+    for (size_t sticker = 0; sticker < puzzle->stickers && moved <= MOST_ARROWS; sticker++)
+        if (picture->numbers[sticker] != sticker)
+            draw_arrow(canvas, outline_of(puzzle, picture->numbers[sticker]).centre,
+                       outline_of(puzzle, sticker).centre);
+}
+
+/* ---- Whole pictures ---- */
+
+/* One part of the colour to three of white. */
+static unsigned pale(unsigned colour) {
+    return (colour >> 2 & 0x3f3f3f) + 0xc0c0c0;
+}
+
+static void draw_stickers(pyr_canvas *canvas, const pyr_picture *picture) {
+    for (size_t sticker = 0; sticker < picture->puzzle->stickers; sticker++) {
+        const outline shape = outline_of(picture->puzzle, sticker);
+        const unsigned fill = pyr_picture_fill(picture, sticker);
+        const bool stands_out = picture->marked == NULL || picture->marked[sticker];
+        pyr_canvas_polygon(canvas, shape.corners, shape.count, stands_out ? fill : pale(fill));
+        if (stands_out)
+            pyr_canvas_text(canvas, shape.centre, pyr_picture_label(picture, sticker).text);
     }
-    if (picture->legend != NULL)
-        draw_legend(&canvas, puzzle, picture->legend);
+}
+
+static void draw_picture(pyr_canvas *canvas, const pyr_picture *picture) {
+    const pyr_puzzle *puzzle = picture->puzzle;
+    const pyr_spot extent = extent_of(puzzle);
+    draw_stickers(canvas, picture);
+    if (puzzle->triangular) {
+        draw_folds(canvas, puzzle);
+        if (picture->numbers != NULL)
+            draw_arrows(canvas, picture);
+        name_faces(canvas, picture);
+    }
+    if (picture->key)
+        draw_key(canvas, puzzle);
+    if (picture->caption != NULL)
+        pyr_canvas_text(canvas, (pyr_spot){.x = extent.x / 2, .y = extent.y + CAPTION_ROW / 2},
+                        picture->caption);
+}
+
+/* The room that each picture of a sheet takes, even if its caption is set in a wide font. */
+static pyr_spot frame_of(const pyr_picture *pictures, size_t count) {
+    const pyr_spot drawing = extent_of(pictures->puzzle);
+    pyr_spot frame = drawing;
+    for (size_t i = 0; i < count; i++) {
+        if (pictures[i].caption == NULL)
+            continue;
+        frame.x = PYR_MAX(frame.x, pyr_text_width(pictures[i].caption) * 5 / 4);
+        frame.y = drawing.y + CAPTION_ROW;
+    }
+    return frame;
+}
+
+static void draw_sheet(pyr_text *text, const pyr_picture *pictures, size_t count, bool pdf) {
+    const pyr_spot frame = frame_of(pictures, count);
+    const pyr_spot pitch = {.x = frame.x + GUTTER, .y = frame.y + GUTTER};
+    size_t columns = PYR_MIN(count, SHEET_COLUMNS);
+    while (2 * columns * columns < count)
+        columns++;
+    pyr_canvas canvas = {.text = text,
+                         .pdf = pdf,
+                         .extent = {.x = (int)columns * pitch.x - GUTTER,
+                                    .y = (int)pyr_divide_up(count, columns) * pitch.y - GUTTER}};
+    const int indent = (frame.x - extent_of(pictures->puzzle).x) / 2;
+    pyr_canvas_begin(&canvas);
+    for (size_t i = 0; i < count; i++) {
+        canvas.origin = (pyr_spot){.x = (int)(i % columns) * pitch.x + indent,
+                                   .y = (int)(i / columns) * pitch.y};
+        draw_picture(&canvas, &pictures[i]);
+    }
     pyr_canvas_end(&canvas);
 }
 
-void pyr_draw_svg(pyr_text *text, const pyr_picture *picture) {
-    draw(text, picture, false);
+void pyr_draw_svg(pyr_text *text, const pyr_picture *pictures, size_t count) {
+    draw_sheet(text, pictures, count, false);
 }
 
-void pyr_draw_pdf(pyr_text *text, const pyr_picture *picture) {
-    draw(text, picture, true);
+void pyr_draw_pdf(pyr_text *text, const pyr_picture *pictures, size_t count) {
+    draw_sheet(text, pictures, count, true);
 }

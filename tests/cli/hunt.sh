@@ -17,7 +17,7 @@ test_a_hunt_finds_records_that_the_complete_table_confirms() {
     same "$(record | xargs -0)" "$(printf 'edge-shuffle|%s\n%s\n' "$state|$depth|$depth|$solution" "$depth")"
     pyramid-group --repaint edge-shuffle | grep -qx "greatest depth  at least $depth"
     pyramid-report --out report --quiet
-    grep -q "$state.* $depth .* $depth " report/README.md
+    grep -q "$state.* | $depth | <code>" report/README.md
     pyramid-db verify >verified
     refuses 2 'is complete' pyramid-db hunt edge-shuffle --db whole.db
 }
@@ -87,7 +87,7 @@ test_the_bound_is_the_best_of_counting_and_the_layers() {
     same "$(sql 'SELECT diameter_at_least FROM runs' | xargs)" '21 11'
     same "$(pyramid-group --repaint edge-flip --json | json .diameter_at_least)" 11
     pyramid-report --out report --quiet
-    grep -q '^| scatter .* 893864677761055000 | 21 |$' report/README.md
+    grep -q '\[scatter\].* 893,864,677,761,055,000 | ≥[^ 0-9]*21 |' report/README.md
     echo 'not a database' >pyramid.db
     pyramid-group --repaint scatter 2>err | grep -qx 'greatest depth  at least 21'
     grep -q 'takes no account of stored runs' err

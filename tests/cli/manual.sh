@@ -19,7 +19,7 @@ test_the_examples_in_help_work() {
     local tool
     prepare_examples
     echo "$EXAMPLE $SHIFT" >instance.txt
-    for tool in enumerate solve group judge macro play survey report db; do
+    for tool in enumerate solve group judge macro play draw survey report db; do
         pyramid-$tool --help | sed '1,/^Examples:/d' >commands
         [[ -s commands ]]
         bash -e -o pipefail commands </dev/null >out 2>err || fail "$tool: $(tail -n 3 err)"

@@ -1,5 +1,16 @@
 # pyramid-report. tests/browser/ tries its page in a browser.
 
+# Every picture is there, and every link leads to exactly one place.
+check_links() { # folder
+    local file
+    (cd "$1" && ls $(grep -o 'plots/[^"]*' README.md) >/dev/null)
+    for file in "$1"/{README.md,index.html}; do
+        grep -o ' id="[^"]*' "$file" | cut -d '"' -f 2 | sort >anchors
+        same "$(uniq -d anchors)" ''
+        same "$(grep -o '\(href="\|](\)#[^")]*' "$file" | cut -d '#' -f 2 | sort -u | comm -23 - anchors)" ''
+    done
+}
+
 test_a_report_has_the_stored_figures_and_marks() {
     enumerate --repaint edge-flip --hardest 3
     enumerate --repaint edge-swap --max-depth 4 --hardest 3
@@ -7,13 +18,51 @@ test_a_report_has_the_stored_figures_and_marks() {
     pyramid-db estimate edge-swap --samples 10 --quiet >table
     pyramid-survey --family random:2 --shard 1/2 --max-depth 2 --quiet >table
     pyramid-report --quiet
-    grep -qF '| edge-flip | 1866240 | 11 | 18 |' report/README.md
-    grep -q '21452752266265320000' report/index.html
+    grep -qF '| [edge-flip](#run-edge-flip) | one edge flipped | 1,866,240 | 11 | 18 |' report/README.md
+    grep -qF '| 893,864,677,761,055,000 |' report/README.md
     grep -q 'edge-swap: partial, counted to depth 4' report/index.html
     grep -q 'Estimates, not counts' report/README.md
     grep -q 'random:2 (partial)' report/README.md
     same "$(grep -o 'https\?:[^" ]*' report/index.html | sort -u)" 'http://www.w3.org/2000/svg'
-    (cd report && ls $(grep -o 'plots/[^)]*' README.md) >/dev/null)
+    check_links report
+}
+
+test_runs_have_readable_names_and_equal_ones_are_shown_once() {
+    pyramid-survey --family swaps --max-depth 3 --finish 2e6 --quiet >table
+    enumerate --repaint identity --no-table --hardest 2
+    pyramid-report --quiet
+    check_links report
+    same "$(cat report/{README.md,index.html} | grep -c 'p[0-9a-f]\{10\}' || true)" 0
+    same "$(grep -c '<summary>' report/README.md)" "$(sql "SELECT count(DISTINCT classes_exact || (SELECT group_concat(classes)
+        FROM depth_distribution WHERE run = runs.run)) FROM runs")"
+    grep -qF 'identity: complete, greatest depth 11 (and 1 more)' report/README.md
+    grep -qF '[(1,2)](#run-identity)' report/README.md
+    grep -qF 'known for 2 of the 36 kinds' report/README.md
+    same "$(grep -c '^| <img .*repaint.svg.* | \[([0-9]*,[0-9]*)\]' report/README.md)" 36
+    same "$(grep -c '<circle.* fill="#ffffff"' report/plots/survey-swaps.chart.svg)" \
+        "$(sql 'SELECT 1 + count(DISTINCT classes_exact || diameter_at_least) FROM runs WHERE NOT complete')"
+}
+
+test_every_kind_of_a_large_survey_can_be_opened_on_the_page() {
+    pyramid-survey --family random:45 --max-depth 2 --quiet >table
+    pyramid-report --quiet
+    check_links report
+    same "$(grep -o data-steps= report/index.html | wc -l)" 45
+}
+
+test_chosen_runs_are_reported_alone() {
+    enumerate --repaint '(1,10)' --max-depth 2
+    enumerate --repaint shift --max-depth 2
+    enumerate --repaint shift --max-depth 2 --name alias
+    enumerate --puzzle pancake:5
+    pyramid-survey --family symmetries --max-depth 1 --quiet >table
+    pyramid-report --quiet --run '(10,1)' --run alias --run shift
+    check_links report
+    same "$(sed -n 's/.*<summary>\([^:]*\):.*/\1/p' report/README.md | xargs)" '(1,10) shift'
+    pyramid-report --quiet --run pancake:5
+    grep -qF 'needs at most 5 moves' report/README.md # A058986
+    same "$(grep -c 'Magic Pyramid\|symmetries' report/README.md || true)" 0
+    refuses 2 'no run' pyramid-report --run absent
 }
 
 test_the_same_results_give_the_same_bytes() {
@@ -32,8 +81,8 @@ test_names_stay_text() {
     enumerate --max-depth 2 --repaint shift
     pyramid-report --quiet
     same "$(grep -rl '<b>' report || true)" ''
-    grep -qF '| ../&#60;b&#62;&#34;x&#34;\|\*y\*&#38; |' report/README.md
-    same "$(find . -name '*.svg' | grep -vc '^./report/plots/[a-z0-9.-]*$' || true)" 0
+    grep -qF '| [../&#60;b&#62;&#34;x&#34;\|\*y\*&#38;](#run1) |' report/README.md
+    same "$(find . -name '*.svg' | grep -vc '^./report/plots/[a-z0-9._-]*$' || true)" 0
 }
 
 # Makes `old` and `new`, which are reports of a database before and after it has grown.

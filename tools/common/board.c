@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "draw/net.h"
+#include "draw/terminal.h"
 #include "puzzle/colouring.h"
 
 static bool wants_colour(void) {
@@ -13,19 +13,22 @@ static bool wants_colour(void) {
            (terminal == NULL || strcmp(terminal, "dumb") != 0);
 }
 
+void cli_draw_picture(pyr_text *text, const pyr_picture *picture) {
+    if (picture->puzzle->places != NULL) {
+        pyr_draw_text(text, picture, wants_colour());
+        return;
+    }
+    if (picture->caption != NULL)
+        pyr_text_printf(text, "%s\n", picture->caption);
+    pyr_colouring_write(text, picture->puzzle, picture->colouring);
+    pyr_text_put(text, "\n");
+}
+
 void cli_draw_board(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring,
                     const pyr_point *moved) {
     bool marked[PYR_MAX_POINTS];
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
         marked[sticker] = moved != NULL && moved[sticker] != sticker;
-    if (puzzle->places != NULL) {
-        pyr_draw_text(
-            text,
-            &(pyr_picture){
-                .puzzle = puzzle, .colouring = colouring, .numbers = NULL, .marked = marked},
-            wants_colour());
-    } else {
-        pyr_colouring_write(text, puzzle, colouring);
-        pyr_text_put(text, "\n");
-    }
+    cli_draw_picture(text,
+                     &(pyr_picture){.puzzle = puzzle, .colouring = colouring, .marked = marked});
 }

@@ -112,6 +112,8 @@ static pyr_status set(const cli_option *option, const char *value, pyr_error *er
         *option->flag = true;
     else if (option->text != NULL)
         *option->text = value;
+    else if (option->texts != NULL)
+        status = pyr_list_append(option->texts, &value, 1, error);
     else if (option->size != NULL)
         status = pyr_parse_size(option->size, value, error);
     else if (option->count != NULL)

@@ -5,13 +5,14 @@
 #include "api/handle.h"
 #include "base/text.h"
 
-/* Exactly one of the six targets is set. */
+/* Exactly one of the targets, from `flag` to `number`, is set. */
 typedef struct cli_option {
     const char *name;
     const char *value; /* what --help calls the value */
     const char *help;
     bool *flag;
     const char **text;
+    pyr_list *texts; /* of strings, for an option that may be repeated */
     uint64_t *size;
     uint64_t *count; /* which may be written as 4e9 */
     double *seconds;

@@ -1,9 +1,10 @@
-#include "solve/positions.h"
+#include "common/positions.h"
 
 #include <ctype.h>
 
 #include "base/number.h"
 #include "base/sheet.h"
+#include "perm/notation.h"
 #include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
 #include "puzzle/contest.h"
@@ -24,8 +25,11 @@ static void give_repaint(pyr_colour *position, const pyr_puzzle *puzzle) {
 
 typedef struct reading {
     pyr_list *positions;
-    position_request *request;
+    cli_position_request *request;
     const pyr_puzzle *puzzle;
+    bool repaint_used;  /* it is among the moves */
+    bool repaint_given; /* by an option, so that an instance may leave it out */
+    const pyr_hooks *hooks;
 } reading;
 
 /* Makes the solved position, with the puzzle's own re-paint, in the place after the list's last. */
@@ -39,12 +43,12 @@ static pyr_status begin_position(pyr_colour **position, pyr_list *positions,
 }
 
 static bool lacks_repaint(const reading *self, bool has_repaint) {
-    return self->request->repaint_used && !self->request->repaint_given && !has_repaint;
+    return self->repaint_used && !self->repaint_given && !has_repaint;
 }
 
 static bool has_other_repaint(const reading *self, const pyr_point *repaint) {
     const pyr_puzzle *puzzle = self->puzzle;
-    return puzzle->repaint != NULL && self->request->repaint_given &&
+    return puzzle->repaint != NULL && self->repaint_given &&
            !pyr_equal(repaint, puzzle->repaint, PYR_TRIANGLES);
 }
 
@@ -77,8 +81,7 @@ static pyr_status read_instance(const reading *self, pyr_cursor *cursor, pyr_err
 /* A scramble file with several entries is a batch by its nature. */
 static pyr_status read_foreign(const reading *self, pyr_cursor cursor, pyr_error *error) {
     pyr_list *positions = self->positions;
-    PYR_TRY(
-        pyr_format_read_positions(positions, cursor, self->puzzle, self->request->hooks, error));
+    PYR_TRY(pyr_format_read_positions(positions, cursor, self->puzzle, self->hooks, error));
     for (size_t i = 0; i < positions->count; i++)
         give_repaint(pyr_list_at(positions, i), self->puzzle);
     if (positions->count > 1)
@@ -94,9 +97,10 @@ static pyr_status read_instances(void *context, pyr_cursor *cursor, pyr_error *e
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor->name);
     while (pyr_cursor_peek(cursor) != '\0') {
         if (self->positions->count > 0 && !self->request->batch)
-            return PYR_REJECT(cursor, cursor->at, error,
-                              "found %s after the instance; --batch reads several",
-                              pyr_byte_label(*cursor->at).text);
+            return PYR_REJECT(
+                cursor, cursor->at, error,
+                "found %s after the instance; only pyramid-solve --batch reads several",
+                pyr_byte_label(*cursor->at).text);
         PYR_TRY(read_instance(self, cursor, error));
     }
     return PYR_OK;
@@ -173,7 +177,8 @@ static pyr_status read_row(void *context, const pyr_sheet_row *row, pyr_error *e
     if (has_other_repaint(self, position + puzzle->stickers))
         return PYR_FAIL(error, PYR_BAD_INPUT, OTHER_REPAINT);
     if (self->positions->count > 0 && !self->request->batch)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "found a second instance; --batch reads several");
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "found a second instance; only pyramid-solve --batch reads several");
     self->positions->count++;
     return PYR_OK;
 }
@@ -183,7 +188,7 @@ static pyr_status read_file(reading *self, pyr_error *error) {
     static const char *const headings[] = {"state",    "states",       "input",
                                            "instance", "position",     "colouring",
                                            "coloring", "staterepaint", NULL};
-    const position_request *request = self->request;
+    const cli_position_request *request = self->request;
     const pyr_sheet_reader reader = {.headings = {headings, pyr_repaint_headings},
                                      .items = self->positions,
                                      .read_plain = read_instances,
@@ -193,27 +198,35 @@ static pyr_status read_file(reading *self, pyr_error *error) {
                           request->batch ? BATCH_LIMIT : INSTANCE_LIMIT, error);
 }
 
-static pyr_status note_turned_cube(const position_request *request, const pyr_puzzle *puzzle,
-                                   pyr_error *error) {
+static pyr_status note_turned_cube(const reading *self, pyr_error *error) {
     bool is_turned = false;
     const pyr_status status =
-        pyr_sequence_ends_turned(&is_turned, request->scramble, puzzle, error);
+        pyr_sequence_ends_turned(&is_turned, self->request->scramble, self->puzzle, error);
     if (status != PYR_OK)
         pyr_error_wrap(error, "--scramble");
     else if (is_turned)
-        pyr_hooks_notice(request->hooks, "the scramble leaves the cube held in another way; the "
-                                         "solution is for its centres where they began");
+        pyr_hooks_notice(self->hooks, "the scramble leaves the cube held in another way; the "
+                                      "solution is for its centres where they began");
     return status;
 }
 
-pyr_status read_positions(pyr_list *positions, position_request *request, const pyr_puzzle *puzzle,
-                          pyr_error *error) {
+pyr_status cli_read_positions(pyr_list *positions, cli_position_request *request,
+                              pyr_handle *handle, const cli_arguments *arguments,
+                              pyr_error *error) {
+    const pyr_puzzle *puzzle = &handle->problem->puzzle;
+    const bool has_repaint = handle->description.rules.repaint != NULL;
+    reading self = {.positions = positions,
+                    .request = request,
+                    .puzzle = puzzle,
+                    .repaint_used = has_repaint && !request->makes_no_moves,
+                    .repaint_given = arguments->rules.repaint != NULL ||
+                                     (arguments->options.run != NULL && has_repaint),
+                    .hooks = &handle->resources.hooks};
     *positions = pyr_list_of((puzzle->stickers + repaint_length(puzzle)) * sizeof(pyr_colour));
     if (request->scramble != NULL)
-        PYR_TRY(note_turned_cube(request, puzzle, error));
+        PYR_TRY(note_turned_cube(&self, error));
     if (request->path != NULL || (request->state == NULL && request->scramble == NULL))
-        return read_file(&(reading){.positions = positions, .request = request, .puzzle = puzzle},
-                         error);
+        return read_file(&self, error);
     pyr_colour *colouring = NULL;
     PYR_TRY(begin_position(&colouring, positions, puzzle, error));
     positions->count++;
@@ -225,11 +238,31 @@ pyr_status read_positions(pyr_list *positions, position_request *request, const 
     return status;
 }
 
-pyr_status scramble_position(pyr_colour *position, const position_request *request,
-                             const pyr_puzzle *puzzle, pyr_error *error) {
+static pyr_status use_repaint(pyr_handle *handle, const cli_arguments *arguments,
+                              const pyr_point *repaint, pyr_error *error) {
+    const pyr_puzzle *puzzle = &handle->problem->puzzle;
+    if (puzzle->repaint == NULL || pyr_equal(puzzle->repaint, repaint, PYR_TRIANGLES))
+        return PYR_OK;
+    pyr_rules rules = arguments->rules;
+    pyr_text text = {0};
+    if (rules.solved != NULL) /* a file is read only once */
+        rules.solved = puzzle->solved_rule != NULL ? puzzle->solved_rule : "solved";
+    pyr_perm_write_list(&text, repaint, PYR_TRIANGLES);
+    rules.repaint = pyr_text_string(&text);
+    pyr_status status = pyr_text_check(&text, error);
+    if (status == PYR_OK)
+        status = pyr_handle_set_rules(handle, &rules, arguments->options.run, error);
+    pyr_text_clear(&text);
+    return status;
+}
+
+pyr_status cli_take_position(pyr_colour *item, const cli_position_request *request,
+                             pyr_handle *handle, const cli_arguments *arguments, pyr_error *error) {
+    PYR_TRY(use_repaint(handle, arguments, item + handle->problem->stickers, error));
     if (request->scramble == NULL)
         return PYR_OK;
-    const pyr_status status = pyr_sequence_play(position, request->scramble, puzzle, error);
+    const pyr_status status =
+        pyr_sequence_play(item, request->scramble, &handle->problem->puzzle, error);
     if (status != PYR_OK)
         pyr_error_wrap(error, "--scramble");
     return status;

@@ -1,28 +1,27 @@
-#include "report/figures.h"
+#include "report/charts.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "draw/net.h"
 #include "draw/plot.h"
-#include "puzzle/colouring.h"
-#include "puzzle/problem.h"
-#include "puzzle/sequence.h"
-#include "store/run.h"
+#include "draw/scatter.h"
+#include "report/sections.h"
+
+static double number_in(const pyr_row *row, const char *column) {
+    return strtod(pyr_row_text(row, column), NULL);
+}
+
+/* ---- Layers ---- */
 
 typedef struct chart {
     document *page;
     pyr_series series[PYR_MAX_SERIES];
     pyr_list data[PYR_MAX_SERIES];
     size_t count;
-    bool complete; /* of the runs in hand, in a comparison */
-    size_t drawn;
+    bool complete; /* of the runs in hand */
+    size_t drawn;  /* comparisons */
     pyr_pool pool;
 } chart;
-
-static double number_in(const pyr_row *row, const char *column) {
-    return strtod(pyr_row_text(row, column), NULL);
-}
 
 static pyr_status take_datum(void *context, const pyr_row *row, pyr_error *error) {
     const pyr_datum datum = {.depth = (size_t)number_in(row, "depth"),
@@ -33,14 +32,14 @@ static pyr_status take_datum(void *context, const pyr_row *row, pyr_error *error
     return pyr_list_append(context, &datum, 1, error);
 }
 
-static pyr_status add_series(chart *self, const char *run, const char *label, pyr_error *error) {
+static pyr_status add_series(chart *self, const pyr_row *run, pyr_error *error) {
     pyr_list *data = &self->data[self->count];
     pyr_series *series = &self->series[self->count++];
+    self->complete = number_in(run, "complete") != 0;
     *data = pyr_list_of(sizeof(pyr_datum));
-    PYR_TRY(visit_section(self->page, "points", run,
-                          &(pyr_row_visitor){.visit = take_datum, .context = data}, error));
-    *series = (pyr_series){.label = NULL, .data = data->items, .count = data->count};
-    return pyr_pool_copy(&series->label, &self->pool, label, error);
+    PYR_TRY(visit_section(self->page, "points", pyr_row_text(run, "run"), take_datum, data, error));
+    *series = (pyr_series){.data = data->items, .count = data->count};
+    return pyr_pool_copy(&series->label, &self->pool, pyr_row_text(run, "label"), error);
 }
 
 static void clear_series(chart *self) {
@@ -61,131 +60,97 @@ static void take_shares(chart *self) {
     }
 }
 
-static pyr_status draw_pair(chart *self, const char *owner, bool shares, pyr_error *error) {
-    document *page = self->page;
-    pyr_text_put(&page->html, "<div class=\"row\">\n");
-    pyr_draw_plot(&page->picture, &(pyr_plot){.title = "Classes at each depth, log scale",
-                                              .logarithmic = true,
-                                              .series = self->series,
-                                              .count = self->count});
-    PYR_TRY(add_picture(page, owner, "log", error));
-    if (shares)
+static pyr_status add_plot(chart *self, const char *owner, bool logarithmic, pyr_error *error) {
+    const char *title = logarithmic ? "Classes at each depth, on a log scale"
+                                    : "Share of all classes at each depth";
+    const pyr_plot plot = {
+        .title = title, .logarithmic = logarithmic, .series = self->series, .count = self->count};
+    const picture_file file = {
+        .owner = owner, .kind = logarithmic ? "log" : "linear", .description = title};
+    pyr_draw_plot(&self->page->picture, &plot);
+    return add_picture(self->page, &file, error);
+}
+
+/* On a linear scale, the first layers of a partial run would show nothing but their last. */
+static pyr_status add_plots(chart *self, const char *owner, pyr_error *error) {
+    begin_pictures(self->page);
+    PYR_TRY(add_plot(self, owner, true, error));
+    if (self->complete) {
         take_shares(self);
-    pyr_draw_plot(&page->picture,
-                  &(pyr_plot){.title = shares ? "Share of all classes" : "Classes at each depth",
-                              .logarithmic = false,
-                              .series = self->series,
-                              .count = self->count});
-    PYR_TRY(add_picture(page, owner, "linear", error));
-    pyr_text_put(&page->html, "</div>\n");
-    pyr_text_put(&page->markdown, "\n");
+        PYR_TRY(add_plot(self, owner, false, error));
+    }
+    end_pictures(self->page);
     return PYR_OK;
+}
+
+pyr_status add_distribution(document *page, const pyr_row *run, pyr_error *error) {
+    chart self = {.page = page};
+    pyr_status status = add_series(&self, run, error);
+    if (status == PYR_OK)
+        status = add_plots(&self, pyr_row_text(run, "anchor"), error);
+    clear_series(&self);
+    return status;
 }
 
 static pyr_status draw_comparison(chart *self, pyr_error *error) {
     char owner[40];
     if (self->count == 0)
         return PYR_OK;
-    if (self->drawn == 0)
-        add_heading(self->page, 2, "Distributions compared");
-    (void)snprintf(owner, sizeof owner, "all.%zu.compared", ++self->drawn);
-    const pyr_status status = draw_pair(self, owner, self->complete, error);
+    (void)snprintf(owner, sizeof owner, "compared-%zu", ++self->drawn);
+    const pyr_status status = add_plots(self, owner, error);
     clear_series(self);
     return status;
 }
 
 static pyr_status compare_run(void *context, const pyr_row *row, pyr_error *error) {
     chart *self = context;
-    const bool complete = number_in(row, "complete") != 0;
-    if (self->count == PYR_MAX_SERIES || complete != self->complete)
+    if (self->count == PYR_MAX_SERIES || (number_in(row, "complete") != 0) != self->complete)
         PYR_TRY(draw_comparison(self, error));
-    self->complete = complete;
-    return add_series(self, pyr_row_text(row, "run"), pyr_row_text(row, "label"), error);
+    return add_series(self, row, error);
 }
 
 pyr_status add_comparisons(document *page, pyr_error *error) {
     chart self = {.page = page};
-    pyr_status status = visit_section(
-        page, "compared", NULL, &(pyr_row_visitor){.visit = compare_run, .context = &self}, error);
-    if (status == PYR_OK && self.drawn + self.count > 1)
+    pyr_status status = visit_section(page, "compared", NULL, compare_run, &self, error);
+    if (status == PYR_OK)
         status = draw_comparison(&self, error);
     clear_series(&self);
     return status;
 }
 
-pyr_status add_distribution(document *page, const char *run, const char *label, pyr_error *error) {
-    chart self = {.page = page};
-    pyr_status status = add_series(&self, run, label, error);
-    if (status == PYR_OK)
-        status = draw_pair(&self, run, false, error);
-    clear_series(&self);
+/* ---- Surveys ---- */
+
+typedef struct mark_list {
+    pyr_mark marks[PYR_MAX_MARKS];
+    size_t count;
+    pyr_pool pool;
+} mark_list;
+
+static pyr_status take_mark(void *context, const pyr_row *row, pyr_error *error) {
+    mark_list *list = context;
+    if (list->count == PYR_MAX_MARKS)
+        return PYR_FAIL(error, PYR_INTERNAL, "a chart has too many marks");
+    pyr_mark *mark = &list->marks[list->count++];
+    *mark = (pyr_mark){.classes = number_in(row, "classes"),
+                       .depth = number_in(row, "depth"),
+                       .is_bound = number_in(row, "complete") == 0};
+    return pyr_pool_copy(&mark->label, &list->pool, pyr_row_text(row, "label"), error);
+}
+
+pyr_status add_survey_chart(document *page, const char *survey, const char *anchor,
+                            pyr_error *error) {
+    const picture_file file = {.owner = anchor,
+                               .kind = "chart",
+                               .description = "Greatest depth against size",
+                               .width = 600};
+    mark_list list = {.count = 0};
+    pyr_status status = visit_section(page, "survey-marks", survey, take_mark, &list, error);
+    if (status == PYR_OK && list.count > 0) {
+        pyr_draw_scatter(&page->picture, list.marks, list.count);
+        add_markup(page, "<div class=\"chart\">\n", "");
+        status = add_picture(page, &file, error);
+        add_markup(page, "</div>\n", "\n\n");
+    }
+    pyr_pool_clear(&list.pool);
     return status;
-}
-
-typedef struct gallery {
-    document *page;
-    const char *run;
-    pyr_problem *problem;
-    pyr_list turns;
-    size_t drawn;
-} gallery;
-
-/* Each step is a move and the state after it; the page's script does the rest. */
-static void write_steps(gallery *self, pyr_colour *state) {
-    const pyr_puzzle *puzzle = &self->problem->puzzle;
-    pyr_text *html = &self->page->html;
-    pyr_text_put(html, "<figure data-steps=\"");
-    pyr_colouring_write(html, puzzle, state);
-    for (size_t i = 0; i < self->turns.count; i++) {
-        pyr_turn *turn = pyr_list_at(&self->turns, i);
-        pyr_sequence_apply(state, puzzle,
-                           &(pyr_list){.items = turn, .size = sizeof *turn, .count = 1});
-        pyr_text_put(html, " ");
-        pyr_power_write(html, puzzle, turn->base, turn->power);
-        pyr_text_put(html, " ");
-        pyr_colouring_write(html, puzzle, state);
-    }
-    pyr_text_put(html, "\">\n");
-}
-
-/* In a forward run the moves lead from the start to the position. */
-static pyr_status draw_net(void *context, const pyr_row *row, pyr_error *error) {
-    gallery *self = context;
-    const pyr_problem *problem = self->problem;
-    pyr_colour first[PYR_MAX_POINTS];
-    pyr_colour state[PYR_MAX_POINTS];
-    char kind[32];
-    self->turns.count = 0;
-    PYR_TRY(pyr_colouring_parse(first, pyr_row_text(row, "state"), &problem->puzzle, error));
-    PYR_TRY(
-        pyr_sequence_parse(&self->turns, pyr_row_text(row, "solution"), &problem->puzzle, error));
-    if (problem->forward && self->turns.count > 0)
-        pyr_copy(first, problem->action.colouring, problem->stickers);
-    pyr_copy(state, first, problem->stickers);
-    write_steps(self, state);
-    pyr_draw_svg(&self->page->picture,
-                 &(pyr_picture){.puzzle = &problem->puzzle, .colouring = first});
-    (void)snprintf(kind, sizeof kind, "hardest-%zu", ++self->drawn);
-    PYR_TRY(add_picture(self->page, self->run, kind, error));
-    pyr_text_put(&self->page->html, "</figure>\n");
-    return PYR_OK;
-}
-
-pyr_status add_nets(document *page, const char *run, pyr_error *error) {
-    gallery self = {.page = page, .run = run, .turns = pyr_list_of(sizeof(pyr_turn))};
-    pyr_run stored;
-    pyr_status status = pyr_run_named(&stored, page->store, run, error);
-    if (status == PYR_OK)
-        status = pyr_run_restore(&self.problem, &stored, NULL, error);
-    if (status == PYR_OK && self.problem->puzzle.places != NULL) {
-        pyr_text_put(&page->html, "<div class=\"row\">\n");
-        status = visit_section(page, "drawn", run,
-                               &(pyr_row_visitor){.visit = draw_net, .context = &self}, error);
-        pyr_text_put(&page->html, "</div>\n");
-        pyr_text_put(&page->markdown, "\n");
-    }
-    pyr_list_clear(&self.turns);
-    pyr_problem_close(self.problem);
-    pyr_run_clear(&stored);
-    return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
 }

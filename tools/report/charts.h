@@ -1,16 +1,17 @@
-/* The report's plots and nets. */
-#ifndef TOOLS_REPORT_FIGURES_H
-#define TOOLS_REPORT_FIGURES_H
+/* The report's charts. */
+#ifndef TOOLS_REPORT_CHARTS_H
+#define TOOLS_REPORT_CHARTS_H
 
 #include "report/document.h"
 
-/* The runs of the query `compared`, a few to a plot. */
+/* One run's layers. The row has the columns of the section `runs-to-open`. */
+pyr_status add_distribution(document *page, const pyr_row *run, pyr_error *error);
+
+/* The runs of the section `compared`, a few to a plot. */
 pyr_status add_comparisons(document *page, pyr_error *error);
 
-/* One run's layers, on both scales. */
-pyr_status add_distribution(document *page, const char *run, const char *label, pyr_error *error);
-
-/* Some of its hardest positions, if its puzzle has a picture. */
-pyr_status add_nets(document *page, const char *run, pyr_error *error);
+/* Greatest depth against size, for the kinds of a survey. `anchor` names its file. */
+pyr_status add_survey_chart(document *page, const char *survey, const char *anchor,
+                            pyr_error *error);
 
 #endif

@@ -2,7 +2,8 @@
 #include "base/input.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "report/figures.h"
+#include "report/chapters.h"
+#include "store/naming.h"
 
 static const char NAME[] = "pyramid-report";
 
@@ -11,64 +12,57 @@ static const char USAGE[] =
     "Writes a database as one self-contained page, index.html, and as README.md with SVG.\n"
     "The same results give the same bytes.\n";
 
-static const char EXAMPLES[] = "  pyramid-report --out report\n";
+static const char EXAMPLES[] =
+    "  pyramid-report --out report\n"
+    "  pyramid-report --out flip --run edge-flip --title 'One edge flipped'\n";
 
 typedef struct program {
     cli_arguments arguments;
     const char *out;
     const char *title;
+    pyr_list runs; /* of strings */
     pyr_handle *handle;
     cli_folder folder;
     document page;
+    pyr_pool pool;
 } program;
 
-static pyr_status add_run(void *context, const pyr_row *row, pyr_error *error) {
-    document *page = context;
-    const char *run = pyr_row_text(row, "run");
-    begin_fold(page, pyr_row_text(row, "summary"));
-    add_paragraph(page, pyr_row_text(row, "rules"));
-    PYR_TRY(add_distribution(page, run, pyr_row_text(row, "label"), error));
-    PYR_TRY(add_section(page, "layers", run, error));
-    PYR_TRY(add_section(page, "estimates", run, error));
-    PYR_TRY(add_section(page, "positions", run, error));
-    PYR_TRY(add_nets(page, run, error));
-    end_fold(page);
-    return PYR_OK;
-}
-
-static pyr_status write_report(void *context, pyr_error *error) {
-    static const char *const sections[] = {"findings", "complete", "contest",
-                                           "classes",  "partial",  "records"};
-    static const char *const appendices[] = {"counts", "kinds", "macros", "worst"};
-    program *self = context;
-    document *page = &self->page;
-    begin_document(page, self->title);
-    for (size_t i = 0; i < PYR_COUNT(sections); i++)
-        PYR_TRY(add_section(page, sections[i], NULL, error));
-    PYR_TRY(add_comparisons(page, error));
-    add_heading(page, 2, "Each run");
-    PYR_TRY(visit_section(page, "featured", NULL,
-                          &(pyr_row_visitor){.visit = add_run, .context = page}, error));
-    for (size_t i = 0; i < PYR_COUNT(appendices); i++)
-        PYR_TRY(add_section(page, appendices[i], NULL, error));
-    return end_document(page, error);
-}
-
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {{.name = "out",
-                                   .value = "DIR",
-                                   .help = "the folder to write (default: report)",
-                                   .text = &self->out},
-                                  {.name = "title",
-                                   .value = "TEXT",
-                                   .help = "the heading (default: Pyramid atlas)",
-                                   .text = &self->title}};
+static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
+    const cli_option options[] = {
+        {.name = "out",
+         .value = "DIR",
+         .help = "the folder to write (default: report)",
+         .text = &self->out},
+        {.name = "run",
+         .value = "RUN",
+         .help = "report only this run, by its name or re-paint; may be given several times",
+         .texts = &self->runs},
+        {.name = "title",
+         .value = "TEXT",
+         .help = "the heading (default: Pyramid atlas)",
+         .text = &self->title}};
     const cli_tool tool = {.name = NAME,
                            .usage = USAGE,
                            .examples = EXAMPLES,
                            .options = options,
                            .option_count = PYR_COUNT(options)};
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
+    return cli_parse(&self->arguments, &tool, argc, argv, error);
+}
+
+static pyr_status write_report(void *context, pyr_error *error) {
+    program *self = context;
+    document *page = &self->page;
+    for (size_t i = 0; i < self->runs.count; i++) {
+        const char **run = pyr_list_at(&self->runs, i);
+        PYR_TRY(pyr_name_meant(run, &self->pool, page->store, *run, error));
+    }
+    begin_document(page, self->title);
+    PYR_TRY(add_chapters(page, &self->runs, error));
+    return end_document(page, error);
+}
+
+static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
+    PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
     PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
@@ -76,6 +70,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
     self->page.store = self->handle->store;
+    self->page.pyramid = &self->handle->problem->puzzle; /* no option chooses another puzzle */
     PYR_TRY(cli_folder_open(&self->folder, self->out, error));
     PYR_TRY(pyr_store_snapshot(self->page.store, write_report, self, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
@@ -84,13 +79,16 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 }
 
 int main(int argc, char **argv) {
-    program self = {.out = "report", .title = "Pyramid atlas", .page.folder = &self.folder};
+    program self = {.out = "report",
+                    .title = "Pyramid atlas",
+                    .runs = pyr_list_of(sizeof(const char *)),
+                    .page.folder = &self.folder};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_close(self.handle);
-    pyr_text_clear(&self.page.html);
-    pyr_text_clear(&self.page.markdown);
-    pyr_text_clear(&self.page.picture);
+    clear_document(&self.page);
     cli_folder_clear(&self.folder);
+    pyr_list_clear(&self.runs);
+    pyr_pool_clear(&self.pool);
     return cli_finish(NAME, status, &error);
 }

@@ -11,7 +11,13 @@ _pyramid() {
     --family) choices='swaps 3-cycles symmetries' ;;
     --export) choices='tws kpuzzle gap plain' ;;
     --dialect) choices='testlib kattis domjudge cms boj' ;;
-    --format) [[ $1 == *judge ]] && choices='kattis kattis-2025 domjudge cms polygon plain' || choices='csv json latex oeis' ;;
+    --format)
+        case $1 in
+        *judge) choices='kattis kattis-2025 domjudge cms polygon plain' ;;
+        *draw) choices='text svg pdf' ;;
+        *) choices='csv json latex oeis' ;;
+        esac
+        ;;
     --puzzle) choices='pyramid quadrants 2x2x2 3x3x3 pyraminx skewb m24' ;;
     *)
         if [[ $word == -* ]]; then
@@ -24,4 +30,4 @@ _pyramid() {
     COMPREPLY=($(compgen -W "$choices" -- "$word"))
 }
 
-complete -o default -F _pyramid pyramid-{db,enumerate,enumerate-mpi,group,judge,macro,play,report,solve,survey}
+complete -o default -F _pyramid pyramid-{db,draw,enumerate,enumerate-mpi,group,judge,macro,play,report,solve,survey}

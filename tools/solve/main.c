@@ -2,10 +2,8 @@
 #include "api/deep_log.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "perm/notation.h"
-#include "puzzle/builtin/repaint.h"
+#include "common/positions.h"
 #include "solve/answer.h"
-#include "solve/positions.h"
 
 enum {
     CONTEST_MOVES = 9 /* nothing as shallow as this is worth a new run */
@@ -13,7 +11,7 @@ enum {
 
 typedef struct program {
     cli_arguments arguments;
-    position_request request;
+    cli_position_request request;
     pyr_query query;
     answer_style style;
     bool verbose;
@@ -42,7 +40,7 @@ static const char EXAMPLES[] =
     "  sqlite3 pyramid.db 'select input from hardest' | pyramid-solve --batch\n";
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    position_request *request = &self->request;
+    cli_position_request *request = &self->request;
     answer_style *style = &self->style;
     pyr_query *query = &self->query;
     const cli_option options[] = {
@@ -100,24 +98,6 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     return PYR_OK;
 }
 
-/* The solver is kept for as long as the positions share a re-paint. */
-static pyr_status use_repaint(program *self, const pyr_point *repaint, pyr_error *error) {
-    const pyr_puzzle *puzzle = &self->handle->problem->puzzle;
-    if (puzzle->repaint == NULL || pyr_equal(puzzle->repaint, repaint, PYR_TRIANGLES))
-        return PYR_OK;
-    pyr_rules rules = self->arguments.rules;
-    pyr_text text = {0};
-    if (rules.solved != NULL) /* a file is read only once */
-        rules.solved = puzzle->solved_rule != NULL ? puzzle->solved_rule : "solved";
-    pyr_perm_write_list(&text, repaint, PYR_TRIANGLES);
-    rules.repaint = pyr_text_string(&text);
-    pyr_status status = pyr_text_check(&text, error);
-    if (status == PYR_OK)
-        status = pyr_handle_set_rules(self->handle, &rules, self->arguments.options.run, error);
-    pyr_text_clear(&text);
-    return status;
-}
-
 static bool is_worth_keeping(const program *self, const pyr_answer *answer) {
     const pyr_run *run = &self->handle->run;
     if (answer->unproven || self->cannot_keep)
@@ -143,8 +123,7 @@ static bool is_refusal(pyr_status status) {
 static pyr_status solve_one(program *self, pyr_colour *position, pyr_error *error) {
     pyr_handle *handle = self->handle;
     pyr_answer answer;
-    PYR_TRY(use_repaint(self, position + handle->problem->stickers, error));
-    PYR_TRY(scramble_position(position, &self->request, &handle->problem->puzzle, error));
+    PYR_TRY(cli_take_position(position, &self->request, handle, &self->arguments, error));
     const double began = pyr_machine_seconds();
     const pyr_status status =
         pyr_handle_solve_colouring(&answer, handle, position, &self->query, error);
@@ -202,11 +181,7 @@ static pyr_status prepare(program *self, pyr_error *error) {
     if (handle->problem->forward)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "run %s goes forward from a start, and solves nothing", run);
-    self->request.repaint_given = self->arguments.rules.repaint != NULL ||
-                                  (run != NULL && handle->description.rules.repaint != NULL);
-    self->request.repaint_used = handle->description.rules.repaint != NULL;
-    self->request.hooks = &handle->resources.hooks;
-    PYR_TRY(read_positions(&self->positions, &self->request, &handle->problem->puzzle, error));
+    PYR_TRY(cli_read_positions(&self->positions, &self->request, handle, &self->arguments, error));
     self->style.batch = self->request.batch;
     const uint64_t held = self->positions.count * self->positions.size;
     handle->resources.memory -= PYR_MIN(handle->resources.memory, held);

@@ -123,11 +123,13 @@ static void set_pictures(pyr_text *text, const char *names, const markup *style,
     pyr_text_put(text, style->pictures.open);
     for (const char *name = names; *name != '\n'; name += strspn(name, " ")) {
         const size_t length = strcspn(name, " \n");
-        if (figures != NULL)
-            draw_figure(text, figure_named(figures, name, length), figures, pyr_draw_svg);
-        else
+        if (figures != NULL) {
+            const pyr_picture picture = picture_of(figure_named(figures, name, length), figures);
+            pyr_draw_svg(text, &picture, 1);
+        } else {
             pyr_text_printf(text, "%s\\includegraphics[width=0.42\\textwidth]{%.*s.pdf}\n",
                             name > names ? "\\qquad\n" : "", (int)length, name);
+        }
         name += length;
     }
     pyr_text_put(text, style->pictures.close);

@@ -47,13 +47,11 @@ const figure *figure_named(const figure_list *figures, const char *name, size_t 
     return one;
 }
 
-void draw_figure(pyr_text *text, const figure *one, const figure_list *figures,
-                 void (*format)(pyr_text *text, const pyr_picture *picture)) {
-    const pyr_legend legend = {.turn = one->turn,
-                               .key = one->has_key,
-                               .caption = *one->caption != '\0' ? one->caption : NULL};
-    format(text, &(pyr_picture){.puzzle = figures->pyramid,
-                                .colouring = one->colouring,
-                                .numbers = one->numbered ? one->numbers : NULL,
-                                .legend = &legend});
+pyr_picture picture_of(const figure *one, const figure_list *figures) {
+    return (pyr_picture){.puzzle = figures->pyramid,
+                         .colouring = one->colouring,
+                         .numbers = one->numbered ? one->numbers : NULL,
+                         .caption = *one->caption != '\0' ? one->caption : NULL,
+                         .turn = one->turn,
+                         .key = one->has_key};
 }

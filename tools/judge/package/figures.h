@@ -16,7 +16,7 @@ typedef struct figure {
     pyr_point numbers[TRIANGLES];
     bool numbered; /* otherwise each triangle shows the letter of its colour */
     bool has_key;
-    char turn; /* as pyr_legend takes it */
+    char turn; /* as pyr_picture takes it */
 } figure;
 
 typedef struct figure_list {
@@ -32,7 +32,6 @@ void list_figures(figure_list *figures, const trial *sample, const judge_context
 /* The name need not be terminated, and must be in the list. */
 const figure *figure_named(const figure_list *figures, const char *name, size_t length);
 
-void draw_figure(pyr_text *text, const figure *one, const figure_list *figures,
-                 void (*format)(pyr_text *text, const pyr_picture *picture));
+pyr_picture picture_of(const figure *one, const figure_list *figures);
 
 #endif

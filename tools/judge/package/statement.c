@@ -150,7 +150,8 @@ pyr_status add_statement(package *self, pyr_error *error) {
     figure_list figures;
     list_figures(&figures, sample != NULL ? &sample->made : NULL, self->judge);
     for (size_t i = 0; i < figures.count; i++) {
-        draw_figure(&folder->text, &figures.all[i], &figures, pyr_draw_pdf);
+        const pyr_picture picture = picture_of(&figures.all[i], &figures);
+        pyr_draw_pdf(&folder->text, &picture, 1);
         PYR_TRY(cli_folder_add(folder, error, "%.*s%s.pdf", folder_length, format->tex,
                                figures.all[i].name));
     }

@@ -1,0 +1,52 @@
+/* What a picture of a puzzle shows, in whatever format it is drawn. The puzzle must have places.
+ *
+ * The pyramid is drawn as its net, always with the borders and the letters of its faces. */
+#ifndef PYR_DRAW_PICTURE_H
+#define PYR_DRAW_PICTURE_H
+
+#include "base/number.h"
+#include "puzzle/builtin/tetrahedron.h"
+
+typedef struct pyr_picture {
+    const pyr_puzzle *puzzle;
+    const pyr_colour *colouring;
+    /* By sticker: where it came from, counting from 0. That is then written in place of the name of
+     * its colour. It may be NULL. */
+    const pyr_point *numbers;
+    const bool *marked;  /* by sticker: those that are to stand out. It may be NULL */
+    const char *caption; /* a few words of ASCII, or NULL */
+    /* These two are for the net, and text does not show them. */
+    char turn; /* the name of a turn to show by an arrow; any other character for none */
+    bool key;  /* to the colours */
+} pyr_picture;
+
+/* A picture of a re-paint, which is the solved pyramid just after it. It must not be moved. */
+typedef struct pyr_repaint_picture {
+    pyr_picture picture;
+    pyr_colour colouring[PYR_TRIANGLES];
+    bool marked[PYR_TRIANGLES];
+} pyr_repaint_picture;
+
+void pyr_repaint_picture_init(pyr_repaint_picture *shown, const pyr_puzzle *pyramid,
+                              const pyr_point *repaint);
+
+/* As 0xRRGGBB. The first eight stay apart under every common kind of colour blindness. */
+unsigned pyr_palette(size_t index);
+
+unsigned pyr_picture_fill(const pyr_picture *picture, size_t sticker);
+pyr_label pyr_picture_label(const pyr_picture *picture, size_t sticker);
+
+/* The rest are for the net. */
+
+static inline bool pyr_points_down(pyr_place place) {
+    return (place.column - place.row) % 2 == 0;
+}
+
+static inline size_t pyr_face_of(const pyr_puzzle *pyramid, size_t sticker) {
+    return pyr_as_defined(pyramid)->solved[sticker];
+}
+
+/* A face is named by the capital of the move that turns it. */
+char pyr_face_letter(const pyr_puzzle *pyramid, size_t face);
+
+#endif
