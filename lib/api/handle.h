@@ -122,6 +122,11 @@ pyr_status pyr_handle_estimate(pyr_list *estimates, pyr_handle *handle,
 
 /* ---- Solving a run's hardest positions (hardest.c) ---- */
 
+typedef struct pyr_hardest_wanted {
+    uint64_t limit; /* no more is done once so many positions have solutions */
+    bool any;       /* any shortest solution will do, and they need not be counted */
+} pyr_hardest_wanted;
+
 typedef struct pyr_solved_hardest {
     size_t depth;
     size_t positions;
@@ -133,7 +138,7 @@ typedef struct pyr_solved_hardest {
  * solved is stored, even if the rest is stopped.
  * PYR_DAMAGED: a position is not at the depth that is stored for it. */
 pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
-                                    pyr_error *error);
+                                    const pyr_hardest_wanted *wanted, pyr_error *error);
 
 /* ---- Hunting for deep positions (hunt.c) ---- */
 

@@ -9,6 +9,7 @@ static const double SECONDS_BETWEEN_STORES = 2;
 
 typedef struct job {
     pyr_handle *handle;
+    const pyr_hardest_wanted *wanted;
     pyr_contents contents;
     pyr_list solved; /* of pyr_instance: those that are not yet stored */
     double stored_at;
@@ -38,7 +39,8 @@ static pyr_status keep_count(const char **digits, job *self, pyr_error *error) {
 }
 
 static pyr_status solve_position(job *self, pyr_instance position, pyr_error *error) {
-    const pyr_query query = {.max_depth = position.depth, .every = true};
+    const bool any = self->wanted->any;
+    const pyr_query query = {.max_depth = position.depth, .every = !any, .length_only = any};
     pyr_solution solution;
     const pyr_status status =
         pyr_handle_solve(&solution, self->handle, position.state, &query, error);
@@ -50,8 +52,13 @@ static pyr_status solve_position(job *self, pyr_instance position, pyr_error *er
     PYR_TRY(status);
     PYR_TRY(
         pyr_pool_copy(&position.solution, &self->contents.instances.pool, solution.moves, error));
-    PYR_TRY(keep_count(&position.solutions, self, error));
+    if (!any)
+        PYR_TRY(keep_count(&position.solutions, self, error));
     return pyr_list_append(&self->solved, &position, 1, error);
+}
+
+static bool is_solved(const job *self, const pyr_instance *position) {
+    return position->solution != NULL && (self->wanted->any || position->solutions != NULL);
 }
 
 static pyr_status solve_positions(job *self, pyr_error *error) {
@@ -60,11 +67,13 @@ static pyr_status solve_positions(job *self, pyr_error *error) {
     for (size_t i = 0; i < positions->count; i++) {
         const pyr_instance *position = pyr_list_at(positions, i);
         result->positions += position->hardest;
-        result->solved_before += position->hardest && position->solution != NULL;
+        result->solved_before += position->hardest && is_solved(self, position);
     }
     for (size_t i = 0; i < positions->count; i++) {
         const pyr_instance *position = pyr_list_at(positions, i);
-        if (!position->hardest || position->solution != NULL)
+        if (result->solved_before + result->solved + self->solved.count >= self->wanted->limit)
+            break;
+        if (!position->hardest || is_solved(self, position))
             continue;
         PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
         PYR_TRY(solve_position(self, *position, error));
@@ -78,8 +87,9 @@ static pyr_status solve_positions(job *self, pyr_error *error) {
 }
 
 pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
-                                    pyr_error *error) {
+                                    const pyr_hardest_wanted *wanted, pyr_error *error) {
     job self = {.handle = handle,
+                .wanted = wanted,
                 .solved = pyr_list_of(sizeof(pyr_instance)),
                 .stored_at = pyr_machine_seconds(),
                 .result = result};

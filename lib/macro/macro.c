@@ -36,7 +36,8 @@ static uint64_t hash_of(const pyr_point *perm, size_t degree) {
     return XXH3_64bits(perm, degree * sizeof *perm);
 }
 
-const pyr_macro *pyr_macros_for(const pyr_macros *book, const pyr_point *perm) {
+/* NULL if the book has none. */
+static const pyr_macro *macro_for(const pyr_macros *book, const pyr_point *perm) {
     const uint64_t hash = hash_of(perm, book->problem->stickers);
     const uint64_t place = pyr_map_get(&book->places, &hash);
     const pyr_macro *macro = place == 0 ? NULL : pyr_macros_at(book, place - 1);
@@ -61,7 +62,7 @@ static bool is_promising(search *self, const pyr_point *perm, size_t length) {
     const size_t moved = pyr_pieces_moved(&book->problem->puzzle, perm, book->most_pieces);
     if (moved == 0 || moved > book->most_pieces || length > LONGEST_MACRO)
         return false;
-    const pyr_macro *known = pyr_macros_for(book, perm);
+    const pyr_macro *known = macro_for(book, perm);
     pyr_text_reset(&self->setup);
     pyr_text_reset(&self->core);
     return known != NULL ? length < known->length + CANCELLING
@@ -88,7 +89,7 @@ static pyr_status offer(search *self, const pyr_point *perm, pyr_error *error) {
     const pyr_status status =
         pyr_sequence_expand(&book->turns, &length, pyr_text_string(&book->scratch),
                             &book->problem->puzzle, book->problem->metric, error);
-    pyr_macro *macro = (pyr_macro *)pyr_macros_for(book, perm);
+    pyr_macro *macro = (pyr_macro *)macro_for(book, perm);
     if (status != PYR_OK || (macro != NULL && macro->length <= length))
         return status == PYR_BAD_INPUT ? PYR_OK : status;
     if (macro == NULL) {

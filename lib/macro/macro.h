@@ -35,9 +35,6 @@ static inline const pyr_macro *pyr_macros_at(const pyr_macros *book, size_t inde
     return pyr_list_at(&book->entries, index);
 }
 
-/* NULL if the book has none. */
-const pyr_macro *pyr_macros_for(const pyr_macros *book, const pyr_point *perm);
-
 void pyr_macro_write(pyr_text *text, const pyr_macros *book, const pyr_macro *macro);
 
 #endif

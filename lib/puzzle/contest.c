@@ -13,12 +13,3 @@ pyr_status pyr_contest_read(pyr_colour *colouring, pyr_point *repaint, bool *has
     return *has_repaint ? pyr_perm_read(repaint, cursor, pyr_as_defined(puzzle)->stickers, error)
                         : PYR_OK;
 }
-
-void pyr_contest_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
-    pyr_colouring_write(text, puzzle, colouring);
-    pyr_text_put(text, "\n");
-    if (puzzle->repaint != NULL) {
-        pyr_perm_write_list(text, puzzle->repaint, pyr_as_defined(puzzle)->stickers);
-        pyr_text_put(text, "\n");
-    }
-}

@@ -10,7 +10,4 @@
 pyr_status pyr_contest_read(pyr_colour *colouring, pyr_point *repaint, bool *has_repaint,
                             pyr_cursor *cursor, const pyr_puzzle *puzzle, pyr_error *error);
 
-/* Writes the lines of an input file, with the puzzle's re-paint if it has one. */
-void pyr_contest_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring);
-
 #endif

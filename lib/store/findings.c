@@ -48,7 +48,7 @@ static const kind POSITION_SYMMETRY = {.into = "REPLACE INTO position_symmetry"}
 static const kind SOLUTION = {
     .into = "INSERT INTO instance",
     .condition = "EXISTS (SELECT * FROM instance WHERE (run_id, depth, hardest, state) ="
-                 " (:run_id, :depth, :hardest, :state) AND solution IS NULL)"
+                 " (:run_id, :depth, :hardest, :state) AND solutions IS NULL)"
                  " ON CONFLICT DO UPDATE SET solution = :solution, solutions = :solutions",
     .query = "SELECT run_id, depth, hardest, state, solution, solutions FROM instance"
              " WHERE run_id = ? AND hardest AND solution IS NOT NULL"};

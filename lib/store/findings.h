@@ -74,7 +74,8 @@ pyr_status pyr_store_open_position(pyr_store *store, const char *definition,
 pyr_status pyr_store_hunt(pyr_store *store, const char *definition, uint64_t seed,
                           uint64_t candidates, pyr_error *error);
 
-/* Gives their solutions to those of the run's positions that are still there, and have none. */
+/* Gives their solutions to those of the run's positions that are still there, unless theirs have
+ * been counted. */
 pyr_status pyr_store_solutions(pyr_store *store, const char *definition,
                                const pyr_instance *instances, size_t count, pyr_error *error);
 

@@ -82,6 +82,21 @@ test_solutions_from_the_solver_are_merged_and_verified() {
     refuses 4 'does not have 11 moves' pyramid-db verify
 }
 
+test_a_few_positions_can_be_given_any_shortest_solution_and_be_counted_later() {
+    local counts='SELECT count(solution), count(optimal_solutions), min(length(solution)) FROM hardest'
+    enumerate --no-table --hardest 3
+    pyramid-db solve identity --limit 2 --any >out
+    same "$(pyramid-db solve identity --limit 2 --any)" 'identity: 3 hardest positions at depth 11; 0 solved now, 2 before'
+    same "$(sql "$counts")" '2|0|11'
+    pyramid-db verify >verified
+    cp pyramid.db tabled.db
+    enumerate --hardest 3 --db tabled.db
+    pyramid-db verify --db tabled.db >verified
+    pyramid-db solve identity >out
+    same "$(sql 'SELECT * FROM hardest')" "$(sqlite3 tabled.db 'SELECT * FROM hardest')"
+    refuses 2 'only for the command solve' pyramid-db list --any
+}
+
 test_the_solver_notices_a_position_at_the_wrong_depth() {
     local state
     enumerate --repaint shift --max-depth 2 --no-table --hardest 1 --db nearer.db

@@ -26,6 +26,7 @@ typedef struct program {
     bool samples_given;
     double time_limit; /* 0 unless it is given */
     bool all;
+    pyr_hardest_wanted wanted;
     char **operands; /* after the command */
     size_t operand_count;
     pyr_handle *handle;
@@ -187,7 +188,7 @@ static pyr_status hunt(program *self, pyr_error *error) {
 static pyr_status solve(program *self, pyr_error *error) {
     const char *name = NULL;
     PYR_TRY(find_operand(&name, self, error));
-    return solve_run(self->handle, name, self->arguments.json, error);
+    return solve_run(self->handle, name, &self->wanted, self->arguments.json, error);
 }
 
 static pyr_status states(program *self, pyr_error *error) {
@@ -252,6 +253,8 @@ static pyr_status perform(program *self, const struct command *command, pyr_erro
         return PYR_FAIL(error, PYR_BAD_INPUT, "--depth is only for the command states");
     if (self->time_limit != 0 && command->act != hunt)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--time-limit is only for the command hunt");
+    if ((self->wanted.any || self->wanted.limit != UINT64_MAX) && command->act != solve)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--any and --limit are only for the command solve");
     return command->act(self, error);
 }
 
@@ -293,6 +296,14 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
          .value = "SECONDS",
          .help = "end a hunt after this long (default: 60)",
          .seconds = &self->time_limit},
+        {.name = "limit",
+         .value = "N",
+         .help = "solve hardest positions only until this many have solutions",
+         .number = &self->wanted.limit,
+         .least = 1},
+        {.name = "any",
+         .help = "solve them sooner, by taking any shortest solution and counting none",
+         .flag = &self->wanted.any},
         {.name = "seed",
          .value = "N",
          .help = "chooses the samples (default: 1)",
@@ -316,6 +327,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 
 int main(int argc, char **argv) {
     program self = {.depth = PYR_ANY_DEPTH,
+                    .wanted.limit = UINT64_MAX,
                     .sampling = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);

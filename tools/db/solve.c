@@ -21,9 +21,10 @@ static pyr_status print_result(const char *name, const pyr_solved_hardest *resul
     return status;
 }
 
-pyr_status solve_run(pyr_handle *handle, const char *name, bool json, pyr_error *error) {
+pyr_status solve_run(pyr_handle *handle, const char *name, const pyr_hardest_wanted *wanted,
+                     bool json, pyr_error *error) {
     pyr_solved_hardest result;
-    const pyr_status status = pyr_handle_solve_hardest(&result, handle, name, error);
+    const pyr_status status = pyr_handle_solve_hardest(&result, handle, name, wanted, error);
     if (status == PYR_CANCELLED)
         return PYR_FAIL(error, status,
                         "interrupted; %zu of the %zu positions have stored solutions",

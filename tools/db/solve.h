@@ -4,6 +4,7 @@
 
 #include "api/handle.h"
 
-pyr_status solve_run(pyr_handle *handle, const char *name, bool json, pyr_error *error);
+pyr_status solve_run(pyr_handle *handle, const char *name, const pyr_hardest_wanted *wanted,
+                     bool json, pyr_error *error);
 
 #endif

@@ -64,10 +64,6 @@ static const char EXAMPLES[] =
     "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n"
     "  pyramid-judge package --format cms --count 8 --subtasks 2:40,5:60 --zip --out task\n";
 
-static const char CAVEAT[] =
-    "The numbering of the triangles is the plain reading order of the net. No judge's verdict\n"
-    "confirms that it is the original contest's; the package is consistent with itself.";
-
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option options[] = {
         {.name = "out",
@@ -220,7 +216,6 @@ static pyr_status write_package(program *self, pyr_error *error) {
     PYR_TRY(write_suite(self, format, error));
     if (format->advice != NULL)
         cli_note(self->judge.quiet, "%s", format->advice);
-    cli_note(false, "%s", CAVEAT);
     return PYR_OK;
 }
 

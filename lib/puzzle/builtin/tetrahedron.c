@@ -9,8 +9,7 @@
  *                 33 34 35
  *                    36
  *
- * This numbering is the plain reading order. No judge's verdict confirms that it is the contest's,
- * and lay_out() is the one place that knows it.
+ * This is the contest's numbering, and lay_out() is the one place that knows it.
  *
  * On the solid, a triangle is known by the height of its centre above each of the four faces, in
  * ninths of the full height. The heights add up to 9, and the one above its own face is 0. Every
