@@ -72,7 +72,7 @@ static pyr_status weigh_path(double *weight, const estimator *self, size_t depth
     return status;
 }
 
-/* Leaves `by_paths` false if too few of the paths were shortest. */
+/* The method is PYR_BY_PATHS only if enough of the paths were shortest. */
 static pyr_status sample_paths(pyr_estimate *layer, const estimator *self, pyr_error *error) {
     pyr_random random = pyr_random_stream(self->sampling.seed, layer->depth);
     const double samples = (double)self->sampling.samples;
@@ -96,7 +96,7 @@ static pyr_status sample_paths(pyr_estimate *layer, const estimator *self, pyr_e
     const double factor = exp(Z * spread / PYR_MAX(mean, 1) + 1 / samples);
     *layer = (pyr_estimate){.depth = layer->depth,
                             .or_deeper = false,
-                            .by_paths = hits >= LEAST_HITS,
+                            .method = hits >= LEAST_HITS ? PYR_BY_PATHS : PYR_BY_POSITIONS,
                             .classes = mean,
                             .low = mean / factor,
                             .high = mean * factor};
@@ -146,9 +146,30 @@ static void raise_missed_layers(pyr_list *estimates, double moves) {
         pyr_estimate *layer = pyr_list_at(estimates, i - 1);
         if (layer->classes > 0 || next->classes == 0)
             continue;
+        layer->method = PYR_BY_TREND;
         layer->low = next->or_deeper ? 1 : PYR_MAX(1, next->low / moves);
         layer->classes = PYR_MIN(PYR_MAX(layer->low, next->classes / moves), layer->high);
         layer->low = PYR_MIN(layer->low, layer->classes);
+    }
+}
+
+/* Gives each missed layer the size that steady growth would, within its interval. That growth leads
+ * to the next layer that was hit. If there is none, it is the growth of the two layers before. */
+static void follow_trend(pyr_list *estimates, const pyr_table *known) {
+    pyr_estimate *layers = estimates->items;
+    double before = (double)known->layers[known->depth];
+    double growth = known->depth > 0 ? before / (double)known->layers[known->depth - 1] : 1;
+    for (size_t i = 0; i < estimates->count && layers[i].classes > 0; i++) {
+        size_t hit = i;
+        while (layers[hit].method == PYR_BY_TREND)
+            hit++;
+        if (hit > i) {
+            if (!layers[hit].or_deeper)
+                growth = pow(layers[hit].classes / before, 1 / (double)(hit - i + 1));
+            layers[i].classes = PYR_MIN(PYR_MAX(before * growth, layers[i].low), layers[i].high);
+        }
+        growth = layers[i].classes / before;
+        before = layers[i].classes;
     }
 }
 
@@ -166,8 +187,8 @@ static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const estim
         thin = thin && !best.or_deeper && best.classes < total / 4;
         if (thin)
             PYR_TRY(sample_paths(&walked, self, error));
-        thin = walked.by_paths;
-        if (walked.by_paths && walked.high - walked.low < best.high - best.low)
+        thin = walked.method == PYR_BY_PATHS;
+        if (thin && walked.high - walked.low < best.high - best.low)
             best = walked;
         if (!best.or_deeper)
             best.high =
@@ -176,6 +197,7 @@ static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const estim
         PYR_TRY(pyr_list_append(estimates, &best, 1, error));
     }
     raise_missed_layers(estimates, (double)analysis->pairs.moves);
+    follow_trend(estimates, self->known);
     return PYR_OK;
 }
 

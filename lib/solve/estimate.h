@@ -8,14 +8,20 @@
 typedef struct pyr_estimate {
     size_t depth;
     bool or_deeper;
-    bool by_paths; /* and otherwise by uniformly random positions */
+    enum {
+        PYR_BY_POSITIONS, /* uniformly random ones */
+        PYR_BY_PATHS,
+        PYR_BY_TREND /* no position hit the layer, so they give only its interval */
+    } method;
     double classes;
     double low;
     double high;
 } pyr_estimate;
 
 static inline const char *pyr_estimate_method(const pyr_estimate *estimate) {
-    return estimate->by_paths ? "paths" : "positions";
+    static const char *const names[] = {
+        [PYR_BY_POSITIONS] = "positions", [PYR_BY_PATHS] = "paths", [PYR_BY_TREND] = "trend"};
+    return names[estimate->method];
 }
 
 typedef struct pyr_sampling {
