@@ -164,11 +164,8 @@ static pyr_status take_layers(pyr_handle *handle, pyr_writer *writer, const pyr_
     PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
     const pyr_sink sink = pyr_writer_sink(writer);
     PYR_TRY(pyr_related_publish(related, &sink, &handle->analysis.codec, job, error));
-    pyr_hooks_notice(
-        &handle->resources.hooks,
-        "run %s takes its layers and positions from run %s, which a symmetry carries to it",
-        name_for(handle, job), related->name);
-    return PYR_OK;
+    return pyr_related_announce(handle->store, name_for(handle, job), "layers and positions",
+                                related->name, &handle->resources.hooks, error);
 }
 
 /* Only now that the run is claimed can it no longer change, so it is planned again. */

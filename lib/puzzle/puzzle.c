@@ -205,7 +205,9 @@ void pyr_puzzle_write_pieces(pyr_text *text, const pyr_puzzle *puzzle, const boo
     for (size_t i = 0; i < puzzle->sets.count; i++) {
         const pyr_set *set = pyr_puzzle_set(puzzle, i);
         const bool whole = marks_whole_pieces(set, marked);
-        const size_t count = marked_in(set, marked) / (whole ? set->sides : 1);
+        size_t count = marked_in(set, marked);
+        if (whole && set->sides > 1)
+            count /= set->sides;
         if (count == 0)
             continue;
         pyr_text_printf(text, "%zu %s%s%s", count, set->name, whole ? "" : " sticker",

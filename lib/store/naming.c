@@ -4,7 +4,7 @@
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/description.h"
 #include "store/run.h"
-#include "store/sql.h"
+#include "store/schema.h"
 
 enum {
     FIRST_FORMAT_WITH_MEMBERS = 3
@@ -138,4 +138,16 @@ pyr_status pyr_name_of_label(const char **name, pyr_pool *pool, pyr_store *store
 pyr_status pyr_name_meant(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
                           pyr_error *error) {
     return inquire(name, pool, &(inquiry){.store = store, .given = given}, error);
+}
+
+pyr_status pyr_label_of_name(const char **label, pyr_pool *pool, pyr_store *store, const char *name,
+                             pyr_error *error) {
+    pyr_list labels = pyr_list_of(sizeof(const char *));
+    PYR_TRY(pyr_schema_provide(store, error));
+    const pyr_status status = pyr_sql_strings(
+        &labels, pool, store, "SELECT label FROM runs WHERE run = ? AND label NOT NULL",
+        PYR_ARGS(pyr_string(name)), error);
+    *label = labels.count > 0 ? *(const char **)labels.items : name;
+    pyr_list_clear(&labels);
+    return status;
 }

@@ -14,4 +14,8 @@ pyr_status pyr_name_of_label(const char **name, pyr_pool *pool, pyr_store *store
 pyr_status pyr_name_meant(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
                           pyr_error *error);
 
+/* The other way round: gives what people are shown in place of a name. */
+pyr_status pyr_label_of_name(const char **label, pyr_pool *pool, pyr_store *store, const char *name,
+                             pyr_error *error);
+
 #endif

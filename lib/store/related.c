@@ -2,6 +2,7 @@
 
 #include "puzzle/colouring.h"
 #include "store/findings.h"
+#include "store/naming.h"
 #include "store/schema.h"
 #include "symmetry/match.h"
 
@@ -135,6 +136,19 @@ pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
     return status;
 }
 
+pyr_status pyr_related_announce(pyr_store *store, const char *name, const char *what,
+                                const char *source, const pyr_hooks *hooks, pyr_error *error) {
+    pyr_pool pool = {0};
+    pyr_status status = pyr_label_of_name(&name, &pool, store, name, error);
+    if (status == PYR_OK)
+        status = pyr_label_of_name(&source, &pool, store, source, error);
+    if (status == PYR_OK)
+        pyr_hooks_notice(hooks, "run %s takes its %s from run %s, which a symmetry carries to it",
+                         name, what, source);
+    pyr_pool_clear(&pool);
+    return status;
+}
+
 /* ---- Records ---- */
 
 /* A record of a run that may be related. */
@@ -215,9 +229,8 @@ static pyr_status try_offer(bool *taken, taker *self, const offer *one, pyr_erro
         status = store_image(self, one->position, &related.relabelling, error);
     *taken = status == PYR_OK && found;
     if (*taken)
-        pyr_hooks_notice(&analysis->hooks,
-                         "run %s takes its record from run %s, which a symmetry carries to it",
-                         self->run->name, one->run);
+        status = pyr_related_announce(self->store, self->run->name, "record", one->run,
+                                      &analysis->hooks, error);
     pyr_related_clear(&related);
     return can_be_passed_over(status) ? PYR_OK : status;
 }

@@ -101,12 +101,23 @@ test_a_hunt_starts_from_the_record_of_a_related_run() {
     pyramid-db hunt twist-and-flip --max-depth 3 >out 2>err
     same "$(grep -c 'takes its record' err || true)" 0
     pyramid-db hunt '(4,8,16)' --max-depth 3 >out 2>err
-    grep -q 'takes its record from run tip-twist' err
-    grep -q ': 0 candidates' out
+    grep -q '^run (4,8,16) takes its record from run tip-twist' err
+    grep -q '^(4,8,16): 0 candidates' out
     IFS='|' read -r state at_least at_most solution < <(sql "SELECT state, at_least, at_most, solution
         FROM depth_records JOIN runs USING (run) WHERE label = '(4,8,16)'")
     same "$at_least $at_most ${#solution}" \
         "$(sql -separator ' ' "SELECT at_least, at_least, at_least FROM depth_records WHERE run = 'tip-twist'")"
     same "$(pyramid-solve --repaint '(4,8,16)' --state "$state" --depth)" "$at_least"
     pyramid-db verify >verified
+}
+
+# Ten samples are too few for random paths, and random positions miss the early layers.
+test_layers_that_no_sample_hits_follow_the_trend() {
+    local depth
+    enumerate --repaint tip-twist --max-depth 5 --no-table
+    pyramid-db estimate tip-twist --samples 10 --seed 2 --quiet >table
+    for depth in 6 7; do
+        same "$(sql "SELECT method, estimated_classes / $(reference_layers tip-twist any | cut -d ' ' -f $((depth + 1)))
+                     BETWEEN 0.2 AND 5 FROM depth_estimates WHERE depth = $depth")" 'trend|1'
+    done
 }

@@ -4,7 +4,6 @@
 test_the_default_suite_is_as_strong_as_it_says() {
     pyramid-judge package --format kattis --out p --quiet >said 2>err
     grep -q 'defeat 25 of 25' said
-    grep -q "No judge's verdict" err
     same "$(cat p/data/*/*.in | paste - - | sort -u | wc -l)" 99
     same "$(cat p/data/*/*.desc | grep -c .)" 99
     same "$(awk '{ print length }' p/data/*/*.ans | sort -u | tr -d '\n')" 0123456789

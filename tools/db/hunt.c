@@ -51,9 +51,9 @@ static pyr_status summarise(summary *self, pyr_handle *handle, uint64_t seed, bo
     return json ? print_json(self, error) : print_text(self, error);
 }
 
-pyr_status hunt_run(pyr_handle *handle, const char *name, const pyr_hunt *hunt, double seconds,
-                    bool json, pyr_error *error) {
-    summary self = {.run = name};
+pyr_status hunt_run(pyr_handle *handle, const char *name, const char *shown, const pyr_hunt *hunt,
+                    double seconds, bool json, pyr_error *error) {
+    summary self = {.run = shown};
     cli_set_time_limit(seconds);
     pyr_status status = pyr_handle_hunt(&self.hunted, handle, name, hunt, error);
     cli_set_time_limit(0);

@@ -79,6 +79,16 @@ static pyr_status find_operand(const char **name, program *self, pyr_error *erro
     return PYR_OK;
 }
 
+/* The same, with what to call the run in the result: its name in JSON, and otherwise its label. */
+static pyr_status find_operand_to_show(const char **name, const char **shown, program *self,
+                                       pyr_error *error) {
+    PYR_TRY(find_operand(name, self, error));
+    *shown = *name;
+    if (self->arguments.json)
+        return PYR_OK;
+    return pyr_label_of_name(shown, &self->pool, self->handle->store, *name, error);
+}
+
 static void write_remark(pyr_text *out, const pyr_row *row) {
     const char *alias = pyr_row_text(row, "alias_of");
     const char *cycles = pyr_row_text(row, "repaint_cycles");
@@ -181,14 +191,16 @@ static pyr_status hunt(program *self, pyr_error *error) {
                               .seed = self->sampling.seed};
     const double seconds = self->time_limit != 0 ? self->time_limit : USUAL_HUNT_SECONDS;
     const char *name = NULL;
-    PYR_TRY(find_operand(&name, self, error));
-    return hunt_run(self->handle, name, &request, seconds, self->arguments.json, error);
+    const char *shown = NULL;
+    PYR_TRY(find_operand_to_show(&name, &shown, self, error));
+    return hunt_run(self->handle, name, shown, &request, seconds, self->arguments.json, error);
 }
 
 static pyr_status solve(program *self, pyr_error *error) {
     const char *name = NULL;
-    PYR_TRY(find_operand(&name, self, error));
-    return solve_run(self->handle, name, &self->wanted, self->arguments.json, error);
+    const char *shown = NULL;
+    PYR_TRY(find_operand_to_show(&name, &shown, self, error));
+    return solve_run(self->handle, name, shown, &self->wanted, self->arguments.json, error);
 }
 
 static pyr_status states(program *self, pyr_error *error) {

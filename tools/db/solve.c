@@ -21,8 +21,8 @@ static pyr_status print_result(const char *name, const pyr_solved_hardest *resul
     return status;
 }
 
-pyr_status solve_run(pyr_handle *handle, const char *name, const pyr_hardest_wanted *wanted,
-                     bool json, pyr_error *error) {
+pyr_status solve_run(pyr_handle *handle, const char *name, const char *shown,
+                     const pyr_hardest_wanted *wanted, bool json, pyr_error *error) {
     pyr_solved_hardest result;
     const pyr_status status = pyr_handle_solve_hardest(&result, handle, name, wanted, error);
     if (status == PYR_CANCELLED)
@@ -30,5 +30,5 @@ pyr_status solve_run(pyr_handle *handle, const char *name, const pyr_hardest_wan
                         "interrupted; %zu of the %zu positions have stored solutions",
                         result.solved_before + result.solved, result.positions);
     PYR_TRY(status);
-    return print_result(name, &result, json, error);
+    return print_result(shown, &result, json, error);
 }

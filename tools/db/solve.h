@@ -4,7 +4,8 @@
 
 #include "api/handle.h"
 
-pyr_status solve_run(pyr_handle *handle, const char *name, const pyr_hardest_wanted *wanted,
-                     bool json, pyr_error *error);
+/* `shown` is what the result calls the run. */
+pyr_status solve_run(pyr_handle *handle, const char *name, const char *shown,
+                     const pyr_hardest_wanted *wanted, bool json, pyr_error *error);
 
 #endif

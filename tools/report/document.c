@@ -56,28 +56,32 @@ static pyr_status join(pyr_text *whole, const pyr_text *part, pyr_error *error) 
 }
 
 pyr_status end_document(document *page, pyr_error *error) {
-    const twin_text *parts[] = {&page->opening, &page->contents, &page->body};
     pyr_text *file = &page->folder->text;
     add_markup(page, "<footer>Written by pyramid-report.</footer>\n",
                "---\n\nWritten by pyramid-report.\n");
-    for (size_t i = 0; i < PYR_COUNT(parts); i++)
-        PYR_TRY(join(file, &parts[i]->html, error));
+    PYR_TRY(join(file, &page->opening.html, error));
+    PYR_TRY(join(file, &page->contents.html, error));
+    PYR_TRY(join(file, &page->body.html, error));
     PYR_TRY(join(file, &page->nets, error));
     pyr_text_put(file, "<script>\n");
     add_asset(file, "page.js");
     pyr_text_put(file, "</script>\n</html>\n");
     PYR_TRY(cli_folder_add(page->folder, error, "index.html"));
-    for (size_t i = 0; i < PYR_COUNT(parts); i++)
-        PYR_TRY(join(file, &parts[i]->markdown, error));
+    PYR_TRY(join(file, &page->opening.markdown, error));
+    PYR_TRY(join(file, &page->contents.markdown, error));
+    PYR_TRY(join(file, &page->body.markdown, error));
     return cli_folder_add(page->folder, error, "README.md");
 }
 
+static void clear_twin(twin_text *text) {
+    pyr_text_clear(&text->html);
+    pyr_text_clear(&text->markdown);
+}
+
 void clear_document(document *page) {
-    twin_text *parts[] = {&page->opening, &page->contents, &page->body};
-    for (size_t i = 0; i < PYR_COUNT(parts); i++) {
-        pyr_text_clear(&parts[i]->html);
-        pyr_text_clear(&parts[i]->markdown);
-    }
+    clear_twin(&page->opening);
+    clear_twin(&page->contents);
+    clear_twin(&page->body);
     pyr_text_clear(&page->picture);
     pyr_text_clear(&page->nets);
 }

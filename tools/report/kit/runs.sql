@@ -61,6 +61,7 @@ FROM layers l JOIN shown USING (run) WHERE run = ?1 ORDER BY depth;
 -- :run-estimates
 -- ## Estimates, not counts
 -- These come from {_samples} samples, and have 95% confidence intervals. The plot shows them as hollow marks.
+-- The samples are random positions, or random paths from the goal. A layer that none of them hit follows the trend of the others.
 SELECT depth || iif(or_deeper, ' or more', '') AS "depth:number", estimated_classes AS "classes:rounded",
-       low_classes AS "from:rounded", high_classes AS "to:rounded", samples AS _samples
+       low_classes AS "from:rounded", high_classes AS "to:rounded", method, samples AS _samples
 FROM depth_estimates WHERE run = ?1;
