@@ -2,8 +2,8 @@
 #                   `make mpi` adds the MPI tool
 # make setup        install the packages that are missing
 # make test         run the tests; docs/development.md lists the other checks
-# make atlas        enumerate the named re-paints into ./pyramid.db, and write reports/
-# make atlas-full   add the long work, and write reports/full/
+# make atlas        do the quick runs in ./pyramid.db, add the committed long ones, and write reports/
+# make atlas-full   do the long runs too, which takes hours; `make atlas-cost` gives a forecast
 # make bench        time the tools, beside twsearch if it is on PATH
 # make install      install under PREFIX, honouring DESTDIR
 # make dist         write a tarball of the source
@@ -64,7 +64,7 @@ HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*.inc tools/*/*.h tools
 MPI_PATHS = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show 2>/dev/null)))
 
 .PHONY: all mpi setup test test-long test-gap test-mpi test-browser test-threads test-arm atlas \
-	atlas-full bench lint format sanitize fuzz install uninstall dist clean
+	atlas-cost atlas-full bench lint format sanitize fuzz install uninstall dist clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -168,11 +168,8 @@ fuzz: all
 bench: all $(BENCH_TOOLS)
 	@bash tests/bench/run.sh $(BUILD)
 
-atlas: all
-	@sh tools/scripts/atlas.sh $(BUILD)/bin
-
-atlas-full: atlas
-	@sh tools/scripts/atlas.sh $(BUILD)/bin full
+atlas atlas-cost atlas-full: all
+	@sh tools/scripts/atlas.sh $(BUILD)/bin $@
 
 lint: $(SOURCES:%=$(BUILD)/tidy/%.ok)
 	sh tools/scripts/includes.sh

@@ -78,6 +78,7 @@ bench_forecasts() {
     foretold --no-table --puzzle pancake:12
     foretold --no-table --repaint scatter --max-depth 10
     foretold --no-table --repaint scatter --max-depth 10 --memory 256M
+    foretold --no-table --repaint scatter --max-depth 11
     foretold --repaint shift --max-depth 10
     foretold --no-table --puzzle 3x3x3 --max-depth 9 --memory 8G
 }

@@ -2,7 +2,7 @@
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
 # ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep, sql, judge, tools,
-# symmetry and samples.
+# atlas, symmetry and samples.
 # EARLIER=folder names the tools of version 0.1.0, which much of this is compared with.
 set -eu
 export LC_ALL=C
@@ -231,6 +231,23 @@ bench_tools() {
     done
 }
 
-for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql judge tools symmetry samples | grep -e "${ONLY:-}"); do
+# In a copy, so that the checkout's own pyramid.db does not shorten the work.
+bench_atlas() (
+    local root
+    root=$(cd "$(dirname "$0")/../.." && pwd)
+    echo 'make atlas, after building'
+    mkdir "$work/atlas"
+    cd "$work/atlas"
+    cp -R "$root/reports" reports
+    measure 1 sh "$root/tools/scripts/atlas.sh" "$BUILD/bin" atlas 2>/dev/null
+    figure 'time' "$seconds" s '<=' 120
+    figure 'memory' "$bytes / 1e9" GB '<=' 4
+    figure 'its database' "$(wc -c <pyramid.db) / 1e9" GB
+    diff -r "$root/reports" reports
+    rm -r "$work/atlas"
+)
+
+echo "$(uname -sm), $(getconf _NPROCESSORS_ONLN) cores:$(sed -n '/^model name/{s/.*://p; q;}' /proc/cpuinfo 2>/dev/null)"
+for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql judge tools atlas symmetry samples | grep -e "${ONLY:-}"); do
     "bench_$part"
 done

@@ -51,6 +51,13 @@ bench_symmetry() {
     against_earlier 7 1 --no-table --repaint scatter --max-depth 10
 }
 
+sum_up_samples() { # label condition
+    awk "\$2 != \"refused:\" && $2" "$work/samples" | sort -k 5,5g | awk -v label="$1" '
+        { ratio[NR] = $5; name[NR] = $1; won += $5 > 1 }
+        END { printf "  %s: faster on %d of %d; the median is %s, and the worst %s, on %s\n",
+                     label, won, NR, ratio[int((NR + 1) / 2)], ratio[1], name[1] }'
+}
+
 # Each file goes to the first layer that takes twsearch 2 seconds, or to the last that it ends in 30.
 bench_samples() {
     local file depth states peer
@@ -66,8 +73,8 @@ bench_samples() {
         follow_peer "$file" "$depth" "$states" --memory 8G
         awk "BEGIN { printf \"%4d %8.3f %8.3f %8.2f\n\", $depth, $peer, $plain, $peer / $plain }"
     done | tee "$work/samples"
-    awk '$2 == "refused:" { refused++; next }
-         { raced++; won += $5 > 1; if (worst == "" || $5 < worst) { worst = $5; name = $1 } }
-         END { printf "  faster on %d of %d, with %d refused; the worst is %s, at %s\n", won, raced, refused, name, worst }' \
-        "$work/samples"
+    echo "  $(grep -c refused: "$work/samples" || true) are refused"
+    sum_up_samples samples/symm '/symm\//'
+    sum_up_samples samples/main '/main\//'
+    sum_up_samples 'those that take twsearch 2 s' '$3 >= 2'
 }

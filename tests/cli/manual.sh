@@ -4,12 +4,12 @@
 test_the_commands_in_the_manual_work() {
     local page
     prepare_examples
-    for page in README.md docs/{enumerate,dense,symmetry,solve,orbits,group,tutorial,files,survey,judge,extension,database}.md; do
+    for page in README.md docs/{enumerate,dense,symmetry,solve,orbits,group,tutorial,draw,files,survey,judge,extension,database}.md; do
         sed -n '/^```sh$/,/^```$/p' "$ROOT/$page" | grep -v -e '^```' -e '^make ' >commands
         [[ -s commands ]]
         bash -e -o pipefail commands >"out.${page##*/}" 2>err || fail "$page: $(tail -n 3 err)"
     done
-    [[ -n ${RUNNER:-} ]] || grep -qx 230 out.README.md
+    [[ -n ${RUNNER:-} ]] || grep -qx 230 out.extension.md
     sed -n '/^```text$/,/^```$/p' "$ROOT/docs/tutorial.md" | grep -v '^```' >promised
     [[ -s promised ]]
     same "$(grep -vxFf out.tutorial.md promised || true)" ''

@@ -3,7 +3,7 @@
 set -eu
 root=$2$3 prefix=$3 build=$4 version=$5 libraries=$6 soname=$7
 linker_name=$(echo "$soname" | sed 's/\.[0-9][0-9]*//')
-tools='db enumerate enumerate-mpi group judge macro play report solve survey'
+tools='db draw enumerate enumerate-mpi group judge macro play report solve survey'
 
 if [ "$1" = uninstall ]; then
     for tool in $tools; do
@@ -26,6 +26,7 @@ put() { # mode folder file...
 summary_of() {
     case $1 in
     db) echo 'list, query, verify, merge and export stored runs of permutation puzzles' ;;
+    draw) echo 'draw positions, solutions and re-paints as text, SVG or PDF' ;;
     enumerate) echo "count a permutation puzzle's states layer by layer" ;;
     enumerate-mpi) echo "count a permutation puzzle's states on several machines" ;;
     group) echo "print the exact counts and the structure of a puzzle's group" ;;
@@ -56,6 +57,8 @@ ln -sf "$soname" "$root/lib/$linker_name"
 put 644 share/pyramid/queries sql/queries/*.sql
 put 644 share/doc/pyramid README.md
 put 644 share/doc/pyramid/docs docs/*
+put 644 share/doc/pyramid/reports reports/census.db reports/index.html reports/README.md
+put 644 share/doc/pyramid/reports/plots reports/plots/*
 
 # A program records where the shared library is, so that it runs under any prefix. It gets all the
 # libraries, because it may link the static one, and because pyramid.h uses GMP.
