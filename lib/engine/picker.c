@@ -1,5 +1,11 @@
 #include "engine/picker.h"
 
+/* What one random draw costs, in states offered to a picker. The dense engine has to list its layer
+ * for that. The sparse one offers its states almost for nothing, as it makes them. */
+static const double DRAW_AGAINST_DENSE_OFFER = 4;
+static const double DRAW_AGAINST_SPARSE_OFFER = 256;
+static const double FEW_DRAWS = 1 << 18; /* about half a second's worth */
+
 pyr_picker pyr_picker_of(const pyr_codec *codec, size_t limit, uint64_t seed) {
     pyr_random random = pyr_random_stream(seed, 0);
     return (pyr_picker){.words = codec->words,
@@ -81,6 +87,12 @@ void pyr_picker_clear(pyr_picker *picker) {
     pyr_list_clear(&picker->heap);
 }
 
+/* The engines must choose alike, so the answer cannot depend on which one asks. */
 bool pyr_is_sampled_by_drawing(double size, uint64_t total, size_t count) {
-    return total != UINT64_MAX && count > 0 && size * size >= 4 * (double)count * (double)total;
+    if (total == UINT64_MAX || count == 0 || size <= 0)
+        return false;
+    const double draws = (double)count * (double)total / size;
+    if (draws <= FEW_DRAWS)
+        return draws * DRAW_AGAINST_DENSE_OFFER <= size;
+    return draws * DRAW_AGAINST_SPARSE_OFFER <= size;
 }

@@ -225,6 +225,14 @@ TEST(every_state_of_a_layer_is_as_likely_to_be_picked) {
     grown_clear(&work);
 }
 
+/* The sizes are those of orbit-shuffle at depth 10, and of (1,10) at depths 16 and 26. */
+TEST(only_a_layer_that_is_soon_hit_is_sampled_by_drawing) {
+    assert_false(pyr_is_sampled_by_drawing(347292740, 2103704064000000, 10));
+    assert_true(pyr_is_sampled_by_drawing(620642447, 3822059520, 10));
+    assert_true(pyr_is_sampled_by_drawing(620642447, 3822059520, 100000));
+    assert_false(pyr_is_sampled_by_drawing(9, 3822059520, 10));
+}
+
 /* Without an exact count, a run that stops at its last layer does not know that it is complete. */
 TEST(a_run_without_counts_resumes_at_its_last_layer) {
     grown work;
@@ -257,6 +265,7 @@ int main(void) {
         cmocka_unit_test(hundreds_of_stickers_and_many_colours),
         cmocka_unit_test(puzzles_with_almost_no_states),
         cmocka_unit_test(every_state_of_a_layer_is_as_likely_to_be_picked),
+        cmocka_unit_test(only_a_layer_that_is_soon_hit_is_sampled_by_drawing),
         cmocka_unit_test(a_run_without_counts_resumes_at_its_last_layer),
         cmocka_unit_test(layers_that_miss_the_exact_count_are_an_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);
