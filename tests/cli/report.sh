@@ -21,6 +21,7 @@ test_a_report_has_the_stored_figures_and_marks() {
     grep -qF '| [edge-flip](#run-edge-flip) | one edge flipped | 1,866,240 | 11 | 18 |' report/README.md
     grep -qF '| 893,864,677,761,055,000 |' report/README.md
     grep -q 'edge-swap: partial, counted to depth 4' report/index.html
+    grep -q '\[edge-swap\].*≥[^|]*|  |  |$' report/README.md # no last layer, and no mean
     grep -q 'Estimates, not counts' report/README.md
     grep -q 'random:2 (partial)' report/README.md
     same "$(grep -o 'https\?:[^" ]*' report/index.html | sort -u)" 'http://www.w3.org/2000/svg'

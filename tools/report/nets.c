@@ -61,7 +61,7 @@ pyr_status add_quadrant_pictures(document *page, pyr_error *error) {
     PYR_TRY(pyr_problem_open(&problem, &(pyr_rules){.puzzle = "quadrants"}, error));
     const pyr_puzzle *board = &problem->puzzle;
     const pyr_picture before = {.puzzle = board, .colouring = board->solved, .caption = "solved"};
-    const pyr_picture after = {.puzzle = board, .colouring = turned, .caption = "after a"};
+    const pyr_picture after = {.puzzle = board, .colouring = turned, .caption = "after the move a"};
     pyr_pull(turned, board->solved, pyr_puzzle_move(board, 0)->perm, QUADRANT_TILES);
     begin_pictures(page);
     pyr_status status = add_captioned(page, &before, "solved", error);

@@ -23,7 +23,7 @@ SELECT coalesce('The re-paint is ' || nullif(repaint_cycles, '()') || '. ', '') 
                       WHEN 'rotations' THEN 'any rotation of the goal' ELSE 'the one goal' END
                   || coalesce(', which is ' || solved, '') || coalesce(', without ' || omit, '')) || '.') AS rules,
        coalesce(classes_exact, 'not known') AS "classes:number",
-       iif(complete, printf('The greatest depth is %d.', diameter) || coalesce(' The mean depth is ' || nullif(mean, '0.00') || '.', ''),
+       iif(complete, printf('The greatest depth is %d.', diameter) || coalesce(' The mean depth is ' || mean || '.', ''),
            printf('The run is partial. Its greatest depth is at least %d.', diameter_at_least)) AS extent
 FROM shown WHERE run = ?1;
 

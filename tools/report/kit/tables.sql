@@ -49,7 +49,8 @@ SELECT *,
        iif(complete, diameter, '≥' || char(160) || diameter_at_least) AS greatest,
        (SELECT classes FROM layers WHERE run = r.run AND depth = r.depth_searched) AS last_layer,
        (SELECT group_concat(classes) FROM layers WHERE run = r.run) AS all_layers,
-       (SELECT printf('%.2f', sum(depth * fraction)) FROM layers WHERE run = r.run AND r.complete) AS mean
+       (SELECT printf('%.2f', sum(depth * fraction)) FROM layers WHERE run = r.run AND r.complete
+        HAVING count(fraction) > 0) AS mean
 FROM reported r;
 
 -- :make-shown
