@@ -20,14 +20,13 @@ test_the_census_has_all_that_the_manual_says() {
 }
 
 test_the_census_agrees_with_the_reference_layers() {
-    local name goal wanted stored checked=0
-    while IFS=$'\t' read -r name goal _ wanted; do
+    local name wanted stored
+    awk -F '\t' '$2 == "any" { print $1, $4 }' "$ROOT/tests/data/layers.tsv" >reference
+    [[ -s reference ]]
+    while read -r name wanted; do
         stored=$(PYRAMID_DB=$CENSUS layers "$name")
-        [[ $goal == any && -n $stored ]] || continue
-        [[ "$stored " == "$wanted "* || "$wanted " == "$stored "* ]] || fail "$name has the layers $stored"
-        checked=$((checked + 1))
-    done < <(grep -v '^#' "$ROOT/tests/data/layers.tsv")
-    ((checked >= 19))
+        [[ "$stored " == "$wanted "* ]] || fail "$name has the layers $stored"
+    done <reference
 }
 
 test_the_program_in_the_manual_checks_the_census() {
