@@ -239,3 +239,9 @@ test_scratch_files_in_memory_are_pointed_out() {
     pyramid-enumerate --repaint shift --max-depth 8 --hardest 5 --no-table --memory 24M --threads 1 --scratch /dev/shm >out 2>err
     grep -q '/dev/shm is kept in memory' err
 }
+
+# Half the cells of mirror's matrix are no state, so its rows never fill up.
+test_a_complete_run_without_a_table_has_its_hardest_positions() {
+    enumerate --repaint mirror --no-table --engine dense
+    same "$(sql 'SELECT depth, count(DISTINCT state) FROM hardest')" "11|$(reference_layers mirror any | cut -d ' ' -f 12)"
+}

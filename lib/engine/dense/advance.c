@@ -9,7 +9,7 @@ static void copy_without_news(pyr_packed_row *row, const pyr_packed_row *old) {
 }
 
 /* A row that has just filled up needs no room for anything else. Every row of a run's last layer is
- * such a row, so that layer is always known. */
+ * such a row, so that layer is always known. If rows cannot fill, they have room for both sets. */
 static bool wants_newest(const pyr_search *search, uint32_t seen, uint32_t newest) {
     const pyr_row_shape *shape = &search->shape;
     const size_t few = pyr_most_listed(shape->words);

@@ -147,6 +147,12 @@ static bool bundles_pay(const pyr_engine_setup *setup) {
            (threads + 3) * bundle_bytes(setup) <= (double)setup->resources.memory / 4;
 }
 
+/* Some cells are no state at all if the two halves are tied together, as by a parity. */
+static bool rows_can_fill(const pyr_engine_setup *setup) {
+    const pyr_split *split = &setup->split;
+    return split->rows * split->panels * split->panel_columns <= (double)setup->total;
+}
+
 /* Where most moves are local, many partitions need little more than one copy of the rows. Where
  * they are not, the copies in the inboxes would outweigh a second copy of everything. */
 static pyr_arrangement arrange_in_memory(const pyr_engine_setup *setup) {
@@ -154,7 +160,8 @@ static pyr_arrangement arrange_in_memory(const pyr_engine_setup *setup) {
     pyr_arrangement arrangement = {.partitions = ranks,
                                    .bundled = bundles_pay(setup),
                                    .with_newest = setup->tabled || setup->listed ||
-                                                  setup->split.kind == PYR_BY_COSETS,
+                                                  setup->split.kind == PYR_BY_COSETS ||
+                                                  !rows_can_fill(setup),
                                    .planes_in_memory = PYR_MAX_CODE_PLANES};
     const double blocks = ceil(setup->split.rows / block_rows(setup, &arrangement) / (double)ranks);
     arrangement.threads = (size_t)PYR_MIN((double)setup->resources.threads, blocks);
