@@ -31,9 +31,17 @@ writes_of() { # option...
     faulty enumerate "$@" 2>&1 >out | sed -n 's/^WRITE //p'
 }
 
+# A run that the machine holds up may write a checkpoint too, so the least of three is taken.
+writes_in_memory() { # option...
+    local round
+    for round in 1 2 3; do
+        writes_of "$@" --memory 1G
+    done | sort -n | head -n 1
+}
+
 test_both_runs_spill_to_scratch_files() {
-    (($(writes_of "${SPARSE[@]}") > $(writes_of "${SPARSE[@]}" --memory 1G) + 100))
-    (($(writes_of "${DENSE[@]}") > $(writes_of "${DENSE[@]}" --memory 1G) + 100))
+    (($(writes_of "${SPARSE[@]}") > $(writes_in_memory "${SPARSE[@]}") + 100))
+    (($(writes_of "${DENSE[@]}") > $(writes_in_memory "${DENSE[@]}") + 100))
 }
 
 test_a_run_that_is_killed_carries_on() {
