@@ -26,22 +26,15 @@ survive() { # VARIABLE how-many status option...
     ((failures > 0))
 }
 
-writes_of() { # option...
+scratch_writes() { # option...
     rm -f pyramid.db*
-    faulty enumerate "$@" 2>&1 >out | sed -n 's/^WRITE //p'
-}
-
-# A run that the machine holds up may write a checkpoint too, so the least of three is taken.
-writes_in_memory() { # option...
-    local round
-    for round in 1 2 3; do
-        writes_of "$@" --memory 1G
-    done | sort -n | head -n 1
+    faulty enumerate "$@" 2>&1 >out | sed -n 's/^SCRATCH //p'
 }
 
 test_both_runs_spill_to_scratch_files() {
-    (($(writes_of "${SPARSE[@]}") > $(writes_in_memory "${SPARSE[@]}") + 100))
-    (($(writes_of "${DENSE[@]}") > $(writes_in_memory "${DENSE[@]}") + 100))
+    (($(scratch_writes "${SPARSE[@]}") > 100))
+    (($(scratch_writes "${DENSE[@]}") > 100))
+    same "$(scratch_writes "${SPARSE[@]}" --memory 1G)" 0
 }
 
 test_a_run_that_is_killed_carries_on() {

@@ -8,7 +8,8 @@
  *   NO_THREADS=1        no thread can be started
  *   STILL_CLOCK=1       no time passes, so that every run makes the same checkpoints
  *
- * It says FIRED when it makes a fault, and at its end how many chances there were. */
+ * It says FIRED when it makes a fault. At its end it says how many chances there were, and how many
+ * of the writes went to scratch files. */
 #include <errno.h>
 #include <jansson.h>
 #include <pthread.h>
@@ -19,6 +20,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -52,6 +54,7 @@ int faulty_clock_gettime(clockid_t clock, struct timespec *now) WRAP(clock_getti
 static atomic_long files_touched;
 static atomic_long allocations;
 static atomic_long writes;
+static atomic_long scratch_writes;
 
 static bool is_chosen(const char *variable, long number) {
     const char *given = getenv(variable);
@@ -86,7 +89,7 @@ void *faulty_mmap(void *at, size_t size, int rights, int flags, int file, off_t 
     return allocation_fails() ? MAP_FAILED : real_mmap(at, size, rights, flags, file, offset);
 }
 
-ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) {
+static ssize_t write_or_fail(int file, const void *bytes, size_t size, off_t offset) {
     const long number = ++writes;
     if (is_chosen("KILL_WRITE", number) && real_pwrite(file, bytes, size / 2, offset) >= 0)
         (void)raise(SIGKILL);
@@ -94,6 +97,14 @@ ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) {
         return real_pwrite(file, bytes, size, offset);
     errno = ENOSPC;
     return -1;
+}
+
+/* Of the files that our own code writes, only scratch files have no name. */
+ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) {
+    struct stat facts;
+    if (fstat(file, &facts) == 0 && facts.st_nlink == 0)
+        scratch_writes++;
+    return write_or_fail(file, bytes, size, offset);
 }
 
 /* A process that is killed loses nothing that it has written, so the tests need not wait for the
@@ -140,11 +151,11 @@ __attribute__((constructor)) static void take_over_libraries(void) {
     json_set_alloc_funcs(faulty_malloc, free);
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
     (void)files->xSetSystemCall(files, "mmap", (sqlite3_syscall_ptr)faulty_mmap);
-    (void)files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)faulty_pwrite);
-    (void)files->xSetSystemCall(files, "pwrite", (sqlite3_syscall_ptr)faulty_pwrite);
+    (void)files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)write_or_fail);
+    (void)files->xSetSystemCall(files, "pwrite", (sqlite3_syscall_ptr)write_or_fail);
 }
 
 __attribute__((destructor)) static void give_totals(void) {
-    (void)fprintf(stderr, "ALLOCATION %ld\nWRITE %ld\nFILE %ld\n", (long)allocations, (long)writes,
-                  (long)files_touched);
+    (void)fprintf(stderr, "ALLOCATION %ld\nWRITE %ld\nFILE %ld\nSCRATCH %ld\n", (long)allocations,
+                  (long)writes, (long)files_touched, (long)scratch_writes);
 }
