@@ -138,18 +138,21 @@ static pyr_status sample_positions(pyr_list *hits, const estimator *self, pyr_er
     return PYR_OK;
 }
 
+static bool is_empty(const pyr_estimate *layer) {
+    return layer->classes == 0 && layer->method != PYR_BY_TREND;
+}
+
 /* A layer holds at least a share of the next one, since each state there has a move into it. So a
- * layer that no sample hit is not empty if any deeper one was hit. */
-static void raise_missed_layers(pyr_list *estimates, double moves) {
+ * layer that no sample hit is not empty if any deeper one was hit, and it has a lower bound. */
+static void bound_missed_layers(pyr_list *estimates, double moves) {
     for (size_t i = estimates->count; i-- > 1;) {
         const pyr_estimate *next = pyr_list_at(estimates, i);
         pyr_estimate *layer = pyr_list_at(estimates, i - 1);
-        if (layer->classes > 0 || next->classes == 0)
+        if (!is_empty(layer) || is_empty(next))
             continue;
+        const double least = next->or_deeper ? 1 : PYR_MAX(1, next->low / moves);
         layer->method = PYR_BY_TREND;
-        layer->low = next->or_deeper ? 1 : PYR_MAX(1, next->low / moves);
-        layer->classes = PYR_MIN(PYR_MAX(layer->low, next->classes / moves), layer->high);
-        layer->low = PYR_MIN(layer->low, layer->classes);
+        layer->low = PYR_MIN(least, layer->high);
     }
 }
 
@@ -159,7 +162,7 @@ static void follow_trend(pyr_list *estimates, const pyr_table *known) {
     pyr_estimate *layers = estimates->items;
     double before = (double)known->layers[known->depth];
     double growth = known->depth > 0 ? before / (double)known->layers[known->depth - 1] : 1;
-    for (size_t i = 0; i < estimates->count && layers[i].classes > 0; i++) {
+    for (size_t i = 0; i < estimates->count && !is_empty(&layers[i]); i++) {
         size_t hit = i;
         while (layers[hit].method == PYR_BY_TREND)
             hit++;
@@ -196,7 +199,7 @@ static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const estim
         before = best.high;
         PYR_TRY(pyr_list_append(estimates, &best, 1, error));
     }
-    raise_missed_layers(estimates, (double)analysis->pairs.moves);
+    bound_missed_layers(estimates, (double)analysis->pairs.moves);
     follow_trend(estimates, self->known);
     return PYR_OK;
 }
