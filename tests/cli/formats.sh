@@ -57,16 +57,20 @@ test_tws_moves_follow_both_conventions() {
 }
 
 test_files_read_the_same_however_they_were_saved() {
-    local expected format
+    local layers format file
     definition >a.tws
+    layers=$(first_layers --puzzle a.tws)
     for format in tws kpuzzle gap plain; do
         pyramid-group --puzzle a.tws --export $format >saved 2>err
-        expected=$(first_layers --puzzle saved)
+        same "$format $(first_layers --puzzle saved --metric half)" "$format $layers"
+        pyramid-group --puzzle saved --export plain >expected 2>err
+        grep -q '^move ' expected
         { printf '\xef\xbb\xbf'; sed 's/$/ \t\r/' saved; } >windows
         tr '\n' '\r' <saved >mac
         iconv -f UTF-8 -t UTF-16 saved >wide
-        same "$(first_layers --puzzle windows) $(first_layers --puzzle mac) $(first_layers --puzzle wide)" "$expected $expected $expected"
-        same "$format $(first_layers --puzzle saved --metric half)" "$format $(first_layers --puzzle a.tws)"
+        for file in windows mac wide; do
+            pyramid-group --puzzle $file --export plain 2>err | cmp - expected
+        done
     done
 }
 
