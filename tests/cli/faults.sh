@@ -35,6 +35,7 @@ test_both_runs_spill_to_scratch_files() {
     (($(scratch_writes "${SPARSE[@]}") > 100))
     (($(scratch_writes "${DENSE[@]}") > 100))
     same "$(scratch_writes "${SPARSE[@]}" --memory 1G)" 0
+    same "$(scratch_writes "${DENSE[@]}" --memory 1G)" 0
 }
 
 test_a_run_that_is_killed_carries_on() {
