@@ -54,7 +54,7 @@ test_the_checker_speaks_each_dialect() {
     refuses 3 'the dialect is' pyramid-judge check --dialect guess in a a
     refuses 3 'IN OUT ANS' pyramid-judge check in a
     for byte in x ' ' '\0'; do
-        same "$(status_of pyramid-judge check --dialect kattis in a feedback/ < <(tr '\0' "$byte" </dev/zero))" 43
+        same "$(status_of pyramid-judge check --dialect kattis in a feedback/ < <(tr '\0' "$byte" </dev/zero || true))" 43
     done
     grep -q 'byte 1, which is 0x00' feedback/judgemessage.txt
 }

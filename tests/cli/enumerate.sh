@@ -70,7 +70,7 @@ test_deepening_gives_what_one_run_gives() {
             enumerate --repaint edge-shuffle --max-depth 3 --hardest 20 --engine $first
             pyramid-enumerate --repaint edge-shuffle --max-depth 6 --hardest 20 --engine $second >out 2>err
             results | cmp - expected
-            same "$(grep -c '^depth 2:' err)" "$([[ $first == "$second" ]] && echo 0 || echo 1)"
+            same "$(matches -c '^depth 2:' err)" "$([[ $first == "$second" ]] && echo 0 || echo 1)"
             pyramid-db verify >out
             same "$(sql 'SELECT count(*) FROM part WHERE number IS NULL')" 0
         done

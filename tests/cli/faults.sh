@@ -21,7 +21,7 @@ survive() { # VARIABLE how-many status option...
         [[ ! -s pyramid.db ]] || pyramid-db verify --samples 10 >out
         enumerate "$@" --threads 3 --memory 100M
         results | cmp - expected
-        same "$(ls | grep -c scratch || true)" 0
+        same "$(ls | matches -c scratch)" 0
     done
     ((failures > 0))
 }

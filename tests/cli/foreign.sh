@@ -55,7 +55,7 @@ test_exports_have_names_that_their_programs_read() {
     done
     same "$(xargs <names)" 'f0,f1,move13_,move14_ fA,fAA,fL,ffN f0,f1,f12,move14_ f0,f1,f12,move14_'
     pyramid-group --repaint shift --export kpuzzle >p.json 2>err
-    same "$(pyramid-enumerate --puzzle p.json --dry-run --json | json .moves)" xA,u,v,w,P
+    same "$(pyramid-enumerate --puzzle p.json --max-depth 1 --dry-run --json | json .moves)" xA,u,v,w,P
     sed 's/"BEAD"/"a bead"/g' "$CASES/target-pattern/p.json" >p.json
     pyramid-group --puzzle p.json --export tws >p.tws 2>err
     same "$(pyramid-group --puzzle p.tws --json | json .order)" 120

@@ -162,13 +162,13 @@ test_the_pyramid_is_described_by_its_tips_centres_and_edges() {
     same "$(pyramid-group --repaint twist-and-flip --json | json .repaint.moves)" '1 tip and 1 edge'
     same "$(pyramid-group --omit tip --json | json '.orbits[0].made_of')" '4 centres'
     same "$(pyramid-group --moves x | tail -n 1)" '  made of       1 tip, 1 centre and 3 edges'
-    same "$(pyramid-group --puzzle 2x2x2 | grep -c 'made of' || true)" 0
+    same "$(pyramid-group --puzzle 2x2x2 | matches -c 'made of')" 0
 }
 
 # The counts are GAP's, from tests/data. tests/gap/ runs the checks.
 test_a_gap_export_ends_with_checks_and_still_reads_back() {
     pyramid-group --repaint tip-cross --gap >cross.g 2>notes
     same "$(sed -n 's/.* <> \([0-9]*\) then/\1/p' cross.g | xargs)" '1787863891968000 1379524608000 344881152000'
-    same "$(sed '1,/^G:=/d' cross.g | grep -c := || true)" 0
+    same "$(sed '1,/^G:=/d' cross.g | matches -c :=)" 0
     same "$(pyramid-group --puzzle cross.g --json | json .reachable)" 1379524608000
 }

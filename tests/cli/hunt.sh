@@ -99,7 +99,7 @@ test_a_hunt_starts_from_the_record_of_a_related_run() {
     for repaint in tip-twist '(4,8,16)' twist-and-flip; do enumerate --repaint "$repaint" --max-depth 3; done
     pyramid-db hunt tip-twist --samples 10 --quiet >out
     pyramid-db hunt twist-and-flip --max-depth 3 >out 2>err
-    same "$(grep -c 'takes its record' err || true)" 0
+    same "$(matches -c 'takes its record' err)" 0
     pyramid-db hunt '(4,8,16)' --max-depth 3 >out 2>err
     grep -q '^run (4,8,16) takes its record from run tip-twist' err
     grep -q '^(4,8,16): 0 candidates' out

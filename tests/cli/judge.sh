@@ -50,7 +50,7 @@ test_mistakes_that_a_fixed_repaint_hides_are_not_survivors() {
     grep -q 'no test defeats no_zero_moves' err
     grep -q 'made no difference' err
     # A swap is its own inverse, and is never used twice running.
-    same "$(grep -cE 'reversible|wrong_way_round|backward_with_p|no_double_repaint|few_repaints' err s/defeats.tsv | xargs || true)" \
+    same "$(matches -cE 'reversible|wrong_way_round|backward_with_p|no_double_repaint|few_repaints' err s/defeats.tsv | xargs)" \
         'err:0 s/defeats.tsv:0'
     grep -q "of $(($(wc -l <s/defeats.tsv) - 1)) wrong solutions" said
 }
@@ -61,11 +61,11 @@ test_a_hopeless_variant_is_warned_of_at_once() {
     local pid=$!
     await $pid 'expect roughly' err
     kill -TERM $pid
-    wait $pid || true
+    ends_with 3 $pid
     # Seven moves from the goal are 1.4e6 classes, and eight are 1.0e7, of 32 bytes each.
     head -n 1 err | grep -q '^warning: no contestant could .* at 18 moves.* --max-depth 15 '
     pyramid-judge gen --out s --max-depth 10 --count 1 >out 2>err
-    same "$(grep -c warning err || true)" 0
+    same "$(matches -c warning err)" 0
 }
 
 test_each_subtask_has_its_own_tests() {

@@ -61,7 +61,7 @@ test_find_filters_and_keeps_one_of_each_class() {
     same "$(macro find --effect swap --json | rows '' 'count(*)')" 8
     macro find --effect '3-cycles' --keep 1,2,3 --json | rows '' "value ->> 'length', value ->> 'state'" >found
     sort -c -s -n found
-    same "$(grep -vc '|123' found || true)" 0
+    same "$(matches -vc '|123' found)" 0
     same "$(sql "SELECT count(*) FROM macros WHERE rules = 'quadrants' AND effect = 'swap'")" 8
     same "$(macro find --target 183426759 --json | json '[0].macro')" '[a, d]'
     refuses 1 'no sequence' pyramid-macro find --target '(3,9)'

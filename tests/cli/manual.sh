@@ -12,7 +12,7 @@ test_the_commands_in_the_manual_work() {
     [[ -n ${RUNNER:-} ]] || grep -qx 230 out.extension.md
     sed -n '/^```text$/,/^```$/p' "$ROOT/docs/tutorial.md" | grep -v '^```' >promised
     [[ -s promised ]]
-    same "$(grep -vxFf out.tutorial.md promised || true)" ''
+    same "$(matches -vxFf out.tutorial.md promised)" ''
 }
 
 test_the_examples_in_help_work() {

@@ -141,7 +141,8 @@ unpack_format_3() {
 test_format_3_learns_of_symmetries_as_its_runs_are_added_to() {
     unpack_format_3
     read_before_migrating
-    same "$(pyramid-db export runs --run keys --format json | json '[0].symmetries')" ''
+    pyramid-db export runs --run keys --format json >exported
+    same "$(json '[0].run' <exported) $(grep -o '"symmetries": *[a-z0-9]*' exported | tr -d ' ')" 'keys "symmetries":null'
     cmp pyramid.db before.db
 
     migrate_and_compare

@@ -13,7 +13,7 @@ test_each_package_works_by_its_judges_convention() {
             ./reference <"$input" >output
             same "$(status_of ./checker "$input" "${input%.in}.ans" ./ <output)" 42
         done
-        same "$(grep -rl 'MISTAKE\|#include "' $format || true)" ''
+        same "$(matches -rl 'MISTAKE\|#include "' $format)" ''
     done
     grep -qx 'validation: custom' kattis/problem.yaml domjudge/problem.yaml
     grep -qx '  time_limit: 2' kattis-2025/problem.yaml
@@ -70,7 +70,7 @@ test_the_statement_draws_and_explains_its_sample() {
     done
     grep -qx 'u\*W' p/tests/01.ans
     grep -q 'Subtask 1 (1 point): .* at most 2 moves' $page
-    same "$(grep -c 'In every test the re-paint' $page || true)" 0
+    same "$(matches -c 'In every test the re-paint' $page)" 0
 }
 
 test_the_statement_compiles_alone() {
@@ -79,7 +79,7 @@ test_the_statement_compiles_alone() {
     small package --format kattis --out b --repaint scatter
     cmp a/problem.pdf b/problem.pdf
     (cd b/problem_statement && pdflatex -halt-on-error problem.en.tex) >log
-    same "$(grep -c Overfull log || true)" 0
+    same "$(matches -c Overfull log)" 0
     pdftotext a/problem.pdf text
     same "$(xargs <text | grep -oF "$(tail -n 1 a/data/sample/*.in)" | wc -l)" 2
 }
@@ -126,7 +126,7 @@ test_kattis_subtasks_are_groups_with_their_own_bounds() {
     refuses 1 'tests failed' pyramid-judge stress kattis/data/secret/subtask03 -- ./short
     pyramid-judge package --format domjudge --out d --subtasks 1:20,3:80 --count 5 --quiet >out 2>err
     grep -q 'gives no points' err
-    same "$(ls d/data/secret/*.in | wc -l) $(grep -c Subtask d/problem.html || true)" '4 0'
+    same "$(ls d/data/secret/*.in | wc -l) $(matches -c Subtask d/problem.html)" '4 0'
 }
 
 test_cms_and_polygon_list_their_tests_and_points() {

@@ -57,7 +57,7 @@ test_the_cost_of_a_survey_leaves_out_the_kinds_that_it_would_take_from_others() 
 }
 
 test_the_solver_gives_a_run_without_a_table_the_solutions_that_a_table_would() {
-    local rules hardest='SELECT depth, state, solution, solutions FROM hardest ORDER BY state'
+    local rules hardest='SELECT depth, state, solution, optimal_solutions FROM hardest ORDER BY state'
     for rules in '--repaint edge-flip' '--puzzle quadrants --from solved' '--repaint shift --max-depth 5'; do
         rm -f pyramid.db tabled.db
         enumerate $rules --name it --hardest 12 --db tabled.db

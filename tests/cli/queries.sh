@@ -40,7 +40,7 @@ test_every_question_has_the_right_answer() {
     has 'shift 3 3 1'
     ask up-to-symmetry
     grep -q '^identity 24 1 11 32 4 [0-9]*$' answer
-    same "$(grep -c shift answer || true)" 0
+    same "$(matches -c shift answer)" 0
 
     ask antipodes
     read -ra row < <(grep '^identity 11 ' answer)
@@ -77,7 +77,7 @@ test_every_question_for_the_extension_has_the_right_answer() {
     ask several-repaints query
     has 'edge-flip (3,9) 1 *'
     has 'identity ()'
-    same "$(grep -c shift answer || true)" 0
+    same "$(matches -c shift answer)" 0
     same $asked "$(grep -l 'needs the extension' "$ROOT"/sql/queries/*.sql | wc -l | tr -d ' ')"
 }
 

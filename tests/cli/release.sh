@@ -98,7 +98,7 @@ test_release_commands_keep_their_output_and_exit_codes() {
     transcribe | without_chosen_tests | without_added_lines | sed '/^53 text: /s/,[^,]*$//' |
         sed '/^[0-9]* text: .* \(complete\|partial\) /s/\([0-9]\)  re-paint [^ ]*$/\1/' >transcript
     diff <(grep -v '^[0-9]* json: ' promised) <(grep -v '^[0-9]* json: ' transcript)
-    same "$(grep -vxFf transcript promised || true)" ''
+    same "$(matches -vxFf transcript promised)" ''
 }
 
 test_release_example_program_builds_and_runs() {

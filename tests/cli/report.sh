@@ -33,7 +33,7 @@ test_runs_have_readable_names_and_equal_ones_are_shown_once() {
     enumerate --repaint identity --no-table --hardest 2
     pyramid-report --quiet
     check_links report
-    same "$(cat report/{README.md,index.html} | grep -c 'p[0-9a-f]\{10\}' || true)" 0
+    same "$(cat report/{README.md,index.html} | matches -c 'p[0-9a-f]\{10\}')" 0
     same "$(grep -c '<summary>' report/README.md)" "$(sql "SELECT count(DISTINCT classes_exact || (SELECT group_concat(classes)
         FROM depth_distribution WHERE run = runs.run)) FROM runs")"
     grep -qF 'identity: complete, greatest depth 11 (and 1 more)' report/README.md
@@ -62,7 +62,7 @@ test_chosen_runs_are_reported_alone() {
     same "$(sed -n 's/.*<summary>\([^:]*\):.*/\1/p' report/README.md | xargs)" '(1,10) shift'
     pyramid-report --quiet --run pancake:5
     grep -qF 'needs at most 5 moves' report/README.md # A058986
-    same "$(grep -c 'Magic Pyramid\|symmetries' report/README.md || true)" 0
+    same "$(matches -c 'Magic Pyramid\|symmetries' report/README.md)" 0
     refuses 2 'no run' pyramid-report --run absent
 }
 
@@ -81,9 +81,9 @@ test_names_stay_text() {
     enumerate --max-depth 2 --name '../<b>"x"|*y*&'
     enumerate --max-depth 2 --repaint shift
     pyramid-report --quiet
-    same "$(grep -rl '<b>' report || true)" ''
+    same "$(matches -rl '<b>' report)" ''
     grep -qF '| [../&#60;b&#62;&#34;x&#34;\|\*y\*&#38;](#run1) |' report/README.md
-    same "$(find . -name '*.svg' | grep -vc '^./report/plots/[a-z0-9._-]*$' || true)" 0
+    same "$(find . -name '*.svg' | matches -vc '^./report/plots/[a-z0-9._-]*$')" 0
 }
 
 # Makes `old` and `new`, which are reports of a database before and after it has grown.

@@ -95,7 +95,7 @@ test_a_slim_copy_replaces_nothing_and_hides_no_damage() {
     same "$(pyramid-db slim small.db --json --quiet | json .bytes)" "$(wc -c <small.db | xargs)"
     sql 'UPDATE layer SET classes = 49 WHERE depth = 2'
     refuses 4 'fail their checksum' pyramid-db slim damaged.db
-    same "$(ls -d damaged* 2>/dev/null || true)" ''
+    same "$(find . -name 'damaged*')" ''
 }
 
 test_a_b_file_has_the_layers_of_one_run() {

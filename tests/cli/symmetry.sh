@@ -172,12 +172,14 @@ END
 
 takes() { # from option...
     pyramid-enumerate --no-table "${@:2}" >out 2>err
-    grep -q "takes its layers and positions from run $1," err && ! grep -q '^depth ' err
+    grep -q "takes its layers and positions from run $1," err
+    same "$(matches -c '^depth ' err)" 0
 }
 
 computes() { # option...
     pyramid-enumerate "$@" >out 2>err
-    grep -q '^depth 1:' err && ! grep -q 'takes its layers' err
+    grep -q '^depth 1:' err || fail "$*: $(cat err)"
+    same "$(matches -c 'takes its layers' err)" 0
 }
 
 test_a_related_run_is_taken_without_its_solutions() {
@@ -204,7 +206,7 @@ test_a_run_is_taken_only_where_that_gives_what_was_asked() {
     for options in '' '--no-table --symmetry off' '--no-table --hardest 31' '--no-table --goal fixed' \
         '--no-table --from solved' '--no-table --metric forward' '--no-table --max-depth 5' '--no-table --repaint (1,10)'; do
         cp first.db pyramid.db
-        computes "${other[@]}" --max-depth 4 $options || fail "$options: $(cat err)"
+        computes "${other[@]}" --max-depth 4 $options
     done
     cp first.db pyramid.db
     takes swap "${other[@]}" --max-depth 3 --hardest 4

@@ -49,8 +49,8 @@ defeats_at_least() { # so-many out-of option...
     local member defeated=0
     set -f
     while read -r member; do
-        pyramid-judge stress p --stop-early "${AMPLE[@]}" -- ./contestant $member >table 2>err || true
-        defeated=$((defeated + $(grep -c ' WA ' table || true)))
+        pyramid-judge stress p --stop-early "${AMPLE[@]}" -- ./contestant $member >table 2>err || (($? == 1))
+        defeated=$((defeated + $(matches -c ' WA ' table)))
     done < <(awk -v count="$2" "${@:3}" -f "$ROOT/tests/judge/members.awk")
     ((defeated >= $1)) || fail "only $defeated of $2 are defeated: ${*:3}"
 }

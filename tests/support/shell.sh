@@ -1,15 +1,21 @@
 # What every shell test can use.
 set -eEu -o pipefail
-trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
-# A sanitizer's finding must not pass for one of the tools' own exit codes.
-export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+shopt -s inherit_errexit
+
+# A command in a substitution cannot end the test, and `same "$(tool)" expected` would lose its exit
+# status. So every failure also leaves a mark beside the test's folder, which the runner looks for.
+FAILURES=$PWD.failed
+trap 'echo "exit $? at ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >>"$FAILURES"' ERR
+
+# A sanitizer's finding must not pass for one of the tools' own exit codes. It leaves such a mark too.
+export ASAN_OPTIONS=exitcode=99:log_path=$FAILURES UBSAN_OPTIONS=exitcode=99:log_path=$FAILURES
 
 SOLVED=aaaaabcccccaaabbbcccabbbbbcddddddddd
 EXAMPLE=dcccaaddccbbcbbaaddbbabaacbaaccbdddd # with SHIFT, solved by u*W
 SHIFT="$(seq -s ' ' 2 36 | sed 's/ $//') 1"
 
 fail() {
-    echo "$*" >&2
+    echo "$*" >>"$FAILURES"
     exit 1
 }
 
@@ -20,6 +26,11 @@ skip() {
 
 same() { # actual expected
     [[ $1 == "$2" ]] || fail "expected '$2', got '$1'"
+}
+
+# As grep, but finding nothing is no failure.
+matches() {
+    grep "$@" || (($? == 1))
 }
 
 # Runs a command that must exit with a status, and say something on standard error.
@@ -110,6 +121,13 @@ await() { # process text file
         kill -0 "$1" || fail "never saw '$2' in: $(cat "$3")"
         sleep 0.01
     done
+}
+
+# Waits for a background process, which must exit with a status.
+ends_with() { # status process
+    local status=0
+    wait "$2" || status=$?
+    [[ $status == "$1" ]] || fail "exit $status, not $1: $(cat err)"
 }
 
 flip_byte() { # file offset
@@ -258,7 +276,7 @@ survives_interruptions() { # how-many option...
             interrupt $pid
         fi
         wait $pid || [[ $depth != end ]] || fail "$(cat err)"
-        resumed=$((resumed + $(grep -c 'carrying on' err || true)))
+        resumed=$((resumed + $(matches -c 'carrying on' err)))
     done
     results | cmp - expected
     ((resumed > 0))
