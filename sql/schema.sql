@@ -1,4 +1,4 @@
--- Format version 6. The tables are private to the tools; queries should use views.sql.
+-- Format version 7. The tables are private to the tools; queries should use views.sql.
 -- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
@@ -219,4 +219,10 @@ CREATE TABLE run_goal (
     rotations INTEGER NOT NULL,           -- the goal is 'rotations', though the run's row says 'fixed'
     solved    TEXT,                       -- NULL for the puzzle's own
     omit      TEXT                        -- NULL if no set is omitted
+);
+
+-- Of a run's rows in instance, deep_position, open_position and counting_bound; lib/store/proofs.h
+CREATE TABLE proof_checksum (
+    run_id   INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+    checksum INTEGER NOT NULL
 );

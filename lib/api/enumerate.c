@@ -8,11 +8,8 @@
 #include "store/writer.h"
 
 pyr_job pyr_job_default(void) {
-    return (pyr_job){.max_depth = PYR_ANY_DEPTH,
-                     .with_table = true,
-                     .hardest = PYR_USUAL_HARDEST,
-                     .samples = 10,
-                     .seed = 1};
+    return (pyr_job){
+        .max_depth = PYR_ANY_DEPTH, .with_table = true, .hardest = 1000, .samples = 10, .seed = 1};
 }
 
 static const char *name_for(const pyr_handle *handle, const pyr_job *job) {
@@ -159,13 +156,14 @@ static pyr_status take_layers(pyr_handle *handle, pyr_writer *writer, const pyr_
                               const pyr_job *job, pyr_error *error) {
     const pyr_origin origin = {.command = job->command,
                                .engine = related->contents.engine,
-                               .seed = related->contents.seed,
+                               .seed = job->seed,
                                .taken_from = related->name};
     PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
     const pyr_sink sink = pyr_writer_sink(writer);
     PYR_TRY(pyr_related_publish(related, &sink, &handle->analysis.codec, job, error));
-    return pyr_related_announce(handle->store, name_for(handle, job), "layers and positions",
-                                related->name, &handle->resources.hooks, error);
+    pyr_related_announce(handle->store, name_for(handle, job), "layers and positions",
+                         related->name, &handle->resources.hooks);
+    return PYR_OK;
 }
 
 /* Only now that the run is claimed can it no longer change, so it is planned again. */
@@ -218,8 +216,7 @@ static pyr_status claim_and(writing *write, pyr_handle *handle, const pyr_job *j
     return status;
 }
 
-pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
-    error = PYR_OR_IGNORED(error);
+static pyr_status enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
     const char *name = NULL;
     if (handle->reads_only)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a handle on a connection only reads");
@@ -244,6 +241,12 @@ pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_erro
     if (handle->database == NULL)
         return pyr_enumerate(&plan, &(pyr_sink){0}, error);
     return claim_and(write_run, handle, job, error);
+}
+
+pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    PYR_TRY(enumerate(handle, job, error));
+    return job->with_table ? pyr_handle_finish_positions(handle, error) : PYR_OK;
 }
 
 pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error *error) {

@@ -160,7 +160,7 @@ pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, cons
         rules = &NO_RULES;
     if (run != NULL)
         return turn_to_run(handle, run, rules, error);
-    PYR_TRY(pyr_catalogue_problem(&problem, rules, error));
+    PYR_TRY(pyr_catalogue_problem(&problem, rules, &handle->resources, error));
     return take_problem(handle, problem, error);
 }
 

@@ -1,5 +1,6 @@
-/* Solving the hardest positions of a run that has no table to read their solutions from. The solver
- * knows nothing of the layers, so it checks their depth a second way. */
+/* Solving stored positions that have no solutions: the hardest of a run that has no table, or those
+ * that a run with a table was stopped before it could solve. The solver knows nothing of the
+ * layers, so it checks their depth a second way. */
 #include "api/handle.h"
 #include "store/contents.h"
 #include "store/findings.h"
@@ -10,6 +11,7 @@ static const double SECONDS_BETWEEN_STORES = 2;
 typedef struct job {
     pyr_handle *handle;
     const pyr_hardest_wanted *wanted;
+    bool within_table; /* the positions are those that the table holds, and not the hardest */
     pyr_contents contents;
     pyr_list solved; /* of pyr_instance: those that are not yet stored */
     double stored_at;
@@ -57,6 +59,11 @@ static pyr_status solve_position(job *self, pyr_instance position, pyr_error *er
     return pyr_list_append(&self->solved, &position, 1, error);
 }
 
+static bool is_wanted(const job *self, const pyr_instance *position) {
+    return self->within_table ? position->depth <= self->contents.run.table.depth
+                              : position->hardest;
+}
+
 static bool is_solved(const job *self, const pyr_instance *position) {
     return position->solution != NULL && (self->wanted->any || position->solutions != NULL);
 }
@@ -66,14 +73,14 @@ static pyr_status solve_positions(job *self, pyr_error *error) {
     pyr_solved_hardest *result = self->result;
     for (size_t i = 0; i < positions->count; i++) {
         const pyr_instance *position = pyr_list_at(positions, i);
-        result->positions += position->hardest;
-        result->solved_before += position->hardest && is_solved(self, position);
+        result->positions += is_wanted(self, position);
+        result->solved_before += is_wanted(self, position) && is_solved(self, position);
     }
     for (size_t i = 0; i < positions->count; i++) {
         const pyr_instance *position = pyr_list_at(positions, i);
         if (result->solved_before + result->solved + self->solved.count >= self->wanted->limit)
             break;
-        if (!position->hardest || is_solved(self, position))
+        if (!is_wanted(self, position) || is_solved(self, position))
             continue;
         PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
         PYR_TRY(solve_position(self, *position, error));
@@ -86,16 +93,16 @@ static pyr_status solve_positions(job *self, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
-                                    const pyr_hardest_wanted *wanted, pyr_error *error) {
+static pyr_status solve_stored(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
+                               const pyr_hardest_wanted *wanted, bool within_table,
+                               pyr_error *error) {
     job self = {.handle = handle,
                 .wanted = wanted,
+                .within_table = within_table,
                 .solved = pyr_list_of(sizeof(pyr_instance)),
                 .stored_at = pyr_machine_seconds(),
                 .result = result};
-    *result = (pyr_solved_hardest){0};
-    PYR_TRY(pyr_handle_set_rules(handle, NULL, run, error));
-    pyr_status status = pyr_contents_read(&self.contents, handle->store, run, error);
+    pyr_status status = pyr_contents_read_rows(&self.contents, handle->store, run, error);
     result->depth = self.contents.run.depth;
     if (status == PYR_OK)
         status = solve_positions(&self, error);
@@ -106,4 +113,21 @@ pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *hand
     pyr_list_clear(&self.solved);
     pyr_contents_clear(&self.contents);
     return status;
+}
+
+pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
+                                    const pyr_hardest_wanted *wanted, pyr_error *error) {
+    *result = (pyr_solved_hardest){0};
+    PYR_TRY(pyr_handle_set_rules(handle, NULL, run, error));
+    return solve_stored(result, handle, run, wanted, false, error);
+}
+
+pyr_status pyr_handle_finish_positions(pyr_handle *handle, pyr_error *error) {
+    static const pyr_hardest_wanted all = {.limit = UINT64_MAX};
+    bool has_unsolved = false;
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    PYR_TRY(pyr_run_has_unsolved_positions(&has_unsolved, handle->store, &handle->run, error));
+    if (!has_unsolved)
+        return PYR_OK;
+    return solve_stored(&(pyr_solved_hardest){0}, handle, handle->run.name, &all, true, error);
 }

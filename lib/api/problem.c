@@ -20,8 +20,8 @@ static pyr_status usual_resources(pyr_resources *resources, pyr_error *error) {
 
 pyr_status pyr_problem_open(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
     static const pyr_rules defaults = {0};
-    return documented(
-        pyr_catalogue_problem(problem, rules != NULL ? rules : &defaults, PYR_OR_IGNORED(error)));
+    return documented(pyr_catalogue_problem(problem, rules != NULL ? rules : &defaults, NULL,
+                                            PYR_OR_IGNORED(error)));
 }
 
 pyr_status pyr_count(pyr_counts *counts, const pyr_problem *problem, pyr_error *error) {

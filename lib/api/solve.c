@@ -4,8 +4,7 @@
 #include "store/findings.h"
 
 enum {
-    SMALL_PUZZLE = 10000000, /* classes */
-    LONGEST_QUICK_DEPTH = 1000
+    SMALL_PUZZLE = 10000000 /* classes */
 };
 
 static pyr_status write_path(pyr_handle *handle, const pyr_step *path, size_t length,
@@ -154,7 +153,11 @@ pyr_status pyr_handle_list_solutions(pyr_handle *handle, pyr_text_visitor *visit
                                      pyr_error *error) {
     error = PYR_OR_IGNORED(error);
     lister self = {.handle = handle, .visit = visit, .context = context};
-    PYR_TRY(require_every(handle, error));
+    mpz_t count; /* counting them first brings the table into memory, if they are many */
+    mpz_init(count);
+    const pyr_status status = pyr_handle_count_solutions(count, handle, error);
+    mpz_clear(count);
+    PYR_TRY(status);
     return pyr_solver_list(handle->solver,
                            &(pyr_path_visitor){.visit = write_solution, .context = &self}, error);
 }
@@ -164,15 +167,11 @@ pyr_status pyr_handle_quick_depth(size_t *depth, pyr_handle *handle, double path
     PYR_TRY(pyr_handle_know_run(handle, error));
     PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
     PYR_TRY(pyr_analyse_group(&handle->analysis, error));
-    *depth = PYR_ANY_DEPTH;
     if (handle->analysis.total <= SMALL_PUZZLE)
-        return PYR_OK;
-    pyr_path_counter counter;
-    pyr_path_counter_init(&counter, &handle->analysis.pairs, PYR_NEEDED);
-    *depth = 0;
-    while (*depth < LONGEST_QUICK_DEPTH && pyr_path_counter_next(&counter) <= paths)
-        ++*depth;
-    *depth = PYR_MAX(*depth, handle->run.table.depth);
+        *depth = PYR_ANY_DEPTH;
+    else
+        *depth = PYR_MAX(pyr_pairs_depth_within(&handle->analysis.pairs, paths),
+                         handle->run.table.depth);
     return PYR_OK;
 }
 

@@ -20,7 +20,7 @@ pyr_status pyr_handle_apply(const char **result, pyr_handle *handle, const char 
     error = PYR_OR_IGNORED(error);
     *result = NULL;
     PYR_TRY(pyr_colouring_parse(colouring, state, puzzle, error));
-    PYR_TRY(pyr_sequence_play(colouring, sequence, puzzle, error));
+    PYR_TRY(pyr_sequence_play(colouring, sequence, puzzle, &handle->resources.hooks, error));
     return write_state(result, handle, handle->problem, colouring, error);
 }
 

@@ -10,7 +10,8 @@
 #include "base/number.h"
 
 enum {
-    MAX_NAME_BYTES = 200
+    MAX_NAME_BYTES = 200,
+    MOST_GROWTH = 3 /* bytes of UTF-8, for a byte of another encoding */
 };
 
 /* Ranges of characters that people do not mean to type, and what each becomes. */
@@ -21,7 +22,6 @@ static const struct replacement {
 } REPLACEMENTS[] = {{"\r\n", "\r\n", "\n"},
                     {"\r", "\r", "\n"},
                     {u8"\u2028", u8"\u2029", "\n"},
-                    {"\t", "\t", " "},
                     {"\v", "\f", " "},
                     {u8"\u00a0", u8"\u00a0", " "},
                     {u8"\u2000", u8"\u200a", " "},
@@ -34,31 +34,43 @@ static const struct replacement {
                     {u8"\u2060", u8"\u2060", ""},
                     {"\x1a", "\x1a", ""}};
 
-/* Without a byte-order mark, UTF-16 shows in the zero half of its first character. */
-static const char *encoding_of(const uint8_t *bytes, size_t size) {
-    if (size < 2)
-        return "UTF-8";
-    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] != 0 && bytes[1] == 0))
-        return "UTF-16LE";
-    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && bytes[1] != 0))
-        return "UTF-16BE";
-    return "UTF-8";
+static size_t line_at(const char *start, const char *place) {
+    size_t line = 1;
+    for (const char *at = start; at < place; at++)
+        if (*at == '\n' && at[1] != '\0')
+            line++;
+    return line;
 }
 
-/* Appends the bytes as UTF-8, up to the first that is not in the encoding, and steps past them. */
-static pyr_status convert(pyr_list *utf8, const char *encoding, const char **bytes, size_t size,
+/* NULL for UTF-8. Without a byte-order mark, UTF-16 shows in the zero half of its first character.
+ */
+static const char *encoding_of(const pyr_text *raw) {
+    const uint8_t *bytes = (const uint8_t *)pyr_text_string(raw);
+    if (raw->bytes.count >= 2 && (bytes[1] == 0 || (bytes[0] == 0xff && bytes[1] == 0xfe)))
+        return "UTF-16LE";
+    if (raw->bytes.count >= 2 && (bytes[0] == 0 || (bytes[0] == 0xfe && bytes[1] == 0xff)))
+        return "UTF-16BE";
+    return pyr_is_utf8(pyr_text_string(raw)) ? NULL : "WINDOWS-1252";
+}
+
+static pyr_status convert(pyr_list *utf8, const pyr_list *raw, const char *encoding,
                           pyr_error *error) {
-    size_t space = 2 * size; /* the most that any of the encodings grows */
+    char *from = raw->items;
+    size_t left = raw->count;
+    size_t space = MOST_GROWTH * raw->count;
     PYR_TRY(pyr_list_reserve(utf8, space + 1, error));
+    char *end = utf8->items;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return PYR_FAIL(error, errno == ENOMEM ? PYR_NO_MEMORY : PYR_IO, "cannot read %s: %s",
                         encoding, strerror(errno));
-    char *end = pyr_list_at(utf8, utf8->count);
-    (void)iconv(converter, (char **)bytes, &size, &end, &space);
+    (void)iconv(converter, &from, &left, &end, &space);
     (void)iconv_close(converter);
     *end = '\0';
     utf8->count = (size_t)(end - (char *)utf8->items);
+    if (left > 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "line %zu is neither UTF-8 nor %s; save it as UTF-8",
+                        line_at(utf8->items, end), encoding);
     return PYR_OK;
 }
 
@@ -74,53 +86,53 @@ static const struct replacement *replacement_at(const char *at) {
     return NULL;
 }
 
-/* Makes the replacements in place, from `first` on. None of them lengthens the text. */
-static pyr_status tidy(pyr_list *utf8, size_t first, bool keep_tabs, pyr_error *error) {
+/* Makes the replacements in place. None of them lengthens the text. */
+static pyr_status tidy(pyr_list *utf8, pyr_error *error) {
     char *text = utf8->items;
-    size_t kept = first;
-    size_t line = 1;
-    for (size_t next = first; next < utf8->count;) {
-        const struct replacement *range = replacement_at(text + next);
-        char byte = text[next];
-        if (byte == '\0')
+    size_t kept = 0;
+    for (size_t next = 0; next < utf8->count;) {
+        if (text[next] == '\0')
             return PYR_FAIL(error, PYR_BAD_INPUT, "line %zu holds a zero byte, so it is not text",
-                            line);
-        if (range != NULL && !(keep_tabs && byte == '\t'))
-            byte = *range->plain;
-        next += range != NULL ? strlen(range->first) : 1;
-        if (byte != '\0')
-            text[kept++] = byte;
-        if (byte == '\n')
-            line++;
+                            line_at(text, text + kept));
+        const struct replacement *range = replacement_at(text + next);
+        if (range == NULL) {
+            text[kept++] = text[next++];
+            continue;
+        }
+        if (*range->plain != '\0')
+            text[kept++] = *range->plain;
+        next += strlen(range->first);
     }
     text[kept] = '\0';
     utf8->count = kept;
     return PYR_OK;
 }
 
-static pyr_status decode(pyr_text *text, const void *bytes, size_t size, bool keep_tabs,
-                         pyr_error *error) {
-    const char *encoding = encoding_of(bytes, size);
-    const bool wide = strcmp(encoding, "UTF-8") != 0;
-    const size_t first = text->bytes.count;
-    const char *at = bytes;
-    const char *end = at + size;
-    if (wide && size % 2 != 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "it starts as UTF-16 but ends in half a character");
-    text->bytes.size = 1;
-    for (;;) {
-        PYR_TRY(convert(&text->bytes, encoding, &at, (size_t)(end - at), error));
-        if (at == end)
-            return tidy(&text->bytes, first, keep_tabs, error);
-        if (wide)
-            at += 2; /* half of a surrogate pair, which is no character */
-        else
-            PYR_TRY(convert(&text->bytes, "ISO-8859-1", &at, 1, error));
+/* Replaces the bytes by their text, which still has its tabs. */
+static pyr_status decode(pyr_text *text, const pyr_resources *resources, pyr_error *error) {
+    const char *encoding = encoding_of(text);
+    if (encoding != NULL) {
+        pyr_list raw = text->bytes;
+        PYR_TRY(pyr_check_room(resources, (1 + MOST_GROWTH) * raw.count, "its UTF-8 form", error));
+        text->bytes = pyr_list_of(1);
+        const pyr_status status = convert(&text->bytes, &raw, encoding, error);
+        pyr_list_clear(&raw);
+        PYR_TRY(status);
     }
+    return tidy(&text->bytes, error);
+}
+
+static void blank_tabs(pyr_text *text) {
+    for (char *tab = text->bytes.items; (tab = strchr(tab, '\t')) != NULL;)
+        *tab = ' ';
 }
 
 pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error) {
-    return decode(text, bytes, size, false, error);
+    pyr_text_add(text, bytes, size);
+    PYR_TRY(pyr_text_check(text, error));
+    PYR_TRY(decode(text, NULL, error));
+    blank_tabs(text);
+    return PYR_OK;
 }
 
 pyr_status pyr_check_name(const char *name, pyr_error *error) {
@@ -141,7 +153,8 @@ static pyr_status read_fault(pyr_error *error) {
     return PYR_FAIL(error, errno == EISDIR ? PYR_BAD_INPUT : PYR_IO, "%s", strerror(errno));
 }
 
-static pyr_status read_stream(pyr_text *raw, FILE *file, size_t limit, pyr_error *error) {
+static pyr_status read_stream(pyr_text *raw, FILE *file, size_t limit,
+                              const pyr_resources *resources, pyr_error *error) {
     char buffer[4096];
     size_t count = 0;
     do {
@@ -153,43 +166,53 @@ static pyr_status read_stream(pyr_text *raw, FILE *file, size_t limit, pyr_error
         if (raw->bytes.count > limit)
             return PYR_FAIL(error, PYR_BAD_INPUT, "larger than the limit of %s",
                             pyr_size_label((double)limit).text);
+        PYR_TRY(pyr_check_room(resources, raw->bytes.count, "it", error));
     } while (count == sizeof buffer);
     return PYR_OK;
 }
 
-pyr_status pyr_input_read_bytes(pyr_text *bytes, const char *path, size_t limit, pyr_error *error) {
+static pyr_status read_file(pyr_text *raw, const char *path, size_t limit,
+                            const pyr_resources *resources, pyr_error *error) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (file == NULL)
-        return PYR_FAIL(error, errno == EINTR ? PYR_CANCELLED : PYR_BAD_INPUT, "%s: %s", path,
+        return PYR_FAIL(error, errno == EINTR ? PYR_CANCELLED : PYR_BAD_INPUT, "%s",
                         strerror(errno));
-    const pyr_status status = read_stream(bytes, file, limit, error);
+    const pyr_status status = read_stream(raw, file, limit, resources, error);
     if (file != stdin)
         (void)fclose(file);
+    return status;
+}
+
+static pyr_status name_the_file(const char *path, pyr_status status, pyr_error *error) {
     if (status != PYR_OK)
         pyr_error_wrap(error, "%s", pyr_input_name(path));
     return status;
 }
 
-static pyr_status read_decoded(pyr_text *text, const char *path, size_t limit, bool keep_tabs,
-                               pyr_error *error) {
-    pyr_text raw = {0};
-    pyr_status status = pyr_input_read_bytes(&raw, path, limit, error);
-    if (status == PYR_OK) {
-        status = decode(text, pyr_text_string(&raw), raw.bytes.count, keep_tabs, error);
-        if (status != PYR_OK)
-            pyr_error_wrap(error, "%s", pyr_input_name(path));
+pyr_status pyr_input_read_bytes(pyr_text *bytes, const char *path, size_t limit, pyr_error *error) {
+    return name_the_file(path, read_file(bytes, path, limit, NULL, error), error);
+}
+
+static pyr_status read_text(pyr_text *text, pyr_text *tabbed, const char *path, size_t limit,
+                            const pyr_resources *resources, pyr_error *error) {
+    PYR_TRY(read_file(text, path, limit, resources, error));
+    PYR_TRY(decode(text, resources, error));
+    if (tabbed != NULL && strchr(pyr_text_string(text), '\t') != NULL) {
+        PYR_TRY(pyr_check_room(resources, 2 * text->bytes.count, "it", error));
+        pyr_text_put(tabbed, pyr_text_string(text));
+        PYR_TRY(pyr_text_check(tabbed, error));
     }
-    pyr_text_clear(&raw);
-    return status;
+    blank_tabs(text);
+    return PYR_OK;
+}
+
+pyr_status pyr_input_read_large(pyr_text *text, pyr_text *tabbed, const char *path, size_t limit,
+                                const pyr_resources *resources, pyr_error *error) {
+    return name_the_file(path, read_text(text, tabbed, path, limit, resources, error), error);
 }
 
 pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error) {
-    return read_decoded(text, path, limit, false, error);
-}
-
-pyr_status pyr_input_read_with_tabs(pyr_text *text, const char *path, size_t limit,
-                                    pyr_error *error) {
-    return read_decoded(text, path, limit, true, error);
+    return pyr_input_read_large(text, NULL, path, limit, NULL, error);
 }
 
 const char *pyr_input_name(const char *path) {
@@ -225,10 +248,6 @@ pyr_status pyr_cursor_locate(const pyr_cursor *cursor, const char *place, pyr_st
                              pyr_error *error) {
     if (status != PYR_BAD_INPUT || cursor->name == NULL)
         return status;
-    size_t line = 1;
-    for (const char *at = cursor->start; at < place; at++)
-        if (*at == '\n' && at[1] != '\0')
-            line++;
-    pyr_error_wrap(error, "%s, line %zu", cursor->name, line);
+    pyr_error_wrap(error, "%s, line %zu", cursor->name, line_at(cursor->start, place));
     return status;
 }

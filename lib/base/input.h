@@ -2,11 +2,12 @@
 #ifndef PYR_BASE_INPUT_H
 #define PYR_BASE_INPUT_H
 
+#include "base/resources.h"
 #include "base/text.h"
 
-/* Decodes UTF-8 or UTF-16 into UTF-8 with LF line ends; a byte that is not UTF-8 is Latin-1.
- * Byte-order marks and other invisible characters are dropped, and every kind of space, tabs
- * included, becomes a blank. */
+/* Fills an empty text with UTF-8 that has LF line ends. The bytes are all UTF-8, all UTF-16 or all
+ * Windows-1252. Byte-order marks and other invisible characters are dropped, and every kind of
+ * space, tabs included, becomes a blank. */
 pyr_status pyr_input_decode(pyr_text *text, const void *bytes, size_t size, pyr_error *error);
 
 /* Fails unless a name is one line of plain UTF-8, so that it stays text in every output. */
@@ -18,9 +19,10 @@ pyr_status pyr_input_read_bytes(pyr_text *bytes, const char *path, size_t limit,
 /* The same, decoded. */
 pyr_status pyr_input_read(pyr_text *text, const char *path, size_t limit, pyr_error *error);
 
-/* The same, but a tab stays a tab. */
-pyr_status pyr_input_read_with_tabs(pyr_text *text, const char *path, size_t limit,
-                                    pyr_error *error);
+/* The same for a file that may be large, and must fit in the room for input. If there is a
+ * `tabbed`, and the file has tabs, it gets a copy in which they stay tabs. */
+pyr_status pyr_input_read_large(pyr_text *text, pyr_text *tabbed, const char *path, size_t limit,
+                                const pyr_resources *resources, pyr_error *error);
 
 /* What a message calls the file at `path`. */
 const char *pyr_input_name(const char *path);

@@ -25,12 +25,22 @@ pyr_status pyr_json_read_stored(json_t **value, const char *text, pyr_error *err
     return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
 }
 
+/* Jansson checks a string by copying it, so it is given only the runs that are not ASCII. */
 bool pyr_is_utf8(const char *string) {
-    json_error_t fault = {0};
-    json_t *value = json_pack_ex(&fault, 0, "s", string);
-    const bool valid = value != NULL || json_error_code(&fault) != json_error_invalid_utf8;
-    json_decref(value);
-    return valid;
+    for (const char *at = string; *at != '\0';) {
+        size_t length = 0;
+        while ((unsigned char)at[length] >= 0x80)
+            length++;
+        if (length > 0) {
+            json_error_t fault = {0};
+            json_t *copy = json_pack_ex(&fault, 0, "s%", at, length);
+            if (copy == NULL && json_error_code(&fault) == json_error_invalid_utf8)
+                return false;
+            json_decref(copy);
+        }
+        at += PYR_MAX(length, 1);
+    }
+    return true;
 }
 
 json_t *pyr_json_string(const char *string) {

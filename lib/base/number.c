@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,17 @@ pyr_status pyr_parse_seconds(double *seconds, const char *text, pyr_error *error
     if (*end != '\0' || !(*seconds > 0 && *seconds < 0x1p64))
         return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' is not a time in seconds", text);
     return PYR_OK;
+}
+
+double pyr_round_size_up(double bytes) {
+    double unit = 1;
+    while (bytes >= 1024 * unit)
+        unit *= 1024;
+    if (bytes < 10 * unit)
+        unit /= 100;
+    else if (bytes < 100 * unit)
+        unit /= 10;
+    return ceil(bytes / unit) * unit;
 }
 
 pyr_label pyr_size_label(double bytes) {

@@ -28,6 +28,9 @@ typedef struct pyr_label {
     char text[32];
 } pyr_label;
 
+/* The least size from this one on that pyr_size_label shows exactly. */
+double pyr_round_size_up(double bytes);
+
 pyr_label pyr_size_label(double bytes);
 pyr_label pyr_time_label(double seconds);
 

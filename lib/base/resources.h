@@ -18,6 +18,14 @@ typedef struct pyr_resources {
     pyr_communicator *communicator; /* NULL for a process that works alone */
 } pyr_resources;
 
+/* The memory that input may take, with what is made of it. There is always room for a small file.
+ * Here and in the next function, NULL stands for no limit. */
+uint64_t pyr_room_for_input(const pyr_resources *resources);
+
+/* PYR_LIMIT if so many bytes are more than that. `what` is for the message. */
+pyr_status pyr_check_room(const pyr_resources *resources, uint64_t bytes, const char *what,
+                          pyr_error *error);
+
 /* What is left for each thread, when all of them search on their own at once. */
 static inline pyr_resources pyr_resources_of_one_thread(const pyr_resources *all) {
     return (pyr_resources){.kernel = all->kernel,

@@ -21,7 +21,8 @@ typedef struct pyr_sheet_reader {
     /* What each wanted column may be called, best first and ending in NULL. Only the letters of a
      * heading count, and not their case. */
     const char *const *headings[PYR_SHEET_COLUMNS];
-    pyr_list *items; /* an empty list. The next two add to it each item that they accept */
+    /* The next two count here each item that they accept. Lowering it takes the latest back. */
+    size_t *items;
     pyr_status (*read_plain)(void *context, pyr_cursor *cursor, pyr_error *error);
     pyr_status (*read_row)(void *context, const pyr_sheet_row *row, pyr_error *error);
     void *context;
@@ -29,6 +30,6 @@ typedef struct pyr_sheet_reader {
 
 /* If no reading works, the fault that is reported is that of the likeliest. */
 pyr_status pyr_sheet_read(const pyr_sheet_reader *reader, const char *path, size_t limit,
-                          pyr_error *error);
+                          const pyr_resources *resources, pyr_error *error);
 
 #endif

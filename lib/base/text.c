@@ -72,6 +72,20 @@ void pyr_text_markup(pyr_text *text, const char *string, bool markdown) {
     }
 }
 
+uint32_t pyr_next_character(const char **at) {
+    static const uint32_t replacement = 0xfffd;
+    const uint8_t first = (uint8_t) * (*at)++;
+    if (first < 0x80)
+        return first;
+    size_t left = (size_t)(first >= 0xc0) + (first >= 0xe0) + (first >= 0xf0);
+    if (left == 0)
+        return replacement;
+    uint32_t character = first & 0x3fU >> left;
+    for (; left > 0 && (**at & 0xc0) == 0x80; left--)
+        character = character << 6 | (*(*at)++ & 0x3fU);
+    return left == 0 ? character : replacement;
+}
+
 const char *pyr_text_string(const pyr_text *text) {
     return text->bytes.count > 0 ? text->bytes.items : "";
 }

@@ -24,6 +24,9 @@ void pyr_text_number(pyr_text *text, const char *before, size_t value);
 /* Appends a string as plain text in HTML or SVG, or in a line of Markdown. */
 void pyr_text_markup(pyr_text *text, const char *string, bool markdown);
 
+/* Gives the character that begins here, and steps past it. What is not UTF-8 gives U+FFFD. */
+uint32_t pyr_next_character(const char **at);
+
 /* The text so far, terminated. Valid until the next append. */
 const char *pyr_text_string(const pyr_text *text);
 

@@ -61,9 +61,11 @@ static pyr_status write_offers(pyr_text *text, const pyr_plan *plan, pyr_error *
 
 pyr_status pyr_plan_refuse(const pyr_plan *plan, const char *subject, pyr_error *error) {
     pyr_text text = {0};
+    pyr_cost cost;
+    PYR_TRY(pyr_plan_ask_for_memory(&cost, plan, error));
     pyr_text_printf(&text, "%s does not fit %s: it may need ", subject,
                     plan->fits_memory ? "on the disk" : "in memory");
-    pyr_cost_write(&text, &plan->cost);
+    pyr_cost_write(&text, &cost);
     pyr_text_printf(&text, ", and it has %s of memory",
                     pyr_size_label((double)plan->resources.memory).text);
     if (plan->store_folder != NULL)

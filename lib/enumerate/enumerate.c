@@ -7,7 +7,7 @@
 /* The sink is sent a checkpoint when this many times its cost has gone by. */
 static const double PUBLISHING_RATIO = 10;
 static const double LEAST_INTERVAL = 0.25; /* seconds */
-static const double LEAST_GRACE = 1;
+static const double GRACE_SECONDS = 1;
 /* For guessing that cost. */
 static const double STORE_BYTES_PER_SECOND = 3e8;
 static const double SECONDS_PER_SOLVED_MOVE = 2e-5;
@@ -27,7 +27,7 @@ typedef struct runner {
     pyr_async_sink *async_sink; /* NULL if parts go straight to the sink */
     pyr_instances instances;
     pyr_grace grace;
-    pyr_hooks patient; /* for choosing and solving positions */
+    pyr_hooks patient; /* for work on positions that a checkpoint can do without */
     record published;
     record saved;
     pyr_spacing spacing; /* of those */
@@ -41,36 +41,41 @@ static void note_checkpoint(record *kind, const runner *self, double start) {
 
 /* ---- Checkpoints in the sink ---- */
 
-static pyr_status sample(runner *self, size_t count, bool hardest, pyr_error *error) {
+static pyr_status sample(runner *self, size_t count, bool hardest, const pyr_hooks *hooks,
+                         pyr_error *error) {
     return pyr_sample_layer(&self->instances, self->engine, &self->plan->analysis->orbit, count,
-                            hardest, &self->patient, error);
+                            hardest, hooks, error);
 }
 
-/* A table is not stored without its positions. */
+/* Positions can be drawn only now, so that is not stopped. They can be solved at any later time. */
 static pyr_status complete_table(runner *self, pyr_error *error) {
+    const pyr_plan *plan = self->plan;
     const pyr_sink *sink = self->sink;
-    pyr_engine *engine = self->engine;
-    pyr_table table = engine->table;
-    /* If the grace has run out, the samples of some layer may be missing. */
-    PYR_TRY(pyr_hooks_poll(&self->patient, NULL, error));
-    PYR_TRY(sample(self, self->plan->job.hardest, true, error));
-    const pyr_part_sink *unflushed = sink->parts.append != NULL ? &sink->parts : NULL;
-    if (self->plan->resources.communicator != NULL) {
-        PYR_TRY(pyr_engine_flush(engine, &sink->parts, NULL, error));
+    pyr_table table = self->engine->table;
+    pyr_solving solving = {.engine = self->engine,
+                           .table = &table,
+                           .sink = sink->parts.append != NULL ? &sink->parts : NULL,
+                           .hooks = &self->patient,
+                           .memory = (double)plan->resources.memory - plan->cost.memory +
+                                     plan->counting_bytes};
+    PYR_TRY(sample(self, plan->job.hardest, true, NULL, error));
+    if (plan->resources.communicator != NULL) {
+        PYR_TRY(pyr_engine_flush(self->engine, &sink->parts, NULL, error));
         PYR_TRY(sink->read_back(sink->context, &table.parts, table.part_count, error));
-        unflushed = NULL;
+        solving.sink = NULL;
     }
-    PYR_TRY(
-        pyr_instances_solve(&self->instances, engine, &table, unflushed, &self->patient, error));
+    PYR_TRY(pyr_instances_solve(&self->instances, &solving, error));
     return pyr_async_sink_drain(self->async_sink, error);
 }
 
-/* The layers of an unfinished run are worth having by themselves. */
+/* The layers of an unfinished run are worth having by themselves, and it draws again as it goes on.
+ */
 static pyr_status try_for_hardest(runner *self, bool is_last, pyr_error *error) {
     if (self->engine->vague)
         return PYR_OK;
-    const pyr_status status = sample(self, self->plan->job.hardest, true, error);
-    return status == PYR_CANCELLED && !is_last ? PYR_OK : status;
+    const pyr_status status =
+        sample(self, self->plan->job.hardest, true, is_last ? NULL : &self->patient, error);
+    return status == PYR_CANCELLED ? PYR_OK : status;
 }
 
 static bool is_finished(const runner *self) {
@@ -160,11 +165,9 @@ static pyr_status checkpoint_and_stop(runner *self, pyr_error *error) {
 static pyr_status take_layer(runner *self, pyr_error *error) {
     const pyr_job *job = &self->plan->job;
     const pyr_table *table = &self->engine->table;
-    /* After a request to stop, positions get as long as the work that they would save has taken. */
-    self->grace.seconds = PYR_MAX(LEAST_GRACE, pyr_machine_seconds() - self->published.time);
     if (job->on_layer != NULL)
         job->on_layer(job->context, table->depth, table->layers[table->depth]);
-    return job->with_table ? sample(self, job->samples, false, error) : PYR_OK;
+    return job->with_table ? sample(self, job->samples, false, NULL, error) : PYR_OK;
 }
 
 static pyr_status add_layer(runner *self, pyr_error *error) {
@@ -182,7 +185,6 @@ static pyr_status add_layer(runner *self, pyr_error *error) {
     return PYR_OK;
 }
 
-/* A checkpoint that is stopped is not tried again. */
 static pyr_status grow(runner *self, pyr_error *error) {
     while (!is_finished(self)) {
         const pyr_status status = add_layer(self, error);
@@ -233,7 +235,7 @@ static pyr_status run(runner *self, const pyr_plan *plan, const pyr_sink *sink, 
     *self = (runner){.plan = plan,
                      .sink = sink,
                      .instances = pyr_instances_empty(),
-                     .grace = {.hooks = &plan->resources.hooks, .seconds = LEAST_GRACE},
+                     .grace = {.hooks = &plan->resources.hooks, .seconds = GRACE_SECONDS},
                      .patient = pyr_hooks_with_grace(&self->grace),
                      .published = {.next_depth = sink->first_checkpoint, .time = now},
                      .saved = {.next_depth = saved_depth + 1, .time = now},

@@ -12,7 +12,7 @@ typedef struct pyr_checkpoint {
     const pyr_table *table;
     bool tabled;
     /* The samples since the last checkpoint, and the hardest positions of the deepest layer
-     * unless they could not be had. */
+     * unless they could not be had. After a request to stop, some may lack their solutions. */
     const pyr_instances *instances;
 } pyr_checkpoint;
 

@@ -89,7 +89,9 @@ static pyr_status plan_layers(pyr_plan *plan, const pyr_lister *self, size_t fir
 
 static pyr_status refuse(const pyr_plan *plan, pyr_error *error) {
     pyr_text need = {0};
-    pyr_cost_write(&need, &plan->cost);
+    pyr_cost cost;
+    PYR_TRY(pyr_plan_ask_for_memory(&cost, plan, error));
+    pyr_cost_write(&need, &cost);
     pyr_error_set(error,
                   "no table holds depth %zu, and computing it again does not fit %s: it may need "
                   "%s, and it has %s of memory",
@@ -139,10 +141,12 @@ static pyr_status compute_layer(pyr_lister *self, pyr_error *error) {
 static pyr_status load_matrix(pyr_lister *self, const pyr_plan *misfit, pyr_error *error) {
     const pyr_list_request *request = &self->request;
     const uint64_t memory = request->resources.memory;
+    pyr_cost quick;
+    PYR_TRY(pyr_plan_ask_for_memory(&quick, misfit, error));
     pyr_hooks_notice(
         &request->resources.hooks,
         "listing depth %zu slowly, from the table; with %s of memory it would be quick",
-        self->depth, pyr_size_label(misfit->cost.memory).text);
+        self->depth, pyr_size_label(quick.memory).text);
     PYR_TRY(pyr_resident_load(&self->resident, request->stored, request->analysis->problem,
                               pyr_analysis_orbit(request->analysis),
                               memory - PYR_MIN(memory, PYR_RESERVED_MEMORY), &request->resources,

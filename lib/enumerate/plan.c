@@ -1,18 +1,24 @@
 #include "enumerate/plan.h"
 
+#include "base/number.h"
 #include "engine/dense/dense.h"
 #include "engine/sparse/sparse.h"
+#include "table/descent.h"
 
 enum {
     DEEPEST_GUESS = 4096, /* past this depth, a bound is taken to be the whole orbit */
     TYPICAL_DEPTHS = 20,
     COUNTED_DEPTHS = 3, /* at which paths stand for classes, in a rough outlook */
-    BYTES_PER_INSTANCE = 600
+    BYTES_PER_INSTANCE = 400,
+    BYTES_PER_STICKER = 5, /* of an instance: its colouring and its text */
+    MOST_REQUESTS = 50     /* for more memory, before one is enough */
 };
 
 static const double HOPELESS = 1e30;    /* states */
 static const double STORE_SLACK = 1.03; /* the database's own pages */
 static const double STORE_LOG = 40 * PYR_MIB;
+static const double MOST_COUNTING_BYTES =
+    16 * PYR_MIB; /* for a thread, unless there is room to spare */
 static const uint64_t SMALLEST_ASYNC_SINK = 2 * PYR_MIB;
 static const uint64_t LARGEST_ASYNC_SINK = 64 * PYR_MIB;
 
@@ -124,10 +130,25 @@ static pyr_outlook rough_outlook(const pyr_plan *plan) {
     return outlook;
 }
 
-static double instance_bytes(const pyr_job *job, const pyr_extent *extent) {
+static double instance_bytes(const pyr_plan *plan, const pyr_extent *extent) {
+    const pyr_job *job = &plan->job;
     const double hardest = PYR_MIN((double)job->hardest, extent->all);
     const double samples = PYR_MIN((double)samples_of(job) * (double)TYPICAL_DEPTHS, extent->all);
-    return (hardest + samples) * (double)BYTES_PER_INSTANCE;
+    const size_t each = BYTES_PER_INSTANCE + BYTES_PER_STICKER * plan->analysis->problem->stickers;
+    return (hardest + samples) * (double)each;
+}
+
+static double counting_bytes(const pyr_plan *plan, const pyr_extent *extent) {
+    if (!plan->job.with_table)
+        return 0;
+    const double most = PYR_MIN(MOST_COUNTING_BYTES * (double)plan->resources.threads,
+                                (double)pyr_room_for_input(&plan->resources) / 16);
+    return PYR_MIN(most, extent->all * pyr_bytes_per_count(&plan->analysis->codec));
+}
+
+/* The memory that is not the engine's. */
+static double other_bytes(const pyr_plan *plan, const pyr_extent *extent) {
+    return instance_bytes(plan, extent) + counting_bytes(plan, extent);
 }
 
 static pyr_engine_setup common_setup(const pyr_plan *plan) {
@@ -143,7 +164,7 @@ static pyr_engine_setup common_setup(const pyr_plan *plan) {
                               .resumable = plan->store_folder != NULL,
                               .picks = PYR_MAX(job->hardest, samples),
                               .seed = job->seed};
-    const double left = (double)plan->resources.memory - instance_bytes(job, &setup.extent);
+    const double left = (double)plan->resources.memory - other_bytes(plan, &setup.extent);
     setup.resources.memory = (uint64_t)PYR_MAX(0, PYR_MIN(left, 0x1p63));
     return setup;
 }
@@ -208,10 +229,10 @@ static pyr_status plan_engine(pyr_plan *plan, const pyr_engine_type *engine, pyr
     PYR_TRY(set_up_engine(plan, error));
     plan->async_bytes = async_sink_bytes(plan);
     plan->setup.resources.memory -= plan->async_bytes;
-    const double instances = instance_bytes(&plan->job, &plan->setup.extent);
+    plan->counting_bytes = counting_bytes(plan, &plan->setup.extent);
     plan->cost = engine->cost(&plan->setup);
-    plan->cost.memory += (double)plan->async_bytes + instances;
-    check_fit(plan, instances);
+    plan->cost.memory += (double)plan->async_bytes + other_bytes(plan, &plan->setup.extent);
+    check_fit(plan, instance_bytes(plan, &plan->setup.extent));
     const pyr_outlook outlook = rough_outlook(plan);
     plan->work = engine->expect(&plan->setup, &outlook).work;
     return PYR_OK;
@@ -265,4 +286,19 @@ pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error) {
     PYR_TRY(measure_disk(&plan->scratch_disk, plan->resources.scratch, error));
     PYR_TRY(choose_engine(plan, error));
     return plan->resumes && !pyr_plan_fits(plan) ? start_afresh_if_that_fits(plan, error) : PYR_OK;
+}
+
+pyr_status pyr_plan_ask_for_memory(pyr_cost *cost, const pyr_plan *plan, pyr_error *error) {
+    pyr_plan trial = *plan;
+    *cost = plan->cost;
+    for (int requests = 0; requests < MOST_REQUESTS && trial.cost.memory < 0x1p62 &&
+                           trial.cost.memory > (double)trial.resources.memory;
+         requests++) {
+        const double asked = pyr_round_size_up(trial.cost.memory);
+        trial.resources.memory = (uint64_t)asked;
+        PYR_TRY(pyr_plan_make(&trial, error));
+        *cost = trial.cost;
+        cost->memory = asked;
+    }
+    return PYR_OK;
 }

@@ -5,10 +5,6 @@
 #include "base/machine.h"
 #include "engine/engine.h"
 
-enum {
-    PYR_USUAL_HARDEST = 1000 /* positions, in a job that does not choose */
-};
-
 typedef struct pyr_plan {
     /* The question, which the caller sets. */
     pyr_analysis *analysis;
@@ -28,6 +24,7 @@ typedef struct pyr_plan {
     pyr_cost cost;          /* at most */
     double work;            /* roughly; forecast.h does better */
     uint64_t async_bytes;   /* of that memory, for parts on their way to the store (async_sink.h) */
+    double counting_bytes;  /* of it, for counting the solutions of positions */
     pyr_disk store_disk;
     pyr_disk scratch_disk;
     bool fits_memory;
@@ -50,6 +47,10 @@ pyr_status pyr_plan_make(pyr_plan *plan, pyr_error *error);
 static inline bool pyr_plan_fits(const pyr_plan *plan) {
     return plan->fits_memory && plan->fits_disk;
 }
+
+/* Gives a plan that lacks memory a cost whose memory is enough, and is a round figure. An engine
+ * that has more may arrange itself to need more. */
+pyr_status pyr_plan_ask_for_memory(pyr_cost *cost, const pyr_plan *plan, pyr_error *error);
 
 /* The exact count of the classes if there is one, and otherwise a bound. */
 double pyr_plan_most_classes(const pyr_plan *plan);

@@ -111,9 +111,9 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
 typedef struct solving {
     pyr_instances *instances;
     pyr_engine *engine;
-    const pyr_table *table;
     const pyr_part_sink *sink;
-    const pyr_hooks *hooks;
+    const pyr_hooks *hooks; /* these only stop */
+    double memory;          /* for each thread */
     atomic_bool failed;
     pyr_descent *descents; /* by thread */
     pyr_step *paths;
@@ -141,8 +141,8 @@ static pyr_status solve_one(solving *self, size_t thread, size_t index, pyr_erro
     PYR_TRY(keep_text(&instance->solution, self, &text, error));
     mpz_t count;
     mpz_init(count);
-    const pyr_status status =
-        pyr_descent_count(count, descent, instance->colouring, instance->depth, error);
+    const pyr_status status = pyr_descent_count(count, descent, instance->colouring,
+                                                instance->depth, self->memory, error);
     if (status == PYR_OK)
         pyr_text_integer(&text, count);
     mpz_clear(count);
@@ -167,36 +167,41 @@ static pyr_status run_task(void *context, size_t thread, size_t task, pyr_error 
     if (task == 0)
         return flush(self, error);
     const pyr_status status = solve_one(self, thread, task - 1, error);
-    if (status != PYR_OK)
-        atomic_store(&self->failed, true);
+    if (status == PYR_OK || status == PYR_CANCELLED)
+        return PYR_OK;
+    atomic_store(&self->failed, true);
     return status;
 }
 
-static pyr_status solve_all(solving *self, pyr_pool *pool, size_t threads, pyr_error *error) {
+static pyr_status solve_all(solving *self, const pyr_solving *how, pyr_pool *pool, size_t threads,
+                            pyr_error *error) {
     const pyr_engine *engine = self->engine;
+    const pyr_hooks *caller = &engine->setup.resources.hooks;
+    const pyr_hooks reporting = {.report = caller->report, .context = caller->context};
     PYR_TAKE(self->paths, pool, threads * engine->table.depth, error);
     PYR_TAKE(self->descents, pool, threads, error);
     for (size_t i = 0; i < threads; i++)
-        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, self->table, self->hooks,
+        PYR_TRY(pyr_descent_init(&self->descents[i], engine->setup.codec, how->table, self->hooks,
                                  error));
-    return pyr_parallel(
-        &(pyr_tasks){.count = 1 + self->instances->list.count, .work = run_task, .context = self},
-        threads, error);
+    const pyr_tasks tasks = {.count = 1 + self->instances->list.count,
+                             .work = run_task,
+                             .context = self,
+                             .hooks = &reporting,
+                             .activity = "counting the solutions of positions"};
+    return pyr_parallel(&tasks, threads, error);
 }
 
-pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_table *table,
-                               const pyr_part_sink *sink, const pyr_hooks *hooks,
-                               pyr_error *error) {
-    const size_t threads =
-        PYR_MIN(engine->setup.resources.threads, 1 + instances->list.count / INSTANCES_PER_TASK);
+pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_solving *how, pyr_error *error) {
+    const size_t threads = PYR_MIN(how->engine->setup.resources.threads,
+                                   1 + instances->list.count / INSTANCES_PER_TASK);
     solving self = {.instances = instances,
-                    .engine = engine,
-                    .table = table,
-                    .sink = sink,
-                    .hooks = hooks,
+                    .engine = how->engine,
+                    .sink = how->sink,
+                    .hooks = how->hooks,
+                    .memory = how->memory / (double)threads,
                     .pool_lock = PTHREAD_MUTEX_INITIALIZER};
     pyr_pool pool = {0};
-    const pyr_status status = solve_all(&self, &pool, threads, error);
+    const pyr_status status = solve_all(&self, how, &pool, threads, error);
     for (size_t i = 0; self.descents != NULL && i < threads; i++)
         pyr_descent_clear(&self.descents[i]);
     pyr_pool_clear(&pool);

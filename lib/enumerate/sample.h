@@ -35,10 +35,17 @@ pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
 pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const pyr_orbit *orbit,
                             size_t count, bool hardest, const pyr_hooks *hooks, pyr_error *error);
 
-/* Gives each instance its first shortest solution, replayed, and the number of them. `table` is the
- * engine's, or a copy. If there is a sink, one of the threads flushes the engine to it meanwhile,
- * since that is mostly a wait for the disk. */
-pyr_status pyr_instances_solve(pyr_instances *instances, pyr_engine *engine, const pyr_table *table,
-                               const pyr_part_sink *sink, const pyr_hooks *hooks, pyr_error *error);
+typedef struct pyr_solving {
+    pyr_engine *engine;
+    const pyr_table *table; /* the engine's, or a copy */
+    /* If there is a sink, one of the threads flushes the engine to it meanwhile, since that is
+     * mostly a wait for the disk. */
+    const pyr_part_sink *sink;
+    const pyr_hooks *hooks; /* a stop is no failure, but leaves the rest unsolved */
+    double memory;          /* for counting */
+} pyr_solving;
+
+/* Gives each instance its first shortest solution, replayed, and the number of them. */
+pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_solving *how, pyr_error *error);
 
 #endif

@@ -88,7 +88,7 @@ static pyr_status offer(search *self, const pyr_point *perm, pyr_error *error) {
     size_t length = 0;
     const pyr_status status =
         pyr_sequence_expand(&book->turns, &length, pyr_text_string(&book->scratch),
-                            &book->problem->puzzle, book->problem->metric, error);
+                            &book->problem->puzzle, book->problem->metric, NULL, error);
     pyr_macro *macro = (pyr_macro *)macro_for(book, perm);
     if (status != PYR_OK || (macro != NULL && macro->length <= length))
         return status == PYR_BAD_INPUT ? PYR_OK : status;

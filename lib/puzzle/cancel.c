@@ -33,7 +33,8 @@ static size_t moves_in(const pyr_turn *turn, const pyr_puzzle *puzzle, pyr_metri
 }
 
 pyr_status pyr_sequence_expand(pyr_list *turns, size_t *length, const char *given,
-                               const pyr_puzzle *puzzle, pyr_metric metric, pyr_error *error) {
+                               const pyr_puzzle *puzzle, pyr_metric metric, const pyr_hooks *hooks,
+                               pyr_error *error) {
     turns->count = 0;
     PYR_TRY(pyr_sequence_parse(turns, given, puzzle, error));
     pyr_turn *all = turns->items;
@@ -41,6 +42,7 @@ pyr_status pyr_sequence_expand(pyr_list *turns, size_t *length, const char *give
     for (size_t next = 0; next < turns->count; next++) {
         pyr_turn turn = all[next];
         size_t place = kept;
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
         while (place > 0 && kept - place < LOOK_BACK && all[place - 1].base != turn.base &&
                commute(puzzle, all[place - 1].base, turn.base))
             place--;

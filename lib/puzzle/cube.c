@@ -1,8 +1,11 @@
 #include "puzzle/cube.h"
 
+#include "group/action.h"
+
 enum {
     AXES = 3,
-    RING = 4
+    RING = 4,
+    MOST_STICKERS = 48
 };
 
 typedef enum extent {
@@ -62,17 +65,61 @@ static pyr_status resolve_turn(pyr_list *resolved, uint16_t *meanings, pyr_turn 
     return PYR_OK;
 }
 
-pyr_status pyr_cube_resolve(pyr_list *turns, bool *ends_turned, size_t first, pyr_error *error) {
+pyr_status pyr_cube_resolve(pyr_list *turns, uint16_t *meanings, size_t first, pyr_error *error) {
     pyr_list resolved = pyr_list_of(sizeof(pyr_turn));
-    uint16_t meanings[PYR_CUBE_FACES];
     pyr_status status = PYR_OK;
     pyr_perm_identity(meanings, PYR_CUBE_FACES);
     for (size_t i = first; i < turns->count && status == PYR_OK; i++)
         status = resolve_turn(&resolved, meanings, *(const pyr_turn *)pyr_list_at(turns, i), error);
-    *ends_turned = !pyr_perm_is_identity(meanings, PYR_CUBE_FACES);
     turns->count = first;
     if (status == PYR_OK)
         status = pyr_list_append(turns, resolved.items, resolved.count, error);
     pyr_list_clear(&resolved);
     return status;
+}
+
+/* Whether, seen after the rotation, a turn of the face that each letter means is that letter's. */
+static bool gives_meanings(const pyr_point *rotation, const uint16_t *meanings,
+                           const pyr_puzzle *cube) {
+    for (size_t letter = 0; letter < PYR_CUBE_FACES; letter++) {
+        const pyr_point *seen = pyr_puzzle_move(cube, letter)->perm;
+        const pyr_point *meant = pyr_puzzle_move(cube, meanings[letter])->perm;
+        for (size_t sticker = 0; sticker < cube->stickers; sticker++)
+            if (meant[rotation[sticker]] != rotation[seen[sticker]])
+                return false;
+    }
+    return true;
+}
+
+/* The stickers turn with the cube, and the colours are named after the centres again. */
+static pyr_status turn_position(pyr_colour *colouring, const pyr_point *rotation,
+                                const pyr_puzzle *cube, pyr_error *error) {
+    pyr_colour goal[MOST_STICKERS];
+    pyr_colour names[MOST_STICKERS];
+    pyr_pull(goal, cube->solved, rotation, cube->stickers);
+    if (!pyr_action_find_renaming(names, &(pyr_action){.degree = cube->stickers, .colouring = goal},
+                                  cube->solved))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the sequence leaves the cube held in another way, where this stage needs "
+                        "pieces that the position does not show");
+    pyr_apply(colouring, rotation, cube->stickers);
+    for (size_t sticker = 0; sticker < cube->stickers; sticker++)
+        colouring[sticker] = names[colouring[sticker]];
+    return PYR_OK;
+}
+
+pyr_status pyr_cube_hold(pyr_colour *colouring, pyr_list *turns, const uint16_t *meanings,
+                         const pyr_puzzle *cube, pyr_error *error) {
+    uint16_t letters[PYR_CUBE_FACES];
+    pyr_perm_invert(letters, meanings, PYR_CUBE_FACES);
+    for (size_t i = 0; i < turns->count; i++) {
+        pyr_turn *turn = pyr_list_at(turns, i);
+        turn->base = letters[turn->base];
+    }
+    if (pyr_equal(colouring, cube->solved, cube->stickers))
+        return PYR_OK;
+    for (size_t i = 0; i < cube->rotations.count; i++)
+        if (gives_meanings(pyr_list_at(&cube->rotations, i), meanings, cube))
+            return turn_position(colouring, pyr_list_at(&cube->rotations, i), cube, error);
+    return PYR_FAIL(error, PYR_INTERNAL, "the cube lacks one of its rotations");
 }

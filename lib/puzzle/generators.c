@@ -35,7 +35,7 @@ static pyr_status add_move(pyr_puzzle *puzzle, const char *name, const pyr_list 
         repaints = repaints || move->repaints;
     }
     pyr_perm_identity(perm, puzzle->stickers);
-    pyr_sequence_apply(perm, puzzle, turns);
+    PYR_TRY(pyr_sequence_apply(perm, puzzle, turns, NULL, error));
     PYR_TRY(pyr_puzzle_add_move(puzzle, name, perm, role, error));
     pyr_puzzle_newest_move(puzzle)->from_rules = true;
     pyr_puzzle_newest_move(puzzle)->repaints = repaints;
@@ -156,6 +156,10 @@ pyr_status pyr_choose_moves(bool **allowed, pyr_pool *pool, pyr_puzzle *puzzle, 
         const char *copy = NULL;
         PYR_TRY(pyr_pool_copy(&copy, pool, list, error));
         return allow_items(*allowed, puzzle, (char *)copy, error);
+    }
+    if (puzzle->doubt != NULL) {
+        pyr_error_set(error, "%s; choose the generators with --moves", puzzle->doubt);
+        return refuse(puzzle, error);
     }
     bool has_any = false;
     for (size_t base = 0; base < puzzle->moves.count; base++) {

@@ -122,3 +122,13 @@ size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes) {
     mpz_clear(total);
     return depth;
 }
+
+size_t pyr_pairs_depth_within(const pyr_pairs *pairs, double paths) {
+    static const size_t longest = 1000;
+    pyr_path_counter counter;
+    pyr_path_counter_init(&counter, pairs, PYR_NEEDED);
+    size_t depth = 0;
+    while (depth < longest && pyr_path_counter_next(&counter) <= paths)
+        depth++;
+    return depth;
+}

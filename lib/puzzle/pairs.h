@@ -46,4 +46,7 @@ double pyr_pairs_paths(const pyr_pairs *pairs, pyr_worth least, size_t length);
  * classes. The paths are counted exactly. */
 size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes);
 
+/* The greatest length, up to 1,000, at which a search needs at most so many paths. */
+size_t pyr_pairs_depth_within(const pyr_pairs *pairs, double paths);
+
 #endif

@@ -21,6 +21,12 @@ pyr_status pyr_metric_parse(pyr_metric *metric, const char *given, pyr_error *er
                     given);
 }
 
+const char *pyr_goal_name(const pyr_problem *problem) {
+    if (problem->action.rotated.count > 0)
+        return "rotations";
+    return problem->action.renaming ? "any" : "fixed";
+}
+
 pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error) {
     *any = strcasecmp(given, "any") == 0;
     if (!*any && strcasecmp(given, "fixed") != 0)

@@ -50,6 +50,7 @@ pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem,
 
 const char *pyr_metric_name(pyr_metric metric);
 pyr_status pyr_metric_parse(pyr_metric *metric, const char *given, pyr_error *error);
+const char *pyr_goal_name(const pyr_problem *problem);
 pyr_status pyr_goal_parse(bool *any, const char *given, pyr_error *error);
 
 /* The puzzle's re-paint if some move makes it, and otherwise NULL. */

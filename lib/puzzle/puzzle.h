@@ -72,9 +72,11 @@ typedef struct pyr_puzzle {
     bool triangular;     /* its stickers are triangles, and those that begin a row point down */
     bool letters;        /* moves are letters, written without spaces, and capitals undo them */
     bool is_cube;        /* its sequences may have rotations, wide moves and slices (cube.h) */
-    bool any_goal;       /* by default, any renaming of the solved colours is a goal */
-    bool renamed_states; /* the rules in force rename colours, so a state may have any names */
-    pyr_metric metric;   /* the default */
+    bool has_fixed_centres; /* they have no stickers here, but show how the puzzle is held */
+    bool any_goal;          /* by default, any renaming of the solved colours is a goal */
+    bool renamed_states;    /* the rules in force rename colours, so a state may have any names */
+    pyr_metric metric;      /* the default */
+    const char *doubt;      /* why its file leaves the generators open, or NULL if it does not */
     /* The move that each instance supplies, or NULL. It is on the stickers as they are defined. */
     const pyr_point *repaint;
     /* The rest is NULL unless the rules have restated the puzzle (restate.h). */

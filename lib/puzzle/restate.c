@@ -173,6 +173,8 @@ static void copy_traits(pyr_puzzle *copy, const pyr_puzzle *original) {
     copy->triangular = original->triangular;
     copy->letters = original->letters;
     copy->is_cube = original->is_cube;
+    copy->has_fixed_centres = original->has_fixed_centres;
+    copy->doubt = original->doubt;
     copy->any_goal = original->any_goal;
     copy->metric = original->metric;
     copy->repaint = original->repaint;

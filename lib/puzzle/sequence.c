@@ -5,6 +5,10 @@
 #include "base/number.h"
 #include "puzzle/cube.h"
 
+enum {
+    TURNS_PER_POLL = 256
+};
+
 typedef struct parser {
     const pyr_puzzle *puzzle;
     pyr_list *turns;
@@ -13,7 +17,8 @@ typedef struct parser {
      * words are numbered from there on. */
     size_t bases;
     bool has_cube_words;
-    bool ends_turned;
+    uint16_t meanings[PYR_CUBE_FACES]; /* of the letters at the end, if it has such words */
+    const pyr_hooks *hooks;
     const char *fault;
     pyr_error *error;
 } parser;
@@ -191,6 +196,8 @@ static pyr_status read_items(parser *self, size_t nesting) {
         if (next == '\0' || strchr(")],:", next) != NULL)
             return PYR_OK;
         const size_t first = self->turns->count;
+        if (first % TURNS_PER_POLL == TURNS_PER_POLL - 1)
+            PYR_TRY(pyr_hooks_poll(self->hooks, NULL, self->error));
         PYR_TRY(read_item(self, nesting));
         PYR_TRY(read_suffixes(self, first));
     }
@@ -214,7 +221,7 @@ static pyr_status parse(parser *self) {
         return PYR_OK;
     self->turns->count = first;
     PYR_TRY(read_whole(self, PYR_CUBE_FACES));
-    return pyr_cube_resolve(self->turns, &self->ends_turned, first, self->error);
+    return pyr_cube_resolve(self->turns, self->meanings, first, self->error);
 }
 
 static pyr_status decode_and_parse(parser *self, const char *given) {
@@ -232,47 +239,72 @@ pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzz
     return decode_and_parse(&(parser){.puzzle = puzzle, .turns = turns, .error = error}, given);
 }
 
+static bool ends_turned(const parser *self) {
+    return self->has_cube_words && !pyr_perm_is_identity(self->meanings, PYR_CUBE_FACES);
+}
+
 pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_puzzle *puzzle,
                                     pyr_error *error) {
     pyr_list turns = pyr_list_of(sizeof(pyr_turn));
     parser self = {.puzzle = puzzle, .turns = &turns, .error = error};
     const pyr_status status = puzzle->is_cube ? decode_and_parse(&self, given) : PYR_OK;
-    *turned = self.ends_turned;
+    *turned = ends_turned(&self);
     pyr_list_clear(&turns);
     return status;
 }
 
-void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns) {
-    for (size_t i = 0; i < turns->count; i++) {
-        const pyr_turn *turn = pyr_list_at(turns, i);
-        const pyr_point *perm = pyr_puzzle_move(puzzle, turn->base)->perm;
+/* A run of turns of one move is made at once. */
+pyr_status pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns,
+                              const pyr_hooks *hooks, pyr_error *error) {
+    const pyr_turn *all = turns->items;
+    for (size_t next = 0, made = 1; next < turns->count; made++) {
+        const size_t base = all[next].base;
+        const pyr_point *perm = pyr_puzzle_move(puzzle, base)->perm;
         pyr_point power[PYR_MAX_POINTS];
-        if (turn->power != 1)
-            pyr_perm_power(power, perm, turn->power, puzzle->stickers);
-        pyr_apply(values, turn->power != 1 ? power : perm, puzzle->stickers);
+        int64_t exponent = 0;
+        for (; next < turns->count && all[next].base == base; next++)
+            exponent += all[next].power;
+        if (exponent != 1)
+            pyr_perm_power(power, perm, exponent, puzzle->stickers);
+        pyr_apply(values, exponent != 1 ? power : perm, puzzle->stickers);
+        if (made % TURNS_PER_POLL == 0)
+            PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
     }
+    return PYR_OK;
 }
 
-pyr_status pyr_sequence_play(uint16_t *values, const char *given, const pyr_puzzle *puzzle,
-                             pyr_error *error) {
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
-    const pyr_status status = pyr_sequence_parse(&turns, given, puzzle, error);
-    if (status == PYR_OK)
-        pyr_sequence_apply(values, puzzle, &turns);
-    pyr_list_clear(&turns);
-    return status;
+static pyr_status play(pyr_colour *colouring, parser *self) {
+    PYR_TRY(parse(self));
+    if (ends_turned(self))
+        PYR_TRY(pyr_cube_hold(colouring, self->turns, self->meanings, self->puzzle, self->error));
+    return pyr_sequence_apply(colouring, self->puzzle, self->turns, self->hooks, self->error);
 }
 
-pyr_status pyr_sequence_play_at(uint16_t *values, const char **fault, pyr_cursor cursor,
-                                const pyr_puzzle *puzzle, pyr_error *error) {
+pyr_status pyr_sequence_play_at(pyr_colour *colouring, const char **fault, pyr_cursor cursor,
+                                const pyr_puzzle *puzzle, const pyr_hooks *hooks,
+                                pyr_error *error) {
     pyr_list turns = pyr_list_of(sizeof(pyr_turn));
-    parser self = {
-        .puzzle = puzzle, .turns = &turns, .cursor = cursor, .fault = cursor.start, .error = error};
-    const pyr_status status = parse(&self);
-    if (status == PYR_OK)
-        pyr_sequence_apply(values, puzzle, &turns);
+    parser self = {.puzzle = puzzle,
+                   .turns = &turns,
+                   .cursor = cursor,
+                   .hooks = hooks,
+                   .fault = cursor.start,
+                   .error = error};
+    const pyr_status status = play(colouring, &self);
     *fault = self.fault;
     pyr_list_clear(&turns);
+    return status;
+}
+
+pyr_status pyr_sequence_play(pyr_colour *colouring, const char *given, const pyr_puzzle *puzzle,
+                             const pyr_hooks *hooks, pyr_error *error) {
+    pyr_text text = {0};
+    const char *fault = NULL;
+    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
+    if (status == PYR_OK)
+        status = pyr_sequence_play_at(
+            colouring, &fault, pyr_cursor_on(NULL, pyr_text_string(&text)), puzzle, hooks, error);
+    pyr_text_clear(&text);
     return status;
 }
 
@@ -287,7 +319,7 @@ static bool reads_back(const char *text, const pyr_puzzle *puzzle, size_t base, 
     pyr_error ignored;
     pyr_perm_power(wanted, pyr_puzzle_move(puzzle, base)->perm, power, puzzle->stickers);
     pyr_perm_identity(found, puzzle->stickers);
-    return pyr_sequence_play(found, text, puzzle, &ignored) == PYR_OK &&
+    return pyr_sequence_play(found, text, puzzle, NULL, &ignored) == PYR_OK &&
            pyr_equal(found, wanted, puzzle->stickers);
 }
 

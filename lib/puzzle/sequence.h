@@ -37,22 +37,24 @@ pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_p
 /* Replaces `turns` by the sequence with its cancellations made, and gives its length in a metric.
  * Moves cancel across others that they commute with. */
 pyr_status pyr_sequence_expand(pyr_list *turns, size_t *length, const char *given,
-                               const pyr_puzzle *puzzle, pyr_metric metric, pyr_error *error);
+                               const pyr_puzzle *puzzle, pyr_metric metric, const pyr_hooks *hooks,
+                               pyr_error *error);
 
 void pyr_sequence_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_list *turns,
                         pyr_metric metric);
 
-/* Applies the sequence to a colouring or a permutation. */
-void pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns);
+/* Applies the sequence to a colouring or a permutation. Here and below, the hooks may be NULL. */
+pyr_status pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const pyr_list *turns,
+                              const pyr_hooks *hooks, pyr_error *error);
 
-/* Parses a sequence and applies it. */
-pyr_status pyr_sequence_play(uint16_t *values, const char *given, const pyr_puzzle *puzzle,
-                             pyr_error *error);
+/* Parses a sequence and applies it. A cube is then given as it is held at the end. */
+pyr_status pyr_sequence_play(pyr_colour *colouring, const char *given, const pyr_puzzle *puzzle,
+                             const pyr_hooks *hooks, pyr_error *error);
 
 /* The same for decoded text, which may have several lines. A fault's column is counted in its own
  * line, and *fault is set to its place. */
-pyr_status pyr_sequence_play_at(uint16_t *values, const char **fault, pyr_cursor cursor,
-                                const pyr_puzzle *puzzle, pyr_error *error);
+pyr_status pyr_sequence_play_at(pyr_colour *colouring, const char **fault, pyr_cursor cursor,
+                                const pyr_puzzle *puzzle, const pyr_hooks *hooks, pyr_error *error);
 
 /* Writes a power of a base move so that it reads back. That is its plain name (puzzle.h), unless
  * this begins with the name of another move: then f1 twice is (f1)2. */

@@ -13,6 +13,9 @@ static const double BYTES_PER_GROWN_KEY = 20;  /* roughly, while its layer is bu
  * have read as much as the table holds, so it at most doubles their time. */
 static const uint64_t BYTES_READ_PER_LOOKUP = 2 * PYR_MIB;
 static const size_t FEWEST_LOOKUPS_TO_LOAD = 32;
+/* Likewise for each move that is tried in counting. */
+static const uint64_t BYTES_READ_PER_MOVE = PYR_MIB / 16;
+static const uint64_t FEWEST_MOVES_TO_LOAD = 1000;
 
 static void drop_filters(pyr_goal *goal) {
     pyr_circuit_clear(&goal->circuit);
@@ -116,9 +119,9 @@ static double memory_for_loading(const pyr_goal *goal) {
     return memory;
 }
 
-static pyr_status load_stored_table(pyr_goal *goal, pyr_error *error) {
+static pyr_status load_stored_table(pyr_goal *goal, uint64_t held, pyr_error *error) {
     goal->tried_loading = true;
-    const double memory = PYR_MIN(memory_for_loading(goal), 0x1p63);
+    const double memory = PYR_MIN(memory_for_loading(goal) - (double)held, 0x1p63);
     if (memory <= 0)
         return PYR_OK;
     if (!pyr_table_has_keys(goal->stored))
@@ -136,7 +139,28 @@ pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error) {
     if (goal->lookups < FEWEST_LOOKUPS_TO_LOAD ||
         goal->lookups < pyr_table_bytes(goal->stored) / BYTES_READ_PER_LOOKUP)
         return PYR_OK;
-    return load_stored_table(goal, error);
+    return load_stored_table(goal, 0, error);
+}
+
+static pyr_status count_paths(mpz_t total, pyr_goal *goal, const pyr_colour *state, size_t depth,
+                              uint64_t held, pyr_error *error) {
+    const double memory = (double)goal->resources.memory - PYR_RESERVED_MEMORY -
+                          (double)pyr_goal_bytes(goal) - (double)held;
+    return pyr_descent_count(total, &goal->descent, state, depth, memory, error);
+}
+
+pyr_status pyr_goal_count_paths(mpz_t total, pyr_goal *goal, const pyr_colour *state, size_t depth,
+                                uint64_t held, pyr_error *error) {
+    if (goal->engine != NULL || goal->tried_loading)
+        return count_paths(total, goal, state, depth, held, error);
+    goal->descent.most_moves =
+        PYR_MAX(FEWEST_MOVES_TO_LOAD, pyr_table_bytes(goal->stored) / BYTES_READ_PER_MOVE);
+    const pyr_status status = count_paths(total, goal, state, depth, held, error);
+    goal->descent.most_moves = UINT64_MAX;
+    if (status != PYR_GAVE_UP)
+        return status;
+    PYR_TRY(load_stored_table(goal, held, error));
+    return count_paths(total, goal, state, depth, held, error);
 }
 
 static bool can_have_filter(const pyr_goal *goal) {
@@ -227,7 +251,7 @@ static pyr_status open_last_layer(pyr_keyset *keys, const pyr_goal *goal, pyr_er
 /* A filter reads most of the table anyway, and in memory every thread can read it. */
 static pyr_status add_filter(pyr_goal *goal, pyr_error *error) {
     if (!goal->tried_loading && !pyr_table_can_be_shared(goal->table))
-        PYR_TRY(load_stored_table(goal, error));
+        PYR_TRY(load_stored_table(goal, 0, error));
     const double bytes = PYR_MAX(free_memory(goal), pyr_filter_least_bytes(last_layer(goal)));
     pyr_keyset keys;
     goal->swept = 0;

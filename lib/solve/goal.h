@@ -40,6 +40,11 @@ uint64_t pyr_goal_bytes(const pyr_goal *goal);
 /* Is told of each new position, and brings the stored table into memory once that pays. */
 pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error);
 
+/* Adds the number of a state's shortest ways down to `total`. The stored table is brought into
+ * memory if they prove to be many. `held` is the memory that the caller has in other tables. */
+pyr_status pyr_goal_count_paths(mpz_t total, pyr_goal *goal, const pyr_colour *state, size_t depth,
+                                uint64_t held, pyr_error *error);
+
 /* Gives up a stored table that has no filter, if a sweep of so many paths would take too long. */
 pyr_status pyr_goal_leave_slow_table(pyr_goal *goal, double paths, pyr_error *error);
 

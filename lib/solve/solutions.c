@@ -78,8 +78,8 @@ pyr_status pyr_solver_count(mpz_t count, pyr_solver *solver, pyr_error *error) {
     mpz_set_ui(count, 0);
     for (size_t meeting = 0; meeting < meetings(solver); meeting++) {
         PYR_TRY(go_to_meeting(state, solver, meeting, error));
-        PYR_TRY(pyr_descent_count(count, &solver->goal.descent, state,
-                                  answer->length - answer->searched, error));
+        PYR_TRY(pyr_goal_count_paths(count, &solver->goal, state, answer->length - answer->searched,
+                                     pyr_bytes_for_orbits(solver), error));
     }
     return PYR_OK;
 }

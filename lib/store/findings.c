@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "perm/notation.h"
+#include "store/proofs.h"
 #include "store/run.h"
 #include "store/schema.h"
 
@@ -51,7 +52,7 @@ static const kind SOLUTION = {
                  " (:run_id, :depth, :hardest, :state) AND solutions IS NULL)"
                  " ON CONFLICT DO UPDATE SET solution = :solution, solutions = :solutions",
     .query = "SELECT run_id, depth, hardest, state, solution, solutions FROM instance"
-             " WHERE run_id = ? AND hardest AND solution IS NOT NULL"};
+             " WHERE run_id = ? AND solution IS NOT NULL"};
 static const kind SURVEYED = {
     .into = "REPLACE INTO surveyed",
     .query = "SELECT run_id, survey, kind, kinds, members FROM surveyed WHERE run_id = ?"};
@@ -85,6 +86,13 @@ static pyr_status find_run(int64_t *id, pyr_store *store, const char *definition
     if (*id == 0)
         return PYR_FAIL(error, PYR_BUSY, "the run has been removed from %s meanwhile", store->path);
     return PYR_OK;
+}
+
+/* The same for a run whose proofs are about to change. The caller seals them again. */
+static pyr_status find_and_check_run(int64_t *id, pyr_store *store, const char *definition,
+                                     pyr_error *error) {
+    PYR_TRY(find_run(id, store, definition, error));
+    return pyr_proofs_check(store, *id, error);
 }
 
 static pyr_status insert_worst_cases(void *context, pyr_error *error) {
@@ -139,27 +147,36 @@ pyr_status pyr_store_macros(pyr_store *store, const pyr_description *rules,
     return pyr_store_write(store, insert_macros, &given, error);
 }
 
+static pyr_status insert_deep_position(pyr_store *store, int64_t run, const pyr_deep_position *one,
+                                       pyr_error *error) {
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
+                 pyr_named("state", pyr_string(one->state)),
+                 pyr_named("solution", pyr_string(one->solution)),
+                 pyr_named("solutions", pyr_string(one->solutions)));
+    PYR_TRY(insert(store, &DEEP_POSITION, row, error));
+    PYR_TRY(pyr_sql_run(store, "DELETE FROM open_position WHERE (run_id, state) = (?, ?)",
+                        PYR_ARGS(pyr_int(run), pyr_string(one->state)), error));
+    if (one->symmetry_class == NULL)
+        return PYR_OK;
+    const pyr_value *symmetry =
+        PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("state", pyr_string(one->state)),
+                 pyr_named("symmetry_class", pyr_string(one->symmetry_class)),
+                 pyr_named("self_symmetries", pyr_size(one->self_symmetries)));
+    return insert(store, &POSITION_SYMMETRY, symmetry, error);
+}
+
+/* Neighbours that belong to one run are sealed together. */
 static pyr_status insert_deep_positions(void *context, pyr_error *error) {
     const rows *given = context;
-    for (size_t i = 0; i < given->count; i++) {
-        const pyr_deep_position *one = (const pyr_deep_position *)given->items + i;
+    const pyr_deep_position *all = given->items;
+    for (size_t next = 0; next < given->count;) {
+        const char *definition = all[next].definition;
         int64_t run = 0;
-        PYR_TRY(find_run(&run, given->store, one->definition, error));
-        const pyr_value *row =
-            PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
-                     pyr_named("state", pyr_string(one->state)),
-                     pyr_named("solution", pyr_string(one->solution)),
-                     pyr_named("solutions", pyr_string(one->solutions)));
-        PYR_TRY(insert(given->store, &DEEP_POSITION, row, error));
-        PYR_TRY(pyr_sql_run(given->store,
-                            "DELETE FROM open_position WHERE (run_id, state) = (?, ?)",
-                            PYR_ARGS(pyr_int(run), pyr_string(one->state)), error));
-        const pyr_value *symmetry =
-            PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("state", pyr_string(one->state)),
-                     pyr_named("symmetry_class", pyr_string(one->symmetry_class)),
-                     pyr_named("self_symmetries", pyr_size(one->self_symmetries)));
-        if (one->symmetry_class != NULL)
-            PYR_TRY(insert(given->store, &POSITION_SYMMETRY, symmetry, error));
+        PYR_TRY(find_and_check_run(&run, given->store, definition, error));
+        for (; next < given->count && strcmp(all[next].definition, definition) == 0; next++)
+            PYR_TRY(insert_deep_position(given->store, run, &all[next], error));
+        PYR_TRY(pyr_proofs_seal(given->store, run, error));
     }
     return PYR_OK;
 }
@@ -174,13 +191,14 @@ static pyr_status insert_open_position(void *context, pyr_error *error) {
     const rows *given = context;
     const pyr_open_position *one = given->items;
     int64_t run = 0;
-    PYR_TRY(find_run(&run, given->store, given->definition, error));
+    PYR_TRY(find_and_check_run(&run, given->store, given->definition, error));
     const pyr_value *row = PYR_ARGS(
         pyr_named("run_id", pyr_int(run)), pyr_named("state", pyr_string(one->state)),
         pyr_named("at_least", pyr_size(one->at_least)),
         pyr_named("at_most", one->solution != NULL ? pyr_size(one->at_most) : pyr_string(NULL)),
         pyr_named("solution", pyr_string(one->solution)));
-    return insert(given->store, &OPEN_POSITION, row, error);
+    PYR_TRY(insert(given->store, &OPEN_POSITION, row, error));
+    return pyr_proofs_seal(given->store, run, error);
 }
 
 pyr_status pyr_store_open_position(pyr_store *store, const char *definition,
@@ -209,7 +227,7 @@ pyr_status pyr_store_hunt(pyr_store *store, const char *definition, uint64_t see
 static pyr_status insert_solutions(void *context, pyr_error *error) {
     const rows *given = context;
     int64_t run = 0;
-    PYR_TRY(find_run(&run, given->store, given->definition, error));
+    PYR_TRY(find_and_check_run(&run, given->store, given->definition, error));
     for (size_t i = 0; i < given->count; i++) {
         const pyr_instance *one = (const pyr_instance *)given->items + i;
         const pyr_value *row = PYR_ARGS(
@@ -219,7 +237,7 @@ static pyr_status insert_solutions(void *context, pyr_error *error) {
             pyr_named("solutions", pyr_string(one->solutions)));
         PYR_TRY(insert(given->store, &SOLUTION, row, error));
     }
-    return PYR_OK;
+    return pyr_proofs_seal(given->store, run, error);
 }
 
 pyr_status pyr_store_solutions(pyr_store *store, const char *definition,
@@ -345,12 +363,13 @@ static pyr_status copy_all(void *context, pyr_error *error) {
         PYR_TRY(copy_kind(self, &WORST_CASE, error));
         return copy_kind(self, &MACRO, error);
     }
-    PYR_TRY(find_run(&self->our_run, self->into, self->definition, error));
+    PYR_TRY(find_and_check_run(&self->our_run, self->into, self->definition, error));
     PYR_TRY(find_run(&self->their_run, self->from, self->definition, error));
     PYR_TRY(copy_kind(self, &DEEP_POSITION, error));
     PYR_TRY(copy_kind(self, &OPEN_POSITION, error));
     PYR_TRY(copy_kind(self, &HUNT, error));
     PYR_TRY(copy_kind(self, &SOLUTION, error));
+    PYR_TRY(pyr_proofs_seal(self->into, self->our_run, error));
     PYR_TRY(copy_kind(self, &SURVEYED, error));
     PYR_TRY(copy_kind(self, &SURVEY_MEMBER, error));
     return copy_kind(self, &ESTIMATE, error);

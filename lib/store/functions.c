@@ -5,6 +5,7 @@
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/family.h"
 #include "puzzle/pairs.h"
+#include "store/proofs.h"
 #include "store/run.h"
 
 static const char *text_of(sqlite3_value *value) {
@@ -91,6 +92,20 @@ static void give_least_diameter(sqlite3_context *context, int count, sqlite3_val
         sqlite3_result_error_nomem(context);
 }
 
+static void give_checksum_of_proofs(sqlite3_context *context, int count, sqlite3_value **values) {
+    int64_t checksum = 0;
+    pyr_error error;
+    (void)count;
+    const pyr_status status = pyr_proofs_checksum(&checksum, sqlite3_user_data(context),
+                                                  sqlite3_value_int64(values[0]), &error);
+    if (status == PYR_OK)
+        sqlite3_result_int64(context, checksum);
+    else if (status == PYR_NO_MEMORY)
+        sqlite3_result_error_nomem(context);
+    else
+        sqlite3_result_error(context, error.message, -1);
+}
+
 pyr_status pyr_sql_add_functions(pyr_store *store, pyr_error *error) {
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY;
     int result =
@@ -101,5 +116,9 @@ pyr_status pyr_sql_add_functions(pyr_store *store, pyr_error *error) {
     if (result == SQLITE_OK)
         result = sqlite3_create_function(store->db, "least_diameter", 9, flags, NULL,
                                          give_least_diameter, NULL, NULL);
+    if (result == SQLITE_OK)
+        result = sqlite3_create_function(store->db, "checksum_of_proofs", 1,
+                                         SQLITE_UTF8 | SQLITE_DIRECTONLY, store,
+                                         give_checksum_of_proofs, NULL, NULL);
     return pyr_sql_check(store, result, error);
 }

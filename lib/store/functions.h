@@ -4,6 +4,7 @@
  *   conjugates(repaint, moves)  a JSON array of the re-paints of its kind, as cycles, itself first
  *   least_diameter(classes, definition, puzzle, source, repaint, goal, metric, moves, start)
  *                               the counting bound of a run, from those of its columns
+ *   checksum_of_proofs(id)      that of proofs.h, of a run's rows as they stand
  *
  * No view may use them, since a stock shell lacks them. */
 #ifndef PYR_STORE_FUNCTIONS_H

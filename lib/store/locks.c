@@ -103,6 +103,14 @@ pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, p
     return status;
 }
 
+/* EXTRA also syncs the folder, where a commit is the removal of a journal. */
+pyr_status pyr_transact_durably(pyr_store *store, pyr_store_work *work, void *context,
+                                pyr_error *error) {
+    PYR_TRY(pyr_sql_script(store, "PRAGMA synchronous = EXTRA", error));
+    PYR_TRY(pyr_transact(store, work, context, error));
+    return store->logging ? pyr_sql_script(store, "PRAGMA synchronous = NORMAL", error) : PYR_OK;
+}
+
 /* SQLite shows a connection one state of the file for as long as any of its statements is reading.
  */
 static pyr_status hold_statement(pyr_store *store, pyr_store_work *work, void *context,

@@ -16,6 +16,11 @@ int pyr_wait_for_lock(void *context, int tries);
  * pyr_store_write (schema.h), which first brings the file to the current format. */
 pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, pyr_error *error);
 
+/* In write-ahead mode a commit does not wait for the disk, and a power cut may take the latest ones
+ * back. This one waits, which makes all the earlier ones safe too. */
+pyr_status pyr_transact_durably(pyr_store *store, pyr_store_work *work, void *context,
+                                pyr_error *error);
+
 /* Switches to write-ahead mode, unless the file system cannot share memory. `probe` is an open file
  * beside the database, on which that is tried. */
 pyr_status pyr_start_logging(pyr_store *store, int probe, pyr_error *error);

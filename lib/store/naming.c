@@ -54,7 +54,7 @@ static pyr_status read_repaint(inquiry *self, pyr_error *error) {
     PYR_TRY(pyr_pool_copy(&repaint, &self->pool, self->given, error));
     ((char *)repaint)[strlen(repaint) - strlen(self->suffix)] = '\0';
     const pyr_status status =
-        pyr_catalogue_problem(&self->problem, &(pyr_rules){.repaint = repaint}, error);
+        pyr_catalogue_problem(&self->problem, &(pyr_rules){.repaint = repaint}, NULL, error);
     if (status == PYR_BAD_INPUT)
         pyr_error_wrap(error, "%s has no run named %.200s", self->store->path, self->given);
     PYR_TRY(status);

@@ -4,7 +4,6 @@
 
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
-#include "puzzle/sequence.h"
 #include "table/descent.h"
 
 enum {
@@ -14,9 +13,9 @@ enum {
 /* What one thread works with. */
 typedef struct worker_state {
     _Alignas(64) pyr_descent descent;
-    pyr_list turns;
     pyr_list path;
     pyr_text text;
+    double memory; /* for counting solutions */
 } worker_state;
 
 typedef struct checker {
@@ -26,17 +25,17 @@ typedef struct checker {
     pthread_mutex_t group_lock; /* a search in the stabiliser uses its scratch space */
 } checker;
 
+/* That a solution is shortest is not shown here. */
 static pyr_status check_replay(worker_state *worker, const pyr_problem *problem,
-                               const pyr_colour *colouring, const char *solution,
+                               const pyr_colour *colouring, const pyr_instance *position,
                                pyr_error *error) {
-    pyr_colour played[PYR_MAX_POINTS];
-    worker->turns.count = 0;
-    PYR_TRY(pyr_sequence_parse(&worker->turns, solution, &problem->puzzle, error));
-    pyr_copy(played, problem->forward ? problem->action.colouring : colouring, problem->stickers);
-    pyr_sequence_apply(played, &problem->puzzle, &worker->turns);
-    const bool works = problem->forward ? pyr_equal(played, colouring, problem->stickers)
-                                        : pyr_problem_is_solved_by(problem, played, NULL, 0);
-    return works ? PYR_OK : PYR_FAIL(error, PYR_DAMAGED, "its solution fails when replayed");
+    PYR_TRY(pyr_problem_read_path(&worker->path, problem, position->solution, error));
+    if (!pyr_problem_is_solved_by(problem, colouring, worker->path.items, worker->path.count))
+        return PYR_FAIL(error, PYR_DAMAGED, "its solution fails when replayed");
+    if (worker->path.count != position->depth)
+        return PYR_FAIL(error, PYR_DAMAGED, "its solution does not have %zu moves",
+                        position->depth);
+    return PYR_OK;
 }
 
 /* Compares the text that has been built with a stored one, and empties it. */
@@ -52,15 +51,17 @@ static pyr_status check_solution(worker_state *worker, const pyr_problem *proble
                                  const pyr_colour *colouring, const pyr_instance *instance,
                                  pyr_error *error) {
     const size_t depth = instance->depth;
-    PYR_TRY(check_replay(worker, problem, colouring, instance->solution, error));
-    PYR_TRY(pyr_list_reserve(&worker->path, depth, error));
+    PYR_TRY(check_replay(worker, problem, colouring, instance, error));
     PYR_TRY(pyr_descent_first(worker->path.items, &worker->descent, colouring, depth, error));
     pyr_problem_write_path(&worker->text, problem, worker->path.items, depth);
     PYR_TRY(require_text(&worker->text, instance->solution,
                          "its solution is not the table's first shortest one", error));
+    if (instance->solutions == NULL) /* the run was stopped before it had counted them */
+        return PYR_OK;
     mpz_t count;
     mpz_init(count);
-    const pyr_status status = pyr_descent_count(count, &worker->descent, colouring, depth, error);
+    const pyr_status status =
+        pyr_descent_count(count, &worker->descent, colouring, depth, worker->memory, error);
     pyr_text_integer(&worker->text, count);
     mpz_clear(count);
     PYR_TRY(status);
@@ -74,12 +75,7 @@ static pyr_status check_searched_solution(worker_state *worker, const pyr_proble
                                           const pyr_instance *position, pyr_error *error) {
     pyr_colour colouring[PYR_MAX_POINTS];
     PYR_TRY(pyr_colouring_parse(colouring, position->state, &problem->puzzle, error));
-    PYR_TRY(check_replay(worker, problem, colouring, position->solution, error));
-    const size_t turns = worker->turns.count; /* in the half metric, a move may be several */
-    if (turns < position->depth || (turns > position->depth && problem->metric != PYR_HALF))
-        return PYR_FAIL(error, PYR_DAMAGED, "its solution does not have %zu moves",
-                        position->depth);
-    return PYR_OK;
+    return check_replay(worker, problem, colouring, position, error);
 }
 
 static pyr_status test_solvability(bool *solvable, checker *self, const pyr_colour *colouring,
@@ -143,7 +139,7 @@ pyr_status pyr_check_positions(pyr_contents *contents, const pyr_table *table,
     PYR_TAKE(self.workers, &pool, threads, error);
     for (size_t i = 0; i < threads && status == PYR_OK; i++) {
         worker_state *worker = &self.workers[i];
-        worker->turns = pyr_list_of(sizeof(pyr_turn));
+        worker->memory = (double)resources->memory / 4 / (double)threads;
         worker->path = pyr_list_of(sizeof(pyr_step));
         if (table != NULL)
             status = pyr_descent_init(&worker->descent, &contents->analysis.codec, table, &silent,
@@ -158,7 +154,6 @@ pyr_status pyr_check_positions(pyr_contents *contents, const pyr_table *table,
         status = pyr_parallel(&tasks, threads, error);
     for (size_t i = 0; i < threads; i++) {
         pyr_descent_clear(&self.workers[i].descent);
-        pyr_list_clear(&self.workers[i].turns);
         pyr_list_clear(&self.workers[i].path);
         pyr_text_clear(&self.workers[i].text);
     }

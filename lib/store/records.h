@@ -23,9 +23,9 @@ pyr_status pyr_records_read(pyr_records *records, pyr_store *store, const char *
                             uint64_t seed, pyr_error *error);
 void pyr_records_clear(pyr_records *records);
 
-/* Works the counting bound out again, and holds the bounds to each other. PYR_DAMAGED if one is
- * wrong. The analysis is a full one. What took a search to prove is not proven again. */
-pyr_status pyr_check_stored_bounds(pyr_store *store, const pyr_run *run,
-                                   const pyr_analysis *analysis, pyr_error *error);
+/* Works the counting bound out again, and holds the bounds to each other and to a short search.
+ * PYR_DAMAGED if one is wrong. The analysis is a full one. */
+pyr_status pyr_check_stored_bounds(pyr_store *store, const pyr_run *run, pyr_analysis *analysis,
+                                   const pyr_resources *resources, pyr_error *error);
 
 #endif

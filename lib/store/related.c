@@ -3,6 +3,7 @@
 #include "puzzle/colouring.h"
 #include "store/findings.h"
 #include "store/naming.h"
+#include "store/proofs.h"
 #include "store/schema.h"
 #include "symmetry/match.h"
 
@@ -18,14 +19,15 @@ static bool is_wanted(const pyr_related *related, const pyr_instance *position) 
     return position->depth == depth && position->hardest == (depth == related->contents.run.depth);
 }
 
-/* A job that has not said how many positions it wants makes do with any. */
+/* They must be the whole layer, or as many as the job wants and drawn with its seed. */
 static bool has_enough_positions(const pyr_related *related, const pyr_job *job) {
     const pyr_list *positions = &related->contents.instances.list;
-    const size_t wanted = job->hardest == PYR_USUAL_HARDEST ? 1 : job->hardest;
     size_t count = 0;
     for (size_t i = 0; i < positions->count; i++)
         count += is_wanted(related, pyr_list_at(positions, i));
-    return count >= PYR_MIN(wanted, related->layers.layers[related->layers.depth]);
+    if (job->hardest == 0 || count == related->layers.layers[related->layers.depth])
+        return true;
+    return count >= job->hardest && related->contents.seed == job->seed;
 }
 
 static pyr_status try_run(pyr_related *related, pyr_store *store, const char *name,
@@ -40,6 +42,7 @@ static pyr_status try_run(pyr_related *related, pyr_store *store, const char *na
     }
     if (!pyr_run_covers(run, job) || !has_enough_positions(related, job))
         return PYR_OK;
+    PYR_TRY(pyr_proofs_check(store, run->id, error));
     PYR_TRY(pyr_match_problems(&found, &related->relabelling, &related->pool,
                                related->contents.problem, analysis->problem, &analysis->hooks,
                                error));
@@ -136,17 +139,21 @@ pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
     return status;
 }
 
-pyr_status pyr_related_announce(pyr_store *store, const char *name, const char *what,
-                                const char *source, const pyr_hooks *hooks, pyr_error *error) {
+/* The work is stored by now, so a label that cannot be read gives way to the name. */
+static const char *label_or_name(pyr_pool *pool, pyr_store *store, const char *name) {
+    const char *label = NULL;
+    pyr_error ignored;
+    return pyr_label_of_name(&label, pool, store, name, &ignored) == PYR_OK ? label : name;
+}
+
+void pyr_related_announce(pyr_store *store, const char *name, const char *what, const char *source,
+                          const pyr_hooks *hooks) {
     pyr_pool pool = {0};
-    pyr_status status = pyr_label_of_name(&name, &pool, store, name, error);
-    if (status == PYR_OK)
-        status = pyr_label_of_name(&source, &pool, store, source, error);
-    if (status == PYR_OK)
-        pyr_hooks_notice(hooks, "run %s takes its %s from run %s, which a symmetry carries to it",
-                         name, what, source);
+    const char *taker = label_or_name(&pool, store, name);
+    const char *giver = label_or_name(&pool, store, source);
+    pyr_hooks_notice(hooks, "run %s takes its %s from run %s, which a symmetry carries to it",
+                     taker, what, giver);
     pyr_pool_clear(&pool);
-    return status;
 }
 
 /* ---- Records ---- */
@@ -222,6 +229,8 @@ static pyr_status try_offer(bool *taken, taker *self, const offer *one, pyr_erro
     bool found = false;
     pyr_status status = pyr_contents_read_rows(&related.contents, self->store, one->run, error);
     if (status == PYR_OK)
+        status = pyr_proofs_check(self->store, related.contents.run.id, error);
+    if (status == PYR_OK)
         status = pyr_match_problems(&found, &related.relabelling, &related.pool,
                                     related.contents.problem, analysis->problem, &analysis->hooks,
                                     error);
@@ -229,8 +238,7 @@ static pyr_status try_offer(bool *taken, taker *self, const offer *one, pyr_erro
         status = store_image(self, one->position, &related.relabelling, error);
     *taken = status == PYR_OK && found;
     if (*taken)
-        status = pyr_related_announce(self->store, self->run->name, "record", one->run,
-                                      &analysis->hooks, error);
+        pyr_related_announce(self->store, self->run->name, "record", one->run, &analysis->hooks);
     pyr_related_clear(&related);
     return can_be_passed_over(status) ? PYR_OK : status;
 }

@@ -25,8 +25,8 @@ pyr_status pyr_related_find(pyr_related *related, pyr_store *store, pyr_analysis
                             int64_t own_id, const pyr_job *job, pyr_error *error);
 
 /* Tells the hooks that the run `name` has taken `what` from the run `source`. */
-pyr_status pyr_related_announce(pyr_store *store, const char *name, const char *what,
-                                const char *source, const pyr_hooks *hooks, pyr_error *error);
+void pyr_related_announce(pyr_store *store, const char *name, const char *what, const char *source,
+                          const pyr_hooks *hooks);
 
 /* Sends the sink one checkpoint. The codec is that of the job's problem. */
 pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,

@@ -345,6 +345,18 @@ bool pyr_run_covers(const pyr_run *run, const pyr_job *job) {
     return run->complete || (run->depth >= job->max_depth && run->depth > 0);
 }
 
+pyr_status pyr_run_has_unsolved_positions(bool *found, pyr_store *store, const pyr_run *run,
+                                          pyr_error *error) {
+    int64_t count = 0;
+    if (run->has_table)
+        PYR_TRY(pyr_sql_integer(
+            &count, store,
+            "SELECT count(*) FROM instance WHERE run_id = ? AND depth <= ? AND solutions IS NULL",
+            PYR_ARGS(pyr_int(run->id), pyr_size(run->table.depth)), error));
+    *found = count > 0;
+    return PYR_OK;
+}
+
 void pyr_run_clear(pyr_run *run) {
     pyr_pool_clear(&run->pool);
     *run = (pyr_run){0};

@@ -69,6 +69,10 @@ static inline pyr_table pyr_run_layers(const pyr_run *run) {
 /* Whether there is nothing of the job left to do. The run may be absent. */
 bool pyr_run_covers(const pyr_run *run, const pyr_job *job);
 
+/* Whether a position that its table holds lacks its count of solutions. The run may be absent. */
+pyr_status pyr_run_has_unsolved_positions(bool *found, pyr_store *store, const pyr_run *run,
+                                          pyr_error *error);
+
 /* Lists the first name of every run, or all the names. The strings are kept in `pool`. */
 pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
                          pyr_error *error);

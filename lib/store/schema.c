@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "store/draft.h"
 #include "store/locks.h"
 
 /* The text of sql/, which the Makefile compiles in. The migrations are in order from the one that
@@ -23,7 +24,7 @@ static const char TABLE_START[] = "CREATE TABLE ";
 static const char *const TABLES_OF_RUNS[] = {
     "run_name",       "layer",         "instance",     "deep_position",  "estimate",
     "surveyed",       "table_size",    "run_symmetry", "layer_symmetry", "position_symmetry",
-    "counting_bound", "open_position", "hunt",         "run_goal"};
+    "counting_bound", "open_position", "hunt",         "run_goal",       "proof_checksum"};
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error) {
     if (version > PYR_FORMAT_VERSION)
@@ -199,6 +200,7 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
         return PYR_OK;
     if (sqlite3_db_readonly(store->db, "main") == 1)
         return PYR_FAIL(error, PYR_IO, "%s is read-only", store->path);
+    pyr_remove_dead_drafts(store->path);
     for (size_t i = 0; i < PYR_COUNT(checked); i++)
         PYR_TRY(pyr_schema_check_pages(store, checked[i], error));
     PYR_TRY(pyr_sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF", error));
@@ -234,10 +236,24 @@ static pyr_status require_ok(void *context, sqlite3_stmt *row, pyr_error *error)
 }
 
 pyr_status pyr_schema_check_pages(pyr_store *store, const char *table, pyr_error *error) {
-    char sql[SQL_BYTES] = "PRAGMA integrity_check";
-    if (table != NULL)
-        (void)snprintf(sql, sizeof sql, "PRAGMA integrity_check(%s)", table);
+    char sql[SQL_BYTES];
+    (void)snprintf(sql, sizeof sql, "PRAGMA integrity_check(%s)", table);
     return pyr_sql_rows(store, sql, NULL, require_ok, store, error);
+}
+
+/* A user's own constraint may call a function that this connection lacks, as may an index. So only
+ * our own tables are held to theirs. */
+pyr_status pyr_schema_check_file(pyr_store *store, pyr_error *error) {
+    static const char *const constrained[] = {"run", "layer", "instance", "deep_position"};
+    for (size_t i = 0; i < PYR_COUNT(constrained); i++)
+        PYR_TRY(pyr_schema_check_pages(store, constrained[i], error));
+    PYR_TRY(pyr_sql_script(store, "PRAGMA ignore_check_constraints = ON", error));
+    pyr_status status =
+        pyr_sql_rows(store, "PRAGMA integrity_check", NULL, require_ok, store, error);
+    if (status == PYR_INCOMPATIBLE)
+        status = pyr_sql_rows(store, "PRAGMA quick_check", NULL, require_ok, store, error);
+    PYR_TRY(status);
+    return pyr_sql_script(store, "PRAGMA ignore_check_constraints = OFF", error);
 }
 
 static pyr_status on_orphans(int64_t *result, pyr_store *store, const char *verb, const char *table,

@@ -6,8 +6,9 @@
 
 enum {
     PYR_APPLICATION_ID = 0x50595241, /* "PYRA" */
-    PYR_FORMAT_VERSION = 6,
-    PYR_FIRST_FORMAT_WITH_BOUNDS = 5
+    PYR_FORMAT_VERSION = 7,
+    PYR_FIRST_FORMAT_WITH_BOUNDS = 5,
+    PYR_FIRST_FORMAT_WITH_PROOF_CHECKSUMS = 7
 };
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error);
@@ -27,8 +28,9 @@ pyr_status pyr_schema_provide(pyr_store *store, pyr_error *error);
 /* PYR_DAMAGED if the file lacks a view, a row's run or a run's name. */
 pyr_status pyr_schema_check(pyr_store *store, pyr_error *error);
 
-/* SQLite's own check of one table, or of the whole file if `table` is NULL. */
+/* SQLite's own checks, of one table and of the whole file. */
 pyr_status pyr_schema_check_pages(pyr_store *store, const char *table, pyr_error *error);
+pyr_status pyr_schema_check_file(pyr_store *store, pyr_error *error);
 
 /* Within a transaction: deletes the rows of runs that are gone, which a new run with the same id
  * would inherit. The sqlite3 shell leaves such rows, since it does not follow foreign keys. */

@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/draft.h"
 #include "store/locks.h"
+#include "store/proofs.h"
 #include "store/run.h"
 #include "store/schema.h"
 
@@ -20,18 +22,6 @@ typedef struct slimming {
 
 static const char *name_at(const slimming *self, size_t index) {
     return *(const char **)pyr_list_at(&self->names, index);
-}
-
-/* The copies get new checksums, which must not vouch for damage. */
-static pyr_status check_runs(slimming *self, pyr_error *error) {
-    PYR_TRY(pyr_run_names(&self->names, &self->pool, self->from, false, error));
-    for (size_t i = 0; i < self->names.count; i++) {
-        pyr_run run;
-        const pyr_status status = pyr_run_named(&run, self->from, name_at(self, i), error);
-        pyr_run_clear(&run);
-        PYR_TRY(status);
-    }
-    return PYR_OK;
 }
 
 static pyr_status copy_row(void *context, sqlite3_stmt *theirs, pyr_error *error) {
@@ -77,7 +67,6 @@ static pyr_status seal_run(void *context, sqlite3_stmt *row, pyr_error *error) {
 static pyr_status fill_copy(void *context, pyr_error *error) {
     slimming *self = context;
     pyr_store *into = self->into;
-    self->names.count = 0;
     PYR_TRY(pyr_sql_strings(&self->names, &self->pool, into,
                             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name"
                             " NOT IN ('part', 'chunk', 'table_size', 'sqlite_sequence')",
@@ -105,7 +94,8 @@ static pyr_status note_if_not_ours(void *context, sqlite3_stmt *row, pyr_error *
 static pyr_status copy_state(void *context, pyr_error *error) {
     slimming *self = context;
     PYR_TRY(pyr_schema_provide(self->from, error));
-    PYR_TRY(check_runs(self, error));
+    /* The copies get new checksums, which must not vouch for damage. */
+    PYR_TRY(pyr_store_check_runs(self->from, NULL, error));
     PYR_TRY(pyr_transact(self->into, fill_copy, self, error));
     return pyr_sql_rows(self->from,
                         "SELECT name, type FROM sqlite_schema"
@@ -131,11 +121,10 @@ static pyr_status require_absent(const char *path, pyr_error *error) {
 }
 
 static pyr_status write_copy(slimming *self, const char *path, pyr_error *error) {
-    pyr_text text = {0};
     const char *draft = NULL;
+    pyr_remove_dead_drafts(path);
     PYR_TRY(require_absent(path, error));
-    pyr_text_printf(&text, "%s-slim-%ld", path, (long)getpid());
-    PYR_TRY(pyr_text_keep(&draft, &self->pool, &text, error));
+    PYR_TRY(pyr_name_draft(&draft, &self->pool, path, error));
     PYR_TRY(require_absent(draft, error));
     pyr_status status = write_draft(self, draft, error);
     if (status == PYR_OK)
@@ -148,7 +137,7 @@ static pyr_status write_copy(slimming *self, const char *path, pyr_error *error)
 }
 
 pyr_status pyr_store_slim(pyr_store *store, const char *path, pyr_error *error) {
-    slimming self = {.from = store};
+    slimming self = {.from = store, .names = pyr_list_of(sizeof(const char *))};
     const pyr_status status = write_copy(&self, path, error);
     if (status == PYR_OK && self.others.bytes.count > 0)
         pyr_hooks_notice(&store->hooks, "left out what is not pyramid's: %s",

@@ -4,8 +4,21 @@
 #include <stdio.h>
 #include <string.h>
 
+/* SQLite does not pass the cause on if a commit fails, but its files remember it. */
+static int last_errno(const pyr_store *store) {
+    sqlite3_file *log = NULL;
+    int cause = sqlite3_system_errno(store->db);
+    if (cause == 0)
+        (void)sqlite3_file_control(store->db, "main", SQLITE_FCNTL_JOURNAL_POINTER, (void *)&log);
+    if (log != NULL && log->pMethods != NULL)
+        (void)log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    if (cause == 0)
+        (void)sqlite3_file_control(store->db, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
 static pyr_status system_fault(const pyr_store *store, pyr_error *error) {
-    const int cause = sqlite3_system_errno(store->db);
+    const int cause = last_errno(store);
     if (cause == 0)
         return PYR_FAIL(error, PYR_IO, "%s: %s", store->path, sqlite3_errmsg(store->db));
     return PYR_FAIL(error, PYR_IO, "%s: %s: %s", store->path, sqlite3_errmsg(store->db),

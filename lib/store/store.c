@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/draft.h"
 #include "store/functions.h"
 #include "store/locks.h"
 #include "store/schema.h"
@@ -65,10 +66,8 @@ static pyr_status build(pyr_store *store, const char *path, pyr_error *error) {
 
 /* Builds the file under another name first, so that no reader finds it without its views. */
 static pyr_status create(pyr_store *store, pyr_error *error) {
-    pyr_text text = {0};
     const char *draft = NULL;
-    pyr_text_printf(&text, "%s-new-%ld-%p", store->path, (long)getpid(), (void *)store);
-    PYR_TRY(pyr_text_keep(&draft, &store->pool, &text, error));
+    PYR_TRY(pyr_name_draft(&draft, &store->pool, store->path, error));
     const pyr_status status = build(store, draft, error);
     const bool placed = status == PYR_OK && link(draft, store->path) == 0;
     (void)unlink(draft);

@@ -6,6 +6,7 @@
 #include "enumerate/enumerate.h"
 #include "store/contents.h"
 #include "store/positions.h"
+#include "store/proofs.h"
 #include "store/records.h"
 #include "store/schema.h"
 #include "store/symmetry.h"
@@ -31,7 +32,7 @@ static pyr_status check_or_watch(void *context, size_t thread, size_t task, pyr_
     page_check *self = context;
     (void)thread;
     if (task == 0) {
-        const pyr_status status = pyr_schema_check_pages(self->store, NULL, error);
+        const pyr_status status = pyr_schema_check_file(self->store, error);
         atomic_store(&self->finished, true);
         return status;
     }
@@ -197,7 +198,10 @@ pyr_status pyr_verify_run(pyr_verified *verified, pyr_store *store, const char *
         status = pyr_check_stored_symmetry(store, &self.contents.run,
                                            self.contents.analysis.symmetries, error);
     if (status == PYR_OK)
-        status = pyr_check_stored_bounds(store, &self.contents.run, &self.contents.analysis, error);
+        status = pyr_check_stored_bounds(store, &self.contents.run, &self.contents.analysis,
+                                         &options->resources, error);
+    if (status == PYR_OK)
+        status = pyr_proofs_check(store, self.contents.run.id, error);
     mpz_clear(self.number);
     pyr_reader_clear(&self.reader);
     pyr_resident_clear(&self.resident);

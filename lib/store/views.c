@@ -7,6 +7,10 @@
 #include "base/number.h"
 #include "store/schema.h"
 
+enum {
+    INSTRUCTIONS_PER_POLL = 1000
+};
+
 const char *pyr_row_text(const pyr_row *row, const char *column) {
     for (size_t i = 0; i < row->count; i++)
         if (strcmp(row->cells[i].column, column) == 0 && row->cells[i].text != NULL)
@@ -116,4 +120,33 @@ pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
         status = pyr_sql_repeat(store, statement, arguments, visit_row, &body, error);
     (void)sqlite3_finalize(statement);
     return status;
+}
+
+pyr_status pyr_view_needs_more(bool *needs, pyr_store *store, const char *view, pyr_error *error) {
+    char sql[100];
+    sqlite3_stmt *statement = NULL;
+    PYR_TRY(check_request(store, view, NULL, error));
+    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s", view);
+    const pyr_status status = pyr_sql_prepare(&statement, store, sql, error);
+    (void)sqlite3_finalize(statement);
+    *needs = status == PYR_INCOMPATIBLE;
+    return *needs ? PYR_OK : status;
+}
+
+static int should_stop(void *store) {
+    return pyr_hooks_should_stop(&((const pyr_store *)store)->hooks);
+}
+
+/* The SQL function that loads extensions stays off. */
+pyr_status pyr_store_load_extension(pyr_store *store, const char *path, pyr_error *error) {
+    char *cause = NULL;
+    PYR_TRY(pyr_sql_check(
+        store, sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL),
+        error));
+    sqlite3_progress_handler(store->db, INSTRUCTIONS_PER_POLL, should_stop, store);
+    if (sqlite3_load_extension(store->db, path, NULL, &cause) == SQLITE_OK)
+        return PYR_OK;
+    pyr_error_set(error, "cannot load the extension: %s", cause != NULL ? cause : path);
+    sqlite3_free(cause);
+    return PYR_IO;
 }

@@ -42,4 +42,10 @@ pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
 pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
                            const pyr_row_visitor *visitor, pyr_error *error);
 
+/* Whether the view is one that calls something which the connection lacks. */
+pyr_status pyr_view_needs_more(bool *needs, pyr_store *store, const char *view, pyr_error *error);
+
+/* Loads an SQLite extension for the views to call. A stop that is asked for reaches it too. */
+pyr_status pyr_store_load_extension(pyr_store *store, const char *path, pyr_error *error);
+
 #endif

@@ -6,6 +6,7 @@
 #include "store/chunks.h"
 #include "store/discard.h"
 #include "store/locks.h"
+#include "store/proofs.h"
 #include "store/schema.h"
 #include "store/symmetry.h"
 
@@ -162,6 +163,7 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     PYR_TRY(write_problem(self, error));
     PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, NULL, error));
     PYR_TRY(insert_counting_bound(self, error));
+    PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     const size_t goals = pyr_goal_classes(&self->analysis->problem->action);
     return insert_layer(self, 0, goals, goals, error);
 }
@@ -175,6 +177,8 @@ static pyr_status enrol(void *context, pyr_error *error) {
     const bool is_new = self->id == 0;
     if (is_new)
         PYR_TRY(insert_run(self, error));
+    else /* or a long search would find out only as it came to store its result */
+        PYR_TRY(pyr_proofs_check(store, self->id, error));
     const pyr_value *row =
         PYR_ARGS(pyr_named("name", pyr_string(self->name)), pyr_named("run_id", pyr_int(self->id)));
     PYR_TRY(pyr_sql_insert(store, "INSERT OR IGNORE INTO run_name", row, NULL, error));
@@ -321,7 +325,9 @@ static pyr_status publish_all(void *context, pyr_error *error) {
         PYR_TRY(publish_table(self, table, error));
     const bool has_solutions = stored->has_table && stored->table.depth == table->depth;
     const bool with_hardest = table->depth >= stored->depth && !has_solutions;
+    PYR_TRY(pyr_proofs_check(self->store, self->id, error));
     PYR_TRY(publish_instances(self, &self->checkpoint->instances->list, with_hardest, error));
+    PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     PYR_TRY(publish_symmetry(self, table, error));
     return pyr_run_seal(self->store, self->id, error);
 }
@@ -330,7 +336,7 @@ static pyr_status publish(void *context, const pyr_checkpoint *checkpoint, pyr_e
     pyr_writer *self = context;
     PYR_TRY(pyr_drafter_finish(&self->drafter, error));
     self->checkpoint = checkpoint;
-    const pyr_status status = pyr_store_write(self->store, publish_all, self, error);
+    const pyr_status status = pyr_transact_durably(self->store, publish_all, self, error);
     pyr_run_clear(&self->stored);
     PYR_TRY(status);
     self->drafter.drafts.count = 0;

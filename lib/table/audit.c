@@ -92,7 +92,7 @@ static pyr_status require_memory(const audit *self, double bytes, pyr_error *err
     if (bytes + PYR_RESERVED_MEMORY > (double)self->resources->memory)
         return PYR_FAIL(error, PYR_LIMIT,
                         "checking every state takes %s of memory; check a sample instead",
-                        pyr_size_label(bytes + PYR_RESERVED_MEMORY).text);
+                        pyr_size_label(pyr_round_size_up(bytes + PYR_RESERVED_MEMORY)).text);
     return PYR_OK;
 }
 

@@ -3,17 +3,25 @@
 
 enum {
     MOVES_PER_POLL = 1 << 10,
-    MAX_REMEMBERED = 1 << 15 /* counts kept from one colouring for the next */
+    FEWEST_REMEMBERED = 1 << 12, /* counts, however little memory there is */
+    MOST_CARRIED_OVER = 1 << 15, /* counts, from one colouring to the next */
+    DEPTHS_OF_PROGRESS = 4
 };
 
 typedef struct tally {
-    size_t place; /* of the sum so far, in `counts` */
+    mpz_t sum; /* of the counts that its ways down have reached so far */
     size_t next_move;
 } tally;
 
+/* A slot in a map that is a third full while it grows, a number, and its digits. */
+double pyr_bytes_per_count(const pyr_codec *codec) {
+    return (double)(4 * (codec->words + 2) * sizeof(uint64_t) + 2 * sizeof(mpz_t) + 32);
+}
+
 pyr_status pyr_descent_init(pyr_descent *descent, const pyr_codec *codec, const pyr_table *table,
                             const pyr_hooks *hooks, pyr_error *error) {
-    *descent = (pyr_descent){.hooks = hooks,
+    *descent = (pyr_descent){.most_moves = UINT64_MAX,
+                             .hooks = hooks,
                              .states = pyr_list_of(pyr_node_bytes(codec)),
                              .keys = pyr_list_of((codec->words + 1) * sizeof(uint64_t)),
                              .tallies = pyr_list_of(sizeof(tally)),
@@ -31,6 +39,8 @@ static void forget(pyr_descent *descent) {
 
 void pyr_descent_clear(pyr_descent *descent) {
     forget(descent);
+    for (size_t i = 0; i < descent->tallies.count; i++)
+        mpz_clear(((tally *)pyr_list_at(&descent->tallies, i))->sum);
     pyr_list_clear(&descent->states);
     pyr_list_clear(&descent->keys);
     pyr_list_clear(&descent->tallies);
@@ -58,6 +68,8 @@ static pyr_status find_way_down(bool *found, size_t *move, pyr_descent *descent,
         return PYR_OK;
     pyr_node *next = pyr_list_at(&descent->states, depth - 1);
     for (; *move < problem->move_count; ++*move) {
+        if (descent->moves_tried >= descent->most_moves)
+            return PYR_FAIL(error, PYR_GAVE_UP, "there are many ways down");
         if (++descent->moves_tried % MOVES_PER_POLL == 0)
             PYR_TRY(pyr_hooks_poll(descent->hooks, NULL, error));
         pyr_reader_move(next, reader, pyr_list_at(&descent->states, depth), *move);
@@ -109,60 +121,90 @@ pyr_status pyr_descent_first(pyr_step *path, pyr_descent *descent, const pyr_col
                             &(pyr_path_visitor){.visit = stop, .context = NULL}, error);
 }
 
-static mpz_ptr sum_at(const pyr_descent *descent, size_t depth) {
-    return pyr_list_at(&descent->counts, ((tally *)pyr_list_at(&descent->tallies, depth))->place);
+static tally *tally_at(const pyr_descent *descent, size_t depth) {
+    return pyr_list_at(&descent->tallies, depth);
 }
 
-/* Begins the tally of the state at `depth`, unless its count is known. */
-static pyr_status open_tally(bool *is_known, pyr_descent *descent, size_t depth, pyr_error *error) {
+/* Begins the tally of the state at `depth`, or finishes it at once if its count is known. */
+static void open_tally(bool *is_known, pyr_descent *descent, size_t depth) {
     const pyr_node *node = pyr_list_at(&descent->states, depth);
     uint64_t *key = pyr_list_at(&descent->keys, depth);
-    tally *own = pyr_list_at(&descent->tallies, depth);
+    tally *own = tally_at(descent, depth);
     pyr_reader_name(key, &descent->reader, node);
-    const uint64_t known = pyr_map_get(&descent->known, key);
-    *is_known = known != 0;
-    *own = (tally){.place = *is_known ? known - 1 : descent->counts.count};
-    if (*is_known)
-        return PYR_OK;
-    pyr_reader_look_ahead(&descent->reader, node);
-    PYR_TRY(pyr_list_reserve(&descent->counts, 1, error));
-    mpz_init_set_ui(pyr_list_at(&descent->counts, descent->counts.count++), depth == 0);
-    return PYR_OK;
+    const uint64_t place = pyr_map_get(&descent->known, key);
+    *is_known = place != 0;
+    own->next_move = 0;
+    if (*is_known) {
+        mpz_set(own->sum, pyr_list_at(&descent->counts, place - 1));
+    } else {
+        mpz_set_ui(own->sum, depth == 0);
+        pyr_reader_look_ahead(&descent->reader, node);
+    }
+}
+
+static pyr_status remember(pyr_descent *descent, size_t depth, size_t most, pyr_error *error) {
+    pyr_list *counts = &descent->counts;
+    if (counts->count >= most)
+        forget(descent);
+    PYR_TRY(pyr_list_reserve(counts, 1, error));
+    mpz_init_set(pyr_list_at(counts, counts->count++), tally_at(descent, depth)->sum);
+    return pyr_map_put(&descent->known, pyr_list_at(&descent->keys, depth), counts->count, error);
+}
+
+/* The first few moves of the path in hand tell how many others have been dealt with. */
+static pyr_status report_progress(const pyr_descent *descent, size_t top, size_t depth,
+                                  pyr_error *error) {
+    const double moves = (double)descent->reader.codec->problem->move_count;
+    pyr_progress progress = {.activity = "counting solutions"};
+    double share = 1;
+    for (size_t at = top; at > depth && top - at < DEPTHS_OF_PROGRESS; at--) {
+        share /= moves;
+        progress.fraction += share * (double)(tally_at(descent, at)->next_move - 1);
+    }
+    progress.fraction += share / 2;
+    return pyr_hooks_poll(descent->hooks, &progress, error);
 }
 
 /* Finishes the tally of the state at `top`, which is the sum of those that its ways down reach. */
-static pyr_status count_from(pyr_descent *descent, size_t top, pyr_error *error) {
+static pyr_status count_from(pyr_descent *descent, size_t top, size_t most, pyr_error *error) {
     size_t depth = top;
     bool is_known = false;
-    PYR_TRY(open_tally(&is_known, descent, depth, error));
-    while (!is_known || depth < top) {
+    open_tally(&is_known, descent, depth);
+    for (uint64_t steps = 1; !is_known || depth < top; steps++) {
         if (is_known) {
             depth++;
-            mpz_add(sum_at(descent, depth), sum_at(descent, depth), sum_at(descent, depth - 1));
+            mpz_add(tally_at(descent, depth)->sum, tally_at(descent, depth)->sum,
+                    tally_at(descent, depth - 1)->sum);
         }
-        tally *own = pyr_list_at(&descent->tallies, depth);
+        if (steps % MOVES_PER_POLL == 0)
+            PYR_TRY(report_progress(descent, top, depth, error));
+        tally *own = tally_at(descent, depth);
         bool found = false;
         PYR_TRY(find_way_down(&found, &own->next_move, descent, depth, error));
         if (found) {
             own->next_move++;
-            PYR_TRY(open_tally(&is_known, descent, --depth, error));
+            open_tally(&is_known, descent, --depth);
         } else {
             is_known = true;
-            PYR_TRY(pyr_map_put(&descent->known, pyr_list_at(&descent->keys, depth), own->place + 1,
-                                error));
+            PYR_TRY(remember(descent, depth, most, error));
         }
     }
     return PYR_OK;
 }
 
 pyr_status pyr_descent_count(mpz_t total, pyr_descent *descent, const pyr_colour *colouring,
-                             size_t depth, pyr_error *error) {
-    if (descent->counts.count > MAX_REMEMBERED)
+                             size_t depth, double memory, pyr_error *error) {
+    const double most =
+        PYR_MAX(FEWEST_REMEMBERED, memory / pyr_bytes_per_count(descent->reader.codec));
+    if (descent->counts.count > MOST_CARRIED_OVER)
         forget(descent);
     PYR_TRY(begin(descent, colouring, depth, error));
     PYR_TRY(pyr_list_reserve(&descent->keys, depth + 1, error));
-    PYR_TRY(pyr_list_reserve(&descent->tallies, depth + 1, error));
-    PYR_TRY(count_from(descent, depth, error));
-    mpz_add(total, total, sum_at(descent, depth));
+    while (descent->tallies.count <= depth) {
+        PYR_TRY(pyr_list_reserve(&descent->tallies, 1, error));
+        mpz_init(tally_at(descent, descent->tallies.count++)->sum);
+    }
+    PYR_TRY(count_from(descent, depth, (size_t)most, error));
+    mpz_add(total, total, tally_at(descent, depth)->sum);
     return PYR_OK;
 }

@@ -6,6 +6,9 @@
 #include "table/reader.h"
 
 typedef struct pyr_descent {
+    /* Once so many moves have been tried in all, work ends with PYR_GAVE_UP. The caller may set it.
+     */
+    uint64_t most_moves;
     pyr_reader reader;
     const pyr_hooks *hooks;
     uint64_t moves_tried;
@@ -15,6 +18,9 @@ typedef struct pyr_descent {
     pyr_map known;    /* key -> 1 + its place in `counts` */
     pyr_list counts;  /* of mpz_t */
 } pyr_descent;
+
+/* Counting remembers the count of each state on the way. With less room it repeats some work. */
+double pyr_bytes_per_count(const pyr_codec *codec);
 
 /* Clear the descent even if this fails. A zeroed descent may be cleared too. */
 pyr_status pyr_descent_init(pyr_descent *descent, const pyr_codec *codec, const pyr_table *table,
@@ -38,8 +44,8 @@ pyr_status pyr_descent_list(bool *more, pyr_descent *descent, const pyr_colour *
 pyr_status pyr_descent_first(pyr_step *path, pyr_descent *descent, const pyr_colour *colouring,
                              size_t depth, pyr_error *error);
 
-/* Adds their number to `total`. */
+/* Adds their number to `total`, in about so many bytes of memory. */
 pyr_status pyr_descent_count(mpz_t total, pyr_descent *descent, const pyr_colour *colouring,
-                             size_t depth, pyr_error *error);
+                             size_t depth, double memory, pyr_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "table/key.h"
 
+#include <stdlib.h>
+
 #include "base/number.h"
 #include "symmetry/images.h"
 #include "table/circuit.h"
@@ -15,8 +17,22 @@ static size_t value_in(const pyr_codec *codec, size_t field, const pyr_colour *c
     return value_for(codec, field, colouring[codec->fields[field].sticker]);
 }
 
+static int compare_values(const void *one, const void *other) {
+    return *(const uint16_t *)one - *(const uint16_t *)other;
+}
+
+/* 1 + the code of a value in a field, or 0 if the field never holds it. */
+static inline size_t code_of(const pyr_codec *codec, const pyr_bit_field *field, size_t value) {
+    const size_t usual = codec->usual_code[value];
+    if (usual < field->codes && field->value_of[usual] == value)
+        return 1 + usual;
+    const uint16_t *found = bsearch(&(uint16_t){(uint16_t)value}, field->value_of, field->codes,
+                                    sizeof *field->value_of, compare_values);
+    return found != NULL ? 1 + (size_t)(found - field->value_of) : 0;
+}
+
 size_t pyr_field_code(const pyr_codec *codec, size_t field, pyr_colour colour) {
-    return codec->fields[field].code_of[value_for(codec, field, colour)];
+    return code_of(codec, &codec->fields[field], value_for(codec, field, colour));
 }
 
 /* Lists the fields, and gives each sticker the field of its piece. */
@@ -45,27 +61,42 @@ static void move_fields(pyr_point *from, const pyr_codec *codec, const pyr_point
     }
 }
 
-static pyr_status make_palette(pyr_codec *codec, pyr_point *forest, size_t root, pyr_error *error) {
+/* Lists the values that the goals have in an orbit of fields, in rising order, and returns how many
+ * there are. `next` leads from each field to the next of its orbit, and from the last to 0. */
+static size_t list_values(uint16_t *values, bool *is_listed, const pyr_codec *codec,
+                          const pyr_point *next, size_t first) {
     const pyr_action *action = &codec->problem->action;
-    const size_t values = action->colours + 1;
-    pyr_bit_field *field = &codec->fields[root];
-    PYR_TAKE(field->code_of, &codec->pool, values + ((size_t)1 << pyr_bits_for(values)), error);
-    field->value_of = field->code_of + values;
-    for (size_t other = root; other < codec->field_count; other++)
-        if (pyr_orbit_root(forest, (pyr_point)other) == root)
-            for (size_t goal = 0; goal < pyr_goal_count(action); goal++)
-                field->code_of[value_in(codec, other, pyr_action_goal(action, goal))] = 1;
-    uint16_t count = 0;
-    for (size_t value = 0; value < values; value++) {
-        if (action->renaming ? value < action->colours : field->code_of[value] != 0) {
-            field->value_of[count] = (uint16_t)value;
-            field->code_of[value] = ++count;
-        }
+    if (action->renaming) {
+        pyr_perm_identity(values, action->colours);
+        return action->colours;
     }
+    size_t count = 0;
+    size_t field = first;
+    do {
+        for (size_t goal = 0; goal < pyr_goal_count(action); goal++) {
+            const size_t value = value_in(codec, field, pyr_action_goal(action, goal));
+            if (!is_listed[value])
+                values[count++] = (uint16_t)value;
+            is_listed[value] = true;
+        }
+        field = next[field];
+    } while (field != 0);
+    for (size_t i = 0; i < count; i++)
+        is_listed[values[i]] = false;
+    qsort(values, count, sizeof *values, compare_values);
+    return count;
+}
+
+static pyr_status make_palette(pyr_bit_field *field, pyr_codec *codec, const uint16_t *values,
+                               size_t count, pyr_error *error) {
+    field->codes = count;
     field->width = pyr_bits_for(count);
+    PYR_TAKE(field->value_of, &codec->pool, (size_t)1 << field->width, error);
     /* A stored key may hold anything, so even the codes that are not in use have a value. */
-    for (size_t code = count; code < (size_t)1 << field->width; code++)
-        field->value_of[code] = field->value_of[0];
+    for (size_t code = 0; code < (size_t)1 << field->width; code++)
+        field->value_of[code] = values[code < count ? code : 0];
+    for (size_t code = 0; code < count; code++)
+        codec->usual_code[values[code]] = (uint16_t)code;
     return PYR_OK;
 }
 
@@ -78,26 +109,50 @@ static void spread_move(pyr_bit *bits, const pyr_codec *codec, const pyr_point *
                 (pyr_bit)(codec->fields[from[field]].first_bit + bit);
 }
 
-static pyr_status size_fields(size_t *bits, pyr_codec *codec, pyr_error *error) {
+/* Gives each field the next of its orbit, or 0 if it is the last. */
+static void link_orbits(pyr_point *next, const pyr_codec *codec) {
     const pyr_action *action = &codec->problem->action;
     pyr_point forest[2 * PYR_MAX_POINTS];
-    pyr_point from[2 * PYR_MAX_POINTS];
     pyr_perm_identity(forest, codec->field_count);
     for (size_t g = 0; g < action->generator_count; g++) {
-        move_fields(from, codec, pyr_action_generator(action, g));
-        pyr_orbits_join(forest, from, codec->field_count);
+        move_fields(next, codec, pyr_action_generator(action, g));
+        pyr_orbits_join(forest, next, codec->field_count);
     }
+    PYR_ZERO(next, codec->field_count);
+    for (size_t field = codec->field_count; field-- > 0;) {
+        const pyr_point first = pyr_orbit_root(forest, (pyr_point)field);
+        if (first != field) {
+            next[field] = next[first];
+            next[first] = (pyr_point)field;
+        }
+    }
+}
+
+/* The first field of an orbit makes the palette, and each hands it on to the next. */
+static pyr_status size_fields(size_t *bits, pyr_codec *codec, pyr_error *error) {
+    const size_t possible = codec->problem->action.colours + 1;
+    pyr_point *next = NULL;
+    uint16_t *values = NULL;
+    bool *is_listed = NULL;
+    PYR_TAKE(next, &codec->pool, codec->field_count, error);
+    PYR_TAKE(values, &codec->pool, possible, error);
+    PYR_TAKE(is_listed, &codec->pool, possible, error);
+    PYR_TAKE(codec->usual_code, &codec->pool, possible, error);
+    link_orbits(next, codec);
     for (size_t index = 0; index < codec->field_count; index++) {
-        const pyr_bit_field *root = &codec->fields[pyr_orbit_root(forest, (pyr_point)index)];
         pyr_bit_field *field = &codec->fields[index];
-        if (root == field)
-            PYR_TRY(make_palette(codec, forest, index, error));
-        *field = (pyr_bit_field){.sticker = field->sticker,
-                                 .first_bit = *bits,
-                                 .width = root->width,
-                                 .code_of = root->code_of,
-                                 .value_of = root->value_of};
+        if (field->value_of == NULL) {
+            const size_t count = list_values(values, is_listed, codec, next, index);
+            PYR_TRY(make_palette(field, codec, values, count, error));
+        }
+        field->first_bit = *bits;
         *bits += field->width;
+        if (next[index] != 0) {
+            pyr_bit_field *later = &codec->fields[next[index]];
+            later->width = field->width;
+            later->codes = field->codes;
+            later->value_of = field->value_of;
+        }
     }
     return PYR_OK;
 }
@@ -191,7 +246,7 @@ bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *col
     key[codec->words] = 0;
     for (size_t index = 0; index < codec->field_count; index++) {
         const pyr_bit_field *field = &codec->fields[index];
-        uint64_t code = field->code_of[value_in(codec, index, colouring)];
+        uint64_t code = code_of(codec, field, value_in(codec, index, colouring));
         if (code-- == 0)
             return false;
         plain |= code << used;

@@ -26,8 +26,8 @@ typedef struct pyr_bit_field {
     pyr_point sticker; /* whose colour gives the field its value */
     size_t first_bit;
     unsigned width;
-    uint16_t *code_of; /* by value: 1 + its code, or 0. Shared by an orbit, as is the next. */
-    uint16_t *value_of;
+    size_t codes;       /* that are in use */
+    uint16_t *value_of; /* by code, and in rising order for those. Shared by an orbit */
 } pyr_bit_field;
 
 typedef struct pyr_codec {
@@ -37,6 +37,7 @@ typedef struct pyr_codec {
     const pyr_facet *facets; /* NULL unless the key is made of pieces */
     pyr_bit_field *fields;
     size_t field_count;
+    uint16_t *usual_code;   /* by value: its code in some orbit, and so most likely in any */
     pyr_point *piece_field; /* by sticker, if it is: the field of its piece */
     /* For each move, the bit that each bit is pulled from. */
     pyr_bit *toward;

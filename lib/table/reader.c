@@ -4,7 +4,20 @@
 #include "base/prefetch.h"
 
 enum {
-    MAX_RECENT = 1 << 14
+    MAX_RECENT = 1 << 14,
+    KNOWN_DEPTH_BITS = 15
+};
+
+/* What a matrix says of a node. */
+typedef struct reading {
+    uint64_t cell; /* its number, which is 0 for the target */
+    uint64_t code; /* if `ruled_out`, a code that the node does not have */
+    bool ruled_out;
+} reading;
+
+struct pyr_known_depth {
+    uint64_t cell; /* its number; 0 for none, since the target's depth needs no place */
+    uint64_t depth;
 };
 
 pyr_status pyr_no_way_down(pyr_error *error) {
@@ -16,7 +29,9 @@ pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr
     *reader = (pyr_reader){.codec = codec,
                            .table = table,
                            .buffers = pyr_keyset_buffers_empty(),
-                           .recent = pyr_map_of(1 + codec->words)};
+                           .recent = pyr_map_of(1 + codec->words),
+                           .readings = pyr_list_of(sizeof(reading)),
+                           .walk = pyr_list_of(sizeof(uint64_t))};
     PYR_TRY(pyr_table_check_parts(table, error));
     if (pyr_table_has_keys(table))
         return PYR_OK;
@@ -28,6 +43,10 @@ void pyr_reader_clear(pyr_reader *reader) {
     pyr_locator_clear(&reader->locator);
     pyr_keyset_buffers_clear(&reader->buffers);
     pyr_map_clear(&reader->recent);
+    pyr_list_clear(&reader->readings);
+    pyr_list_clear(&reader->walk);
+    pyr_pool_clear(&reader->pool);
+    reader->known = NULL;
 }
 
 /* Searches the layers of keys from `first` to `last`. The deepest is the likeliest, so it goes
@@ -92,22 +111,6 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
         (void)pyr_key_encode(name, reader->codec, node->colouring);
 }
 
-/* What a matrix says of a node. */
-typedef struct reading {
-    uint64_t code; /* if `ruled_out`, a code that the node does not have */
-    bool ruled_out;
-    bool is_target;
-} reading;
-
-/* A reading as a value in `recent`, which may not be 0. */
-static uint64_t pack_reading(reading found) {
-    return found.code << 3 | (uint64_t)found.ruled_out << 2 | (uint64_t)found.is_target << 1 | 1;
-}
-
-static reading unpack_reading(uint64_t value) {
-    return (reading){.code = value >> 3, .ruled_out = value >> 2 & 1, .is_target = value >> 1 & 1};
-}
-
 static bool has_code(reading found, uint64_t code) {
     return !found.ruled_out && found.code == code;
 }
@@ -122,7 +125,7 @@ static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node
     else
         PYR_TRY(pyr_locate(&cell, &reader->locator, node->colouring, error));
     const uint64_t number = pyr_cell_number(&reader->locator.grid, cell);
-    *found = (reading){.code = 0, .is_target = number == 0};
+    *found = (reading){.cell = number, .code = 0};
     for (size_t part = table->part_count; cell.row != PYR_NO_ROW && part-- > PYR_MATRIX_PARTS;) {
         const uint8_t *byte = NULL;
         PYR_TRY(pyr_source_view(&byte, &reader->buffers.index, &table->parts[part], number / 8, 1,
@@ -140,17 +143,24 @@ static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node
 /* Finding a depth and then a path asks the same questions twice, at four chunks each. */
 static pyr_status read_code(reading *found, pyr_reader *reader, const pyr_node *node,
                             uint64_t wanted, pyr_error *error) {
-    uint64_t key[PYR_MAX_KEY_WORDS];
-    if (reader->table->matrix != NULL || !pyr_key_encode(key, reader->codec, node->colouring))
+    if (reader->table->matrix != NULL)
         return read_planes(found, reader, node, wanted, error);
-    const uint64_t known = pyr_map_get(&reader->recent, key);
-    *found = unpack_reading(known);
-    if (known != 0 && (!found->ruled_out || found->code == wanted))
-        return PYR_OK;
-    if (reader->recent.count == MAX_RECENT)
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    if (!pyr_key_encode(key, reader->codec, node->colouring))
+        return read_planes(found, reader, node, wanted, error);
+    const uint64_t place = pyr_map_get(&reader->recent, key);
+    if (place != 0) {
+        *found = *(const reading *)pyr_list_at(&reader->readings, place - 1);
+        if (!found->ruled_out || found->code == wanted)
+            return PYR_OK;
+    }
+    if (reader->readings.count == MAX_RECENT) {
         pyr_map_clear(&reader->recent);
+        reader->readings.count = 0;
+    }
     PYR_TRY(read_planes(found, reader, node, wanted, error));
-    return pyr_map_put(&reader->recent, key, pack_reading(*found), error);
+    PYR_TRY(pyr_list_append(&reader->readings, found, 1, error));
+    return pyr_map_put(&reader->recent, key, reader->readings.count, error);
 }
 
 /* A move that can be undone changes the depth by at most one, so the residue tells whether it
@@ -174,19 +184,35 @@ static pyr_status step_down(pyr_node *next, reading *found, size_t *taken, pyr_r
     return pyr_no_way_down(error);
 }
 
+/* A cell has one place, which it takes from any other. */
+static struct pyr_known_depth *place_of(const pyr_reader *reader, uint64_t cell) {
+    return &reader->known[cell * 0x9e3779b97f4a7c15 >> (64 - KNOWN_DEPTH_BITS)];
+}
+
+static void remember_depth(pyr_reader *reader, uint64_t cell, size_t depth) {
+    *place_of(reader, cell) = (struct pyr_known_depth){.cell = cell, .depth = depth};
+}
+
 /* Counts the steps down from a node of a table of residues. */
 static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *node, reading found,
                           pyr_error *error) {
+    pyr_list *walk = &reader->walk;
     pyr_node steps[2];
     size_t move = 0;
-    for (*depth = 0; !found.is_target; ++*depth) {
-        pyr_node *next = &steps[*depth % 2];
-        if (*depth == reader->table->depth)
+    if (reader->known == NULL)
+        PYR_TAKE(reader->known, &reader->pool, (size_t)1 << KNOWN_DEPTH_BITS, error);
+    for (walk->count = 0; found.cell != 0 && place_of(reader, found.cell)->cell != found.cell;) {
+        pyr_node *next = &steps[walk->count % 2];
+        if (walk->count == reader->table->depth)
             return pyr_no_way_down(error);
+        PYR_TRY(pyr_list_append(walk, &found.cell, 1, error));
         PYR_TRY(step_down(next, &found, &move, reader, node, error));
         node = next;
     }
-    return PYR_OK;
+    *depth = found.cell != 0 ? place_of(reader, found.cell)->depth : 0;
+    while (walk->count > 0)
+        remember_depth(reader, *(const uint64_t *)pyr_list_at(walk, --walk->count), ++*depth);
+    return *depth <= reader->table->depth ? PYR_OK : pyr_no_way_down(error);
 }
 
 pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
@@ -220,6 +246,8 @@ pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *nod
         if (at == depth && table->descriptor.encoding == PYR_MATRIX_MOD3 && !close &&
             depth + 3 <= table->depth)
             PYR_TRY(descend(&at, reader, node, found, error));
+        else if (at == depth && reader->known != NULL)
+            remember_depth(reader, found.cell, depth);
     }
     *there = at == depth;
     return PYR_OK;
@@ -235,7 +263,7 @@ pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colo
     *leaves = false;
     PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
     PYR_TRY(read_code(&found, reader, &node, code, error));
-    if (!has_code(found, code) || found.is_target)
+    if (!has_code(found, code) || found.cell == 0)
         return PYR_OK;
     PYR_TRY(step_down(&next, &found, &taken, reader, &node, error));
     *leaves = taken == move;

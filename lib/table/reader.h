@@ -11,7 +11,13 @@ typedef struct pyr_reader {
     const pyr_table *table;
     pyr_locator locator;
     pyr_keyset_buffers buffers;
-    pyr_map recent; /* key -> what a matrix that is not in memory said of it */
+    pyr_map recent;    /* key -> 1 + a place in the next list */
+    pyr_list readings; /* what a matrix that is not in memory has said */
+    /* In a table of residues, a depth is found by walking down. The depths of the cells on the way
+     * are remembered, so that the next walk can stop where it meets one. */
+    struct pyr_known_depth *known; /* NULL until it is needed */
+    pyr_list walk;                 /* of the numbers of cells */
+    pyr_pool pool;
 } pyr_reader;
 
 /* Clear the reader even if this fails. A zeroed reader may be cleared too. */

@@ -1,5 +1,5 @@
 -- How often does the stored solution of a hardest position use the re-paint?
--- Of several shortest solutions, the one stored puts off the re-paint as long as it can.
+-- Of several shortest solutions, the one stored is the first in the order xuvwXUVW*. Others may use it less.
 .headers on
 .mode column
 SELECT run, depth, length(solution) - length(replace(solution, '*', '')) AS repaints,

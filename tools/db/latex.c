@@ -33,18 +33,54 @@ static const char *const ESCAPES[128] = {['\\'] = "\\textbackslash{}",
                                          ['|'] = "\\textbar{}",
                                          ['"'] = "\\texttt{\"}"};
 
+/* From U+0391 and from U+03B1. Some are written as the Latin letters that they look like. */
+static const char *const GREEK[2][25] = {
+    {"\\mathrm{A}", "\\mathrm{B}", "\\Gamma",     "\\Delta",     "\\mathrm{E}",
+     "\\mathrm{Z}", "\\mathrm{H}", "\\Theta",     "\\mathrm{I}", "\\mathrm{K}",
+     "\\Lambda",    "\\mathrm{M}", "\\mathrm{N}", "\\Xi",        "\\mathrm{O}",
+     "\\Pi",        "\\mathrm{P}", "\\Sigma",     "\\Sigma",     "\\mathrm{T}",
+     "\\Upsilon",   "\\Phi",       "\\mathrm{X}", "\\Psi",       "\\Omega"},
+    {"\\alpha",  "\\beta", "\\gamma", "\\delta",    "\\varepsilon", "\\zeta", "\\eta",
+     "\\theta",  "\\iota", "\\kappa", "\\lambda",   "\\mu",         "\\nu",   "\\xi",
+     "o",        "\\pi",   "\\rho",   "\\varsigma", "\\sigma",      "\\tau",  "\\upsilon",
+     "\\varphi", "\\chi",  "\\psi",   "\\omega"}};
+
+/* LaTeX's own fonts have the Latin letters up to U+017E but these, and a few marks. */
+static const char LATIN_IT_LACKS[] = u8"«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų";
+static const char MARKS_IT_HAS[] = u8"–—‘’“”…";
+
+static bool is_among(const char *characters, uint32_t character) {
+    while (*characters != '\0')
+        if (pyr_next_character(&characters) == character)
+            return true;
+    return false;
+}
+
+/* A character that would stop pdflatex is shown by its number. */
+static void write_character(pyr_text *out, uint32_t character, const char *bytes, size_t length) {
+    if (character < PYR_COUNT(ESCAPES) && ESCAPES[character] != NULL)
+        pyr_text_put(out, ESCAPES[character]);
+    else if (character < ' ' || (character >= 0x7f && character <= 0xa0))
+        pyr_text_put(out, " ");
+    else if (character - 0x391 < PYR_COUNT(GREEK[0]))
+        pyr_text_printf(out, "$%s$", GREEK[0][character - 0x391]);
+    else if (character - 0x3b1 < PYR_COUNT(GREEK[1]))
+        pyr_text_printf(out, "$%s$", GREEK[1][character - 0x3b1]);
+    else if ((character <= 0x17e && !is_among(LATIN_IT_LACKS, character)) ||
+             is_among(MARKS_IT_HAS, character))
+        pyr_text_add(out, bytes, length);
+    else
+        pyr_text_printf(out, "{}[U+%04X]", (unsigned)character);
+}
+
 static void write_text(pyr_text *out, const char *text) {
     if (*text == '[' || *text == '*') /* the end of the row before would take it as its own */
         pyr_text_put(out, "{}");
-    for (const char *at = text; *at != '\0'; at++) {
-        const unsigned char byte = (unsigned char)*at;
-        if (byte < PYR_COUNT(ESCAPES) && ESCAPES[byte] != NULL)
-            pyr_text_put(out, ESCAPES[byte]);
-        else if (byte < ' ' || byte == 0x7f)
-            pyr_text_put(out, " ");
-        else
-            pyr_text_add(out, at, 1);
-        if (strchr("-',", *at) != NULL && at[1] == *at) /* two of them would make one sign */
+    for (const char *at = text; *at != '\0';) {
+        const char *start = at;
+        const uint32_t character = pyr_next_character(&at);
+        write_character(out, character, start, (size_t)(at - start));
+        if (strchr("-',", *start) != NULL && *at == *start) /* two of them would make one sign */
             pyr_text_put(out, "{}");
     }
 }

@@ -14,6 +14,7 @@
 #include "db/verify.h"
 #include "store/merge.h"
 #include "store/naming.h"
+#include "store/proofs.h"
 #include "store/remove.h"
 #include "store/slim.h"
 
@@ -24,11 +25,10 @@ typedef struct program {
     size_t depth;
     pyr_sampling sampling;
     bool samples_given;
-    double time_limit; /* 0 unless it is given */
+    bool seed_given;
+    double time_limit;
     bool all;
     pyr_hardest_wanted wanted;
-    char **operands; /* after the command */
-    size_t operand_count;
     pyr_handle *handle;
     size_t visited;
     pyr_text out;
@@ -39,43 +39,32 @@ static const char NAME[] = "pyramid-db";
 
 static const double USUAL_HUNT_SECONDS = 60;
 
-static const char USAGE[] =
-    "COMMAND [OPTION]...\n"
-    "  list             the stored runs\n"
-    "  verify [RUN]...  check the file, counts, checksums, solutions and tables\n"
-    "  merge FILE...    add other databases to this one\n"
-    "  remove RUN...    remove a name, and the run with its last name\n"
-    "  solve RUN        find and store solutions for hardest positions that have none\n"
-    "  estimate RUN     estimate the layers beyond a partial run, by solving samples\n"
-    "  hunt RUN         search for deep positions of a partial run, and keep the records\n"
-    "  export [VIEW]    write a view (default: depth_distribution) as CSV, JSON, LaTeX or a "
-    "b-file\n"
-    "  states RUN       print every class of a run, or of one --depth\n"
-    "  slim FILE        write a small copy, without the distance tables\n"
-    "  shell [SQL]...   start sqlite3 on the database, with the extension loaded\n"
-    "A RUN is a name, or a re-paint such as '(1,10)'.\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-db list\n"
-    "  pyramid-db verify\n"
-    "  pyramid-db export hardest --run edge-flip --format json\n"
-    "  pyramid-db states edge-flip --depth 11\n"
-    "  pyramid-db shell \"SELECT state FROM pyramid_states('edge-flip', 1)\"\n"
-    "  pyramid-db slim small.db\n"
-    "  pyramid-db remove edge-flip\n";
-
 static pyr_status find_name(const char **name, program *self, const char *given, pyr_error *error) {
     return pyr_name_meant(name, &self->pool, self->handle->store, given, error);
 }
 
-/* Of the run that the command is for. */
+/* Opens the database, which must be there, and finds the run that --run means. */
+static pyr_status open_database(program *self, pyr_error *error) {
+    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
+    PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
+    return self->run != NULL ? find_name(&self->run, self, self->run, error) : PYR_OK;
+}
+
+static pyr_status refuse_two_runs(const program *self, pyr_error *error) {
+    if (self->arguments.operand_count > 0 && self->run != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run once, with or without --run");
+    return PYR_OK;
+}
+
+/* Opens the database, and gives the name of the run that the command is for. */
 static pyr_status find_operand(const char **name, program *self, pyr_error *error) {
+    PYR_TRY(refuse_two_runs(self, error));
+    PYR_TRY(open_database(self, error));
     *name = self->run;
-    if (self->operand_count > 0)
-        return find_name(name, self, self->operands[0], error);
+    if (self->arguments.operand_count > 0)
+        return find_name(name, self, self->arguments.operands[0], error);
     if (self->run == NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in: pyramid-db %s RUN",
-                        self->arguments.operands[0]);
+        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in the examples of --help");
     return PYR_OK;
 }
 
@@ -117,7 +106,9 @@ static pyr_status list_run(void *context, const pyr_row *row, pyr_error *error) 
     return cli_emit(&self->out, error);
 }
 
-static pyr_status list(program *self, pyr_error *error) {
+static pyr_status list(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_database(self, error));
     if (self->arguments.json)
         return export_json(self->handle->store, "runs", self->run, error);
     PYR_TRY(pyr_view_visit(self->handle->store, "runs", self->run,
@@ -127,50 +118,86 @@ static pyr_status list(program *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status verify(program *self, pyr_error *error) {
+static pyr_status verify(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_database(self, error));
+    PYR_TRY(refuse_two_runs(self, error));
+    if (self->all && (self->samples_given || self->seed_given))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--all does not go with --samples or --seed");
     const pyr_verify_options options = {.all = self->all,
                                         .samples = self->sampling.samples,
                                         .seed = self->sampling.seed,
                                         .resources = self->handle->resources};
     pyr_store *store = self->handle->store;
     const char **names = NULL;
-    if (self->operand_count == 0)
+    if (self->arguments.operand_count == 0)
         return verify_runs(store, &self->run, self->run != NULL, &options, &self->arguments, error);
-    PYR_TAKE(names, &self->pool, self->operand_count, error);
-    for (size_t i = 0; i < self->operand_count; i++)
-        PYR_TRY(find_name(&names[i], self, self->operands[i], error));
-    return verify_runs(store, names, self->operand_count, &options, &self->arguments, error);
+    PYR_TAKE(names, &self->pool, self->arguments.operand_count, error);
+    for (size_t i = 0; i < self->arguments.operand_count; i++)
+        PYR_TRY(find_name(&names[i], self, self->arguments.operands[i], error));
+    return verify_runs(store, names, self->arguments.operand_count, &options, &self->arguments,
+                       error);
 }
 
-static pyr_status remove_runs(program *self, pyr_error *error) {
-    if (self->operand_count == 0 || self->run != NULL)
+/* The result of a command that has nothing else to say. */
+static pyr_status print_operands(const program *self, const char *key, pyr_error *error) {
+    if (!self->arguments.json)
+        return PYR_OK;
+    json_t *object = json_object();
+    json_t *operands = json_array();
+    for (size_t i = 0; i < self->arguments.operand_count; i++)
+        pyr_json_append(&operands, pyr_json_string(self->arguments.operands[i]));
+    pyr_json_set(&object, key, operands);
+    return cli_emit_json(object, error);
+}
+
+static pyr_status remove_runs(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_database(self, error));
+    if (self->arguments.operand_count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "name the runs to remove, as in: pyramid-db remove RUN");
-    return pyr_store_remove(self->handle->store, self->operands, self->operand_count, error);
+    PYR_TRY(pyr_store_remove(self->handle->store, self->arguments.operands,
+                             self->arguments.operand_count, error));
+    return print_operands(self, "removed", error);
 }
 
-static pyr_status merge(program *self, pyr_error *error) {
-    if (self->operand_count == 0)
+static pyr_status merge(void *context, pyr_error *error) {
+    program *self = context;
+    if (self->arguments.operand_count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "name the files, as in: pyramid-db merge --db all.db a.db b.db");
-    return pyr_merge(self->handle->database, self->operands, self->operand_count,
-                     &self->handle->resources, error);
+    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
+    PYR_TRY(pyr_merge(self->handle->database, self->arguments.operands,
+                      self->arguments.operand_count, &self->handle->resources, error));
+    return print_operands(self, "merged", error);
 }
 
-static const char *format_or(const program *self, const char *usual) {
+static pyr_status choose_format(const char **format, const program *self, const char *usual,
+                                pyr_error *error) {
+    if (self->arguments.json && self->format != NULL && strcmp(self->format, "json") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --json and --format");
     if (self->format != NULL)
-        return self->format;
-    return self->arguments.json ? "json" : usual;
+        *format = self->format;
+    else
+        *format = self->arguments.json ? "json" : usual;
+    return PYR_OK;
 }
 
-static pyr_status export(program *self, pyr_error *error) {
+static pyr_status export(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_database(self, error));
     static const struct {
         const char *name;
         view_writer *write;
     } formats[] = {
         {"csv", export_csv}, {"json", export_json}, {"latex", export_latex}, {"oeis", export_oeis}};
-    const char *format = format_or(self, "csv");
-    const char *view = self->operand_count > 0 ? self->operands[0] : "depth_distribution";
+    const char *format = NULL;
+    PYR_TRY(choose_format(&format, self, "csv", error));
+    const char *view =
+        self->arguments.operand_count > 0 ? self->arguments.operands[0] : "depth_distribution";
+    PYR_TRY(pyr_store_check_runs(self->handle->store, self->run, error));
+    PYR_TRY(let_view_use_extension(self->handle->store, view, error));
     for (size_t i = 0; i < PYR_COUNT(formats); i++)
         if (strcmp(format, formats[i].name) == 0)
             return formats[i].write(self->handle->store, view, self->run, error);
@@ -178,44 +205,53 @@ static pyr_status export(program *self, pyr_error *error) {
                     format);
 }
 
-static pyr_status estimate(program *self, pyr_error *error) {
+static pyr_status estimate(void *context, pyr_error *error) {
+    program *self = context;
     const char *name = NULL;
     PYR_TRY(find_operand(&name, self, error));
     return estimate_run(self->handle, name, &self->sampling, self->arguments.json, error);
 }
 
-static pyr_status hunt(program *self, pyr_error *error) {
+static pyr_status hunt(void *context, pyr_error *error) {
+    program *self = context;
     const pyr_hunt request = {.candidates =
                                   self->samples_given ? self->sampling.samples : UINT64_MAX,
                               .max_depth = self->sampling.max_depth,
                               .seed = self->sampling.seed};
-    const double seconds = self->time_limit != 0 ? self->time_limit : USUAL_HUNT_SECONDS;
     const char *name = NULL;
     const char *shown = NULL;
     PYR_TRY(find_operand_to_show(&name, &shown, self, error));
-    return hunt_run(self->handle, name, shown, &request, seconds, self->arguments.json, error);
+    return hunt_run(self->handle, name, shown, &request, self->time_limit, self->arguments.json,
+                    error);
 }
 
-static pyr_status solve(program *self, pyr_error *error) {
+static pyr_status solve(void *context, pyr_error *error) {
+    program *self = context;
     const char *name = NULL;
     const char *shown = NULL;
     PYR_TRY(find_operand_to_show(&name, &shown, self, error));
     return solve_run(self->handle, name, shown, &self->wanted, self->arguments.json, error);
 }
 
-static pyr_status states(program *self, pyr_error *error) {
-    states_request request = {.depth = self->depth, .format = format_or(self, "text")};
+static pyr_status states(void *context, pyr_error *error) {
+    program *self = context;
+    states_request request = {.last_depth = self->sampling.max_depth};
+    if (self->depth != PYR_ANY_DEPTH && request.last_depth != PYR_ANY_DEPTH)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --depth and --max-depth");
+    if (self->depth != PYR_ANY_DEPTH)
+        request.first_depth = request.last_depth = self->depth;
+    PYR_TRY(choose_format(&request.format, self, "text", error));
     PYR_TRY(find_operand(&request.run, self, error));
     return print_states(self->handle, &request, error);
 }
 
-static pyr_status slim(program *self, pyr_error *error) {
+static pyr_status slim(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_database(self, error));
     struct stat copy;
-    if (self->operand_count == 0 || *self->operands[0] == '\0')
+    if (self->arguments.operand_count == 0 || *self->arguments.operands[0] == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "name the copy, as in: pyramid-db slim small.db");
-    if (self->run != NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "slim copies every run, and takes no --run");
-    const char *path = self->operands[0];
+    const char *path = self->arguments.operands[0];
     PYR_TRY(pyr_store_slim(self->handle->store, path, error));
     if (stat(path, &copy) != 0)
         return PYR_FAIL(error, PYR_IO, "%s: %s", path, strerror(errno));
@@ -229,116 +265,179 @@ static pyr_status slim(program *self, pyr_error *error) {
     return cli_emit_json(object, error);
 }
 
-static pyr_status shell(program *self, pyr_error *error) {
+static pyr_status shell(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_database(self, error));
     pyr_close(self->handle);
     self->handle = NULL;
-    return become_shell(&self->arguments, self->operands, self->operand_count, error);
+    return become_shell(&self->arguments, self->arguments.operands, self->arguments.operand_count,
+                        error);
 }
 
-static const struct command {
-    const char *name;
-    pyr_status (*act)(program *self, pyr_error *error);
-    size_t most_operands; /* the command is one */
-    bool may_create;      /* the database */
-} COMMANDS[] = {{.name = "list", .act = list, .most_operands = 1},
-                {.name = "verify", .act = verify, .most_operands = SIZE_MAX},
-                {.name = "merge", .act = merge, .most_operands = SIZE_MAX, .may_create = true},
-                {.name = "remove", .act = remove_runs, .most_operands = SIZE_MAX},
-                {.name = "solve", .act = solve, .most_operands = 2},
-                {.name = "estimate", .act = estimate, .most_operands = 2},
-                {.name = "hunt", .act = hunt, .most_operands = 2},
-                {.name = "export", .act = export, .most_operands = 2},
-                {.name = "states", .act = states, .most_operands = 2},
-                {.name = "slim", .act = slim, .most_operands = 2},
-                {.name = "shell", .act = shell, .most_operands = SIZE_MAX}};
-
-static pyr_status perform(program *self, const struct command *command, pyr_error *error) {
-    self->operands = self->arguments.operands + 1;
-    self->operand_count = self->arguments.operand_count - 1;
-    PYR_TRY(cli_expect_operands(&self->arguments, command->most_operands, error));
-    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    if (!command->may_create)
-        PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
-    if (self->run != NULL && !command->may_create && command->act != remove_runs)
-        PYR_TRY(find_name(&self->run, self, self->run, error));
-    if (self->depth != PYR_ANY_DEPTH && command->act != states)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "--depth is only for the command states");
-    if (self->time_limit != 0 && command->act != hunt)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "--time-limit is only for the command hunt");
-    if ((self->wanted.any || self->wanted.limit != UINT64_MAX) && command->act != solve)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "--any and --limit are only for the command solve");
-    return command->act(self, error);
+static cli_option run_option(program *self, const char *help) {
+    return (cli_option){.name = "run", .value = "RUN", .help = help, .text = &self->run};
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
-        {.name = "format",
-         .value = "F",
-         .help =
-             "of an export: csv (the default), json, latex or oeis; of states: text, csv or json",
-         .text = &self->format},
-        {.name = "run",
-         .value = "RUN",
-         .help = "list, verify or export this run only",
-         .text = &self->run},
-        {.name = "depth",
-         .value = "D",
-         .help = "print the states of this layer only",
-         .number = &self->depth,
-         .most = UINT32_MAX},
-        {.name = "scratch",
-         .value = "DIR",
-         .help = "for states that outgrow memory (default: beside the database)",
-         .text = &self->arguments.options.scratch},
+static cli_option format_option(program *self, const char *help) {
+    return (cli_option){.name = "format", .value = "F", .help = help, .text = &self->format};
+}
+
+static cli_option max_depth_option(program *self, const char *help) {
+    return (cli_option){
+        .name = "max-depth", .value = "N", .help = help, .size_number = &self->sampling.max_depth};
+}
+
+static cli_option samples_option(program *self, const char *help) {
+    return (cli_option){.name = "samples",
+                        .value = "N",
+                        .help = help,
+                        .given = &self->samples_given,
+                        .size_number = &self->sampling.samples,
+                        .least = 10,
+                        .most = 100000000};
+}
+
+static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
+    const cli_option run = run_option(self, "another way to name the run");
+    const cli_option seed = {.name = "seed",
+                             .value = "N",
+                             .help = "chooses the samples (default: 1)",
+                             .given = &self->seed_given,
+                             .number = &self->sampling.seed};
+    const cli_option for_list[] = {run_option(self, "list only this run")};
+    const cli_option for_verify[] = {
         {.name = "all",
-         .help = "verify every state of each table, and not a sample",
+         .help = "check every state of each table, and not a sample",
          .flag = &self->all},
-        {.name = "samples",
-         .value = "N",
-         .help = "states to verify, or to solve for an estimate (default: 100); candidates to hunt",
-         .given = &self->samples_given,
-         .number = &self->sampling.samples,
-         .least = 10,
-         .most = 100000000},
-        {.name = "max-depth",
-         .value = "N",
-         .help = "estimate all depths past this as one; end a hunt once it is past this",
-         .number = &self->sampling.max_depth},
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "end a hunt after this long (default: 60)",
-         .seconds = &self->time_limit},
+        samples_option(self, "states to check in each table (default: 100)"),
+        seed,
+        run};
+    const cli_option for_solve[] = {
         {.name = "limit",
          .value = "N",
-         .help = "solve hardest positions only until this many have solutions",
+         .help = "stop once this many positions have solutions",
          .number = &self->wanted.limit,
          .least = 1},
         {.name = "any",
-         .help = "solve them sooner, by taking any shortest solution and counting none",
+         .help = "finish sooner, by taking any shortest solution and counting none",
          .flag = &self->wanted.any},
-        {.name = "seed",
-         .value = "N",
-         .help = "chooses the samples (default: 1)",
-         .number = &self->sampling.seed}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+        run};
+    const cli_option for_estimate[] = {
+        samples_option(self, "positions to solve (default: 100)"),
+        max_depth_option(self, "estimate all depths past this as one"), seed, run};
+    const cli_option for_hunt[] = {
+        {.name = "time-limit",
+         .value = "SECONDS",
+         .help = "end after this long (default: 60)",
+         .seconds = &self->time_limit},
+        samples_option(self, "end after so many candidates"),
+        max_depth_option(self, "end once a position is proven to need more moves"),
+        seed,
+        run};
+    const cli_option for_export[] = {format_option(self, "csv (the default), json, latex or oeis"),
+                                     run_option(self, "export only this run")};
+    const cli_option for_states[] = {
+        {.name = "depth",
+         .value = "D",
+         .help = "print only this layer",
+         .size_number = &self->depth,
+         .most = UINT32_MAX},
+        max_depth_option(self, "print only the layers up to this one"),
+        format_option(self, "text (the default), csv or json"),
+        {.name = "scratch",
+         .value = "DIR",
+         .help = "for what outgrows memory (default: beside the database)",
+         .text = &self->arguments.options.scratch},
+        run};
+    const cli_command commands[] = {
+        {.name = "list",
+         .usage = "",
+         .summary = "list the stored runs",
+         .examples = "  pyramid-db list\n",
+         CLI_OPTIONS(for_list),
+         .act = list},
+        {.name = "verify",
+         .usage = "[RUN]...",
+         .summary = "check the file, counts, checksums, solutions, bounds and tables",
+         .examples = "  pyramid-db verify\n",
+         CLI_OPTIONS(for_verify),
+         .most_operands = SIZE_MAX,
+         .act = verify},
+        {.name = "solve",
+         .usage = "RUN",
+         .summary = "find and store solutions for hardest positions that have none",
+         .examples = "  pyramid-db solve edge-flip --limit 10\n",
+         CLI_OPTIONS(for_solve),
+         .most_operands = 1,
+         .act = solve},
+        {.name = "estimate",
+         .usage = "RUN",
+         .summary = "estimate the layers beyond a partial run, by solving samples",
+         .examples = "  pyramid-db estimate shift --samples 10 --max-depth 9\n",
+         CLI_OPTIONS(for_estimate),
+         .most_operands = 1,
+         .act = estimate},
+        {.name = "hunt",
+         .usage = "RUN",
+         .summary = "search for deep positions of a partial run, and keep the records",
+         .examples = "  pyramid-db hunt shift --max-depth 12\n",
+         CLI_OPTIONS(for_hunt),
+         .most_operands = 1,
+         .act = hunt},
+        {.name = "export",
+         .usage = "[VIEW]",
+         .summary = "write a view (default: depth_distribution) as CSV, JSON, LaTeX or a b-file",
+         .examples = "  pyramid-db export hardest --run edge-flip --format json\n",
+         CLI_OPTIONS(for_export),
+         .most_operands = 1,
+         .act = export},
+        {.name = "states",
+         .usage = "RUN",
+         .summary = "print every class of a run, or of some of its layers",
+         .examples = "  pyramid-db states edge-flip --depth 11\n",
+         CLI_OPTIONS(for_states),
+         .most_operands = 1,
+         .act = states},
+        {.name = "shell",
+         .usage = "[SQL]...",
+         .summary = "start sqlite3 on the database, with the extension loaded",
+         .examples = "  pyramid-db shell \"SELECT state FROM pyramid_states('edge-flip', 1)\"\n",
+         .most_operands = SIZE_MAX,
+         .act = shell},
+        {.name = "slim",
+         .usage = "FILE",
+         .summary = "write a small copy, without the distance tables",
+         .examples = "  pyramid-db slim small.db\n",
+         .most_operands = 1,
+         .act = slim},
+        {.name = "merge",
+         .usage = "FILE...",
+         .summary = "add other databases to this one",
+         .examples = "  pyramid-db merge --db all.db small.db\n",
+         .most_operands = SIZE_MAX,
+         .act = merge},
+        {.name = "remove",
+         .usage = "RUN...",
+         .summary = "remove a name, and the run with its last name",
+         .examples = "  pyramid-db remove edge-flip\n",
+         .most_operands = SIZE_MAX,
+         .act = remove_runs}};
+    const cli_command tool = {
+        .name = NAME,
+        .usage = "COMMAND [OPTION]...\nA RUN is a name, or a re-paint such as '(1,10)'.\n",
+        .commands = commands,
+        .command_count = PYR_COUNT(commands)};
+    return cli_parse(&self->arguments, &tool, argc, argv, error);
+}
 
-    for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(COMMANDS); i++)
-        if (strcmp(self->arguments.operands[0], COMMANDS[i].name) == 0)
-            return perform(self, &COMMANDS[i], error);
-    return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: list, verify, merge, remove, solve, estimate, hunt, export, "
-                    "states, slim or shell; see --help");
+static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
+    PYR_TRY(parse(self, argc, argv, error));
+    return self->arguments.answered ? PYR_OK : self->arguments.act(self, error);
 }
 
 int main(int argc, char **argv) {
     program self = {.depth = PYR_ANY_DEPTH,
+                    .time_limit = USUAL_HUNT_SECONDS,
                     .wanted.limit = UINT64_MAX,
                     .sampling = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
     pyr_error error;

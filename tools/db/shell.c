@@ -8,8 +8,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "store/views.h"
+
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
+#endif
+
+/* The Makefile names Homebrew's on macOS, where the system's own cannot load extensions. */
+#ifndef PYR_SQLITE_SHELL
+#define PYR_SQLITE_SHELL "sqlite3"
 #endif
 
 enum {
@@ -31,6 +38,19 @@ static pyr_status find_extension(pyr_text *path, pyr_error *error) {
         return PYR_FAIL(error, PYR_IO, "the extension is missing: %s: %s", pyr_text_string(path),
                         strerror(errno));
     return PYR_OK;
+}
+
+pyr_status let_view_use_extension(pyr_store *store, const char *view, pyr_error *error) {
+    bool is_needed = false;
+    PYR_TRY(pyr_view_needs_more(&is_needed, store, view, error));
+    if (!is_needed)
+        return PYR_OK;
+    pyr_text path = {0};
+    pyr_status status = find_extension(&path, error);
+    if (status == PYR_OK)
+        status = pyr_store_load_extension(store, pyr_text_string(&path), error);
+    pyr_text_clear(&path);
+    return status;
 }
 
 /* The shell reads octal escapes between double quotes. */
@@ -71,7 +91,7 @@ static pyr_status start(const cli_arguments *arguments, char *const *commands, s
     const char **words = NULL;
     PYR_TAKE(words, pool, MOST_OPTIONS + count + 1, error);
     const char **next = words;
-    *next++ = "sqlite3";
+    *next++ = PYR_SQLITE_SHELL;
     if (arguments->json)
         *next++ = "-json";
     *next++ = "-cmd";

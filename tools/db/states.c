@@ -42,10 +42,10 @@ static pyr_status print_listing(printer *self, pyr_handle *handle, pyr_error *er
 
 /* What cannot be finished is refused before anything is printed. */
 static pyr_status begin(pyr_handle *handle, const states_request *request, pyr_error *error) {
-    const bool whole = request->depth == PYR_ANY_DEPTH;
+    const bool whole = request->last_depth == PYR_ANY_DEPTH;
     const pyr_run *run = &handle->run;
     PYR_TRY(pyr_handle_set_rules(handle, NULL, request->run, error));
-    PYR_TRY(pyr_handle_begin_listing(handle, whole ? 0 : request->depth, request->depth, error));
+    PYR_TRY(pyr_handle_begin_listing(handle, request->first_depth, request->last_depth, error));
     if (run->id == 0)
         return PYR_FAIL(error, PYR_BUSY, "run %s has been removed meanwhile", request->run);
     PYR_TRY(pyr_lister_require_fit(handle->lister, error));

@@ -6,7 +6,8 @@
 
 typedef struct states_request {
     const char *run;
-    size_t depth;       /* or PYR_ANY_DEPTH */
+    size_t first_depth;
+    size_t last_depth;  /* or PYR_ANY_DEPTH, for the rest of the run */
     const char *format; /* text, csv or json */
 } states_request;
 

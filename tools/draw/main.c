@@ -9,7 +9,7 @@
 
 typedef struct program {
     cli_arguments arguments;
-    cli_position_request request;
+    cli_positions positions;
     const char *format;
     const char *sequence;
     bool solution;
@@ -17,7 +17,6 @@ typedef struct program {
     double time_limit;
 
     pyr_handle *handle;
-    pyr_list positions;
     pyr_answer answer;
     steps steps;
     pyr_text out;
@@ -42,18 +41,18 @@ static bool has_format(const program *self, const char *format) {
 }
 
 static bool has_position(const program *self) {
-    const cli_position_request *request = &self->request;
-    return request->state != NULL || request->scramble != NULL || request->path != NULL;
+    const cli_positions *positions = &self->positions;
+    return positions->state != NULL || positions->scramble != NULL || positions->path != NULL;
 }
 
 static pyr_status check_options(program *self, pyr_error *error) {
-    cli_position_request *request = &self->request;
+    cli_positions *positions = &self->positions;
     const size_t files = self->arguments.operand_count;
-    if (files + (request->state != NULL) > 1)
+    if (files + (positions->state != NULL) > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give one file, or --state; see --help");
-    request->path = files > 0 ? self->arguments.operands[0] : NULL;
-    request->makes_no_moves =
-        !self->solution && self->sequence == NULL && request->scramble == NULL;
+    positions->path = files > 0 ? self->arguments.operands[0] : NULL;
+    positions->makes_no_moves =
+        !self->solution && self->sequence == NULL && positions->scramble == NULL;
     if (!has_format(self, "text") && !has_format(self, "svg") && !has_format(self, "pdf"))
         return PYR_FAIL(error, PYR_BAD_INPUT, "the format is text, svg or pdf, not '%.60s'",
                         self->format);
@@ -72,11 +71,11 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "state",
          .value = "S",
          .help = "draw this colouring",
-         .text = &self->request.state},
+         .text = &self->positions.state},
         {.name = "scramble",
          .value = "SEQUENCE",
          .help = "make these moves first, from the position given or the solved one",
-         .text = &self->request.scramble},
+         .text = &self->positions.scramble},
         {.name = "solution",
          .help = "draw a shortest solution of the position, a picture for each move",
          .flag = &self->solution},
@@ -95,12 +94,12 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "F",
          .help = "text (the default), svg or pdf",
          .text = &self->format}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .takes_rules = true,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+    const cli_command tool = {.name = NAME,
+                              .usage = USAGE,
+                              .examples = EXAMPLES,
+                              .most_operands = 1,
+                              .takes_rules = true,
+                              CLI_OPTIONS(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     return self->arguments.answered ? PYR_OK : check_options(self, error);
 }
@@ -187,13 +186,15 @@ static pyr_status draw_position(program *self, pyr_error *error) {
                         "only the whole pyramid and the quadrant boards have pictures; "
                         "--format text writes any position");
     if (!has_position(self))
-        self->request.state = "solved";
-    PYR_TRY(cli_read_positions(&self->positions, &self->request, handle, &self->arguments, error));
-    if (self->positions.count > 1)
+        self->positions.state = "solved";
+    PYR_TRY(cli_read_positions(&self->positions, handle, &self->arguments, error));
+    if (self->positions.queue.count > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s has %zu positions, and only one can be drawn",
-                        self->request.path, self->positions.count);
-    pyr_colour *position = self->positions.items;
-    PYR_TRY(cli_take_position(position, &self->request, handle, &self->arguments, error));
+                        self->positions.path, self->positions.queue.count);
+    cli_position taken;
+    const pyr_colour *position = taken.colouring;
+    PYR_TRY(cli_take_position(&taken, &self->positions, 0, handle, &self->arguments, error));
+    self->query.max_depth = taken.max_depth;
     if (self->solution)
         PYR_TRY(list_solution(self, position, error));
     else if (self->sequence != NULL)
@@ -207,6 +208,8 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
+    cli_note_sequence(&self->arguments, self->positions.scramble);
+    cli_note_sequence(&self->arguments, self->sequence);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     if (!has_position(self) && self->sequence == NULL &&
         pyr_problem_repaint(self->handle->problem) != NULL)
@@ -215,12 +218,12 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 }
 
 int main(int argc, char **argv) {
-    program self = {.format = "text", .query.max_depth = PYR_ANY_DEPTH};
+    program self = {.format = "text"};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
     clear_steps(&self.steps);
     pyr_close(self.handle);
-    pyr_list_clear(&self.positions);
+    cli_queue_clear(&self.positions.queue);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

@@ -60,9 +60,8 @@ static pyr_status add_turn(steps *self, pyr_turn *turn, pyr_error *error) {
     pyr_power_write(&text, self->puzzle, turn->base, turn->power);
     PYR_TRY(pyr_text_keep(&name, &self->pool, &text, error));
     PYR_TRY(add_step(&colouring, self, name, error));
-    pyr_sequence_apply(colouring, self->puzzle,
-                       &(pyr_list){.items = turn, .size = sizeof *turn, .count = 1});
-    return PYR_OK;
+    const pyr_list alone = {.items = turn, .size = sizeof *turn, .count = 1};
+    return pyr_sequence_apply(colouring, self->puzzle, &alone, NULL, error);
 }
 
 pyr_status add_sequence(steps *self, const char *sequence, pyr_error *error) {

@@ -4,6 +4,7 @@
 
 #include "common/options.h"
 #include "common/output.h"
+#include "enumerate/choices.h"
 #include "enumerate/follow.h"
 #include "enumerate/show.h"
 
@@ -18,7 +19,7 @@ typedef struct program {
     pyr_job job;
     bool dry_run;
     bool list;
-    bool chose_instances; /* an option says which to keep */
+    position_choices chosen;
     pyr_handle *handle;
     const char *run_name;
     double layer_began;
@@ -47,7 +48,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "max-depth",
          .value = "N",
          .help = "stop at this depth",
-         .number = &job->max_depth},
+         .size_number = &job->max_depth},
         {.name = "from",
          .value = "STATE",
          .help = "go forward from a colouring, or from 'solved'",
@@ -62,19 +63,19 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "hardest",
          .value = "N",
          .help = "positions to keep from the deepest layer (default: 1000)",
-         .given = &self->chose_instances,
-         .number = &job->hardest,
+         .given = &self->chosen.hardest,
+         .size_number = &job->hardest,
          .most = MAX_INSTANCES},
         {.name = "samples",
          .value = "N",
          .help = "positions to keep from each other layer (default: 10)",
-         .given = &self->chose_instances,
-         .number = &job->samples,
+         .given = &self->chosen.samples,
+         .size_number = &job->samples,
          .most = MAX_INSTANCES},
         {.name = "seed",
          .value = "N",
          .help = "chooses those positions (default: 1)",
-         .given = &self->chose_instances,
+         .given = &self->chosen.seed,
          .number = &job->seed},
         {.name = "engine",
          .value = "E",
@@ -96,20 +97,22 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .help = "print the counts, the plan and a forecast, and stop",
          .flag = &self->dry_run},
         {.name = "list", .help = "list the named re-paints", .flag = &self->list}};
-    const cli_tool tool = {.name = self->name,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .takes_rules = true,
-                           .options = options,
-                           .option_count = PYR_COUNT(options),
-                           .communicator = self->communicator};
+    const cli_command tool = {.name = self->name,
+                              .usage = USAGE,
+                              .examples = EXAMPLES,
+                              .takes_rules = true,
+                              CLI_OPTIONS(options),
+                              .communicator = self->communicator};
     cli_write_command(&self->out, self->name, argc, argv); /* before parsing reorders it */
     PYR_TRY(pyr_text_keep(&job->command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     self->arguments.rules.from = from;
     self->arguments.options.scratch = scratch;
     job->with_table = !no_table;
+    if (self->list && self->arguments.options_given > 1)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--list takes no rules, and makes no run");
+    if (no_table && self->chosen.samples && job->samples > 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--samples needs the table, to give their solutions");
     return pyr_job_check(job, error);
 }
 
@@ -176,23 +179,19 @@ static pyr_status conclude(program *self, bool interrupted, pyr_error *error) {
         write_layers(&self->out, self->handle, self->job.max_depth);
     PYR_TRY(print_result(self, error));
     if (interrupted)
-        return PYR_FAIL(error, PYR_CANCELLED, "interrupted; run %s is stored to depth %zu",
-                        self->run_name, run->depth);
+        return PYR_FAIL(
+            error, PYR_CANCELLED,
+            "interrupted; run %s is stored to depth %zu, and the same command does the rest",
+            self->run_name, run->depth);
     return PYR_OK;
 }
 
-/* A run keeps the positions that it has, whatever a later command asks for. */
 static void note_what_is_kept(const program *self, bool covered, bool resumes) {
     const char *name = self->handle->run.name;
     const bool quiet = self->arguments.quiet;
-    if (covered && self->chose_instances)
-        cli_note(quiet,
-                 "already stored as %s, with the positions chosen then; pyramid-db remove it to "
-                 "choose again",
-                 name);
-    else if (covered)
+    if (covered)
         cli_note(quiet, "already stored as %s", name);
-    else if (resumes && self->chose_instances)
+    else if (resumes && self->job.with_table && (self->chosen.samples || self->chosen.seed))
         cli_note(quiet, "the stored layers of %s keep the samples chosen then", name);
 }
 
@@ -218,7 +217,9 @@ static pyr_status enumerate(program *self, pyr_error *error) {
     PYR_TRY(pyr_handle_name_run(&name, handle, &self->job, error));
     PYR_TRY(pyr_pool_copy(&self->run_name, &self->pool, name, error));
     const bool covered = pyr_run_covers(&handle->run, &self->job) && !self->dry_run;
-    if (!covered)
+    if (covered)
+        PYR_TRY(require_stored_choices(handle, &self->job, self->chosen, error));
+    else
         PYR_TRY(pyr_handle_plan(&plan, handle, &self->job, error));
     PYR_TRY(pyr_handle_find_related(&related, handle, &self->job, error));
     PYR_TRY(pyr_analyse_group(&handle->analysis, error));
@@ -256,8 +257,6 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     if (pyr_own_rank(self->communicator) != PYR_LEADER)
         return follow(self, error);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    if (self->arguments.rules.repaint != NULL && pyr_problem_repaint(self->handle->problem) == NULL)
-        cli_note(self->arguments.quiet, "the re-paint is not used, because --moves leaves out *");
     return enumerate(self, error);
 }
 

@@ -33,6 +33,7 @@ static const char EXAMPLES[] = "  pyramid-group --repaint tip-swap\n"
                                "  pyramid-group --puzzle quadrants --gap\n";
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
+    bool has_seed = false;
     const cli_option options[] = {
         {.name = "contains",
          .value = "P",
@@ -46,6 +47,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "seed",
          .value = "N",
          .help = "chooses those positions (default: 1)",
+         .given = &has_seed,
          .number = &self->seed},
         {.name = "symmetries",
          .help = "also list the symmetries of the moves and the goal, as --json does",
@@ -55,13 +57,14 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .help = "write the puzzle as gap, tws, kpuzzle or plain",
          .text = &self->format},
         {.name = "gap", .help = "the same as --export gap", .flag = &self->gap}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .takes_rules = true,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+    const cli_command tool = {.name = NAME,
+                              .usage = USAGE,
+                              .examples = EXAMPLES,
+                              .takes_rules = true,
+                              CLI_OPTIONS(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
+    if (self->gap && self->format != NULL && strcmp(self->format, "gap") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --gap and --export");
     if (self->gap)
         self->format = "gap";
     if ((self->element != NULL) + (self->positions > 0) + (self->format != NULL) +
@@ -69,7 +72,11 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         1)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "give only one of --contains, --random, --symmetries and --export");
-    return cli_expect_operands(&self->arguments, 0, error);
+    if (has_seed && self->positions == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--seed goes only with --random");
+    if (self->arguments.json && self->format != NULL && strcmp(self->format, "kpuzzle") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the only export that is JSON is kpuzzle");
+    return PYR_OK;
 }
 
 static pyr_status test_membership(program *self, pyr_error *error) {

@@ -12,12 +12,59 @@ enum {
     EXIT_FAULT = 3 /* no judge takes this for a verdict on the contestant */
 };
 
-typedef struct call {
+typedef struct invocation {
     dialect judge;
     judge_context problem; /* of which only the rules and the re-paint are set */
     char **words;          /* that are not our own options */
     int count;
-} call;
+} invocation;
+
+static pyr_status refuse_order(void *program, pyr_error *error) {
+    (void)program;
+    return PYR_FAIL(error, PYR_BAD_INPUT, "check and validate must come before their options");
+}
+
+static cli_command command_for(judge_call *call) {
+    *call = (judge_call){
+        .dialect = "testlib",
+        .max_moves = CONTEST_MOVES,
+        .options = {
+            {.name = "dialect",
+             .value = "D",
+             .help =
+                 "whose files and exit codes: testlib (the default), kattis, domjudge, cms or boj",
+             .text = &call->dialect},
+            {.name = "max-depth",
+             .value = "N",
+             .help = "the problem's bound on moves (default: 9)",
+             .number = &call->max_moves,
+             .most = LONGEST},
+            {.name = "repaint",
+             .value = "P",
+             .help = "the re-paint that every input must have",
+             .text = &call->repaint}}};
+    return (cli_command){CLI_OPTIONS(call->options), .most_operands = SIZE_MAX,
+                         .is_for_judges = true, .act = refuse_order};
+}
+
+cli_command validate_command(judge_call *call) {
+    cli_command command = command_for(call);
+    command.name = "validate";
+    command.usage = "[FILE]";
+    command.summary = "check an input strictly";
+    command.examples = "  pyramid-judge validate suite/01-sample.in\n";
+    return command;
+}
+
+cli_command check_command(judge_call *call) {
+    cli_command command = command_for(call);
+    command.name = "check";
+    command.usage = "IN OUT ANS";
+    command.summary = "judge an output (kattis: IN ANS FEEDBACK_DIR < OUT; cms, boj: IN ANS OUT)";
+    command.examples =
+        "  pyramid-judge check suite/01-sample.in suite/01-sample.ans suite/01-sample.ans\n";
+    return command;
+}
 
 bool follows_a_judge(int argc, char **argv) {
     for (int i = 2; i < argc; i++)
@@ -26,23 +73,22 @@ bool follows_a_judge(int argc, char **argv) {
     return argc > 1 && (strcmp(argv[1], "check") == 0 || strcmp(argv[1], "validate") == 0);
 }
 
-/* Removes "NAME VALUE" or "NAME=VALUE" from the words, and returns the value. */
-static const char *take_option(call *self, const char *name, const char *otherwise) {
-    const size_t length = strlen(name);
-    for (int i = 0; i < self->count; i++) {
-        char **at = self->words + i;
-        if (strncmp(*at, name, length) != 0 || ((*at)[length] != '\0' && (*at)[length] != '='))
-            continue;
-        const int taken = (*at)[length] == '\0' && i + 1 < self->count ? 2 : 1;
-        const char *value = taken == 2 ? at[1] : *at + length + ((*at)[length] == '=');
-        self->count -= taken;
-        memmove(at, at + taken, (size_t)(self->count - i) * sizeof *at);
-        return value;
-    }
-    return otherwise;
+/* testlib passes such options, each with a value, to every checker and validator. */
+static bool is_testlib_option(const char *word) {
+    return strncmp(word, "--test", strlen("--test")) == 0 || strcmp(word, "--group") == 0;
 }
 
-static pyr_status prepare(call *self, pyr_error *error) {
+static pyr_status read_options(judge_call *call, invocation *self, pyr_error *error) {
+    const cli_command command = command_for(call);
+    PYR_TRY(cli_extract_options(&command, &self->count, self->words, error));
+    for (int i = 0; i < self->count; i++)
+        if (strncmp(self->words[i], "--", 2) == 0 && !is_testlib_option(self->words[i]))
+            return PYR_FAIL(error, PYR_BAD_INPUT, "unknown option %.80s; see --help",
+                            self->words[i]);
+    return PYR_OK;
+}
+
+static pyr_status prepare(invocation *self, pyr_error *error) {
     static const struct {
         const char *name;
         dialect judge;
@@ -51,34 +97,33 @@ static pyr_status prepare(call *self, pyr_error *error) {
                     {"domjudge", AS_KATTIS},
                     {"cms", AS_CMS},
                     {"boj", AS_BOJ}};
-    const char *name = take_option(self, "--dialect", "testlib");
-    uint64_t max_moves = 0;
+    judge_call call;
     pyr_problem *pyramid = NULL;
-    PYR_TRY(pyr_parse_number(&max_moves, take_option(self, "--max-depth", "9"), 0, LONGEST, error));
-    const pyr_rules rules = {.repaint = take_option(self, "--repaint", NULL)};
+    PYR_TRY(read_options(&call, self, error));
+    const pyr_rules rules = {.repaint = call.repaint};
     PYR_TRY(pyr_problem_open(&pyramid, &rules, error));
-    learn_rules(&self->problem.rules, &pyramid->puzzle, (int)max_moves);
+    learn_rules(&self->problem.rules, &pyramid->puzzle, (int)call.max_moves);
     if (rules.repaint != NULL)
         fix_repaint(&self->problem, pyramid->puzzle.repaint);
     pyr_problem_close(pyramid);
     for (size_t i = 0; i < PYR_COUNT(dialects); i++) {
         self->judge = dialects[i].judge;
-        if (strcmp(name, dialects[i].name) == 0)
+        if (strcmp(call.dialect, dialects[i].name) == 0)
             return PYR_OK;
     }
     return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "the dialect is testlib, kattis, domjudge, cms or boj, not '%.60s'", name);
+                    "the dialect is testlib, kattis, domjudge, cms or boj, not '%.60s'",
+                    call.dialect);
 }
 
-/* testlib's options each have a value, and mean nothing here. */
-static int validate_file(const call *self) {
+static int validate_file(const invocation *self) {
     const char *path = NULL;
     for (int i = 0; i < self->count; i++) {
         const char *given = self->words[i];
-        if (strncmp(given, "--", 2) != 0)
-            path = strcmp(given, "-") != 0 ? given : NULL;
-        else if (strncmp(given, "--test", 6) == 0 || strcmp(given, "--group") == 0)
+        if (is_testlib_option(given))
             i++;
+        else
+            path = strcmp(given, "-") != 0 ? given : NULL;
     }
     FILE *file = path != NULL ? fopen(path, "rb") : stdin;
     if (file == NULL) {
@@ -93,7 +138,7 @@ static int validate_file(const call *self) {
 }
 
 int act_for_a_judge(int argc, char **argv) {
-    call self = {.words = argv + 2, .count = argc - 2};
+    invocation self = {.words = argv + 2, .count = argc - 2};
     pyr_error error;
     if (prepare(&self, &error) != PYR_OK) {
         cli_note(false, "FAIL %s", error.message);

@@ -11,7 +11,8 @@
 #include "judge/wrong/worst.h"
 
 enum {
-    USUAL_HACK_SECONDS = 60
+    USUAL_HACK_SECONDS = 60,
+    MOST_RANDOM = 20000 /* instances */
 };
 
 /* An option that was not given is 0 or NULL, unless main() says otherwise. */
@@ -40,109 +41,6 @@ typedef struct program {
 } program;
 
 static const char NAME[] = "pyramid-judge";
-
-static const char USAGE[] =
-    "COMMAND [OPTION]...\n"
-    "  gen --out DIR                 write a suite of tests, as NAME.in and NAME.ans\n"
-    "  worst                         find and store the instances that cost solutions most\n"
-    "  package --format F --out DIR  write a whole problem for a judge\n"
-    "  stress DIR -- COMMAND         run a solution on a suite; exit 1 if it fails a test\n"
-    "  hack -- COMMAND               find an instance that a solution fails; exit 1 if found\n"
-    "  validate [FILE]               check an input strictly\n"
-    "  check FILE FILE FILE          judge an output\n"
-    "The last two take their files and give their exit status as the judge named by\n"
-    "--dialect does: testlib (the default: IN OUT ANS), kattis or domjudge\n"
-    "(IN ANS FEEDBACK_DIR < OUT), cms or boj (IN ANS OUT).\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-judge gen --seed 7 --count 10 --max-depth 6 --out suite\n"
-    "  pyramid-judge stress suite -- pyramid-solve\n"
-    "  pyramid-judge hack --time-limit 1 --max-depth 6 -- pyramid-solve\n"
-    "  pyramid-judge validate suite/01-sample.in\n"
-    "  pyramid-judge check suite/01-sample.in suite/01-sample.ans suite/01-sample.ans\n"
-    "  pyramid-judge worst --max-depth 5 --random 100 --steps 50\n"
-    "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n"
-    "  pyramid-judge package --format cms --count 8 --subtasks 2:40,5:60 --zip --out task\n";
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
-        {.name = "out",
-         .value = "DIR",
-         .help = "the folder to write (default for hack: hacks)",
-         .text = &self->out_path},
-        {.name = "format",
-         .value = "F",
-         .help = "kattis, kattis-2025, domjudge, cms, polygon or plain",
-         .text = &self->format},
-        {.name = "zip", .help = "also write DIR.zip, as the judge imports it", .flag = &self->zip},
-        {.name = "subtasks",
-         .value = "M:P,...",
-         .help = "groups of at most M moves for P points, as in 3:20,6:30,9:50",
-         .text = &self->subtasks},
-        {.name = "add",
-         .value = "DIR",
-         .help = "also take the tests and solutions in this folder",
-         .text = &self->wanted.added},
-        {.name = "seed",
-         .value = "N",
-         .help = "the same seed gives the same files (default: 1)",
-         .number = &self->judge.seed},
-        {.name = "count",
-         .value = "N",
-         .help = "how many tests (default: 99, and 20 more for each further subtask)",
-         .number = &self->count,
-         .least = 1,
-         .most = 10000},
-        {.name = "max-depth",
-         .value = "N",
-         .help = "the problem's bound on moves (default: 9, or the run's depth)",
-         .number = &self->max_depth,
-         .most = LONGEST},
-        {.name = "repaint",
-         .value = "P",
-         .help = "give every test this re-paint",
-         .text = &self->arguments.rules.repaint},
-        {.name = "run",
-         .value = "RUN",
-         .help = "take the deepest tests from a stored run",
-         .text = &self->wanted.run},
-        {.name = "steps",
-         .value = "N",
-         .help = "of worst's search for each approach (default: 400)",
-         .number = &self->steps,
-         .most = 1000000000},
-        {.name = "random",
-         .value = "N",
-         .help = "random instances for worst (default: 1000) or stress (default: none)",
-         .given = &self->sample_given,
-         .number = &self->sample,
-         .least = 1,
-         .most = 20000},
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "for a run of stress (default: the suite's, else 2), or all of hack (60)",
-         .seconds = &self->time_limit},
-        {.name = "run-limit",
-         .value = "SECONDS",
-         .help = "for a run of hack (default: 2)",
-         .seconds = &self->run_limit},
-        {.name = "memory-limit",
-         .value = "SIZE",
-         .help = "for a run of stress or hack (default: the suite's, else 128M)",
-         .size = &self->memory_limit},
-        {.name = "stop-early",
-         .help = "end stress at the first failure",
-         .flag = &self->stop_early},
-        {.name = "keep-slowest",
-         .help = "if hack finds no failure, write the slowest and hungriest instances",
-         .flag = &self->keep_dearest}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
-    return cli_parse(&self->arguments, &tool, argc, argv, error);
-}
 
 /* The last subtask's bound is the problem's. */
 static pyr_status take_subtasks(program *self, pyr_error *error) {
@@ -203,11 +101,14 @@ static pyr_status write_suite(program *self, const layout *format, pyr_error *er
     return print_summary(&self->tests, judge, self->arguments.json, error);
 }
 
-static pyr_status gen(program *self, pyr_error *error) {
+static pyr_status gen(void *self, pyr_error *error) {
+    PYR_TRY(open_context(self, error));
     return write_suite(self, &BARE_SUITE, error);
 }
 
-static pyr_status write_package(program *self, pyr_error *error) {
+static pyr_status write_package(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_context(self, error));
     const layout *format = NULL;
     PYR_TRY(layout_named(&format, self->format, error));
     cli_note(self->subtasks == NULL || !format->cannot_score,
@@ -219,7 +120,9 @@ static pyr_status write_package(program *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status worst(program *self, pyr_error *error) {
+static pyr_status worst(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_context(self, error));
     judge_context *judge = &self->judge;
     records found;
     PYR_TRY(pyr_handle_open_store(judge->handle, PYR_OPTIONAL, error));
@@ -229,14 +132,15 @@ static pyr_status worst(program *self, pyr_error *error) {
     return store_records(&found, judge, self->steps, error);
 }
 
-static pyr_status run_stress(program *self, pyr_error *error) {
-    if (self->arguments.operand_count < 3)
+static pyr_status run_stress(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_context(self, error));
+    if (self->arguments.operand_count < 2)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a folder and a command: stress DIR -- COMMAND");
-    const double seconds = self->run_limit > 0 ? self->run_limit : self->time_limit;
     const stress_request request = {
-        .folder = self->arguments.operands[1],
-        .who = {.command = self->arguments.operands + 2,
-                .allowed = {.seconds = seconds, .bytes = self->memory_limit}},
+        .folder = self->arguments.operands[0],
+        .who = {.command = self->arguments.operands + 1,
+                .allowed = {.seconds = self->run_limit, .bytes = self->memory_limit}},
         .random = self->sample_given ? self->sample : 0,
         .bound_given = self->wanted.bound_given,
         .stop_early = self->stop_early,
@@ -244,48 +148,177 @@ static pyr_status run_stress(program *self, pyr_error *error) {
     return stress(&request, &self->judge, error);
 }
 
-static pyr_status run_hack(program *self, pyr_error *error) {
-    if (self->arguments.operand_count < 2)
+static pyr_status run_hack(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(open_context(self, error));
+    if (self->arguments.operand_count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a command: hack -- COMMAND");
-    if (self->wanted.run != NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "hack takes --repaint and --max-depth, not --run");
     if (self->judge.rules.max_moves > DEEPEST_DRAFTED)
         return PYR_FAIL(error, PYR_LIMIT, "hack makes instances of at most %d moves",
                         DEEPEST_DRAFTED);
     const child_limits allowed = {
         .seconds = self->run_limit > 0 ? self->run_limit : (double)CONTEST_LIMITS.seconds,
         .bytes = self->memory_limit > 0 ? self->memory_limit : CONTEST_LIMITS.megabytes * PYR_MIB};
-    const hack_request request = {
-        .folder = self->out_path != NULL ? self->out_path : "hacks",
-        .who = {.command = self->arguments.operands + 1, .allowed = allowed},
-        .seconds = self->time_limit > 0 ? self->time_limit : USUAL_HACK_SECONDS,
-        .keep_dearest = self->keep_dearest,
-        .json = self->arguments.json};
+    const hack_request request = {.folder = self->out_path != NULL ? self->out_path : "hacks",
+                                  .who = {.command = self->arguments.operands, .allowed = allowed},
+                                  .seconds =
+                                      self->time_limit > 0 ? self->time_limit : USUAL_HACK_SECONDS,
+                                  .keep_dearest = self->keep_dearest,
+                                  .json = self->arguments.json};
     return hack(&request, &self->judge, error);
 }
 
+static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
+    const cli_option seed = {.name = "seed",
+                             .value = "N",
+                             .help = "the same seed gives the same instances (default: 1)",
+                             .number = &self->judge.seed};
+    const cli_option max_depth = {
+        .name = "max-depth",
+        .value = "N",
+        .help = "the problem's bound on moves (default: 9, or that of the run or the suite)",
+        .number = &self->max_depth,
+        .most = LONGEST};
+    const cli_option repaint = {.name = "repaint",
+                                .value = "P",
+                                .help = "give every instance this re-paint",
+                                .text = &self->arguments.rules.repaint};
+    const cli_option memory_limit = {
+        .name = "memory-limit",
+        .value = "SIZE",
+        .help = "for a run of the solution (default: the suite's, else 128M)",
+        .bytes = &self->memory_limit};
+    /* All but the first are gen's too. */
+    const cli_option for_package[] = {
+        {.name = "format",
+         .value = "F",
+         .help = "kattis, kattis-2025, domjudge, cms, polygon or plain",
+         .text = &self->format},
+        {.name = "out", .value = "DIR", .help = "the folder to write", .text = &self->out_path},
+        {.name = "zip", .help = "also write DIR.zip, as the judge imports it", .flag = &self->zip},
+        {.name = "subtasks",
+         .value = "M:P,...",
+         .help = "groups of at most M moves for P points, as in 3:20,6:30,9:50",
+         .text = &self->subtasks},
+        {.name = "add",
+         .value = "DIR",
+         .help = "also take the tests and solutions in this folder",
+         .text = &self->wanted.added},
+        {.name = "count",
+         .value = "N",
+         .help = "how many tests (default: 99, and 20 more for each further subtask)",
+         .number = &self->count,
+         .least = 1,
+         .most = 10000},
+        {.name = "run",
+         .value = "RUN",
+         .help = "take the deepest tests from a stored run",
+         .text = &self->wanted.run},
+        max_depth,
+        repaint,
+        seed};
+    const cli_option for_worst[] = {{.name = "steps",
+                                     .value = "N",
+                                     .help = "of the search for each approach (default: 400)",
+                                     .number = &self->steps,
+                                     .most = 1000000000},
+                                    {.name = "random",
+                                     .value = "N",
+                                     .help = "random instances to compare with (default: 1000)",
+                                     .number = &self->sample,
+                                     .least = 1,
+                                     .most = MOST_RANDOM},
+                                    max_depth,
+                                    repaint,
+                                    seed};
+    const cli_option for_stress[] = {
+        {.name = "random",
+         .value = "N",
+         .help = "also run it on so many random instances",
+         .given = &self->sample_given,
+         .number = &self->sample,
+         .least = 1,
+         .most = MOST_RANDOM},
+        {.name = "time-limit",
+         .value = "SECONDS",
+         .help = "for a run of the solution (default: the suite's, else 2)",
+         .seconds = &self->run_limit},
+        {.name = "run-limit", .value = "SECONDS", .help = "the same", .seconds = &self->run_limit},
+        memory_limit,
+        {.name = "stop-early", .help = "end at the first failure", .flag = &self->stop_early},
+        max_depth,
+        repaint,
+        seed};
+    const cli_option for_hack[] = {
+        {.name = "out",
+         .value = "DIR",
+         .help = "the folder to write to (default: hacks)",
+         .text = &self->out_path},
+        {.name = "time-limit",
+         .value = "SECONDS",
+         .help = "for the whole search (default: 60)",
+         .seconds = &self->time_limit},
+        {.name = "run-limit",
+         .value = "SECONDS",
+         .help = "for a run of the solution (default: 2)",
+         .seconds = &self->run_limit},
+        memory_limit,
+        {.name = "keep-slowest",
+         .help = "if nothing fails, write the slowest and hungriest instances",
+         .flag = &self->keep_dearest},
+        max_depth,
+        repaint,
+        seed};
+    judge_call call;
+    const cli_command commands[] = {
+        {.name = "gen",
+         .usage = "--out DIR",
+         .summary = "write a suite of tests, as NAME.in and NAME.ans",
+         .examples = "  pyramid-judge gen --seed 7 --count 10 --max-depth 6 --out suite\n",
+         .options = for_package + 1,
+         .option_count = PYR_COUNT(for_package) - 1,
+         .act = gen},
+        {.name = "stress",
+         .usage = "DIR -- COMMAND",
+         .summary = "run a solution on a suite; exit 1 if it fails a test",
+         .examples = "  pyramid-judge stress suite -- pyramid-solve\n",
+         CLI_OPTIONS(for_stress),
+         .most_operands = SIZE_MAX,
+         .act = run_stress},
+        {.name = "hack",
+         .usage = "-- COMMAND",
+         .summary = "find an instance that a solution fails; exit 1 if found",
+         .examples = "  pyramid-judge hack --time-limit 1 --max-depth 6 -- pyramid-solve\n",
+         CLI_OPTIONS(for_hack),
+         .most_operands = SIZE_MAX,
+         .act = run_hack},
+        validate_command(&call),
+        check_command(&call),
+        {.name = "worst",
+         .usage = "",
+         .summary = "find and store the instances that cost solutions most",
+         .examples = "  pyramid-judge worst --max-depth 5 --random 100 --steps 50\n",
+         CLI_OPTIONS(for_worst),
+         .act = worst},
+        {.name = "package",
+         .usage = "--out DIR",
+         .summary = "write a whole problem for the judge that --format names",
+         .examples =
+             "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n"
+             "  pyramid-judge package --format cms --count 8 --subtasks 2:40,5:60 --zip --out "
+             "task\n",
+         CLI_OPTIONS(for_package),
+         .act = write_package}};
+    const cli_command tool = {.name = NAME,
+                              .usage = "COMMAND [OPTION]...\n",
+                              .commands = commands,
+                              .command_count = PYR_COUNT(commands)};
+    return cli_parse(&self->arguments, &tool, argc, argv, error);
+}
+
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    static const struct {
-        const char *name;
-        pyr_status (*act)(program *self, pyr_error *error);
-        size_t most_operands;
-    } commands[] = {{.name = "gen", .act = gen, .most_operands = 1},
-                    {.name = "worst", .act = worst, .most_operands = 1},
-                    {.name = "package", .act = write_package, .most_operands = 1},
-                    {.name = "stress", .act = run_stress, .most_operands = SIZE_MAX},
-                    {.name = "hack", .act = run_hack, .most_operands = SIZE_MAX}};
     PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
-    for (size_t i = 0; self->arguments.operand_count > 0 && i < PYR_COUNT(commands); i++) {
-        if (strcmp(self->arguments.operands[0], commands[i].name) != 0)
-            continue;
-        PYR_TRY(cli_expect_operands(&self->arguments, commands[i].most_operands, error));
-        PYR_TRY(open_context(self, error));
-        return commands[i].act(self, error);
-    }
-    return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "begin with gen, worst, package, stress, hack, validate or check; see --help");
+    return self->arguments.answered ? PYR_OK : self->arguments.act(self, error);
 }
 
 int main(int argc, char **argv) {

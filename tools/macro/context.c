@@ -10,12 +10,12 @@ static const double PATHS_FOR_SHORTEST = 1e12;
 pyr_status play(macro_context *self, const char *sequence, pyr_error *error) {
     const pyr_problem *problem = self->problem;
     played *last = &self->last;
-    PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
+    const pyr_hooks *hooks = &self->handle->resources.hooks;
+    PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
     PYR_TRY(pyr_sequence_expand(&last->turns, &last->length, sequence, &problem->puzzle,
-                                problem->metric, error));
+                                problem->metric, hooks, error));
     pyr_perm_identity(last->perm, problem->stickers);
-    pyr_sequence_apply(last->perm, &problem->puzzle, &last->turns);
-    return PYR_OK;
+    return pyr_sequence_apply(last->perm, &problem->puzzle, &last->turns, hooks, error);
 }
 
 static pyr_status open_labelled(macro_context *self, pyr_error *error) {

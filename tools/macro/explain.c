@@ -158,7 +158,8 @@ pyr_status explain(macro_context *self, pyr_error *error) {
         return PYR_FAIL(error, PYR_BAD_INPUT, "give one position, or --scramble, or both");
     PYR_TRY(pyr_colouring_parse(steps.start, state != NULL ? state : "solved", puzzle, error));
     if (self->scramble != NULL)
-        PYR_TRY(pyr_sequence_play(steps.start, self->scramble, puzzle, error));
+        PYR_TRY(pyr_sequence_play(steps.start, self->scramble, puzzle,
+                                  &self->handle->resources.hooks, error));
     steps.steps = json_array();
     const pyr_status status = teach(&steps, error);
     for (size_t i = 0; i < PYR_COUNT(steps.parts); i++)

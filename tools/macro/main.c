@@ -5,22 +5,47 @@
 
 static const char NAME[] = "pyramid-macro";
 
-static const char USAGE[] =
-    "COMMAND [OPTION]...\n"
-    "  show SEQUENCE  what a sequence does, and the shortest one that does the same\n"
-    "  find           search for sequences that move few pieces, and store them\n"
-    "  prove          derive every swap from one, or say what holds instead\n"
-    "  explain STATE  solve a position one piece at a time\n";
+typedef pyr_status command_body(macro_context *self, pyr_error *error);
 
-static const char EXAMPLES[] =
-    "  pyramid-macro show --puzzle quadrants '[a, d]'\n"
-    "  pyramid-macro find --puzzle quadrants --effect 3-cycle --keep 1,2,3\n"
-    "  pyramid-macro find --effect double-flip\n"
-    "  pyramid-macro prove --puzzle quadrants\n"
-    "  pyramid-macro explain --puzzle quadrants 987654321\n";
+static pyr_status perform(command_body *body, macro_context *self, pyr_error *error) {
+    cli_arguments *arguments = &self->arguments;
+    self->operand = arguments->operand_count > 0 ? arguments->operands[0] : NULL;
+    cli_note_sequence(arguments, self->operand);
+    cli_note_sequence(arguments, self->scramble);
+    /* Only find needs the database, and the others should not fail for its sake. */
+    if (body != find && arguments->options.run == NULL)
+        arguments->options.database = NULL;
+    PYR_TRY(cli_open(&self->handle, arguments, error));
+    self->problem = self->handle->problem;
+    PYR_TRY(pyr_problem_symmetries(&self->symmetries, self->problem, error));
+    PYR_TRY(body(self, error));
+    PYR_TRY(pyr_text_check(&self->note, error));
+    return cli_emit(&self->out, error);
+}
+
+static pyr_status act_show(void *self, pyr_error *error) {
+    return perform(show, self, error);
+}
+
+static pyr_status act_find(void *self, pyr_error *error) {
+    return perform(find, self, error);
+}
+
+static pyr_status act_prove(void *self, pyr_error *error) {
+    return perform(prove, self, error);
+}
+
+static pyr_status act_explain(void *self, pyr_error *error) {
+    return perform(explain, self, error);
+}
 
 static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
+    const cli_option max_depth = {.name = "max-depth",
+                                  .value = "N",
+                                  .help = "how far to search for a shortest sequence",
+                                  .number = &self->max_depth};
+    const cli_option for_search[] = {max_depth};
+    const cli_option for_find[] = {
         {.name = "effect",
          .value = "E",
          .help = "find only these: swap, 3-cycle, double-swap, double-flip ...",
@@ -42,55 +67,56 @@ static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *e
          .value = "N",
          .help = "the most macros to print and store (default: 100)",
          .number = &self->limit,
-         .least = 1},
+         .least = 1}};
+    const cli_option for_explain[] = {
         {.name = "state", .value = "S", .help = "the position to explain", .text = &self->state},
         {.name = "scramble",
          .value = "SEQUENCE",
          .help = "explain the position that these moves make",
          .text = &self->scramble},
-        {.name = "max-depth",
-         .value = "N",
-         .help = "how far to search for a shortest sequence",
-         .number = &self->max_depth}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .takes_rules = true,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+        max_depth};
+    const cli_command commands[] = {
+        {.name = "show",
+         .usage = "SEQUENCE",
+         .summary = "say what a sequence does, and the shortest one that does the same",
+         .examples = "  pyramid-macro show --puzzle quadrants '[a, d]'\n",
+         CLI_OPTIONS(for_search),
+         .most_operands = 1,
+         .takes_rules = true,
+         .act = act_show},
+        {.name = "find",
+         .usage = "",
+         .summary = "search for sequences that move few pieces, and store them",
+         .examples = "  pyramid-macro find --puzzle quadrants --effect 3-cycle --keep 1,2,3\n"
+                     "  pyramid-macro find --effect double-flip\n",
+         CLI_OPTIONS(for_find),
+         .takes_rules = true,
+         .act = act_find},
+        {.name = "prove",
+         .usage = "",
+         .summary = "derive every swap from one, or say what holds instead",
+         .examples = "  pyramid-macro prove --puzzle quadrants\n",
+         CLI_OPTIONS(for_search),
+         .takes_rules = true,
+         .act = act_prove},
+        {.name = "explain",
+         .usage = "STATE",
+         .summary = "solve a position one piece at a time",
+         .examples = "  pyramid-macro explain --puzzle quadrants 987654321\n",
+         CLI_OPTIONS(for_explain),
+         .most_operands = 1,
+         .takes_rules = true,
+         .act = act_explain}};
+    const cli_command tool = {.name = NAME,
+                              .usage = "COMMAND [OPTION]...\n",
+                              .commands = commands,
+                              .command_count = PYR_COUNT(commands)};
     return cli_parse(&self->arguments, &tool, argc, argv, error);
 }
 
 static pyr_status run(macro_context *self, int argc, char **argv, pyr_error *error) {
-    static const struct {
-        const char *name;
-        pyr_status (*act)(macro_context *self, pyr_error *error);
-        size_t operands;
-    } commands[] = {{.name = "show", .act = show, .operands = 2},
-                    {.name = "find", .act = find, .operands = 1},
-                    {.name = "prove", .act = prove, .operands = 1},
-                    {.name = "explain", .act = explain, .operands = 2}};
-    cli_arguments *arguments = &self->arguments;
     PYR_TRY(parse(self, argc, argv, error));
-    if (arguments->answered)
-        return PYR_OK;
-    for (size_t i = 0; arguments->operand_count > 0 && i < PYR_COUNT(commands); i++) {
-        if (strcmp(arguments->operands[0], commands[i].name) != 0)
-            continue;
-        PYR_TRY(cli_expect_operands(arguments, commands[i].operands, error));
-        self->operand = arguments->operand_count > 1 ? arguments->operands[1] : NULL;
-        /* Only find needs the database, and the others should not fail for its sake. */
-        if (commands[i].act != find && arguments->options.run == NULL)
-            arguments->options.database = NULL;
-        PYR_TRY(cli_open(&self->handle, arguments, error));
-        self->problem = self->handle->problem;
-        PYR_TRY(pyr_problem_symmetries(&self->symmetries, self->problem, error));
-        PYR_TRY(commands[i].act(self, error));
-        PYR_TRY(pyr_text_check(&self->note, error));
-        return cli_emit(&self->out, error);
-    }
-    return PYR_FAIL(error, PYR_BAD_INPUT,
-                    "give a command: show, find, prove or explain; see --help");
+    return self->arguments.answered ? PYR_OK : self->arguments.act(self, error);
 }
 
 int main(int argc, char **argv) {

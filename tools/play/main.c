@@ -200,11 +200,13 @@ static pyr_status press(bool *changed, program *self, int key, pyr_error *error)
 
 static pyr_status prepare(program *self, pyr_error *error) {
     self->arguments.options.hooks.report = NULL; /* a bar would spoil the picture */
+    cli_note_sequence(&self->arguments, self->scramble);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     self->problem = self->handle->problem;
     PYR_TRY(pyr_colouring_parse(self->first, self->state_given, &self->problem->puzzle, error));
     if (self->scramble != NULL)
-        PYR_TRY(pyr_sequence_play(self->first, self->scramble, &self->problem->puzzle, error));
+        PYR_TRY(pyr_sequence_play(self->first, self->scramble, &self->problem->puzzle,
+                                  &self->handle->resources.hooks, error));
     pyr_copy(self->start, self->first, self->problem->stickers);
     self->random = pyr_random_stream(self->seed, 0);
     assign_keys(self);
@@ -224,16 +226,15 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
                                    .value = "N",
                                    .help = "chooses the scrambles (default: 1)",
                                    .number = &self->seed}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .takes_rules = true,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+    const cli_command tool = {.name = NAME,
+                              .usage = USAGE,
+                              .examples = EXAMPLES,
+                              .takes_rules = true,
+                              .has_no_json = true,
+                              CLI_OPTIONS(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
-    PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     PYR_TRY(prepare(self, error));
     PYR_TRY(keyboard_open(error));
     for (int key = KEY_REDRAW; key != KEY_QUIT; key = keyboard_read()) {

@@ -4,6 +4,7 @@
 #include "common/output.h"
 #include "report/chapters.h"
 #include "store/naming.h"
+#include "store/proofs.h"
 
 static const char NAME[] = "pyramid-report";
 
@@ -41,11 +42,8 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "TEXT",
          .help = "the heading (default: Pyramid atlas)",
          .text = &self->title}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+    const cli_command tool = {
+        .name = NAME, .usage = USAGE, .examples = EXAMPLES, CLI_OPTIONS(options)};
     return cli_parse(&self->arguments, &tool, argc, argv, error);
 }
 
@@ -55,7 +53,10 @@ static pyr_status write_report(void *context, pyr_error *error) {
     for (size_t i = 0; i < self->runs.count; i++) {
         const char **run = pyr_list_at(&self->runs, i);
         PYR_TRY(pyr_name_meant(run, &self->pool, page->store, *run, error));
+        PYR_TRY(pyr_store_check_runs(page->store, *run, error));
     }
+    if (self->runs.count == 0)
+        PYR_TRY(pyr_store_check_runs(page->store, NULL, error));
     begin_document(page, self->title);
     PYR_TRY(add_chapters(page, &self->runs, error));
     return end_document(page, error);
@@ -65,7 +66,6 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
-    PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     PYR_TRY(pyr_check_name(self->title, error));
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
@@ -75,7 +75,9 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(pyr_store_snapshot(self->page.store, write_report, self, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
     cli_note(self->arguments.quiet, "wrote index.html and README.md in %s", self->out);
-    return PYR_OK;
+    if (!self->arguments.json)
+        return PYR_OK;
+    return cli_emit_json(json_pack("{s:o}", "folder", pyr_json_string(self->out)), error);
 }
 
 int main(int argc, char **argv) {

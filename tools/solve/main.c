@@ -11,14 +11,13 @@ enum {
 
 typedef struct program {
     cli_arguments arguments;
-    cli_position_request request;
+    cli_positions positions;
     pyr_query query;
     answer_style style;
     bool verbose;
     double time_limit;
 
     pyr_handle *handle;
-    pyr_list positions;
     pyr_deep_log deep;
     bool cannot_keep; /* deep positions */
 } program;
@@ -37,21 +36,22 @@ static const char EXAMPLES[] =
     "  pyramid-solve --repaint reverse --scramble 'xu*Wv' --verbose\n"
     "  pyramid-solve --repaint edge-flip --state aacaabccaccaaabbbcccabbbbbcddddddddd --count\n"
     "  pyramid-group --repaint scatter --random 1 | pyramid-solve --repaint scatter --fast\n"
-    "  sqlite3 pyramid.db 'select input from hardest' | pyramid-solve --batch\n";
+    "  sqlite3 pyramid.db \"select input from hardest where run = 'edge-flip'\" |\n"
+    "    pyramid-solve --run edge-flip --batch\n";
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    cli_position_request *request = &self->request;
+    cli_positions *positions = &self->positions;
     answer_style *style = &self->style;
     pyr_query *query = &self->query;
     const cli_option options[] = {
-        {.name = "state", .value = "S", .help = "solve this colouring", .text = &request->state},
+        {.name = "state", .value = "S", .help = "solve this colouring", .text = &positions->state},
         {.name = "scramble",
          .value = "SEQUENCE",
          .help = "make these moves first, from the position given or the solved one",
-         .text = &request->scramble},
+         .text = &positions->scramble},
         {.name = "batch",
          .help = "read any number of instances, also as CSV, and answer each in turn",
-         .flag = &request->batch},
+         .flag = &positions->batch},
         {.name = "all", .help = "print every shortest solution", .flag = &style->all},
         {.name = "count", .help = "print the number of shortest solutions", .flag = &style->count},
         {.name = "depth",
@@ -66,21 +66,21 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "max-depth",
          .value = "N",
          .help = "give up on solutions longer than this",
-         .number = &query->max_depth},
+         .size_number = &query->max_depth},
         {.name = "time-limit",
          .value = "SECONDS",
          .help = "give up after this long, with the bound proven so far",
          .seconds = &self->time_limit},
         {.name = "verbose", .help = "say where each answer came from", .flag = &self->verbose}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .takes_rules = true,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+    const cli_command tool = {.name = NAME,
+                              .usage = USAGE,
+                              .examples = EXAMPLES,
+                              .most_operands = 1,
+                              .takes_rules = true,
+                              CLI_OPTIONS(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     const size_t files = self->arguments.operand_count;
-    if (files + (request->state != NULL) > 1)
+    if (files + (positions->state != NULL) > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give one file, or --state; see --help");
     query->every = style->all || style->count;
     /* A position that may be kept needs its first solution. */
@@ -94,7 +94,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                         "--fast does not go with --all, --count or --stored-only");
     if (style->depth && (query->every || query->fast))
         return PYR_FAIL(error, PYR_BAD_INPUT, "--depth does not go with --all, --count or --fast");
-    request->path = files > 0 ? self->arguments.operands[0] : NULL;
+    positions->path = files > 0 ? self->arguments.operands[0] : NULL;
     return PYR_OK;
 }
 
@@ -120,13 +120,16 @@ static bool is_refusal(pyr_status status) {
            status == PYR_GAVE_UP;
 }
 
-static pyr_status solve_one(program *self, pyr_colour *position, pyr_error *error) {
+static pyr_status solve_one(program *self, size_t index, pyr_error *error) {
     pyr_handle *handle = self->handle;
+    pyr_query query = self->query;
     pyr_answer answer;
-    PYR_TRY(cli_take_position(position, &self->request, handle, &self->arguments, error));
+    cli_position taken;
+    const pyr_colour *position = taken.colouring;
+    PYR_TRY(cli_take_position(&taken, &self->positions, index, handle, &self->arguments, error));
+    query.max_depth = PYR_MIN(query.max_depth, taken.max_depth);
     const double began = pyr_machine_seconds();
-    const pyr_status status =
-        pyr_handle_solve_colouring(&answer, handle, position, &self->query, error);
+    const pyr_status status = pyr_handle_solve_colouring(&answer, handle, position, &query, error);
     if (is_refusal(status) || status == PYR_CANCELLED)
         return print_refusal(status, handle, position, &answer, &self->style, error);
     PYR_TRY(status);
@@ -145,7 +148,7 @@ static pyr_status solve_one(program *self, pyr_colour *position, pyr_error *erro
 
 /* A limit outranks an unsolvable position, since it leaves a question open. */
 static pyr_status solve_batch(program *self, pyr_error *error) {
-    const size_t count = self->positions.count;
+    const size_t count = self->positions.queue.count;
     size_t unsolvable = 0;
     size_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
@@ -155,7 +158,7 @@ static pyr_status solve_batch(program *self, pyr_error *error) {
         pyr_status status = pyr_hooks_poll(&self->arguments.options.hooks, &progress, error);
         cli_name_the_stop(status, error);
         if (status == PYR_OK)
-            status = solve_one(self, pyr_list_at(&self->positions, i), error);
+            status = solve_one(self, i, error);
         if (status == PYR_OK)
             continue;
         pyr_error_wrap(error, "instance %zu", i + 1);
@@ -175,15 +178,16 @@ static pyr_status solve_batch(program *self, pyr_error *error) {
 }
 
 static pyr_status prepare(program *self, pyr_error *error) {
+    cli_note_sequence(&self->arguments, self->positions.scramble);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     pyr_handle *handle = self->handle;
     const char *run = self->arguments.options.run;
     if (handle->problem->forward)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "run %s goes forward from a start, and solves nothing", run);
-    PYR_TRY(cli_read_positions(&self->positions, &self->request, handle, &self->arguments, error));
-    self->style.batch = self->request.batch;
-    const uint64_t held = self->positions.count * self->positions.size;
+    PYR_TRY(cli_read_positions(&self->positions, handle, &self->arguments, error));
+    self->style.batch = self->positions.batch;
+    const uint64_t held = cli_queue_bytes(&self->positions.queue);
     handle->resources.memory -= PYR_MIN(handle->resources.memory, held);
     if (self->style.batch) /* its progress is the batch's, and not each search's */
         handle->resources.hooks.report = NULL;
@@ -197,8 +201,8 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         return PYR_OK;
     PYR_TRY(prepare(self, error));
     cli_set_time_limit(self->time_limit);
-    const pyr_status status = self->style.batch ? solve_batch(self, error)
-                                                : solve_one(self, self->positions.items, error);
+    const pyr_status status =
+        self->style.batch ? solve_batch(self, error) : solve_one(self, 0, error);
     pyr_error warning;
     if (!self->cannot_keep)
         check_keeping(self, pyr_deep_log_flush(&self->deep, &warning), &warning);
@@ -211,6 +215,6 @@ int main(int argc, char **argv) {
     const pyr_status status = run(&self, argc, argv, &error);
     pyr_deep_log_clear(&self.deep);
     pyr_close(self.handle);
-    pyr_list_clear(&self.positions);
+    cli_queue_clear(&self.positions.queue);
     return cli_finish(NAME, status, &error);
 }

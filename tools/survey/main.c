@@ -63,7 +63,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "max-depth",
          .value = "N",
          .help = "stop here, or where memory runs out (default: 9)",
-         .number = &self->job.max_depth},
+         .size_number = &self->job.max_depth},
         {.name = "finish",
          .value = "N",
          .help = "go to the end of every kind with at most N classes, such as 4e9",
@@ -114,15 +114,11 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .value = "M",
          .help = "forward, quarter (the default) or half",
          .text = &rules->metric}};
-    const cli_tool tool = {.name = NAME,
-                           .usage = USAGE,
-                           .examples = EXAMPLES,
-                           .options = options,
-                           .option_count = PYR_COUNT(options)};
+    const cli_command tool = {
+        .name = NAME, .usage = USAGE, .examples = EXAMPLES, CLI_OPTIONS(options)};
     cli_write_command(&self->out, NAME, argc, argv);
     PYR_TRY(pyr_text_keep(&self->job.command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    PYR_TRY(cli_expect_operands(&self->arguments, 0, error));
     PYR_TRY(pyr_job_check(&self->job, error));
     return read_shard(self, error);
 }
@@ -227,7 +223,7 @@ static pyr_status prepare(program *self, pyr_error *error) {
     if (pyr_problem_repaint(handle->problem) == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a survey of re-paints needs * among its --moves");
     PYR_TRY(pyr_family_init(&self->family, self->family_given, self->job.seed, handle->problem,
-                            &handle->resources.hooks, error));
+                            &handle->resources, error));
     PYR_TRY(choose_name(self, error));
     cli_note(self->arguments.quiet, "survey %s has %zu kinds", self->name,
              self->family.kinds.count);

@@ -6,8 +6,8 @@
 #include "engine/sparse/layers.h"
 #include "symmetry/images.h"
 
-/* These are fitted to the runs that docs/scale.md lists. The first is for each bit of a neighbour
- * in each pass, and the others are for each word of a key. */
+/* These are fitted to the runs under "Forecasts" in docs/speed.md. The first is for each bit of a
+ * neighbour in each pass, and the others are for each word of a key. */
 static const double WORK_TO_MAKE = 0.07;
 static const double WORK_TO_SIEVE = 24;
 static const double WORK_TO_READ = 13;

@@ -183,6 +183,7 @@ pyr_status pyr_classic_init(pyr_puzzle *puzzle, const char *name, pyr_error *err
     }
     PYR_TRY(pyr_pieces_init(puzzle, name, sets, count, NULL, error));
     puzzle->is_cube = solid->turns == CUBE_TURNS;
+    puzzle->has_fixed_centres = puzzle->is_cube && count > 1; /* edges as well as corners */
     PYR_TRY(add_turns(puzzle, stickers, solid->turns, LAYER, error));
     if (solid->has_tips)
         PYR_TRY(add_turns(puzzle, stickers, TIP_TURNS, TIP, error));

@@ -33,11 +33,12 @@ static pyr_status open_pyramid(pyr_puzzle *puzzle, const char *given, pyr_error 
 
 /* The puzzle is named after its file and any group, as one line of UTF-8. */
 static pyr_status open_file(pyr_puzzle *puzzle, const char *path, const char *group,
-                            pyr_error *error) {
+                            const pyr_resources *resources, pyr_error *error) {
     const char *base = pyr_last_name(path);
     pyr_text text = {0};
     pyr_text name = {0};
-    pyr_status status = pyr_input_read(&text, path, PYR_MAX_PUZZLE_BYTES, error);
+    pyr_status status =
+        pyr_input_read_large(&text, NULL, path, PYR_MAX_PUZZLE_BYTES, resources, error);
     if (status == PYR_OK)
         status = pyr_input_decode(&name, base, strcspn(base, "\r\n"), error);
     if (group != NULL)
@@ -45,9 +46,9 @@ static pyr_status open_file(pyr_puzzle *puzzle, const char *path, const char *gr
     if (status == PYR_OK)
         status = pyr_text_check(&name, error);
     if (status == PYR_OK)
-        status =
-            pyr_format_read(puzzle, pyr_text_string(&name), group,
-                            pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text)), error);
+        status = pyr_format_read(puzzle, pyr_text_string(&name), group,
+                                 pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text)),
+                                 resources, error);
     pyr_text_clear(&text);
     pyr_text_clear(&name);
     return status;
@@ -58,11 +59,12 @@ static bool is_file(const char *path) {
 }
 
 /* A name with a colon is taken whole if there is such a file, and otherwise as FILE:GROUP. */
-static pyr_status find_file(bool *found, pyr_puzzle *puzzle, const char *name, pyr_error *error) {
+static pyr_status find_file(bool *found, pyr_puzzle *puzzle, const char *name,
+                            const pyr_resources *resources, pyr_error *error) {
     const char *colon = strrchr(name, ':');
     *found = is_file(name);
     if (*found)
-        return open_file(puzzle, name, NULL, error);
+        return open_file(puzzle, name, NULL, resources, error);
     if (colon == NULL)
         return PYR_OK;
     pyr_text path = {0};
@@ -70,24 +72,24 @@ static pyr_status find_file(bool *found, pyr_puzzle *puzzle, const char *name, p
     pyr_status status = pyr_text_check(&path, error);
     *found = status != PYR_OK || is_file(pyr_text_string(&path));
     if (status == PYR_OK && *found)
-        status = open_file(puzzle, pyr_text_string(&path), colon + 1, error);
+        status = open_file(puzzle, pyr_text_string(&path), colon + 1, resources, error);
     pyr_text_clear(&path);
     return status;
 }
 
 /* Here too a name may end with a group, but any other colon in it is harmless. */
 static pyr_status read_source(pyr_puzzle *puzzle, const char *name, const char *source,
-                              pyr_error *error) {
+                              const pyr_resources *resources, pyr_error *error) {
     const char *colon = strrchr(name, ':');
     if (colon != NULL) {
         const pyr_status status =
-            pyr_format_read(puzzle, name, colon + 1, pyr_cursor_on(name, source), error);
+            pyr_format_read(puzzle, name, colon + 1, pyr_cursor_on(name, source), resources, error);
         if (status != PYR_BAD_INPUT)
             return status;
         pyr_puzzle_clear(puzzle);
         *puzzle = (pyr_puzzle){0};
     }
-    return pyr_format_read(puzzle, name, NULL, pyr_cursor_on(name, source), error);
+    return pyr_format_read(puzzle, name, NULL, pyr_cursor_on(name, source), resources, error);
 }
 
 /* NULL if the name is not that of a family, with or without its sizes. */
@@ -112,7 +114,8 @@ bool pyr_rules_name_a_file(const pyr_rules *rules) {
            (rules->solved != NULL && rules->solved[0] == '@');
 }
 
-pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
+pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules,
+                                const pyr_resources *resources, pyr_error *error) {
     const char *name = puzzle_name(rules);
     const char *colon = strchr(name, ':');
     if (rules->source == NULL && strcmp(name, "pyramid") == 0)
@@ -120,14 +123,14 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_
     if (rules->repaint != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "only the pyramid has a re-paint");
     if (rules->source != NULL)
-        return read_source(puzzle, name, rules->source, error);
+        return read_source(puzzle, name, rules->source, resources, error);
     if (pyr_is_classic(name))
         return pyr_classic_init(puzzle, name, error);
     const struct family *family = family_named(name);
     if (family != NULL)
         return family->init(puzzle, colon != NULL ? colon + 1 : NULL, error);
     bool found = false;
-    const pyr_status status = find_file(&found, puzzle, name, error);
+    const pyr_status status = find_file(&found, puzzle, name, resources, error);
     if (found)
         return status;
     return PYR_FAIL(
@@ -138,24 +141,27 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_
         name);
 }
 
-static pyr_status read_solved(pyr_puzzle *puzzle, const char *given, pyr_error *error) {
+static pyr_status read_solved(pyr_puzzle *puzzle, const char *given, const pyr_resources *resources,
+                              pyr_error *error) {
     const char *path = given[0] == '@' ? given + 1 : NULL;
     pyr_text text = {0};
-    pyr_status status = path != NULL ? pyr_input_read(&text, path, PYR_MAX_PUZZLE_BYTES, error)
+    pyr_status status = path != NULL ? pyr_input_read_large(&text, NULL, path, PYR_MAX_PUZZLE_BYTES,
+                                                            resources, error)
                                      : pyr_input_decode(&text, given, strlen(given), error);
     pyr_cursor cursor =
         pyr_cursor_on(path != NULL ? pyr_input_name(path) : NULL, pyr_text_string(&text));
     if (status == PYR_OK && path != NULL && pyr_next_line(&cursor) == '\0')
         status = PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor.name);
     if (status == PYR_OK && path != NULL && pyr_format_has_positions(cursor))
-        status = pyr_format_read_goal(puzzle, cursor, error);
+        status = pyr_format_read_goal(puzzle, cursor, resources, error);
     else if (status == PYR_OK)
         status = pyr_colouring_read_goal(puzzle, cursor, error);
     pyr_text_clear(&text);
     return status;
 }
 
-static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error *error) {
+static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules,
+                          const pyr_resources *resources, pyr_error *error) {
     const bool has_solved = rules->solved != NULL && !pyr_names_solved(rules->solved);
     if (!has_solved && rules->omit == NULL)
         return PYR_OK;
@@ -165,7 +171,7 @@ static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error 
         return status;
     }
     if (has_solved)
-        status = read_solved(puzzle, rules->solved, error);
+        status = read_solved(puzzle, rules->solved, resources, error);
     if (status != PYR_OK) {
         pyr_error_wrap(error, "--solved");
         return status;
@@ -174,8 +180,9 @@ static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules, pyr_error 
 }
 
 pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_status opened,
-                               const pyr_rules *rules, pyr_error *error) {
-    const pyr_status status = opened == PYR_OK ? restate(puzzle, rules, error) : opened;
+                               const pyr_rules *rules, const pyr_resources *resources,
+                               pyr_error *error) {
+    const pyr_status status = opened == PYR_OK ? restate(puzzle, rules, resources, error) : opened;
     *problem = NULL;
     if (status == PYR_OK)
         return pyr_problem_adopt(problem, puzzle, rules, error);
@@ -183,8 +190,9 @@ pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_st
     return status;
 }
 
-pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules, pyr_error *error) {
+pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules,
+                                 const pyr_resources *resources, pyr_error *error) {
     pyr_puzzle puzzle = {0};
-    const pyr_status status = pyr_catalogue_puzzle(&puzzle, rules, error);
-    return pyr_catalogue_apply(problem, &puzzle, status, rules, error);
+    const pyr_status status = pyr_catalogue_puzzle(&puzzle, rules, resources, error);
+    return pyr_catalogue_apply(problem, &puzzle, status, rules, resources, error);
 }

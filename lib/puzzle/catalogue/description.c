@@ -90,16 +90,10 @@ static pyr_status describe_repaint(pyr_description *description, const pyr_point
     return pyr_text_keep(&description->repaint_cycles, &description->pool, &text, error);
 }
 
-static const char *goal_name(const pyr_action *action) {
-    if (action->rotated.count > 0)
-        return "rotations";
-    return action->renaming ? "any" : "fixed";
-}
-
 pyr_status pyr_description_init(pyr_description *description, const pyr_problem *problem,
                                 pyr_error *error) {
     *description = (pyr_description){.rules = {.puzzle = problem->puzzle.name,
-                                               .goal = goal_name(&problem->action),
+                                               .goal = pyr_goal_name(problem),
                                                .metric = pyr_metric_name(problem->metric),
                                                .source = problem->puzzle.source,
                                                .solved = problem->puzzle.solved_rule,

@@ -11,6 +11,7 @@
 
 enum {
     MOST_MEMBERS = 1000000,
+    BYTES_PER_MEMBER = 700, /* at most, with its kind and while the map of those grows */
     KEY_WORDS = sizeof(pyr_point) * PYR_TRIANGLES / sizeof(uint64_t)
 };
 
@@ -19,15 +20,21 @@ enum {
 typedef struct census {
     pyr_list *kinds;
     pyr_list *members;
-    const pyr_hooks *hooks;
+    const pyr_resources *resources;
+    pyr_list from_file; /* of re-paints */
     pyr_list symmetries;
     pyr_map places; /* the least conjugate -> 1 + its kind */
 } census;
 
+static pyr_status check_room(const census *self, size_t members, pyr_error *error) {
+    return pyr_check_room(self->resources, members * BYTES_PER_MEMBER, "the family", error);
+}
+
 static pyr_status count_member(census *self, const pyr_point *repaint, pyr_error *error) {
     pyr_point least[PYR_TRIANGLES];
     uint64_t key[KEY_WORDS];
-    PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
+    PYR_TRY(pyr_hooks_poll(&self->resources->hooks, NULL, error));
+    PYR_TRY(check_room(self, self->members->count, error));
     pyr_effect_canonical(least, repaint, &self->symmetries, PYR_TRIANGLES);
     memcpy(key, least, sizeof key);
     if (pyr_map_get(&self->places, key) == 0) {
@@ -76,26 +83,34 @@ static pyr_status count_random(census *self, const char *given, uint64_t seed, p
     return PYR_OK;
 }
 
-static pyr_status add_from_file(pyr_list *repaints, const pyr_point *repaint, pyr_error *error) {
-    if (repaints->count == MOST_MEMBERS)
+static pyr_status add_from_file(census *self, const pyr_point *repaint, pyr_error *error) {
+    if (self->from_file.count == MOST_MEMBERS)
         return PYR_FAIL(error, PYR_BAD_INPUT, "a family has at most %d re-paints", MOST_MEMBERS);
-    return pyr_list_append(repaints, repaint, 1, error);
+    PYR_TRY(check_room(self, self->from_file.count, error));
+    return pyr_list_append(&self->from_file, repaint, 1, error);
 }
 
-static pyr_status read_lines(void *repaints, pyr_cursor *cursor, pyr_error *error) {
-    if (pyr_next_line(cursor) == '\0')
+/* Steps over comments, but not over a cell that a spreadsheet has failed to work out. */
+static char next_line(pyr_cursor *cursor) {
+    while (pyr_cursor_peek(cursor) == '#' && !pyr_is_error_value(cursor->at))
+        cursor->at += strcspn(cursor->at, "\n");
+    return *cursor->at;
+}
+
+static pyr_status read_lines(void *self, pyr_cursor *cursor, pyr_error *error) {
+    if (next_line(cursor) == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no re-paints", cursor->name);
-    while (pyr_next_line(cursor) != '\0') {
+    while (next_line(cursor) != '\0') {
         pyr_point repaint[PYR_TRIANGLES];
         char line[1024] = {0};
         const size_t length = strcspn(cursor->at, "#\n");
-        if (length >= sizeof line || *cursor->at == '@')
+        if (length >= sizeof line || strchr("@#", *cursor->at) != NULL)
             return PYR_REJECT(cursor, cursor->at, error,
                               "a line holds one re-paint, in under %zu bytes", sizeof line);
         memcpy(line, cursor->at, length);
         pyr_status status = pyr_repaint_parse(repaint, line, error);
         if (status == PYR_OK)
-            status = add_from_file(repaints, repaint, error);
+            status = add_from_file(self, repaint, error);
         PYR_TRY(pyr_cursor_locate(cursor, cursor->at, status, error));
         cursor->at += length;
     }
@@ -109,7 +124,7 @@ static pyr_status read_unnamed_cells(pyr_point *repaint, const pyr_cells *row, p
     return found ? PYR_OK : pyr_repaint_in_cell(repaint, pyr_likeliest_cell(row, SIZE_MAX), error);
 }
 
-static pyr_status read_row(void *repaints, const pyr_sheet_row *row, pyr_error *error) {
+static pyr_status read_row(void *self, const pyr_sheet_row *row, pyr_error *error) {
     pyr_point repaint[PYR_TRIANGLES];
     if (row->has_header && *row->wanted[0] == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "the row's re-paint is empty");
@@ -117,21 +132,19 @@ static pyr_status read_row(void *repaints, const pyr_sheet_row *row, pyr_error *
         PYR_TRY(pyr_repaint_in_cell(repaint, row->wanted[0], error));
     else
         PYR_TRY(read_unnamed_cells(repaint, row->cells, error));
-    return add_from_file(repaints, repaint, error);
+    return add_from_file(self, repaint, error);
 }
 
 static pyr_status count_file(census *self, const char *path, pyr_error *error) {
-    pyr_list repaints = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point));
     const pyr_sheet_reader reader = {.headings = {pyr_repaint_headings},
-                                     .items = &repaints,
+                                     .items = &self->from_file.count,
                                      .read_plain = read_lines,
                                      .read_row = read_row,
-                                     .context = &repaints};
-    pyr_status status = pyr_sheet_read(&reader, path, FILE_LIMIT, error);
-    for (size_t i = 0; i < repaints.count && status == PYR_OK; i++)
-        status = count_member(self, pyr_list_at(&repaints, i), error);
-    pyr_list_clear(&repaints);
-    return status;
+                                     .context = self};
+    PYR_TRY(pyr_sheet_read(&reader, path, FILE_LIMIT, self->resources, error));
+    for (size_t i = 0; i < self->from_file.count; i++)
+        PYR_TRY(count_member(self, pyr_list_at(&self->from_file, i), error));
+    return PYR_OK;
 }
 
 static pyr_status count_family(census *self, const char *family, uint64_t seed,
@@ -202,12 +215,14 @@ static pyr_status list_symmetries(pyr_list *symmetries, const pyr_problem *pyram
 }
 
 pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
-                           const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error) {
+                           const pyr_problem *pyramid, const pyr_resources *resources,
+                           pyr_error *error) {
     *family = (pyr_family){.kinds = pyr_list_of(sizeof(pyr_kind)),
                            .members = pyr_list_of(sizeof(pyr_member))};
     census self = {.kinds = &family->kinds,
                    .members = &family->members,
-                   .hooks = hooks,
+                   .resources = resources,
+                   .from_file = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point)),
                    .places = pyr_map_of(KEY_WORDS)};
     pyr_status status = list_symmetries(&self.symmetries, pyramid, error);
     if (status == PYR_OK)
@@ -215,6 +230,7 @@ pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
             count_family(&self, name, seed, &pyr_as_defined(&pyramid->puzzle)->symmetries, error);
     if (status == PYR_OK)
         gather_kinds(family);
+    pyr_list_clear(&self.from_file);
     pyr_list_clear(&self.symmetries);
     pyr_map_clear(&self.places);
     return status;
@@ -238,7 +254,7 @@ pyr_status pyr_kind_of(pyr_list *repaints, const pyr_rules *rules, pyr_error *er
     pyr_list symmetries = {0};
     PYR_TRY(pyr_repaint_parse(repaint, rules->repaint, error));
     PYR_TRY(pyr_list_append(repaints, repaint, 1, error));
-    PYR_TRY(pyr_catalogue_problem(&pyramid, &(pyr_rules){.moves = rules->moves}, error));
+    PYR_TRY(pyr_catalogue_problem(&pyramid, &(pyr_rules){.moves = rules->moves}, NULL, error));
     pyr_status status = list_symmetries(&symmetries, pyramid, error);
     for (size_t i = 0; i < symmetries.count && status == PYR_OK; i++) {
         pyr_point conjugate[PYR_TRIANGLES];

@@ -3,6 +3,7 @@
 #ifndef PYR_PUZZLE_CATALOGUE_FAMILY_H
 #define PYR_PUZZLE_CATALOGUE_FAMILY_H
 
+#include "base/resources.h"
 #include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/problem.h"
 
@@ -26,7 +27,8 @@ typedef struct pyr_family {
 /* `pyramid` has the rules of the survey, with the identity re-paint. Clear the family even if this
  * fails. A zeroed family may be cleared too. */
 pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
-                           const pyr_problem *pyramid, const pyr_hooks *hooks, pyr_error *error);
+                           const pyr_problem *pyramid, const pyr_resources *resources,
+                           pyr_error *error);
 void pyr_family_clear(pyr_family *family);
 
 /* Adds every re-paint of the same kind as that of the rules to an empty list, that one first. */

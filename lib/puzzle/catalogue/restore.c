@@ -18,7 +18,15 @@ typedef pyr_status puzzle_maker(pyr_puzzle *puzzle, const pyr_stored_problem *st
 static pyr_status from_catalogue(pyr_puzzle *puzzle, const pyr_stored_problem *stored,
                                  const pyr_rules *rules, pyr_error *error) {
     (void)stored;
-    return pyr_catalogue_puzzle(puzzle, rules, error);
+    return pyr_catalogue_puzzle(puzzle, rules, NULL, error);
+}
+
+/* In format 6 the whole 3x3x3 could have 24 goals, which take no account of its centres. */
+static pyr_status ignoring_centres(pyr_puzzle *puzzle, const pyr_stored_problem *stored,
+                                   const pyr_rules *rules, pyr_error *error) {
+    PYR_TRY(from_catalogue(puzzle, stored, rules, error));
+    puzzle->has_fixed_centres = false;
+    return PYR_OK;
 }
 
 static pyr_status from_model(pyr_puzzle *puzzle, const pyr_stored_problem *stored,
@@ -65,7 +73,7 @@ static pyr_status replace_moves(pyr_puzzle *puzzle, const pyr_stored_problem *st
 
 static pyr_status from_source_and_definition(pyr_puzzle *puzzle, const pyr_stored_problem *stored,
                                              const pyr_rules *rules, pyr_error *error) {
-    PYR_TRY(pyr_catalogue_puzzle(puzzle, rules, error));
+    PYR_TRY(pyr_catalogue_puzzle(puzzle, rules, NULL, error));
     return replace_moves(puzzle, stored, error);
 }
 
@@ -115,7 +123,7 @@ static pyr_status make_problem(pyr_problem **problem, puzzle_maker *make,
                                pyr_error *error) {
     pyr_puzzle puzzle = {0};
     const pyr_status status = make(&puzzle, stored, rules, error);
-    return pyr_catalogue_apply(problem, &puzzle, status, rules, error);
+    return pyr_catalogue_apply(problem, &puzzle, status, rules, NULL, error);
 }
 
 /* Leaves *problem NULL if this maker does not give the stored problem. */
@@ -160,7 +168,7 @@ static pyr_status change_rules(pyr_problem **problem, puzzle_maker *make,
 
 pyr_status pyr_problem_restore(pyr_problem **problem, const pyr_stored_problem *stored,
                                const pyr_rules *changes, pyr_error *error) {
-    static puzzle_maker *const built_in[] = {from_catalogue, NULL};
+    static puzzle_maker *const built_in[] = {from_catalogue, ignoring_centres, NULL};
     static puzzle_maker *const modelled[] = {from_model, NULL};
     static puzzle_maker *const of_format_1[] = {from_catalogue, from_source_and_definition,
                                                 from_definition, NULL};

@@ -1,5 +1,9 @@
 #include "puzzle/formats/gap.h"
 
+enum {
+    MOST_TOKENS = 4000000
+};
+
 const char *pyr_gap_move_name(const char *variable) {
     return strncmp(variable, "M_", 2) == 0 && variable[2] != '\0' ? variable + 2 : variable;
 }
@@ -15,22 +19,33 @@ pyr_status pyr_gap_make_puzzle(pyr_reading *in, size_t degree, pyr_point *alike)
     return pyr_puzzle_add_set(puzzle, "point", degree, 1, NULL, in->error);
 }
 
-static pyr_status read_tokens(pyr_list *tokens, pyr_reading *in) {
+/* The list of tokens begins and ends with an end, so that every other token has two neighbours. */
+static pyr_status read_program(pyr_reading *in, size_t count) {
+    pyr_gap_token *tokens = NULL;
+    if (count > MOST_TOKENS)
+        return PYR_FAIL(in->error, PYR_BAD_INPUT,
+                        "%s: the limit is %d tokens in a file with a Group", in->cursor.name,
+                        MOST_TOKENS);
+    PYR_TRY(pyr_reading_take(in, count * sizeof *tokens));
+    PYR_TAKE(tokens, &in->pool, count + 2, in->error);
+    tokens[1] = pyr_gap_token_from(in->cursor.start, 1);
+    for (size_t i = 1; i <= count; i++)
+        tokens[i + 1] = pyr_gap_token_after(&tokens[i]);
+    tokens[0] = tokens[count + 1];
+    return pyr_gap_read_group(in, tokens + 1);
+}
+
+pyr_status pyr_read_gap(pyr_reading *in) {
+    pyr_gap_outline outline;
     PYR_TRY(pyr_gap_extract_code(in));
-    if (strstr(in->cursor.start, "Group") != NULL) /* a large file that has none needs no tokens */
-        PYR_TRY(pyr_gap_list_tokens(tokens, in));
-    for (size_t i = 1; i < tokens->count; i++)
-        if (pyr_gap_calls_group(pyr_list_at(tokens, i)))
-            return pyr_gap_read_group(in, pyr_list_at(tokens, 1));
+    PYR_TRY(pyr_gap_check_syntax(&outline, in));
+    if (!outline.has_group && strstr(outline.end, "Group") != NULL)
+        return PYR_REFUSE(in, outline.end, "the file quits before it comes to its Group");
+    *(char *)outline.end = '\0'; /* the code is our own copy */
+    if (outline.has_group)
+        return read_program(in, outline.tokens);
     if (in->group != NULL)
         return PYR_FAIL(in->error, PYR_BAD_INPUT, "%s has no Group, and so none named %.100s",
                         in->cursor.name, in->group);
     return pyr_gap_scan(in);
-}
-
-pyr_status pyr_read_gap(pyr_reading *in) {
-    pyr_list tokens = pyr_list_of(sizeof(pyr_gap_token));
-    const pyr_status status = read_tokens(&tokens, in);
-    pyr_list_clear(&tokens);
-    return status;
 }

@@ -5,6 +5,15 @@
 
 #include "puzzle/formats/gap_tokens.h"
 
+typedef struct pyr_gap_outline {
+    const char *end; /* of the program, which may quit before its file ends */
+    size_t tokens;
+    bool has_group;
+} pyr_gap_outline;
+
+/* Refuses the code at the cursor unless all of it is in GAP's language. */
+pyr_status pyr_gap_check_syntax(pyr_gap_outline *outline, pyr_reading *in);
+
 /* For a file that has a Group: its generators are the moves. */
 pyr_status pyr_gap_read_group(pyr_reading *in, const pyr_gap_token *first);
 

@@ -76,7 +76,7 @@ static pyr_status choose_only(const pyr_gap_group **chosen, const pyr_gap_progra
         if (*chosen == NULL || group_at(program, i)->standing > (*chosen)->standing)
             *chosen = group_at(program, i);
     if (*chosen == NULL)
-        return PYR_REFUSE(in, program->at->place, "the file quits before it comes to its Group");
+        return PYR_REFUSE(in, program->at->place, "Group is called where it gives no value");
     for (size_t i = 0; i < program->groups.count && (*chosen)->standing > PYR_GAP_IN_BLOCK; i++) {
         const pyr_gap_group *other = group_at(program, i);
         if (other == *chosen || other->standing < (*chosen)->standing ||
@@ -292,5 +292,5 @@ pyr_status pyr_gap_read_group(pyr_reading *in, const pyr_gap_token *first) {
     pyr_gap_program program = pyr_gap_program_of(in, first);
     const pyr_status status = make_puzzle(&program);
     pyr_gap_program_clear(&program);
-    return status == PYR_LIMIT ? PYR_BAD_INPUT : status;
+    return status == PYR_GAVE_UP ? PYR_BAD_INPUT : status;
 }

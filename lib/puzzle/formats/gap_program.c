@@ -33,6 +33,7 @@ pyr_status pyr_gap_note_fault(pyr_gap_program *self, const pyr_gap_token *place,
     PYR_TAKE(self->fault, &in->pool, 1, in->error);
     self->fault->place = place;
     self->effort += BLOCK_EFFORT;
+    in->bytes += 2 * BLOCK_EFFORT; /* the next that spends will notice */
     va_list arguments;
     va_start(arguments, format);
     pyr_text_vprintf(&cause, format, arguments);
@@ -44,10 +45,10 @@ pyr_status pyr_gap_note_fault(pyr_gap_program *self, const pyr_gap_token *place,
 pyr_status pyr_gap_spend(pyr_gap_program *self, uint64_t effort) {
     self->effort += effort;
     if (self->effort <= MOST_EFFORT)
-        return PYR_OK;
+        return pyr_reading_take(self->in, effort);
     (void)PYR_REFUSE(self->in, self->at->place,
                      "the file computes too much; write its generators out");
-    return PYR_LIMIT;
+    return PYR_GAVE_UP;
 }
 
 pyr_gap_variable *pyr_gap_find(const pyr_gap_program *self, const char *name, size_t length) {
@@ -61,7 +62,7 @@ pyr_status pyr_gap_variable_for(pyr_gap_variable **variable, pyr_gap_program *se
     *variable = pyr_gap_find(self, name->place, name->length);
     if (*variable != NULL)
         return PYR_OK;
-    PYR_TRY(pyr_gap_spend(self, BLOCK_EFFORT));
+    PYR_TRY(pyr_gap_spend(self, 2 * BLOCK_EFFORT)); /* and its slots in the map */
     PYR_TAKE(*variable, &in->pool, 1, in->error);
     PYR_TRY(pyr_list_append(&self->variables, (const void *)variable, 1, in->error));
     return pyr_map_put(&self->names, pyr_key_of_name(name->place, name->length).words,
@@ -77,7 +78,6 @@ pyr_status pyr_gap_assign(pyr_gap_program *self, const pyr_gap_token *name, pyr_
     if (value.type == PYR_GAP_UNKNOWN && value.fault->name == NULL)
         value.fault->name = name;
     variable->value = value;
-    variable->may_be_function = false;
     variable->names_group = variable->names_group || names_group;
     if (!variable->names_group)
         return PYR_OK;
@@ -89,7 +89,7 @@ pyr_status pyr_gap_assign(pyr_gap_program *self, const pyr_gap_token *name, pyr_
 pyr_status pyr_gap_new_list(pyr_gap_value *list, pyr_gap_program *self,
                             const pyr_gap_token *origin) {
     *list = (pyr_gap_value){.type = PYR_GAP_LIST, .origin = origin};
-    PYR_TRY(pyr_gap_spend(self, BLOCK_EFFORT));
+    PYR_TRY(pyr_gap_spend(self, 2 * BLOCK_EFFORT)); /* and its first items */
     PYR_TAKE(list->list, &self->in->pool, 1, self->in->error);
     *list->list =
         (pyr_gap_list){.items = pyr_list_of(sizeof(pyr_gap_value)), .older = self->newest_list};

@@ -53,7 +53,6 @@ typedef struct pyr_gap_span {
 typedef struct pyr_gap_variable {
     pyr_gap_value value; /* its origin is NULL until it is assigned */
     bool names_group;    /* or did so once */
-    bool may_be_function;
     pyr_gap_span hidden; /* a function in which the name is that of a local variable */
 } pyr_gap_variable;
 
@@ -80,13 +79,14 @@ typedef struct pyr_gap_program {
     pyr_list groups;    /* of pyr_gap_group */
     pyr_list functions; /* of pyr_gap_span: those that have been defined so far */
     pyr_list exposed;   /* of pointers to the lists that code which was passed over may hold */
+    const pyr_gap_token *stranger; /* the latest name that may have made functions of its own */
     pyr_gap_list *newest_list;
 } pyr_gap_program;
 
 /* ---- gap_program.c ----
  *
  * In all these files, PYR_BAD_INPUT means that an evaluation has failed, with `fault` set.
- * PYR_LIMIT means that the whole file is refused, with the reading's error set. */
+ * Any other failure means that the whole file is refused, with the reading's error set. */
 
 pyr_gap_program pyr_gap_program_of(pyr_reading *in, const pyr_gap_token *first);
 void pyr_gap_program_clear(pyr_gap_program *self);
@@ -174,9 +174,8 @@ pyr_status pyr_gap_stumble(pyr_gap_program *self);
 /* Notes the functions that the code defines, which may be called later. */
 pyr_status pyr_gap_note_functions(pyr_gap_program *self, pyr_gap_span code);
 
-/* Makes unknown all that the code may change. *has_functions tells whether it deals with any of the
- * file's own. */
-pyr_status pyr_gap_pass_over(bool *has_functions, pyr_gap_program *self, pyr_gap_span code);
+/* Makes unknown all that the code may change. */
+pyr_status pyr_gap_pass_over(pyr_gap_program *self, pyr_gap_span code);
 
 /* ---- gap_statements.c ---- */
 

@@ -103,6 +103,11 @@ static pyr_status read_word(scan *self) {
     if (strstr(word.text, "Perm") != NULL || strcmp(word.text, "Inverse") == 0 ||
         strstr(word.text, "icGroup") != NULL)
         return PYR_REFUSE(in, word.place, "%s is not supported%s", word.text, ADVICE);
+    const char *inside = in->cursor.at + 1;
+    if (starts_cycle(in->cursor.at) && inside[strspn(inside, "0123456789 \n")] == ',' &&
+        inside[strspn(inside, "0123456789, \n")] == ')')
+        return PYR_REFUSE(in, word.place,
+                          "%s is called with a cycle's points; a move needs :=", word.text);
     if (next == '(') {
         self->depth++;
         in->cursor.at++;
@@ -112,7 +117,7 @@ static pyr_status read_word(scan *self) {
 
 static pyr_status read_mark(scan *self) {
     const char mark = *self->in->cursor.at;
-    if (mark == '*' || mark == '^')
+    if (mark == '*' || mark == '^' || mark == '/' || mark == '\\')
         return PYR_REFUSE(self->in, self->in->cursor.at, "'%c' is not supported%s", mark, ADVICE);
     if (mark == '(' || mark == '[') {
         self->depth++;
@@ -149,7 +154,7 @@ pyr_status pyr_gap_scan(pyr_reading *in) {
     if (self.degree == 0)
         return PYR_REFUSE(
             in, self.text + strspn(self.text, " \n"),
-            "this is not a puzzle as .tws, KPuzzle JSON, GAP's cycles or the plain format");
+            "this is not a puzzle as .tws, KPuzzle JSON, GAP's language or the plain format");
     PYR_TRY(pyr_gap_make_puzzle(in, self.degree, self.alike));
     self.defining = true;
     return run_pass(&self);

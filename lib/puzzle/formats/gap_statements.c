@@ -66,15 +66,11 @@ static pyr_status run_assignment(pyr_gap_program *self, pyr_gap_span statement) 
     if (status != PYR_BAD_INPUT)
         return status == PYR_OK ? pyr_gap_assign(self, name, value, names_group) : status;
     value = (pyr_gap_value){.fault = self->fault};
-    bool has_functions = true;
     if (defines_function(right))
         PYR_TRY(pyr_gap_note_functions(self, right));
     else
-        PYR_TRY(pyr_gap_pass_over(&has_functions, self,
-                                  (pyr_gap_span){.first = name + 1, .end = right.end}));
-    PYR_TRY(pyr_gap_assign(self, name, value, names_group));
-    pyr_gap_find(self, name->place, name->length)->may_be_function = has_functions;
-    return PYR_OK;
+        PYR_TRY(pyr_gap_pass_over(self, (pyr_gap_span){.first = name + 1, .end = right.end}));
+    return pyr_gap_assign(self, name, value, names_group);
 }
 
 static pyr_status set_item(pyr_gap_program *self, pyr_gap_span statement) {
@@ -116,7 +112,7 @@ static pyr_status extend_list(pyr_gap_program *self, pyr_gap_span statement) {
 
 static pyr_status run_statement(pyr_gap_program *self, pyr_gap_span statement) {
     const pyr_gap_token *first = statement.first;
-    if (starts_assignment(first))
+    if (starts_assignment(first) && !pyr_gap_has_escape(first))
         return run_assignment(self, statement);
     PYR_TRY(note_unnamed_groups(self, statement));
     self->at = first;
@@ -125,12 +121,11 @@ static pyr_status run_statement(pyr_gap_program *self, pyr_gap_span statement) {
         status = extend_list(self, statement);
     else if (first->kind == PYR_GAP_WORD && pyr_gap_is(first + 1, "["))
         status = set_item(self, statement);
-    bool has_functions = false;
-    return status == PYR_BAD_INPUT ? pyr_gap_pass_over(&has_functions, self, statement) : status;
+    return status == PYR_BAD_INPUT ? pyr_gap_pass_over(self, statement) : status;
 }
 
 pyr_status pyr_gap_run(pyr_gap_program *self) {
-    while (self->at->kind != PYR_GAP_END && !pyr_gap_is_one_of(self->at, "quit QUIT ")) {
+    while (self->at->kind != PYR_GAP_END) {
         const pyr_gap_span statement = {.first = self->at, .end = end_of_statement(self->at)};
         if (statement.first < statement.end)
             PYR_TRY(run_statement(self, statement));

@@ -112,6 +112,7 @@ static void join_wrapped_lines(char *text) {
 
 pyr_status pyr_gap_extract_code(pyr_reading *in) {
     const char *copy = NULL;
+    PYR_TRY(pyr_reading_take(in, strlen(in->cursor.start)));
     PYR_TRY(pyr_pool_copy(&copy, &in->pool, in->cursor.start, in->error));
     char *text = (char *)copy;
     if (is_log(text))
@@ -132,58 +133,32 @@ int pyr_gap_block_step(const pyr_gap_token *token) {
     return pyr_gap_is_one_of(token, "end od fi until ") ? -1 : 0;
 }
 
-bool pyr_gap_calls_group(const pyr_gap_token *token) {
-    return token->kind == PYR_GAP_WORD && pyr_gap_is(token + 1, "(") &&
-           pyr_gap_is_one_of(token, "Group GroupWithGenerators GroupByGenerators ");
+bool pyr_gap_is_keyword(const pyr_gap_token *token) {
+    return pyr_gap_block_step(token) != 0 ||
+           pyr_gap_is_one_of(token, "and or not in mod then elif else for while local return break "
+                                    "continue quit QUIT ");
 }
 
-static pyr_gap_token token_at(const char *at, uint32_t line) {
+bool pyr_gap_names_group(const pyr_gap_token *token) {
+    return pyr_gap_is_one_of(token, "Group GroupWithGenerators GroupByGenerators ");
+}
+
+/* A backslash makes a letter of any character. */
+pyr_gap_token pyr_gap_token_from(const char *at, uint32_t line) {
+    for (; *at == ' ' || *at == '\n'; at++)
+        line += *at == '\n';
     pyr_gap_token token = {.place = at, .length = 0, .line = line, .kind = PYR_GAP_DIGITS};
-    for (; pyr_gap_is_letter(at[token.length]); token.length++)
-        if (!pyr_is_digit(at[token.length]))
+    for (const char *end = at; pyr_gap_is_letter(*end) || (*end == '\\' && end[1] > ' ');) {
+        if (!pyr_is_digit(*end))
             token.kind = PYR_GAP_WORD;
-    if (token.length > 0)
-        return token;
-    token.kind = PYR_GAP_MARK;
-    token.length = starts_with(at, ":=") || starts_with(at, "..") || starts_with(at, "->") ? 2 : 1;
-    return token;
-}
-
-typedef struct nesting {
-    int brackets;
-    int blocks;
-} nesting;
-
-/* A statement that leaves a bracket open does not take the next one with it. */
-static void step_over(nesting *open, const pyr_gap_token *token) {
-    open->blocks = PYR_MAX(0, open->blocks + pyr_gap_block_step(token));
-    if (strchr("([{", *token->place) != NULL)
-        open->brackets++;
-    else if (strchr(")]}", *token->place) != NULL && open->brackets > 0)
-        open->brackets--;
-    else if (*token->place == ';' && open->blocks == 0)
-        open->brackets = 0;
-}
-
-pyr_status pyr_gap_list_tokens(pyr_list *tokens, pyr_reading *in) {
-    const char *at = in->cursor.start;
-    pyr_gap_token end = {.place = at + strlen(at), .length = 0, .line = 0, .kind = PYR_GAP_END};
-    nesting open = {0};
-    PYR_TRY(pyr_list_append(tokens, &end, 1, in->error));
-    for (end.line = 1; *at != '\0';) {
-        if (*at == ' ' || *at == '\n') {
-            end.line += *at++ == '\n';
-            continue;
-        }
-        const pyr_gap_token token = token_at(at, end.line);
-        step_over(&open, &token);
-        if (open.brackets > PYR_GAP_NESTING || open.blocks > PYR_GAP_NESTING)
-            return PYR_REFUSE(in, at, "brackets or blocks nest more than %d deep", PYR_GAP_NESTING);
-        if (tokens->count > PYR_GAP_TOKENS)
-            return PYR_REFUSE(in, at, "the limit is %d tokens in a file with a Group",
-                              PYR_GAP_TOKENS);
-        PYR_TRY(pyr_list_append(tokens, &token, 1, in->error));
-        at += token.length;
+        end += *end == '\\' ? 2 : 1;
+        token.length = (uint32_t)(end - at);
     }
-    return pyr_list_append(tokens, &end, 1, in->error);
+    if (*at == '\0') {
+        token.kind = PYR_GAP_END;
+    } else if (token.length == 0) {
+        token.kind = PYR_GAP_MARK;
+        token.length = at[1] != ' ' && pyr_is_listed(at, 2, ":= .. -> <> <= >= ") ? 2 : 1;
+    }
+    return token;
 }

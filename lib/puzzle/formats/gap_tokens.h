@@ -4,11 +4,6 @@
 
 #include "puzzle/formats/reading.h"
 
-enum {
-    PYR_GAP_NESTING = 200, /* of brackets, and of blocks */
-    PYR_GAP_TOKENS = 4000000
-};
-
 /* Turns the cursor to a copy of the file with just the code in it, on the same lines. Wrapped lines
  * are joined. Comments are blanked, and so is all of a string but its first quote. If the file is a
  * log of a session, so are the prompts and the answers. */
@@ -33,9 +28,12 @@ typedef struct pyr_gap_token {
 /* For "%.*s". */
 #define PYR_GAP_TEXT(token) (int)PYR_MIN((token)->length, 60), (token)->place
 
-/* The list begins and ends with an end, so that every other token has two neighbours. A file past
- * either limit is refused here, before anything is evaluated. */
-pyr_status pyr_gap_list_tokens(pyr_list *tokens, pyr_reading *in);
+/* The token at or after `at`, which is on that line. At the end of the text it is an end. */
+pyr_gap_token pyr_gap_token_from(const char *at, uint32_t line);
+
+static inline pyr_gap_token pyr_gap_token_after(const pyr_gap_token *token) {
+    return pyr_gap_token_from(token->place + token->length, token->line);
+}
 
 static inline bool pyr_gap_is(const pyr_gap_token *token, const char *text) {
     return *token->place == *text && strlen(text) == token->length &&
@@ -47,10 +45,22 @@ static inline bool pyr_gap_is_one_of(const pyr_gap_token *token, const char *tex
     return pyr_is_listed(token->place, token->length, texts);
 }
 
+/* Such a word may be another spelling of any name. */
+static inline bool pyr_gap_has_escape(const pyr_gap_token *token) {
+    return memchr(token->place, '\\', token->length) != NULL;
+}
+
+bool pyr_gap_is_keyword(const pyr_gap_token *token);
+
 /* 1 for a word that opens a block, such as `if`; -1 for one that closes it; otherwise 0. */
 int pyr_gap_block_step(const pyr_gap_token *token);
 
-/* Whether a call of Group, or of one of its synonyms, begins here. */
-bool pyr_gap_calls_group(const pyr_gap_token *token);
+/* Whether it is Group, or one of its synonyms. */
+bool pyr_gap_names_group(const pyr_gap_token *token);
+
+/* In a list of tokens: whether a call of that begins here. */
+static inline bool pyr_gap_calls_group(const pyr_gap_token *token) {
+    return pyr_gap_names_group(token) && pyr_gap_is(token + 1, "(");
+}
 
 #endif

@@ -5,6 +5,11 @@
 #include "base/json.h"
 #include "puzzle/formats/reading.h"
 
+enum {
+    BYTES_PER_VALUE = 64,
+    BYTES_PER_CONTAINER = 320 /* or for a member of an object */
+};
+
 /* A value, and the keys that lead to it, such as moves.R.EDGES. Jansson keeps no lines. */
 typedef struct value {
     json_t *json; /* NULL if it is missing */
@@ -166,8 +171,9 @@ static pyr_status define_move(value moves, const char *name, bool spare, pyr_rea
     PYR_TRY(read_slots(slots, move, true, in));
     PYR_TRY(
         pyr_reading_locate(in, move.path, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
-    return pyr_define_move(in, move.path, name, perm, NULL,
-                           spare || pyr_names_kpuzzle_rotation(name) ? PYR_SPARE : PYR_TWO_WAY);
+    if (spare)
+        return pyr_define_move(in, move.path, name, perm, NULL, PYR_SPARE);
+    return pyr_define_generator(in, move.path, name, perm, NULL, pyr_names_kpuzzle_rotation(name));
 }
 
 /* A move that is defined only as R' gives R too, as the sequence R''. */
@@ -224,10 +230,25 @@ static bool is_harmless(const json_error_t *fault) {
     return false;
 }
 
+/* About how much memory Jansson takes for the text, with our paths to its members. */
+static uint64_t bytes_as_values(const char *text) {
+    uint64_t bytes = 0;
+    for (const char *at = text; *at != '\0'; at++) {
+        if (*at == ',')
+            bytes += BYTES_PER_VALUE;
+        else if (*at == '{' || *at == '[' || *at == ':')
+            bytes += BYTES_PER_CONTAINER;
+        else
+            bytes++;
+    }
+    return bytes;
+}
+
 static pyr_status parse(value *root, pyr_reading *in) {
     const char *text = in->cursor.at;
     json_error_t fault;
     *root = (value){.path = ""};
+    PYR_TRY(pyr_reading_take(in, bytes_as_values(text)));
     pyr_status status = pyr_json_read(
         &root->json, text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault, in->error);
     if (status == PYR_BAD_INPUT && is_harmless(&fault))
@@ -258,7 +279,7 @@ pyr_status pyr_read_kpuzzle(pyr_reading *in) {
     return status;
 }
 
-pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle) {
+pyr_status pyr_read_pattern(pyr_reading *in, const pyr_puzzle *puzzle) {
     value root;
     pyr_slot slots[PYR_MAX_POINTS];
     if (puzzle->facets == NULL)
@@ -268,5 +289,5 @@ pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzz
     const pyr_status status = read_slots(slots, pattern, false, in);
     json_decref(root.json);
     PYR_TRY(status);
-    return pyr_take_position(positions, in, pattern.path, puzzle, slots);
+    return pyr_take_slots(in, pattern.path, puzzle, slots);
 }

@@ -10,6 +10,7 @@ typedef struct origin {
     const char *place;
     const char *sequence; /* NULL once the move is known */
     bool entered;
+    bool is_rotation_by_name; /* and would otherwise be a generator */
 } origin;
 
 bool pyr_names_rotation(const char *name) {
@@ -50,11 +51,21 @@ pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
         return PYR_REFUSE(in, place, "there are two moves named %s", name);
     if (puzzle->moves.count == PYR_MAX_DEFINITIONS)
         return PYR_REFUSE(in, place, "the limit is %d moves", PYR_MAX_DEFINITIONS);
+    PYR_TRY(pyr_reading_take(in, puzzle->stickers * sizeof *perm));
     pyr_perm_identity(unknown, puzzle->stickers);
     in->origins.size = sizeof(origin);
     PYR_TRY(pyr_list_append(&in->origins, &(origin){.place = place, .sequence = sequence}, 1,
                             in->error));
     return pyr_puzzle_add_move(puzzle, name, perm != NULL ? perm : unknown, role, in->error);
+}
+
+pyr_status pyr_define_generator(pyr_reading *in, const char *place, const char *name,
+                                const pyr_point *perm, const char *sequence, bool names_rotation) {
+    PYR_TRY(
+        pyr_define_move(in, place, name, perm, sequence, names_rotation ? PYR_SPARE : PYR_TWO_WAY));
+    origin *own = pyr_list_at(&in->origins, in->origins.count - 1);
+    own->is_rotation_by_name = names_rotation;
+    return PYR_OK;
 }
 
 static pyr_status resolve(pyr_reading *in, size_t base, size_t nesting, uint64_t *effort) {
@@ -79,7 +90,8 @@ static pyr_status resolve(pyr_reading *in, size_t base, size_t nesting, uint64_t
     for (size_t i = 0; i < turns.count && status == PYR_OK; i++)
         status = resolve(in, ((const pyr_turn *)pyr_list_at(&turns, i))->base, nesting + 1, effort);
     if (status == PYR_OK) {
-        pyr_sequence_apply((pyr_point *)move->perm, in->puzzle, &turns);
+        status = pyr_sequence_apply((pyr_point *)move->perm, in->puzzle, &turns,
+                                    pyr_reading_hooks(in), in->error);
         move->order = pyr_perm_small_order(move->perm, in->puzzle->stickers);
         own->sequence = NULL;
     }
@@ -104,11 +116,63 @@ static pyr_status find_rotations(pyr_puzzle *puzzle, pyr_error *error) {
                            error);
 }
 
+/* A move and its inverse have the same key. */
+static pyr_name_key key_of_move(const pyr_point *perm, size_t stickers) {
+    pyr_point inverse[PYR_MAX_POINTS];
+    const size_t bytes = stickers * sizeof *perm;
+    pyr_perm_invert(inverse, perm, stickers);
+    return pyr_key_of_name((const char *)(memcmp(perm, inverse, bytes) < 0 ? perm : inverse),
+                           bytes);
+}
+
+/* Whether it carries each generator to one, or to the inverse of one. `generators` has their keys.
+ */
+static bool is_symmetry(const pyr_point *perm, const pyr_puzzle *puzzle,
+                        const pyr_map *generators) {
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        pyr_point image[PYR_MAX_POINTS];
+        if (move->role == PYR_SPARE)
+            continue;
+        pyr_perm_conjugate(image, move->perm, perm, puzzle->stickers);
+        if (pyr_map_get(generators, key_of_move(image, puzzle->stickers).words) == 0)
+            return false;
+    }
+    return true;
+}
+
+/* A move that has only the name of a rotation may well be meant as a generator. */
+static pyr_status doubt_rotations(pyr_reading *in, pyr_map *generators) {
+    pyr_puzzle *puzzle = in->puzzle;
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        if (move->role != PYR_SPARE)
+            PYR_TRY(pyr_map_put(generators, key_of_move(move->perm, puzzle->stickers).words, 1,
+                                in->error));
+    }
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        const origin *own = pyr_list_at(&in->origins, base);
+        PYR_TRY(pyr_hooks_poll(pyr_reading_hooks(in), NULL, in->error));
+        if (!own->is_rotation_by_name || is_symmetry(move->perm, puzzle, generators))
+            continue;
+        (void)PYR_REFUSE(in, own->place,
+                         "%s is named like a rotation, but is no symmetry of the other moves",
+                         move->name);
+        return pyr_pool_copy(&puzzle->doubt, &puzzle->pool, in->error->message, in->error);
+    }
+    return PYR_OK;
+}
+
 pyr_status pyr_finish_moves(pyr_reading *in) {
     uint64_t effort = 0;
     if (in->puzzle->moves.count == 0)
         return PYR_REFUSE(in, in->in_json ? "moves" : in->cursor.at, "the puzzle has no moves");
     for (size_t base = 0; base < in->puzzle->moves.count; base++)
         PYR_TRY(resolve(in, base, 0, &effort));
+    pyr_map generators = pyr_map_of_names();
+    const pyr_status status = doubt_rotations(in, &generators);
+    pyr_map_clear(&generators);
+    PYR_TRY(status);
     return find_rotations(in->puzzle, in->error);
 }

@@ -1,11 +1,14 @@
 /* Our own format, which says all that the model can:
  *
+ *     name ring            may come first, and is passed over
  *     colours a a b b      or: stickers 4
  *     goal any             or fixed, the default
  *     metric half          or forward, or quarter, the default
  *     move R (1,2,3)       cycles push; a list such as 3 1 2 4 pulls
  *     one-way P (3,4,1)
  */
+#include <ctype.h>
+
 #include "perm/notation.h"
 #include "puzzle/formats/reading.h"
 #include "puzzle/problem.h"
@@ -66,9 +69,22 @@ static pyr_status read_setting(pyr_reading *in, bool is_goal) {
                                   : pyr_metric_parse(&in->puzzle->metric, value.text, in->error));
 }
 
+/* Reads the first word of the next line, in small letters. It is empty at the end of the file. */
+static pyr_status read_keyword(pyr_token *keyword, pyr_reading *in) {
+    (void)pyr_next_line(&in->cursor);
+    PYR_TRY(pyr_read_token(keyword, in));
+    for (char *at = keyword->text; *at != '\0'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return PYR_OK;
+}
+
 pyr_status pyr_read_plain(pyr_reading *in) {
     pyr_token keyword;
-    PYR_TRY(pyr_read_token(&keyword, in));
+    PYR_TRY(read_keyword(&keyword, in));
+    if (pyr_token_is(&keyword, "name")) {
+        in->cursor.at += strcspn(in->cursor.at, "\n");
+        PYR_TRY(read_keyword(&keyword, in));
+    }
     if (strncmp(keyword.text, "colo", 4) != 0 && strcmp(keyword.text, "stickers") != 0)
         return PYR_REFUSE(in, keyword.place,
                           "the first line must give the colours or the stickers");
@@ -76,9 +92,9 @@ pyr_status pyr_read_plain(pyr_reading *in) {
     PYR_TRY(pyr_puzzle_add_set(in->puzzle, "sticker", in->puzzle->stickers, 1, NULL, in->error));
     for (;;) {
         PYR_TRY(pyr_need_line_end(in));
-        if (pyr_next_line(&in->cursor) == '\0')
+        PYR_TRY(read_keyword(&keyword, in));
+        if (*keyword.text == '\0')
             return PYR_OK;
-        PYR_TRY(pyr_read_token(&keyword, in));
         if (strcmp(keyword.text, "move") == 0 || strcmp(keyword.text, "one-way") == 0)
             PYR_TRY(read_move(in, *keyword.text == 'm' ? PYR_TWO_WAY : PYR_ONE_WAY));
         else if (strcmp(keyword.text, "goal") == 0 || strcmp(keyword.text, "metric") == 0)

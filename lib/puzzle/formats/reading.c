@@ -1,7 +1,8 @@
 #include "puzzle/formats/reading.h"
 
+#include <strings.h>
+
 #include "base/number.h"
-#include "puzzle/formats/formats.h"
 #include "puzzle/restate.h"
 
 pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_status status) {
@@ -10,6 +11,15 @@ pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_stat
     if (status == PYR_BAD_INPUT)
         pyr_error_wrap(in->error, "%s%s%s", in->cursor.name, *place != '\0' ? ", at " : "", place);
     return status;
+}
+
+const pyr_hooks *pyr_reading_hooks(const pyr_reading *in) {
+    return in->resources != NULL ? &in->resources->hooks : NULL;
+}
+
+pyr_status pyr_reading_take(pyr_reading *in, uint64_t bytes) {
+    in->bytes += bytes;
+    return pyr_check_room(in->resources, in->bytes, in->cursor.name, in->error);
 }
 
 pyr_status pyr_read_token(pyr_token *token, pyr_reading *in) {
@@ -48,6 +58,7 @@ pyr_status pyr_token_number(uint64_t *number, const pyr_token *token, uint64_t l
 
 pyr_status pyr_take_line(char **copy, pyr_reading *in) {
     const size_t length = strcspn(in->cursor.at, "#\n");
+    PYR_TRY(pyr_reading_take(in, length));
     PYR_TAKE(*copy, &in->pool, length + 1, in->error);
     memcpy(*copy, in->cursor.at, length);
     in->cursor.at += strcspn(in->cursor.at, "\n");
@@ -94,10 +105,26 @@ bool pyr_is_listed(const char *word, size_t length, const char *list) {
     return false;
 }
 
-/* A word that is followed by := is a variable of GAP's. */
+/* A word that is followed by := is a variable of GAP's. Capitals make no difference. */
 static bool starts_with_one_of(const char *text, const char *words) {
     const size_t length = strcspn(text, " \n");
-    return pyr_is_listed(text, length, words) && text[length + strspn(text + length, " ")] != ':';
+    if (text[length + strspn(text + length, " ")] == ':')
+        return false;
+    for (const char *each = words; *each != '\0'; each = strchr(each, ' ') + 1)
+        if (strncasecmp(each, text, length) == 0 && each[length] == ' ')
+            return true;
+    return false;
+}
+
+/* The plain format and .tws may both begin with a name, and both have the word `move`. */
+static bool is_plain(pyr_cursor cursor) {
+    if (starts_with_one_of(cursor.at, "name ")) {
+        cursor.at += strcspn(cursor.at, "\n");
+        (void)pyr_next_line(&cursor);
+    }
+    return strncmp(cursor.at, "Move ", strlen("Move ")) != 0 &&
+           starts_with_one_of(cursor.at,
+                              "stickers colours colour colors color goal metric move one-way ");
 }
 
 static pyr_status read_any(pyr_reading *in) {
@@ -107,19 +134,24 @@ static pyr_status read_any(pyr_reading *in) {
         return PYR_REFUSE(in, in->cursor.at, "there is no puzzle in it");
     if (first == '{')
         read = pyr_read_kpuzzle;
-    if (starts_with_one_of(in->cursor.at, "Name Set Solved StartState Move MoveTransformation "))
-        read = pyr_read_tws;
-    if (starts_with_one_of(in->cursor.at, "stickers colours colors goal metric move one-way "))
+    else if (is_plain(in->cursor))
         read = pyr_read_plain;
+    else if (starts_with_one_of(in->cursor.at,
+                                "Name Set Solved StartState Move MoveTransformation "))
+        read = pyr_read_tws;
     if (in->group != NULL && read != pyr_read_gap)
         return PYR_FAIL(in->error, PYR_BAD_INPUT,
                         "%s is not a file for GAP, so it has no group %.100s", in->cursor.name,
                         in->group);
+    PYR_TRY(pyr_reading_take(in, strlen(in->cursor.start))); /* for the puzzle's own copy */
     return read(in);
 }
 
-static pyr_reading begin(pyr_cursor cursor, pyr_error *error) {
-    return (pyr_reading){.cursor = cursor,
+static pyr_reading begin(pyr_cursor cursor, const pyr_resources *resources, pyr_error *error) {
+    return (pyr_reading){.resources = resources,
+                         .bytes = strlen(cursor.start),
+                         .scramble.max_depth = PYR_ANY_DEPTH,
+                         .cursor = cursor,
                          .sets = pyr_list_of(sizeof(pyr_set)),
                          .set_names = pyr_map_of_names(),
                          .error = error};
@@ -134,8 +166,8 @@ static pyr_status finish(pyr_reading *in, pyr_status status) {
 }
 
 pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, const char *group,
-                           pyr_cursor cursor, pyr_error *error) {
-    pyr_reading in = begin(cursor, error);
+                           pyr_cursor cursor, const pyr_resources *resources, pyr_error *error) {
+    pyr_reading in = begin(cursor, resources, error);
     in.puzzle = puzzle;
     in.name = name;
     in.group = group;
@@ -154,46 +186,52 @@ bool pyr_format_has_positions(pyr_cursor cursor) {
                               "QTM HTM Slack MaxDepth MoveLimits RandomScramble ");
 }
 
-static pyr_status read_positions(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle) {
+static pyr_status read_positions(pyr_reading *in, const pyr_puzzle *puzzle) {
     for (size_t i = 0; puzzle->facets != NULL && i < puzzle->sets.count; i++)
         PYR_TRY(add_set(in, pyr_puzzle_set(puzzle, i)));
     if (pyr_next_line(&in->cursor) == '{')
-        return pyr_read_pattern(positions, in, puzzle);
-    return pyr_read_scrambles(positions, in, puzzle);
+        return pyr_read_pattern(in, puzzle);
+    return pyr_read_scrambles(in, puzzle);
 }
 
-pyr_status pyr_format_read_positions(pyr_list *positions, pyr_cursor cursor,
-                                     const pyr_puzzle *puzzle, const pyr_hooks *hooks,
+pyr_status pyr_format_read_positions(pyr_position_visitor visitor, pyr_cursor cursor,
+                                     const pyr_puzzle *puzzle, const pyr_resources *resources,
                                      pyr_error *error) {
-    pyr_reading in = begin(cursor, error);
-    in.hooks = hooks;
-    return finish(&in, read_positions(positions, &in, puzzle));
+    pyr_reading in = begin(cursor, resources, error);
+    in.visitor = visitor;
+    return finish(&in, read_positions(&in, puzzle));
 }
 
-static pyr_status read_goal(pyr_list *positions, pyr_reading *in) {
-    PYR_TRY(read_positions(positions, in, in->puzzle));
-    if (positions->count > 1)
-        return PYR_FAIL(in->error, PYR_BAD_INPUT,
-                        "%s has %zu positions, and only one can be the goal", in->cursor.name,
-                        positions->count);
-    return pyr_puzzle_set_solved(in->puzzle, positions->items, in->error);
+static pyr_status set_goal(void *context, const pyr_file_position *scramble, pyr_error *error) {
+    const pyr_reading *in = context;
+    if (in->positions > 1)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "this is a second position, and only one can be the goal");
+    return pyr_puzzle_set_solved(in->puzzle, scramble->colouring, error);
 }
 
-pyr_status pyr_format_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor, pyr_error *error) {
-    pyr_list positions = pyr_list_of(puzzle->stickers * sizeof(pyr_colour));
-    pyr_reading in = begin(cursor, error);
+pyr_status pyr_format_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor,
+                                const pyr_resources *resources, pyr_error *error) {
+    pyr_reading in = begin(cursor, resources, error);
     in.puzzle = puzzle;
-    const pyr_status status = read_goal(&positions, &in);
-    pyr_list_clear(&positions);
-    return finish(&in, status);
+    in.visitor = (pyr_position_visitor){.visit = set_goal, .context = &in};
+    return finish(&in, read_positions(&in, puzzle));
 }
 
-pyr_status pyr_take_position(pyr_list *positions, pyr_reading *in, const char *place,
-                             const pyr_puzzle *puzzle, const pyr_slot *slots) {
+pyr_status pyr_take_colouring(pyr_reading *in, const char *place, const pyr_colour *colouring) {
+    pyr_file_position scramble = in->scramble;
+    scramble.colouring = colouring;
+    in->positions++;
+    return pyr_reading_locate(in, place,
+                              in->visitor.visit(in->visitor.context, &scramble, in->error));
+}
+
+pyr_status pyr_take_slots(pyr_reading *in, const char *place, const pyr_puzzle *puzzle,
+                          const pyr_slot *slots) {
+    pyr_colour colouring[PYR_MAX_POINTS];
     if (in->puzzle != NULL)
         PYR_TRY(pyr_reading_locate(in, place, pyr_pieces_set_goal(in->puzzle, slots, in->error)));
-    PYR_TRY(pyr_list_reserve(positions, 1, in->error));
-    pyr_colour *colouring = pyr_list_at(positions, positions->count++);
-    return pyr_reading_locate(in, place,
-                              pyr_slots_to_colouring(colouring, puzzle, slots, in->error));
+    PYR_TRY(
+        pyr_reading_locate(in, place, pyr_slots_to_colouring(colouring, puzzle, slots, in->error)));
+    return pyr_take_colouring(in, place, colouring);
 }

@@ -2,7 +2,7 @@
 #ifndef PYR_PUZZLE_FORMATS_READING_H
 #define PYR_PUZZLE_FORMATS_READING_H
 
-#include "base/input.h"
+#include "puzzle/formats/formats.h"
 #include "puzzle/pieces.h"
 
 enum {
@@ -22,8 +22,12 @@ static inline bool pyr_token_is(const pyr_token *token, const char *word) {
 typedef struct pyr_reading {
     pyr_puzzle *puzzle; /* that is being made, or given a new goal; NULL for other positions */
     const char *name;
-    const char *group;      /* which of a GAP file's is wanted; NULL if it should have just one */
-    const pyr_hooks *hooks; /* hear of what is passed over; may be NULL */
+    const char *group; /* which of a GAP file's is wanted; NULL if it should have just one */
+    const pyr_resources *resources; /* may be NULL */
+    uint64_t bytes;                 /* about how much memory the reading holds */
+    pyr_position_visitor visitor;   /* of positions */
+    pyr_file_position scramble;     /* what holds for the next of them */
+    size_t positions;               /* so far */
     pyr_cursor cursor;
     pyr_list sets;     /* of pyr_set, with no stickers */
     pyr_map set_names; /* from the key of a name to 1 + its place in that list */
@@ -40,6 +44,12 @@ pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_stat
 #define PYR_REFUSE(in, place, ...)                                                                 \
     (pyr_error_set((in)->error, __VA_ARGS__),                                                      \
      (void)pyr_reading_locate((in), (place), PYR_BAD_INPUT), PYR_BAD_INPUT)
+
+/* NULL if there are none. */
+const pyr_hooks *pyr_reading_hooks(const pyr_reading *in);
+
+/* Counts memory that is about to be taken, and fails if there is no room for it. */
+pyr_status pyr_reading_take(pyr_reading *in, uint64_t bytes);
 
 /* Whether the word is in the list, in which each is followed by a blank. */
 bool pyr_is_listed(const char *word, size_t length, const char *list);
@@ -67,6 +77,10 @@ const pyr_set *pyr_declared_set(const pyr_reading *in, const char *name);
 pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
                            const pyr_point *perm, const char *sequence, pyr_role role);
 
+/* The same for a move that is a generator, unless its name is that of a rotation. */
+pyr_status pyr_define_generator(pyr_reading *in, const char *place, const char *name,
+                                const pyr_point *perm, const char *sequence, bool names_rotation);
+
 /* Works out the sequences, and makes the group of the rotations. */
 pyr_status pyr_finish_moves(pyr_reading *in);
 
@@ -82,11 +96,14 @@ pyr_status pyr_read_gap(pyr_reading *in);
 pyr_status pyr_read_plain(pyr_reading *in);
 
 /* These two take the sets from `puzzle`. */
-pyr_status pyr_read_scrambles(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle);
-pyr_status pyr_read_pattern(pyr_list *positions, pyr_reading *in, const pyr_puzzle *puzzle);
+pyr_status pyr_read_scrambles(pyr_reading *in, const pyr_puzzle *puzzle);
+pyr_status pyr_read_pattern(pyr_reading *in, const pyr_puzzle *puzzle);
 
-/* Appends the colouring of these slots. If a goal is being read, they become that first. */
-pyr_status pyr_take_position(pyr_list *positions, pyr_reading *in, const char *place,
-                             const pyr_puzzle *puzzle, const pyr_slot *slots);
+/* Gives a position to the visitor. */
+pyr_status pyr_take_colouring(pyr_reading *in, const char *place, const pyr_colour *colouring);
+
+/* The same for these slots. If a goal is being read, they become that first. */
+pyr_status pyr_take_slots(pyr_reading *in, const char *place, const pyr_puzzle *puzzle,
+                          const pyr_slot *slots);
 
 #endif

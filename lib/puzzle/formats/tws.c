@@ -37,9 +37,7 @@ static pyr_status read_move(pyr_reading *in, const pyr_token *keyword) {
     pyr_point perm[PYR_MAX_POINTS];
     pyr_token name;
     PYR_TRY(pyr_need_token(&name, in, "the move's name"));
-    const pyr_role role = pyr_names_rotation(name.text) || pyr_token_is(keyword, "MoveAlias")
-                              ? PYR_SPARE
-                              : PYR_TWO_WAY;
+    const bool names_rotation = pyr_names_rotation(name.text);
     if (!classic && !pyr_token_is(keyword, "MoveTransformation")) {
         char *sequence = NULL;
         PYR_TRY(pyr_take_line(&sequence, in));
@@ -47,7 +45,9 @@ static pyr_status read_move(pyr_reading *in, const pyr_token *keyword) {
             *at = ' ';
         if (sequence[strspn(sequence, " ")] == '\0')
             return PYR_REFUSE(in, name.place, "expected the moves that %s stands for", name.text);
-        return pyr_define_move(in, name.place, name.text, NULL, sequence, role);
+        if (pyr_token_is(keyword, "MoveAlias"))
+            return pyr_define_move(in, name.place, name.text, NULL, sequence, PYR_SPARE);
+        return pyr_define_generator(in, name.place, name.text, NULL, sequence, names_rotation);
     }
     pyr_slots_identity(slots, in->sets.items, in->sets.count, 0);
     PYR_TRY(pyr_read_block(
@@ -55,7 +55,7 @@ static pyr_status read_move(pyr_reading *in, const pyr_token *keyword) {
         (pyr_block_kind){.first = classic, .is_move = true, .twists_leave = classic}, in));
     PYR_TRY(
         pyr_reading_locate(in, name.place, pyr_slots_to_move(perm, in->puzzle, slots, in->error)));
-    return pyr_define_move(in, name.place, name.text, perm, NULL, role);
+    return pyr_define_generator(in, name.place, name.text, perm, NULL, names_rotation);
 }
 
 static pyr_status read_items(pyr_reading *in) {

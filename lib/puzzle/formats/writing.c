@@ -39,27 +39,89 @@ static void take_move(writing *self, size_t base) {
         pyr_slots_of_move(self->slots, self->puzzle, perm);
 }
 
+/* Readers of the other formats give every move its inverse, so they have no forward metric. */
+static pyr_metric metric_to_read_with(const pyr_problem *problem) {
+    return problem->metric == PYR_FORWARD ? PYR_QUARTER : problem->metric;
+}
+
+/* The first allowed move of which such a reader would add a power to the moves, or NULL. */
+static const pyr_base_move *find_one_way_move(const pyr_problem *problem) {
+    for (size_t base = 0; base < problem->puzzle.moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
+        if (!problem->allowed[base] ||
+            (move->role != PYR_ONE_WAY && problem->metric != PYR_FORWARD))
+            continue;
+        const uint64_t inverse_powers = problem->metric == PYR_HALF ? move->order - 1 : 1;
+        for (uint64_t exponent = 1; exponent <= inverse_powers; exponent++) {
+            pyr_point power[PYR_MAX_POINTS];
+            /* A forward problem lists each move by its inverse. */
+            pyr_perm_power(power, move->perm,
+                           problem->forward ? (int64_t)exponent : -(int64_t)exponent,
+                           problem->stickers);
+            if (pyr_problem_find_move(problem, power) == problem->move_count)
+                return move;
+        }
+    }
+    return NULL;
+}
+
+static bool ignores_part_of_a_twist(const pyr_puzzle *puzzle) {
+    for (size_t sticker = 0; puzzle->facets != NULL && sticker < puzzle->stickers; sticker++) {
+        const pyr_facet *facet = &puzzle->facets[puzzle->solved[sticker]];
+        if (facet->period != 1 && facet->period != pyr_puzzle_set(puzzle, facet->set)->sides)
+            return true;
+    }
+    return false;
+}
+
+/* A file for GAP stands for the group, which a one-way move does not change. */
+static pyr_status require_same_puzzle(pyr_format format, const pyr_problem *problem,
+                                      pyr_error *error) {
+    const pyr_base_move *one_way = find_one_way_move(problem);
+    if (one_way != NULL && (format == PYR_TWS || format == PYR_KPUZZLE))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the format has no one-way moves, so %s would gain an inverse and the "
+                        "depths would change; --export plain keeps it",
+                        one_way->name);
+    if (format == PYR_TWS && ignores_part_of_a_twist(&problem->puzzle))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the format cannot ignore part of an orientation, so the depths would "
+                        "change; --export kpuzzle can");
+    return PYR_OK;
+}
+
+/* Whether the problem has the moves that a reader with this metric would give it. */
+static bool has_moves_of(const pyr_problem *problem, pyr_metric metric) {
+    for (size_t base = 0; base < problem->puzzle.moves.count; base++)
+        if (problem->allowed[base] && pyr_puzzle_move(&problem->puzzle, base)->order > 3)
+            return metric_to_read_with(problem) == metric;
+    return true;
+}
+
 /* `usual` is the metric that the format's readers assume. */
 static void list_losses(const writing *self, pyr_metric usual) {
     const pyr_problem *problem = self->problem;
+    const pyr_base_move *one_way = find_one_way_move(problem);
     if (problem->action.renaming || problem->action.rotated.count > 0)
         pyr_text_put(self->losses,
                      "the format has one goal, so this is the puzzle with --goal fixed\n");
-    bool same_moves = true;
-    for (size_t base = 0; base < self->puzzle->moves.count; base++) {
-        const pyr_base_move *move = pyr_puzzle_move(self->puzzle, base);
-        if (!problem->allowed[base] || move->order <= 2)
-            continue;
-        if (move->role == PYR_ONE_WAY)
-            pyr_text_printf(self->losses,
-                            "the format has no one-way moves, so %s gains an inverse\n",
-                            move->name);
-        else if (problem->metric != usual && (move->order > 3 || problem->metric == PYR_FORWARD))
-            same_moves = false;
-    }
-    if (!same_moves)
+    if (one_way != NULL)
+        pyr_text_printf(self->losses, "the format has no one-way moves, so %s gains an inverse\n",
+                        one_way->name);
+    else if (!has_moves_of(problem, usual))
         pyr_text_printf(self->losses, "the format has no metric: its readers assume %s, not %s\n",
-                        pyr_metric_name(usual), pyr_metric_name(problem->metric));
+                        pyr_metric_name(usual), pyr_metric_name(metric_to_read_with(problem)));
+}
+
+/* The rules that the file itself cannot hold. */
+static void write_comment(const writing *self) {
+    const pyr_problem *problem = self->problem;
+    pyr_text_printf(self->text, "# Written by pyramid for the goal %s, in the metric %s.\n",
+                    pyr_goal_name(problem), pyr_metric_name(problem->metric));
+    for (size_t base = 0; base < self->puzzle->moves.count; base++)
+        if (problem->allowed[base] && pyr_puzzle_move(self->puzzle, base)->role == PYR_ONE_WAY &&
+            pyr_puzzle_move(self->puzzle, base)->order > 2)
+            pyr_text_printf(self->text, "# The move %s is one-way.\n", self->names[base]);
 }
 
 static void write_tws_body(const writing *self, bool is_move) {
@@ -73,11 +135,6 @@ static void write_tws_body(const writing *self, bool is_move) {
             pyr_text_printf(self->text, !is_move && slots[i].period == 1 ? "?" : "%d",
                             slots[i].twist);
             pyr_text_put(self->text, i + 1 < set->pieces ? " " : "\n");
-            if (!is_move && slots[i].period != 1 && slots[i].period != set->sides)
-                pyr_text_printf(self->losses,
-                                "the format cannot ignore part of an orientation, so piece %d of "
-                                "%s has all of its\n",
-                                slots[i].piece, set->name);
         }
     }
     pyr_text_put(self->text, "End\n");
@@ -85,6 +142,7 @@ static void write_tws_body(const writing *self, bool is_move) {
 
 static void write_tws(writing *self) {
     list_losses(self, PYR_HALF);
+    write_comment(self);
     pyr_text_put(self->text, "Name ");
     for (const char *at = self->puzzle->name; *at != '\0'; at++)
         pyr_text_add(self->text, isalnum((unsigned char)*at) ? at : "_", 1);
@@ -163,6 +221,7 @@ static void write_gap(writing *self) {
     const pyr_puzzle *puzzle = self->puzzle;
     pyr_text names = {0};
     list_losses(self, PYR_QUARTER);
+    write_comment(self);
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         if (!self->problem->allowed[base])
             continue;
@@ -188,9 +247,11 @@ static void write_gap(writing *self) {
 
 static void write_plain(writing *self) {
     const pyr_puzzle *puzzle = self->puzzle;
-    if (self->problem->action.rotated.count > 0)
+    if (self->problem->action.rotated.count > 0) {
         pyr_text_put(self->losses,
                      "the format has no rotations, so this is the puzzle with --goal fixed\n");
+        write_comment(self);
+    }
     pyr_text_put(self->text, "colours");
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
         pyr_text_printf(self->text, " %s", puzzle->colour_names[puzzle->solved[sticker]]);
@@ -228,6 +289,7 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
     for (size_t i = 0; i < PYR_COUNT(formats); i++) {
         if (strcmp(format, formats[i].name) != 0)
             continue;
+        PYR_TRY(require_same_puzzle((pyr_format)i, problem, error));
         pyr_pool pool = {0};
         pyr_status status =
             pyr_export_move_names(&self.names, &pool, losses, (pyr_format)i, problem, error);

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Magic Pyramid, the reference solution in Python. It meets in the middle.
 
 A state is 36 letters. Renaming the colours changes nothing that matters, so a state always has

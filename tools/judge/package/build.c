@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/input.h"
 #include "common/progress.h"
@@ -47,8 +48,7 @@ static pyr_status build_in(const char *root, package *self, const build_request 
 }
 
 pyr_status add_built_file(package *self, const build_request *request, pyr_error *error) {
-    const char *temporary = getenv("TMPDIR");
-    cli_path root = cli_join(temporary != NULL ? temporary : "/tmp", "pyramid-build-XXXXXX");
+    cli_path root = cli_join(cli_temporary_folder(), "pyramid-build-XXXXXX");
     child_result result = {0};
     if (mkdtemp(root.text) == NULL)
         return cli_file_fault(root.text, error);

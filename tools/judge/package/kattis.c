@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "base/json.h"
 #include "judge/package/document.h"
 #include "judge/package/layouts.h"
 
@@ -40,6 +39,21 @@ static pyr_status add_shown_sample(package *self, size_t index, const char *stem
     return cli_folder_add(self->folder, error, "%s.in.download", stem);
 }
 
+/* In double quotes, and in ASCII, since YAML forbids some characters that JSON allows. */
+static void write_yaml_string(pyr_text *text, const char *string) {
+    pyr_text_put(text, "\"");
+    while (*string != '\0') {
+        const unsigned character = pyr_next_character(&string);
+        if (character == '"' || character == '\\')
+            pyr_text_printf(text, "\\%c", (char)character);
+        else if (character >= ' ' && character <= '~')
+            pyr_text_printf(text, "%c", (char)character);
+        else
+            pyr_text_printf(text, character <= 0xffff ? "\\u%04X" : "\\U%08X", character);
+    }
+    pyr_text_put(text, "\"");
+}
+
 static pyr_status add_2025_test(package *self, size_t index, pyr_error *error) {
     const test *one = test_at(self->tests, index);
     const cli_path stem = stem_of(self, index, self->tests->subtasks.count > 0);
@@ -47,7 +61,7 @@ static pyr_status add_2025_test(package *self, size_t index, pyr_error *error) {
     if (one->sample)
         PYR_TRY(add_shown_sample(self, index, stem.text, error));
     pyr_text_put(&self->folder->text, "description: ");
-    pyr_json_write(&self->folder->text, pyr_json_string(one->why)); /* which YAML reads too */
+    write_yaml_string(&self->folder->text, one->why);
     pyr_text_put(&self->folder->text, "\n");
     return cli_folder_add(self->folder, error, "%s.yaml", stem.text);
 }
@@ -116,6 +130,9 @@ static pyr_status finish_domjudge(package *self, pyr_error *error) {
     return cli_folder_add(self->folder, error, "domjudge-problem.ini");
 }
 
+/* Without this, BAPCtools expects the checker to accept an answer in the other case. */
+static const char CASE_SENSITIVE[] = "output_validator_args: [case_sensitive]\n";
+
 /* The format has points, but BAPCtools refuses a problem that uses them. So a subtask is a group
  * with its own bound, and its points are only a comment. */
 static pyr_status add_2025_groups(package *self, pyr_error *error) {
@@ -137,9 +154,10 @@ static pyr_status finish_2025(package *self, pyr_error *error) {
     write_common_settings(self);
     pyr_text_printf(&folder->text, "  time_limit: %" PRIu64 "\n", self->tests->allowed.seconds);
     PYR_TRY(cli_folder_add(folder, error, "problem.yaml"));
-    /* Without this, BAPCtools expects the checker to accept an answer in the other case. */
-    pyr_text_put(&folder->text, "output_validator_args: [case_sensitive]\n");
-    PYR_TRY(cli_folder_add(folder, error, "data/test_group.yaml"));
+    pyr_text_put(&folder->text, CASE_SENSITIVE);
+    PYR_TRY(cli_folder_add(folder, error, "data/sample/test_group.yaml"));
+    pyr_text_put(&folder->text, CASE_SENSITIVE);
+    PYR_TRY(cli_folder_add(folder, error, "data/secret/test_group.yaml"));
     return add_2025_groups(self, error);
 }
 
