@@ -20,13 +20,16 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-# Homebrew keeps its packages off the compiler's paths.
+# Homebrew keeps its packages off the compiler's paths, and its SQLite apart from the rest. The
+# system's own SQLite cannot load extensions.
 BREW := $(if $(filter Darwin,$(shell uname -s)),$(shell brew --prefix 2>/dev/null))
+BREW_FOLDERS = $(if $(BREW),$(BREW)/opt/sqlite $(BREW))
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wvla -Wundef
-LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Ilib -Itools $(if $(BREW),-I$(BREW)/include)
-LIBS = $(if $(BREW),-L$(BREW)/lib) -lsqlite3 -lgmp -lxxhash -ljansson -lcsv $(if $(BREW),-liconv) -lm -pthread $(LDLIBS)
+LANGUAGE = -std=c11 -D_GNU_SOURCE -ffp-contract=off -Ilib -Itools $(BREW_FOLDERS:%=-I%/include) \
+	$(if $(BREW),-DPYR_SQLITE_SHELL='"$(BREW)/opt/sqlite/bin/sqlite3"')
+LIBS = $(BREW_FOLDERS:%=-L%/lib) -lsqlite3 -lgmp -lxxhash -ljansson -lcsv $(if $(BREW),-liconv) -lm -pthread $(LDLIBS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) \
 	-MMD -MP -c -o $@ $<
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -192,7 +195,7 @@ install uninstall:
 dist:
 	rm -rf $(BUILD)/dist
 	mkdir -p $(BUILD)/dist/pyramid-$(VERSION)
-	cp -R README.md Makefile .ci .clang-format .clang-tidy docs lib reports sql tests tools \
+	cp -R README.md CHANGELOG.md Makefile .ci .clang-format .clang-tidy docs lib reports sql tests tools \
 		$(BUILD)/dist/pyramid-$(VERSION)
 	tar -C $(BUILD)/dist -czf $(or $(TARBALL),pyramid-$(VERSION).tar.gz) pyramid-$(VERSION)
 

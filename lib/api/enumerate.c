@@ -145,6 +145,10 @@ static pyr_status compute_layers(pyr_handle *handle, pyr_writer *writer, const p
     const pyr_origin origin = {
         .command = job->command, .engine = plan->engine->name, .seed = job->seed};
     PYR_TRY(pyr_handle_require_fit(handle, plan, error));
+    if (handle->analysis.lacked_memory)
+        pyr_hooks_notice(
+            &handle->resources.hooks,
+            "the group is too large to count in this memory, so the run has no totals");
     PYR_TRY(pyr_writer_enrol(writer, &handle->analysis, &origin, error));
     pyr_sink sink = pyr_writer_sink(writer);
     sink.first_checkpoint = first_checkpoint(&handle->run, job);

@@ -75,6 +75,7 @@ static void analyse_stored_problem(pyr_handle *handle, pyr_problem *stored) {
     handle->stored_problem = stored;
     pyr_analysis_init(&handle->analysis, stored != NULL ? stored : handle->problem,
                       &handle->resources.hooks);
+    handle->analysis.group_bytes = pyr_room_for_input(&handle->resources) / 2;
 }
 
 /* Takes both over. The problem is NULL only when the handle is being closed. */

@@ -140,7 +140,8 @@ typedef struct pyr_solved_hardest {
 pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *handle, const char *run,
                                     const pyr_hardest_wanted *wanted, pyr_error *error);
 
-/* Solves the positions that the run's table holds, and that a stop has left without solutions. */
+/* Solves the positions that the run's table holds, and that a stop or a lack of memory has left
+ * without solutions. */
 pyr_status pyr_handle_finish_positions(pyr_handle *handle, pyr_error *error);
 
 /* ---- Hunting for deep positions (hunt.c) ---- */

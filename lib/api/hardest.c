@@ -1,12 +1,13 @@
 /* Solving stored positions that have no solutions: the hardest of a run that has no table, or those
- * that a run with a table was stopped before it could solve. The solver knows nothing of the
- * layers, so it checks their depth a second way. */
+ * that a run with a table was stopped before it could solve, or had no memory for. The solver knows
+ * nothing of the layers, so it checks their depth a second way. */
 #include "api/handle.h"
 #include "store/contents.h"
 #include "store/findings.h"
 
 /* A transaction for each position would take longer than solving an easy one. */
 static const double SECONDS_BETWEEN_STORES = 2;
+static const size_t MOST_WAITING_MOVES = 1 << 19;
 
 typedef struct job {
     pyr_handle *handle;
@@ -14,6 +15,8 @@ typedef struct job {
     bool within_table; /* the positions are those that the table holds, and not the hardest */
     pyr_contents contents;
     pyr_list solved; /* of pyr_instance: those that are not yet stored */
+    pyr_pool texts;  /* of those */
+    size_t moves;    /* in their solutions */
     double stored_at;
     pyr_solved_hardest *result;
 } job;
@@ -24,6 +27,8 @@ static pyr_status store_solved(job *self, pyr_error *error) {
                                     self->solved.items, self->solved.count, error));
     self->result->solved += self->solved.count;
     self->solved.count = 0;
+    self->moves = 0;
+    pyr_pool_clear(&self->texts);
     self->stored_at = pyr_machine_seconds();
     return PYR_OK;
 }
@@ -37,7 +42,7 @@ static pyr_status keep_count(const char **digits, job *self, pyr_error *error) {
         pyr_text_integer(&text, count);
     mpz_clear(count);
     PYR_TRY(status);
-    return pyr_text_keep(digits, &self->contents.instances.pool, &text, error);
+    return pyr_text_keep(digits, &self->texts, &text, error);
 }
 
 static pyr_status solve_position(job *self, pyr_instance position, pyr_error *error) {
@@ -52,10 +57,10 @@ static pyr_status solve_position(job *self, pyr_instance position, pyr_error *er
                         "%s is damaged: the solver finds that %.200s is not at depth %zu",
                         self->handle->database, position.state, position.depth);
     PYR_TRY(status);
-    PYR_TRY(
-        pyr_pool_copy(&position.solution, &self->contents.instances.pool, solution.moves, error));
+    PYR_TRY(pyr_pool_copy(&position.solution, &self->texts, solution.moves, error));
     if (!any)
         PYR_TRY(keep_count(&position.solutions, self, error));
+    self->moves += solution.length;
     return pyr_list_append(&self->solved, &position, 1, error);
 }
 
@@ -84,7 +89,8 @@ static pyr_status solve_positions(job *self, pyr_error *error) {
             continue;
         PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
         PYR_TRY(solve_position(self, *position, error));
-        if (pyr_machine_seconds() - self->stored_at < SECONDS_BETWEEN_STORES)
+        if (pyr_machine_seconds() - self->stored_at < SECONDS_BETWEEN_STORES &&
+            self->moves < MOST_WAITING_MOVES)
             continue;
         PYR_TRY(store_solved(self, error));
         pyr_hooks_notice(&self->handle->resources.hooks, "%zu of %zu positions have solutions",
@@ -111,6 +117,7 @@ static pyr_status solve_stored(pyr_solved_hardest *result, pyr_handle *handle, c
         status = stored != PYR_OK ? stored : status;
     }
     pyr_list_clear(&self.solved);
+    pyr_pool_clear(&self.texts);
     pyr_contents_clear(&self.contents);
     return status;
 }

@@ -86,6 +86,21 @@ static void count_candidate(hunter *self) {
     self->result->candidates_in_all++;
 }
 
+/* A search cannot be taken up where it stopped. So a candidate that has had a whole hunt to itself
+ * would have every later one too, and is passed over. Symmetric positions are often that slow:
+ * their sides of the search fall into few orbits, so that they match very often. */
+static pyr_status set_aside(hunter *self, const pyr_colour *position, const pyr_answer *answer,
+                            pyr_error *error) {
+    pyr_text_reset(&self->state);
+    pyr_colouring_write(&self->state, &self->handle->problem->puzzle, position);
+    PYR_TRY(pyr_text_check(&self->state, error));
+    pyr_hooks_notice(&self->handle->resources.hooks,
+                     "%s needs %zu to %zu moves, and is set aside; pyramid-solve can settle it",
+                     pyr_text_string(&self->state), answer->length, answer->best_length);
+    count_candidate(self);
+    return PYR_OK;
+}
+
 static pyr_status try_candidate(hunter *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
     const uint64_t number = self->result->candidates_in_all;
@@ -99,6 +114,8 @@ static pyr_status try_candidate(hunter *self, pyr_error *error) {
     const pyr_query query = {
         .max_depth = self->record, .length_only = true, .enough = self->record};
     const pyr_status status = pyr_handle_solve_colouring(&answer, handle, position, &query, error);
+    if (has_run_out(status) && self->result->candidates == 0 && answer.best_length > 0)
+        PYR_TRY(set_aside(self, position, &answer, error));
     if (status != PYR_TOO_DEEP) {
         if (status == PYR_OK)
             count_candidate(self);

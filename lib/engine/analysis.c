@@ -3,7 +3,7 @@
 #include "symmetry/match.h"
 
 void pyr_analysis_init(pyr_analysis *analysis, const pyr_problem *problem, const pyr_hooks *hooks) {
-    *analysis = (pyr_analysis){.problem = problem, .total = UINT64_MAX};
+    *analysis = (pyr_analysis){.problem = problem, .group_bytes = UINT64_MAX, .total = UINT64_MAX};
     if (hooks != NULL)
         analysis->hooks = *hooks;
 }
@@ -35,8 +35,10 @@ pyr_status pyr_analyse_group(pyr_analysis *analysis, pyr_error *error) {
     if (analysis->tried_group)
         return PYR_OK;
     pyr_orbit *orbit = &analysis->orbit;
-    const pyr_status status =
-        pyr_orbit_init(orbit, &analysis->problem->action, &analysis->hooks, error);
+    pyr_effort effort = pyr_effort_usual(&analysis->hooks);
+    effort.most_bytes = analysis->group_bytes;
+    const pyr_status status = pyr_orbit_init(orbit, &analysis->problem->action, effort, error);
+    analysis->lacked_memory = orbit->chain.bytes > effort.most_bytes;
     analysis->counted = status == PYR_OK;
     analysis->tried_group = status == PYR_OK || status == PYR_GAVE_UP;
     if (!analysis->counted)
@@ -64,6 +66,7 @@ pyr_status pyr_analyse_all(pyr_analysis *analysis, pyr_error *error) {
 pyr_status pyr_analysis_require_group(pyr_analysis *analysis, pyr_error *error) {
     PYR_TRY(pyr_analyse_group(analysis, error));
     if (!analysis->counted)
-        return PYR_FAIL(error, PYR_GAVE_UP, "the group is too large to analyse");
+        return PYR_FAIL(error, PYR_GAVE_UP, "the group is too large to analyse%s",
+                        analysis->lacked_memory ? " in this memory; allow more with --memory" : "");
     return PYR_OK;
 }

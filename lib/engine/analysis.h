@@ -11,12 +11,14 @@
 typedef struct pyr_analysis {
     const pyr_problem *problem;
     pyr_hooks hooks;
+    uint64_t group_bytes; /* the most that its chain may take; no limit unless this is set */
 
     bool has_moves; /* the next two are set */
     pyr_codec codec;
     pyr_pairs pairs;
 
     bool tried_group;
+    bool lacked_memory; /* for the group */
     bool counted; /* the orbit is set; otherwise the group is too large, or has not been tried */
     pyr_orbit orbit;
     uint64_t total; /* classes in the orbit; UINT64_MAX if that many or more, or unknown */

@@ -17,8 +17,8 @@ enum {
 static const double HOPELESS = 1e30;    /* states */
 static const double STORE_SLACK = 1.03; /* the database's own pages */
 static const double STORE_LOG = 40 * PYR_MIB;
-static const double MOST_COUNTING_BYTES =
-    16 * PYR_MIB; /* for a thread, unless there is room to spare */
+static const double MOST_COUNTING_BYTES = 16 * PYR_MIB; /* for a thread */
+static const double TIGHT_MEMORY = 32 * PYR_MIB;        /* none of which is kept for counting */
 static const uint64_t SMALLEST_ASYNC_SINK = 2 * PYR_MIB;
 static const uint64_t LARGEST_ASYNC_SINK = 64 * PYR_MIB;
 
@@ -141,14 +141,20 @@ static double instance_bytes(const pyr_plan *plan, const pyr_extent *extent) {
 static double counting_bytes(const pyr_plan *plan, const pyr_extent *extent) {
     if (!plan->job.with_table)
         return 0;
-    const double most = PYR_MIN(MOST_COUNTING_BYTES * (double)plan->resources.threads,
-                                (double)pyr_room_for_input(&plan->resources) / 16);
+    const double spare = PYR_MAX(0, (double)plan->resources.memory - TIGHT_MEMORY);
+    const double most = PYR_MIN(MOST_COUNTING_BYTES * (double)plan->resources.threads, spare / 16);
     return PYR_MIN(most, extent->all * pyr_bytes_per_count(&plan->analysis->codec));
+}
+
+/* The chain of a small group lies within the memory that is reserved. */
+static double group_bytes(const pyr_plan *plan) {
+    const pyr_orbit *orbit = pyr_analysis_orbit(plan->analysis);
+    return orbit != NULL && orbit->chain.bytes > PYR_MIB ? (double)orbit->chain.bytes : 0;
 }
 
 /* The memory that is not the engine's. */
 static double other_bytes(const pyr_plan *plan, const pyr_extent *extent) {
-    return instance_bytes(plan, extent) + counting_bytes(plan, extent);
+    return instance_bytes(plan, extent) + counting_bytes(plan, extent) + group_bytes(plan);
 }
 
 static pyr_engine_setup common_setup(const pyr_plan *plan) {

@@ -114,6 +114,7 @@ typedef struct solving {
     const pyr_part_sink *sink;
     const pyr_hooks *hooks; /* these only stop */
     double memory;          /* for each thread */
+    atomic_int_fast64_t room_for_solutions;
     atomic_bool failed;
     pyr_descent *descents; /* by thread */
     pyr_step *paths;
@@ -133,11 +134,15 @@ static pyr_status solve_one(solving *self, size_t thread, size_t index, pyr_erro
     pyr_descent *descent = &self->descents[thread];
     pyr_step *path = self->paths + thread * self->engine->table.depth;
     PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
+    if (self->room_for_solutions <= 0)
+        return PYR_OK;
     PYR_TRY(pyr_descent_first(path, descent, instance->colouring, instance->depth, error));
     if (!pyr_problem_is_solved_by(problem, instance->colouring, path, instance->depth))
         return pyr_no_way_down(error);
     pyr_text text = {0};
     pyr_problem_write_path(&text, problem, path, instance->depth);
+    if (instance->depth > PYR_PLANNED_SOLUTION)
+        self->room_for_solutions -= (int_fast64_t)text.bytes.count;
     PYR_TRY(keep_text(&instance->solution, self, &text, error));
     mpz_t count;
     mpz_init(count);
@@ -194,11 +199,13 @@ static pyr_status solve_all(solving *self, const pyr_solving *how, pyr_pool *poo
 pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_solving *how, pyr_error *error) {
     const size_t threads = PYR_MIN(how->engine->setup.resources.threads,
                                    1 + instances->list.count / INSTANCES_PER_TASK);
+    const double half = PYR_MIN(how->memory / 2, 0x1p62);
     solving self = {.instances = instances,
                     .engine = how->engine,
                     .sink = how->sink,
                     .hooks = how->hooks,
-                    .memory = how->memory / (double)threads,
+                    .memory = half / (double)threads,
+                    .room_for_solutions = (int_fast64_t)PYR_MAX(half, 1),
                     .pool_lock = PTHREAD_MUTEX_INITIALIZER};
     pyr_pool pool = {0};
     const pyr_status status = solve_all(&self, how, &pool, threads, error);

@@ -5,6 +5,10 @@
 
 #include "engine/engine.h"
 
+enum {
+    PYR_PLANNED_SOLUTION = 100 /* moves, for which a plan keeps memory with each instance */
+};
+
 typedef struct pyr_instance {
     size_t depth;
     bool hardest; /* otherwise a sample */
@@ -42,10 +46,11 @@ typedef struct pyr_solving {
      * mostly a wait for the disk. */
     const pyr_part_sink *sink;
     const pyr_hooks *hooks; /* a stop is no failure, but leaves the rest unsolved */
-    double memory;          /* for counting */
+    double memory;          /* for counting, and for long solutions */
 } pyr_solving;
 
-/* Gives each instance its first shortest solution, replayed, and the number of them. */
+/* Gives each instance its first shortest solution, replayed, and the number of them. Those whose
+ * solutions there is no room for are left unsolved. */
 pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_solving *how, pyr_error *error);
 
 #endif

@@ -130,3 +130,10 @@ void pyr_action_normalise(pyr_colour *result, const pyr_action *action,
     for (size_t i = 0; i < action->degree; i++)
         result[i] = least[colouring[i]];
 }
+
+bool pyr_action_moves(const pyr_action *action, size_t point) {
+    for (size_t g = 0; g < action->generator_count; g++)
+        if (pyr_action_generator(action, g)[point] != point)
+            return true;
+    return false;
+}

@@ -78,4 +78,7 @@ double pyr_action_arrangements(const pyr_action *action);
 /* The number of colourings in a class. */
 void pyr_class_size(mpz_t size, const pyr_action *action);
 
+/* Whether any generator moves the point. */
+bool pyr_action_moves(const pyr_action *action, size_t point);
+
 #endif

@@ -4,9 +4,13 @@
 #include "group/jordan.h"
 #include "group/random_elements.h"
 
+enum {
+    MOST_ORBITS = 1024 /* more are far from independent, and each costs a pass over the points */
+};
+
 typedef struct bounder {
     const pyr_action *action;
-    const pyr_hooks *hooks;
+    pyr_effort effort; /* for each orbit */
     mpz_ptr bound;
     size_t words;   /* of a row of signs, which has a bit for each generator */
     pyr_list signs; /* rows that are independent, each without the lowest bits of those before it */
@@ -95,7 +99,7 @@ static pyr_status measure_orbit(mpz_t order, const bounder *self, const pyr_acti
         return PYR_OK;
     }
     pyr_chain chain;
-    pyr_status status = pyr_chain_init(&chain, orbit->degree, pyr_effort_usual(self->hooks), error);
+    pyr_status status = pyr_chain_init(&chain, orbit->degree, self->effort, error);
     if (status == PYR_OK)
         status = pyr_chain_add_mixed(&chain, orbit, error);
     if (status == PYR_OK)
@@ -132,24 +136,26 @@ static pyr_status add_orbit(pyr_point *base, bounder *self, const pyr_point *roo
 }
 
 pyr_status pyr_bound_order(mpz_t bound, pyr_point *base, const pyr_action *action,
-                           const pyr_hooks *hooks, pyr_error *error) {
+                           pyr_effort effort, pyr_error *error) {
     const size_t degree = action->degree;
     pyr_point roots[PYR_MAX_POINTS];
     uint16_t sizes[PYR_MAX_POINTS] = {0};
     size_t largest = 0;
     size_t moved = 0;
+    size_t orbits = 0;
     pyr_action_orbits(roots, action);
     for (size_t point = 0; point < degree; point++)
         sizes[roots[point]]++;
     for (size_t root = 0; root < degree; root++) {
         largest = PYR_MAX(largest, sizes[root]);
         moved += sizes[root] > 1 ? sizes[root] : 0;
+        orbits += sizes[root] > 1;
     }
-    mpz_set_ui(bound, 4 * largest <= 3 * moved);
+    mpz_set_ui(bound, 4 * largest <= 3 * moved && orbits <= MOST_ORBITS);
     if (mpz_sgn(bound) == 0)
         return PYR_OK;
     bounder self = {.action = action,
-                    .hooks = hooks,
+                    .effort = effort,
                     .bound = bound,
                     .words = pyr_divide_up(action->generator_count, 64)};
     self.signs = pyr_list_of(self.words * sizeof(uint64_t));

@@ -12,6 +12,6 @@
 /* Also lists every point in `base`: orbit by orbit from the smallest, and block by block. The bound
  * is 0 if one orbit has most of the points, since measuring that is no easier. */
 pyr_status pyr_bound_order(mpz_t bound, pyr_point *base, const pyr_action *action,
-                           const pyr_hooks *hooks, pyr_error *error);
+                           pyr_effort effort, pyr_error *error);
 
 #endif

@@ -10,9 +10,17 @@ enum {
     SKETCH_STIRS = 2
 };
 
+static pyr_status take_room(pyr_chain *chain, size_t elements, pyr_error *error) {
+    chain->bytes += elements * chain->degree * sizeof(pyr_point);
+    if (chain->bytes > chain->effort.most_bytes)
+        return PYR_FAIL(error, PYR_GAVE_UP, "the group is too large to analyse in this memory");
+    return PYR_OK;
+}
+
 static pyr_status add_coset(pyr_chain *chain, pyr_level *level, const pyr_point *element,
                             pyr_error *error) {
     PYR_TRY(pyr_spend(&chain->effort, COSET_EFFORT * chain->degree, error));
+    PYR_TRY(take_room(chain, 2, error));
     PYR_TRY(pyr_list_reserve(&level->cosets, 1, error));
     pyr_point *coset = pyr_list_at(&level->cosets, level->cosets.count++);
     pyr_copy(coset, element, chain->degree);
@@ -24,6 +32,7 @@ static pyr_status add_coset(pyr_chain *chain, pyr_level *level, const pyr_point 
 /* A level's first generator gives it its arrays, and the identity as a coset element. */
 static pyr_status add_generator(pyr_chain *chain, pyr_level *level, const pyr_point *generator,
                                 pyr_error *error) {
+    PYR_TRY(take_room(chain, level->cosets.count > 0 ? 1 : 3, error));
     PYR_TRY(pyr_list_append(&level->generators, generator, 1, error));
     if (level->cosets.count > 0)
         return PYR_OK;
@@ -38,8 +47,11 @@ static pyr_status add_generator(pyr_chain *chain, pyr_level *level, const pyr_po
 /* Makes the subgroup at `depth`, and so all below it, trivial. */
 static void empty_levels(pyr_chain *chain, size_t depth) {
     for (; depth < chain->degree; depth++) {
-        chain->levels[depth].generators.count = 0;
-        chain->levels[depth].cosets.count = 0;
+        pyr_level *level = &chain->levels[depth];
+        chain->bytes -= level->generators.count * level->generators.size +
+                        level->cosets.count * level->cosets.size;
+        pyr_list_clear(&level->generators);
+        pyr_list_clear(&level->cosets);
     }
 }
 

@@ -26,6 +26,7 @@ typedef struct pyr_chain {
     size_t degree;
     pyr_level *levels;
     pyr_effort effort;
+    uint64_t bytes; /* about, of the elements that it keeps */
     pyr_pool pool;
 } pyr_chain;
 

@@ -8,11 +8,12 @@
 typedef struct pyr_effort {
     uint64_t whole;
     uint64_t left;
+    uint64_t most_bytes;    /* that a chain may hold */
     const pyr_hooks *hooks; /* may be NULL */
 } pyr_effort;
 
 static inline pyr_effort pyr_effort_of(uint64_t budget, const pyr_hooks *hooks) {
-    return (pyr_effort){.whole = budget, .left = budget, .hooks = hooks};
+    return (pyr_effort){.whole = budget, .left = budget, .most_bytes = UINT64_MAX, .hooks = hooks};
 }
 
 /* Some seconds' worth. */

@@ -38,13 +38,6 @@ mpz_srcptr pyr_count_of(const pyr_counts *counts, size_t kind) {
     return numbers[kind];
 }
 
-static bool is_moved(const pyr_action *action, pyr_point point) {
-    for (size_t g = 0; g < action->generator_count; g++)
-        if (pyr_action_generator(action, g)[point] != point)
-            return true;
-    return false;
-}
-
 /* Gives a trivial chain this base, but with the points that nothing moves at its end. There they
  * cost nothing, whereas an earlier level keeps a copy of every generator that passes through it. */
 static void put_fixed_points_last(pyr_chain *chain, const pyr_point *base,
@@ -53,7 +46,7 @@ static void put_fixed_points_last(pyr_chain *chain, const pyr_point *base,
     size_t moved = 0;
     size_t fixed = action->degree;
     for (size_t i = 0; i < action->degree; i++)
-        sorted[is_moved(action, base[i]) ? moved++ : --fixed] = base[i];
+        sorted[pyr_action_moves(action, base[i]) ? moved++ : --fixed] = base[i];
     pyr_chain_set_base(chain, sorted);
 }
 
@@ -66,20 +59,21 @@ static pyr_status start_chain(pyr_chain *chain, const pyr_action *action, pyr_ef
     return PYR_OK;
 }
 
-/* If the bound is not reached, the chain is made trivial again. */
+/* If the bound is not reached, the chain is made trivial again. But if its sketch outgrows the
+ * budget then so would Schreier-Sims, which needs as many cosets and far more work. */
 static pyr_status try_for_bound(bool *reached, pyr_chain *chain, const pyr_action *action,
                                 pyr_error *error) {
     const pyr_effort effort = chain->effort;
     pyr_point base[PYR_MAX_POINTS];
     mpz_t bound;
     mpz_init(bound);
-    pyr_status status = pyr_bound_order(bound, base, action, effort.hooks, error);
+    pyr_status status = pyr_bound_order(bound, base, action, effort, error);
     if (status == PYR_OK && mpz_sgn(bound) != 0) {
         put_fixed_points_last(chain, base, action);
         status = pyr_chain_reach_bound(reached, chain, action, bound, error);
     }
     mpz_clear(bound);
-    if (*reached || (status != PYR_OK && status != PYR_GAVE_UP))
+    if (*reached || status != PYR_OK)
         return status;
     pyr_chain_clear(chain);
     return start_chain(chain, action, effort, error);
@@ -87,11 +81,11 @@ static pyr_status try_for_bound(bool *reached, pyr_chain *chain, const pyr_actio
 
 /* *by_orbits tells whether the base already goes through small orbits and blocks first. */
 static pyr_status build_chain(pyr_chain *chain, bool *by_orbits, const pyr_action *action,
-                              const pyr_hooks *hooks, pyr_error *error) {
+                              pyr_effort effort, pyr_error *error) {
     pyr_point points[PYR_MAX_POINTS];
     size_t count = 0;
     *by_orbits = false;
-    PYR_TRY(start_chain(chain, action, pyr_effort_usual(hooks), error));
+    PYR_TRY(start_chain(chain, action, effort, error));
     if (action->degree >= LEAST_SLOW_DEGREE && action->generator_count > 0) {
         if (pyr_is_proven_giant(points, &count, action))
             return pyr_chain_make_giant(chain, points, count, pyr_action_is_odd(action), error);
@@ -105,7 +99,7 @@ static pyr_status build_chain(pyr_chain *chain, bool *by_orbits, const pyr_actio
 pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
                             pyr_error *error) {
     bool by_orbits = false;
-    return build_chain(chain, &by_orbits, action, hooks, error);
+    return build_chain(chain, &by_orbits, action, pyr_effort_usual(hooks), error);
 }
 
 /* When no two points share a colour, the search never has a choice, and any base will do. */
@@ -174,13 +168,13 @@ static pyr_status count_goals(pyr_orbit *orbit, const pyr_action *action, pyr_er
     return PYR_OK;
 }
 
-pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_hooks *hooks,
+pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, pyr_effort effort,
                           pyr_error *error) {
     *orbit = (pyr_orbit){0};
     pyr_counts *counts = &orbit->counts;
     pyr_counts_init(counts);
     bool by_orbits = false;
-    PYR_TRY(build_chain(&orbit->chain, &by_orbits, action, hooks, error));
+    PYR_TRY(build_chain(&orbit->chain, &by_orbits, action, effort, error));
     if (has_choices(action) && !by_orbits)
         PYR_TRY(pyr_chain_prefer_small_orbits(&orbit->chain, error));
     pyr_chain_order(counts->order, &orbit->chain);
@@ -233,7 +227,7 @@ const pyr_colour *pyr_orbit_random_goal(const pyr_orbit *orbit, pyr_random *rand
 pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,
                             pyr_error *error) {
     pyr_orbit orbit;
-    const pyr_status status = pyr_orbit_init(&orbit, action, hooks, error);
+    const pyr_status status = pyr_orbit_init(&orbit, action, pyr_effort_usual(hooks), error);
     if (status == PYR_OK)
         pyr_counts_copy(counts, &orbit.counts);
     pyr_orbit_clear(&orbit);

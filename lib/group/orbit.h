@@ -27,7 +27,7 @@ typedef struct pyr_orbit {
 } pyr_orbit;
 
 /* Fails with PYR_GAVE_UP after some seconds' worth of work. Clear the orbit even if this fails. */
-pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, const pyr_hooks *hooks,
+pyr_status pyr_orbit_init(pyr_orbit *orbit, const pyr_action *action, pyr_effort effort,
                           pyr_error *error);
 void pyr_orbit_clear(pyr_orbit *orbit);
 

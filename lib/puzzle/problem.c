@@ -64,6 +64,7 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
         pyr_error_wrap(error, "start");
     if (status != PYR_OK || !rotations || problem->forward)
         return status;
+    puzzle->doubt = NULL; /* the user has said what the rotations are for */
     return pyr_rotate_goal(&problem->action, &problem->pool, puzzle, error);
 }
 

@@ -149,7 +149,8 @@ static pyr_status solvable_alone(bool *solvable, const reason_search *self, cons
         &shown, pool, &(pyr_action){.degree = self->problem->stickers, .colouring = self->position},
         marked, error));
     PYR_TRY(pyr_action_restrict(&part, pool, &self->problem->action, marked, error));
-    pyr_status status = pyr_orbit_init(&orbit, &part, self->orbit->chain.effort.hooks, error);
+    pyr_status status =
+        pyr_orbit_init(&orbit, &part, pyr_effort_usual(self->orbit->chain.effort.hooks), error);
     if (status == PYR_OK)
         status = pyr_orbit_holds(solvable, &orbit, shown.colouring, error);
     pyr_orbit_clear(&orbit);

@@ -131,6 +131,8 @@ pyr_status pyr_part_open(pyr_source *source, pyr_pool *pool, pyr_store *store, i
     stored_part *part = NULL;
     PYR_TAKE(part, pool, 1, error);
     *part = (stored_part){.store = store, .id = id, .size = size};
+    if (store->borrowed) /* its owner may have put another database in its place */
+        store->chunk_id = 0;
     *source = (pyr_source){.size = size,
                            .read = read_part,
                            .context = part,

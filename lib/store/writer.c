@@ -130,39 +130,40 @@ static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
     return write_goal(self, error);
 }
 
-static pyr_status insert_counting_bound(pyr_writer *self, pyr_error *error) {
+/* The exact counts, and the bound that follows from them, if the group could be analysed. */
+static pyr_status write_counts(pyr_writer *self, pyr_error *error) {
     const pyr_analysis *analysis = self->analysis;
+    const char *counts[PYR_COUNT_KINDS] = {NULL};
     if (!analysis->counted)
         return PYR_OK;
+    for (size_t i = 0; i < PYR_COUNT_KINDS; i++)
+        PYR_TRY(keep_digits(&counts[i], self, pyr_count_of(&analysis->orbit.counts, i), error));
+    const pyr_value *columns = PYR_ARGS(
+        pyr_named("group_order", pyr_string(counts[0])),
+        pyr_named("reachable", pyr_string(counts[1])), pyr_named("goals", pyr_string(counts[2])),
+        pyr_named("classes", pyr_string(counts[3])), pyr_named("solvable", pyr_string(counts[4])));
+    PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
     const size_t depth = pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes);
     const pyr_value *row =
         PYR_ARGS(pyr_named("run_id", pyr_int(self->id)), pyr_named("depth", pyr_size(depth)));
-    return pyr_sql_insert(self->store, "INSERT INTO counting_bound", row, NULL, error);
+    return pyr_sql_insert(self->store, "REPLACE INTO counting_bound", row, NULL, error);
 }
 
 static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     const pyr_rules *rules = &self->description.rules;
-    const char *counts[PYR_COUNT_KINDS] = {NULL};
-    for (size_t i = 0; self->analysis->counted && i < PYR_COUNT_KINDS; i++)
-        PYR_TRY(
-            keep_digits(&counts[i], self, pyr_count_of(&self->analysis->orbit.counts, i), error));
     const pyr_value *row = PYR_ARGS(
         pyr_named("definition", pyr_string(self->description.definition)),
         pyr_named("puzzle", pyr_string(rules->puzzle)),
         pyr_named("goal", pyr_string(plain_goal(rules))),
         pyr_named("metric", pyr_string(rules->metric)),
-        pyr_named("moves", pyr_string(rules->moves)),
-        pyr_named("group_order", pyr_string(counts[0])),
-        pyr_named("reachable", pyr_string(counts[1])), pyr_named("goals", pyr_string(counts[2])),
-        pyr_named("classes", pyr_string(counts[3])), pyr_named("solvable", pyr_string(counts[4])),
-        pyr_named("version", pyr_string(PYR_VERSION)),
+        pyr_named("moves", pyr_string(rules->moves)), pyr_named("version", pyr_string(PYR_VERSION)),
         pyr_named("command", pyr_string(self->origin.command)));
     PYR_TRY(pyr_parts_withdraw(self->store, &self->claim, error));
     PYR_TRY(pyr_sql_insert(self->store, "INSERT INTO run", row, NULL, error));
     self->id = sqlite3_last_insert_rowid(self->store->db);
     PYR_TRY(write_problem(self, error));
     PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, NULL, error));
-    PYR_TRY(insert_counting_bound(self, error));
+    PYR_TRY(write_counts(self, error));
     PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     const size_t goals = pyr_goal_classes(&self->analysis->problem->action);
     return insert_layer(self, 0, goals, goals, error);
@@ -326,6 +327,8 @@ static pyr_status publish_all(void *context, pyr_error *error) {
     const bool has_solutions = stored->has_table && stored->table.depth == table->depth;
     const bool with_hardest = table->depth >= stored->depth && !has_solutions;
     PYR_TRY(pyr_proofs_check(self->store, self->id, error));
+    if (stored->counts[0] == NULL) /* it may have been begun with less memory */
+        PYR_TRY(write_counts(self, error));
     PYR_TRY(publish_instances(self, &self->checkpoint->instances->list, with_hardest, error));
     PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     PYR_TRY(publish_symmetry(self, table, error));

@@ -98,16 +98,17 @@ static pyr_status add_move(pyr_graph *graph, const pyr_point *perm, size_t move,
 
 pyr_status pyr_graph_init(pyr_graph *graph, const pyr_problem *problem, pyr_effort *effort,
                           pyr_error *error) {
-    const pyr_point *distinct[PYR_MAX_MOVES];
+    const pyr_point **distinct = NULL;
     size_t moves = 0;
+    *graph = (pyr_graph){.problem = problem, .arcs = pyr_list_of(sizeof(arc))};
+    PYR_TAKE(distinct, &graph->pool, problem->move_count, error);
     for (size_t move = 0; move < problem->move_count; move++)
         if (pyr_problem_find_move(problem, problem->moves[move].toward) == move)
             distinct[moves++] = problem->moves[move].toward;
-    *graph = (pyr_graph){.problem = problem,
-                         .first_sticker = moves,
-                         .first_colour = moves + problem->stickers,
-                         .vertices = moves + problem->stickers + problem->action.colours,
-                         .arcs = pyr_list_of(sizeof(arc))};
+    graph->moves = distinct;
+    graph->first_sticker = moves;
+    graph->first_colour = moves + problem->stickers;
+    graph->vertices = graph->first_colour + problem->action.colours;
     PYR_TAKE(graph->is_moved, &graph->pool, problem->stickers, error);
     PYR_TAKE(graph->labels, &graph->pool, graph->vertices, error);
     PYR_TAKE(graph->scratch, &graph->pool, table_slots(graph), error);
@@ -127,10 +128,42 @@ void pyr_graph_clear(pyr_graph *graph) {
     pyr_pool_clear(&graph->pool);
 }
 
+/* A hash of the lengths of the cycles of a product, which a relabelling keeps. */
+static uint64_t shape_of_product(const pyr_point *one, const pyr_point *other, size_t stickers) {
+    bool is_done[PYR_MAX_POINTS];
+    uint64_t shape = 0;
+    PYR_ZERO(is_done, stickers);
+    for (size_t start = 0; start < stickers; start++) {
+        uint64_t length = 0;
+        for (size_t at = start; !is_done[at]; at = one[other[at]], length++)
+            is_done[at] = true;
+        if (length > 1)
+            shape += pyr_scramble(length);
+    }
+    return shape;
+}
+
+/* Where all the moves shift the same stickers, the arcs say nothing of how one move stands to
+ * another, and every order of them would be tried. Their products tell them apart. */
+static pyr_status relate_moves(uint64_t *labels, const pyr_graph *graph, size_t move,
+                               pyr_effort *effort, pyr_error *error) {
+    const size_t stickers = graph->problem->stickers;
+    PYR_TRY(pyr_spend(effort, graph->first_sticker * stickers, error));
+    for (size_t other = 0; other < graph->first_sticker; other++)
+        labels[other] = pyr_scramble(
+            labels[other] + shape_of_product(graph->moves[move], graph->moves[other], stickers));
+    return PYR_OK;
+}
+
 pyr_status pyr_graph_single_out(uint64_t *labels, pyr_graph *graph, const uint64_t *given,
                                 size_t vertex, pyr_effort *effort, pyr_error *error) {
     memcpy(labels, given, graph->vertices * sizeof *labels);
     labels[vertex] = pyr_scramble(labels[vertex] + SINGLED_OUT);
+    const size_t cells = count_cells(graph, labels);
+    PYR_TRY(refine(graph, labels, effort, error));
+    if (vertex >= graph->first_sticker || count_cells(graph, labels) > cells)
+        return PYR_OK;
+    PYR_TRY(relate_moves(labels, graph, vertex, effort, error));
     return refine(graph, labels, effort, error);
 }
 

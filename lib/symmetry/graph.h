@@ -17,7 +17,8 @@ typedef struct pyr_graph {
     size_t first_sticker; /* the vertex; those before it are moves */
     size_t first_colour;
     size_t vertices;
-    bool *is_moved; /* by sticker */
+    const pyr_point **moves; /* by vertex */
+    bool *is_moved;          /* by sticker */
     pyr_list arcs;
     uint64_t *labels; /* refined, with no vertex singled out */
     uint64_t *scratch;

@@ -6,7 +6,8 @@
 
 enum {
     LONGEST_BASE = 256,
-    SORTING_EFFORT = 32 /* for each vertex */
+    MOST_LABELS = 1 << 21, /* at all the levels of the base */
+    SORTING_EFFORT = 32    /* for each vertex */
 };
 
 static const uint64_t BUDGET = 300000000; /* about a second */
@@ -95,7 +96,8 @@ static pyr_status choose_base(matcher *self, pyr_error *error) {
         if (!find_largest_cell(&at->vertex, self, 0, graph->first_sticker) &&
             !find_largest_cell(&at->vertex, self, graph->first_sticker, graph->first_colour))
             return PYR_OK;
-        if (self->base_length == LONGEST_BASE)
+        if (self->base_length == LONGEST_BASE ||
+            2 * graph->vertices * self->base_length > MOST_LABELS)
             return PYR_FAIL(error, PYR_GAVE_UP, "there are too many symmetries to search");
         self->base_length++;
         PYR_TAKE(at[1].labels, &self->pool, 2 * graph->vertices, error);

@@ -19,6 +19,10 @@ static size_t list_colours(pyr_colour *colours, const pyr_action *action, const 
                            size_t root) {
     bool is_there[PYR_MAX_POINTS];
     size_t count = 0;
+    if (!action->renaming && pyr_goal_count(action) == 1 && !pyr_action_moves(action, root)) {
+        colours[0] = action->colouring[root];
+        return 1;
+    }
     memset(is_there, action->renaming, action->colours);
     for (size_t sticker = root; sticker < action->degree; sticker++)
         for (size_t goal = 0; roots[sticker] == root && goal < pyr_goal_count(action); goal++)

@@ -3,7 +3,7 @@
 
 enum {
     MOVES_PER_POLL = 1 << 10,
-    FEWEST_REMEMBERED = 1 << 12, /* counts, however little memory there is */
+    LEAST_MEMORY = 1 << 19,      /* for counts, however little is allowed */
     MOST_CARRIED_OVER = 1 << 15, /* counts, from one colouring to the next */
     DEPTHS_OF_PROGRESS = 4
 };
@@ -195,7 +195,7 @@ static pyr_status count_from(pyr_descent *descent, size_t top, size_t most, pyr_
 pyr_status pyr_descent_count(mpz_t total, pyr_descent *descent, const pyr_colour *colouring,
                              size_t depth, double memory, pyr_error *error) {
     const double most =
-        PYR_MAX(FEWEST_REMEMBERED, memory / pyr_bytes_per_count(descent->reader.codec));
+        PYR_MAX(memory, (double)LEAST_MEMORY) / pyr_bytes_per_count(descent->reader.codec);
     if (descent->counts.count > MOST_CARRIED_OVER)
         forget(descent);
     PYR_TRY(begin(descent, colouring, depth, error));

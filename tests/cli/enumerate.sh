@@ -219,8 +219,7 @@ test_few_states_of_a_huge_group_are_enumerated() {
 test_positions_are_planned_for_no_more_than_there_are() {
     pyramid-enumerate --samples 1000000 --memory 1G --dry-run >out
     enumerate --max-depth 2
-    pyramid-enumerate --max-depth 2 --samples 3 >out 2>err
-    grep -q 'with the positions chosen then' err
+    refuses 2 'positions that another --samples chose' pyramid-enumerate --max-depth 2 --samples 3
     pyramid-enumerate --max-depth 3 --samples 3 >out 2>err
     grep -q 'keep the samples chosen then' err
 }

@@ -172,7 +172,7 @@ test_the_tool_prints_states_as_text_csv_or_json() {
     same "$(pyramid-db states '(1,10)' --depth 2 --json | json '[0].depth')" 2
     refuses 3 'ends at depth 3' pyramid-db states '(1,10)' --depth 4
     refuses 2 'name the run' pyramid-db states
-    refuses 2 'only for the command states' pyramid-db list --depth 1
+    refuses 2 'list takes no --depth' pyramid-db list --depth 1
     enumerate --moves x --name one
     same "$(pyramid-db states one --depth 7 --json)" '[]'
 }

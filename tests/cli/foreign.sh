@@ -54,7 +54,7 @@ test_exports_have_names_that_their_programs_read() {
         sql 'SELECT moves FROM runs' >>names
     done
     same "$(xargs <names)" 'f0,f1,move13_,move14_ fA,fAA,fL,ffN f0,f1,f12,move14_ f0,f1,f12,move14_'
-    pyramid-group --repaint shift --export kpuzzle >p.json 2>err
+    pyramid-group --repaint reverse --export kpuzzle >p.json 2>err
     same "$(pyramid-enumerate --puzzle p.json --max-depth 1 --dry-run --json | json .moves)" xA,u,v,w,P
     sed 's/"BEAD"/"a bead"/g' "$CASES/target-pattern/p.json" >p.json
     pyramid-group --puzzle p.json --export tws >p.tws 2>err
@@ -67,12 +67,9 @@ test_ksolve_files() {
     same "$(layers_of --puzzle p.def --max-depth 2)" '1 7 24'
     local folder=$CASES/ksolve-scramble-commands
     same "$(pyramid-solve --puzzle "$folder/p.def" --batch --depth "$folder/s.txt" 2>err)" 3
-    grep -q 'MaxDepth in .*s.txt is passed over: --max-depth' err
-    grep -q 'Slack in' err
-    printf '%s\n' QTM 'ScrambleAlg a' A2 End HTM QTM 'RandomScramble r' End \
-        'Scramble by its state' BEAD '4 1 2 3 5 6' End >s.txt
-    same "$(pyramid-solve --puzzle "$folder/p.def" s.txt 2>err)" $'A2\nA\''
-    same "$(grep -c 'passed over' err)" 3
+    printf '%s\n' 'RandomScramble r' End 'Scramble by its state' BEAD '4 1 2 3 5 6' End >s.txt
+    same "$(pyramid-solve --puzzle "$folder/p.def" s.txt 2>err)" "A'"
+    grep -q 'RandomScramble in s.txt is passed over' err
     echo QTM >s.txt
     refuses 2 'there is no scramble' pyramid-solve --puzzle "$folder/p.def" s.txt
     printf '%s\n' 'ScrambleAlg a' 'A # first' 'B C' End >s.txt
@@ -84,7 +81,7 @@ test_ksolve_files() {
 test_cubing_js_files() {
     same "$(layers_of --puzzle "$CASES/kpuzzle-name-twice/p.json" --moves A,B)" '1 6 18 45 40 9 1'
     sed 's/"B"/"rv"/' "$CASES/target-pattern/p.json" >p.json
-    same "$(layers_of --puzzle p.json)" '1 3'
+    refuses 2 'rv is named like a rotation' pyramid-group --puzzle p.json
     same "$(pyramid-group --puzzle p.json --goal rotations --json | json .solvable)" 16
     sed 's/"B"/"rev"/' "$CASES/target-pattern/p.json" >p.json
     same "$(pyramid-group --puzzle p.json --json | json .order)" 120

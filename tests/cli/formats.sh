@@ -28,7 +28,8 @@ MoveSequence Both Later,N
 MoveAlias Later M'
 Move x
 A
-1 3 2
+1 2 3
+1 1 1
 End
 END
 }
@@ -78,8 +79,7 @@ test_the_pyramid_is_exported_with_what_is_lost() {
     pyramid-group --repaint reverse --goal fixed --export tws >p.tws 2>err
     same "$(cat err)" $'the move x is named x_\nthe move * is named P'
     same "$(first_layers --puzzle p.tws | cut -d '|' -f 1)" "$(reference_layers reverse fixed 4)"
-    pyramid-group --repaint shift --export kpuzzle >p.json 2>err
-    grep -q 'gains an inverse' err
+    pyramid-group --repaint reverse --export kpuzzle >p.json 2>err
     grep -q 'one goal' err
     pyramid-group --repaint shift --export plain >p.txt 2>err
     same "$(cat err)$(first_layers --puzzle p.txt | cut -d '|' -f 1)" "$(reference_layers shift any 4)"

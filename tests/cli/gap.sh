@@ -76,7 +76,7 @@ test_what_the_group_needs_and_is_not_evaluated_is_refused() {
         printf "$text" >p.g
         refuses 2 "p.g, line $cause" pyramid-group --puzzle p.g
     done <<END
-${AB}c := Random(H);\nd := c^2;\nG := Group(a, d);|2: c cannot be evaluated: Random is not supported
+${AB}c := Random([a, b]);\nd := c^2;\nG := Group(a, d);|2: c cannot be evaluated: Random is not supported
 ${AB}G := Group(a, c);|2: G cannot be evaluated: c has no value
 ${AB}G := Group(a^b^a);|2: G cannot be evaluated: '^' does not associate
 ${AB}G := Group([a]*b);|2: G cannot be evaluated: '*' needs a permutation

@@ -231,10 +231,9 @@ M2 U M2 U2 M2 U M2|R2 L2 D R2 L2 U2 R2 L2 D R2 L2
 [E: R] [S: U]|U D' F U' D F' B L F B'
 [x: U] [M, U]|F R L' B R' L U'
 END
-    same "$(pyramid-solve --puzzle 2x2x2 --scramble 'x U' 2>err)" "F'"
-    grep -q 'held in another way' err
+    same "$(pyramid-solve --puzzle 2x2x2 --scramble 'x U')" "U'"
     printf '%s\n' 'ScrambleAlg a' x U End >s.txt
-    same "$(pyramid-solve --puzzle 3x3x3 s.txt)" "F'"
+    same "$(pyramid-solve --puzzle 3x3x3 s.txt)" "U'"
     same "$(pyramid-solve --puzzle 3x3x3 --moves R2,U,F2 --scramble "y' R2 y")" F2
     refuses 2 'moves the centres' pyramid-group --puzzle 3x3x3 --moves M,U
 }

@@ -69,7 +69,7 @@ test_a_hunt_ends_at_its_time_limit_with_what_it_has() {
     pyramid-db hunt scatter --time-limit 0.5 --memory 64M --quiet >out
     grep -qx 'the greatest depth is at least 21' out
     pyramid-db verify >verified
-    refuses 2 'only for the command hunt' pyramid-db list --time-limit 1
+    refuses 2 'list takes no --time-limit' pyramid-db list --time-limit 1
     refuses 2 'name the run' pyramid-db hunt
 }
 

@@ -1,29 +1,49 @@
 # The commands that the manual shows, and installing.
 
-# The pages run in order in one folder. Commands that build, or that are slow, are in plain blocks.
-test_the_commands_in_the_manual_work() {
-    local page
+PINNED=$ROOT/tests/release-0.2.0
+. "$ROOT/tests/support/examples.sh"
+
+# Leaves in `out` what a group of examples prints. While they are those of version 0.2.0, the tests
+# of that release run them, and hold them to the output that is pinned.
+try_examples() { # group
     prepare_examples
-    for page in README.md docs/{enumerate,dense,symmetry,solve,orbits,group,tutorial,draw,files,survey,judge,extension,database}.md; do
-        sed -n '/^```sh$/,/^```$/p' "$ROOT/$page" | grep -v -e '^```' -e '^make ' >commands
-        [[ -s commands ]]
-        bash -e -o pipefail commands >"out.${page##*/}" 2>err || fail "$page: $(tail -n 3 err)"
-    done
-    [[ -n ${RUNNER:-} ]] || grep -qx 230 out.extension.md
+    examples_of "$1" "$ROOT" >commands
+    [[ -s commands ]]
+    if cmp -s <(grep -v '^#' commands) <(grep -v '^#' "$PINNED/examples/$1.sh"); then
+        cp "$PINNED/examples/$1.out" out
+    else
+        run_examples commands >out
+    fi
+}
+
+test_every_page_with_commands_is_tried() {
+    local group
+    for group in runs puzzles judge; do examples_of $group "$ROOT"; done | sort >tried
+    examples_in "$ROOT/README.md" "$ROOT"/docs/*.md | sort | diff - tried
+}
+
+test_the_examples_of_runs_give_what_the_manual_says() {
+    local readme extension
+    try_examples runs
+    [[ -z ${RUNNER:-} ]] || return 0
+    readme=$(sed -n 's/.* \([0-9]*\) have the last face solved.*/\1/p' "$ROOT/README.md")
+    extension=$(sed -n 's/.* \([0-9]*\) have a solved face.*/\1/p' "$ROOT/docs/extension.md")
+    same "$(grep -x '[0-9][0-9][0-9]' out | xargs)" "$readme $extension"
+}
+
+test_the_examples_of_puzzles_give_what_the_manual_says() {
+    try_examples puzzles
     sed -n '/^```text$/,/^```$/p' "$ROOT/docs/tutorial.md" | grep -v '^```' >promised
     [[ -s promised ]]
-    same "$(matches -vxFf out.tutorial.md promised)" ''
+    same "$(matches -vxFf out promised)" ''
+}
+
+test_the_examples_of_the_judge_work() {
+    try_examples judge
 }
 
 test_the_examples_in_help_work() {
-    local tool
-    prepare_examples
-    echo "$EXAMPLE $SHIFT" >instance.txt
-    for tool in enumerate solve group judge macro play draw survey report db; do
-        pyramid-$tool --help | sed '1,/^Examples:/d' >commands
-        [[ -s commands ]]
-        bash -e -o pipefail commands </dev/null >out 2>err || fail "$tool: $(tail -n 3 err)"
-    done
+    try_examples help
 }
 
 test_an_installation_is_complete_and_stands_alone() {
@@ -36,6 +56,9 @@ test_an_installation_is_complete_and_stands_alone() {
     . "$prefix/share/bash-completion/completions/pyramid-db"
     COMP_WORDS=(pyramid-db me) COMP_CWORD=1 && _pyramid pyramid-db
     same "${COMPREPLY[*]}" merge
+    COMP_WORDS=(pyramid-db hunt --sa) COMP_CWORD=2 && _pyramid pyramid-db
+    same "${COMPREPLY[*]}" --samples
+    grep -qF '.B \&\-\-samples N' "$prefix/share/man/man1/pyramid-db-hunt.1"
     COMP_WORDS=(pyramid-solve --repaint sc) COMP_CWORD=2 && _pyramid pyramid-solve
     same "${COMPREPLY[*]}" scatter
     make -s -C "$ROOT" uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/p

@@ -18,7 +18,7 @@ read_before_migrating() {
 # Gives a run another name and takes it back, which migrates the file and must change no result.
 migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 6' err
+    grep -q 'now has format 7' err
     pyramid-db remove another --quiet
     released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
@@ -38,7 +38,7 @@ test_a_migration_may_be_killed_at_any_write() {
     released_results >expected
     mv pyramid.db old.db
     for ((point = 1; point <= 200; point++)); do
-        [[ $versions != *6/* ]] || break
+        [[ $versions != *7/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -48,7 +48,7 @@ test_a_migration_may_be_killed_at_any_write() {
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
         released_results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 6/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 7/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
@@ -107,7 +107,7 @@ test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     cmp pyramid.db before.db
 
     pyramid-enumerate --run small --name another >out 2>err
-    grep -q 'now has format 6' err
+    grep -q 'now has format 7' err
     pyramid-db remove another --quiet
     new_views | cmp - as_read
     released_results | cmp - expected
@@ -127,7 +127,7 @@ test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
     unpack_format_2
     sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
     enumerate --max-depth 2
-    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 6'
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 7'
     pyramid-db verify >verified
 }
 
@@ -157,7 +157,7 @@ test_format_3_learns_of_symmetries_as_its_runs_are_added_to() {
 
 test_a_run_of_format_3_gives_its_layers_to_a_related_one() {
     unpack_format_3
-    pyramid-enumerate --repaint '(6,36)' --max-depth 3 --no-table --name other >out 2>err
+    pyramid-enumerate --repaint '(6,36)' --max-depth 3 --no-table --hardest 3 --name other >out 2>err
     grep -q 'takes its layers and positions from run keys' err
     same "$(layers other)" "$(layers keys)"
     pyramid-db verify --quiet >verified

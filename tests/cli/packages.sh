@@ -24,7 +24,9 @@ test_each_package_works_by_its_judges_convention() {
     cmp kattis-2025/data/sample/01-sample.in{,.download}
     same "$(xargs <kattis-2025/data/sample/01-sample.in.statement)" "$(xargs <kattis-2025/data/sample/01-sample.in)"
     (($(longest_answer kattis-2025/data/sample/*.statement) <= 60))
-    grep -q case_sensitive kattis-2025/data/test_group.yaml
+    same "$(cd kattis-2025/data && grep -rl case_sensitive . | sort | xargs)" \
+        './sample/test_group.yaml ./secret/test_group.yaml'
+    same "$(head -qn 1 kattis{,-2025}/submissions/accepted/*.py | uniq)" '#!/usr/bin/env python3'
     [[ ! -e kattis/.timelimit ]]
     same "$(grep -c 'Time limit' kattis{,-2025}/*statement/problem.en.tex | cut -d : -f 2 | xargs)" '0 1'
 }

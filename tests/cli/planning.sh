@@ -94,7 +94,7 @@ test_a_few_positions_can_be_given_any_shortest_solution_and_be_counted_later() {
     pyramid-db verify --db tabled.db >verified
     pyramid-db solve identity >out
     same "$(sql 'SELECT * FROM hardest')" "$(sqlite3 tabled.db 'SELECT * FROM hardest')"
-    refuses 2 'only for the command solve' pyramid-db list --any
+    refuses 2 'list takes no --any' pyramid-db list --any
 }
 
 test_the_solver_notices_a_position_at_the_wrong_depth() {

@@ -86,9 +86,10 @@ without_chosen_tests() {
     sed -E '/^6[34] /{s/ [a-d]{36}$/ COLOURS/; s/( [0-9]+){36}$/ REPAINT/; s/(defeat |defeated.integer.)[0-9]+/\1N/;}'
 }
 
-# The lines in which pyramid-group names the pyramid's pieces, and the checks that end an export.
+# The lines in which pyramid-group names the pyramid's pieces, and the comments of an export.
 without_added_lines() {
-    sed -E '/^[0-9]+ text:   (it moves|made of|each made of) /d; /^[0-9]+ text: # These are pyramid.s counts/,/ text: fi;$/d'
+    sed -E '/^[0-9]+ text:   (it moves|made of|each made of) /d; /^[0-9]+ text: # Written by pyramid for /d
+            /^[0-9]+ text: # These are pyramid.s counts/,/ text: fi;$/d'
 }
 
 # JSON may gain keys, an exported view columns at its end, and a row of `list` a remark there.

@@ -183,7 +183,7 @@ computes() { # option...
 }
 
 test_a_related_run_is_taken_without_its_solutions() {
-    local other=(--repaint '(6,36)' --name other --max-depth 5)
+    local other=(--repaint '(6,36)' --name other --max-depth 5 --hardest 30)
     enumerate "${other[@]}" --db alone.db --hardest 100000
     enumerate "${SWAP[@]}" --max-depth 5 --hardest 30
     same "$(pyramid-enumerate "${other[@]}" --no-table --dry-run --json --quiet | json .taken_from)" swap
@@ -201,13 +201,16 @@ test_a_related_run_is_taken_without_its_solutions() {
 }
 
 test_a_run_is_taken_only_where_that_gives_what_was_asked() {
-    local other=(--repaint '(6,36)' --name other) options
+    local other=(--repaint '(6,36)' --name other --hardest 30) options
     enumerate "${SWAP[@]}" --max-depth 4 --hardest 30 --db first.db
-    for options in '' '--no-table --symmetry off' '--no-table --hardest 31' '--no-table --goal fixed' \
+    for options in '' '--no-table --seed 2' '--no-table --symmetry off' '--no-table --hardest 31' '--no-table --goal fixed' \
         '--no-table --from solved' '--no-table --metric forward' '--no-table --max-depth 5' '--no-table --repaint (1,10)'; do
         cp first.db pyramid.db
         computes "${other[@]}" --max-depth 4 $options
     done
+    cp first.db pyramid.db
+    computes --repaint '(6,36)' --name other --max-depth 4 --no-table
+    same "$(sql "SELECT count(*) FROM hardest WHERE run = 'other'")" 100
     cp first.db pyramid.db
     takes swap "${other[@]}" --max-depth 3 --hardest 4
     same "$(sql "SELECT depth, count(*) FROM hardest WHERE run = 'other'")" '3|4'
@@ -231,7 +234,7 @@ test_a_complete_run_is_taken_even_where_it_would_not_fit() {
     local twist
     twist=$(pyramid-group --repaint tip-twist --json | json .repaint.cycles | sed -E 's/\(([0-9]+),([0-9]+),/(\2,\1,/')
     refuses 3 'does not fit' pyramid-enumerate --repaint "$twist" --no-table --memory 11M --db other.db
-    takes tip-twist --repaint "$twist" --memory 11M --name back
+    takes tip-twist --repaint "$twist" --memory 11M --hardest 3 --name back
     same "$(sql "SELECT complete FROM runs WHERE run = 'back'") $(layers back)" "1 $(reference_layers tip-twist any)"
 }
 

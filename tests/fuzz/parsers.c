@@ -14,16 +14,18 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Whatever is read must be written as something that reads again. */
+/* Whatever is read must be written as something that reads again, or else be refused. */
 static void write_and_read_back(const pyr_problem *problem, const char *format) {
     pyr_text text = {0};
     pyr_text losses = {0};
     pyr_puzzle copy = {0};
     pyr_error error;
-    if (pyr_format_write(&text, &losses, format, problem, &error) != PYR_OK ||
-        pyr_format_read(&copy, "copy", NULL, pyr_cursor_on("copy", pyr_text_string(&text)),
-                        &error) != PYR_OK ||
-        copy.stickers != problem->stickers)
+    const pyr_status written = pyr_format_write(&text, &losses, format, problem, &error);
+    const pyr_cursor cursor = pyr_cursor_on("copy", pyr_text_string(&text));
+    if (written != PYR_BAD_INPUT &&
+        (written != PYR_OK ||
+         pyr_format_read(&copy, "copy", NULL, cursor, NULL, &error) != PYR_OK ||
+         copy.stickers != problem->stickers))
         abort();
     pyr_puzzle_clear(&copy);
     pyr_text_clear(&losses);
@@ -37,7 +39,7 @@ static void read_names_back(const pyr_problem *problem) {
         pyr_point perm[PYR_MAX_POINTS];
         pyr_error error;
         pyr_perm_identity(perm, problem->stickers);
-        if (pyr_sequence_play(perm, move->name, &problem->puzzle, &error) != PYR_OK ||
+        if (pyr_sequence_play(perm, move->name, &problem->puzzle, NULL, &error) != PYR_OK ||
             !pyr_equal(perm, move->toward, problem->stickers))
             abort();
     }
@@ -86,6 +88,14 @@ static void read_puzzle(const char *text) {
     pyr_problem_close(problem);
 }
 
+static pyr_status ignore_position(void *context, const pyr_file_position *position,
+                                  pyr_error *error) {
+    (void)context;
+    (void)position;
+    (void)error;
+    return PYR_OK;
+}
+
 static void read_for(const char *name, int parser, const char *text) {
     pyr_problem *problem = NULL;
     pyr_error error;
@@ -95,18 +105,18 @@ static void read_for(const char *name, int parser, const char *text) {
         return;
     const pyr_puzzle *puzzle = &problem->puzzle;
     pyr_cursor cursor = pyr_cursor_on("fuzz", text);
-    pyr_list items =
-        pyr_list_of(parser == 'q' ? sizeof(pyr_turn) : puzzle->stickers * sizeof(pyr_colour));
+    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
     uint16_t values[2][PYR_MAX_POINTS];
     bool has_repaint = false;
     size_t length = 0;
     if (parser == 'q')
-        (void)pyr_sequence_expand(&items, &length, text, puzzle, problem->metric, &error);
+        (void)pyr_sequence_expand(&turns, &length, text, puzzle, problem->metric, NULL, &error);
     else if (pyr_format_has_positions(cursor))
-        (void)pyr_format_read_positions(&items, cursor, puzzle, NULL, &error);
+        (void)pyr_format_read_positions((pyr_position_visitor){.visit = ignore_position}, cursor,
+                                        puzzle, NULL, &error);
     else
         (void)pyr_contest_read(values[0], values[1], &has_repaint, &cursor, puzzle, &error);
-    pyr_list_clear(&items);
+    pyr_list_clear(&turns);
     pyr_problem_close(problem);
 }
 

@@ -27,12 +27,12 @@ f := function(x) local y; y := x; Add(m, y); end; m := []; l[2] := Inverse(a)/l[
 ip := [[1,2]]; r := rec(a := x -> x); Read("f"); quit;
 END
 printf 'gap> a := (1,2);\n(1,2)\ngap> b := [(2,3),\n> (3,4)];\n' | fuzz scanned p
-pyramid-group --puzzle lx:4 --export plain | fuzz plain p
-printf 'QTM\nMaxDepth 3\nScramble a\nedge\n2 1 3 4 5 6\n1 0 0 0 0 0\nEnd\nScrambleAlg b\nU l2\nEnd\n' | fuzz scramble s
+{ echo 'Name ring' && pyramid-group --puzzle lx:4 --export plain; } | fuzz plain p
+printf 'QTM\nSlack 0\nMaxDepth 3\nScramble a\nedge\n2 1 3 4 5 6\n1 0 0 0 0 0\nEnd\nScrambleAlg b\nU l2\nEnd\n' | fuzz scramble s
 echo 'tip 1 2 3 4 / 0 1 0 0; centre 1 2 3 4; edge 2 1 3 4 5 6' | fuzz pieces s
 echo "dcccaaddccbbcbbaaddbbabaacbaaccbdddd [$(seq -s , 36)]" | fuzz instance i
 echo "[xu*, (vW)3']2 [x: u]" | fuzz sequence q
 printf '%s\n' 'edge' '1 1 2 2 3 4 5 5 / ? ? 1 2 0%3 0 ? ?' "U L,(R x U x')2,[M: U],R2" 'corner 2 1 1 2 3 4 5 5; edge 1' | fuzz rules g
 echo "x U (r2 M')3 [Rw, S] y'" | fuzz cube c
 echo '(1,2,3)(4 5)' | fuzz repaint r
-printf 'sep=;\nid;"re-paint"\n1;(1;3);"a ""b"""\n' | fuzz sheet v
+printf 'sep=;\nid;"re-paint"\n1;(1;3);"a ""b"""\n# it"s\n#N/A;(1 2)\n#2;"x\ny"\n' | fuzz sheet v

@@ -148,8 +148,10 @@ fake_slurm() {
     mkdir slurm node
     cat >slurm/srun <<'END'
 #!/bin/bash
-shift
+options=()
+while [[ $1 == --* ]]; do options+=("$1") && shift; done
 [[ $1 == pyramid-* ]] || exec "$@"
+[[ ${options[*]} == *--mpi=pmix* ]] || { echo 'this cluster has no default PMI' >&2 && exit 1; }
 echo $$ >"$SLURM_SUBMIT_DIR/step"
 exec mpirun -n 2 "$@"
 END

@@ -63,7 +63,7 @@ TEST(solvability_matches_a_listing) {
         naive search = naive_search(problem, SIZE_MAX);
         pyr_orbit orbit;
         pyr_colour colouring[PYR_MAX_POINTS];
-        OK(pyr_orbit_init(&orbit, &problem->action, NULL, &error));
+        OK(pyr_orbit_init(&orbit, &problem->action, pyr_effort_usual(NULL), &error));
         pyr_copy(colouring, problem->puzzle.solved, problem->stickers);
         for (size_t trial = 0; trial < 30; trial++) {
             pyr_shuffle(colouring + trial % shape.orbits * shape.size, shape.size, &random);
@@ -86,7 +86,7 @@ TEST(structured_repaints_need_little_effort) {
         pyr_problem *problem = seeded_pyramid(seed, (pyr_rules){0});
         pyr_orbit orbit;
         pyr_colour colouring[36];
-        OK(pyr_orbit_init(&orbit, &problem->action, NULL, &error));
+        OK(pyr_orbit_init(&orbit, &problem->action, pyr_effort_usual(NULL), &error));
         assert_in_range(orbit.chain.effort.left - orbit.components->stabiliser.effort.left, 0,
                         allowance);
         orbit.chain.effort.left = allowance;
@@ -150,13 +150,13 @@ TEST(a_large_chain_is_what_sifting_every_schreier_generator_gives) {
             shuffle_pieces(generators + g * degree, sets, degree / sets / 2, &random);
             OK(pyr_chain_add(&plain, generators + g * degree, &error));
         }
-        OK(pyr_orbit_init(&orbit, &action, NULL, &error));
+        OK(pyr_orbit_init(&orbit, &action, pyr_effort_usual(NULL), &error));
         pyr_chain_order(number, &plain);
         assert_int_equal(mpz_cmp(number, orbit.counts.order), 0);
         OK(pyr_stabiliser_init(&stabiliser, &plain, colouring, action.colours, false, &error));
         pyr_stabiliser_index(number, &stabiliser);
         assert_int_equal(mpz_cmp(number, orbit.counts.reachable), 0);
-        OK(pyr_bound_order(number, base, &action, NULL, &error));
+        OK(pyr_bound_order(number, base, &action, pyr_effort_usual(NULL), &error));
         assert_true(mpz_sgn(number) > 0 && mpz_divisible_p(number, orbit.counts.order));
         verdicts[mpz_cmp(number, orbit.counts.order) == 0]++;
         mpz_clear(number);

@@ -64,7 +64,7 @@ static pyr_status play(pyr_text *board, const pyr_puzzle *puzzle, const char *se
     const pyr_status status = pyr_sequence_parse(&turns, sequence, puzzle, &error);
     pyr_copy(colouring, puzzle->solved, puzzle->stickers);
     if (status == PYR_OK)
-        pyr_sequence_apply(colouring, puzzle, &turns);
+        OK(pyr_sequence_apply(colouring, puzzle, &turns, NULL, &error));
     pyr_text_reset(board);
     pyr_colouring_write(board, puzzle, colouring);
     pyr_list_clear(&turns);

@@ -15,6 +15,10 @@ typedef enum letter {
     UP_TO = '['
 } letter;
 
+enum {
+    LONGEST_PLAN = 15
+};
+
 /* Guesses, which need only put the plans in the right order. */
 static const double ROWS_OF_A_RUN = 1e9;
 static const double ROWS_OF_A_LAYER = 1e6;
@@ -72,14 +76,21 @@ static bool lacks_an_argument(sqlite3_index_info *offer, const char *plan) {
     return false;
 }
 
-/* One constraint of each kind is taken. SQLite still tests all but the arguments on each row. */
+/* Room is kept for one of each of the kinds that are not about the depth. */
+static bool can_take(letter kind, const char *plan) {
+    if (kind == RUN || kind == LAYER || kind == STATE)
+        return strchr(plan, (int)kind) == NULL;
+    return kind != USELESS && strlen(plan) < LONGEST_PLAN - 3;
+}
+
+/* SQLite still tests all but the arguments on each row. */
 int choose_constraints(sqlite3_vtab *table, sqlite3_index_info *offer) {
-    char plan[16] = "";
+    char plan[LONGEST_PLAN + 1] = "";
     int taken = 0;
     (void)table;
     for (int i = 0; i < offer->nConstraint; i++) {
         const letter kind = letter_for(offer, i);
-        if (kind == USELESS || !offer->aConstraint[i].usable || strchr(plan, (int)kind) != NULL)
+        if (!offer->aConstraint[i].usable || !can_take(kind, plan))
             continue;
         plan[taken++] = (char)kind;
         offer->aConstraintUsage[i].argvIndex = taken;
@@ -104,6 +115,8 @@ static double number_in(sqlite3_value *value) {
 static void narrow(wanted_rows *wanted, letter kind, double bound) {
     double first = (double)wanted->first_depth;
     double last = (double)wanted->last_depth;
+    if (isfinite(bound))
+        bound = fmin(bound, DEEPER_THAN_ANY_RUN - 1);
     if (kind == AT || kind == FROM)
         first = fmax(first, ceil(bound));
     if (kind == AT || kind == UP_TO)
@@ -148,4 +161,13 @@ pyr_status read_constraints(wanted_rows *wanted, const char *plan, sqlite3_value
             narrow(wanted, (letter)plan[i], number_in(values[i]));
     }
     return status;
+}
+
+size_t deepest_named(const wanted_rows *wanted) {
+    if (wanted->layer != PYR_ANY_DEPTH)
+        return wanted->layer;
+    if (wanted->none)
+        return 0;
+    const bool has_end = wanted->last_depth < (size_t)DEEPER_THAN_ANY_RUN;
+    return has_end ? wanted->last_depth : wanted->first_depth;
 }

@@ -3,7 +3,7 @@
 #ifndef TOOLS_EXTENSION_CONSTRAINTS_H
 #define TOOLS_EXTENSION_CONSTRAINTS_H
 
-#include "extension/host.h"
+#include "extension/results.h"
 
 /* The last two are hidden, and take the arguments. */
 typedef enum column {
@@ -28,5 +28,8 @@ typedef struct wanted_rows {
 
 pyr_status read_constraints(wanted_rows *wanted, const char *plan, sqlite3_value **values,
                             pyr_error *error);
+
+/* The greatest depth that the argument or a constraint asks for by its number. */
+size_t deepest_named(const wanted_rows *wanted);
 
 #endif

@@ -89,36 +89,43 @@ static const function FUNCTIONS[] = {
     {.name = "pyramid_apply", .arguments = 3, .answer = give_moved},
     {.name = "pyramid_class", .arguments = 2, .answer = give_class}};
 
-static pyr_status try_to_answer(sqlite3_context *result, const function *self,
-                                const char *const *texts, bool checked, pyr_error *error) {
+typedef struct invocation {
+    const function *called;
+    sqlite3_context *result;
+    const char *texts[MOST_ARGUMENTS];
+} invocation;
+
+static pyr_status try_to_answer(const invocation *self, bool checked, pyr_error *error) {
+    host *owner = self->called->owner;
     open_run *run = NULL;
-    pyr_status status = host_take(&run, self->owner, texts[0], checked, error);
+    pyr_status status = host_take(&run, owner, self->texts[0], ON_RULES, checked, error);
     if (status != PYR_OK)
         return status;
-    const question asked = {.handle = run->handle, .state = texts[1], .sequence = texts[2]};
-    status = self->answer(result, &asked, error);
-    host_give_back(self->owner, run);
+    const question asked = {
+        .handle = run->handle, .state = self->texts[1], .sequence = self->texts[2]};
+    status = self->called->answer(self->result, &asked, error);
+    host_give_back(owner, run);
     return status;
 }
 
 /* SQLite keeps a note on an argument until the statement ends, if the argument is a constant. So a
  * statement that names its run looks for changes to it only once. */
-static pyr_status answer(sqlite3_context *result, const function *self, sqlite3_value **arguments,
-                         pyr_error *error) {
-    const char *texts[MOST_ARGUMENTS] = {NULL};
-    pyr_status status = PYR_OK;
-    for (int i = 0; i < self->arguments && status == PYR_OK; i++)
-        status = argument_text(&texts[i], arguments[i], error);
-    if (status == PYR_OK)
-        status = host_enter(self->owner, error);
-    if (status != PYR_OK)
-        return status;
-    status = try_to_answer(result, self, texts, sqlite3_get_auxdata(result, 0) != NULL, error);
+static pyr_status keep_trying(void *context, pyr_error *error) {
+    const invocation *self = context;
+    pyr_status status = try_to_answer(self, sqlite3_get_auxdata(self->result, 0) != NULL, error);
     for (int tries = 1; status == PYR_BUSY && tries < MOST_TRIES; tries++)
-        status = try_to_answer(result, self, texts, false, error);
-    host_leave(self->owner);
-    sqlite3_set_auxdata(result, 0, self->owner, NULL);
+        status = try_to_answer(self, false, error);
+    sqlite3_set_auxdata(self->result, 0, self->called->owner, NULL);
     return status;
+}
+
+static pyr_status answer(sqlite3_context *result, const function *called, sqlite3_value **arguments,
+                         pyr_error *error) {
+    invocation self = {.called = called, .result = result};
+    pyr_status status = PYR_OK;
+    for (int i = 0; i < called->arguments && status == PYR_OK; i++)
+        status = argument_text(&self.texts[i], arguments[i], error);
+    return status == PYR_OK ? host_call(called->owner, keep_trying, &self, error) : status;
 }
 
 static void call(sqlite3_context *result, int count, sqlite3_value **arguments) {
@@ -141,7 +148,8 @@ static void drop_function(void *self) {
     free(self);
 }
 
-/* They are not deterministic, since a name may pass to another run. */
+/* They are not deterministic, since a name may pass to another run, and not innocuous, since they
+ * read the database and may search for hours. */
 int add_functions(sqlite3 *connection, host *owner) {
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {
         function *added = malloc(sizeof *added);
@@ -149,9 +157,9 @@ int add_functions(sqlite3 *connection, host *owner) {
             return SQLITE_NOMEM;
         *added = FUNCTIONS[i];
         added->owner = host_share(owner);
-        const int result = sqlite3_create_function_v2(connection, added->name, added->arguments,
-                                                      SQLITE_UTF8 | SQLITE_INNOCUOUS, added, call,
-                                                      NULL, NULL, drop_function);
+        const int result =
+            sqlite3_create_function_v2(connection, added->name, added->arguments, SQLITE_UTF8,
+                                       added, call, NULL, NULL, drop_function);
         if (result != SQLITE_OK)
             return result;
     }

@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -16,38 +15,15 @@ struct host {
     sqlite3 *connection;
     size_t users;
     open_run *idle; /* the latest to be given back comes first */
+    void *spare_stack;
 
     /* Of the call that is under way. */
     bool entered;
     pthread_t caller;
     int64_t next_check;
+    sqlite3_stmt *probe; /* NULL until it is needed */
     atomic_bool interrupted;
 };
-
-pyr_status refuse(pyr_status status, const char *message, pyr_error *error) {
-    (void)snprintf(error->message, sizeof error->message, "%s", message);
-    return status;
-}
-
-/* Codes such as SQLITE_NOMEM and SQLITE_IOERR would roll the user's transaction back. */
-int result_code(pyr_status status) {
-    if (status == PYR_CANCELLED)
-        return SQLITE_INTERRUPT;
-    return status == PYR_LOCKED ? SQLITE_BUSY : SQLITE_ERROR;
-}
-
-const char *result_message(pyr_status status, const pyr_error *error) {
-    return status == PYR_CANCELLED ? "interrupted" : error->message;
-}
-
-pyr_status argument_text(const char **text, sqlite3_value *argument, pyr_error *error) {
-    *text = (const char *)sqlite3_value_text(argument);
-    if (*text == NULL)
-        return refuse(PYR_NO_MEMORY, "out of memory", error);
-    if (strlen(*text) != (size_t)sqlite3_value_bytes(argument))
-        return refuse(PYR_BAD_INPUT, "an argument holds a NUL character", error);
-    return PYR_OK;
-}
 
 /* ---- The host's life ---- */
 
@@ -69,6 +45,7 @@ static void close_runs(open_run *run) {
         open_run *next = run->next;
         pyr_close(run->handle);
         free(run->name);
+        free(run->stored_name);
         free(run);
         run = next;
     }
@@ -79,22 +56,24 @@ void host_let_go(void *self) {
     if (--shared->users > 0)
         return;
     close_runs(shared->idle);
+    free(shared->spare_stack);
     free(shared);
 }
 
 /* ---- Calls and interrupts ---- */
 
-pyr_status host_enter(host *self, pyr_error *error) {
+pyr_status host_call(host *self, task *work, void *context, pyr_error *error) {
     if (self->entered)
         return refuse(PYR_INCOMPATIBLE, "reading the database leads back to this extension", error);
     self->entered = true;
     self->caller = pthread_self();
     atomic_store_explicit(&self->interrupted, false, memory_order_relaxed);
-    return PYR_OK;
-}
-
-void host_leave(host *self) {
+    const pyr_status status = run_with_enough_stack(&self->spare_stack, work, context, error);
+    if (self->probe != NULL) /* it would prevent the connection's owner from closing it */
+        (void)sqlite3_finalize(self->probe);
+    self->probe = NULL;
     self->entered = false;
+    return status;
 }
 
 static int64_t milliseconds(void) {
@@ -103,29 +82,33 @@ static int64_t milliseconds(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* Before version 3.41, the only way to learn of an interrupt is to run a statement and see it fail.
- * Only the caller's thread may do that, and it leaves word for the others. */
+/* The only way to learn of an interrupt, or of a time limit in the host's progress handler, is to
+ * run a statement and see it fail. SQLite calls that handler after so many steps of one statement,
+ * so this one takes some thousands, and is used again. */
+static bool probe_is_stopped(host *self) {
+    static const char sql[] = "WITH n(i) AS (VALUES (1), (2), (3), (4), (5), (6), (7), (8), (9))"
+                              " SELECT 1 FROM n a, n b, n c WHERE a.i + b.i + c.i = 0";
+    int result = SQLITE_OK;
+    if (self->probe == NULL)
+        result = sqlite3_prepare_v2(self->connection, sql, -1, &self->probe, NULL);
+    if (result == SQLITE_OK)
+        result = sqlite3_step(self->probe);
+    (void)sqlite3_reset(self->probe);
+    return result == SQLITE_INTERRUPT;
+}
+
+/* Only the caller's thread may run a statement, and it leaves word for the others. */
 static bool is_interrupted(void *context) {
     host *self = context;
     if (pthread_equal(pthread_self(), self->caller) && milliseconds() >= self->next_check) {
         self->next_check = milliseconds() + MILLISECONDS_PER_CHECK;
-        if (sqlite3_exec(self->connection, "SELECT 1", NULL, NULL, NULL) == SQLITE_INTERRUPT)
+        if (probe_is_stopped(self))
             self->interrupted = true;
     }
     return self->interrupted;
 }
 
 /* ---- Handles ---- */
-
-/* A number that changes whenever any connection writes, or 0 if that cannot be told. The pragma has
- * SQLite look at the file, and the count of changes covers what is not yet committed. */
-static uint64_t state_of(sqlite3 *connection) {
-    unsigned version = 0;
-    if (sqlite3_exec(connection, "PRAGMA main.data_version", NULL, NULL, NULL) != SQLITE_OK ||
-        sqlite3_file_control(connection, "main", SQLITE_FCNTL_DATA_VERSION, &version) != SQLITE_OK)
-        return 0;
-    return (uint64_t)version << 32 | (uint32_t)sqlite3_total_changes(connection);
-}
 
 /* NULL if no idle handle has this name. */
 static open_run *take_idle(host *self, const char *name) {
@@ -157,20 +140,28 @@ static pyr_status bring_up_to_date(open_run *run, host *self, pyr_error *error) 
     const pyr_options options = {.connection = self->connection,
                                  .run = run->name,
                                  .hooks = {.should_stop = is_interrupted, .context = self}};
-    const uint64_t state = state_of(self->connection);
-    if (state != 0 && state == run->seen)
+    /* Opening comes first, since it checks that the tables are pyramid's. */
+    pyr_status status =
+        run->handle == NULL ? pyr_open(&run->handle, NULL, &options, error) : PYR_OK;
+    if (status != PYR_OK)
+        return status;
+    const sqlite3_int64 checksum = checksum_of_run(self->connection, run->name);
+    if (checksum != 0 && checksum == run->checksum)
         return PYR_OK;
     pyr_run_info info = {0};
-    pyr_status status = run->handle == NULL
-                            ? pyr_open(&run->handle, NULL, &options, error)
-                            : pyr_handle_set_rules(run->handle, NULL, run->name, error);
+    status = pyr_handle_set_rules(run->handle, NULL, run->name, error);
     if (status == PYR_OK)
         status = pyr_handle_run(&info, run->handle, error);
-    if (status == PYR_OK && info.name == NULL)
+    if (status != PYR_OK)
+        return status;
+    if (info.name == NULL)
         return refuse(PYR_BUSY, "another process has just removed the run", error);
     run->depth = info.depth;
-    run->seen = state;
-    return status;
+    run->complete = info.complete;
+    run->checksum = checksum;
+    free(run->stored_name);
+    run->stored_name = strdup(info.name);
+    return run->stored_name != NULL ? PYR_OK : refuse(PYR_NO_MEMORY, "out of memory", error);
 }
 
 static open_run *new_run(const char *name) {
@@ -184,7 +175,8 @@ static open_run *new_run(const char *name) {
     return NULL;
 }
 
-pyr_status host_take(open_run **run, host *self, const char *name, bool checked, pyr_error *error) {
+pyr_status host_take(open_run **run, host *self, const char *name, reliance relies, bool checked,
+                     pyr_error *error) {
     const open_run *latest = self->idle;
     *run = take_idle(self, name);
     if (*run != latest)
@@ -195,7 +187,9 @@ pyr_status host_take(open_run **run, host *self, const char *name, bool checked,
         *run = new_run(name);
     if (*run == NULL)
         return refuse(PYR_NO_MEMORY, "out of memory", error);
-    const pyr_status status = bring_up_to_date(*run, self, error);
+    pyr_status status = bring_up_to_date(*run, self, error);
+    if (status == PYR_OK)
+        status = require_one_meaning(self->connection, name, (*run)->stored_name, relies, error);
     if (status != PYR_OK) {
         close_runs(*run);
         *run = NULL;

@@ -3,11 +3,8 @@
 #ifndef TOOLS_EXTENSION_HOST_H
 #define TOOLS_EXTENSION_HOST_H
 
-#include <sqlite3ext.h>
-
-#include "pyramid.h"
-
-SQLITE_EXTENSION_INIT3
+#include "extension/identity.h"
+#include "extension/stack.h"
 
 typedef struct host host;
 
@@ -15,8 +12,10 @@ typedef struct host host;
 typedef struct open_run {
     char *name; /* as it was asked for */
     pyr_handle *handle;
-    size_t depth;  /* of the run's last layer */
-    uint64_t seen; /* the state of the database when the run was last read */
+    size_t depth; /* of the run's last layer */
+    bool complete;
+    char *stored_name;      /* its earliest */
+    sqlite3_int64 checksum; /* when it was last read; 0 if that is not known */
     struct open_run *next;
 } open_run;
 
@@ -25,26 +24,15 @@ host *host_new(sqlite3 *connection);
 host *host_share(host *self);
 void host_let_go(void *self);
 
-/* Whatever calls the library does so between these two, on the thread that SQLite called it on.
- * After a failure of the first, there is nothing to leave. */
-pyr_status host_enter(host *self, pyr_error *error);
-void host_leave(host *self);
+/* Runs a task that calls the library. */
+pyr_status host_call(host *self, task *work, void *context, pyr_error *error);
 
-/* Takes a handle on the run with this name. With `checked`, the running statement has asked for
- * this run before, so the database is not asked whether it has changed. On failure *run is NULL. */
-pyr_status host_take(open_run **run, host *self, const char *name, bool checked, pyr_error *error);
+/* Within a task: takes a handle on the run with this name. With `checked`, the running statement
+ * has asked for this run before, so the database is not asked again. On failure *run is NULL. */
+pyr_status host_take(open_run **run, host *self, const char *name, reliance relies, bool checked,
+                     pyr_error *error);
 
 /* Accepts NULL. */
 void host_give_back(host *self, open_run *run);
-
-/* An argument's text. PYR_BAD_INPUT if part of it would be lost. It must not be NULL. */
-pyr_status argument_text(const char **text, sqlite3_value *argument, pyr_error *error);
-
-/* Puts a message in `error`, and returns `status`. */
-pyr_status refuse(pyr_status status, const char *message, pyr_error *error);
-
-/* The result code and the message with which SQLite is told of a failure. */
-int result_code(pyr_status status);
-const char *result_message(pyr_status status, const pyr_error *error);
 
 #endif

@@ -13,9 +13,9 @@ typedef struct states_table {
 typedef struct states_cursor {
     sqlite3_vtab_cursor base;
     host *owner;
-    open_run *run; /* its own, since other calls come between its rows */
-    size_t layer;
-    bool is_listing; /* or else it has looked one state up */
+    open_run *run;      /* its own, since other calls come between its rows */
+    wanted_rows wanted; /* its texts last only until the first row is found */
+    bool is_listing;    /* or else it has looked one state up */
     pyr_listed_state row;
 } states_cursor;
 
@@ -34,7 +34,7 @@ static int connect_table(sqlite3 *connection, void *owner, int count, const char
         return SQLITE_NOMEM;
     *self = (states_table){.owner = owner};
     *table = &self->base;
-    return sqlite3_vtab_config(connection, SQLITE_VTAB_INNOCUOUS);
+    return SQLITE_OK;
 }
 
 static int disconnect_table(sqlite3_vtab *table) {
@@ -84,15 +84,30 @@ static pyr_status look_up(states_cursor *self, const wanted_rows *wanted, pyr_er
     return is_absent ? PYR_OK : status;
 }
 
-/* A constraint chooses among the rows that the run has. An argument asks for a whole layer, so the
- * library is left to refuse one that a partial run lacks. */
-static pyr_status find_first_row(states_cursor *self, wanted_rows *wanted, pyr_error *error) {
-    pyr_status status = host_take(&self->run, self->owner, wanted->run, false, error);
+/* A cursor lasts for one statement, in which a join may start it again for each of many rows. */
+static pyr_status take_run(states_cursor *self, pyr_error *error) {
+    const char *name = self->wanted.run;
+    const bool checked = self->run != NULL && strcmp(self->run->name, name) == 0;
+    host_give_back(self->owner, self->run);
+    return host_take(&self->run, self->owner, name, ON_RULES_AND_DEPTH, checked, error);
+}
+
+static pyr_status find_next_row(void *context, pyr_error *error) {
+    states_cursor *self = context;
+    return pyr_handle_next_state(&self->row, self->run->handle, error);
+}
+
+static pyr_status find_first_row(void *context, pyr_error *error) {
+    states_cursor *self = context;
+    wanted_rows *wanted = &self->wanted;
+    pyr_status status = take_run(self, error);
     if (status != PYR_OK)
         return status;
     pyr_handle *handle = self->run->handle;
-    if (wanted->layer != PYR_ANY_DEPTH && wanted->layer > self->run->depth)
-        return pyr_handle_begin_listing(handle, wanted->layer, wanted->layer, error);
+    /* No rows would be a wrong answer, so the library is asked for the layer, and refuses. */
+    const size_t deepest = deepest_named(wanted);
+    if (!self->run->complete && deepest > self->run->depth)
+        return pyr_handle_begin_listing(handle, deepest, deepest, error);
     if (wanted->last_depth > self->run->depth)
         wanted->last_depth = self->run->depth;
     if (wanted->none || wanted->first_depth > wanted->last_depth)
@@ -101,27 +116,20 @@ static pyr_status find_first_row(states_cursor *self, wanted_rows *wanted, pyr_e
         return look_up(self, wanted, error);
     self->is_listing = true;
     status = pyr_handle_begin_listing(handle, wanted->first_depth, wanted->last_depth, error);
-    return status == PYR_OK ? pyr_handle_next_state(&self->row, handle, error) : status;
+    return status == PYR_OK ? find_next_row(self, error) : status;
 }
 
 static int begin_rows(sqlite3_vtab_cursor *cursor, int number, const char *plan, int count,
                       sqlite3_value **values) {
     states_cursor *self = (states_cursor *)cursor;
-    wanted_rows wanted;
     pyr_error error;
     (void)number;
     (void)count;
-    host_give_back(self->owner, self->run);
-    *self = (states_cursor){.base = self->base, .owner = self->owner};
-    pyr_status status = read_constraints(&wanted, plan, values, &error);
-    if (status != PYR_OK || wanted.run == NULL)
-        return report(self, status, &error);
-    self->layer = wanted.layer;
-    status = host_enter(self->owner, &error);
-    if (status == PYR_OK) {
-        status = find_first_row(self, &wanted, &error);
-        host_leave(self->owner);
-    }
+    self->is_listing = false;
+    self->row = (pyr_listed_state){0};
+    pyr_status status = read_constraints(&self->wanted, plan, values, &error);
+    if (status == PYR_OK && self->wanted.run != NULL)
+        status = host_call(self->owner, find_first_row, self, &error);
     return report(self, status, &error);
 }
 
@@ -131,12 +139,7 @@ static int next_row(sqlite3_vtab_cursor *cursor) {
     self->row.text = NULL;
     if (!self->is_listing)
         return SQLITE_OK;
-    pyr_status status = host_enter(self->owner, &error);
-    if (status == PYR_OK) {
-        status = pyr_handle_next_state(&self->row, self->run->handle, &error);
-        host_leave(self->owner);
-    }
-    return report(self, status, &error);
+    return report(self, host_call(self->owner, find_next_row, self, &error), &error);
 }
 
 static int is_at_end(sqlite3_vtab_cursor *cursor) {
@@ -149,7 +152,7 @@ static int give_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int
         sqlite3_result_text(result, self->row.text, -1, SQLITE_TRANSIENT);
     else if (index == RUN_COLUMN)
         sqlite3_result_text(result, self->run->name, -1, SQLITE_TRANSIENT);
-    else if (index == DEPTH_COLUMN || self->layer != PYR_ANY_DEPTH)
+    else if (index == DEPTH_COLUMN || self->wanted.layer != PYR_ANY_DEPTH)
         sqlite3_result_int64(result, (sqlite3_int64)self->row.depth);
     return SQLITE_OK;
 }

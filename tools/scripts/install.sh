@@ -8,6 +8,7 @@ tools='db draw enumerate enumerate-mpi group judge macro play report solve surve
 if [ "$1" = uninstall ]; then
     for tool in $tools; do
         rm -f "$root/bin/pyramid-$tool" "$root/share/man/man1/pyramid-$tool.1" \
+            "$root/share/man/man1/pyramid-$tool"-*.1 \
             "$root/share/bash-completion/completions/pyramid-$tool"
     done
     rm -f "$root/include/pyramid.h" "$root/lib/libpyramid.a" "$root/lib/pkgconfig/pyramid.pc"
@@ -39,6 +40,11 @@ summary_of() {
     esac
 }
 
+write_page() { # name summary, with the help on standard input
+    awk -v tool="$1" -v summary="$2" -v version="$version" -f tools/scripts/manual.awk \
+        >"$root/share/man/man1/$1.1"
+}
+
 umask 022
 mkdir -p "$root/share/bash-completion/completions" "$root/share/man/man1" "$root/lib/pkgconfig"
 for tool in $tools; do
@@ -46,16 +52,19 @@ for tool in $tools; do
     put 755 bin "$build/bin/pyramid-$tool"
     install -m 644 tools/scripts/completion.bash "$root/share/bash-completion/completions/pyramid-$tool"
     help=$(${RUNNER:-} "$build/bin/pyramid-${tool%-mpi}" --help)
-    echo "$help" | sed "1s/pyramid-[a-z]*/pyramid-$tool/" |
-        awk -v tool="pyramid-$tool" -v summary="$(summary_of "$tool")" -v version="$version" \
-            -f tools/scripts/manual.awk >"$root/share/man/man1/pyramid-$tool.1"
+    echo "$help" | sed "1s/pyramid-[a-z]*/pyramid-$tool/" | write_page "pyramid-$tool" "$(summary_of "$tool")"
+    echo "$help" | grep -q '^Usage: [a-z-]* COMMAND' || continue
+    for command in $(echo "$help" | sed -n '/^Options:/q; s/^  \([a-z][a-z]*\) .*/\1/p'); do
+        help=$(${RUNNER:-} "$build/bin/pyramid-$tool" "$command" --help)
+        echo "$help" | write_page "pyramid-$tool-$command" "$(echo "$help" | sed -n '2s/\.$//p')"
+    done
 done
 put 644 include lib/pyramid.h
 put 644 lib "$build/libpyramid.a"
 put 755 lib "$build/$soname" "$build/lib/pyramid.so"
 ln -sf "$soname" "$root/lib/$linker_name"
 put 644 share/pyramid/queries sql/queries/*.sql
-put 644 share/doc/pyramid README.md
+put 644 share/doc/pyramid README.md CHANGELOG.md
 put 644 share/doc/pyramid/docs docs/*
 put 644 share/doc/pyramid/reports reports/census.db reports/index.html reports/README.md
 put 644 share/doc/pyramid/reports/plots reports/plots/*

@@ -2,7 +2,7 @@
 #include "puzzle/formats/gap_program.h"
 
 enum {
-    MOST_EFFORT = 1 << 28,
+    MOST_EFFORT = 1 << 29,
     BLOCK_EFFORT = 256 /* for a block of a pool, besides its bytes */
 };
 
