@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 
 EXAMPLE = "dcccaaddccbbcbbaaddbbabaacbaaccbdddd"
 FLIPPED = "aacaabccaccaaabbbcccabbbbbcddddddddd"
@@ -114,6 +115,50 @@ def obeys_interrupts(deep_state):
         timer.start()
         refused("interrupted", connection, sql, deep_state)
         assert value(connection, "SELECT pyramid_solve('scatter', pyramid_apply('scatter', 'solved', 'xu'))") == "UX"
+
+
+def obeys_progress_handlers():
+    """The search would not end within the test's limit."""
+    connection = connect()
+    scramble = "L D2 B R2 U F L2 D B2 R U2 F2 D L B U R2 F D2 L"
+    for steps in (1000, 100000):
+        end = time.monotonic() + 0.3
+        connection.set_progress_handler(lambda: time.monotonic() > end, steps)
+        refused("interrupted", connection, "SELECT pyramid_depth('cube', pyramid_apply('cube', 'solved', ?))", scramble)
+
+
+def forgets(shift, edge_flip):
+    connection = connect(":memory:")
+    for name, expected in (("pyramid.db", shift), ("other.db", edge_flip), ("pyramid.db", shift)):
+        with open(name, "rb") as file:
+            connection.deserialize(file.read())
+        assert layers(connection, "a") == expected.split()
+        assert (value(connection, "SELECT pyramid_solve('a', ?)", FLIPPED if expected == edge_flip else EXAMPLE)
+                == ("*" if expected == edge_flip else "u*W"))
+
+    connection = connect()
+    connection.execute("UPDATE run_name SET run_id = (SELECT run_id FROM run_name WHERE name = 'b') WHERE name = 'a'")
+    assert layers(connection, "a") == edge_flip.split()
+    connection.rollback()
+    assert layers(connection, "a") == shift.split()
+
+
+def answers_on_a_short_stack():
+    found = []
+
+    def ask():
+        connection = connect()
+        found.append(value(connection, "SELECT pyramid_solve('shift', ?)", EXAMPLE))
+        found.append(value(connection, "SELECT pyramid_solutions('shift', ?)", EXAMPLE))
+        found.append(value(connection, "SELECT pyramid_depth('turns', ?)", FLIPPED))
+        found.extend(layers(connection, "shift"))
+        connection.close()
+
+    threading.stack_size(128 * 1024)
+    thread = threading.Thread(target=ask)
+    thread.start()
+    thread.join()
+    assert found == ["u*W", 1, None, "1", "9", "65"], found
 
 
 globals()[sys.argv[2]](*sys.argv[3:])

@@ -277,3 +277,63 @@ END
     head -c 200000 good.db >pyramid.db
     sql_error malformed "$ask"
 }
+
+test_a_name_that_an_attached_file_gives_to_another_run_is_refused() {
+    local ask
+    prepare_hosts
+    enumerate --repaint shift --name a --max-depth 3
+    enumerate --repaint edge-flip --name a --max-depth 3 --db other.db
+    enumerate --repaint shift --name a --max-depth 2 --db shallow.db
+    enumerate --repaint reverse --name b --max-depth 1 --db apart.db
+    sqlite3 other.db "CREATE VIEW mine AS SELECT pyramid_depth('a', '$EXAMPLE')"
+    for ask in "other.pyramid_states('a', 3)" other.mine; do
+        sql_error 'names different runs in the main database and in other' "ATTACH 'other.db' AS other; SELECT * FROM $ask"
+    done
+    sql_error 'names different runs' "ATTACH 'shallow.db' AS other; SELECT count(*) FROM other.pyramid_states('a')"
+    same "$(query "ATTACH 'shallow.db' AS one; ATTACH 'apart.db' AS two; SELECT pyramid_depth('a', '$EXAMPLE')")" 3
+    PYRAMID_DB=other.db sql_error 'unsafe use' 'PRAGMA trusted_schema = OFF; SELECT * FROM mine'
+}
+
+test_nothing_is_remembered_of_data_that_is_gone() {
+    prepare_hosts
+    enumerate --repaint shift --name a --max-depth 3 --engine sparse
+    enumerate --repaint edge-flip --name a --max-depth 3 --engine sparse --db other.db
+    enumerate --repaint edge-flip --name b --max-depth 3
+    python_test forgets "$(layers a)" "$(layers b)"
+}
+
+test_a_depth_beyond_a_partial_run_is_an_error_wherever_it_is_named() {
+    local condition
+    prepare_hosts
+    enumerate --repaint shift --max-depth 3
+    for condition in 'depth = 9' 'depth > 3' 'depth <= 4' 'depth BETWEEN 2 AND 9' 'depth IN (1, 9)' 'depth = 1e12' \
+        "depth = 4 AND state = '$SOLVED'"; do
+        sql_error 'depth 3' "SELECT count(*) FROM pyramid_states('shift') WHERE $condition"
+    done
+    same "$(query "SELECT count(*) FROM pyramid_states('shift') WHERE depth <= 9 AND depth <= 1;
+                   SELECT count(*) FROM pyramid_states('shift') WHERE depth >= 3" | xargs)" '10 473'
+}
+
+test_a_search_obeys_its_hosts_progress_handler() {
+    prepare_hosts
+    enumerate --puzzle 3x3x3 --name cube --max-depth 1
+    PYRAMID_MEMORY=200M bounded python3 "$ROOT/tests/cli/extension.py" "$EXTENSION" obeys_progress_handlers
+}
+
+# ASan warns that it cannot follow a change of stacks, and the warning must not count as a finding.
+test_a_host_thread_may_have_a_short_stack() {
+    prepare_hosts
+    enumerate --repaint shift --max-depth 2
+    enumerate --name turns --max-depth 1
+    ASAN_OPTIONS=exitcode=99 python_test answers_on_a_short_stack
+}
+
+test_a_users_own_views_and_checks_may_call_the_extension() {
+    prepare_hosts
+    enumerate --repaint shift --max-depth 3
+    query "CREATE TABLE mine (state CHECK (pyramid_depth('shift', state) < 5)); INSERT INTO mine VALUES ('$EXAMPLE');
+           CREATE VIEW solved AS SELECT pyramid_solve('shift', state) AS moves FROM mine"
+    pyramid-db verify --all >verified
+    same "$(pyramid-db export solved | tr -d '\r' | xargs)" 'moves u*W'
+    pyramid-db export >exported
+}

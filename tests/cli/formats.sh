@@ -99,7 +99,7 @@ test_a_run_outlives_its_file() {
 test_scramble_files_and_patterns_are_solved() {
     definition >a.tws
     printf '%s\n' 'Scramble one' A '2 3 1' '2 0 1' End 'ScrambleState two' A '2 0 1' '2 1 0' End \
-        'ScrambleAlg three' "N' x" ' x' End >a.scr
+        'ScrambleAlg three' "N' x" ' x x' End >a.scr
     same "$(pyramid-solve --puzzle a.tws a.scr)" $'M\'\nM\nN'
     echo '{"A": {"pieces": [1,2,0], "orientation": [2,0,1]},
            "B\u00f6se": {"pieces": [4,4,8,6], "orientation": [0,0,0,0], "orientationMod": [1,1,0,0]}}' >a.json

@@ -83,7 +83,7 @@ ${AB}G := Group([a]*b);|2: G cannot be evaluated: '*' needs a permutation
 G := Group((1,2)(2,3));|1: G cannot be evaluated: 2 appears twice
 G := Group(PermList([1,1]));|1: G cannot be evaluated: PermList needs each
 G := Group((1,16385));|1: G cannot be evaluated: points run from 1 to the limit of 16384
-${AB}G := Group(a, b;|2: G cannot be evaluated: the statement ends too soon
+${AB}G := Group(a, b;|2: this is not GAP's language: '(' is not closed
 ${AB}if true then a := b; fi;\nG := Group(a);|2: a cannot be evaluated: a is set by code that is not run
 ${AB}for a in [b] do od;\nG := Group(a);|2: a cannot be evaluated
 ${AB}Unbind(a);\nG := Group(a);|2: a cannot be evaluated
@@ -98,7 +98,7 @@ ${AB}f := function() a := b; end; g := x -> f();\ng(1);\nG := Group(a);|2: a can
 ${AB}Read("more.g");\nG := Group(a);|2: G cannot be evaluated: Read may change any variable
 ${AB}Comm := function(x, y) return x; end;\nG := Group(Comm(a, b));|3: G cannot be evaluated: Comm is not
 ${AB}if true then G := Group(a); fi;|2: the group cannot be evaluated: Group is in code that is not run
-${AB}ip := Orbits(H);\nG := Group(a);|2: ip cannot be evaluated: Orbits is not supported
+${AB}ip := Orbits(Group(a));\nG := Group(a);|2: ip cannot be evaluated: Orbits is not supported
 END
 }
 

@@ -121,3 +121,26 @@ test_layers_that_no_sample_hits_follow_the_trend() {
                      BETWEEN 0.2 AND 5 FROM depth_estimates WHERE depth = $depth")" 'trend|1'
     done
 }
+
+test_a_damaged_bound_is_never_taken_as_proven() {
+    local change
+    enumerate --repaint tip-swap --max-depth 3
+    pyramid-db hunt tip-swap --max-depth 9 --quiet >out
+    mv pyramid.db good.db
+    for change in 'open_position SET at_least = at_least + 32' 'open_position SET at_least = at_least + 1' \
+        'instance SET solutions = solutions + 1 WHERE depth = 3'; do
+        cp good.db pyramid.db
+        sql "UPDATE $change"
+        refuses 4 tip-swap pyramid-db verify --all
+        refuses 4 damaged pyramid-db merge pyramid.db --db merged.db
+        refuses 4 damaged pyramid-db export runs
+        refuses 4 damaged pyramid-db hunt tip-swap --samples 1
+    done
+}
+
+test_a_bound_from_before_checksums_is_challenged() {
+    gzip -dc "$ROOT/tests/release-0.2.0/format-6.db.gz" >pyramid.db
+    sql 'UPDATE open_position SET at_least = at_least + 32, at_most = NULL, solution = NULL'
+    refuses 4 'is said to need 42 moves' pyramid-db verify
+    refuses 4 'is said to need 42 moves' pyramid-db merge pyramid.db --db merged.db
+}

@@ -115,7 +115,7 @@ test_a_setters_tests_and_solutions_are_added() {
     same "$(/usr/bin/python3 -c "import xml.etree.ElementTree as E
 print(E.parse('p/problem.xml').findall('.//test')[3].get('description') == 'says \"hi\" <b> & \u00e9 so: on')")" True
     small package --format kattis-2025 --out k --add mine
-    grep -qxF 'description: "says \"hi\" <b> & é so: on"' k/data/secret/*-my_test.yaml
+    grep -qxF 'description: "says \"hi\" <b> & \u00E9 so: on"' k/data/secret/*-my_test.yaml
 
     refuses 2 'my test.in: there is no solution of at most 2 moves' pyramid-judge gen --out s --add mine --max-depth 2
     refuses 2 "re-paint is not the problem's" pyramid-judge gen --out s --add mine --repaint mirror
@@ -162,4 +162,14 @@ test_worst_cases_are_ranked_stored_and_used() {
     pyramid-judge gen --max-depth 5 --out s >/dev/null 2>err
     grep -q 'using the worst cases' err
     grep -qxF "$(sql "SELECT repaint FROM worst_cases WHERE approach = 'breadth-first' LIMIT 1")" s/*.in
+}
+
+test_a_description_from_windows_is_text_in_yaml() {
+    mkdir mine
+    echo "$EXAMPLE $SHIFT" >mine/own.in
+    printf 'the setter\x92s \x85 \x7f test\n' >mine/own.desc
+    small package --format kattis-2025 --out k --add mine
+    same "$(/usr/bin/python3 -c 'import sys, yaml
+print(ascii(yaml.safe_load(open(sys.argv[1], "rb"))["description"]))' k/data/secret/*-own.yaml)" \
+        "'the setter\\u2019s \\u2026 \\x7f test'"
 }

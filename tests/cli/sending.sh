@@ -127,3 +127,13 @@ depth & classes & states & cumulative\_states & fraction & up\_to\_symmetry \\
     same "$(grep -c partial table.tex)" 1
     same "$(pyramid-db export macros --format latex | head -n 1)" '\begin{tabular}{lllllll}'
 }
+
+test_any_name_gets_through_pdflatex() {
+    command -v pdflatex >/dev/null || skip 'there is no pdflatex'
+    enumerate --moves x --name 'α Ω é ð 魔 😀'
+    enumerate --moves u --name other
+    pyramid-db export --format latex >table.tex
+    grep -qF '$\alpha$ $\Omega$ é {}[U+00F0] {}[U+9B54] {}[U+1F600]' table.tex
+    printf '%s\n' '\documentclass{article}' '\begin{document}' '\input{table}' '\end{document}' >page.tex
+    pdflatex -halt-on-error page.tex >log
+}

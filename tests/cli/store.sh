@@ -190,6 +190,7 @@ test_readers_and_other_writers_carry_on_during_a_run() {
 test_a_failed_write_loses_nothing() {
     enumerate --repaint shift --max-depth 4
     refuses 4 'pyramid.db' bash -c 'ulimit -f 3000; pyramid-enumerate --repaint shift --max-depth 7 --quiet'
+    refuses 4 'File too large' bash -c 'ulimit -f 1000; pyramid-enumerate --repaint edge-flip --engine dense --db d.db'
     pyramid-db verify >out
     enumerate --repaint shift --max-depth 7
     same "$(layers shift)" "$(reference_layers shift any 7)"

@@ -210,7 +210,7 @@ test_a_run_is_taken_only_where_that_gives_what_was_asked() {
     done
     cp first.db pyramid.db
     computes --repaint '(6,36)' --name other --max-depth 4 --no-table
-    same "$(sql "SELECT count(*) FROM hardest WHERE run = 'other'")" 100
+    same "$(sql "SELECT count(*) FROM hardest WHERE run = 'other'")" 1000
     cp first.db pyramid.db
     takes swap "${other[@]}" --max-depth 3 --hardest 4
     same "$(sql "SELECT depth, count(*) FROM hardest WHERE run = 'other'")" '3|4'

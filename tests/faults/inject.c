@@ -6,17 +6,20 @@
  *   KILL_FILE=N         the process is killed before it opens or renames its Nth file
  *   NO_SHARED_MAPS=1    no file can be mapped shared, as on some network file systems
  *   NO_THREADS=1        no thread can be started
+ *   SAY_REMOVALS=1      it names each file that goes, and says if all that SQLite wrote is synced
  *   STILL_CLOCK=1       no time passes, so that every run makes the same checkpoints
  *
  * It says FIRED when it makes a fault. At its end it says how many chances there were, and how many
  * of the writes went to scratch files. */
 #include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -55,6 +58,11 @@ static atomic_long files_touched;
 static atomic_long allocations;
 static atomic_long writes;
 static atomic_long scratch_writes;
+static atomic_uint_fast64_t unsynced_files;
+
+static uint64_t bit_of(int file) {
+    return (uint64_t)1 << file % 64;
+}
 
 static bool is_chosen(const char *variable, long number) {
     const char *given = getenv(variable);
@@ -107,11 +115,25 @@ ssize_t faulty_pwrite(int file, const void *bytes, size_t size, off_t offset) {
     return write_or_fail(file, bytes, size, offset);
 }
 
+/* SQLite's single bytes only lengthen its index of the log, which need not last. */
+static ssize_t write_for_sqlite(int file, const void *bytes, size_t size, off_t offset) {
+    if (size > 1)
+        unsynced_files |= bit_of(file);
+    return write_or_fail(file, bytes, size, offset);
+}
+
 /* A process that is killed loses nothing that it has written, so the tests need not wait for the
  * disk. This takes the place of the C library's function, for SQLite too. */
 __attribute__((visibility("default"))) int fdatasync(int fildes) {
-    (void)fildes;
+    unsynced_files &= ~bit_of(fildes);
     return 0;
+}
+
+__attribute__((visibility("default"))) int unlink(const char *name) {
+    const int result = unlinkat(AT_FDCWD, name, 0);
+    if (result == 0 && getenv("SAY_REMOVALS") != NULL)
+        (void)fprintf(stderr, "REMOVED %s %s\n", name, unsynced_files != 0 ? "unsynced" : "synced");
+    return result;
 }
 
 static void touch_file(void) {
@@ -151,8 +173,8 @@ __attribute__((constructor)) static void take_over_libraries(void) {
     json_set_alloc_funcs(faulty_malloc, free);
     sqlite3_vfs *files = sqlite3_vfs_find(NULL);
     (void)files->xSetSystemCall(files, "mmap", (sqlite3_syscall_ptr)faulty_mmap);
-    (void)files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)write_or_fail);
-    (void)files->xSetSystemCall(files, "pwrite", (sqlite3_syscall_ptr)write_or_fail);
+    (void)files->xSetSystemCall(files, "pwrite64", (sqlite3_syscall_ptr)write_for_sqlite);
+    (void)files->xSetSystemCall(files, "pwrite", (sqlite3_syscall_ptr)write_for_sqlite);
 }
 
 __attribute__((destructor)) static void give_totals(void) {

@@ -287,13 +287,13 @@ static cli_option max_depth_option(program *self, const char *help) {
         .name = "max-depth", .value = "N", .help = help, .size_number = &self->sampling.max_depth};
 }
 
-static cli_option samples_option(program *self, const char *help) {
+static cli_option samples_option(program *self, uint64_t least, const char *help) {
     return (cli_option){.name = "samples",
                         .value = "N",
                         .help = help,
                         .given = &self->samples_given,
                         .size_number = &self->sampling.samples,
-                        .least = 10,
+                        .least = least,
                         .most = 100000000};
 }
 
@@ -309,7 +309,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "all",
          .help = "check every state of each table, and not a sample",
          .flag = &self->all},
-        samples_option(self, "states to check in each table (default: 100)"),
+        samples_option(self, 10, "states to check in each table (default: 100)"),
         seed,
         run};
     const cli_option for_solve[] = {
@@ -323,14 +323,14 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .flag = &self->wanted.any},
         run};
     const cli_option for_estimate[] = {
-        samples_option(self, "positions to solve (default: 100)"),
+        samples_option(self, 10, "positions to solve (default: 100)"),
         max_depth_option(self, "estimate all depths past this as one"), seed, run};
     const cli_option for_hunt[] = {
         {.name = "time-limit",
          .value = "SECONDS",
          .help = "end after this long (default: 60)",
          .seconds = &self->time_limit},
-        samples_option(self, "end after so many candidates"),
+        samples_option(self, 1, "end after so many candidates"),
         max_depth_option(self, "end once a position is proven to need more moves"),
         seed,
         run};

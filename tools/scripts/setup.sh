@@ -52,6 +52,7 @@ need_program c++ g++ # the tests compile packages as C++ too
 need_program sqlite3 sqlite3
 need_program pkg-config pkg-config
 need_program /usr/bin/python3 python3 # the tests need one that can load an extension
+/usr/bin/python3 -c 'import yaml' 2>/dev/null || missing="$missing python3-yaml"
 if [ "${1:-}" = ci ]; then
     need_program clang-format clang-format
     need_program clang-tidy clang-tidy

@@ -15,7 +15,8 @@ static const char CHANGE_NOTHING[] =
     "Maximum Minimum Union Difference Intersection Reversed ShallowCopy Concatenation Random "
     "Comm Inverse PermList ListPerm MovedPoints SignPerm Group GroupWithGenerators "
     "GroupByGenerators Subgroup IsSubgroup GeneratorsOfGroup SymmetricGroup AlternatingGroup "
-    "FreeGroup StructureDescription OnPoints OnSets OnTuples OnTuplesSets OnSetsDisjointSets ";
+    "FreeGroup StructureDescription OnPoints OnSets OnTuples OnTuplesSets OnSetsDisjointSets "
+    "SetInfoLevel InfoWarning IsAbelian IsTransitive IsPrimitive Centre Center DerivedSubgroup ";
 static const char CALL_A_FUNCTION[] = /* and change nothing else */
     "List Set Filtered First Number ForAll ForAny Sum Product Orbit Orbits Stabilizer Action ";
 static const char CHANGE_THEIR_FIRST[] = "Add Append Remove Unbind AddSet ";
