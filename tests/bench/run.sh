@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
-# ONLY=pattern picks among the parts: main, files, scale, dense, forecasts, cross, batch, deep, sql, judge, tools,
-# atlas, symmetry and samples.
+# It runs the usual parts below, or those that match the pattern in ONLY, which may be large ones.
 # EARLIER=folder names the tools of version 0.1.0, which much of this is compared with.
 set -eu
+USUAL_PARTS=(main scale forecasts batch sql tools atlas)
+LARGE_PARTS=(files dense cross deep judge symmetry samples)
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
 work=$(mktemp -d "$BUILD/bench.XXXXXX")
@@ -248,6 +249,14 @@ bench_atlas() (
 )
 
 echo "$(uname -sm), $(getconf _NPROCESSORS_ONLN) cores:$(sed -n '/^model name/{s/.*://p; q;}' /proc/cpuinfo 2>/dev/null)"
-for part in $(printf '%s\n' main files scale dense forecasts cross batch deep sql judge tools atlas symmetry samples | grep -e "${ONLY:-}"); do
+parts=${USUAL_PARTS[*]}
+if [[ -n ${ONLY:-} ]]; then
+    parts=$(printf '%s\n' "${USUAL_PARTS[@]}" "${LARGE_PARTS[@]}" | grep -e "$ONLY") ||
+        { echo "ONLY matches none of: ${USUAL_PARTS[*]} ${LARGE_PARTS[*]}" >&2 && exit 2; }
+fi
+for part in $parts; do
+    began=$SECONDS
     "bench_$part"
+    echo "the part $part took $((SECONDS - began)) s"
 done
+[[ -n ${ONLY:-} ]] || echo "ask for the large parts by name, as in ONLY=deep: ${LARGE_PARTS[*]}"

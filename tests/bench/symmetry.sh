@@ -73,7 +73,7 @@ bench_samples() {
         follow_peer "$file" "$depth" "$states" --memory 8G
         awk "BEGIN { printf \"%4d %8.3f %8.3f %8.2f\n\", $depth, $peer, $plain, $peer / $plain }"
     done | tee "$work/samples"
-    echo "  $(matches -c refused: "$work/samples") are refused"
+    echo "  $(grep -c refused: "$work/samples" || true) are refused"
     sum_up_samples samples/symm '/symm\//'
     sum_up_samples samples/main '/main\//'
     sum_up_samples 'those that take twsearch 2 s' '$3 >= 2'

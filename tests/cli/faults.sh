@@ -182,5 +182,5 @@ test_a_database_that_was_killed_in_the_making_leaves_nothing() {
 # The power may fail at any moment, and only what was synced is then left.
 test_a_result_is_on_the_disk_before_its_checkpoint_goes() {
     SAY_REMOVALS=1 faulty enumerate --repaint edge-flip --no-table --checkpoint-every 0.000001 >out 2>err
-    same "$(grep '^REMOVED .*checkpoint' err | tail -n 1 | cut -d ' ' -f 3)" synced
+    same "$(grep '^REMOVED .*db-checkpoint-' err | tail -n 1 | cut -d ' ' -f 3)" synced
 }

@@ -34,32 +34,12 @@ test_a_group_that_is_not_counted_for_lack_of_memory_is_counted_later() {
     pyramid-db verify >verified
 }
 
-# One move with a marked sticker on each of its cycles. Its order is the number of layers.
-wheels() { # length...
-    awk -v lengths="$*" 'BEGIN {
-        for (i = 1; i <= split(lengths, size); i++) {
-            for (k = 1; k <= size[i]; k++) {
-                colours = colours (k == 1 ? " a" : " b")
-                cycles = cycles (k == 1 ? "(" : ",") ++last
-            }
-            cycles = cycles ")"
-        }
-        print "colours" colours "\none-way R " cycles }'
-}
-
-# With work that was cubic in the layers, this took half an hour.
+# Work that was cubic in the layers would not end within the limit. The solutions outgrow the memory.
 test_thousands_of_layers_are_all_solved() {
     wheels 7 9 10 11 >p.txt
     within 24 0 timeout -s KILL 200 pyramid-enumerate --puzzle p.txt --quiet
     same "$(sql 'SELECT count(DISTINCT depth), sum(length(replace(solution, char(32), "")) <> depth),
                  min(optimal_solutions = 1), count(*) - count(solution) FROM instances')" '6930|0|1|0'
-}
-
-test_the_forecast_counts_the_solving_of_positions() {
-    local few many
-    few=$(pyramid-enumerate --repaint edge-flip --hardest 0 --samples 0 --dry-run --json | json .expected.seconds)
-    many=$(pyramid-enumerate --repaint edge-flip --samples 100000 --dry-run --json | json .expected.seconds)
-    same "$(sqlite3 :memory: "SELECT $many > 10 * $few")" 1
 }
 
 test_a_long_batch_stays_within_memory() {

@@ -1,19 +1,21 @@
 # The commands that the manual shows, and installing.
 
 PINNED=$ROOT/tests/release-0.2.0
+. "$PINNED/helpers.sh"
 . "$ROOT/tests/support/examples.sh"
 
-# Leaves in `out` what a group of examples prints. While they are those of version 0.2.0, the tests
-# of that release run them, and hold them to the output that is pinned.
+# Runs a group of examples, with those of version 0.2.0 that the manual no longer has, each in its
+# place. The output, in `out`, may have gained lines, but those that it had stay, in their order.
 try_examples() { # group
     prepare_examples
-    examples_of "$1" "$ROOT" >commands
-    [[ -s commands ]]
-    if cmp -s <(grep -v '^#' commands) <(grep -v '^#' "$PINNED/examples/$1.sh"); then
-        cp "$PINNED/examples/$1.out" out
-    else
-        run_examples commands >out
-    fi
+    examples_of "$1" "$ROOT" >current
+    [[ -s current ]]
+    diff -U 9999 "$PINNED/examples/$1.sh" current >both || (($? == 1))
+    [[ ! -s both ]] || sed '1,3d; s/^.//' both >current
+    run_examples current >out
+    [[ -z ${RUNNER:-} ]] || return 0
+    lasting_lines <out | diff "$PINNED/examples/$1.out" - >changes || (($? == 1))
+    same "$(matches '^<' changes | matches -v '^< repaint-use|')" '' # whose text was false
 }
 
 test_every_page_with_commands_is_tried() {

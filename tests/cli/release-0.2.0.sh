@@ -1,8 +1,8 @@
-# What version 0.2.0 (commit 80e3cba) promised: its files open, and its manual's examples work.
+# What version 0.2.0 (commit 80e3cba) promised: its files open, and its example program works.
 # record.sh, in the folder below, made every expected value with that version's tools.
+# The commands of its manual are run with today's, in manual.sh.
 PINNED=$ROOT/tests/release-0.2.0
 . "$PINNED/helpers.sh"
-. "$ROOT/tests/support/examples.sh"
 
 unpack() {
     gzip -dc "$PINNED/format-6.db.gz" >pyramid.db
@@ -83,31 +83,6 @@ test_a_migration_keeps_every_row_of_every_view() {
     (($(sql 'PRAGMA user_version') > 6))
     pinned_rows | cmp - expected
     pyramid-db verify >verified
-}
-
-# Output may gain lines, but those that it had stay, in their order. The text of one question was false.
-check_examples() { # group
-    prepare_examples
-    run_examples "$PINNED/examples/$1.sh" | lasting_lines >printed
-    [[ -z ${RUNNER:-} ]] || return 0
-    diff "$PINNED/examples/$1.out" printed >changes || (($? == 1))
-    same "$(matches '^<' changes | matches -v '^< repaint-use|')" ''
-}
-
-test_the_examples_of_runs_print_what_they_did() {
-    check_examples runs
-}
-
-test_the_examples_of_puzzles_print_what_they_did() {
-    check_examples puzzles
-}
-
-test_the_examples_of_the_judge_print_what_they_did() {
-    check_examples judge
-}
-
-test_the_examples_in_help_print_what_they_did() {
-    check_examples help
 }
 
 test_its_example_program_builds_and_runs() {

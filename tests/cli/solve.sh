@@ -97,7 +97,7 @@ test_a_batch_is_answered_from_as_much_of_the_table_as_fits() {
 # The stacks of the threads take most of the address space. Which limit comes first is a race.
 test_a_small_address_space_is_a_limit_and_no_proof() {
     local limited='ulimit -v 120000 && exec pyramid-solve "$@"'
-    bash -c "$limited" - --version >out 2>err || skip 'this build needs more address space'
+    ASAN_OPTIONS='' bash -c "$limited" - --version >out 2>err || skip 'this build needs more address space'
     refuses 3 'pyramid-solve: ' bash -c "$limited" - --repaint scatter --scramble '(x*u)9v' --threads 16 --time-limit 2
     grep -q 'time limit\|out of memory' err
 }

@@ -52,29 +52,21 @@ test_a_deep_package_shows_progress_and_can_be_stopped() {
     [[ ! -e package ]]
 }
 
-# So many positions take far longer to solve than the layers do to find.
-test_a_signal_after_the_last_layer_keeps_the_run() {
-    local run=(pyramid-enumerate --repaint edge-flip --engine dense --samples 3000) pid
-    "${run[@]}" >out 2>err &
+# Signals a run once it has found a depth, which is its last. It may end before the signal comes.
+stop_at_depth() { # depth option...
+    local pid
+    pyramid-enumerate "${@:2}" >out 2>err &
     pid=$!
-    await $pid '^depth 11:' err
-    kill -TERM $pid
+    until grep -q "^depth $1:" err || ! kill -0 $pid 2>/dev/null; do sleep 0.01; done
+    kill -TERM $pid 2>/dev/null || true
     wait $pid || (($? == 3))
-    same "$(sql 'SELECT complete, has_table FROM runs') $(layers edge-flip)" "1|1 $(reference_layers edge-flip any)"
-    "${run[@]}" >out 2>err
-    same "$(matches -c '^depth [0-9]*:' err) $(sql 'SELECT count(*) - count(optimal_solutions) FROM instances')" '0 0'
-    pyramid-db verify >verified
 }
 
-test_a_long_sequence_can_be_stopped() {
-    local pid
-    printf 'stickers 16384\nmove R (%s)\nmove X (1,2)\n' "$(seq -s , 16384)" >p.txt
-    mkfifo puzzle
-    pyramid-solve --puzzle puzzle --scramble '(R X)499999' --max-depth 0 >out 2>err &
-    pid=$!
-    cat p.txt >puzzle
-    sleep 0.5
-    kill -TERM $pid
-    ends_with 3 $pid
-    grep -q 'stopped on request$' err
+# The positions of so many layers take far longer to solve than the layers do to find.
+test_a_signal_after_the_last_layer_keeps_the_run() {
+    wheels 7 9 10 11 >p.txt
+    stop_at_depth 6929 --puzzle p.txt
+    same "$(sql 'SELECT complete, diameter, table_depth FROM runs')" '1|6929|6929'
+    pyramid-enumerate --puzzle p.txt >out 2>err
+    same "$(matches -c '^depth [0-9]*:' err) $(sql 'SELECT count(*) - count(optimal_solutions) FROM instances')" '0 0'
 }

@@ -32,3 +32,8 @@ test_a_survey_computes_317_of_its_kinds_of_3_cycle() {
     pyramid-survey --family 3-cycles --max-depth 1 --quiet >out
     same "$(sql 'SELECT count(*) - count(taken_from) FROM runs')" 317
 }
+
+test_the_solutions_of_an_antipode_are_counted_from_a_large_table() {
+    enumerate --repaint '(1,10,36,34,11,2)' --name it
+    same "$(bounded pyramid-solve --run it --count --state abaacdaddadbbcdcacabdbcbbcbcdccaddab)" 166115
+}

@@ -317,3 +317,16 @@ prepare_examples() {
     pyramid-db() { [[ $1 == shell ]] || command pyramid-db "$@"; }
     export -f pyramid-db
 }
+
+# One move with a marked sticker on each of its cycles. Its order is the number of layers.
+wheels() { # length...
+    awk -v lengths="$*" 'BEGIN {
+        for (i = 1; i <= split(lengths, size); i++) {
+            for (k = 1; k <= size[i]; k++) {
+                colours = colours (k == 1 ? " a" : " b")
+                cycles = cycles (k == 1 ? "(" : ",") ++last
+            }
+            cycles = cycles ")"
+        }
+        print "colours" colours "\none-way R " cycles }'
+}

@@ -384,6 +384,50 @@ TEST(a_run_deleted_under_an_open_handle_leaves_nothing_to_the_next) {
     close_and_remove(handle, &file);
 }
 
+static void note_best_length(void *context, const pyr_progress *progress) {
+    if (progress->best_length > 0)
+        atomic_store((atomic_bool *)context, true);
+}
+
+static bool is_set(void *context) {
+    return atomic_load((atomic_bool *)context);
+}
+
+/* The hunt is stopped in its first candidate, once that has a solution longer than the record. */
+TEST(a_hunt_gets_past_a_candidate_that_outlasts_it) {
+    const temporary file = temporary_file();
+    pyr_handle *handle = open_on(&(pyr_rules){.repaint = "scatter"}, &file);
+    OK(enumerate_to(handle, 1, NULL));
+    const pyr_deep_position record = {.definition = handle->description.definition,
+                                      .depth = 19,
+                                      .state = EXAMPLE,
+                                      .solution = "taken on trust"};
+    OK(pyr_store_deep_positions(handle->store, &record, 1, &error));
+    pyr_close(handle);
+
+    atomic_bool seen = false;
+    const pyr_hooks hooks = {.report = note_best_length, .should_stop = is_set, .context = &seen};
+    const pyr_hunt hunt = {.candidates = 1, .max_depth = PYR_ANY_DEPTH, .seed = 1};
+    pyr_hunted hunted;
+    OK(pyr_open(&handle, NULL, &(pyr_options){.database = file.path, .hooks = hooks}, &error));
+    REFUSED(pyr_handle_hunt(&hunted, handle, "scatter", &hunt, &error), PYR_CANCELLED, "stopped");
+    assert_int_equal(hunted.candidates_in_all, 1);
+    close_and_remove(handle, &file);
+}
+
+TEST(a_long_sequence_can_be_stopped) {
+    atomic_bool stop = false;
+    const pyr_hooks hooks = {.should_stop = is_set, .context = &stop};
+    pyr_handle *handle = NULL;
+    const char *state = NULL;
+    OK(pyr_open(&handle, &(pyr_rules){.puzzle = "lrx:1000"}, &(pyr_options){.hooks = hooks},
+                &error));
+    stop = true;
+    REFUSED(pyr_handle_apply(&state, handle, "solved", "(R X)200000", &error), PYR_CANCELLED,
+            "stopped");
+    pyr_close(handle);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_handle_counts_enumerates_looks_up_solves_and_lists),
@@ -395,6 +439,8 @@ int main(void) {
         cmocka_unit_test(a_reader_carries_on_when_its_table_is_replaced),
         cmocka_unit_test(estimates_do_not_land_on_the_run_that_took_their_place),
         cmocka_unit_test(the_locks_of_the_host_program_are_kept_and_respected),
-        cmocka_unit_test(a_run_deleted_under_an_open_handle_leaves_nothing_to_the_next)};
+        cmocka_unit_test(a_run_deleted_under_an_open_handle_leaves_nothing_to_the_next),
+        cmocka_unit_test(a_hunt_gets_past_a_candidate_that_outlasts_it),
+        cmocka_unit_test(a_long_sequence_can_be_stopped)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
