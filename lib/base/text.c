@@ -82,7 +82,7 @@ uint32_t pyr_next_character(const char **at) {
         return replacement;
     uint32_t character = first & 0x3fU >> left;
     for (; left > 0 && (**at & 0xc0) == 0x80; left--)
-        character = character << 6 | (*(*at)++ & 0x3fU);
+        character = character << 6 | ((uint8_t) * (*at)++ & 0x3fU);
     return left == 0 ? character : replacement;
 }
 

@@ -3,7 +3,8 @@
 
 enum {
     MOST_EFFORT = 1 << 29,
-    BLOCK_EFFORT = 256 /* for a block of a pool, besides its bytes */
+    BLOCK_EFFORT = 256, /* for a block of a pool, besides its bytes */
+    TWO_BLOCKS_EFFORT = 2 * BLOCK_EFFORT
 };
 
 pyr_gap_program pyr_gap_program_of(pyr_reading *in, const pyr_gap_token *first) {
@@ -33,7 +34,7 @@ pyr_status pyr_gap_note_fault(pyr_gap_program *self, const pyr_gap_token *place,
     PYR_TAKE(self->fault, &in->pool, 1, in->error);
     self->fault->place = place;
     self->effort += BLOCK_EFFORT;
-    in->bytes += 2 * BLOCK_EFFORT; /* the next that spends will notice */
+    in->bytes += TWO_BLOCKS_EFFORT; /* the next that spends will notice */
     va_list arguments;
     va_start(arguments, format);
     pyr_text_vprintf(&cause, format, arguments);
@@ -62,7 +63,7 @@ pyr_status pyr_gap_variable_for(pyr_gap_variable **variable, pyr_gap_program *se
     *variable = pyr_gap_find(self, name->place, name->length);
     if (*variable != NULL)
         return PYR_OK;
-    PYR_TRY(pyr_gap_spend(self, 2 * BLOCK_EFFORT)); /* and its slots in the map */
+    PYR_TRY(pyr_gap_spend(self, TWO_BLOCKS_EFFORT)); /* and its slots in the map */
     PYR_TAKE(*variable, &in->pool, 1, in->error);
     PYR_TRY(pyr_list_append(&self->variables, (const void *)variable, 1, in->error));
     return pyr_map_put(&self->names, pyr_key_of_name(name->place, name->length).words,
@@ -89,7 +90,7 @@ pyr_status pyr_gap_assign(pyr_gap_program *self, const pyr_gap_token *name, pyr_
 pyr_status pyr_gap_new_list(pyr_gap_value *list, pyr_gap_program *self,
                             const pyr_gap_token *origin) {
     *list = (pyr_gap_value){.type = PYR_GAP_LIST, .origin = origin};
-    PYR_TRY(pyr_gap_spend(self, 2 * BLOCK_EFFORT)); /* and its first items */
+    PYR_TRY(pyr_gap_spend(self, TWO_BLOCKS_EFFORT)); /* and its first items */
     PYR_TAKE(list->list, &self->in->pool, 1, self->in->error);
     *list->list =
         (pyr_gap_list){.items = pyr_list_of(sizeof(pyr_gap_value)), .older = self->newest_list};
