@@ -141,9 +141,9 @@ static pyr_status read_plain(const pyr_sheet_reader *reader, pyr_cursor cursor, 
     return reader->read_plain(reader->context, &cursor, error);
 }
 
+/* JSON has quotes too. */
 static bool begins_like_a_sheet(pyr_cursor cursor) {
-    (void)pyr_next_line(&cursor);
-    return strcspn(cursor.at, "\"|") < strcspn(cursor.at, "\n");
+    return pyr_next_line(&cursor) != '{' && strcspn(cursor.at, "\"|") < strcspn(cursor.at, "\n");
 }
 
 /* The two texts are the same but for their tabs. */

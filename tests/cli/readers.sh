@@ -119,3 +119,9 @@ test_a_whole_file_has_one_encoding() {
         same "$encoding $(pyramid-enumerate --puzzle p.txt --dry-run --json | json .moves)" "$encoding Bö’"
     done
 }
+
+test_a_fault_in_a_pattern_is_not_blamed_on_a_sheet() {
+    echo '{"BEAD": {"pieces": [1,2,3,0,4,5], "orientation": [0,0,0,0,0,0],}}' >at.json
+    refuses 2 "at.json, line 1: string or '}' expected" \
+        pyramid-solve --puzzle "$ROOT/tests/data/cases/target-pattern/p.json" at.json
+}
