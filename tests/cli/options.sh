@@ -28,6 +28,7 @@ test_a_command_refuses_every_option_that_its_own_help_lacks() {
 test_the_judge_refuses_what_it_would_not_obey() {
     refuses 2 'package takes no --time-limit' pyramid-judge package --out p --time-limit 1 --memory-limit 256M
     refuses 2 'gen takes no --format' pyramid-judge gen --out p --format nonsense
+    refuses 2 'only with --random' pyramid-judge stress p --seed 2 -- true
     [[ ! -e p ]]
 }
 

@@ -29,6 +29,7 @@ typedef struct program {
     const char *format;
     const char *subtasks;
     bool sample_given;
+    bool seed_given;
     bool zip;
     bool stop_early;
     bool keep_dearest;
@@ -137,6 +138,8 @@ static pyr_status run_stress(void *context, pyr_error *error) {
     PYR_TRY(open_context(self, error));
     if (self->arguments.operand_count < 2)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a folder and a command: stress DIR -- COMMAND");
+    if (!self->sample_given && (self->seed_given || self->arguments.rules.repaint != NULL))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--seed and --repaint go only with --random");
     const stress_request request = {
         .folder = self->arguments.operands[0],
         .who = {.command = self->arguments.operands + 1,
@@ -172,6 +175,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
     const cli_option seed = {.name = "seed",
                              .value = "N",
                              .help = "the same seed gives the same instances (default: 1)",
+                             .given = &self->seed_given,
                              .number = &self->judge.seed};
     const cli_option max_depth = {
         .name = "max-depth",
