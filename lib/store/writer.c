@@ -228,10 +228,14 @@ static pyr_status publish_layers(pyr_writer *self, const pyr_table *table, pyr_e
                        PYR_ARGS(pyr_real(self->clock - before), pyr_int(self->id)), error);
 }
 
-static pyr_status publish_draft(pyr_writer *self, const pyr_draft *draft, pyr_error *error) {
-    PYR_TRY(pyr_sql_run(self->store, "UPDATE part SET number = NULL WHERE owner = ? AND number = ?",
-                        PYR_ARGS(pyr_string(self->claim.owner.text), pyr_size(draft->number)),
-                        error));
+/* Looking for a part to replace reads them all, so that is done only below *first_free. */
+static pyr_status publish_draft(pyr_writer *self, const pyr_draft *draft, size_t *first_free,
+                                pyr_error *error) {
+    if (draft->number < *first_free)
+        PYR_TRY(pyr_sql_run(
+            self->store, "UPDATE part SET number = NULL WHERE owner = ? AND number = ?",
+            PYR_ARGS(pyr_string(self->claim.owner.text), pyr_size(draft->number)), error));
+    *first_free = PYR_MAX(*first_free, draft->number + 1);
     return pyr_sql_update(self->store, "part", draft->id,
                           PYR_ARGS(pyr_named("number", pyr_size(draft->number)),
                                    pyr_named("size", pyr_size(draft->size))),
@@ -243,10 +247,11 @@ static pyr_status publish_table(pyr_writer *self, const pyr_table *table, pyr_er
     PYR_TRY(pyr_sql_run(
         self->store, "UPDATE part SET number = NULL WHERE owner = ? AND number >= ?",
         PYR_ARGS(pyr_string(self->claim.owner.text), pyr_size(table->part_count)), error));
+    size_t first_free = self->stored.table.part_count;
     for (size_t i = 0; i < self->drafter.drafts.count; i++) {
         const pyr_draft *draft = pyr_list_at(&self->drafter.drafts, i);
         if (draft->number < table->part_count)
-            PYR_TRY(publish_draft(self, draft, error));
+            PYR_TRY(publish_draft(self, draft, &first_free, error));
     }
     pyr_text text = {0};
     const char *descriptor = NULL;

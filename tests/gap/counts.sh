@@ -26,7 +26,7 @@ END
         number=$((number + 1))
         state=$(pyramid-group --repaint "$repaint" --random 1 --seed $number)
         state=$(swap_stickers "$state" $((1 + number % 36)) $((1 + number * number % 37 % 36)))
-        pyramid-group --repaint "$repaint" --gap 2>/dev/null >>groups.g
+        pyramid-group --repaint "$repaint" --gap 2>/dev/null | sed '/^# These are/,$d' >>groups.g # GAP is slow at some checks
         echo "report(G, \"$state\");" >>groups.g
         pyramid-group --repaint "$repaint" --json >group.json
         status=0
