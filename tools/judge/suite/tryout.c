@@ -8,7 +8,8 @@
 
 enum {
     MOST_MEMBERS = 100,
-    FEW_MEMBERS = 20, /* where a member is dear to try */
+    FEW_MEMBERS = 20,   /* where a member is dear to try */
+    FEWEST_MEMBERS = 4, /* past the contest's bound, where they would take most of the time */
 
     SPARES_STREAM = LONGEST + 2, /* past those of the subtasks */
     MEMBERS_STREAM = 1 << 28
@@ -116,8 +117,9 @@ static pyr_status try_member(void *context, size_t thread, size_t task, pyr_erro
 static size_t members_to_draw(const suite *made, const judge_context *judge) {
     if (judge->rules.max_moves < SHALLOWEST_FAMILY)
         return 0;
-    if (judge->rules.max_moves > CONTEST_MOVES || judge->repaint_fixed ||
-        made->tests.count < USUAL_TESTS)
+    if (judge->rules.max_moves > CONTEST_MOVES)
+        return FEWEST_MEMBERS;
+    if (judge->repaint_fixed || made->tests.count < USUAL_TESTS)
         return FEW_MEMBERS;
     return MOST_MEMBERS;
 }
