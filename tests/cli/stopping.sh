@@ -55,6 +55,7 @@ test_a_deep_package_shows_progress_and_can_be_stopped() {
 # Signals a run once it has found a depth, which is its last. It may end before the signal comes.
 stop_at_depth() { # depth option...
     local pid
+    : >err
     pyramid-enumerate "${@:2}" >out 2>err &
     pid=$!
     until grep -q "^depth $1:" err || ! kill -0 $pid 2>/dev/null; do sleep 0.01; done

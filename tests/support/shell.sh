@@ -258,29 +258,34 @@ disjoint_swaps() { # how-many
 # A run that is interrupted at seeded moments, and then finished, gives what a whole one gives.
 # `launch N option...` must start a run in the background for the Nth time, with its messages in
 # `err`, and `interrupt` must end it.
+#
+# A run may end before it is interrupted, or have no checkpoint yet. The result is checked all the
+# same, but the whole is then done again, until some attempt has carried on from another.
 survives_interruptions() { # how-many option...
-    local times=$1 attempt=0 resumed=0 last depth pid
+    local times=$1 attempt=0 resumed=0 round last depth pid
     shift
     rm -f pyramid.db*
     enumerate "$@"
     results >expected
     last=$(sql 'SELECT depth_searched FROM runs')
-    rm pyramid.db
-    for depth in $(points $((last - 3)) "$times" | sort -n) end; do
-        : >err
-        launch $((attempt++)) "$@" --checkpoint-every 0.001
-        pid=$!
-        if [[ $depth != end ]]; then
-            await_depth $pid $((depth + 2))
-            sleep "0.00$((depth * 7 % 10))"
-            interrupt $pid
-        fi
-        wait $pid || [[ $depth != end ]] || fail "$(cat err)"
-        resumed=$((resumed + $(matches -c 'carrying on' err)))
+    for ((round = 0; resumed == 0; round++)); do
+        ((round < 20)) || fail 'no attempt ever carried on'
+        rm pyramid.db
+        for depth in $(points $((last - 3)) "$times" | sort -n) end; do
+            : >err
+            launch $((attempt++)) "$@" --checkpoint-every 0.001
+            pid=$!
+            if [[ $depth != end ]]; then
+                await_depth $pid $((depth + 2))
+                sleep "0.00$((depth * 7 % 10))"
+                interrupt $pid
+            fi
+            wait $pid || [[ $depth != end ]] || fail "$(cat err)"
+            resumed=$((resumed + $(matches -c 'carrying on' err)))
+        done
+        results | cmp - expected
+        same "$(ls pyramid.db* | grep -v lock | xargs)" pyramid.db
     done
-    results | cmp - expected
-    ((resumed > 0))
-    same "$(ls pyramid.db* | grep -v lock | xargs)" pyramid.db
 }
 
 # Waits until a background run has found some depth or a greater one, or has ended.

@@ -428,6 +428,40 @@ TEST(a_long_sequence_can_be_stopped) {
     pyr_close(handle);
 }
 
+static void note_counting(void *context, const pyr_progress *progress) {
+    if (strcmp(progress->activity, "counting solutions") == 0)
+        atomic_store((atomic_bool *)context, true);
+}
+
+/* Ten swaps that commute can be undone in 10! orders. */
+TEST(a_long_count_shows_its_progress) {
+    static const pyr_query every = {.max_depth = PYR_ANY_DEPTH, .every = true};
+    const temporary file = temporary_file();
+    atomic_bool seen = false;
+    const pyr_options options = {.database = file.path,
+                                 .hooks = {.report = note_counting, .context = &seen}};
+    pyr_text source = {0};
+    pyr_text_put(&source, "stickers 20\n");
+    for (int i = 0; i < 10; i++)
+        pyr_text_printf(&source, "move %c (%d,%d)\n", 'A' + i, 2 * i + 1, 2 * i + 2);
+    pyr_handle *handle = NULL;
+    OK(pyr_open(&handle, &(pyr_rules){.puzzle = "swaps", .source = pyr_text_string(&source)},
+                &options, &error));
+    OK(enumerate_to(handle, PYR_ANY_DEPTH, NULL));
+    seen = false;
+    size_t depth = 0;
+    mpz_t count;
+    mpz_init(count);
+    OK(pyr_handle_depth(&depth, handle, "2 1 4 3 6 5 8 7 10 9 12 11 14 13 16 15 18 17 20 19",
+                        &every, &error));
+    OK(pyr_handle_count_solutions(count, handle, &error));
+    assert_int_equal(mpz_get_ui(count), 3628800);
+    assert_true(seen);
+    mpz_clear(count);
+    pyr_text_clear(&source);
+    close_and_remove(handle, &file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_handle_counts_enumerates_looks_up_solves_and_lists),
@@ -441,6 +475,7 @@ int main(void) {
         cmocka_unit_test(the_locks_of_the_host_program_are_kept_and_respected),
         cmocka_unit_test(a_run_deleted_under_an_open_handle_leaves_nothing_to_the_next),
         cmocka_unit_test(a_hunt_gets_past_a_candidate_that_outlasts_it),
-        cmocka_unit_test(a_long_sequence_can_be_stopped)};
+        cmocka_unit_test(a_long_sequence_can_be_stopped),
+        cmocka_unit_test(a_long_count_shows_its_progress)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
