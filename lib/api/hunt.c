@@ -48,12 +48,16 @@ static pyr_status store_bound(hunter *self, const pyr_answer *answer, pyr_error 
     return pyr_store_open_position(handle->store, handle->description.definition, &position, error);
 }
 
+static pyr_status write_state(hunter *self, const pyr_colour *position, pyr_error *error) {
+    pyr_text_reset(&self->state);
+    pyr_colouring_write(&self->state, &self->handle->problem->puzzle, position);
+    return pyr_text_check(&self->state, error);
+}
+
 /* Makes a position the only holder of the record. */
 static pyr_status crown(hunter *self, const pyr_colour *position, pyr_error *error) {
     self->holders.count = 0;
-    pyr_text_reset(&self->state);
-    pyr_colouring_write(&self->state, &self->handle->problem->puzzle, position);
-    PYR_TRY(pyr_text_check(&self->state, error));
+    PYR_TRY(write_state(self, position, error));
     return pyr_list_append(&self->holders, position, 1, error);
 }
 
@@ -87,13 +91,10 @@ static void count_candidate(hunter *self) {
 }
 
 /* A search cannot be taken up where it stopped. So a candidate that has had a whole hunt to itself
- * would have every later one too, and is passed over. Symmetric positions are often that slow:
- * their sides of the search fall into few orbits, so that they match very often. */
+ * would have every later one too, and is passed over. */
 static pyr_status set_aside(hunter *self, const pyr_colour *position, const pyr_answer *answer,
                             pyr_error *error) {
-    pyr_text_reset(&self->state);
-    pyr_colouring_write(&self->state, &self->handle->problem->puzzle, position);
-    PYR_TRY(pyr_text_check(&self->state, error));
+    PYR_TRY(write_state(self, position, error));
     pyr_hooks_notice(&self->handle->resources.hooks,
                      "%s needs %zu to %zu moves, and is set aside; pyramid-solve can settle it",
                      pyr_text_string(&self->state), answer->length, answer->best_length);

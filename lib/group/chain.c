@@ -278,10 +278,8 @@ pyr_status pyr_chain_prefer_small_orbits(pyr_chain *chain, pyr_error *error) {
 }
 
 void pyr_chain_clear(pyr_chain *chain) {
-    for (size_t depth = 0; chain->levels != NULL && depth < chain->degree; depth++) {
-        pyr_list_clear(&chain->levels[depth].generators);
-        pyr_list_clear(&chain->levels[depth].cosets);
-    }
+    if (chain->levels != NULL)
+        empty_levels(chain, 0);
     pyr_pool_clear(&chain->pool);
     *chain = (pyr_chain){0};
 }

@@ -159,9 +159,11 @@ pyr_status pyr_graph_single_out(uint64_t *labels, pyr_graph *graph, const uint64
                                 size_t vertex, pyr_effort *effort, pyr_error *error) {
     memcpy(labels, given, graph->vertices * sizeof *labels);
     labels[vertex] = pyr_scramble(labels[vertex] + SINGLED_OUT);
+    if (vertex >= graph->first_sticker)
+        return refine(graph, labels, effort, error);
     const size_t cells = count_cells(graph, labels);
     PYR_TRY(refine(graph, labels, effort, error));
-    if (vertex >= graph->first_sticker || count_cells(graph, labels) > cells)
+    if (count_cells(graph, labels) > cells)
         return PYR_OK;
     PYR_TRY(relate_moves(labels, graph, vertex, effort, error));
     return refine(graph, labels, effort, error);

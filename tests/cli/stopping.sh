@@ -58,7 +58,7 @@ stop_at_depth() { # depth option...
     : >err
     pyramid-enumerate "${@:2}" >out 2>err &
     pid=$!
-    until grep -q "^depth $1:" err || ! kill -0 $pid 2>/dev/null; do sleep 0.01; done
+    await_depth $pid "$1"
     kill -TERM $pid 2>/dev/null || true
     wait $pid || (($? == 3))
 }
