@@ -36,7 +36,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/*/*.c tools/common/*.c) \
-	$(if $(wildcard tools/$(1)/kit),$(BUILD)/assets/$(1).o) $(LIBRARY)
+	$(if $(wildcard tools/$(1)/kit),$(BUILD)/assets/$(1).o)
 kit_of = $(sort $(wildcard tools/$(1)/kit/*))
 embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
 run_tests = @RUNNER='$(RUNNER)' bash tests/run.sh $(BUILD)
@@ -44,11 +44,15 @@ variant = +@$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
 
 # The number in the shared library's name goes up only if a program built earlier would break.
 LIBRARY = $(BUILD)/libpyramid.a
-SONAME = $(if $(BREW),libpyramid.0.dylib,libpyramid.so.0)
-SHARED_LIBRARY = $(BUILD)/$(SONAME)
+SONAME = $(if $(BREW),libpyramid.1.dylib,libpyramid.so.1)
+SHARED_LIBRARY = $(BUILD)/lib/$(SONAME)
 SHARED = $(if $(BREW),-dynamiclib -install_name @rpath/$(SONAME),-shared -Xlinker -soname=$(SONAME))
 LIBRARY_OBJECTS = $(call objects,lib/*/*.c lib/*/*/*.c) \
 	$(addprefix $(BUILD)/sql/,schema.o views.o guides.o migrations.o)
+# A tool has its own copy of lib/base, and reaches the rest only through the shared library, which
+# exports nothing but pyramid.h. So one that calls anything else does not link.
+CLIENT = $(call objects,lib/base/*.c) $(SHARED_LIBRARY)
+BESIDE = -Xlinker -rpath -Xlinker $(if $(BREW),@loader_path,'$$ORIGIN')/../lib
 ABOUT = docs/puzzle.md docs/views.md
 QUESTIONS = $(sort $(wildcard sql/queries/*.sql))
 EXTENSION = $(BUILD)/lib/pyramid.so
@@ -62,7 +66,7 @@ UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 FAULTY_TOOLS = $(if $(BREW),,$(addprefix $(BUILD)/tests/faulty-,enumerate solve db report))
 BENCH_TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 SOURCES = $(wildcard lib/*/*.c lib/*/*/*.c tools/*/*.c tools/*/*/*.c tests/*/*.c docs/*.c)
-HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*.inc tools/*/*.h tools/*/*/*.h \
+HEADERS = $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h lib/*/*/*.inc tools/*/*.h tools/*/*/*.h \
 	tests/*/*.h)
 MPI_PATHS = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(MPICC) -show 2>/dev/null)))
 
@@ -111,6 +115,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 	$(AR) rcs $@ $^
 
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
 	$(LINK) $(SHARED)
 
 # The extension must call the SQLite of the program that loads it, and link with no other. So it has
@@ -124,20 +129,20 @@ $(EXTENSION): $(EXTENSION_OBJECTS) $(LIBRARY)
 	$(filter-out -lsqlite3,$(LINK)) $(LOADABLE)
 
 $(BUILD)/bin/pyramid-judge: private LIBS += -lzip
-$(TOOLS): $(BUILD)/bin/pyramid-%: $$(call tool_objects,$$*)
+$(TOOLS): $(BUILD)/bin/pyramid-%: $$(call tool_objects,$$*) $(CLIENT)
 	@mkdir -p $(@D)
-	$(LINK)
+	$(LINK) $(BESIDE)
 
 # MPI's wrapper adds its paths, and is told to wrap the same compiler.
 $(BUILD)/tools/mpi/ranks.o $(MPI_TOOL): private override CC := OMPI_CC='$(CC)' MPICH_CC='$(CC)' $(MPICC)
-$(MPI_TOOL): $(BUILD)/tools/mpi/ranks.o $(filter-out %/main.o,$(call tool_objects,enumerate))
+$(MPI_TOOL): $(BUILD)/tools/mpi/ranks.o $(filter-out %/main.o,$(call tool_objects,enumerate)) $(CLIENT)
 	@mkdir -p $(@D)
-	$(LINK)
+	$(LINK) $(BESIDE)
 
 $(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 	$(LINK) -lcmocka
 
-$(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*)
+$(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*) $(LIBRARY)
 	$(LINK) -Wl,--wrap=calloc,--wrap=realloc,--wrap=mmap,--wrap=pwrite,--wrap=fopen,--wrap=rename \
 		-Wl,--wrap=pthread_create,--wrap=clock_gettime
 

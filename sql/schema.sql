@@ -1,7 +1,8 @@
--- Format version 7. The tables are private to the tools; queries should use views.sql.
+-- Format version 8. The tables are private to the tools; queries should use views.sql.
 -- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
+-- Everything that is stored as proven has a checksum, which lib/store/checksums.c defines.
 
 -- One row for each run. A run is its definition, however the options were typed.
 CREATE TABLE run (
@@ -12,7 +13,7 @@ CREATE TABLE run (
     repaint        TEXT,                  -- 36 integers; NULL if it is not among the moves
     repaint_name   TEXT,
     repaint_cycles TEXT,
-    goal           TEXT NOT NULL CHECK (goal IN ('any', 'fixed')),
+    goal           TEXT NOT NULL CHECK (goal IN ('any', 'fixed', 'rotations')),
     metric         TEXT NOT NULL,
     moves          TEXT NOT NULL,
     start          TEXT,                  -- NULL unless the run goes forward
@@ -35,7 +36,14 @@ CREATE TABLE run (
     seconds        REAL NOT NULL DEFAULT 0,
     -- JSON that fixes what the run means. Both are NULL in a run that comes from format 1.
     model          TEXT,                  -- what `source` was read as; lib/puzzle/catalogue/model.h
-    descriptor     TEXT                   -- how to read the table; lib/table/descriptor.h
+    descriptor     TEXT,                  -- how to read the table; lib/search/table/table.h
+    solved         TEXT,                  -- NULL for the puzzle's own solved colouring
+    omit           TEXT,                  -- NULL if no set of pieces is omitted
+    table_bytes    INTEGER,               -- the sum of its parts
+    symmetries     INTEGER CHECK (symmetries > 0),  -- NULL unless all of them were found
+    fingerprint    INTEGER,               -- shared by related runs; NULL if they were never sought
+    taken_from     TEXT,                  -- the name of the related run that gave it its last layers
+    proof_checksum INTEGER                -- of its positions and bounds
 );
 
 -- A run has one name or more. The earliest is its own, and the others are aliases.
@@ -48,23 +56,44 @@ CREATE TABLE run_name (
 CREATE INDEX run_name_by_run ON run_name (run_id);
 
 CREATE TABLE layer (
-    run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    depth      INTEGER NOT NULL,
-    classes    INTEGER NOT NULL CHECK (classes > 0),
-    states     TEXT NOT NULL CHECK (states NOT GLOB '*[^0-9]*'),
-    cumulative TEXT NOT NULL CHECK (cumulative NOT GLOB '*[^0-9]*'),
+    run_id         INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    depth          INTEGER NOT NULL,
+    classes        INTEGER NOT NULL CHECK (classes > 0),
+    states         TEXT NOT NULL CHECK (states NOT GLOB '*[^0-9]*'),
+    cumulative     TEXT NOT NULL CHECK (cumulative NOT GLOB '*[^0-9]*'),
+    up_to_symmetry INTEGER CHECK (up_to_symmetry > 0),  -- NULL if it is unknown, or there is one symmetry
     PRIMARY KEY (run_id, depth)
 ) WITHOUT ROWID;
 
--- The deepest layer has samples too, which come into view if the run is deepened.
-CREATE TABLE instance (
-    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    depth     INTEGER NOT NULL,
-    hardest   INTEGER NOT NULL,           -- 0 for a sample
-    state     TEXT NOT NULL,
-    solution  TEXT,                       -- NULL until a table or the solver gives it, as is the next
-    solutions TEXT CHECK (solutions NOT GLOB '*[^0-9]*'),
-    PRIMARY KEY (run_id, depth, hardest, state)
+-- The positions that are kept with a run, by their roles:
+--   sample    chosen from a layer. Those of the last come into view if the run is deepened
+--   hardest   chosen from the last layer
+--   deep      proven by the solver to lie at a depth beyond the layers
+--   open      proven to need so many moves, though its depth is not known
+CREATE TABLE run_position (
+    run_id          INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    role            TEXT NOT NULL CHECK (role IN ('sample', 'hardest', 'deep', 'open')),
+    depth           INTEGER NOT NULL,     -- of an open position, a lower bound on it
+    state           TEXT NOT NULL,
+    at_most         INTEGER,              -- of an open position, the length of its solution
+    solution        TEXT,                 -- NULL until one is known
+    solutions       TEXT CHECK (solutions NOT GLOB '*[^0-9]*'),  -- NULL unless they were counted
+    symmetry_class  TEXT,                 -- the least of its images; NULL if that is not known
+    self_symmetries INTEGER,
+    PRIMARY KEY (run_id, depth, role, state)
+) WITHOUT ROWID;
+
+CREATE UNIQUE INDEX run_position_if_open ON run_position (run_id, state) WHERE role = 'open';
+
+-- A proven bound on a run's greatest depth, besides those that its layers and positions give. By the
+-- method 'counting', fewer moves make too few sequences to reach all the classes.
+CREATE TABLE run_bound (
+    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    side     TEXT NOT NULL CHECK (side IN ('lower', 'upper')),
+    method   TEXT NOT NULL,
+    depth    INTEGER NOT NULL,
+    quotient TEXT,                        -- the digest of the coarser run that it rests on, if any
+    PRIMARY KEY (run_id, side, method)
 ) WITHOUT ROWID;
 
 -- A table is a list of byte strings, which its descriptor gives a meaning.
@@ -97,17 +126,8 @@ CREATE TABLE worst_case (
     random_worst     INTEGER NOT NULL,
     steps            INTEGER NOT NULL,
     seed             TEXT NOT NULL,
+    checksum         INTEGER,
     PRIMARY KEY (max_moves, approach, measure)
-) WITHOUT ROWID;
-
--- Positions that the solver or a hunt proved to lie at a depth beyond a run's layers.
-CREATE TABLE deep_position (
-    run_id    INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    depth     INTEGER NOT NULL,
-    state     TEXT NOT NULL,
-    solution  TEXT NOT NULL,
-    solutions TEXT CHECK (solutions NOT GLOB '*[^0-9]*'),  -- NULL unless they were counted
-    PRIMARY KEY (run_id, depth, state)
 ) WITHOUT ROWID;
 
 -- Statistical estimates of layers beyond a run's, in classes. They are never counts.
@@ -134,24 +154,20 @@ CREATE TABLE macro (
     pieces   INTEGER NOT NULL,
     brackets TEXT NOT NULL,
     sequence TEXT NOT NULL,
+    checksum INTEGER,
     UNIQUE (owner, cycles)
 );
 
 -- A run that stands for one kind of re-paint in a survey's family.
 CREATE TABLE surveyed (
-    run_id  INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    survey  TEXT NOT NULL,
-    kind    INTEGER NOT NULL,             -- from 1, in the order of the family
-    kinds   INTEGER NOT NULL,             -- in the whole survey
-    members INTEGER NOT NULL,
+    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+    survey   TEXT NOT NULL,
+    kind     INTEGER NOT NULL,            -- from 1, in the order of the family
+    kinds    INTEGER NOT NULL,            -- in the whole survey
+    members  INTEGER NOT NULL,
+    checksum INTEGER,                     -- of this row and those members
     PRIMARY KEY (survey, kind)
 ) WITHOUT ROWID;
-
--- The view of runs cannot add up the parts, since it cannot work out their owner's digest.
-CREATE TABLE table_size (
-    run_id INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
-    bytes  INTEGER NOT NULL
-);
 
 -- A re-paint of a survey's family.
 CREATE TABLE survey_member (
@@ -163,48 +179,6 @@ CREATE TABLE survey_member (
     FOREIGN KEY (survey, kind) REFERENCES surveyed ON DELETE CASCADE
 ) WITHOUT ROWID;
 
--- A run that has not been added to since format 3 has no row.
-CREATE TABLE run_symmetry (
-    run_id      INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
-    symmetries  INTEGER CHECK (symmetries > 0),  -- NULL unless all of them were found
-    fingerprint INTEGER NOT NULL,         -- shared by runs that a symmetry relates; lib/symmetry/match.h
-    taken_from  TEXT                      -- the name of the run that gave it its last layers, if one did
-);
-
--- A run whose one symmetry is the identity needs no rows here, nor in the next table.
-CREATE TABLE layer_symmetry (
-    run_id         INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    depth          INTEGER NOT NULL,
-    up_to_symmetry INTEGER NOT NULL CHECK (up_to_symmetry > 0),
-    PRIMARY KEY (run_id, depth)
-) WITHOUT ROWID;
-
--- Of the states in `instance` and `deep_position`.
-CREATE TABLE position_symmetry (
-    run_id          INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    state           TEXT NOT NULL,
-    symmetry_class  TEXT NOT NULL,        -- the least of its images
-    self_symmetries INTEGER NOT NULL,
-    PRIMARY KEY (run_id, state)
-) WITHOUT ROWID;
-
--- No fewer moves than this make enough paths to reach all of a run's classes. A run whose classes
--- are not known has no row, and a complete one needs none.
-CREATE TABLE counting_bound (
-    run_id INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
-    depth  INTEGER                        -- NULL if the run was too damaged to migrate
-);
-
--- A position that a hunt has shown to be deep, but whose depth it has not found.
-CREATE TABLE open_position (
-    run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
-    state    TEXT NOT NULL,
-    at_least INTEGER NOT NULL,
-    at_most  INTEGER,                     -- the length of the solution; both are NULL if none is known
-    solution TEXT,
-    PRIMARY KEY (run_id, state)
-) WITHOUT ROWID;
-
 -- How far the hunts of a run have got.
 CREATE TABLE hunt (
     run_id     INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
@@ -212,17 +186,3 @@ CREATE TABLE hunt (
     candidates INTEGER NOT NULL,
     PRIMARY KEY (run_id, seed)
 ) WITHOUT ROWID;
-
--- What the rules change in the goal. A run that changes nothing has no row.
-CREATE TABLE run_goal (
-    run_id    INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
-    rotations INTEGER NOT NULL,           -- the goal is 'rotations', though the run's row says 'fixed'
-    solved    TEXT,                       -- NULL for the puzzle's own
-    omit      TEXT                        -- NULL if no set is omitted
-);
-
--- Of a run's rows in instance, deep_position, open_position and counting_bound; lib/store/proofs.h
-CREATE TABLE proof_checksum (
-    run_id   INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
-    checksum INTEGER NOT NULL
-);

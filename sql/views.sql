@@ -4,8 +4,7 @@
 -- A view that format 1 lacks is marked as ours, and gives way to anything of the user's with its name.
 
 CREATE VIEW runs AS
-SELECT n.name AS run, r.puzzle, r.repaint,
-       CASE WHEN g.rotations THEN 'rotations' ELSE r.goal END AS goal, r.metric,
+SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
        CAST(r.group_order AS NUMERIC) AS group_order, r.group_order AS group_order_exact,
        CAST(r.reachable AS NUMERIC) AS reachable, r.reachable AS reachable_exact,
@@ -21,18 +20,15 @@ SELECT n.name AS run, r.puzzle, r.repaint,
        CASE WHEN r.repaint_name IS NULL AND r.repaint_cycles NOT NULL
                  AND n.name || '-' GLOB 'p??????????-*' AND substr(n.name, 2, 10) NOT GLOB '*[^0-9a-f]*'
             THEN r.repaint_cycles || substr(n.name, 12) ELSE n.name END AS label,
-       (SELECT bytes FROM table_size WHERE run_id = r.id) AS table_bytes,
-       y.symmetries, y.taken_from,
+       r.table_bytes, r.symmetries, r.taken_from,
        CASE WHEN r.complete THEN r.depth_searched ELSE max(
             r.depth_searched + coalesce((SELECT total(classes) FROM layer WHERE run_id = r.id)
                                         < CAST(r.classes AS REAL), 0),
-            coalesce((SELECT depth FROM counting_bound WHERE run_id = r.id), 0),
-            coalesce((SELECT max(depth) FROM deep_position WHERE run_id = r.id), 0),
-            coalesce((SELECT max(at_least) FROM open_position WHERE run_id = r.id), 0)
+            coalesce((SELECT max(depth) FROM run_bound WHERE run_id = r.id AND side = 'lower'), 0),
+            coalesce((SELECT max(depth) FROM run_position WHERE run_id = r.id AND role IN ('deep', 'open')), 0)
        ) END AS diameter_at_least,
-       g.solved, g.omit
-FROM run_name n JOIN run r ON r.id = n.run_id LEFT JOIN run_symmetry y ON y.run_id = r.id
-     LEFT JOIN run_goal g ON g.run_id = r.id;
+       r.solved, r.omit
+FROM run_name n JOIN run r ON r.id = n.run_id;
 
 CREATE VIEW depth_distribution AS
 SELECT n.name AS run, l.depth, l.classes,
@@ -41,26 +37,13 @@ SELECT n.name AS run, l.depth, l.classes,
        l.classes / CAST(r.classes AS REAL) AS fraction,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
        r.complete,
-       CASE WHEN y.symmetries = 1 OR (y.symmetries NOT NULL AND l.depth = 0) THEN l.classes
-            ELSE u.up_to_symmetry END AS up_to_symmetry
+       CASE WHEN r.symmetries = 1 OR (r.symmetries NOT NULL AND l.depth = 0) THEN l.classes
+            ELSE l.up_to_symmetry END AS up_to_symmetry
 FROM run_name n JOIN run r ON r.id = n.run_id JOIN layer l ON l.run_id = r.id
-     LEFT JOIN run_symmetry y ON y.run_id = r.id
-     LEFT JOIN layer_symmetry u ON u.run_id = r.id AND u.depth = l.depth
 ORDER BY n.id, l.depth;
 
--- A position beyond the layers is hardest if none of its kind is deeper.
+-- A position is hardest unless a deep one lies beyond it.
 CREATE VIEW instances AS
-WITH known AS (
-    SELECT i.run_id, i.depth, i.state, i.solution, i.solutions,
-           i.hardest AND NOT EXISTS (SELECT * FROM deep_position
-                                     WHERE run_id = i.run_id AND depth > i.depth) AS hardest
-    FROM instance i JOIN run r ON r.id = i.run_id
-    WHERE i.hardest OR i.depth < r.depth_searched
-    UNION ALL
-    SELECT p.run_id, p.depth, p.state, p.solution, p.solutions,
-           p.depth = (SELECT max(depth) FROM deep_position WHERE run_id = p.run_id)
-    FROM deep_position p JOIN run r ON r.id = p.run_id
-    WHERE p.depth > r.depth_searched)
 SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
        CAST(i.solutions AS NUMERIC) AS optimal_solutions, i.solutions AS optimal_solutions_exact,
        CASE WHEN r.start IS NULL
@@ -68,13 +51,14 @@ SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
        r.complete AND i.depth = r.depth_searched AS is_antipode,
        l.classes AS layer_classes,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
-       i.hardest AS is_hardest,
-       CASE WHEN y.symmetries = 1 THEN i.state ELSE s.symmetry_class END AS symmetry_class,
-       CASE WHEN y.symmetries = 1 THEN 1 ELSE s.self_symmetries END AS self_symmetries
-FROM run_name n JOIN run r ON r.id = n.run_id JOIN known i ON i.run_id = r.id
+       i.role <> 'sample' AND NOT EXISTS (SELECT * FROM run_position WHERE run_id = r.id AND role = 'deep'
+                                          AND depth > i.depth) AS is_hardest,
+       CASE WHEN r.symmetries = 1 THEN i.state ELSE i.symmetry_class END AS symmetry_class,
+       CASE WHEN r.symmetries = 1 THEN 1 ELSE i.self_symmetries END AS self_symmetries
+FROM run_name n JOIN run r ON r.id = n.run_id JOIN run_position i ON i.run_id = r.id
      LEFT JOIN layer l ON l.run_id = r.id AND l.depth = i.depth
-     LEFT JOIN run_symmetry y ON y.run_id = r.id
-     LEFT JOIN position_symmetry s ON s.run_id = r.id AND s.state = i.state
+WHERE i.role = 'hardest' OR (i.role = 'sample' AND i.depth < r.depth_searched)
+                         OR (i.role = 'deep' AND i.depth > r.depth_searched)
 ORDER BY n.id, i.depth, i.state;
 
 CREATE VIEW hardest AS
@@ -117,17 +101,12 @@ SELECT m.survey, m.repaint_cycles, m.kind,
 FROM survey_member m JOIN surveyed s USING (survey, kind)
 ORDER BY m.survey, m.kind, m.place;
 
--- A position that has since been solved has its row from deep_position alone.
 CREATE VIEW depth_records /* of pyramid */ AS
-WITH known AS (
-    SELECT run_id, state, depth AS at_least, depth AS at_most, solution FROM deep_position
-    UNION ALL
-    SELECT run_id, state, at_least, at_most, solution FROM open_position
-    WHERE (run_id, state) NOT IN (SELECT run_id, state FROM deep_position))
-SELECT n.name AS run, k.state, r.repaint, k.at_least, k.at_most, k.solution,
+SELECT n.name AS run, p.state, r.repaint, p.depth AS at_least,
+       CASE WHEN p.role = 'deep' THEN p.depth ELSE p.at_most END AS at_most, p.solution,
        CASE WHEN r.start IS NULL
-            THEN k.state || char(10) || coalesce(r.repaint || char(10), '') END AS input
-FROM run_name n JOIN run r ON r.id = n.run_id
-     JOIN (SELECT *, max(at_least) OVER (PARTITION BY run_id) AS best FROM known) k ON k.run_id = r.id
-WHERE k.at_least = k.best AND k.at_least > r.depth_searched
-ORDER BY n.id, k.state;
+            THEN p.state || char(10) || coalesce(r.repaint || char(10), '') END AS input
+FROM run_name n JOIN run r ON r.id = n.run_id JOIN run_position p ON p.run_id = r.id
+WHERE p.role IN ('deep', 'open') AND p.depth > r.depth_searched
+  AND p.depth = (SELECT max(depth) FROM run_position WHERE run_id = r.id AND role IN ('deep', 'open'))
+ORDER BY n.id, p.state;

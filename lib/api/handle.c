@@ -2,16 +2,24 @@
 #include "api/handle.h"
 
 #include <libgen.h>
+#include <stdlib.h>
 
+#include "algebra/notation.h"
+#include "base/machine.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/model.h"
+#include "search/engine/communicator.h"
 #include "store/naming.h"
+#include "store/positions.h"
+#include "store/schema.h"
 
 static const pyr_rules NO_RULES = {0};
 static const uint64_t BYTES_WITHOUT_TABLES = PYR_MIB; /* about, for a problem and its analysis */
 
 static void pass_on_report(void *context, const pyr_progress *progress) {
     pyr_handle *handle = context;
+    if (handle->caller.report == NULL)
+        return;
     (void)pthread_mutex_lock(&handle->caller_lock);
     handle->caller.report(handle->caller.context, progress);
     (void)pthread_mutex_unlock(&handle->caller_lock);
@@ -19,6 +27,8 @@ static void pass_on_report(void *context, const pyr_progress *progress) {
 
 static void pass_on_notice(void *context, const char *message) {
     pyr_handle *handle = context;
+    if (handle->caller.notice == NULL)
+        return;
     (void)pthread_mutex_lock(&handle->caller_lock);
     handle->caller.notice(handle->caller.context, message);
     (void)pthread_mutex_unlock(&handle->caller_lock);
@@ -27,7 +37,7 @@ static void pass_on_notice(void *context, const char *message) {
 /* All long work asks this, so it is also the place to let go of a lock that has been kept. */
 static bool caller_wants_stop(void *context) {
     const pyr_handle *handle = context;
-    pyr_store_check_burst(handle->store);
+    pyr_store_expire_read_lock(handle->store);
     return pyr_hooks_should_stop(&handle->caller);
 }
 
@@ -38,14 +48,50 @@ static pyr_status allocate(pyr_handle **handle, const pyr_resources *resources, 
     *self = (pyr_handle){.resources = *resources,
                          .caller = resources->hooks,
                          .caller_lock = PTHREAD_MUTEX_INITIALIZER,
+                         .position = pyr_list_of(sizeof(pyr_colour)),
                          .path = pyr_list_of(sizeof(pyr_step)),
+                         .waiting = pyr_list_of(sizeof(pyr_waiting_position)),
                          .pool = pool};
-    self->resources.hooks =
-        (pyr_hooks){.report = self->caller.report != NULL ? pass_on_report : NULL,
-                    .notice = self->caller.notice != NULL ? pass_on_notice : NULL,
-                    .should_stop = caller_wants_stop,
-                    .context = self};
+    self->resources.hooks = (pyr_hooks){.report = pass_on_report,
+                                        .notice = pass_on_notice,
+                                        .should_stop = caller_wants_stop,
+                                        .context = self};
+    pyr_handle_seed(self, 1);
     return PYR_OK;
+}
+
+void pyr_handle_set_hooks(pyr_handle *handle, const pyr_hooks *hooks) {
+    handle->caller = hooks != NULL ? *hooks : (pyr_hooks){0};
+}
+
+void pyr_handle_seed(pyr_handle *handle, uint64_t seed) {
+    handle->random = pyr_random_stream(seed, 0);
+}
+
+/* ---- What the caller is given and lent ---- */
+
+typedef struct result {
+    pyr_pool pool;
+    max_align_t structure[];
+} result;
+
+void *pyr_hand_over(const void *structure, size_t size, pyr_pool *pool, pyr_status *status,
+                    pyr_error *error) {
+    if (*status == PYR_OK) {
+        result *made = pyr_pool_take(pool, 1, sizeof *made + size, error);
+        if (made != NULL) {
+            made->pool = *pool;
+            return memcpy(made->structure, structure, size);
+        }
+        *status = PYR_NO_MEMORY;
+    }
+    pyr_pool_clear(pool);
+    return NULL;
+}
+
+void pyr_free(void *structure) {
+    if (structure != NULL)
+        pyr_pool_clear((pyr_pool *)((char *)structure - offsetof(result, structure)));
 }
 
 pyr_text *pyr_handle_fresh_text(pyr_handle *handle) {
@@ -54,6 +100,14 @@ pyr_text *pyr_handle_fresh_text(pyr_handle *handle) {
     pyr_text_reset(&handle->text);
     return &handle->text;
 }
+
+pyr_status pyr_handle_lend_text(const char **text, const pyr_handle *handle, pyr_error *error) {
+    PYR_TRY(pyr_text_check(&handle->text, error));
+    *text = pyr_text_string(&handle->text);
+    return PYR_OK;
+}
+
+/* ---- The rules ---- */
 
 void pyr_handle_end_listing(pyr_handle *handle) {
     pyr_lister_close(handle->lister);
@@ -64,6 +118,7 @@ void pyr_handle_drop_tables(pyr_handle *handle) {
     pyr_handle_end_listing(handle);
     pyr_solver_close(handle->solver);
     handle->solver = NULL;
+    handle->has_first = false;
     handle->can_list = false;
 }
 
@@ -105,13 +160,19 @@ static pyr_status take_problem(pyr_handle *handle, pyr_problem *problem, pyr_err
     return PYR_OK;
 }
 
-pyr_status pyr_handle_open_store(pyr_handle *handle, pyr_if_absent if_absent, pyr_error *error) {
+static pyr_status open_store(pyr_handle *handle, pyr_if_absent if_absent, pyr_error *error) {
     if (handle->store != NULL || (handle->database == NULL && if_absent == PYR_OPTIONAL))
         return PYR_OK;
     if (handle->database == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "that needs a database, and none was given");
     return pyr_store_open(&handle->store, handle->database, if_absent, &handle->resources.hooks,
                           error);
+}
+
+pyr_status pyr_handle_open_store(pyr_handle *handle, pyr_if_absent if_absent, pyr_error *error) {
+    if (handle->reads_only)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "a handle on a connection only reads runs");
+    return open_store(handle, if_absent, error);
 }
 
 static bool changes_nothing(const pyr_rules *changes) {
@@ -139,7 +200,7 @@ static pyr_status turn_to_run(pyr_handle *handle, const char *given, const pyr_r
                               pyr_error *error) {
     if (changes->puzzle != NULL || changes->source != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
-    PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
+    PYR_TRY(open_store(handle, PYR_REQUIRED, error));
     const char *name = NULL;
     pyr_pool pool = {0};
     pyr_run run = {0};
@@ -159,9 +220,34 @@ pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, cons
     pyr_problem *problem = NULL;
     if (rules == NULL)
         rules = &NO_RULES;
-    if (run != NULL)
-        return turn_to_run(handle, run, rules, error);
-    PYR_TRY(pyr_catalogue_problem(&problem, rules, &handle->resources, error));
+    if (run != NULL) {
+        PYR_TRY(turn_to_run(handle, run, rules, error));
+    } else {
+        PYR_TRY(pyr_catalogue_problem(&problem, rules, &handle->resources, error));
+        PYR_TRY(take_problem(handle, problem, error));
+    }
+    handle->repaint_given =
+        rules->repaint != NULL || (run != NULL && handle->description.rules.repaint != NULL);
+    handle->metric_given = rules->metric != NULL;
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_vary(pyr_handle *handle, const pyr_point *repaint, const char *metric,
+                           pyr_error *error) {
+    pyr_stored_problem present = {.rules = handle->description.rules,
+                                  .definition = handle->description.definition};
+    pyr_rules changes = {.metric = metric};
+    pyr_problem *problem = NULL;
+    pyr_pool pool = {0};
+    pyr_status status = pyr_model_keep(&present.model, &pool, &handle->problem->puzzle, error);
+    if (status == PYR_OK && handle->problem->puzzle.repaint != NULL) {
+        pyr_perm_write_list(pyr_handle_fresh_text(handle), repaint, PYR_TRIANGLES);
+        status = pyr_handle_lend_text(&changes.repaint, handle, error);
+    }
+    if (status == PYR_OK)
+        status = pyr_problem_restore(&problem, &present, &changes, error);
+    pyr_pool_clear(&pool);
+    PYR_TRY(status);
     return take_problem(handle, problem, error);
 }
 
@@ -169,6 +255,52 @@ pyr_memory_use pyr_handle_memory(const pyr_handle *handle) {
     return (pyr_memory_use){.allowed = handle->resources.memory,
                             .held = BYTES_WITHOUT_TABLES + pyr_solver_bytes(handle->solver)};
 }
+
+/* ---- Deep positions ---- */
+
+/* Those of one run are stored together. */
+static pyr_status write_waiting(void *context, pyr_error *error) {
+    const pyr_handle *handle = context;
+    const pyr_waiting_position *waiting = handle->waiting.items;
+    pyr_list same_run = pyr_list_of(sizeof(pyr_instance));
+    pyr_status status = PYR_OK;
+    for (size_t i = 0; i < handle->waiting.count && status == PYR_OK; i++) {
+        const char *definition = waiting[i].definition;
+        status = pyr_list_append(&same_run, &waiting[i].position, 1, error);
+        if (status == PYR_OK && (i + 1 == handle->waiting.count ||
+                                 strcmp(waiting[i + 1].definition, definition) != 0)) {
+            status = pyr_store_positions(handle->store, definition, same_run.items, same_run.count,
+                                         error);
+            same_run.count = 0;
+        }
+    }
+    pyr_list_clear(&same_run);
+    return status;
+}
+
+static void drop_waiting(pyr_handle *handle) {
+    pyr_list_clear(&handle->waiting);
+    pyr_pool_clear(&handle->waiting_texts);
+}
+
+pyr_status pyr_handle_store_waiting(pyr_handle *handle, pyr_error *error) {
+    if (handle->waiting.count > 0) {
+        const double usual = pyr_store_set_patience(handle->store, PYR_PATIENCE_FOR_POSITIONS);
+        const pyr_status status = pyr_store_write(handle->store, write_waiting, handle, error);
+        (void)pyr_store_set_patience(handle->store, usual);
+        PYR_TRY(status);
+    }
+    drop_waiting(handle);
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_flush(pyr_handle *handle, pyr_error *error) {
+    const pyr_status status = pyr_handle_store_waiting(handle, PYR_OR_IGNORED(error));
+    drop_waiting(handle);
+    return status;
+}
+
+/* ---- Opening and closing ---- */
 
 static pyr_status borrow_connection(pyr_handle *handle, const pyr_options *options,
                                     pyr_error *error) {
@@ -201,6 +333,33 @@ static pyr_status close_on_failure(pyr_handle **handle, pyr_status status) {
     return status;
 }
 
+/* The ranks on one machine share its cores and its memory. */
+static pyr_status choose_resources(pyr_resources *resources, const pyr_options *options,
+                                   pyr_error *error) {
+    const size_t ranks = pyr_rank_count(options->communicator);
+    const size_t sharers = ranks > 1 ? options->communicator->local_ranks : 1;
+    if (options->threads > PYR_MAX_THREADS)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d threads", PYR_MAX_THREADS);
+    if (ranks > PYR_MAX_RANKS)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d ranks; use threads within each",
+                        PYR_MAX_RANKS);
+    *resources = (pyr_resources){.threads = options->threads,
+                                 .memory = options->memory,
+                                 .hooks = options->hooks,
+                                 .communicator = ranks > 1 ? options->communicator : NULL};
+    if (resources->threads == 0)
+        resources->threads = pyr_machine_threads(sharers);
+    if (resources->memory == 0)
+        PYR_TRY(pyr_usual_memory(&resources->memory, sharers, error));
+    if (options->kernel != NULL)
+        return pyr_kernel_choose(&resources->kernel, options->kernel, error);
+    const pyr_status status =
+        pyr_kernel_choose(&resources->kernel, getenv("PYRAMID_KERNEL"), error);
+    if (status != PYR_OK)
+        pyr_error_wrap(error, "PYRAMID_KERNEL");
+    return status;
+}
+
 pyr_status pyr_open(pyr_handle **handle, const pyr_rules *rules, const pyr_options *options,
                     pyr_error *error) {
     static const pyr_options defaults = {0};
@@ -208,15 +367,9 @@ pyr_status pyr_open(pyr_handle **handle, const pyr_rules *rules, const pyr_optio
     *handle = NULL;
     if (options == NULL)
         options = &defaults;
-    if (options->threads > PYR_MAX_THREADS)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d threads", PYR_MAX_THREADS);
-    pyr_resources resources = {.threads =
-                                   options->threads != 0 ? options->threads : pyr_machine_threads(),
-                               .memory = options->memory,
-                               .hooks = options->hooks};
-    if (resources.memory == 0)
-        PYR_TRY(pyr_usual_memory(&resources.memory, 1, error));
-    PYR_TRY(pyr_kernel_choose(&resources.kernel, options->kernel, error));
+    pyr_resources resources;
+    PYR_TRY(choose_resources(&resources, options, error));
+
     PYR_TRY(allocate(handle, &resources, error));
     pyr_status status = keep_paths(*handle, options, error);
     if (status == PYR_OK && options->connection != NULL)
@@ -239,8 +392,10 @@ pyr_status pyr_handle_adopt(pyr_handle **handle, pyr_problem *problem,
 void pyr_close(pyr_handle *handle) {
     if (handle == NULL)
         return;
+    (void)pyr_handle_flush(handle, NULL);
     replace_problem(handle, NULL, &(pyr_description){0});
     pyr_store_close(handle->store);
+    pyr_list_clear(&handle->position);
     pyr_list_clear(&handle->path);
     pyr_text_clear(&handle->text);
     pyr_pool_clear(&handle->pool);
@@ -307,7 +462,7 @@ static pyr_status use_run(pyr_handle *handle, pyr_error *error) {
 
 pyr_status pyr_handle_read_run(pyr_handle *handle, pyr_error *error) {
     pyr_run fresh;
-    PYR_TRY(pyr_handle_open_store(handle, PYR_OPTIONAL, error));
+    PYR_TRY(open_store(handle, PYR_OPTIONAL, error));
     pyr_status status =
         pyr_run_defined_as(&fresh, handle->store, handle->description.definition, error);
     const pyr_run *old = &handle->run;
@@ -332,6 +487,14 @@ pyr_status pyr_handle_know_run(pyr_handle *handle, pyr_error *error) {
     return handle->has_read_run ? PYR_OK : pyr_handle_read_run(handle, error);
 }
 
+pyr_status pyr_handle_require_run(pyr_handle *handle, pyr_error *error) {
+    PYR_TRY(pyr_handle_open_store(handle, PYR_OPTIONAL, error));
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    if (handle->run.id == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "no run is stored for these rules");
+    return PYR_OK;
+}
+
 void pyr_handle_translate(pyr_colour *translated, const pyr_handle *handle,
                           const pyr_colour *colouring) {
     if (handle->stored_problem != NULL)
@@ -351,12 +514,7 @@ pyr_status pyr_handle_run(pyr_run_info *info, pyr_handle *handle, pyr_error *err
                            .has_table = run->has_table,
                            .table_depth = run->table.depth,
                            .symmetries = run->symmetries,
-                           .up_to_symmetry = run->up_to_symmetry};
-    return PYR_OK;
-}
-
-pyr_status pyr_handle_count(pyr_counts *counts, pyr_handle *handle, pyr_error *error) {
-    PYR_TRY(pyr_analysis_require_group(&handle->analysis, PYR_OR_IGNORED(error)));
-    pyr_counts_copy(counts, &handle->analysis.orbit.counts);
+                           .up_to_symmetry = run->up_to_symmetry,
+                           .taken_from = run->taken_from};
     return PYR_OK;
 }

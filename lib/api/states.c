@@ -8,9 +8,7 @@
 static pyr_status write_state(const char **text, pyr_handle *handle, const pyr_problem *problem,
                               const pyr_colour *colouring, pyr_error *error) {
     pyr_colouring_write(pyr_handle_fresh_text(handle), &problem->puzzle, colouring);
-    PYR_TRY(pyr_text_check(&handle->text, error));
-    *text = pyr_text_string(&handle->text);
-    return PYR_OK;
+    return pyr_handle_lend_text(text, handle, error);
 }
 
 pyr_status pyr_handle_apply(const char **result, pyr_handle *handle, const char *state,
@@ -37,6 +35,95 @@ pyr_status pyr_handle_class(const char **result, pyr_handle *handle, const char 
     pyr_problem_normalise(colouring, handle->analysis.problem);
     return write_state(result, handle, handle->analysis.problem, colouring, error);
 }
+
+pyr_status pyr_handle_random_state(const char **result, pyr_handle *handle, size_t moves,
+                                   pyr_error *error) {
+    pyr_analysis *analysis = &handle->analysis;
+    pyr_colour colouring[PYR_MAX_POINTS];
+    error = PYR_OR_IGNORED(error);
+    *result = NULL;
+    if (moves == PYR_ANY_DEPTH) {
+        PYR_TRY(pyr_analysis_require_group(analysis, error));
+        pyr_problem_random_state(colouring, analysis->problem, &analysis->orbit, &handle->random);
+    } else {
+        pyr_problem_random_walk(colouring, analysis->problem, moves, &handle->random);
+    }
+    return write_state(result, handle, analysis->problem, colouring, error);
+}
+
+/* ---- Traces ---- */
+
+typedef struct tracer {
+    const pyr_problem *problem;
+    pyr_colour colouring[PYR_MAX_POINTS];
+    pyr_list steps; /* of the kind of trace: pyr_step or pyr_turn */
+    pyr_pool pool;
+} tracer;
+
+static pyr_status read_steps(tracer *self, const char *moves, pyr_trace_kind kind,
+                             pyr_error *error) {
+    if (kind == PYR_TRACE_SOLUTION) {
+        self->steps = pyr_list_of(sizeof(pyr_step));
+        const pyr_status status = pyr_problem_read_path(&self->steps, self->problem, moves, error);
+        if (status == PYR_DAMAGED)
+            return PYR_FAIL(error, PYR_BAD_INPUT, "%.200s is not written as a solution is", moves);
+        if (self->problem->forward)
+            pyr_reverse(self->steps.items, self->steps.count);
+        return status;
+    }
+    self->steps = pyr_list_of(sizeof(pyr_turn));
+    PYR_TRY(pyr_sequence_parse(&self->steps, moves, &self->problem->puzzle, error));
+    if (self->steps.count > PYR_MAX_TRACE)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "at most %d moves can be drawn", PYR_MAX_TRACE);
+    return PYR_OK;
+}
+
+static pyr_status make_step(const char **name, tracer *self, size_t index, pyr_trace_kind kind,
+                            pyr_error *error) {
+    const pyr_problem *problem = self->problem;
+    if (kind == PYR_TRACE_SOLUTION) {
+        const pyr_move *move = &problem->moves[*(const pyr_step *)pyr_list_at(&self->steps, index)];
+        pyr_apply(self->colouring, problem->forward ? move->away : move->toward, problem->stickers);
+        return pyr_pool_copy(name, &self->pool, move->name, error);
+    }
+    pyr_turn *turn = pyr_list_at(&self->steps, index);
+    const pyr_list alone = {.items = turn, .size = sizeof *turn, .count = 1};
+    pyr_text text = {0};
+    PYR_TRY(pyr_sequence_apply(self->colouring, &problem->puzzle, &alone, NULL, error));
+    pyr_power_write(&text, &problem->puzzle, turn->base, turn->power);
+    return pyr_text_keep(name, &self->pool, &text, error);
+}
+
+static pyr_status make_trace(pyr_trace *trace, tracer *self, const char *state, const char *given,
+                             pyr_trace_kind kind, pyr_error *error) {
+    const pyr_puzzle *puzzle = &self->problem->puzzle;
+    const char **moves = NULL;
+    const char **states = NULL;
+    PYR_TRY(pyr_colouring_parse(self->colouring, state, puzzle, error));
+    PYR_TRY(read_steps(self, given, kind, error));
+    PYR_TAKE(moves, &self->pool, self->steps.count, error);
+    PYR_TAKE(states, &self->pool, self->steps.count + 1, error);
+    *trace = (pyr_trace){.length = self->steps.count, .moves = moves, .states = states};
+    for (size_t made = 0; made <= trace->length; made++) {
+        if (made > 0)
+            PYR_TRY(make_step(&moves[made - 1], self, made - 1, kind, error));
+        PYR_TRY(pyr_keep_colouring(&states[made], &self->pool, puzzle, self->colouring, error));
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_trace(pyr_trace **trace, pyr_handle *handle, const char *state,
+                            const char *moves, pyr_trace_kind kind, pyr_error *error) {
+    tracer self = {.problem = handle->problem};
+    pyr_trace made = {0};
+    error = PYR_OR_IGNORED(error);
+    pyr_status status = make_trace(&made, &self, state, moves, kind, error);
+    pyr_list_clear(&self.steps);
+    *trace = pyr_hand_over(&made, sizeof made, &self.pool, &status, error);
+    return status;
+}
+
+/* ---- Listings ---- */
 
 static pyr_status keep_within_run(pyr_list_request *request, const pyr_run *run, pyr_error *error) {
     const size_t deepest =
@@ -71,12 +158,23 @@ pyr_status pyr_handle_begin_listing(pyr_handle *handle, size_t first_depth, size
     return status;
 }
 
+static pyr_status require_listing(const pyr_handle *handle, pyr_error *error) {
+    if (handle->lister == NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "no listing is under way");
+    return PYR_OK;
+}
+
+pyr_status pyr_handle_check_listing(pyr_handle *handle, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    PYR_TRY(require_listing(handle, error));
+    return pyr_lister_require_fit(handle->lister, error);
+}
+
 pyr_status pyr_handle_next_state(pyr_listed_state *state, pyr_handle *handle, pyr_error *error) {
     const pyr_colour *colouring = NULL;
     *state = (pyr_listed_state){0};
     error = PYR_OR_IGNORED(error);
-    if (handle->lister == NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "no listing is under way");
+    PYR_TRY(require_listing(handle, error));
     pyr_status status = pyr_lister_next(&colouring, &state->depth, handle->lister, error);
     if (status == PYR_OK && colouring != NULL)
         status = write_state(&state->text, handle, handle->analysis.problem, colouring, error);

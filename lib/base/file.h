@@ -2,9 +2,7 @@
 #ifndef PYR_BASE_FILE_H
 #define PYR_BASE_FILE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "pyramid.h"
 
 /* False on failure, with errno set. A file that ends too soon is EIO. */
 bool pyr_file_read(int file, void *buffer, uint64_t offset, size_t size);

@@ -1,7 +1,6 @@
 #include "base/json.h"
 
 #include <errno.h>
-#include <string.h>
 
 enum {
     REAL_DIGITS = 15

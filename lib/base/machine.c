@@ -10,12 +10,15 @@
 #include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/number.h"
+
 #ifdef __linux__
 #include <linux/magic.h>
 #include <sys/vfs.h>
 #endif
-
-#include "base/number.h"
 
 enum {
     PATH_BYTES = 4096
@@ -125,15 +128,16 @@ static uint64_t allowed_memory(void) {
 
 #endif
 
-/* Clusters set OMP_NUM_THREADS to say how many threads any program should use. */
-size_t pyr_machine_threads(void) {
+size_t pyr_machine_threads(size_t processes) {
+    const uint64_t online = (uint64_t)PYR_MAX(1, sysconf(_SC_NPROCESSORS_ONLN));
     const char *setting = getenv("OMP_NUM_THREADS");
     uint64_t threads = setting != NULL ? pyr_scan_digits(&setting) : 0;
     if (threads == 0) {
-        const long online = sysconf(_SC_NPROCESSORS_ONLN);
         const uint64_t allowed = allowed_cores();
-        threads = PYR_MIN(online > 0 ? (uint64_t)online : 1, allowed);
+        threads = PYR_MIN(online, allowed);
     }
+    if (processes > 1)
+        threads = PYR_MIN(threads, online / processes);
     return PYR_MAX(1, PYR_MIN(threads, PYR_MAX_THREADS));
 }
 
@@ -180,4 +184,9 @@ double pyr_machine_seconds(void) {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+const char *pyr_temporary_folder(void) {
+    const char *named = getenv("TMPDIR");
+    return named != NULL && *named != '\0' ? named : "/tmp";
 }

@@ -2,14 +2,15 @@
 #ifndef PYR_BASE_MACHINE_H
 #define PYR_BASE_MACHINE_H
 
-#include "base/error.h"
+#include "pyramid.h"
 
 enum {
     PYR_MAX_THREADS = 1024
 };
 
-/* $OMP_NUM_THREADS, or else the cores left by affinity and control groups. */
-size_t pyr_machine_threads(void);
+/* $OMP_NUM_THREADS, or else the cores left by affinity and control groups. Several processes on one
+ * machine each get no more than their share of its cores. */
+size_t pyr_machine_threads(size_t processes);
 
 /* Three quarters of the memory left by the machine, control groups and resource limits. */
 uint64_t pyr_machine_memory(void);
@@ -27,5 +28,8 @@ pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error
 
 /* Seconds since some fixed moment. */
 double pyr_machine_seconds(void);
+
+/* $TMPDIR, or else /tmp. */
+const char *pyr_temporary_folder(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/error.h"
 #include "base/number.h"
 #include "base/prefetch.h"
 #include "base/random.h"

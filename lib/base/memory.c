@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/error.h"
+
 enum {
     CACHE_LINE = 64,
     HUGE_PAGE = 2 << 20
@@ -108,4 +110,11 @@ pyr_status pyr_list_append(pyr_list *list, const void *items, size_t count, pyr_
 void pyr_list_clear(pyr_list *list) {
     free(list->items);
     *list = pyr_list_of(list->size);
+}
+
+void *pyr_list_keep(const pyr_list *list, pyr_pool *pool, pyr_error *error) {
+    void *copy = pyr_pool_take(pool, list->count, list->size, error);
+    if (copy != NULL && list->count > 0)
+        memcpy(copy, list->items, list->count * list->size);
+    return copy;
 }

@@ -2,9 +2,7 @@
 #ifndef PYR_BASE_MEMORY_H
 #define PYR_BASE_MEMORY_H
 
-#include <stdbool.h>
-
-#include "base/error.h"
+#include "pyramid.h"
 
 #define PYR_COUNT(array) (sizeof(array) / sizeof *(array))
 #define PYR_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -47,6 +45,10 @@ static inline void *pyr_list_at(const pyr_list *list, size_t index) {
     return (char *)list->items + index * list->size;
 }
 
+static inline const char *pyr_string_at(const pyr_list *strings, size_t index) {
+    return *(const char **)pyr_list_at(strings, index);
+}
+
 /* Makes room for `more` items past the last. */
 pyr_status pyr_list_reserve(pyr_list *list, size_t more, pyr_error *error);
 
@@ -55,5 +57,16 @@ pyr_status pyr_list_append(pyr_list *list, const void *items, size_t count, pyr_
 
 /* Frees the items and leaves the list empty and usable. */
 void pyr_list_clear(pyr_list *list);
+
+/* Returns a copy of a list's items in a pool, or NULL with `error` set. */
+void *pyr_list_keep(const pyr_list *list, pyr_pool *pool, pyr_error *error);
+
+/* Points `pointer` at such a copy, or returns from the calling function. */
+#define PYR_KEEP(pointer, pool, list, error)                                                       \
+    do {                                                                                           \
+        (pointer) = pyr_list_keep((list), (pool), (error));                                        \
+        if ((pointer) == NULL)                                                                     \
+            return PYR_NO_MEMORY;                                                                  \
+    } while (0)
 
 #endif

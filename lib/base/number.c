@@ -8,6 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/error.h"
+#include "base/memory.h"
+
 uint64_t pyr_scan_digits(const char **cursor) {
     uint64_t value = 0;
     for (; pyr_is_digit(**cursor); ++*cursor) {
@@ -117,4 +120,16 @@ pyr_label pyr_byte_label(char byte) {
     else
         (void)snprintf(label.text, sizeof label.text, "byte 0x%02x", (unsigned char)byte);
     return label;
+}
+
+const char *pyr_count_name(size_t kind) {
+    static const char *const names[PYR_COUNT_KINDS] = {"order", "reachable", "goals", "classes",
+                                                       "solvable"};
+    return names[kind];
+}
+
+mpz_srcptr pyr_count_of(const pyr_counts *counts, size_t kind) {
+    const mpz_srcptr numbers[PYR_COUNT_KINDS] = {counts->order, counts->reachable, counts->goals,
+                                                 counts->classes, counts->solvable};
+    return numbers[kind];
 }

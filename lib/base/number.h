@@ -2,7 +2,7 @@
 #ifndef PYR_BASE_NUMBER_H
 #define PYR_BASE_NUMBER_H
 
-#include "base/memory.h"
+#include "pyramid.h"
 
 _Static_assert(sizeof(unsigned long) == 8 && sizeof(size_t) == 8,
                "64-bit counts pass through size_t and through GMP's unsigned long");
@@ -49,5 +49,13 @@ static inline unsigned pyr_bits_for(uint64_t count) {
 static inline uint64_t pyr_divide_up(uint64_t value, uint64_t unit) {
     return value / unit + (value % unit != 0);
 }
+
+/* The counts in the order that they are declared, for code that treats them all alike. */
+enum {
+    PYR_COUNT_KINDS = 5
+};
+
+const char *pyr_count_name(size_t kind);
+mpz_srcptr pyr_count_of(const pyr_counts *counts, size_t kind);
 
 #endif

@@ -2,9 +2,12 @@
  * one. */
 #include "base/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <time.h>
 
+#include "base/hooks.h"
 #include "base/machine.h"
 #include "base/memory.h"
 

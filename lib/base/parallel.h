@@ -2,10 +2,7 @@
 #ifndef PYR_BASE_PARALLEL_H
 #define PYR_BASE_PARALLEL_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-
-#include "base/hooks.h"
+#include "pyramid.h"
 
 /* `thread` is below the thread count, and no two running tasks share it. The caller's is 0. */
 typedef pyr_status pyr_task(void *context, size_t thread, size_t task, pyr_error *error);

@@ -5,6 +5,8 @@
 #ifndef PYR_BASE_PREFETCH_H
 #define PYR_BASE_PREFETCH_H
 
+#include "pyramid.h"
+
 static inline void pyr_prefetch(const void *address) {
     __builtin_prefetch(address);
     __asm__ volatile("");

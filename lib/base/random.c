@@ -19,3 +19,23 @@ uint32_t pyr_random_below(pyr_random *random, uint32_t bound) {
             return (uint32_t)(scaled >> 32);
     }
 }
+
+void pyr_shuffle(uint16_t *values, size_t count, pyr_random *random) {
+    for (size_t left = count; left > 1; left--) {
+        const size_t chosen = pyr_random_below(random, (uint32_t)left);
+        const uint16_t value = values[chosen];
+        values[chosen] = values[left - 1];
+        values[left - 1] = value;
+    }
+}
+
+void pyr_perm_numbered(uint16_t *result, size_t number, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        result[i] = (uint16_t)i;
+    for (size_t i = 0; i < count; number /= count - i, i++) {
+        const size_t other = i + number % (count - i);
+        const uint16_t value = result[other];
+        result[other] = result[i];
+        result[i] = value;
+    }
+}

@@ -2,7 +2,7 @@
 #ifndef PYR_BASE_RANDOM_H
 #define PYR_BASE_RANDOM_H
 
-#include <stdint.h>
+#include "pyramid.h"
 
 typedef struct pyr_random {
     uint64_t state;
@@ -22,5 +22,11 @@ uint64_t pyr_random_next(pyr_random *random);
 
 /* Exactly uniform on 0 .. bound - 1. */
 uint32_t pyr_random_below(pyr_random *random, uint32_t bound);
+
+/* Puts `values` in a uniformly random order. */
+void pyr_shuffle(uint16_t *values, size_t count, pyr_random *random);
+
+/* Gives one of the count! permutations of 0 .. count - 1, by its number. */
+void pyr_perm_numbered(uint16_t *result, size_t number, size_t count);
 
 #endif

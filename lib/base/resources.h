@@ -2,7 +2,6 @@
 #ifndef PYR_BASE_RESOURCES_H
 #define PYR_BASE_RESOURCES_H
 
-#include "base/communicator.h"
 #include "base/hooks.h"
 #include "base/memory.h"
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hooks.h"
+
 enum {
     FETCHED_PIECE = 1 << 18,
     RESIDENT_PIECE = 1 << 25 /* needs no buffer, so it only has to be quick to consume */

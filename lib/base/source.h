@@ -2,7 +2,6 @@
 #ifndef PYR_BASE_SOURCE_H
 #define PYR_BASE_SOURCE_H
 
-#include "base/hooks.h"
 #include "base/memory.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored words are little-endian");

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
+
 /* Returns room for `count` bytes and a terminator at the end of the text, or NULL. */
 static char *space_for(pyr_text *text, size_t count) {
     pyr_error ignored;
@@ -110,4 +112,30 @@ void pyr_text_reset(pyr_text *text) {
 void pyr_text_clear(pyr_text *text) {
     pyr_list_clear(&text->bytes);
     text->failed = false;
+}
+
+void pyr_cost_write(pyr_text *text, const pyr_cost *cost) {
+    pyr_text_printf(text, "%s of memory", pyr_size_label(cost->memory).text);
+    if (cost->table > 0)
+        pyr_text_printf(text, ", %s for the table", pyr_size_label(cost->table).text);
+    if (cost->scratch > 0)
+        pyr_text_printf(text, ", %s of scratch files", pyr_size_label(cost->scratch).text);
+}
+
+void pyr_write_power_of_ten(pyr_text *text, int exponent) {
+    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    char digits[16];
+    (void)snprintf(digits, sizeof digits, "%d", exponent);
+    pyr_text_put(text, exponent == 0 ? "1" : "10");
+    if (exponent == 0 || exponent == 1)
+        return;
+    for (const char *digit = digits; *digit != '\0'; digit++)
+        pyr_text_put(text, *digit == '-' ? "⁻" : raised[*digit - '0']);
+}
+
+pyr_status pyr_keep_integer(const char **digits, pyr_pool *pool, const mpz_t value,
+                            pyr_error *error) {
+    pyr_text text = {0};
+    pyr_text_integer(&text, value);
+    return pyr_text_keep(digits, pool, &text, error);
 }

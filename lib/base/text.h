@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 
 /* A zeroed text is empty. */
@@ -35,8 +36,18 @@ pyr_status pyr_text_check(const pyr_text *text, pyr_error *error);
 /* Moves the text into a pool, and clears it whether or not that works. */
 pyr_status pyr_text_keep(const char **kept, pyr_pool *pool, pyr_text *text, pyr_error *error);
 
+/* Keeps a number's digits in a pool. */
+pyr_status pyr_keep_integer(const char **digits, pyr_pool *pool, const mpz_t value,
+                            pyr_error *error);
+
 /* Empties the text and keeps its room. */
 void pyr_text_reset(pyr_text *text);
 void pyr_text_clear(pyr_text *text);
+
+/* Such as "2.1 GiB of memory, 900 MiB for the table". */
+void pyr_cost_write(pyr_text *text, const pyr_cost *cost);
+
+/* With raised digits, in UTF-8. */
+void pyr_write_power_of_ten(pyr_text *text, int exponent);
 
 #endif

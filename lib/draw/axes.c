@@ -1,7 +1,6 @@
 #include "draw/axes.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum {
     FOOT = 38, /* under the data, for the ticks and the name of the scale */
@@ -42,17 +41,6 @@ pyr_spot pyr_axes_spot(const pyr_axes *axes, double x, double y) {
     return (pyr_spot){
         .x = place_on(&axes->x, on_scale(x, axes->x.logarithmic), PYR_CHART_LEFT, PYR_CHART_RIGHT),
         .y = place_on(&axes->y, on_scale(y, axes->y.logarithmic), axes->bottom, PYR_CHART_TOP)};
-}
-
-void pyr_write_power_of_ten(pyr_text *text, int exponent) {
-    static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    char digits[16];
-    (void)snprintf(digits, sizeof digits, "%d", exponent);
-    pyr_text_put(text, exponent == 0 ? "1" : "10");
-    if (exponent == 0 || exponent == 1)
-        return;
-    for (const char *digit = digits; *digit != '\0'; digit++)
-        pyr_text_put(text, *digit == '-' ? "⁻" : raised[*digit - '0']);
 }
 
 static void write_tick(pyr_text *text, const pyr_scale *scale, double height) {

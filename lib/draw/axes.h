@@ -41,7 +41,4 @@ pyr_spot pyr_axes_spot(const pyr_axes *axes, double x, double y);
 /* Writes the words of a row of the legend, and returns the middle of the room for its mark. */
 pyr_spot pyr_axes_legend(const pyr_axes *axes, size_t row, const char *words);
 
-/* With raised digits, in UTF-8. */
-void pyr_write_power_of_ten(pyr_text *text, int exponent);
-
 #endif

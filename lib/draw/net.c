@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "draw/canvas.h"
+#include "puzzle/builtin/tetrahedron.h"
 
 /* In points. A triangle spans two columns, and overlaps its neighbours by one. */
 enum {
@@ -129,7 +130,7 @@ static void draw_turn(pyr_canvas *canvas, pyr_spot centre, int sense) {
     pyr_canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
 }
 
-static void name_faces(pyr_canvas *canvas, const pyr_picture *picture) {
+static void name_faces(pyr_canvas *canvas, const pyr_figure *picture) {
     for (size_t face = 0; face < PYR_FACES; face++) {
         const pyr_spot centre = centre_of_face(picture->puzzle, face);
         const char name[] = {pyr_face_letter(picture->puzzle, face), '\0'};
@@ -179,7 +180,7 @@ static void draw_arrow(pyr_canvas *canvas, pyr_spot from, pyr_spot to) {
 }
 
 /* If only a few stickers have moved, an arrow leads to each from where it was. */
-static void draw_arrows(pyr_canvas *canvas, const pyr_picture *picture) {
+static void draw_arrows(pyr_canvas *canvas, const pyr_figure *picture) {
     const pyr_puzzle *puzzle = picture->puzzle;
     size_t moved = 0;
     for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
@@ -197,18 +198,18 @@ static unsigned pale(unsigned colour) {
     return (colour >> 2 & 0x3f3f3f) + 0xc0c0c0;
 }
 
-static void draw_stickers(pyr_canvas *canvas, const pyr_picture *picture) {
+static void draw_stickers(pyr_canvas *canvas, const pyr_figure *picture) {
     for (size_t sticker = 0; sticker < picture->puzzle->stickers; sticker++) {
         const outline shape = outline_of(picture->puzzle, sticker);
-        const unsigned fill = pyr_picture_fill(picture, sticker);
+        const unsigned fill = pyr_figure_fill(picture, sticker);
         const bool stands_out = picture->marked == NULL || picture->marked[sticker];
         pyr_canvas_polygon(canvas, shape.corners, shape.count, stands_out ? fill : pale(fill));
         if (stands_out)
-            pyr_canvas_text(canvas, shape.centre, pyr_picture_label(picture, sticker).text);
+            pyr_canvas_text(canvas, shape.centre, pyr_figure_label(picture, sticker).text);
     }
 }
 
-static void draw_picture(pyr_canvas *canvas, const pyr_picture *picture) {
+static void draw_picture(pyr_canvas *canvas, const pyr_figure *picture) {
     const pyr_puzzle *puzzle = picture->puzzle;
     const pyr_spot extent = extent_of(puzzle);
     draw_stickers(canvas, picture);
@@ -226,7 +227,7 @@ static void draw_picture(pyr_canvas *canvas, const pyr_picture *picture) {
 }
 
 /* The room that each picture of a sheet takes, even if its caption is set in a wide font. */
-static pyr_spot frame_of(const pyr_picture *pictures, size_t count) {
+static pyr_spot frame_of(const pyr_figure *pictures, size_t count) {
     const pyr_spot drawing = extent_of(pictures->puzzle);
     pyr_spot frame = drawing;
     for (size_t i = 0; i < count; i++) {
@@ -238,7 +239,7 @@ static pyr_spot frame_of(const pyr_picture *pictures, size_t count) {
     return frame;
 }
 
-static void draw_sheet(pyr_text *text, const pyr_picture *pictures, size_t count, bool pdf) {
+static void draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count, bool pdf) {
     const pyr_spot frame = frame_of(pictures, count);
     const pyr_spot pitch = {.x = frame.x + GUTTER, .y = frame.y + GUTTER};
     size_t columns = PYR_MIN(count, SHEET_COLUMNS);
@@ -258,10 +259,10 @@ static void draw_sheet(pyr_text *text, const pyr_picture *pictures, size_t count
     pyr_canvas_end(&canvas);
 }
 
-void pyr_draw_svg(pyr_text *text, const pyr_picture *pictures, size_t count) {
+void pyr_draw_svg(pyr_text *text, const pyr_figure *pictures, size_t count) {
     draw_sheet(text, pictures, count, false);
 }
 
-void pyr_draw_pdf(pyr_text *text, const pyr_picture *pictures, size_t count) {
+void pyr_draw_pdf(pyr_text *text, const pyr_figure *pictures, size_t count) {
     draw_sheet(text, pictures, count, true);
 }

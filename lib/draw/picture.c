@@ -3,17 +3,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-void pyr_repaint_picture_init(pyr_repaint_picture *shown, const pyr_puzzle *pyramid,
-                              const pyr_point *repaint) {
-    shown->picture =
-        (pyr_picture){.puzzle = pyramid, .colouring = shown->colouring, .numbers = repaint};
-    pyr_pull(shown->colouring, pyramid->solved, repaint, PYR_TRIANGLES);
-    for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++)
-        shown->marked[triangle] = repaint[triangle] != triangle;
-    if (!pyr_perm_is_identity(repaint, PYR_TRIANGLES))
-        shown->picture.marked = shown->marked;
-}
-
 /* The colours are those of Okabe and Ito, with grey for their black. */
 unsigned pyr_palette(size_t index) {
     static const unsigned colours[] = {0xe69f00, 0x56b4e9, 0xf0e442, 0x009e73,
@@ -22,13 +11,13 @@ unsigned pyr_palette(size_t index) {
 }
 
 /* A board with a colour for each tile is coloured by the row that the tile belongs in. */
-unsigned pyr_picture_fill(const pyr_picture *picture, size_t sticker) {
+unsigned pyr_figure_fill(const pyr_figure *picture, size_t sticker) {
     const pyr_puzzle *puzzle = picture->puzzle;
     const size_t colour = picture->colouring[sticker];
     return pyr_palette(puzzle->colours == puzzle->stickers ? puzzle->places[colour].row : colour);
 }
 
-pyr_label pyr_picture_label(const pyr_picture *picture, size_t sticker) {
+pyr_label pyr_figure_label(const pyr_figure *picture, size_t sticker) {
     pyr_label label;
     if (picture->numbers != NULL)
         (void)snprintf(label.text, sizeof label.text, "%d", picture->numbers[sticker] + 1);

@@ -5,9 +5,9 @@
 #define PYR_DRAW_PICTURE_H
 
 #include "base/number.h"
-#include "puzzle/builtin/tetrahedron.h"
+#include "puzzle/puzzle.h"
 
-typedef struct pyr_picture {
+typedef struct pyr_figure {
     const pyr_puzzle *puzzle;
     const pyr_colour *colouring;
     /* By sticker: where it came from, counting from 0. That is then written in place of the name of
@@ -18,23 +18,13 @@ typedef struct pyr_picture {
     /* These two are for the net, and text does not show them. */
     char turn; /* the name of a turn to show by an arrow; any other character for none */
     bool key;  /* to the colours */
-} pyr_picture;
-
-/* A picture of a re-paint, which is the solved pyramid just after it. It must not be moved. */
-typedef struct pyr_repaint_picture {
-    pyr_picture picture;
-    pyr_colour colouring[PYR_TRIANGLES];
-    bool marked[PYR_TRIANGLES];
-} pyr_repaint_picture;
-
-void pyr_repaint_picture_init(pyr_repaint_picture *shown, const pyr_puzzle *pyramid,
-                              const pyr_point *repaint);
+} pyr_figure;
 
 /* As 0xRRGGBB. The first eight stay apart under every common kind of colour blindness. */
 unsigned pyr_palette(size_t index);
 
-unsigned pyr_picture_fill(const pyr_picture *picture, size_t sticker);
-pyr_label pyr_picture_label(const pyr_picture *picture, size_t sticker);
+unsigned pyr_figure_fill(const pyr_figure *picture, size_t sticker);
+pyr_label pyr_figure_label(const pyr_figure *picture, size_t sticker);
 
 /* The rest are for the net. */
 

@@ -1,7 +1,5 @@
 #include "draw/scatter.h"
 
-#include <string.h>
-
 #include "draw/axes.h"
 #include "draw/picture.h"
 

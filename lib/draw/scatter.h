@@ -4,17 +4,6 @@
 
 #include "base/text.h"
 
-enum {
-    PYR_MAX_MARKS = 64
-};
-
-typedef struct pyr_mark {
-    double classes;
-    double depth;
-    bool is_bound; /* the depth is only a lower bound */
-    const char *label;
-} pyr_mark;
-
 /* A bound is hollow, with an arrow that points up. A label that finds no room is left out, so the
  * marks that matter most should come first. There is at least one. */
 void pyr_draw_scatter(pyr_text *text, const pyr_mark *marks, size_t count);

@@ -1,8 +1,10 @@
 #include "draw/terminal.h"
 
+#include "puzzle/builtin/tetrahedron.h"
+
 typedef struct grid {
     pyr_text *text;
-    const pyr_picture *picture;
+    const pyr_figure *picture;
     bool ansi;
     int cell;   /* the width of a label with a blank or a bracket on each side */
     int pitch;  /* and with room for a border, on the net */
@@ -30,15 +32,15 @@ static int left_of(const grid *self, size_t sticker) {
 }
 
 static void draw_sticker(grid *self, size_t sticker) {
-    const pyr_picture *picture = self->picture;
+    const pyr_figure *picture = self->picture;
     const bool marked = picture->marked != NULL && picture->marked[sticker];
-    const unsigned fill = pyr_picture_fill(picture, sticker);
+    const unsigned fill = pyr_figure_fill(picture, sticker);
     move_to(self, left_of(self, sticker));
     if (self->ansi)
         pyr_text_printf(self->text, "\033[30;48;2;%u;%u;%um", fill >> 16, fill >> 8 & 255,
                         fill & 255);
     pyr_text_printf(self->text, "%c%*s", marked ? '[' : ' ', self->cell - 2,
-                    pyr_picture_label(picture, sticker).text);
+                    pyr_figure_label(picture, sticker).text);
     self->column += self->cell - 1;
     if (marked || self->ansi)
         put_at(self, self->column, marked ? ']' : ' ');
@@ -99,7 +101,7 @@ static void draw_net(grid *self) {
     end_line(self);
 }
 
-void pyr_draw_text(pyr_text *text, const pyr_picture *picture, bool ansi) {
+void pyr_draw_text(pyr_text *text, const pyr_figure *picture, bool ansi) {
     const bool is_net = picture->puzzle->triangular;
     const int cell = picture->numbers != NULL ? 4 : 3;
     grid self = {.text = text,

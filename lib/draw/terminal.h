@@ -16,6 +16,6 @@
 #include "draw/picture.h"
 
 /* Marked stickers are in brackets. Each has its label, so `ansi` colour only adds to that. */
-void pyr_draw_text(pyr_text *text, const pyr_picture *picture, bool ansi);
+void pyr_draw_text(pyr_text *text, const pyr_figure *picture, bool ansi);
 
 #endif

@@ -185,3 +185,10 @@ void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_col
         pyr_text_put(text, puzzle->colour_names[colouring[i]]);
     }
 }
+
+pyr_status pyr_keep_colouring(const char **state, pyr_pool *pool, const pyr_puzzle *puzzle,
+                              const pyr_colour *colouring, pyr_error *error) {
+    pyr_text text = {0};
+    pyr_colouring_write(&text, puzzle, colouring);
+    return pyr_text_keep(state, pool, &text, error);
+}

@@ -24,4 +24,8 @@ pyr_status pyr_colouring_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor, pyr_er
 
 void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring);
 
+/* The same, kept in a pool. */
+pyr_status pyr_keep_colouring(const char **state, pyr_pool *pool, const pyr_puzzle *puzzle,
+                              const pyr_colour *colouring, pyr_error *error);
+
 #endif

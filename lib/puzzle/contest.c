@@ -1,7 +1,7 @@
 #include "puzzle/contest.h"
 
+#include "algebra/notation.h"
 #include "base/number.h"
-#include "perm/notation.h"
 #include "puzzle/colouring.h"
 
 pyr_status pyr_contest_read(pyr_colour *colouring, pyr_point *repaint, bool *has_repaint,

@@ -1,6 +1,7 @@
 #include "puzzle/cube.h"
 
-#include "group/action.h"
+#include "algebra/action.h"
+#include "puzzle/sequence.h"
 
 enum {
     AXES = 3,

@@ -6,7 +6,7 @@
 #ifndef PYR_PUZZLE_CUBE_H
 #define PYR_PUZZLE_CUBE_H
 
-#include "puzzle/sequence.h"
+#include "puzzle/puzzle.h"
 
 /* A cube's first moves are its faces, in this order. Opposite faces are three apart. */
 enum {

@@ -1,6 +1,7 @@
 #include "puzzle/piece_text.h"
 
 #include "base/number.h"
+#include "puzzle/pieces.h"
 #include "puzzle/restate.h"
 
 /* The period that a piece of a new goal has if its text gives none. */

@@ -8,7 +8,7 @@
 #define PYR_PUZZLE_PIECE_TEXT_H
 
 #include "base/input.h"
-#include "puzzle/pieces.h"
+#include "puzzle/puzzle.h"
 
 void pyr_pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring);
 pyr_status pyr_pieces_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,

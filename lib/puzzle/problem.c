@@ -332,14 +332,6 @@ static size_t move_at(const pyr_problem *problem, const char *text) {
     return found;
 }
 
-static void reverse_steps(pyr_step *steps, size_t count) {
-    for (size_t i = 0; i < count / 2; i++) {
-        const pyr_step step = steps[i];
-        steps[i] = steps[count - 1 - i];
-        steps[count - 1 - i] = step;
-    }
-}
-
 pyr_status pyr_problem_read_path(pyr_list *path, const pyr_problem *problem, const char *written,
                                  pyr_error *error) {
     path->count = 0;
@@ -351,6 +343,6 @@ pyr_status pyr_problem_read_path(pyr_list *path, const pyr_problem *problem, con
         at += strlen(problem->moves[step].name);
     }
     if (problem->forward)
-        reverse_steps(path->items, path->count);
+        pyr_reverse(path->items, path->count);
     return PYR_OK;
 }

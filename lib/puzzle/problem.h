@@ -6,7 +6,7 @@
 #ifndef PYR_PUZZLE_PROBLEM_H
 #define PYR_PUZZLE_PROBLEM_H
 
-#include "group/orbit.h"
+#include "algebra/orbit.h"
 #include "puzzle/puzzle.h"
 
 enum {
@@ -26,7 +26,7 @@ typedef struct pyr_move {
     bool reversible;         /* its inverse is a move too */
 } pyr_move;
 
-struct pyr_problem {
+typedef struct pyr_problem {
     pyr_puzzle puzzle;
     size_t stickers;
     pyr_metric metric;
@@ -38,7 +38,10 @@ struct pyr_problem {
     pyr_move *moves;
     size_t move_count;
     pyr_pool pool;
-};
+} pyr_problem;
+
+/* Accepts NULL. */
+void pyr_problem_close(pyr_problem *problem);
 
 /* Applies rules to a puzzle. The problem takes the puzzle over, whether
  * or not it succeeds. Of `rules`, it uses the goal, the metric, the moves and the start. */

@@ -2,9 +2,9 @@
 #ifndef PYR_PUZZLE_PUZZLE_H
 #define PYR_PUZZLE_PUZZLE_H
 
+#include "algebra/perm.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "perm/perm.h"
 
 enum {
     PYR_MAX_ROTATIONS = 240

@@ -4,6 +4,7 @@
 
 #include "puzzle/colouring.h"
 #include "puzzle/piece_text.h"
+#include "puzzle/pieces.h"
 
 static const pyr_point OMITTED = UINT16_MAX;
 

@@ -2,7 +2,7 @@
 #ifndef PYR_PUZZLE_ROTATED_GOAL_H
 #define PYR_PUZZLE_ROTATED_GOAL_H
 
-#include "group/action.h"
+#include "algebra/action.h"
 #include "puzzle/puzzle.h"
 
 /* Gives an action the distinct rotations of its colouring as goals, and their renamings if each of

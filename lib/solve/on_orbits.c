@@ -69,7 +69,7 @@ static pyr_status sweep_next_length(pyr_solver *self, pyr_error *error) {
         self, pyr_orbit_search_cost(orbits, pyr_orbit_search_next_length(orbits)), error));
     PYR_TRY(confine_goal(self, pyr_orbit_search_next_bytes(orbits), error));
     pyr_list_clear(&self->openings);
-    self->answer.method = PYR_ON_ORBITS;
+    self->answer.search.method = PYR_ON_ORBITS;
     PYR_TRY(pyr_orbit_search_sweep(&self->openings, &self->best, orbits, wanted_of_next_sweep(self),
                                    enough, error));
     orbits->last_length = last_length_to_sweep(self);
@@ -100,7 +100,7 @@ pyr_status pyr_meet_either_way(bool *found, pyr_solver *self, pyr_error *error) 
 }
 
 pyr_status pyr_meet_quickly(pyr_solver *self, pyr_error *error) {
-    self->answer.method = PYR_ON_ORBITS;
+    self->answer.search.method = PYR_ON_ORBITS;
     give_orbits_memory(self, false);
     PYR_TRY(pyr_orbit_search_quickly(&self->best, self->orbits, error));
     return confine_goal(self, pyr_bytes_for_orbits(self), error);

@@ -3,7 +3,7 @@
  * table is deepened for as long as that is cheaper than sweeping would be. */
 #include "base/machine.h"
 #include "solve/solver_parts.h"
-#include "solve/sweep.h"
+#include "solve/states/sweep.h"
 
 static pyr_worth least_worth(const pyr_solver *self) {
     return self->query.every ? PYR_REPEATED : PYR_NEEDED;
@@ -42,13 +42,13 @@ static pyr_status sweep_after(pyr_solver *self, const pyr_step *opening, size_t 
                                .filter = &goal->filter,
                                .fringe = &goal->fringe,
                                .start = start,
-                               .length = answer->searched - opening_length,
+                               .length = answer->search.searched - opening_length,
                                .every = self->query.every,
                                .best_length = pyr_best_length(self)};
     pyr_list found = pyr_list_of(request.length * sizeof(pyr_step));
     const double began = pyr_machine_seconds();
-    pyr_status status = pyr_sweep_run(&found, &answer->probes, &request, error);
-    answer->probe_seconds += pyr_machine_seconds() - began;
+    pyr_status status = pyr_sweep_run(&found, &answer->search.probes, &request, error);
+    answer->search.probe_seconds += pyr_machine_seconds() - began;
     if (status == PYR_OK)
         status = pyr_list_reserve(&self->hits, found.count, error);
     for (size_t i = 0; status == PYR_OK && i < found.count; i++) {
@@ -66,10 +66,10 @@ static pyr_status prepare_sweeps(pyr_solver *self, double paths, pyr_error *erro
     pyr_answer *answer = &self->answer;
     PYR_TRY(pyr_charge_search(self, pyr_goal_sweep_cost(goal, paths), error));
     PYR_TRY(pyr_goal_prepare_sweep(goal, paths, error));
-    answer->fringed = goal->fringe.words != NULL;
-    answer->searched = answer->length - goal->table->depth;
+    answer->search.fringed = goal->fringe.words != NULL;
+    answer->search.searched = answer->length - goal->table->depth;
     pyr_list_clear(&self->hits);
-    self->hits = pyr_list_of(answer->searched * sizeof(pyr_step));
+    self->hits = pyr_list_of(answer->search.searched * sizeof(pyr_step));
     return PYR_OK;
 }
 
@@ -95,13 +95,13 @@ pyr_status pyr_look_up_position(bool *found, pyr_solver *self, pyr_error *error)
     *found = depth != PYR_NO_DEPTH;
     if (!*found && table->complete)
         return pyr_refuse_position(self, "it is not in the complete table", error);
-    answer->searched = 0;
+    answer->search.searched = 0;
     answer->length = *found ? depth : PYR_MAX(answer->length, table->depth + 1);
     return PYR_OK;
 }
 
 pyr_status pyr_meet_on_states(bool *found, pyr_solver *self, pyr_error *error) {
-    self->answer.method = PYR_ON_STATES;
+    self->answer.search.method = PYR_ON_STATES;
     PYR_TRY(prepare_table(self, 1, self->answer.length, error));
     if (self->goal.table->depth >= self->answer.length || self->goal.table->complete)
         return pyr_look_up_position(found, self, error);
@@ -121,7 +121,7 @@ pyr_status pyr_complete_openings(pyr_solver *self, pyr_error *error) {
     const size_t rest = self->answer.length - length;
     PYR_TRY(prepare_table(self, openings->count, rest, error));
     if (self->goal.table->depth >= rest) {
-        self->answer.searched = length;
+        self->answer.search.searched = length;
         pyr_list_clear(&self->hits);
         self->hits = pyr_list_of(openings->size);
         return pyr_list_append(&self->hits, openings->items, openings->count, error);

@@ -3,17 +3,17 @@
 #include "solve/solver_parts.h"
 
 static size_t meetings(const pyr_solver *self) {
-    return self->answer.searched > 0 ? self->hits.count : 1;
+    return self->answer.search.searched > 0 ? self->hits.count : 1;
 }
 
 /* Follows one of the paths out to the table, and leaves it at the start of `path`. */
 static pyr_status go_to_meeting(pyr_colour *state, pyr_solver *self, size_t meeting,
                                 pyr_error *error) {
     PYR_TRY(pyr_list_reserve(&self->path, self->answer.length, error));
-    if (self->answer.searched > 0)
-        pyr_copy(self->path.items, pyr_list_at(&self->hits, meeting), self->answer.searched);
+    if (self->answer.search.searched > 0)
+        pyr_copy(self->path.items, pyr_list_at(&self->hits, meeting), self->answer.search.searched);
     pyr_problem_follow(state, self->analysis->problem, self->position, self->path.items,
-                       self->answer.searched);
+                       self->answer.search.searched);
     return PYR_OK;
 }
 
@@ -28,7 +28,7 @@ static pyr_status replay(void *context, bool *more, const pyr_step *path, size_t
     const pyr_solver *solver = self->solver;
     const bool works =
         pyr_problem_is_solved_by(solver->analysis->problem, solver->position, path, length);
-    if (!works && solver->answer.from_store)
+    if (!works && solver->answer.search.from_store)
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: its answer fails when replayed");
     if (!works)
         return PYR_FAIL(error, PYR_INTERNAL, "a solution fails when replayed");
@@ -45,8 +45,8 @@ pyr_status pyr_solver_list(pyr_solver *solver, const pyr_path_visitor *visitor, 
     for (size_t meeting = 0; more && meeting < meetings(solver); meeting++) {
         PYR_TRY(go_to_meeting(state, solver, meeting, error));
         PYR_TRY(pyr_descent_list(&more, &solver->goal.descent, state,
-                                 answer->length - answer->searched, solver->path.items,
-                                 answer->searched,
+                                 answer->length - answer->search.searched, solver->path.items,
+                                 answer->search.searched,
                                  &(pyr_path_visitor){.visit = replay, .context = &context}, error));
     }
     return PYR_OK;
@@ -78,7 +78,8 @@ pyr_status pyr_solver_count(mpz_t count, pyr_solver *solver, pyr_error *error) {
     mpz_set_ui(count, 0);
     for (size_t meeting = 0; meeting < meetings(solver); meeting++) {
         PYR_TRY(go_to_meeting(state, solver, meeting, error));
-        PYR_TRY(pyr_goal_count_paths(count, &solver->goal, state, answer->length - answer->searched,
+        PYR_TRY(pyr_goal_count_paths(count, &solver->goal, state,
+                                     answer->length - answer->search.searched,
                                      pyr_bytes_for_orbits(solver), error));
     }
     return PYR_OK;

@@ -1,5 +1,7 @@
 /* Lengths are tried in turn, each by meeting in the middle on states or on turn orbits. A fast
  * query turns to a search of fixed effort once that would be slow. */
+#include "solve/solver.h"
+
 #include "base/machine.h"
 #include "solve/solver_parts.h"
 
@@ -114,7 +116,7 @@ static pyr_status solve_quickly(pyr_solver *self, pyr_error *error) {
     if (self->orbits != NULL)
         PYR_TRY(pyr_meet_quickly(self, error));
     if (self->best.length == PYR_ANY_DEPTH) {
-        self->answer.method = PYR_IN_STAGES;
+        self->answer.search.method = PYR_IN_STAGES;
         PYR_TRY(solve_in_stages_with_room(self, error));
     }
     if (self->best.length > self->query.max_depth)
@@ -175,14 +177,14 @@ static pyr_status search(pyr_solver *self, pyr_error *error) {
 
 static void describe_search(pyr_solver *self) {
     pyr_answer *answer = &self->answer;
-    answer->from_store = self->goal.engine == NULL && !self->has_only_best;
-    answer->table_depth = self->goal.table->depth;
+    answer->search.from_store = self->goal.engine == NULL && !self->has_only_best;
+    answer->search.table_depth = self->goal.table->depth;
     if (self->orbits == NULL)
         return;
-    answer->orbit_radius = self->orbits->table.side.radius;
-    answer->probes += self->orbits->done.probes;
-    answer->matches = self->orbits->done.matches;
-    answer->probe_seconds += self->orbits->seconds;
+    answer->search.orbit_radius = self->orbits->table.side.radius;
+    answer->search.probes += self->orbits->done.probes;
+    answer->search.matches = self->orbits->done.matches;
+    answer->search.probe_seconds += self->orbits->seconds;
 }
 
 pyr_status pyr_solver_solve(pyr_answer *answer, pyr_solver *solver, const pyr_colour *position,

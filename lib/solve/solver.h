@@ -2,33 +2,17 @@
 #ifndef PYR_SOLVE_SOLVER_H
 #define PYR_SOLVE_SOLVER_H
 
-#include "engine/engine.h"
-#include "table/descent.h"
+#include "search/engine/analysis.h"
+#include "search/table/descent.h"
 
 typedef struct pyr_solver pyr_solver;
 
-/* How the last step of a search was made. */
-typedef enum pyr_solving_method {
-    PYR_ON_STATES,
-    PYR_ON_ORBITS, /* turns/meeting.h */
-    PYR_IN_STAGES  /* staged.h */
-} pyr_solving_method;
-
-/* Where an answer came from. */
 typedef struct pyr_answer {
     /* Of the shortest solutions; if there is no answer, no solution is shorter than this. */
     size_t length;
     bool unproven;      /* the length is instead that of some solution, as the query allowed */
     size_t best_length; /* of the shortest solution that was seen on the way, or 0 */
-    pyr_solving_method method;
-    bool from_store;     /* the table was the stored one, and not one built for the purpose */
-    bool fringed;        /* the search had a filter of what lies one move past the table */
-    size_t table_depth;  /* of the table */
-    size_t searched;     /* moves from the position out to the table */
-    size_t orbit_radius; /* of the table of turn orbits */
-    uint64_t probes;
-    uint64_t matches; /* of turn orbits */
-    double probe_seconds;
+    pyr_search_info search;
 } pyr_answer;
 
 /* A solver keeps what it builds for the positions that follow. `stored` may be NULL, and no scratch

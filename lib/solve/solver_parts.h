@@ -2,10 +2,10 @@
 #ifndef PYR_SOLVE_SOLVER_PARTS_H
 #define PYR_SOLVE_SOLVER_PARTS_H
 
-#include "solve/goal.h"
-#include "solve/orbit_search.h"
+#include "solve/orbits/orbit_search.h"
 #include "solve/solver.h"
-#include "solve/staged.h"
+#include "solve/staged/staged.h"
+#include "solve/states/goal.h"
 
 typedef enum pyr_solvability {
     PYR_UNTESTED,

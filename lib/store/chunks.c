@@ -12,7 +12,7 @@ enum {
     TRANSACTION_BYTES = 32 * PYR_CHUNK_BYTES
 };
 
-static const double BURST_SECONDS = 0.02;
+static const double READ_LOCK_SECONDS = 0.02;
 
 typedef struct stored_part {
     pyr_store *store;
@@ -54,7 +54,8 @@ static pyr_status keep_chunk(void *context, sqlite3_stmt *row, pyr_error *error)
 static pyr_status explain_absence(const chunk_request *wanted, pyr_error *error) {
     pyr_store *store = wanted->part->store;
     int64_t published = 0;
-    PYR_TRY(pyr_sql_integer(&published, store, "SELECT number NOT NULL FROM main.part WHERE id = ?",
+    PYR_TRY(pyr_sql_integer(&published, store->file,
+                            "SELECT number NOT NULL FROM main.part WHERE id = ?",
                             PYR_ARGS(pyr_int(wanted->part->id)), error));
     if (published)
         return damaged(wanted, "is missing", error);
@@ -65,13 +66,14 @@ static pyr_status explain_absence(const chunk_request *wanted, pyr_error *error)
 static pyr_status fetch_chunk(pyr_store *store, chunk_request *wanted, pyr_error *error) {
     static const char sql[] = "SELECT checksum, data FROM main.chunk WHERE id = ?";
     const pyr_value *id = PYR_ARGS(pyr_int(wanted->id));
+    pyr_store *file = store->file;
     if (store->borrowed)
-        return pyr_sql_rows(store, sql, id, keep_chunk, wanted, error);
+        return pyr_sql_rows(file, sql, id, keep_chunk, wanted, error);
     if (store->chunk_reader == NULL)
-        PYR_TRY(pyr_sql_prepare(&store->chunk_reader, store, sql, error));
-    if (store->burst_deadline != 0 && sqlite3_get_autocommit(store->db))
-        PYR_TRY(pyr_sql_script(store, "BEGIN", error));
-    return pyr_sql_repeat(store, store->chunk_reader, id, keep_chunk, wanted, error);
+        PYR_TRY(pyr_sql_prepare(&store->chunk_reader, file, sql, error));
+    if (store->read_lock_deadline != 0 && sqlite3_get_autocommit(file->db))
+        PYR_TRY(pyr_sql_script(file, "BEGIN", error));
+    return pyr_sql_repeat(file, store->chunk_reader, id, keep_chunk, wanted, error);
 }
 
 static pyr_status load_chunk(const stored_part *part, uint64_t offset, pyr_error *error) {
@@ -102,27 +104,27 @@ static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t
     return status;
 }
 
-void pyr_store_begin_burst(pyr_store *store) {
+void pyr_store_hold_read_lock(pyr_store *store) {
     if (store != NULL && !store->borrowed)
-        store->burst_deadline = pyr_machine_seconds() + BURST_SECONDS;
+        store->read_lock_deadline = pyr_machine_seconds() + READ_LOCK_SECONDS;
 }
 
-void pyr_store_end_burst(pyr_store *store) {
-    if (store == NULL || store->burst_deadline == 0)
+void pyr_store_release_read_lock(pyr_store *store) {
+    if (store == NULL || store->read_lock_deadline == 0)
         return;
-    store->burst_deadline = 0;
-    if (!sqlite3_get_autocommit(store->db))
-        (void)sqlite3_exec(store->db, "COMMIT", NULL, NULL, NULL);
+    store->read_lock_deadline = 0;
+    if (!sqlite3_get_autocommit(store->file->db))
+        (void)sqlite3_exec(store->file->db, "COMMIT", NULL, NULL, NULL);
 }
 
 /* The check may come from within a read, while that waits for a lock. */
-void pyr_store_check_burst(pyr_store *store) {
-    if (store == NULL || store->burst_deadline == 0 ||
-        pyr_machine_seconds() < store->burst_deadline)
+void pyr_store_expire_read_lock(pyr_store *store) {
+    if (store == NULL || store->read_lock_deadline == 0 ||
+        pyr_machine_seconds() < store->read_lock_deadline)
         return;
     if (pthread_mutex_trylock(&store->chunk_lock) != 0)
         return;
-    pyr_store_end_burst(store);
+    pyr_store_release_read_lock(store);
     (void)pthread_mutex_unlock(&store->chunk_lock);
 }
 

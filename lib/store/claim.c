@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/text.h"
 #include "store/schema.h"
+#include "store/sql.h"
 
 /* The last holder may have removed the file between our opening it and locking it. */
 static bool is_still_named(int file, const char *path) {

@@ -3,7 +3,7 @@
 #ifndef PYR_STORE_CLAIM_H
 #define PYR_STORE_CLAIM_H
 
-#include "store/run.h"
+#include "store/checksums.h"
 
 /* A zeroed claim is not held. */
 typedef struct pyr_claim {

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "base/hooks.h"
 #include "store/schema.h"
+#include "store/sql.h"
 
 static const double GRACE_SECONDS = 0.5;
 

@@ -6,7 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/hooks.h"
 #include "base/machine.h"
+#include "store/sql.h"
 
 enum {
     LONGEST_SLEEP_MILLISECONDS = 20,
@@ -86,59 +88,27 @@ void pyr_start_writing_back(const pyr_store *store) {
     close_log(log);
 }
 
-static void end_transaction(pyr_store *store) {
-    if (!sqlite3_get_autocommit(store->db))
-        (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-}
-
-pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, pyr_error *error) {
+pyr_status pyr_transact(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error) {
     PYR_TRY(pyr_sql_check(store, keep_trying(store, "BEGIN EXCLUSIVE"), error));
     const int log = open_log(store);
+    store->in_transaction = true;
     pyr_status status =
         lock_log(store, log) ? work(context, error) : pyr_sql_check(store, SQLITE_BUSY, error);
+    store->in_transaction = false;
     if (status == PYR_OK)
         status = pyr_sql_script(store, "COMMIT", error);
-    end_transaction(store);
+    if (!sqlite3_get_autocommit(store->db))
+        (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     close_log(log);
     return status;
 }
 
 /* EXTRA also syncs the folder, where a commit is the removal of a journal. */
-pyr_status pyr_transact_durably(pyr_store *store, pyr_store_work *work, void *context,
+pyr_status pyr_transact_durably(pyr_store *store, pyr_db_work *work, void *context,
                                 pyr_error *error) {
     PYR_TRY(pyr_sql_script(store, "PRAGMA synchronous = EXTRA", error));
     PYR_TRY(pyr_transact(store, work, context, error));
     return store->logging ? pyr_sql_script(store, "PRAGMA synchronous = NORMAL", error) : PYR_OK;
-}
-
-/* SQLite shows a connection one state of the file for as long as any of its statements is reading.
- */
-static pyr_status hold_statement(pyr_store *store, pyr_store_work *work, void *context,
-                                 pyr_error *error) {
-    sqlite3_stmt *held = NULL;
-    PYR_TRY(pyr_sql_prepare(&held, store, "SELECT count(*) FROM main.sqlite_schema", error));
-    pyr_status status = pyr_sql_check(store, sqlite3_step(held), error);
-    if (status == PYR_OK)
-        status = work(context, error);
-    (void)sqlite3_finalize(held);
-    return status;
-}
-
-pyr_status pyr_store_snapshot(pyr_store *store, pyr_store_work *work, void *context,
-                              pyr_error *error) {
-    if (store->borrowed)
-        return hold_statement(store, work, context, error);
-    if (!sqlite3_get_autocommit(store->db))
-        return work(context, error);
-    const bool was_provided = store->is_provided;
-    PYR_TRY(pyr_sql_script(store, "BEGIN", error));
-    pyr_status status = work(context, error);
-    if (status == PYR_OK)
-        status = pyr_sql_script(store, "COMMIT", error); /* keeps any temporary tables and views */
-    else
-        store->is_provided = was_provided;
-    end_transaction(store);
-    return status;
 }
 
 double pyr_store_set_patience(pyr_store *store, double seconds) {

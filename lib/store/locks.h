@@ -7,18 +7,18 @@
 #ifndef PYR_STORE_LOCKS_H
 #define PYR_STORE_LOCKS_H
 
-#include "store/sql.h"
+#include "store/store.h"
 
 /* SQLite's busy handler, for the waits in which it holds no lock. The context is the store. */
 int pyr_wait_for_lock(void *context, int tries);
 
 /* Does the work in one transaction, which is rolled back if it fails. Most callers want
  * pyr_store_write (schema.h), which first brings the file to the current format. */
-pyr_status pyr_transact(pyr_store *store, pyr_store_work *work, void *context, pyr_error *error);
+pyr_status pyr_transact(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error);
 
 /* In write-ahead mode a commit does not wait for the disk, and a power cut may take the latest ones
  * back. This one waits, which makes all the earlier ones safe too. */
-pyr_status pyr_transact_durably(pyr_store *store, pyr_store_work *work, void *context,
+pyr_status pyr_transact_durably(pyr_store *store, pyr_db_work *work, void *context,
                                 pyr_error *error);
 
 /* Switches to write-ahead mode, unless the file system cannot share memory. `probe` is an open file

@@ -1,14 +1,10 @@
 #include "store/naming.h"
 
-#include "base/number.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/description.h"
 #include "store/run.h"
 #include "store/schema.h"
-
-enum {
-    FIRST_FORMAT_WITH_MEMBERS = 3
-};
+#include "store/sql.h"
 
 #define FIRST_NAME_OF(id) "(SELECT name FROM main.run_name WHERE run_id = " id " ORDER BY id)"
 
@@ -65,13 +61,14 @@ static pyr_status read_repaint(inquiry *self, pyr_error *error) {
  */
 static pyr_status explain_absence(inquiry *self, pyr_error *error) {
     const char *cycles = self->description.repaint_cycles;
-    if (self->store->version >= FIRST_FORMAT_WITH_MEMBERS)
-        PYR_TRY(try_query(
-            self,
-            "SELECT " FIRST_NAME_OF("s.run_id") " FROM main.survey_member"
-                                                " JOIN main.surveyed s USING (survey, kind)"
-                                                " WHERE repaint_cycles = ? LIMIT 1",
-            PYR_ARGS(pyr_string(cycles)), error));
+
+    PYR_TRY(pyr_schema_provide(self->store, error));
+    PYR_TRY(
+        try_query(self,
+                  "SELECT " FIRST_NAME_OF("s.run_id") " FROM main.survey_member"
+                                                      " JOIN main.surveyed s USING (survey, kind)"
+                                                      " WHERE repaint_cycles = ? LIMIT 1",
+                  PYR_ARGS(pyr_string(cycles)), error));
     if (self->found == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s has no run with the re-paint %s",
                         self->store->path, cycles);

@@ -3,6 +3,7 @@
 #ifndef PYR_STORE_NAMING_H
 #define PYR_STORE_NAMING_H
 
+#include "base/memory.h"
 #include "store/store.h"
 
 /* Takes a name, or a label such as (1,10) or (1,10)-fixed. */

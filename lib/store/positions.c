@@ -1,162 +1,262 @@
 #include "store/positions.h"
 
-#include <pthread.h>
-
-#include "base/parallel.h"
 #include "puzzle/colouring.h"
-#include "table/descent.h"
+#include "puzzle/symmetry/images.h"
+#include "store/checksums.h"
+#include "store/schema.h"
+#include "store/sql.h"
 
-enum {
-    POSITIONS_PER_THREAD = 16
-};
+static const char *const ROLES[] = {
+    [PYR_SAMPLE] = "sample", [PYR_HARDEST] = "hardest", [PYR_DEEP] = "deep", [PYR_OPEN] = "open"};
 
-/* What one thread works with. */
-typedef struct worker_state {
-    _Alignas(64) pyr_descent descent;
-    pyr_list path;
-    pyr_text text;
-    double memory; /* for counting solutions */
-} worker_state;
+/* ---- Reading ---- */
 
-typedef struct checker {
+#define POSITIONS_OF_RUN                                                                           \
+    "SELECT role, depth, at_most, self_symmetries, coalesce(state, ''), solution, solutions,"      \
+    " symmetry_class FROM run_position WHERE run_id = ?1"
+
+static pyr_status read_position(void *context, sqlite3_stmt *row, pyr_error *error) {
+    pyr_instances *positions = context;
+    const char *role = pyr_column(row, 0);
+    pyr_instance one = {.depth = (size_t)sqlite3_column_int64(row, 1),
+                        .at_most = (size_t)sqlite3_column_int64(row, 2),
+                        .self_symmetries = (size_t)sqlite3_column_int64(row, 3)};
+    while (one.role < PYR_OPEN && role != NULL && strcmp(role, ROLES[one.role]) != 0)
+        one.role++;
+    PYR_TRY(pyr_column_keep(&one.state, &positions->pool, row, 4, error));
+    PYR_TRY(pyr_column_keep(&one.solution, &positions->pool, row, 5, error));
+    PYR_TRY(pyr_column_keep(&one.solutions, &positions->pool, row, 6, error));
+    PYR_TRY(pyr_column_keep(&one.symmetry_class, &positions->pool, row, 7, error));
+    return pyr_list_append(&positions->list, &one, 1, error);
+}
+
+typedef struct reading {
     pyr_contents *contents;
-    const pyr_table *table;
-    worker_state *workers;
-    pthread_mutex_t group_lock; /* a search in the stabiliser uses its scratch space */
-} checker;
+    pyr_store *store;
+    const char *name;
+} reading;
 
-/* That a solution is shortest is not shown here. */
-static pyr_status check_replay(worker_state *worker, const pyr_problem *problem,
-                               const pyr_colour *colouring, const pyr_instance *position,
-                               pyr_error *error) {
-    PYR_TRY(pyr_problem_read_path(&worker->path, problem, position->solution, error));
-    if (!pyr_problem_is_solved_by(problem, colouring, worker->path.items, worker->path.count))
-        return PYR_FAIL(error, PYR_DAMAGED, "its solution fails when replayed");
-    if (worker->path.count != position->depth)
-        return PYR_FAIL(error, PYR_DAMAGED, "its solution does not have %zu moves",
-                        position->depth);
+static pyr_status read_contents(void *context, pyr_error *error) {
+    const reading *self = context;
+    pyr_contents *contents = self->contents;
+    int64_t bound = 0;
+    PYR_TRY(pyr_run_named(&contents->run, self->store, self->name, error));
+    const pyr_value *id = PYR_ARGS(pyr_int(contents->run.id));
+    PYR_TRY(pyr_sql_integer(&bound, self->store,
+                            "SELECT depth FROM run_bound WHERE run_id = ? AND method = 'counting'",
+                            id, error));
+    contents->counting_bound = (size_t)bound;
+    return pyr_sql_rows(self->store, POSITIONS_OF_RUN " ORDER BY depth, role DESC, state", id,
+                        read_position, &contents->positions, error);
+}
+
+pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
+                             pyr_error *error) {
+    *contents = (pyr_contents){.positions = pyr_instances_empty()};
+    reading self = {.contents = contents, .store = store, .name = name};
+    PYR_TRY(pyr_schema_provide(store, error));
+    PYR_TRY(pyr_store_snapshot(store, read_contents, &self, error));
+    return pyr_run_restore(&contents->problem, &contents->run, NULL, error);
+}
+
+pyr_status pyr_contents_analyse(pyr_contents *contents, const pyr_hooks *hooks, pyr_error *error) {
+    pyr_analysis_init(&contents->analysis, contents->problem, hooks);
+    PYR_TRY(pyr_analyse_all(&contents->analysis, error));
+    return pyr_run_open_table(&contents->run, &contents->analysis.codec, error);
+}
+
+void pyr_contents_clear(pyr_contents *contents) {
+    pyr_analysis_clear(&contents->analysis);
+    pyr_problem_close(contents->problem);
+    pyr_instances_clear(&contents->positions);
+    pyr_run_clear(&contents->run);
+}
+
+pyr_status pyr_read_deepest(pyr_deepest *deepest, pyr_store *store, int64_t run, pyr_error *error) {
+    int64_t least = 0;
+    int64_t depth = 0;
+    *deepest = (pyr_deepest){.positions = pyr_instances_empty()};
+    PYR_TRY(pyr_schema_provide(store, error));
+    PYR_TRY(pyr_proofs_check(store, run, error));
+    PYR_TRY(pyr_sql_integer(&least, store,
+                            "SELECT diameter_at_least FROM runs"
+                            " WHERE run = (SELECT name FROM run_name WHERE run_id = ?)",
+                            PYR_ARGS(pyr_int(run)), error));
+    PYR_TRY(pyr_sql_integer(&depth, store,
+                            "SELECT depth_searched FROM run WHERE id = ?1"
+                            " UNION SELECT depth FROM run_position WHERE run_id = ?1 ORDER BY 1",
+                            PYR_ARGS(pyr_int(run)), error));
+    deepest->least_diameter = (size_t)least;
+    deepest->depth = (size_t)depth;
+    return pyr_sql_rows(
+        store,
+        POSITIONS_OF_RUN
+        " AND role <> 'sample' AND depth = ?2"
+        " GROUP BY role = 'open', state ORDER BY role = 'open' DESC, state LIMIT 1000",
+        PYR_ARGS(pyr_int(run), pyr_int(depth)), read_position, &deepest->positions, error);
+}
+
+pyr_status pyr_run_has_unsolved_positions(bool *found, pyr_store *store, const pyr_run *run,
+                                          pyr_error *error) {
+    int64_t count = 0;
+    *found = false;
+    if (!run->has_table)
+        return PYR_OK;
+    PYR_TRY(pyr_schema_provide(store, error));
+    PYR_TRY(pyr_sql_integer(&count, store,
+                            "SELECT count(*) FROM run_position WHERE run_id = ? AND depth <= ?"
+                            " AND role IN ('sample', 'hardest') AND solutions IS NULL",
+                            PYR_ARGS(pyr_int(run->id), pyr_size(run->table.depth)), error));
+    *found = count > 0;
     return PYR_OK;
 }
 
-/* Compares the text that has been built with a stored one, and empties it. */
-static pyr_status require_text(pyr_text *text, const char *stored, const char *fault,
+/* ---- Writing ---- */
+
+pyr_status pyr_find_run_to_change(int64_t *id, pyr_store *store, const char *definition,
+                                  pyr_error *error) {
+    PYR_TRY(pyr_run_id_defined_as(id, store, definition, error));
+    if (*id == 0)
+        return PYR_FAIL(error, PYR_BUSY, "the run has been removed from %s meanwhile", store->path);
+    return PYR_OK;
+}
+
+static pyr_value size_if(bool is_known, size_t value) {
+    return is_known ? pyr_size(value) : pyr_string(NULL);
+}
+
+/* The condition is as for pyr_sql_insert. */
+static pyr_status insert_position(pyr_store *store, int64_t run, const pyr_instance *one,
+                                  const char *condition, pyr_error *error) {
+    const pyr_value *row = PYR_ARGS(
+        pyr_named("run_id", pyr_int(run)), pyr_named("role", pyr_string(ROLES[one->role])),
+        pyr_named("depth", pyr_size(one->depth)), pyr_named("state", pyr_string(one->state)),
+        pyr_named("at_most", size_if(one->role == PYR_OPEN && one->solution != NULL, one->at_most)),
+        pyr_named("solution", pyr_string(one->solution)),
+        pyr_named("solutions", pyr_string(one->solutions)),
+        pyr_named("symmetry_class", pyr_string(one->symmetry_class)),
+        pyr_named("self_symmetries", size_if(one->symmetry_class != NULL, one->self_symmetries)));
+    return pyr_sql_insert(store, "INSERT INTO run_position", row, condition, error);
+}
+
+static pyr_status add_position(pyr_store *store, int64_t run, const pyr_instance *one,
                                pyr_error *error) {
-    PYR_TRY(pyr_text_check(text, error));
-    const bool same = stored != NULL && strcmp(stored, pyr_text_string(text)) == 0;
-    pyr_text_reset(text);
-    return same ? PYR_OK : PYR_FAIL(error, PYR_DAMAGED, "%s", fault);
+    static const char of_layer[] =
+        ":solution NOT NULL AND EXISTS (SELECT * FROM run_position WHERE solutions IS NULL"
+        " AND (run_id, role, depth, state) = (:run_id, :role, :depth, :state))"
+        " ON CONFLICT DO UPDATE SET solution = :solution, solutions = :solutions";
+    static const char deep[] =
+        "true ON CONFLICT DO UPDATE SET solutions = coalesce(solutions, :solutions)";
+    static const char open[] =
+        "NOT EXISTS (SELECT * FROM run_position WHERE (run_id, role, state) = (:run_id, 'deep', "
+        ":state))"
+        " ON CONFLICT DO UPDATE SET depth = max(depth, :depth),"
+        " solution = iif(at_most IS NULL OR :at_most < at_most, :solution, solution),"
+        " at_most = iif(at_most IS NULL OR :at_most < at_most, :at_most, at_most)";
+    if (one->role == PYR_OPEN)
+        return insert_position(store, run, one, open, error);
+    if (one->role != PYR_DEEP)
+        return insert_position(store, run, one, of_layer, error);
+    PYR_TRY(insert_position(store, run, one, deep, error));
+    return pyr_sql_run(store,
+                       "DELETE FROM run_position WHERE run_id = ? AND role = 'open' AND state = ?",
+                       PYR_ARGS(pyr_int(run), pyr_string(one->state)), error);
 }
 
-static pyr_status check_solution(worker_state *worker, const pyr_problem *problem,
-                                 const pyr_colour *colouring, const pyr_instance *instance,
-                                 pyr_error *error) {
-    const size_t depth = instance->depth;
-    PYR_TRY(check_replay(worker, problem, colouring, instance, error));
-    PYR_TRY(pyr_descent_first(worker->path.items, &worker->descent, colouring, depth, error));
-    pyr_problem_write_path(&worker->text, problem, worker->path.items, depth);
-    PYR_TRY(require_text(&worker->text, instance->solution,
-                         "its solution is not the table's first shortest one", error));
-    if (instance->solutions == NULL) /* the run was stopped before it had counted them */
-        return PYR_OK;
-    mpz_t count;
-    mpz_init(count);
-    const pyr_status status =
-        pyr_descent_count(count, &worker->descent, colouring, depth, worker->memory, error);
-    pyr_text_integer(&worker->text, count);
-    mpz_clear(count);
-    PYR_TRY(status);
-    return require_text(&worker->text, instance->solutions,
-                        "its number of solutions is not the table's", error);
+typedef struct addition {
+    pyr_store *store;
+    const char *definition;
+    const pyr_instance *positions;
+    size_t count;
+} addition;
+
+static pyr_status add_positions(void *context, pyr_error *error) {
+    const addition *self = context;
+    int64_t run = 0;
+    PYR_TRY(pyr_find_run_to_change(&run, self->store, self->definition, error));
+    PYR_TRY(pyr_proofs_check(self->store, run, error));
+    for (size_t i = 0; i < self->count; i++)
+        PYR_TRY(add_position(self->store, run, &self->positions[i], error));
+    return pyr_proofs_seal(self->store, run, error);
 }
 
-/* For a solution that the solver found. That it is shortest took a long search to prove, and is not
- * proven again. */
-static pyr_status check_searched_solution(worker_state *worker, const pyr_problem *problem,
-                                          const pyr_instance *position, pyr_error *error) {
-    pyr_colour colouring[PYR_MAX_POINTS];
-    PYR_TRY(pyr_colouring_parse(colouring, position->state, &problem->puzzle, error));
-    return check_replay(worker, problem, colouring, position, error);
+pyr_status pyr_store_positions(pyr_store *store, const char *definition,
+                               const pyr_instance *positions, size_t count, pyr_error *error) {
+    addition self = {
+        .store = store, .definition = definition, .positions = positions, .count = count};
+    return pyr_store_write(store, add_positions, &self, error);
 }
 
-static pyr_status test_solvability(bool *solvable, checker *self, const pyr_colour *colouring,
-                                   pyr_error *error) {
-    (void)pthread_mutex_lock(&self->group_lock);
-    const pyr_status status =
-        pyr_orbit_holds(solvable, &self->contents->analysis.orbit, colouring, error);
-    (void)pthread_mutex_unlock(&self->group_lock);
-    return status;
-}
-
-static pyr_status check_instance(checker *self, worker_state *worker, const pyr_instance *instance,
-                                 pyr_error *error) {
-    const pyr_problem *problem = self->contents->problem;
-    const size_t depth = instance->depth;
-    const bool in_table = self->table != NULL && depth <= self->table->depth;
-    pyr_colour colouring[PYR_MAX_POINTS];
-    PYR_TRY(pyr_colouring_parse(colouring, instance->state, &problem->puzzle, error));
-    bool solvable = true;
-    size_t found = PYR_NO_DEPTH;
-    if (self->contents->analysis.counted && !in_table)
-        PYR_TRY(test_solvability(&solvable, self, colouring, error));
-    if (self->table != NULL)
-        PYR_TRY(pyr_reader_depth(&found, &worker->descent.reader, colouring, 0, error));
-    if (!solvable || depth > self->contents->run.depth ||
-        found != (in_table ? depth : PYR_NO_DEPTH))
-        return PYR_FAIL(error, PYR_DAMAGED, "it is not at depth %zu", depth);
-    if (instance->solution == NULL)
-        return PYR_OK;
-    if (!in_table)
-        return check_searched_solution(worker, problem, instance, error);
-    return check_solution(worker, problem, colouring, instance, error);
-}
-
-static pyr_status check_position(void *context, size_t thread, size_t task, pyr_error *error) {
-    checker *self = context;
-    const pyr_list *deep = &self->contents->deep_positions.list;
-    const bool is_deep = task < deep->count;
-    const pyr_instance *position =
-        is_deep ? pyr_list_at(deep, task)
-                : pyr_list_at(&self->contents->instances.list, task - deep->count);
-    worker_state *worker = &self->workers[thread];
-    const pyr_status status =
-        is_deep ? check_searched_solution(worker, self->contents->problem, position, error)
-                : check_instance(self, worker, position, error);
-    if (status != PYR_DAMAGED && status != PYR_BAD_INPUT)
-        return status;
-    /* Nothing here was typed by a user, so what cannot be read is damaged. */
-    pyr_error_wrap(error, "%s %.200s", is_deep ? "deep position" : "instance", position->state);
-    return PYR_DAMAGED;
-}
-
-pyr_status pyr_check_positions(pyr_contents *contents, const pyr_table *table,
-                               const pyr_resources *resources, pyr_error *error) {
-    const size_t count = contents->deep_positions.list.count + contents->instances.list.count;
-    const size_t threads = PYR_MIN(resources->threads, 1 + count / POSITIONS_PER_THREAD);
-    const pyr_hooks silent = pyr_hooks_silent(&resources->hooks);
-    checker self = {.contents = contents, .table = table, .group_lock = PTHREAD_MUTEX_INITIALIZER};
-    pyr_pool pool = {0};
-    pyr_status status = PYR_OK;
-    PYR_TAKE(self.workers, &pool, threads, error);
-    for (size_t i = 0; i < threads && status == PYR_OK; i++) {
-        worker_state *worker = &self.workers[i];
-        worker->memory = (double)resources->memory / 4 / (double)threads;
-        worker->path = pyr_list_of(sizeof(pyr_step));
-        if (table != NULL)
-            status = pyr_descent_init(&worker->descent, &contents->analysis.codec, table, &silent,
-                                      error);
+pyr_status pyr_replace_positions(pyr_store *store, int64_t run, const pyr_list *positions,
+                                 bool with_hardest, pyr_error *error) {
+    if (with_hardest)
+        PYR_TRY(pyr_sql_run(store, "DELETE FROM run_position WHERE run_id = ? AND role = 'hardest'",
+                            PYR_ARGS(pyr_int(run)), error));
+    size_t cleared = SIZE_MAX;
+    for (size_t i = 0; i < positions->count; i++) {
+        const pyr_instance *one = pyr_list_at(positions, i);
+        if (one->role == PYR_SAMPLE && one->depth != cleared) {
+            cleared = one->depth;
+            PYR_TRY(pyr_sql_run(
+                store, "DELETE FROM run_position WHERE (run_id, role, depth) = (?, 'sample', ?)",
+                PYR_ARGS(pyr_int(run), pyr_size(cleared)), error));
+        }
+        if (with_hardest || one->role == PYR_SAMPLE)
+            PYR_TRY(insert_position(store, run, one, NULL, error));
     }
-    const pyr_tasks tasks = {.count = count,
-                             .work = check_position,
-                             .context = &self,
-                             .hooks = &resources->hooks,
-                             .activity = "checking positions"};
-    if (status == PYR_OK)
-        status = pyr_parallel(&tasks, threads, error);
-    for (size_t i = 0; i < threads; i++) {
-        pyr_descent_clear(&self.workers[i].descent);
-        pyr_list_clear(&self.workers[i].path);
-        pyr_text_clear(&self.workers[i].text);
-    }
-    pyr_pool_clear(&pool);
+    return PYR_OK;
+}
+
+pyr_status pyr_classify_position(pyr_instance *position, pyr_pool *pool,
+                                 const pyr_symmetries *symmetries, const pyr_colour *colouring,
+                                 pyr_error *error) {
+    pyr_colour least[PYR_MAX_POINTS];
+    if (!symmetries->complete || symmetries->count == 1)
+        return PYR_OK;
+    position->self_symmetries = pyr_self_symmetries(symmetries, colouring);
+    pyr_least_image(least, symmetries, colouring);
+    return pyr_keep_colouring(&position->symmetry_class, pool, &symmetries->problem->puzzle, least,
+                              error);
+}
+
+typedef struct classifier {
+    pyr_store *store;
+    const pyr_symmetries *symmetries;
+    sqlite3_stmt *update;
+    pyr_pool pool; /* for the row in hand */
+} classifier;
+
+static pyr_status classify(void *context, sqlite3_stmt *row, pyr_error *error) {
+    classifier *self = context;
+    pyr_instance one = {.state = pyr_column(row, 3)};
+    pyr_colour colouring[PYR_MAX_POINTS];
+    pyr_pool_clear(&self->pool);
+    PYR_TRY(pyr_parse_stored_state(colouring, one.state, self->symmetries->problem, self->store,
+                                   error));
+    PYR_TRY(pyr_classify_position(&one, &self->pool, self->symmetries, colouring, error));
+    const pyr_value *arguments =
+        PYR_ARGS(pyr_string(one.symmetry_class), pyr_size(one.self_symmetries),
+                 pyr_int(sqlite3_column_int64(row, 0)), pyr_string(pyr_column(row, 1)),
+                 pyr_int(sqlite3_column_int64(row, 2)), pyr_string(one.state));
+    return pyr_sql_repeat(self->store, self->update, arguments, NULL, NULL, error);
+}
+
+/* To sort the rows, SQLite reads them all before it gives the first, so they can be changed. */
+pyr_status pyr_classify_positions(pyr_store *store, int64_t run, const pyr_symmetries *symmetries,
+                                  pyr_error *error) {
+    classifier self = {.store = store, .symmetries = symmetries};
+    if (!symmetries->complete || symmetries->count == 1)
+        return PYR_OK;
+    PYR_TRY(pyr_sql_prepare(&self.update, store,
+                            "UPDATE run_position SET symmetry_class = ?, self_symmetries = ?"
+                            " WHERE (run_id, role, depth, state) = (?, ?, ?, ?)",
+                            error));
+    const pyr_status status =
+        pyr_sql_rows(store,
+                     "SELECT run_id, role, depth, state FROM run_position"
+                     " WHERE run_id = ? AND role <> 'open' ORDER BY +role, depth, state",
+                     PYR_ARGS(pyr_int(run)), classify, &self, error);
+    (void)sqlite3_finalize(self.update);
+    pyr_pool_clear(&self.pool);
     return status;
 }

@@ -1,10 +1,13 @@
 #include "store/remove.h"
 
-#include "enumerate/checkpoint_file.h"
+#include "search/checkpoint_file.h"
 #include "store/discard.h"
 #include "store/locks.h"
+#include "store/migrate.h"
 #include "store/naming.h"
+#include "store/run.h"
 #include "store/schema.h"
+#include "store/sql.h"
 
 typedef struct removal {
     pyr_store *store;
@@ -60,8 +63,8 @@ static pyr_status remove_name(removal *self, pyr_error *error) {
 }
 
 /* Lists the names of the labels, all of which must be there. */
-static pyr_status find_names(pyr_list *names, pyr_pool *pool, pyr_store *store, char *const *labels,
-                             size_t count, pyr_error *error) {
+static pyr_status find_names(pyr_list *names, pyr_pool *pool, pyr_store *store,
+                             const char *const *labels, size_t count, pyr_error *error) {
     names->count = 0;
     for (size_t i = 0; i < count; i++) {
         const char *name = NULL;
@@ -71,7 +74,8 @@ static pyr_status find_names(pyr_list *names, pyr_pool *pool, pyr_store *store, 
     return PYR_OK;
 }
 
-pyr_status pyr_store_remove(pyr_store *store, char *const *labels, size_t count, pyr_error *error) {
+pyr_status pyr_store_remove(pyr_store *store, const char *const *labels, size_t count,
+                            pyr_error *error) {
     pyr_list names = pyr_list_of(sizeof(const char *));
     pyr_pool pool = {0};
     pyr_status status = PYR_OK;

@@ -1,34 +1,44 @@
 #include "store/run.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-#include <xxhash.h>
+#include <stdlib.h>
 
 #include "puzzle/colouring.h"
+#include "store/checksums.h"
 #include "store/chunks.h"
+#include "store/schema.h"
 
 enum {
-    MAX_STORED_DEPTH = 1 << 24,
-    FIRST_FORMAT_WITH_SYMMETRY = 4,
-    FIRST_FORMAT_WITH_GOALS = 6
+    MAX_STORED_DEPTH = 1 << 24
 };
 
-pyr_digest pyr_definition_digest(const char *definition) {
-    const XXH128_hash_t hash = XXH3_128bits(definition, strlen(definition));
-    pyr_digest digest;
-    (void)snprintf(digest.text, sizeof digest.text, "%016" PRIx64 "%016" PRIx64, hash.high64,
-                   hash.low64);
-    return digest;
-}
+/* ---- Loading a run ----
+ *
+ * A run's checksum is a hash of its columns, its layers and its parts. The order in which they are
+ * added here is part of the format. */
 
 typedef struct loading {
     pyr_run *run;
     pyr_store *store;
     int64_t stored_checksum;
     size_t layer_count;
+    bool has_fingerprint;
+    const char *symmetries; /* in decimal */
     pyr_list parts;
 } loading;
+
+/* The texts come first, in the order of read_run. */
+static const char RUN_ROW[] =
+    "SELECT definition, puzzle, repaint, iif(goal = 'rotations', 'fixed', goal), metric, moves,"
+    " start, source, depth_searched, complete, table_depth, encoding, group_order, reachable, "
+    "goals,"
+    " classes, solvable, model, descriptor, goal, solved, omit, symmetries, taken_from, engine, "
+    "seed,"
+    " command, (SELECT name FROM main.run_name WHERE run_id = ?1 ORDER BY id),"
+    " checksum, fingerprint NOT NULL, seconds FROM main.run WHERE id = ?1";
+
+enum {
+    ALWAYS_HASHED = 17 /* the columns before `model` */
+};
 
 static pyr_status damaged(const loading *self, const char *cause, pyr_error *error) {
     const char *name = self->run->name;
@@ -37,83 +47,77 @@ static pyr_status damaged(const loading *self, const char *cause, pyr_error *err
 }
 
 static void add_to_checksum(pyr_run *run, const char *text) {
-    run->checksum = (int64_t)XXH3_64bits_withSeed(text, text != NULL ? strlen(text) + 1 : 0,
-                                                  (uint64_t)run->checksum);
+    run->checksum = (int64_t)pyr_hash_text((uint64_t)run->checksum, text);
 }
 
-static void add_row_to_checksum(pyr_run *run, sqlite3_stmt *row) {
-    for (int column = 0; column < sqlite3_column_count(row); column++)
+static void add_columns_to_checksum(pyr_run *run, sqlite3_stmt *row, int count) {
+    for (int column = 0; column < count; column++)
         add_to_checksum(run, pyr_column(row, column));
 }
 
-/* Negative if the row has no such column. */
-static int column_named(sqlite3_stmt *row, const char *name) {
-    for (int column = 0; column < sqlite3_column_count(row); column++) {
-        const char *found = sqlite3_column_name(row, column);
-        if (found != NULL && strcmp(found, name) == 0)
-            return column;
-    }
-    return -1;
-}
-
-static int64_t integer_in(sqlite3_stmt *row, const char *name) {
-    return sqlite3_column_int64(row, column_named(row, name));
-}
-
-/* The order of the columns here is part of the format, since they go into the checksum. */
-static pyr_status read_texts(const loading *self, sqlite3_stmt *row, pyr_error *error) {
-    pyr_run *run = self->run;
-    pyr_rules *rules = &run->problem.rules;
-    const struct {
-        const char *name;
-        const char **text;
-        bool added_later; /* an older file lacks it, and it is in the checksum only if it is set */
-    } columns[] = {{.name = "definition", .text = &run->problem.definition},
-                   {.name = "puzzle", .text = &rules->puzzle},
-                   {.name = "repaint", .text = &rules->repaint},
-                   {.name = "goal", .text = &rules->goal},
-                   {.name = "metric", .text = &rules->metric},
-                   {.name = "moves", .text = &rules->moves},
-                   {.name = "start", .text = &rules->from},
-                   {.name = "source", .text = &rules->source},
-                   {.name = "depth_searched"},
-                   {.name = "complete"},
-                   {.name = "table_depth"},
-                   {.name = "encoding", .text = &run->encoding},
-                   {.name = "group_order", .text = &run->counts[0]},
-                   {.name = "reachable", .text = &run->counts[1]},
-                   {.name = "goals", .text = &run->counts[2]},
-                   {.name = "classes", .text = &run->counts[3]},
-                   {.name = "solvable", .text = &run->counts[4]},
-                   {.name = "model", .text = &run->problem.model, .added_later = true},
-                   {.name = "descriptor", .text = &run->descriptor, .added_later = true}};
-    for (size_t i = 0; i < PYR_COUNT(columns); i++) {
-        const int column = column_named(row, columns[i].name);
-        if (columns[i].added_later && (column < 0 || pyr_column(row, column) == NULL))
-            continue;
-        if (column < 0)
-            return PYR_FAIL(error, PYR_INCOMPATIBLE, "%s lacks the column %s in its table of runs",
-                            self->store->path, columns[i].name);
-        add_to_checksum(self->run, pyr_column(row, column));
-        if (columns[i].text != NULL)
-            PYR_TRY(pyr_column_keep(columns[i].text, &run->pool, row, column, error));
-    }
-    return PYR_OK;
+/* NULL gives 0. */
+static uint64_t number_in(const char *digits) {
+    return digits != NULL ? strtoull(digits, NULL, 10) : 0;
 }
 
 static pyr_status read_run(void *context, sqlite3_stmt *row, pyr_error *error) {
     loading *self = context;
     pyr_run *run = self->run;
-    PYR_TRY(pyr_column_keep(&run->name, &run->pool, row, 0, error));
-    PYR_TRY(read_texts(self, row, error));
-    self->stored_checksum = integer_in(row, "checksum");
-    run->depth = (size_t)integer_in(row, "depth_searched");
-    run->complete = integer_in(row, "complete") != 0;
-    run->has_table = pyr_column(row, column_named(row, "table_depth")) != NULL;
-    run->table.depth = (size_t)integer_in(row, "table_depth");
+    pyr_rules *rules = &run->problem.rules;
+    const char *depth = NULL;
+    const char *complete = NULL;
+    const char *table_depth = NULL;
+    const char *seed = NULL;
+    const char **texts[] = {&run->problem.definition,
+                            &rules->puzzle,
+                            &rules->repaint,
+                            &rules->goal,
+                            &rules->metric,
+                            &rules->moves,
+                            &rules->from,
+                            &rules->source,
+                            &depth,
+                            &complete,
+                            &table_depth,
+                            &run->encoding,
+                            &run->counts[0],
+                            &run->counts[1],
+                            &run->counts[2],
+                            &run->counts[3],
+                            &run->counts[4],
+                            &run->problem.model,
+                            &run->descriptor,
+                            &rules->goal,
+                            &rules->solved,
+                            &rules->omit,
+                            &self->symmetries,
+                            &run->taken_from,
+                            &run->engine,
+                            &seed,
+                            &run->command,
+                            &run->name};
+    int column = 0;
+    for (; column < (int)PYR_COUNT(texts); column++)
+        PYR_TRY(pyr_column_keep(texts[column], &run->pool, row, column, error));
+    self->stored_checksum = sqlite3_column_int64(row, column++);
+    self->has_fingerprint = sqlite3_column_int(row, column++) != 0;
+    run->seconds = sqlite3_column_double(row, column);
+    add_columns_to_checksum(run, row, ALWAYS_HASHED);
+    if (run->problem.model != NULL)
+        add_to_checksum(run, run->problem.model);
+    if (run->descriptor != NULL)
+        add_to_checksum(run, run->descriptor);
+
+    run->seed = number_in(seed);
+    run->depth = number_in(depth);
+    run->complete = number_in(complete) != 0;
+    run->symmetries = number_in(self->symmetries);
+    run->has_table = table_depth != NULL;
+    run->table.depth = number_in(table_depth);
     run->table.complete = run->complete && run->table.depth == run->depth;
-    if (run->name == NULL || run->problem.definition == NULL || run->depth > MAX_STORED_DEPTH ||
-        run->table.depth > run->depth || (run->has_table && run->encoding == NULL))
+    if (run->name == NULL || run->problem.definition == NULL || rules->goal == NULL ||
+        run->depth > MAX_STORED_DEPTH || run->table.depth > run->depth ||
+        (run->has_table && run->encoding == NULL))
         return damaged(self, "has a description that makes no sense", error);
     PYR_TAKE(run->layers, &run->pool, run->depth + 1, error);
     PYR_TAKE(run->up_to_symmetry, &run->pool, run->depth + 1, error);
@@ -126,9 +130,35 @@ static pyr_status read_layer(void *context, sqlite3_stmt *row, pyr_error *error)
     loading *self = context;
     if (self->layer_count > self->run->depth)
         return damaged(self, "has more layers than its depth", error);
-    self->run->layers[self->layer_count++] = (uint64_t)sqlite3_column_int64(row, 0);
-    add_row_to_checksum(self->run, row);
+    self->run->layers[self->layer_count] = (uint64_t)sqlite3_column_int64(row, 0);
+    self->run->up_to_symmetry[self->layer_count++] = (uint64_t)sqlite3_column_int64(row, 4);
+    add_columns_to_checksum(self->run, row, 4);
     return PYR_OK;
+}
+
+static void add_goal_to_checksum(pyr_run *run) {
+    const pyr_rules *rules = &run->problem.rules;
+    const bool is_rotated = strcmp(rules->goal, "rotations") == 0;
+    if (!is_rotated && rules->solved == NULL && rules->omit == NULL)
+        return;
+    add_to_checksum(run, is_rotated ? "1" : "0");
+    add_to_checksum(run, rules->solved);
+    add_to_checksum(run, rules->omit);
+}
+
+/* As in the view, some counts up to symmetry go without saying, and are not stored. */
+static void complete_symmetry(const loading *self) {
+    pyr_run *run = self->run;
+    if (self->has_fingerprint || self->symmetries != NULL)
+        add_to_checksum(run, self->symmetries);
+    for (size_t depth = 0; depth <= run->depth; depth++) {
+        if (run->up_to_symmetry[depth] != 0) {
+            add_to_checksum(run, pyr_number_label(depth).text);
+            add_to_checksum(run, pyr_number_label(run->up_to_symmetry[depth]).text);
+        } else if (run->symmetries == 1 || (run->symmetries != 0 && depth == 0)) {
+            run->up_to_symmetry[depth] = run->layers[depth];
+        }
+    }
 }
 
 static pyr_status read_part(void *context, sqlite3_stmt *row, pyr_error *error) {
@@ -136,88 +166,32 @@ static pyr_status read_part(void *context, sqlite3_stmt *row, pyr_error *error) 
     pyr_source part;
     PYR_TRY(pyr_part_open(&part, &self->run->pool, self->store, sqlite3_column_int64(row, 0),
                           (uint64_t)sqlite3_column_int64(row, 1), error));
-    add_row_to_checksum(self->run, row);
+    add_columns_to_checksum(self->run, row, 3);
     return pyr_list_append(&self->parts, &part, 1, error);
-}
-
-/* As in the view, some counts go without saying. */
-static pyr_status read_run_symmetry(void *context, sqlite3_stmt *row, pyr_error *error) {
-    pyr_run *run = ((loading *)context)->run;
-    run->symmetries = (size_t)sqlite3_column_int64(row, 0);
-    add_to_checksum(run, pyr_column(row, 0));
-    run->up_to_symmetry[0] = run->symmetries != 0;
-    if (run->symmetries == 1)
-        memcpy(run->up_to_symmetry, run->layers, (run->depth + 1) * sizeof *run->layers);
-    return pyr_column_keep(&run->taken_from, &run->pool, row, 1, error);
-}
-
-static pyr_status read_layer_symmetry(void *context, sqlite3_stmt *row, pyr_error *error) {
-    loading *self = context;
-    const size_t depth = (size_t)sqlite3_column_int64(row, 0);
-    if (depth > self->run->depth)
-        return damaged(self, "has more layers than its depth", error);
-    self->run->up_to_symmetry[depth] = (uint64_t)sqlite3_column_int64(row, 1);
-    add_row_to_checksum(self->run, row);
-    return PYR_OK;
-}
-
-static pyr_status read_run_goal(void *context, sqlite3_stmt *row, pyr_error *error) {
-    pyr_run *run = ((loading *)context)->run;
-    pyr_rules *rules = &run->problem.rules;
-    add_row_to_checksum(run, row);
-    if (sqlite3_column_int64(row, 0) != 0)
-        rules->goal = "rotations";
-    PYR_TRY(pyr_column_keep(&rules->solved, &run->pool, row, 1, error));
-    return pyr_column_keep(&rules->omit, &run->pool, row, 2, error);
-}
-
-/* Another process may have migrated the file since it was opened. */
-static pyr_status load_later_tables(loading *self, pyr_error *error) {
-    const pyr_value *id = PYR_ARGS(pyr_int(self->run->id));
-    int64_t format = 0;
-    PYR_TRY(pyr_sql_integer(&format, self->store, "PRAGMA main.user_version", NULL, error));
-    if (format >= FIRST_FORMAT_WITH_GOALS)
-        PYR_TRY(pyr_sql_rows(self->store,
-                             "SELECT rotations, solved, omit FROM main.run_goal WHERE run_id = ?",
-                             id, read_run_goal, self, error));
-    if (format < FIRST_FORMAT_WITH_SYMMETRY)
-        return PYR_OK;
-    PYR_TRY(pyr_sql_rows(self->store,
-                         "SELECT symmetries, taken_from FROM main.run_symmetry WHERE run_id = ?",
-                         id, read_run_symmetry, self, error));
-    return pyr_sql_rows(self->store,
-                        "SELECT depth, up_to_symmetry FROM main.layer_symmetry"
-                        " WHERE run_id = ? ORDER BY depth",
-                        id, read_layer_symmetry, self, error);
 }
 
 static pyr_status load_rows(loading *self, pyr_error *error) {
     pyr_run *run = self->run;
     const pyr_value *id = PYR_ARGS(pyr_int(run->id));
-    PYR_TRY(pyr_sql_rows(self->store,
-                         "SELECT (SELECT name FROM main.run_name WHERE run_id = ?1 ORDER BY id), *"
-                         " FROM main.run WHERE id = ?1",
-                         id, read_run, self, error));
+    PYR_TRY(pyr_sql_rows(self->store, RUN_ROW, id, read_run, self, error));
     if (run->layers == NULL)
         return damaged(self, "is missing", error);
     PYR_TRY(pyr_sql_rows(self->store,
-                         "SELECT classes, depth, states, cumulative FROM main.layer"
+                         "SELECT classes, depth, states, cumulative, up_to_symmetry FROM main.layer"
                          " WHERE run_id = ? ORDER BY depth",
                          id, read_layer, self, error));
     if (self->layer_count <= run->depth)
         return damaged(self, "has fewer layers than its depth", error);
-    PYR_TRY(load_later_tables(self, error));
+    add_goal_to_checksum(run);
+    complete_symmetry(self);
+
     const pyr_digest owner = pyr_definition_digest(run->problem.definition);
     PYR_TRY(pyr_sql_rows(self->store,
                          "SELECT id, size, number FROM main.part"
                          " WHERE owner = ? AND number NOT NULL ORDER BY number",
                          PYR_ARGS(pyr_string(owner.text)), read_part, self, error));
-    pyr_source *parts = NULL;
-    PYR_TAKE(parts, &run->pool, self->parts.count, error);
-    for (size_t i = 0; i < self->parts.count; i++)
-        parts[i] = *(const pyr_source *)pyr_list_at(&self->parts, i);
-    run->table.parts = parts;
     run->table.part_count = self->parts.count;
+    PYR_KEEP(run->table.parts, &run->pool, &self->parts, error);
     return PYR_OK;
 }
 
@@ -345,19 +319,43 @@ bool pyr_run_covers(const pyr_run *run, const pyr_job *job) {
     return run->complete || (run->depth >= job->max_depth && run->depth > 0);
 }
 
-pyr_status pyr_run_has_unsolved_positions(bool *found, pyr_store *store, const pyr_run *run,
-                                          pyr_error *error) {
-    int64_t count = 0;
-    if (run->has_table)
-        PYR_TRY(pyr_sql_integer(
-            &count, store,
-            "SELECT count(*) FROM instance WHERE run_id = ? AND depth <= ? AND solutions IS NULL",
-            PYR_ARGS(pyr_int(run->id), pyr_size(run->table.depth)), error));
-    *found = count > 0;
-    return PYR_OK;
-}
-
 void pyr_run_clear(pyr_run *run) {
     pyr_pool_clear(&run->pool);
     *run = (pyr_run){0};
+}
+
+pyr_status pyr_runs_like(pyr_list *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
+                         const char *classes, size_t depth, pyr_error *error) {
+    PYR_TRY(pyr_schema_provide(store, error));
+    return pyr_sql_strings(
+        names, pool, store,
+        "SELECT name, min(n.id) FROM run_name n JOIN run r ON r.id = run_id"
+        " WHERE coalesce(fingerprint, ?1) = ?1 AND classes IS ?2"
+        " AND (complete OR depth_searched >= ?3) GROUP BY run_id ORDER BY 2",
+        PYR_ARGS(pyr_size(fingerprint), pyr_string(classes), pyr_size(PYR_MIN(depth, INT64_MAX))),
+        error);
+}
+
+static pyr_status check_run(pyr_store *store, const char *name, pyr_error *error) {
+    pyr_run run;
+    pyr_status status = pyr_run_named(&run, store, name, error);
+    if (status == PYR_OK)
+        status = pyr_proofs_check(store, run.id, error);
+    pyr_run_clear(&run);
+    return status == PYR_BAD_INPUT ? PYR_OK : status; /* it has just been removed */
+}
+
+pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *error) {
+    PYR_TRY(pyr_schema_provide(store, error));
+    if (name != NULL)
+        return check_run(store, name, error);
+    pyr_list names;
+    pyr_pool pool = {0};
+    pyr_status status = pyr_run_names(&names, &pool, store, false, error);
+    for (size_t i = 0; i < names.count && status == PYR_OK; i++)
+        status = check_run(store, pyr_string_at(&names, i), error);
+    pyr_list_clear(&names);
+    pyr_pool_clear(&pool);
+    PYR_TRY(status);
+    return pyr_findings_check(store, error);
 }

@@ -2,13 +2,10 @@
 #ifndef PYR_STORE_RUN_H
 #define PYR_STORE_RUN_H
 
+#include "base/number.h"
 #include "puzzle/catalogue/restore.h"
+#include "search/table/table.h"
 #include "store/store.h"
-#include "table/table.h"
-
-typedef struct pyr_digest {
-    char text[33];
-} pyr_digest;
 
 /* A zeroed run is absent. */
 typedef struct pyr_run {
@@ -21,6 +18,12 @@ typedef struct pyr_run {
     size_t symmetries;        /* 0 if that is not known */
     uint64_t *up_to_symmetry; /* by depth; likewise */
     const char *taken_from;   /* the run that gave it its last layers, or NULL */
+    /* Of the job that published last. */
+    const char *engine;
+    const char *command;
+    uint64_t seed;
+    double seconds; /* of all its jobs */
+
     bool has_table;
     pyr_table table;      /* reads from the store, once pyr_run_open_table has been called */
     const char *encoding; /* these two are the table's descriptor, as it is stored */
@@ -69,10 +72,6 @@ static inline pyr_table pyr_run_layers(const pyr_run *run) {
 /* Whether there is nothing of the job left to do. The run may be absent. */
 bool pyr_run_covers(const pyr_run *run, const pyr_job *job);
 
-/* Whether a position that its table holds lacks its count of solutions. The run may be absent. */
-pyr_status pyr_run_has_unsolved_positions(bool *found, pyr_store *store, const pyr_run *run,
-                                          pyr_error *error);
-
 /* Lists the first name of every run, or all the names. The strings are kept in `pool`. */
 pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
                          pyr_error *error);
@@ -87,7 +86,12 @@ pyr_status pyr_run_id(int64_t *id, pyr_store *store, const char *name, pyr_error
 /* The same, where it is a fault if none has. */
 pyr_status pyr_run_require(int64_t *id, pyr_store *store, const char *name, pyr_error *error);
 
-/* Names a definition in the table of parts and in the name of a lock file. */
-pyr_digest pyr_definition_digest(const char *definition);
+/* Lists the first names of the runs with this fingerprint, or with none yet, earliest first. They
+ * have so many `classes`, which is NULL if that is unknown, and reach `depth`. */
+pyr_status pyr_runs_like(pyr_list *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
+                         const char *classes, size_t depth, pyr_error *error);
+
+/* For a reader of the views: checks the checksums of the run with this name, or of everything. */
+pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *error);
 
 #endif

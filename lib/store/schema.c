@@ -1,41 +1,31 @@
 #include "store/schema.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/hooks.h"
+#include "base/parallel.h"
+#include "store/checksums.h"
 #include "store/draft.h"
 #include "store/locks.h"
+#include "store/migrate.h"
+#include "store/sql.h"
 
-/* The text of sql/, which the Makefile compiles in. The migrations are in order from the one that
- * reaches version 2, and each ends with a NUL. */
+/* The text of sql/, which the Makefile compiles in. */
 extern const char pyr_sql_schema[];
 extern const char pyr_sql_views[];
 extern const char pyr_sql_guides[]; /* the views `about` and `questions` */
-extern const char pyr_sql_migrations[];
 
 enum {
     SQL_BYTES = 200,
-    ONLY_ADDS_TABLES = 3 /* the migrations from this one on */
+    WATCH_MILLISECONDS = 5
 };
 
 static const char VIEW_START[] = "CREATE VIEW ";
 static const char OUR_MARK[] = "/* of pyramid */";
-static const char TABLE_START[] = "CREATE TABLE ";
-static const char *const TABLES_OF_RUNS[] = {
-    "run_name",       "layer",         "instance",     "deep_position",  "estimate",
-    "surveyed",       "table_size",    "run_symmetry", "layer_symmetry", "position_symmetry",
-    "counting_bound", "open_position", "hunt",         "run_goal",       "proof_checksum"};
-
-pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error) {
-    if (version > PYR_FORMAT_VERSION)
-        return PYR_FAIL(error, PYR_INCOMPATIBLE,
-                        "%s comes from a newer version of pyramid: its format is %lld, and this "
-                        "version reads up to %d",
-                        store->path, (long long)version, PYR_FORMAT_VERSION);
-    if (version < 1)
-        return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: it has no format version", store->path);
-    return PYR_OK;
-}
+static const char *const TABLES_OF_RUNS[] = {"run_name", "layer",    "run_position", "run_bound",
+                                             "estimate", "surveyed", "hunt"};
 
 /* ---- Views ---- */
 
@@ -96,13 +86,63 @@ static pyr_status renew_views(pyr_store *store, const char *schema, pyr_error *e
         pyr_text_clear(&store->sql);
         pyr_text_printf(&store->sql, "DROP VIEW IF EXISTS %s.%s; CREATE VIEW %s.%.*s", schema,
                         each.name, schema, each.length - skipped, each.sql + skipped);
-        PYR_TRY(pyr_text_check(&store->sql, error));
-        PYR_TRY(pyr_sql_script(store, pyr_text_string(&store->sql), error));
+        PYR_TRY(pyr_sql_written(store, error));
     }
     return PYR_OK;
 }
 
-/* ---- Installing and migrating ---- */
+pyr_status pyr_is_users_view(bool *is_users, pyr_store *store, const char *name, pyr_error *error) {
+    int64_t gives_way = true;
+    for (view each = {0}; next_view(&each);) {
+        if (strcmp(each.name, name) == 0)
+            PYR_TRY(pyr_sql_integer(
+                &gives_way, store->file,
+                "SELECT ? AND NOT instr(sql, ?) FROM sqlite_schema"
+                " WHERE lower(name) = ? AND type <> 'trigger'",
+                PYR_ARGS(pyr_int(each.is_marked), pyr_string(OUR_MARK), pyr_string(name)), error));
+    }
+    *is_users = gives_way != 0;
+    return PYR_OK;
+}
+
+/* ---- Reading ---- */
+
+/* SQLite shows a connection one state of the file for as long as any of its statements is reading.
+ * That needs no transaction, which a borrowed connection must not be given. */
+pyr_status pyr_store_snapshot(pyr_store *store, pyr_db_work *work, void *context,
+                              pyr_error *error) {
+    sqlite3_stmt *held = NULL;
+    if (store->in_snapshot || store->in_transaction)
+        return work(context, error);
+    PYR_TRY(pyr_sql_prepare(&held, store->file, "SELECT count(*) FROM main.sqlite_schema", error));
+    pyr_status status = pyr_sql_check(store->file, sqlite3_step(held), error);
+    store->in_snapshot = true;
+    if (status == PYR_OK)
+        status = pyr_follow_file(store, error);
+    if (status == PYR_OK)
+        status = work(context, error);
+    store->in_snapshot = false;
+    (void)sqlite3_finalize(held);
+    return status;
+}
+
+static pyr_status provide(void *context, pyr_error *error) {
+    pyr_store *store = context;
+    PYR_TRY(pyr_follow_file(store, error));
+    if (!store->has_views && !store->borrowed)
+        PYR_TRY(renew_views(store, "temp", error));
+    store->has_views = true;
+    return PYR_OK;
+}
+
+pyr_status pyr_schema_provide(pyr_store *store, pyr_error *error) {
+    if (store->has_views && store->db == store->file->db)
+        return PYR_OK;
+    store->wants_all_rows = true;
+    return pyr_store_snapshot(store, provide, store, error);
+}
+
+/* ---- Writing ---- */
 
 static pyr_status stamp(pyr_store *store, pyr_error *error) {
     char sql[SQL_BYTES];
@@ -131,57 +171,39 @@ pyr_status pyr_schema_install(pyr_store *store, pyr_error *error) {
     return pyr_transact(store, install, store, error);
 }
 
-static const char *migration_to(int64_t version) {
-    const char *migration = pyr_sql_migrations;
-    for (int64_t skipped = 2; skipped < version; skipped++)
-        migration += strlen(migration) + 1;
-    return migration;
+static pyr_status require_ok(void *context, sqlite3_stmt *row, pyr_error *error) {
+    const pyr_store *store = context;
+    const char *verdict = pyr_column(row, 0);
+    if (verdict != NULL && strcmp(verdict, "ok") == 0)
+        return PYR_OK;
+    return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: %s", store->path,
+                    verdict != NULL ? verdict : "");
 }
 
-static pyr_status add_temporary_tables(pyr_store *store, const char *migration, pyr_error *error) {
-    pyr_text *sql = &store->sql;
-    pyr_text_clear(sql);
-    for (const char *table = NULL; (table = strstr(migration, TABLE_START)) != NULL;) {
-        pyr_text_add(sql, migration, (size_t)(table - migration));
-        pyr_text_put(sql, "CREATE TEMP TABLE ");
-        migration = table + strlen(TABLE_START);
+/* Holds our tables to their constraints. Those of a user may call a function that this connection
+ * lacks. Chunks are left out: they can be gigabytes, and each is checked when it is read. */
+static pyr_status check_tables(pyr_store *file, pyr_error *error) {
+    static const char *const tables[] = {"run", "run_name", "layer", "run_position", "part"};
+    for (size_t i = 0; i < PYR_COUNT(tables); i++) {
+        char sql[SQL_BYTES];
+        int64_t exists = 0;
+        PYR_TRY(pyr_sql_integer(&exists, file, "SELECT count(*) FROM sqlite_schema WHERE name = ?",
+                                PYR_ARGS(pyr_string(tables[i])), error));
+        (void)snprintf(sql, sizeof sql, "PRAGMA integrity_check(%s)", tables[i]);
+        if (exists)
+            PYR_TRY(pyr_sql_rows(file, sql, NULL, require_ok, file, error));
     }
-    pyr_text_put(sql, migration);
-    PYR_TRY(pyr_text_check(sql, error));
-    return pyr_sql_script(store, pyr_text_string(sql), error);
-}
-
-static pyr_status provide(void *context, pyr_error *error) {
-    pyr_store *store = context;
-    const int64_t first = PYR_MAX(store->version + 1, ONLY_ADDS_TABLES);
-    for (int64_t version = first; version <= PYR_FORMAT_VERSION; version++)
-        PYR_TRY(add_temporary_tables(store, migration_to(version), error));
-    return renew_views(store, "temp", error);
-}
-
-pyr_status pyr_schema_provide(pyr_store *store, pyr_error *error) {
-    if (!store->is_provided)
-        PYR_TRY(pyr_store_snapshot(store, provide, store, error));
-    store->is_provided = true;
     return PYR_OK;
 }
 
-/* Temporary tables would hide the ones that a migration adds. Moving their store drops them. */
-static pyr_status drop_temporary_tables(pyr_store *store, pyr_error *error) {
-    store->is_provided = false;
-    return pyr_sql_script(store, "PRAGMA temp_store = MEMORY; PRAGMA temp_store = DEFAULT", error);
-}
-
 /* Another process may have migrated the file since it was opened. */
-static pyr_status migrate(void *context, pyr_error *error) {
+static pyr_status bring_up_to_date(void *context, pyr_error *error) {
     pyr_store *store = context;
-    int64_t found = 0;
-    PYR_TRY(pyr_sql_integer(&found, store, "PRAGMA user_version", NULL, error));
-    PYR_TRY(pyr_check_version(store, found, error));
-    for (int64_t version = found + 1; version <= PYR_FORMAT_VERSION; version++)
-        PYR_TRY(pyr_sql_script(store, migration_to(version), error));
-    if (found < PYR_FORMAT_VERSION)
+    PYR_TRY(pyr_read_version(store, error));
+    if (store->version < PYR_FORMAT_VERSION) {
+        PYR_TRY(pyr_migrate(store, store->version, error));
         PYR_TRY(stamp(store, error));
+    }
     return renew_views(store, "main", error);
 }
 
@@ -193,67 +215,69 @@ static pyr_status needs_migration(bool *needed, pyr_store *store, pyr_error *err
     return PYR_OK;
 }
 
-/* Chunks are not checked here: they can be gigabytes, and each is checked when it is read. */
 pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
-    static const char *const checked[] = {"run", "run_name", "layer", "instance", "part"};
+    bool needed = false;
     if (store->ready_to_write)
         return PYR_OK;
-    if (sqlite3_db_readonly(store->db, "main") == 1)
+    if (sqlite3_db_readonly(store->file->db, "main") == 1)
         return PYR_FAIL(error, PYR_IO, "%s is read-only", store->path);
+    pyr_drop_copy(store);
     pyr_remove_dead_drafts(store->path);
-    for (size_t i = 0; i < PYR_COUNT(checked); i++)
-        PYR_TRY(pyr_schema_check_pages(store, checked[i], error));
-    PYR_TRY(pyr_sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF", error));
-    if (store->is_provided)
-        PYR_TRY(drop_temporary_tables(store, error));
-    bool needed = false;
+    PYR_TRY(check_tables(store, error));
+    PYR_TRY(pyr_sql_script(store, "PRAGMA secure_delete = OFF", error));
     PYR_TRY(needs_migration(&needed, store, error));
     if (needed)
-        PYR_TRY(pyr_transact(store, migrate, store, error));
+        PYR_TRY(pyr_transact(store, bring_up_to_date, store, error));
     if (store->version < PYR_FORMAT_VERSION)
         pyr_hooks_notice(&store->hooks, "%s now has format %d, which older versions cannot read",
                          store->path, PYR_FORMAT_VERSION);
+    PYR_TRY(pyr_sql_script(store, "PRAGMA foreign_keys = ON", error));
     store->version = PYR_FORMAT_VERSION;
+    store->has_views = true;
     store->ready_to_write = true;
     return PYR_OK;
 }
 
-pyr_status pyr_store_write(pyr_store *store, pyr_store_work *work, void *context,
-                           pyr_error *error) {
+pyr_status pyr_store_write(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error) {
+    if (store->in_transaction)
+        return work(context, error);
     PYR_TRY(pyr_store_prepare_to_write(store, error));
     return pyr_transact(store, work, context, error);
 }
 
 /* ---- Checking ---- */
 
-static pyr_status require_ok(void *context, sqlite3_stmt *row, pyr_error *error) {
-    const pyr_store *store = context;
-    const char *verdict = pyr_column(row, 0);
-    if (verdict != NULL && strcmp(verdict, "ok") == 0)
-        return PYR_OK;
-    return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: %s", store->path,
-                    verdict != NULL ? verdict : "");
-}
-
-pyr_status pyr_schema_check_pages(pyr_store *store, const char *table, pyr_error *error) {
-    char sql[SQL_BYTES];
-    (void)snprintf(sql, sizeof sql, "PRAGMA integrity_check(%s)", table);
-    return pyr_sql_rows(store, sql, NULL, require_ok, store, error);
-}
-
-/* A user's own constraint may call a function that this connection lacks, as may an index. So only
- * our own tables are held to theirs. */
-pyr_status pyr_schema_check_file(pyr_store *store, pyr_error *error) {
-    static const char *const constrained[] = {"run", "layer", "instance", "deep_position"};
-    for (size_t i = 0; i < PYR_COUNT(constrained); i++)
-        PYR_TRY(pyr_schema_check_pages(store, constrained[i], error));
-    PYR_TRY(pyr_sql_script(store, "PRAGMA ignore_check_constraints = ON", error));
-    pyr_status status =
-        pyr_sql_rows(store, "PRAGMA integrity_check", NULL, require_ok, store, error);
+/* A user's index may call a function that this connection lacks, and then less can be checked. */
+static pyr_status check_pages(pyr_store *file, pyr_error *error) {
+    PYR_TRY(check_tables(file, error));
+    PYR_TRY(pyr_sql_script(file, "PRAGMA ignore_check_constraints = ON", error));
+    pyr_status status = pyr_sql_rows(file, "PRAGMA integrity_check", NULL, require_ok, file, error);
     if (status == PYR_INCOMPATIBLE)
-        status = pyr_sql_rows(store, "PRAGMA quick_check", NULL, require_ok, store, error);
+        status = pyr_sql_rows(file, "PRAGMA quick_check", NULL, require_ok, file, error);
     PYR_TRY(status);
-    return pyr_sql_script(store, "PRAGMA ignore_check_constraints = OFF", error);
+    return pyr_sql_script(file, "PRAGMA ignore_check_constraints = OFF", error);
+}
+
+typedef struct page_check {
+    pyr_store *store;
+    atomic_bool finished;
+} page_check;
+
+/* SQLite's check is one long step, which only another thread can interrupt. */
+static pyr_status check_or_watch(void *context, size_t thread, size_t task, pyr_error *error) {
+    page_check *self = context;
+    (void)thread;
+    if (task == 0) {
+        const pyr_status status = check_pages(self->store, error);
+        atomic_store(&self->finished, true);
+        return status;
+    }
+    while (!atomic_load(&self->finished)) {
+        if (pyr_hooks_should_stop(&self->store->hooks))
+            sqlite3_interrupt(self->store->db);
+        (void)sqlite3_sleep(WATCH_MILLISECONDS);
+    }
+    return PYR_OK;
 }
 
 static pyr_status on_orphans(int64_t *result, pyr_store *store, const char *verb, const char *table,
@@ -268,7 +292,7 @@ pyr_status pyr_schema_drop_orphans(pyr_store *store, pyr_error *error) {
     /* Only another connection can leave such rows, and its writing changes the data_version. */
     int64_t data_version = 0;
     PYR_TRY(pyr_sql_integer(&data_version, store, "PRAGMA data_version", NULL, error));
-    if (store->seen_tidy && data_version == store->tidy_version)
+    if (data_version == store->tidy_version)
         return PYR_OK;
 
     int64_t any = 0;
@@ -277,7 +301,7 @@ pyr_status pyr_schema_drop_orphans(pyr_store *store, pyr_error *error) {
     if (any == 0)
         PYR_TRY(on_orphans(&any, store, "SELECT count(*)", "layer", error));
     if (any == 0) {
-        store->seen_tidy = true;
+
         store->tidy_version = data_version;
         return PYR_OK;
     }
@@ -296,9 +320,9 @@ static pyr_status check_views(pyr_store *store, pyr_error *error) {
         int64_t current = 0;
         if (is_older && each.is_marked)
             continue;
-        PYR_TRY(is_current(&current, store, &each, error));
+        PYR_TRY(is_current(&current, store->file, &each, error));
         if (!current && (is_older || each.is_guide))
-            PYR_TRY(pyr_sql_integer(&current, store,
+            PYR_TRY(pyr_sql_integer(&current, store->file,
                                     "SELECT count(*) FROM sqlite_schema WHERE name = ?",
                                     PYR_ARGS(pyr_string(each.name)), error));
         if (!current)
@@ -312,6 +336,12 @@ static pyr_status check_views(pyr_store *store, pyr_error *error) {
 
 pyr_status pyr_schema_check(pyr_store *store, pyr_error *error) {
     int64_t count = 0;
+    page_check check = {.store = store->file};
+    const pyr_status status =
+        pyr_parallel(&(pyr_tasks){.count = 2, .work = check_or_watch, .context = &check}, 2, error);
+    PYR_TRY(pyr_hooks_poll(&store->hooks, NULL, error));
+    PYR_TRY(status);
+
     PYR_TRY(pyr_schema_provide(store, error));
     for (size_t i = 0; i < PYR_COUNT(TABLES_OF_RUNS); i++) {
         PYR_TRY(on_orphans(&count, store, "SELECT count(*)", TABLES_OF_RUNS[i], error));
@@ -326,5 +356,6 @@ pyr_status pyr_schema_check(pyr_store *store, pyr_error *error) {
         NULL, error));
     if (count > 0)
         return PYR_FAIL(error, PYR_DAMAGED, "%s is damaged: a run has no name", store->path);
+    PYR_TRY(pyr_findings_check(store, error));
     return check_views(store, error);
 }

@@ -7,58 +7,19 @@
 
 #include "store/draft.h"
 #include "store/locks.h"
-#include "store/proofs.h"
+#include "store/migrate.h"
 #include "store/run.h"
 #include "store/schema.h"
+#include "store/sql.h"
 
 typedef struct slimming {
     pyr_store *from;
     pyr_store *into;
-    pyr_text insertion; /* of the table in hand */
-    pyr_text others;    /* the names of what is not ours */
+
+    pyr_text others; /* the names of what is not ours */
     pyr_list names;
     pyr_pool pool;
 } slimming;
-
-static const char *name_at(const slimming *self, size_t index) {
-    return *(const char **)pyr_list_at(&self->names, index);
-}
-
-static pyr_status copy_row(void *context, sqlite3_stmt *theirs, pyr_error *error) {
-    const slimming *self = context;
-    pyr_value row[PYR_MAX_COLUMNS + 1];
-    PYR_TRY(pyr_hooks_poll(&self->from->hooks, NULL, error));
-    PYR_TRY(pyr_row_values(row, theirs, error));
-    return pyr_sql_insert(self->into, pyr_text_string(&self->insertion), row, NULL, error);
-}
-
-/* The columns are the copy's, so that no name from the other file gets into a statement. */
-static pyr_status copy_table(slimming *self, const char *table, pyr_error *error) {
-    pyr_list columns = pyr_list_of(sizeof(const char *));
-    pyr_text sql = {0};
-    pyr_status status =
-        pyr_sql_strings(&columns, &self->pool, self->into, "SELECT name FROM pragma_table_info(?)",
-                        PYR_ARGS(pyr_string(table)), error);
-    for (size_t i = 0; i < columns.count && status == PYR_OK; i++) {
-        const char *column = *(const char **)pyr_list_at(&columns, i);
-        int64_t is_there = 0; /* an older file lacks some */
-        status = pyr_sql_integer(&is_there, self->from,
-                                 "SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
-                                 PYR_ARGS(pyr_string(table), pyr_string(column)), error);
-        pyr_text_printf(&sql, "%s %s AS %s", i == 0 ? "SELECT" : ",", is_there ? column : "NULL",
-                        column);
-    }
-    pyr_text_printf(&sql, " FROM %s", table);
-    pyr_text_reset(&self->insertion);
-    pyr_text_printf(&self->insertion, "INSERT INTO %s", table);
-    if (status == PYR_OK)
-        status = pyr_text_check(sql.failed ? &sql : &self->insertion, error);
-    if (status == PYR_OK)
-        status = pyr_sql_rows(self->from, pyr_text_string(&sql), NULL, copy_row, self, error);
-    pyr_list_clear(&columns);
-    pyr_text_clear(&sql);
-    return status;
-}
 
 static pyr_status seal_run(void *context, sqlite3_stmt *row, pyr_error *error) {
     return pyr_run_seal(context, sqlite3_column_int64(row, 0), error);
@@ -69,13 +30,15 @@ static pyr_status fill_copy(void *context, pyr_error *error) {
     pyr_store *into = self->into;
     PYR_TRY(pyr_sql_strings(&self->names, &self->pool, into,
                             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name"
-                            " NOT IN ('part', 'chunk', 'table_size', 'sqlite_sequence')",
+                            " NOT IN ('part', 'chunk',  'sqlite_sequence')",
                             NULL, error));
     for (size_t i = 0; i < self->names.count; i++)
-        PYR_TRY(copy_table(self, name_at(self, i), error));
+        PYR_TRY(pyr_sql_copy_table(into, self->from, pyr_string_at(&self->names, i), error));
     PYR_TRY(pyr_schema_drop_orphans(into, error));
-    PYR_TRY(pyr_sql_script(
-        into, "UPDATE run SET table_depth = NULL, encoding = NULL, descriptor = NULL", error));
+    PYR_TRY(pyr_sql_script(into,
+                           "UPDATE run SET table_depth = NULL, table_bytes = NULL, encoding = NULL,"
+                           " descriptor = NULL",
+                           error));
     return pyr_sql_rows(into, "SELECT DISTINCT run_id FROM run_name", NULL, seal_run, into, error);
 }
 
@@ -86,18 +49,18 @@ static pyr_status note_if_not_ours(void *context, sqlite3_stmt *row, pyr_error *
     PYR_TRY(pyr_sql_integer(&is_ours, self->into,
                             "SELECT count(*) FROM sqlite_schema WHERE name = ?1 AND type = ?2",
                             PYR_ARGS(pyr_string(name), pyr_string(pyr_column(row, 1))), error));
-    if (!is_ours && name != NULL)
+    if (!is_ours && name != NULL && !pyr_was_our_table(self->from, name))
         pyr_text_printf(&self->others, "%s%s", self->others.bytes.count > 0 ? ", " : "", name);
     return pyr_text_check(&self->others, error);
 }
 
 static pyr_status copy_state(void *context, pyr_error *error) {
     slimming *self = context;
-    PYR_TRY(pyr_schema_provide(self->from, error));
+
     /* The copies get new checksums, which must not vouch for damage. */
     PYR_TRY(pyr_store_check_runs(self->from, NULL, error));
     PYR_TRY(pyr_transact(self->into, fill_copy, self, error));
-    return pyr_sql_rows(self->from,
+    return pyr_sql_rows(self->from->file,
                         "SELECT name, type FROM sqlite_schema"
                         " WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'",
                         NULL, note_if_not_ours, self, error);
@@ -142,7 +105,7 @@ pyr_status pyr_store_slim(pyr_store *store, const char *path, pyr_error *error) 
     if (status == PYR_OK && self.others.bytes.count > 0)
         pyr_hooks_notice(&store->hooks, "left out what is not pyramid's: %s",
                          pyr_text_string(&self.others));
-    pyr_text_clear(&self.insertion);
+
     pyr_text_clear(&self.others);
     pyr_list_clear(&self.names);
     pyr_pool_clear(&self.pool);

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "base/hooks.h"
 
 /* SQLite does not pass the cause on if a commit fails, but its files remember it. */
 static int last_errno(const pyr_store *store) {
@@ -36,9 +39,9 @@ static pyr_status broken_constraint(const pyr_store *store, pyr_error *error) {
                     sqlite3_errmsg(store->db));
 }
 
-pyr_label pyr_seed_label(uint64_t seed) {
+pyr_label pyr_number_label(uint64_t number) {
     pyr_label label;
-    (void)snprintf(label.text, sizeof label.text, "%" PRIu64, seed);
+    (void)snprintf(label.text, sizeof label.text, "%" PRIu64, number);
     return label;
 }
 
@@ -137,25 +140,6 @@ pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
     return pyr_sql_rows(store, sql, arguments, read_integer, value, error);
 }
 
-static pyr_value value_in(sqlite3_stmt *row, int column) {
-    if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
-        return pyr_int(sqlite3_column_int64(row, column));
-    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
-        return pyr_real(sqlite3_column_double(row, column));
-    return pyr_string(pyr_column(row, column));
-}
-
-pyr_status pyr_row_values(pyr_value *values, sqlite3_stmt *row, pyr_error *error) {
-    const int count = PYR_MIN(sqlite3_column_count(row), PYR_MAX_COLUMNS);
-    for (int i = 0; i < count; i++) {
-        values[i] = pyr_named(sqlite3_column_name(row, i), value_in(row, i));
-        if (values[i].column == NULL)
-            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
-    }
-    values[count] = (pyr_value){0};
-    return PYR_OK;
-}
-
 pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,
                            pyr_error *error) {
     *kept = NULL;
@@ -231,4 +215,63 @@ pyr_status pyr_sql_update(pyr_store *store, const char *table, int64_t id, const
     pyr_text_printf(sql, " WHERE id = %lld", (long long)id);
     PYR_TRY(pyr_text_check(sql, error));
     return pyr_sql_run(store, pyr_text_string(sql), columns, error);
+}
+
+pyr_status pyr_sql_written(pyr_store *store, pyr_error *error) {
+    PYR_TRY(pyr_text_check(&store->sql, error));
+    return pyr_sql_script(store, pyr_text_string(&store->sql), error);
+}
+
+/* ---- Copying ---- */
+
+typedef struct destination {
+    pyr_store *store;
+    const char *into;
+    const char *condition;
+} destination;
+
+static pyr_value value_in(sqlite3_stmt *row, int column) {
+    if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
+        return pyr_int(sqlite3_column_int64(row, column));
+    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
+        return pyr_real(sqlite3_column_double(row, column));
+    return pyr_string(pyr_column(row, column));
+}
+
+static pyr_status copy_row(void *context, sqlite3_stmt *row, pyr_error *error) {
+    const destination *to = context;
+    pyr_value values[PYR_MAX_COLUMNS + 1];
+    const int count = PYR_MIN(sqlite3_column_count(row), PYR_MAX_COLUMNS);
+    for (int i = 0; i < count; i++) {
+        values[i] = pyr_named(sqlite3_column_name(row, i), value_in(row, i));
+        if (values[i].column == NULL)
+            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
+    }
+    values[count] = (pyr_value){0};
+    return pyr_sql_insert(to->store, to->into, values, to->condition, error);
+}
+
+pyr_status pyr_sql_copy(pyr_store *store, const char *into, const char *condition, pyr_store *from,
+                        const char *query, const pyr_value *arguments, pyr_error *error) {
+    destination to = {.store = store, .into = into, .condition = condition};
+    return pyr_sql_rows(from, query, arguments, copy_row, &to, error);
+}
+
+/* No name from the other file gets into a statement. */
+pyr_status pyr_sql_copy_table(pyr_store *store, pyr_store *from, const char *table,
+                              pyr_error *error) {
+    pyr_list texts = pyr_list_of(sizeof(const char *));
+    pyr_pool pool = {0};
+    pyr_status status = pyr_sql_strings(
+        &texts, &pool, store,
+        "SELECT 'INSERT INTO ' || ?1 UNION ALL"
+        " SELECT 'SELECT ' || group_concat(name || ' AS ' || name) || ' FROM main.' || ?1"
+        " FROM pragma_table_info(?1)",
+        PYR_ARGS(pyr_string(table)), error);
+    const char **statements = texts.items;
+    if (status == PYR_OK)
+        status = pyr_sql_copy(store, statements[0], NULL, from, statements[1], NULL, error);
+    pyr_list_clear(&texts);
+    pyr_pool_clear(&pool);
+    return status;
 }

@@ -23,18 +23,25 @@ enum {
 };
 
 struct pyr_store {
+    /* Has the tables of the current format. It is the file's own connection, unless the file is
+     * older and is only being read: then it is that of a private copy (migrate.h). */
     sqlite3 *db;
+    pyr_store *file; /* for statements that must reach the file itself, and for nothing else */
     const char *path;
     pyr_hooks hooks;
-    bool borrowed;       /* the connection is the caller's */
-    int64_t version;     /* of the format, when the file was opened */
-    bool is_provided;    /* the current schema is there, in the file or for this connection alone */
+
+    bool borrowed;       /* the file's connection is the caller's */
+    int64_t version;     /* of the file's format, when it was last looked at */
+    int64_t copied;      /* a hash of the file's state when the copy was made */
+    bool wants_all_rows; /* so a copy holds the positions and the findings too */
+    bool has_views;      /* the current ones, in the file or for this connection alone */
+    bool in_snapshot;
+    bool in_transaction; /* that writes */
     bool ready_to_write; /* the file has been checked and migrated */
     bool logging;        /* this connection has switched the file to its write-ahead log */
     bool swept;          /* of parts that nobody owns */
 
-    bool seen_tidy;       /* no row was without its run... */
-    int64_t tidy_version; /* ...when PRAGMA data_version gave this */
+    int64_t tidy_version; /* PRAGMA data_version when no row was without its run; 0 before */
 
     double patience;
     double wait_began;
@@ -43,8 +50,8 @@ struct pyr_store {
     sqlite3_stmt *insert; /* the last one, since rows of a kind come together */
     pyr_text sql;
 
-    pthread_mutex_t chunk_lock;    /* of the next four */
-    _Atomic double burst_deadline; /* 0 outside a burst */
+    pthread_mutex_t chunk_lock;        /* of the next four */
+    _Atomic double read_lock_deadline; /* 0 unless the lock is being held */
     sqlite3_stmt *chunk_reader;
     uint8_t *chunk;   /* a copy of the one that was read last */
     int64_t chunk_id; /* 0 if there is none */
@@ -79,8 +86,8 @@ static inline pyr_value pyr_string(const char *value) {
     return (pyr_value){.type = SQLITE_TEXT, .text = value};
 }
 
-/* A seed is stored as text, since it may pass 2^63. */
-pyr_label pyr_seed_label(uint64_t seed);
+/* In decimal. A seed is stored so, since it may pass 2^63. */
+pyr_label pyr_number_label(uint64_t number);
 
 static inline pyr_value pyr_named(const char *column, pyr_value value) {
     value.column = column;
@@ -125,9 +132,17 @@ pyr_status pyr_sql_insert(pyr_store *store, const char *into, const pyr_value *r
 pyr_status pyr_sql_update(pyr_store *store, const char *table, int64_t id, const pyr_value *columns,
                           pyr_error *error);
 
-/* Gives a row as named values, which last as long as it does. There is room for PYR_MAX_COLUMNS and
- * the end. */
-pyr_status pyr_row_values(pyr_value *values, sqlite3_stmt *row, pyr_error *error);
+/* Copies the rows of a query, whose columns are named as the table's are. `into` and `condition`
+ * are as for pyr_sql_insert. */
+pyr_status pyr_sql_copy(pyr_store *store, const char *into, const char *condition, pyr_store *from,
+                        const char *query, const pyr_value *arguments, pyr_error *error);
+
+/* Copies the rows of one of our tables, with the columns that `store` has. */
+pyr_status pyr_sql_copy_table(pyr_store *store, pyr_store *from, const char *table,
+                              pyr_error *error);
+
+/* Runs statements that have just been written into store->sql. */
+pyr_status pyr_sql_written(pyr_store *store, pyr_error *error);
 
 /* Keeps a column's text in a pool. NULL stays NULL. */
 pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,

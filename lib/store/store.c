@@ -1,15 +1,16 @@
 #include "store/store.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "store/checksums.h"
 #include "store/draft.h"
-#include "store/functions.h"
 #include "store/locks.h"
+#include "store/migrate.h"
 #include "store/schema.h"
+#include "store/sql.h"
 
 /* SQLite's header, and the places in it that we read. */
 enum {
@@ -51,6 +52,7 @@ static pyr_status connect(pyr_store *store, const char *path, const char *query,
     (void)sqlite3_close(store->db);
     const int result = sqlite3_open_v2(pyr_text_string(uri), &store->db,
                                        flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
+    store->file->db = store->db;
     PYR_TRY(pyr_sql_check(store, result, error));
     return pyr_sql_check(store, sqlite3_busy_handler(store->db, pyr_wait_for_lock, store), error);
 }
@@ -60,7 +62,7 @@ static pyr_status build(pyr_store *store, const char *path, pyr_error *error) {
     if (status == PYR_OK)
         status = pyr_schema_install(store, error);
     (void)sqlite3_close(store->db);
-    store->db = NULL;
+    store->db = store->file->db = NULL;
     return status;
 }
 
@@ -131,38 +133,38 @@ static pyr_status inspect(uint8_t *header, const pyr_store *store, pyr_error *er
     return check_length(store, header, error);
 }
 
-static pyr_status read_version(pyr_store *store, pyr_error *error) {
-    return pyr_sql_integer(&store->version, store, "PRAGMA main.user_version", NULL, error);
-}
-
 static pyr_status attach(pyr_store *store, pyr_error *error) {
     uint8_t header[HEADER_BYTES] = {0};
     /* Even a reader asks to write, so that it can clear up after a writer that was killed. */
     PYR_TRY(connect(store, store->path, "", SQLITE_OPEN_READWRITE, error));
     PYR_TRY(inspect(header, store, error));
-    pyr_status status = read_version(store, error);
+    pyr_status status = pyr_read_version(store, error);
     /* A file in write-ahead mode needs side files, which a read-only folder does not allow. If its
      * log holds nothing, the file itself holds everything. */
     if (status == PYR_IO && header[READ_VERSION_AT] == READ_VERSION_WITH_LOG &&
         !has_content(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")))) {
         PYR_TRY(connect(store, store->path, "?immutable=1", SQLITE_OPEN_READONLY, error));
-        status = read_version(store, error);
+        status = pyr_read_version(store, error);
     }
     PYR_TRY(status);
-    PYR_TRY(pyr_check_version(store, store->version, error));
-    PYR_TRY(pyr_sql_add_functions(store, error));
+
+    PYR_TRY(pyr_add_hash_functions(store, error));
     return pyr_sql_script(store, "PRAGMA cache_size = 16", error);
 }
 
 /* Close the store even if this fails. */
 static pyr_status allocate(pyr_store **store, const char *path, pyr_error *error) {
     pyr_pool pool = {0};
-    PYR_TAKE(*store, &pool, 1, error);
+    PYR_TAKE(*store, &pool, 2, error);
     pyr_store *self = *store;
-    *self = (pyr_store){
-        .patience = PATIENCE_SECONDS, .chunk_lock = PTHREAD_MUTEX_INITIALIZER, .pool = pool};
+    *self = (pyr_store){.file = self + 1,
+                        .patience = PATIENCE_SECONDS,
+                        .chunk_lock = PTHREAD_MUTEX_INITIALIZER,
+                        .pool = pool};
     PYR_TAKE(self->chunk, &self->pool, PYR_CHUNK_BYTES, error);
-    return pyr_pool_copy(&self->path, &self->pool, path, error);
+    PYR_TRY(pyr_pool_copy(&self->path, &self->pool, path, error));
+    self->file->path = self->path;
+    return PYR_OK;
 }
 
 static pyr_status close_on_failure(pyr_store **store, pyr_status status) {
@@ -176,7 +178,7 @@ static pyr_status close_on_failure(pyr_store **store, pyr_status status) {
 static pyr_status open_file(pyr_store *store, bool exists, const pyr_hooks *hooks,
                             pyr_error *error) {
     if (hooks != NULL)
-        store->hooks = *hooks;
+        store->hooks = store->file->hooks = *hooks;
     if (!exists)
         PYR_TRY(create(store, error));
     return attach(store, error);
@@ -202,13 +204,13 @@ pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_
 static pyr_status borrow(pyr_store *store, sqlite3 *connection, pyr_error *error) {
     int64_t application = 0;
     int64_t has_tables = 0;
-    store->db = connection;
+    store->db = store->file->db = connection;
     store->borrowed = true;
     PYR_TRY(pyr_sql_integer(&application, store, "PRAGMA main.application_id", NULL, error));
     if (application != PYR_APPLICATION_ID)
         return PYR_FAIL(error, PYR_INCOMPATIBLE, "%s is not a pyramid database", store->path);
-    PYR_TRY(read_version(store, error));
-    PYR_TRY(pyr_check_version(store, store->version, error));
+    PYR_TRY(pyr_read_version(store, error));
+
     PYR_TRY(pyr_sql_integer(&has_tables, store,
                             "SELECT count(*) = 5 AND min(sql GLOB 'CREATE TABLE *')"
                             " FROM main.sqlite_schema WHERE type <> 'trigger'"
@@ -231,7 +233,7 @@ pyr_status pyr_store_borrow(pyr_store **store, sqlite3 *connection, pyr_error *e
 }
 
 const char *pyr_store_file(const pyr_store *store) {
-    return sqlite3_db_filename(store->db, "main");
+    return sqlite3_db_filename(store->file->db, "main");
 }
 
 const char *pyr_store_path(const pyr_store *store) {
@@ -242,6 +244,7 @@ const char *pyr_store_path(const pyr_store *store) {
 void pyr_store_close(pyr_store *store) {
     if (store == NULL)
         return;
+    pyr_drop_copy(store);
     (void)sqlite3_finalize(store->chunk_reader);
     (void)sqlite3_finalize(store->insert);
     if (!store->borrowed && store->version == PYR_FORMAT_VERSION)

@@ -5,8 +5,7 @@
 #ifndef PYR_STORE_STORE_H
 #define PYR_STORE_STORE_H
 
-#include "base/hooks.h"
-#include "base/memory.h"
+#include "pyramid.h"
 
 typedef struct pyr_store pyr_store;
 
@@ -38,18 +37,11 @@ const char *pyr_store_file(const pyr_store *store);
 /* Sets how long to wait for a lock before PYR_LOCKED, and returns what it was. */
 double pyr_store_set_patience(pyr_store *store, double seconds);
 
-/* Taking a lock for each chunk costs as much as reading it. So in a burst of reading, as for one
- * position, the lock is kept. A burst lasts until it is ended, or until it is checked, from any
- * thread, and found to have gone on for some milliseconds. All three accept NULL. */
-void pyr_store_begin_burst(pyr_store *store);
-void pyr_store_check_burst(pyr_store *store);
-void pyr_store_end_burst(pyr_store *store);
-
-typedef pyr_status pyr_store_work(void *context, pyr_error *error);
-
-/* Does some reading in one unchanging state of the file. Writers may have to wait for it, so it
- * should be short. It may be nested. */
-pyr_status pyr_store_snapshot(pyr_store *store, pyr_store_work *work, void *context,
-                              pyr_error *error);
+/* Taking a lock for each chunk costs as much as reading it, so the lock can be held for a while, as
+ * for one position. It lasts until it is released, or until any thread lets it expire after some
+ * milliseconds. All three accept NULL. */
+void pyr_store_hold_read_lock(pyr_store *store);
+void pyr_store_expire_read_lock(pyr_store *store);
+void pyr_store_release_read_lock(pyr_store *store);
 
 #endif

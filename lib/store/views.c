@@ -4,21 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/number.h"
+#include "base/hooks.h"
 #include "store/schema.h"
+#include "store/sql.h"
 
 enum {
     INSTRUCTIONS_PER_POLL = 1000
 };
 
-const char *pyr_row_text(const pyr_row *row, const char *column) {
-    for (size_t i = 0; i < row->count; i++)
-        if (strcmp(row->cells[i].column, column) == 0 && row->cells[i].text != NULL)
-            return row->cells[i].text;
-    return "";
-}
-
-bool pyr_is_exact_twin(const char *twin, const char *column) {
+static bool is_exact_twin(const char *twin, const char *column) {
     const size_t length = strlen(column);
     return strncmp(twin, column, length) == 0 && strcmp(twin + length, "_exact") == 0;
 }
@@ -50,7 +44,8 @@ static pyr_status read_cells(pyr_row *row, pyr_field *cells, pyr_label *reals,
         }
         if (cells[i].column == NULL || (cells[i].text == NULL && type != SQLITE_NULL))
             return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a view");
-        if (i > 0 && pyr_is_exact_twin(cells[i].column, cells[i - 1].column))
+        cells[i].is_exact_twin = i > 0 && is_exact_twin(cells[i].column, cells[i - 1].column);
+        if (cells[i].is_exact_twin)
             cells[i - 1] = (pyr_field){.column = cells[i - 1].column, .text = cells[i].text};
     }
     *row = (pyr_row){.cells = cells, .count = (size_t)count};
@@ -66,6 +61,8 @@ typedef struct visit {
 static pyr_status visit_row(void *context, sqlite3_stmt *statement, pyr_error *error) {
     const visit *self = context;
     PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
+    if (self->take == NULL)
+        return PYR_OK;
     pyr_field cells[PYR_MAX_COLUMNS];
     pyr_label reals[PYR_MAX_COLUMNS];
     pyr_row row;
@@ -82,7 +79,6 @@ static pyr_status list_views(void *context, sqlite3_stmt *row, pyr_error *error)
 static pyr_status check_request(pyr_store *store, const char *view, const char *run,
                                 pyr_error *error) {
     int64_t found = 0;
-    PYR_TRY(pyr_schema_provide(store, error));
     PYR_TRY(
         pyr_sql_rows(store,
                      "SELECT group_concat(name, ', ') FROM (SELECT name, type FROM sqlite_schema"
@@ -97,40 +93,42 @@ static pyr_status check_request(pyr_store *store, const char *view, const char *
     return found > 0 ? PYR_OK : PYR_FAIL(error, PYR_BAD_INPUT, "%s is not a view of runs", view);
 }
 
-pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
-                          const pyr_row_visitor *visitor, pyr_error *error) {
-    char sql[100];
-    PYR_TRY(check_request(store, view, run, error));
-    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s", view,
-                   run != NULL ? "run = ?" : "? IS NULL");
-    return pyr_query_visit(store, sql, run, visitor, error);
-}
-
-pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *run,
-                           const pyr_row_visitor *visitor, pyr_error *error) {
+static pyr_status visit_rows(pyr_store *store, const char *sql, const char *parameter,
+                             const pyr_row_visitor *visitor, pyr_error *error) {
     sqlite3_stmt *statement = NULL;
-    PYR_TRY(pyr_schema_provide(store, error));
+    pyr_status status = PYR_OK;
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
-    const pyr_value *arguments =
-        sqlite3_bind_parameter_count(statement) > 0 ? PYR_ARGS(pyr_string(run)) : NULL;
-    visit head = {.hooks = &store->hooks, .take = visitor->head, .context = visitor->context};
-    visit body = {.hooks = &store->hooks, .take = visitor->visit, .context = visitor->context};
-    pyr_status status = visitor->head != NULL ? visit_row(&head, statement, error) : PYR_OK;
-    if (status == PYR_OK)
-        status = pyr_sql_repeat(store, statement, arguments, visit_row, &body, error);
+    if (visitor != NULL && statement != NULL) {
+        const pyr_value *arguments =
+            sqlite3_bind_parameter_count(statement) > 0 ? PYR_ARGS(pyr_string(parameter)) : NULL;
+        visit head = {.hooks = &store->hooks, .take = visitor->head, .context = visitor->context};
+        visit body = {.hooks = &store->hooks, .take = visitor->visit, .context = visitor->context};
+        status = visit_row(&head, statement, error);
+        if (status == PYR_OK)
+            status = pyr_sql_repeat(store, statement, arguments, visit_row, &body, error);
+    }
     (void)sqlite3_finalize(statement);
     return status;
 }
 
-pyr_status pyr_view_needs_more(bool *needs, pyr_store *store, const char *view, pyr_error *error) {
+/* The copy of an older file has only our own views. */
+pyr_status pyr_view_visit(pyr_store *store, const char *view, const char *run,
+                          const pyr_row_visitor *visitor, pyr_error *error) {
     char sql[100];
-    sqlite3_stmt *statement = NULL;
-    PYR_TRY(check_request(store, view, NULL, error));
-    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s", view);
-    const pyr_status status = pyr_sql_prepare(&statement, store, sql, error);
-    (void)sqlite3_finalize(statement);
-    *needs = status == PYR_INCOMPATIBLE;
-    return *needs ? PYR_OK : status;
+    bool is_users = false;
+    PYR_TRY(pyr_schema_provide(store, error));
+    PYR_TRY(pyr_is_users_view(&is_users, store, view, error));
+    pyr_store *holder = is_users ? store->file : store;
+    PYR_TRY(check_request(holder, view, run, error));
+    (void)snprintf(sql, sizeof sql, "SELECT * FROM %s WHERE %s", view,
+                   run != NULL ? "run = ?" : "? IS NULL");
+    return visit_rows(holder, sql, run, visitor, error);
+}
+
+pyr_status pyr_query_visit(pyr_store *store, const char *sql, const char *parameter,
+                           const pyr_row_visitor *visitor, pyr_error *error) {
+    PYR_TRY(pyr_schema_provide(store, error));
+    return visit_rows(store, sql, parameter, visitor, error);
 }
 
 static int should_stop(void *store) {
@@ -141,10 +139,10 @@ static int should_stop(void *store) {
 pyr_status pyr_store_load_extension(pyr_store *store, const char *path, pyr_error *error) {
     char *cause = NULL;
     PYR_TRY(pyr_sql_check(
-        store, sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL),
-        error));
-    sqlite3_progress_handler(store->db, INSTRUCTIONS_PER_POLL, should_stop, store);
-    if (sqlite3_load_extension(store->db, path, NULL, &cause) == SQLITE_OK)
+        store->file,
+        sqlite3_db_config(store->file->db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 1, NULL), error));
+    sqlite3_progress_handler(store->file->db, INSTRUCTIONS_PER_POLL, should_stop, store);
+    if (sqlite3_load_extension(store->file->db, path, NULL, &cause) == SQLITE_OK)
         return PYR_OK;
     pyr_error_set(error, "cannot load the extension: %s", cause != NULL ? cause : path);
     sqlite3_free(cause);

@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
+#include "puzzle/catalogue/description.h"
 #include "puzzle/catalogue/model.h"
 #include "store/chunks.h"
 #include "store/discard.h"
 #include "store/locks.h"
-#include "store/proofs.h"
+#include "store/positions.h"
 #include "store/schema.h"
-#include "store/symmetry.h"
 
 struct pyr_writer {
     pyr_store *store;
@@ -92,27 +92,6 @@ static pyr_status insert_layer(pyr_writer *self, size_t depth, uint64_t classes,
     return pyr_sql_insert(self->store, "INSERT INTO layer", row, NULL, error);
 }
 
-static bool has_rotated_goals(const pyr_rules *rules) {
-    return strcmp(rules->goal, "rotations") == 0;
-}
-
-/* The table of runs knows only two goals. */
-static const char *plain_goal(const pyr_rules *rules) {
-    return has_rotated_goals(rules) ? "fixed" : rules->goal;
-}
-
-static pyr_status write_goal(pyr_writer *self, pyr_error *error) {
-    const pyr_rules *rules = &self->description.rules;
-    if (!has_rotated_goals(rules) && rules->solved == NULL && rules->omit == NULL)
-        return pyr_sql_integer(&(int64_t){0}, self->store, "DELETE FROM run_goal WHERE run_id = ?",
-                               PYR_ARGS(pyr_int(self->id)), error);
-    const pyr_value *row = PYR_ARGS(pyr_named("run_id", pyr_int(self->id)),
-                                    pyr_named("rotations", pyr_int(has_rotated_goals(rules))),
-                                    pyr_named("solved", pyr_string(rules->solved)),
-                                    pyr_named("omit", pyr_string(rules->omit)));
-    return pyr_sql_insert(self->store, "REPLACE INTO run_goal", row, NULL, error);
-}
-
 /* A table's keys depend on how its problem numbers the colours, so the two go together. */
 static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
     const pyr_description *description = &self->description;
@@ -123,11 +102,20 @@ static pyr_status write_problem(pyr_writer *self, pyr_error *error) {
         pyr_named("repaint", pyr_string(rules->repaint)),
         pyr_named("repaint_name", pyr_string(description->repaint_name)),
         pyr_named("repaint_cycles", pyr_string(description->repaint_cycles)),
-        pyr_named("goal", pyr_string(plain_goal(rules))),
-        pyr_named("metric", pyr_string(rules->metric)),
-        pyr_named("moves", pyr_string(rules->moves)), pyr_named("start", pyr_string(rules->from)));
-    PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
-    return write_goal(self, error);
+        pyr_named("goal", pyr_string(rules->goal)), pyr_named("metric", pyr_string(rules->metric)),
+        pyr_named("moves", pyr_string(rules->moves)), pyr_named("start", pyr_string(rules->from)),
+        pyr_named("solved", pyr_string(rules->solved)), pyr_named("omit", pyr_string(rules->omit)));
+    return pyr_sql_update(self->store, "run", self->id, columns, error);
+}
+
+static pyr_status write_symmetries(pyr_writer *self, const char *taken_from, pyr_error *error) {
+    const pyr_symmetries *symmetries = self->analysis->symmetries;
+    const pyr_value count = symmetries->complete ? pyr_size(symmetries->count) : pyr_string(NULL);
+    const pyr_value *columns =
+        PYR_ARGS(pyr_named("symmetries", count),
+                 pyr_named("fingerprint", pyr_size(self->analysis->fingerprint)),
+                 pyr_named("taken_from", pyr_string(taken_from)));
+    return pyr_sql_update(self->store, "run", self->id, columns, error);
 }
 
 /* The exact counts, and the bound that follows from them, if the group could be analysed. */
@@ -144,17 +132,16 @@ static pyr_status write_counts(pyr_writer *self, pyr_error *error) {
         pyr_named("classes", pyr_string(counts[3])), pyr_named("solvable", pyr_string(counts[4])));
     PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
     const size_t depth = pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes);
-    const pyr_value *row =
-        PYR_ARGS(pyr_named("run_id", pyr_int(self->id)), pyr_named("depth", pyr_size(depth)));
-    return pyr_sql_insert(self->store, "REPLACE INTO counting_bound", row, NULL, error);
+    return pyr_sql_run(self->store,
+                       "REPLACE INTO run_bound VALUES (?, 'lower', 'counting', ?, NULL)",
+                       PYR_ARGS(pyr_int(self->id), pyr_size(depth)), error);
 }
 
 static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     const pyr_rules *rules = &self->description.rules;
     const pyr_value *row = PYR_ARGS(
         pyr_named("definition", pyr_string(self->description.definition)),
-        pyr_named("puzzle", pyr_string(rules->puzzle)),
-        pyr_named("goal", pyr_string(plain_goal(rules))),
+        pyr_named("puzzle", pyr_string(rules->puzzle)), pyr_named("goal", pyr_string(rules->goal)),
         pyr_named("metric", pyr_string(rules->metric)),
         pyr_named("moves", pyr_string(rules->moves)), pyr_named("version", pyr_string(PYR_VERSION)),
         pyr_named("command", pyr_string(self->origin.command)));
@@ -162,7 +149,7 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     PYR_TRY(pyr_sql_insert(self->store, "INSERT INTO run", row, NULL, error));
     self->id = sqlite3_last_insert_rowid(self->store->db);
     PYR_TRY(write_problem(self, error));
-    PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, NULL, error));
+    PYR_TRY(write_symmetries(self, NULL, error));
     PYR_TRY(write_counts(self, error));
     PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     const size_t goals = pyr_goal_classes(&self->analysis->problem->action);
@@ -213,7 +200,7 @@ static pyr_status publish_layers(pyr_writer *self, const pyr_table *table, pyr_e
                             self->store->path, stored->name, stored->layers[depth], depth,
                             table->layers[depth]);
     }
-    const pyr_label seed = pyr_seed_label(self->origin.seed);
+    const pyr_label seed = pyr_number_label(self->origin.seed);
     const pyr_value *columns =
         PYR_ARGS(pyr_named("depth_searched", pyr_size(PYR_MAX(stored->depth, table->depth))),
                  pyr_named("complete", pyr_int(stored->complete || table->complete)),
@@ -263,59 +250,33 @@ static pyr_status publish_table(pyr_writer *self, const pyr_table *table, pyr_er
                  pyr_named("descriptor", pyr_string(descriptor)));
     PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
     PYR_TRY(pyr_sql_run(self->store,
-                        "REPLACE INTO table_size (run_id, bytes)"
-                        " SELECT ?, sum(size) FROM part WHERE owner = ? AND number NOT NULL",
+                        "UPDATE run SET table_bytes = (SELECT sum(size) FROM part"
+                        " WHERE owner = ?2 AND number NOT NULL) WHERE id = ?1",
                         PYR_ARGS(pyr_int(self->id), pyr_string(self->claim.owner.text)), error));
     return write_problem(self, error);
 }
 
-static pyr_status insert_instance(pyr_writer *self, const pyr_instance *instance,
-                                  pyr_error *error) {
-    const pyr_value *row = PYR_ARGS(pyr_named("run_id", pyr_int(self->id)),
-                                    pyr_named("depth", pyr_size(instance->depth)),
-                                    pyr_named("hardest", pyr_int(instance->hardest)),
-                                    pyr_named("state", pyr_string(instance->state)),
-                                    pyr_named("solution", pyr_string(instance->solution)),
-                                    pyr_named("solutions", pyr_string(instance->solutions)));
-    return pyr_sql_insert(self->store, "INSERT INTO instance", row, NULL, error);
-}
-
-/* New instances replace the old of their kind: all the hardest, or the samples of a depth. */
-static pyr_status publish_instances(pyr_writer *self, const pyr_list *instances, bool with_hardest,
-                                    pyr_error *error) {
-    if (with_hardest)
-        PYR_TRY(pyr_sql_run(self->store, "DELETE FROM instance WHERE run_id = ? AND hardest",
-                            PYR_ARGS(pyr_int(self->id)), error));
-    size_t cleared = SIZE_MAX;
-    for (size_t i = 0; i < instances->count; i++) {
-        const pyr_instance *instance = pyr_list_at(instances, i);
-        if (!instance->hardest && instance->depth != cleared) {
-            cleared = instance->depth;
-            PYR_TRY(pyr_sql_run(
-                self->store, "DELETE FROM instance WHERE run_id = ? AND depth = ? AND NOT hardest",
-                PYR_ARGS(pyr_int(self->id), pyr_size(cleared)), error));
-        }
-        if (with_hardest || !instance->hardest)
-            PYR_TRY(insert_instance(self, instance, error));
+/* Adds the counts up to symmetry that the table has and the stored run lacks. */
+static pyr_status publish_symmetry(pyr_writer *self, const pyr_table *table, pyr_error *error) {
+    const pyr_run *stored = &self->stored;
+    PYR_TRY(write_symmetries(self, self->origin.taken_from, error));
+    if (self->analysis->symmetries->count == 1 || table->up_to_symmetry == NULL)
+        return PYR_OK;
+    for (size_t depth = 0; depth <= table->depth; depth++) {
+        const uint64_t count = table->up_to_symmetry[depth];
+        const uint64_t known = depth <= stored->depth ? stored->up_to_symmetry[depth] : 0;
+        if (count == 0 || count == known)
+            continue;
+        if (known != 0)
+            return PYR_FAIL(error, PYR_DAMAGED,
+                            "%s is damaged: run %s has %" PRIu64
+                            " symmetry classes at depth %zu, and there are %" PRIu64,
+                            self->store->path, stored->name, known, depth, count);
+        PYR_TRY(pyr_sql_run(self->store,
+                            "UPDATE layer SET up_to_symmetry = ? WHERE (run_id, depth) = (?, ?)",
+                            PYR_ARGS(pyr_size(count), pyr_int(self->id), pyr_size(depth)), error));
     }
     return PYR_OK;
-}
-
-static pyr_status classify_positions(void *context, pyr_error *error) {
-    const pyr_writer *self = context;
-    return pyr_store_position_symmetry(self->store, self->id, self->analysis->symmetries, error);
-}
-
-pyr_status pyr_writer_classify_positions(pyr_writer *writer, pyr_error *error) {
-    return pyr_store_write(writer->store, classify_positions, writer, error);
-}
-
-static pyr_status publish_symmetry(pyr_writer *self, const pyr_table *table, pyr_error *error) {
-    PYR_TRY(pyr_store_run_symmetry(self->store, self->id, self->analysis, self->origin.taken_from,
-                                   error));
-    if (self->analysis->symmetries->count > 1)
-        PYR_TRY(pyr_store_layer_symmetry(self->store, &self->stored, table, error));
-    return classify_positions(self, error);
 }
 
 static pyr_status publish_all(void *context, pyr_error *error) {
@@ -334,7 +295,9 @@ static pyr_status publish_all(void *context, pyr_error *error) {
     PYR_TRY(pyr_proofs_check(self->store, self->id, error));
     if (stored->counts[0] == NULL) /* it may have been begun with less memory */
         PYR_TRY(write_counts(self, error));
-    PYR_TRY(publish_instances(self, &self->checkpoint->instances->list, with_hardest, error));
+    PYR_TRY(pyr_replace_positions(self->store, self->id, &self->checkpoint->instances->list,
+                                  with_hardest, error));
+    PYR_TRY(pyr_classify_positions(self->store, self->id, self->analysis->symmetries, error));
     PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     PYR_TRY(publish_symmetry(self, table, error));
     return pyr_run_seal(self->store, self->id, error);

@@ -3,9 +3,8 @@
 #ifndef PYR_STORE_WRITER_H
 #define PYR_STORE_WRITER_H
 
-#include "enumerate/enumerate.h"
-#include "puzzle/catalogue/description.h"
-#include "store/run.h"
+#include "search/enumerate.h"
+#include "store/store.h"
 
 typedef struct pyr_writer pyr_writer;
 
@@ -38,10 +37,6 @@ pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
 
 /* Of a writer that is enrolled. */
 pyr_sink pyr_writer_sink(pyr_writer *writer);
-
-/* Puts positions that have come to an enrolled writer's run by another way in their symmetry
- * classes. */
-pyr_status pyr_writer_classify_positions(pyr_writer *writer, pyr_error *error);
 
 /* Discards whatever was written and not published. Accepts NULL. */
 void pyr_writer_close(pyr_writer *writer);

@@ -1,5 +1,4 @@
--- From format 2 to 3. It only adds tables, so a reader of an older file runs it too, and makes them
--- temporary. lib/store/functions.h has the two functions.
+-- From format 2 to 3. lib/store/migrate.c has the function `conjugates`.
 CREATE TABLE table_size (
     run_id INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
     bytes  INTEGER NOT NULL

@@ -1,4 +1,4 @@
--- From format 4 to 5. lib/store/functions.h has the function.
+-- From format 4 to 5. lib/store/migrate.c has the function.
 CREATE TABLE counting_bound (
     run_id INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
     depth  INTEGER

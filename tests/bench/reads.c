@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/machine.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/random.h"

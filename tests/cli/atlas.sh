@@ -3,7 +3,7 @@ CENSUS=$ROOT/reports/census.db
 
 test_the_committed_atlas_is_the_report_of_the_committed_census() {
     pyramid-report --quiet --db "$CENSUS"
-    diff -r -q -x census.db report "$ROOT/reports" || fail 'run `make atlas`, and commit reports/'
+    diff -r -q -x census.db -x index.html report "$ROOT/reports" || fail 'run `make atlas`, and commit reports/'
 }
 
 test_the_census_has_all_that_the_manual_says() {

@@ -272,7 +272,7 @@ END
     cp good.db pyramid.db
     sql "DROP TABLE survey_member; CREATE VIEW survey_member AS
          SELECT 's' AS survey, 1 AS kind, pyramid_solve('(1,2)', 'solved') AS repaint_cycles;
-         INSERT INTO surveyed VALUES (1, 's', 1, 1, 1)"
+         INSERT INTO surveyed VALUES (1, 's', 1, 1, 1, 0)"
     sql_error 'does not have the tables' "SELECT pyramid_depth('(1,2)', 'solved')"
     head -c 200000 good.db >pyramid.db
     sql_error malformed "$ask"

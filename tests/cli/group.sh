@@ -108,7 +108,7 @@ test_deep_positions_raise_the_record() {
     [[ ! -e new.db ]]
     pyramid-solve --repaint reverse --scramble 'xu*vw*xu*vw' --db new.db >answer
     same "$(sqlite3 new.db 'SELECT run, solution FROM hardest')" "reverse|$(cat answer)"
-    sqlite3 new.db "UPDATE deep_position SET solution = 'x'"
+    sqlite3 new.db "UPDATE run_position SET solution = 'x' WHERE role = 'deep'"
     refuses 4 'deep position' pyramid-db verify --db new.db
 }
 

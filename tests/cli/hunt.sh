@@ -49,9 +49,9 @@ test_a_position_too_deep_to_solve_gives_a_bound_that_the_next_hunt_raises() {
     pyramid-db merge --db earlier.db slim.db --quiet
     PYRAMID_DB=earlier.db record | cmp - expected
     pyramid-db verify --db earlier.db >verified
-    sql 'UPDATE open_position SET at_most = 1, solution = "x"'
+    sql "UPDATE run_position SET at_most = 1, solution = 'x' WHERE role = 'open'"
     refuses 4 'fails when replayed' pyramid-db verify
-    sqlite3 earlier.db 'UPDATE counting_bound SET depth = 40'
+    sqlite3 earlier.db 'UPDATE run_bound SET depth = 40'
     refuses 4 'counting bound' pyramid-db verify --db earlier.db
 }
 
@@ -61,7 +61,8 @@ test_an_open_record_is_solved_by_a_later_hunt() {
     same "$(sql 'SELECT at_least FROM depth_records')" 8
     pyramid-db hunt tip-twist --samples 10 >out 2>err
     grep -q 'from an earlier hunt, needs' err
-    same "$(sql 'SELECT count(*) FROM depth_records WHERE at_least = at_most; SELECT count(*) FROM open_position' | xargs)" '1 0'
+    same "$(sql "SELECT count(*) FROM depth_records WHERE at_least = at_most;
+                 SELECT count(*) FROM run_position WHERE role = 'open'" | xargs)" '1 0'
 }
 
 test_a_hunt_ends_at_its_time_limit_with_what_it_has() {
@@ -127,10 +128,10 @@ test_a_damaged_bound_is_never_taken_as_proven() {
     enumerate --repaint tip-swap --max-depth 3
     pyramid-db hunt tip-swap --max-depth 9 --quiet >out
     mv pyramid.db good.db
-    for change in 'open_position SET at_least = at_least + 32' 'open_position SET at_least = at_least + 1' \
-        'instance SET solutions = solutions + 1 WHERE depth = 3'; do
+    for change in "depth = depth + 32 WHERE role = 'open'" "depth = depth + 1 WHERE role = 'open'" \
+        'solutions = solutions + 1 WHERE depth = 3'; do
         cp good.db pyramid.db
-        sql "UPDATE $change"
+        sql "UPDATE run_position SET $change"
         refuses 4 tip-swap pyramid-db verify --all
         refuses 4 damaged pyramid-db merge pyramid.db --db merged.db
         refuses 4 damaged pyramid-db export runs

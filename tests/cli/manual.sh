@@ -78,17 +78,18 @@ u*W solves the example, whose stored depth is 3"
 
 test_the_shared_library_exports_just_the_header() {
     command -v readelf >/dev/null || skip 'there is no readelf'
-    readelf -d "$BUILD/libpyramid.so.0" >dynamic
-    grep -q 'soname: \[libpyramid.so.0\]' dynamic
-    same "$(readelf -W --dyn-syms "$BUILD/libpyramid.so.0" | awk '$5 == "GLOBAL" && $7 != "UND" && $8 !~ /^_/ { print $8 }' | sort)" \
-        "$(sed -n '/^typedef/!s/^[a-z_]* \(pyr_[a-z_]*\)(.*/\1/p' "$ROOT/lib/pyramid.h" | sort)"
+    readelf -d "$BUILD/lib/libpyramid.so.1" >dynamic
+    grep -q 'soname: \[libpyramid.so.1\]' dynamic
+    same "$(readelf -W --dyn-syms "$BUILD/lib/libpyramid.so.1" | awk '$5 == "GLOBAL" && $7 != "UND" && $8 !~ /^_/ { print $8 }' | sort)" \
+        "$(sed -n '/^typedef/!s/^[a-z][a-z_ ]* \**\(pyr_[a-z_]*\)(.*/\1/p' "$ROOT/lib/pyramid.h" | sort)"
 }
 
 test_an_include_against_the_order_of_the_folders_is_refused() {
-    cp -R "$ROOT/lib" lib
-    sh "$ROOT/tools/scripts/includes.sh" lib
-    echo '#include "solve/solver.h"' >>lib/table/key.c
-    refuses 1 'table may not include solve/solver.h' sh "$ROOT/tools/scripts/includes.sh" lib
+    cp -R "$ROOT/lib" "$ROOT/tools" .
+    sh tools/scripts/includes.sh
+    echo '#include "solve/solver.h"' | tee -a tools/solve/main.c >>lib/search/table/key.c
+    refuses 1 'table may not include solve/solver.h' sh tools/scripts/includes.sh
+    grep -q 'tools/solve may not include solve/solver.h' err
 }
 
 test_the_tarball_holds_all_the_source() {

@@ -42,7 +42,7 @@ test_runs_that_disagree_are_not_merged() {
     refuses 2 'belongs to different runs' pyramid-db merge other.db clash.db
     refuses 4 'checksum' pyramid-db merge other.db wrong.db
     cp other.db edited.db
-    sqlite3 edited.db "UPDATE instance SET solution = 'xxx' WHERE hardest"
+    sqlite3 edited.db "UPDATE run_position SET solution = 'xxx' WHERE role = 'hardest'"
     refuses 4 'fails when replayed' pyramid-db merge edited.db
     refuses 2 'itself' pyramid-db merge ./pyramid.db
     refuses 4 'no database' pyramid-db merge absent.db

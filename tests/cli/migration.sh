@@ -1,4 +1,4 @@
-# Files of older formats: read as they are, and brought to the current one by the first writer.
+# Files of older formats: read without being changed, and brought to the current one by the first writer.
 RELEASE=$ROOT/tests/release
 . "$RELEASE/transcribe.sh"
 
@@ -18,7 +18,7 @@ read_before_migrating() {
 # Gives a run another name and takes it back, which migrates the file and must change no result.
 migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 7' err
+    grep -q 'now has format 8' err
     pyramid-db remove another --quiet
     released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
@@ -37,8 +37,8 @@ test_a_migration_may_be_killed_at_any_write() {
     unpack_release
     released_results >expected
     mv pyramid.db old.db
-    for ((point = 1; point <= 200; point++)); do
-        [[ $versions != *7/* ]] || break
+    for ((point = 1; point <= 1000; point += point < 40 ? 1 : 7)); do
+        [[ $versions != *8/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -48,13 +48,15 @@ test_a_migration_may_be_killed_at_any_write() {
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
         released_results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 7/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 8/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
     become_ordinary
     mkdir shelf
-    (cd shelf && unpack_release && cp pyramid.db before.db && cp "$BUILD"/bin/pyramid-{db,solve} .)
+    (cd shelf && unpack_release && cp pyramid.db before.db)
+    shelve pyramid-db
+    shelve pyramid-solve
     chmod -R a+rX,a-w shelf
     cd shelf
     "${user[@]}" ${RUNNER:-} ./pyramid-db verify >../verified
@@ -107,7 +109,7 @@ test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     cmp pyramid.db before.db
 
     pyramid-enumerate --run small --name another >out 2>err
-    grep -q 'now has format 7' err
+    grep -q 'now has format 8' err
     pyramid-db remove another --quiet
     new_views | cmp - as_read
     released_results | cmp - expected
@@ -127,7 +129,7 @@ test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
     unpack_format_2
     sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
     enumerate --max-depth 2
-    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 7'
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 8'
     pyramid-db verify >verified
 }
 

@@ -78,7 +78,7 @@ test_solutions_from_the_solver_are_merged_and_verified() {
     pyramid-db solve identity --db solved.db >out
     pyramid-db merge solved.db --quiet
     same "$(sql 'SELECT count(*) FROM hardest WHERE length(solution) = 11')" 3
-    sql "UPDATE instance SET solution = solution || 'xX'"
+    sql "UPDATE run_position SET solution = solution || 'xX'"
     refuses 4 'does not have 11 moves' pyramid-db verify
 }
 
@@ -104,8 +104,8 @@ test_the_solver_notices_a_position_at_the_wrong_depth() {
     for state in $(sqlite3 nearer.db 'SELECT state FROM hardest') $(sqlite3 further.db 'SELECT state FROM hardest'); do
         rm -f pyramid.db
         enumerate --repaint shift --max-depth 3 --no-table --hardest 1
-        sql "UPDATE instance SET state = '$state'"
+        sql "UPDATE run_position SET state = '$state'"
         refuses 4 "$state is not at depth 3" pyramid-db solve shift
-        same "$(sql 'SELECT count(solution) FROM instance')" 0
+        same "$(sql 'SELECT count(solution) FROM run_position')" 0
     done
 }

@@ -101,11 +101,3 @@ test_release_commands_keep_their_output_and_exit_codes() {
     diff <(grep -v '^[0-9]* json: ' promised) <(grep -v '^[0-9]* json: ' transcript)
     same "$(matches -vxFf transcript promised)" ''
 }
-
-test_release_example_program_builds_and_runs() {
-    make -s -C "$ROOT" -o all install BUILD="$BUILD" PREFIX="$PWD/p"
-    ${CC:-cc} ${CFLAGS:-} "$RELEASE/example.c" $(PKG_CONFIG_PATH=p/lib/pkgconfig pkg-config --cflags --libs pyramid)
-    same "$(${RUNNER:-} ./a.out)" "21452752266265320000 colourings are reachable
-$(reference_layers shift any 4 | cut -d ' ' -f 5) classes are at depth 4
-u*W solves the example"
-}

@@ -138,7 +138,7 @@ test_a_read_only_folder_is_named_as_the_cause() {
     become_ordinary
     mkdir shelf
     enumerate --db shelf/pyramid.db --max-depth 1
-    cp "$BUILD/bin/pyramid-report" shelf
+    shelve pyramid-report
     chmod -R a+rX,a-w shelf
     refuses 4 'Permission denied' "${user[@]}" ${RUNNER:-} shelf/pyramid-report --db shelf/pyramid.db --out shelf/report
 }

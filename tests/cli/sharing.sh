@@ -70,7 +70,7 @@ test_a_file_left_in_write_ahead_mode_is_read_in_a_read_only_folder() {
     mkdir shelf
     enumerate --db shelf/pyramid.db --max-depth 3
     sqlite3 shelf/pyramid.db 'PRAGMA journal_mode = WAL' >out
-    cp "$BUILD/bin/pyramid-solve" shelf
+    shelve pyramid-solve
     chmod -R a+rX,a-w shelf
     cd shelf
     same "$("${user[@]}" ${RUNNER:-} ./pyramid-solve --scramble xu --stored-only)" UX

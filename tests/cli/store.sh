@@ -38,7 +38,7 @@ test_list_export_and_remove() {
     (($(wc -c <pyramid.db) < size - 500000))
     pyramid-db verify >out
     pyramid-db remove alias --quiet
-    same "$(sql 'SELECT count(*) FROM chunk; SELECT count(*) FROM layer; SELECT count(*) FROM instance' | xargs)" '0 0 0'
+    same "$(sql 'SELECT count(*) FROM chunk; SELECT count(*) FROM layer; SELECT count(*) FROM run_position' | xargs)" '0 0 0'
     refuses 4 'there is no database' pyramid-db list --db none.db
 }
 
@@ -59,7 +59,7 @@ test_other_files_are_refused_and_left_untouched() {
     sqlite3 other 'PRAGMA journal_mode = WAL; CREATE TABLE t (x)' >out
     refused_by_all other 'is not a pyramid database'
     cp pyramid.db newer
-    sqlite3 newer 'PRAGMA user_version = 8'
+    sqlite3 newer 'PRAGMA user_version = 9'
     refused_by_all newer 'comes from a newer version'
     head -c 500000 pyramid.db >cut
     refused_by_all cut 'is damaged'
@@ -86,9 +86,9 @@ test_verify_notices_each_kind_of_tampering() {
     tampered 'DELETE FROM part WHERE number = 4' 'fail their checksum'
     tampered 'UPDATE chunk SET data = zeroblob(length(data)) WHERE id = (SELECT max(id) FROM chunk)' 'fails its checksum'
     tampered 'DELETE FROM chunk WHERE id = (SELECT max(id) FROM chunk)' 'is missing'
-    tampered "UPDATE instance SET solution = 'xuxuxuxuxux' WHERE hardest" 'fails when replayed'
-    tampered "UPDATE instance SET solutions = '3' WHERE hardest" 'number of solutions'
-    tampered 'UPDATE instance SET depth = 10 WHERE hardest' 'is not at depth 10'
+    tampered "UPDATE run_position SET solution = 'xuxuxuxuxux' WHERE role = 'hardest'" 'fails when replayed'
+    tampered "UPDATE run_position SET solutions = '3' WHERE role = 'hardest'" 'number of solutions'
+    tampered "UPDATE run_position SET depth = 10 WHERE role = 'hardest'" 'is not at depth 10'
     pyramid-db remove edge-flip --quiet
 }
 
@@ -228,7 +228,7 @@ test_a_read_only_folder_can_be_queried() {
     become_ordinary
     mkdir shelf
     enumerate --db shelf/pyramid.db --max-depth 3
-    cp "$BUILD/bin/pyramid-solve" shelf
+    shelve pyramid-solve
     chmod -R a+rX,a-w shelf
     cd shelf
     same "$("${user[@]}" sqlite3 -init /dev/null pyramid.db 'SELECT depth_searched FROM runs')" 3

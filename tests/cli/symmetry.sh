@@ -161,10 +161,10 @@ test_verify_notices_wrong_symmetries() {
         sql "$change"
         refuses 4 "$message" pyramid-db verify
     done <<'END'
-UPDATE run_symmetry SET symmetries = 2|fail their checksum
-UPDATE layer_symmetry SET up_to_symmetry = 17 WHERE depth = 2|fail their checksum
-UPDATE position_symmetry SET self_symmetries = 1|is not in its symmetry class
-UPDATE position_symmetry SET symmetry_class = state|is not in its symmetry class
+UPDATE run SET symmetries = 2|fail their checksum
+UPDATE layer SET up_to_symmetry = 17 WHERE depth = 2|fail their checksum
+UPDATE run_position SET self_symmetries = 1|is not in its symmetry class
+UPDATE run_position SET symmetry_class = state|is not in its symmetry class
 END
 }
 

@@ -1,14 +1,13 @@
 /* libFuzzer's way in to every parser. The first byte chooses one, and the rest is its input. */
 #include <stdlib.h>
 
-#include "base/cells.h"
-#include "perm/notation.h"
 #include "puzzle/builtin/repaint.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/description.h"
 #include "puzzle/catalogue/restore.h"
 #include "puzzle/colouring.h"
 #include "puzzle/contest.h"
+#include "puzzle/formats/cells.h"
 #include "puzzle/formats/formats.h"
 #include "puzzle/sequence.h"
 
@@ -56,7 +55,8 @@ static void read_rules(char *text) {
     const char *state = strtok_r(NULL, "\n", &rest);
     pyr_problem *problem = NULL;
     pyr_error error;
-    if (pyr_rules_name_a_file(&rules) || pyr_problem_open(&problem, &rules, &error) != PYR_OK)
+    if (pyr_rules_name_a_file(&rules) ||
+        pyr_catalogue_problem(&problem, &rules, NULL, &error) != PYR_OK)
         return;
     pyr_colour colouring[PYR_MAX_POINTS];
     pyr_description description;
@@ -81,7 +81,7 @@ static void read_puzzle(const char *text) {
     pyr_error error;
     const pyr_rules rules = {
         .puzzle = "fuzz", .metric = strlen(text) % 3 == 0 ? "half" : "forward", .source = text};
-    if (pyr_problem_open(&problem, &rules, &error) != PYR_OK)
+    if (pyr_catalogue_problem(&problem, &rules, NULL, &error) != PYR_OK)
         return;
     write_and_read_back(problem, formats[strlen(text) % PYR_COUNT(formats)]);
     read_names_back(problem);
@@ -99,9 +99,9 @@ static pyr_status ignore_position(void *context, const pyr_file_position *positi
 static void read_for(const char *name, int parser, const char *text) {
     pyr_problem *problem = NULL;
     pyr_error error;
-    if (pyr_problem_open(&problem,
-                         &(pyr_rules){.puzzle = name, .repaint = parser == 'r' ? text : NULL},
-                         &error) != PYR_OK)
+    if (pyr_catalogue_problem(&problem,
+                              &(pyr_rules){.puzzle = name, .repaint = parser == 'r' ? text : NULL},
+                              NULL, &error) != PYR_OK)
         return;
     const pyr_puzzle *puzzle = &problem->puzzle;
     pyr_cursor cursor = pyr_cursor_on("fuzz", text);

@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "puzzle/builtin/tetrahedron.h"
+#include "puzzle/catalogue/catalogue.h"
 
 pyr_error error;
 
@@ -26,7 +27,7 @@ void check_refused(pyr_status status, pyr_status wanted, const char *text, const
 
 pyr_problem *open_problem(pyr_rules rules) {
     pyr_problem *problem = NULL;
-    OK(pyr_problem_open(&problem, &rules, &error));
+    OK(pyr_catalogue_problem(&problem, &rules, NULL, &error));
     return problem;
 }
 

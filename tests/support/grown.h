@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_GROWN_H
 #define TESTS_SUPPORT_GROWN_H
 
-#include "engine/engine.h"
+#include "search/engine/engine.h"
 
 /* Must not be moved. */
 typedef struct grown {

@@ -335,3 +335,9 @@ wheels() { # length...
         }
         print "colours" colours "\none-way R " cycles }'
 }
+
+# Copies a tool into shelf/, where another user can run it, with the library that it loads.
+shelve() {
+    cp "$BUILD/bin/$1" shelf
+    cp -R "$BUILD/lib" .
+}

@@ -2,7 +2,7 @@
 #include "../support/check.h"
 #include "../support/naive.h"
 
-#include "group/bound.h"
+#include "algebra/bound.h"
 
 static size_t listed(uint64_t seed, made_up shape, const char *goal) {
     pyr_problem *problem = seeded_puzzle(seed, shape, (pyr_rules){.goal = goal});
@@ -29,7 +29,7 @@ TEST(counts_match_a_listing) {
         pyr_problem *problem = seeded_puzzle(seed, shape, (pyr_rules){.goal = "any"});
         pyr_counts counts;
         pyr_counts_init(&counts);
-        OK(pyr_count(&counts, problem, &error));
+        OK(pyr_action_count(&counts, &problem->action, NULL, &error));
         assert_int_equal(mpz_get_ui(counts.classes), listed(seed, shape, "any"));
         assert_int_equal(mpz_get_ui(counts.reachable), listed(seed, shape, "fixed"));
         shape.colours = problem->stickers;

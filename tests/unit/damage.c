@@ -3,14 +3,14 @@
 
 #include <stdio.h>
 
-#include "engine/dense/dense.h"
-#include "engine/dense/pile.h"
-#include "engine/dense/plane.h"
-#include "engine/sparse/sparse.h"
-#include "store/merge.h"
-#include "store/verify.h"
+#include "puzzle/catalogue/description.h"
+#include "search/dense/dense.h"
+#include "search/dense/pile.h"
+#include "search/dense/plane.h"
+#include "search/sparse/sparse.h"
+#include "search/table/audit.h"
 #include "store/writer.h"
-#include "table/audit.h"
+#include "study/verify.h"
 
 #include "../support/check.h"
 #include "../support/grown.h"
@@ -119,6 +119,14 @@ static temporary store_with(const grown *work, pyr_table layers) {
     return file;
 }
 
+static pyr_status merge_into(const char *into, const char *from) {
+    pyr_handle *handle = NULL;
+    OK(pyr_open(&handle, NULL, &(pyr_options){.database = into}, &error));
+    const pyr_status status = pyr_db_merge(handle, (pyr_strings){&from, 1}, &error);
+    pyr_close(handle);
+    return status;
+}
+
 TEST(sound_files_that_disagree_are_not_merged) {
     static const uint64_t right[] = {1, 8, 48, 288};
     static const uint64_t wrong[] = {1, 8, 47};
@@ -130,9 +138,7 @@ TEST(sound_files_that_disagree_are_not_merged) {
         temporary files[] = {store_with(&work, (pyr_table){.depth = 3, .layers = right}),
                              store_with(&work, others[i])};
         for (size_t way = 0; way < 2; way++)
-            REFUSED(pyr_merge(files[way].path, (char *[]){files[!way].path}, 1, &work.resources,
-                              &error),
-                    PYR_DAMAGED, "disagree");
+            REFUSED(merge_into(files[way].path, files[!way].path), PYR_DAMAGED, "disagree");
         for (size_t way = 0; way < 2; way++)
             assert_int_equal(remove(files[way].path), 0);
     }
@@ -143,13 +149,12 @@ TEST(a_wrong_layer_of_a_run_with_no_table_is_found) {
     static const uint64_t wrong[] = {1, 8, 47};
     grown work;
     pyr_store *store = NULL;
-    pyr_verified verified;
+    pyr_verdict verdict;
     build(&work, (pyr_rules){0}, false, 0);
     const temporary file = store_with(&work, (pyr_table){.depth = 2, .layers = wrong});
     OK(pyr_store_open(&store, file.path, PYR_REQUIRED, NULL, &error));
-    REFUSED(pyr_verify_run(&verified, store, "it",
-                           &(pyr_verify_options){.samples = 10, .resources = work.resources},
-                           &error),
+    REFUSED(pyr_verify_run(&verdict, store, "it", &(pyr_verification){.samples = 10},
+                           &work.resources, &error),
             PYR_DAMAGED, "its layer 2");
     pyr_store_close(store);
     assert_int_equal(remove(file.path), 0);

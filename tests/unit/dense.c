@@ -2,11 +2,9 @@
 #include "../support/check.h"
 #include "../support/grown.h"
 
-#include "engine/dense/cell_set.h"
-#include "engine/dense/dense.h"
-#include "engine/dense/orbits.h"
-#include "engine/outlook.h"
-#include "enumerate/spacing.h"
+#include "search/dense/cell_set.h"
+#include "search/dense/dense.h"
+#include "search/spacing.h"
 
 enum {
     PANELS = 3,

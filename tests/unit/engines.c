@@ -6,11 +6,10 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "engine/dense/dense.h"
-#include "engine/sparse/sparse.h"
-#include "enumerate/enumerate.h"
-#include "puzzle/colouring.h"
-#include "table/reader.h"
+#include "search/dense/dense.h"
+#include "search/enumerate.h"
+#include "search/sparse/sparse.h"
+#include "search/table/reader.h"
 
 typedef struct trial {
     const naive *search;
@@ -29,7 +28,7 @@ static void check_instance(trial *self, const pyr_instance *instance) {
     pyr_problem_write_path(&solution, self->search->problem, path, state->depth);
     assert_string_equal(instance->solution, pyr_text_string(&solution));
     pyr_text_clear(&solution);
-    if (!instance->hardest || instance->depth == self->search->depth)
+    if (instance->role != PYR_HARDEST || instance->depth == self->search->depth)
         self->digest += XXH3_64bits(instance->state, strlen(instance->state));
 }
 
@@ -78,7 +77,7 @@ static pyr_status check_checkpoint(void *context, const pyr_checkpoint *checkpoi
     size_t hardest = 0;
     for (size_t i = 0; i < checkpoint->instances->list.count; i++) {
         const pyr_instance *instance = pyr_list_at(&checkpoint->instances->list, i);
-        if (instance->hardest)
+        if (instance->role == PYR_HARDEST)
             hardest++;
         check_instance(self, instance);
     }

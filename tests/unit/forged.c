@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-#include "base/random.h"
 #include "store/run.h"
 #include "store/sql.h"
 

@@ -14,7 +14,7 @@
 #include "api/handle.h"
 #include "puzzle/colouring.h"
 #include "store/findings.h"
-#include "store/remove.h"
+#include "store/positions.h"
 
 static const char SOLVED[] = "aaaaabcccccaaabbbcccabbbbbcddddddddd";
 static const char EXAMPLE[] =
@@ -154,7 +154,7 @@ TEST(a_table_is_read_and_resumed_with_its_own_split) {
     pyr_handle *handle = open_on(&SMALL, &file);
     pyr_problem *problem = open_problem(SMALL);
     naive search = naive_search(problem, SIZE_MAX);
-    pyr_plan plan;
+    pyr_job_plan plan;
     OK(pyr_handle_plan(&plan, handle, &(pyr_job){.engine = "dense"}, &error));
     pyr_split *split = &handle->analysis.split;
     assert_int_equal(split->kind, PYR_BY_STICKERS);
@@ -202,20 +202,14 @@ TEST(each_failure_has_its_own_status) {
     pyr_close(handle);
 }
 
-TEST(the_error_may_be_null_and_the_old_functions_keep_their_statuses) {
-    pyr_problem *problem = NULL;
+TEST(the_error_may_be_null) {
     pyr_handle *handle = NULL;
-    char moves[8];
-    uint64_t layers[31];
-    size_t count = 0;
-    assert_int_equal(pyr_problem_open(&problem, &(pyr_rules){.goal = "x"}, NULL), PYR_BAD_INPUT);
+    pyr_solution solution;
     assert_int_equal(pyr_open(&handle, &(pyr_rules){.goal = "x"}, NULL, NULL), PYR_BAD_INPUT);
-    OK(pyr_problem_open(&problem, &SHIFT, NULL));
-    assert_int_equal(pyr_solve(moves, sizeof moves, problem, EXAMPLE, 2, NULL), PYR_LIMIT);
-    assert_int_equal(pyr_solve(moves, 3, problem, EXAMPLE, 3, NULL), PYR_LIMIT);
-    assert_int_equal(pyr_solve(moves, sizeof moves, problem, "abc", 3, NULL), PYR_BAD_INPUT);
-    assert_int_equal(pyr_count_layers(layers, &count, problem, 30, NULL), PYR_LIMIT);
-    pyr_problem_close(problem);
+    OK(pyr_open(&handle, &SHIFT, NULL, NULL));
+    assert_int_equal(pyr_handle_solve(&solution, handle, "abc", NULL, NULL), PYR_BAD_INPUT);
+    assert_int_equal(pyr_db_open(handle, NULL), PYR_BAD_INPUT);
+    pyr_close(handle);
 }
 
 /* Says to stop from its Nth asking on, until it is set again. */
@@ -322,15 +316,15 @@ TEST(estimates_do_not_land_on_the_run_that_took_their_place) {
     const temporary file = temporary_file();
     pyr_handle *first = open_on(&SHIFT, &file);
     pyr_handle *second = open_on(&SMALL, &file);
-    pyr_list estimates = pyr_list_of(sizeof(pyr_estimate));
-    OK(pyr_list_append(&estimates, &(pyr_estimate){.depth = 5, .classes = 1}, 1, &error));
+    const pyr_estimates estimates = {
+        .layers = &(pyr_estimate){.depth = 5, .classes = 1, .method = "trend"}, .count = 1};
     OK(enumerate_to(first, 1, NULL));
-    OK(pyr_store_remove(first->store, (char *[]){"shift"}, 1, &error));
+    OK(pyr_db_remove(first, (pyr_strings){(const char *[]){"shift"}, 1}, &error));
     OK(enumerate_to(second, 1, NULL));
     REFUSED(pyr_store_estimates(first->store, first->description.definition, &estimates,
                                 &(pyr_sampling){.samples = 10}, &error),
             PYR_BUSY, "has been removed");
-    pyr_list_clear(&estimates);
+
     pyr_close(second);
     close_and_remove(first, &file);
 }
@@ -398,19 +392,18 @@ TEST(a_hunt_gets_past_a_candidate_that_outlasts_it) {
     const temporary file = temporary_file();
     pyr_handle *handle = open_on(&(pyr_rules){.repaint = "scatter"}, &file);
     OK(enumerate_to(handle, 1, NULL));
-    const pyr_deep_position record = {.definition = handle->description.definition,
-                                      .depth = 19,
-                                      .state = EXAMPLE,
-                                      .solution = "taken on trust"};
-    OK(pyr_store_deep_positions(handle->store, &record, 1, &error));
+    const pyr_instance record = {
+        .role = PYR_DEEP, .depth = 19, .state = EXAMPLE, .solution = "taken on trust"};
+    OK(pyr_store_positions(handle->store, handle->description.definition, &record, 1, &error));
     pyr_close(handle);
 
     atomic_bool seen = false;
     const pyr_hooks hooks = {.report = note_best_length, .should_stop = is_set, .context = &seen};
     const pyr_hunt hunt = {.candidates = 1, .max_depth = PYR_ANY_DEPTH, .seed = 1};
     pyr_hunted hunted;
-    OK(pyr_open(&handle, NULL, &(pyr_options){.database = file.path, .hooks = hooks}, &error));
-    REFUSED(pyr_handle_hunt(&hunted, handle, "scatter", &hunt, &error), PYR_CANCELLED, "stopped");
+    OK(pyr_open(&handle, NULL,
+                &(pyr_options){.database = file.path, .run = "scatter", .hooks = hooks}, &error));
+    REFUSED(pyr_handle_hunt(&hunted, handle, &hunt, &error), PYR_CANCELLED, "stopped");
     assert_int_equal(hunted.candidates_in_all, 1);
     close_and_remove(handle, &file);
 }
@@ -467,7 +460,7 @@ int main(void) {
         cmocka_unit_test(one_handle_counts_enumerates_looks_up_solves_and_lists),
         cmocka_unit_test(a_table_is_read_and_resumed_with_its_own_split),
         cmocka_unit_test(each_failure_has_its_own_status),
-        cmocka_unit_test(the_error_may_be_null_and_the_old_functions_keep_their_statuses),
+        cmocka_unit_test(the_error_may_be_null),
         cmocka_unit_test(a_handle_can_be_stopped_anywhere_and_asked_again),
         cmocka_unit_test(a_short_solution_comes_before_the_proof),
         cmocka_unit_test(a_reader_carries_on_when_its_table_is_replaced),

@@ -1,8 +1,8 @@
 /* Permutations, sequences and sizes as text. */
 #include "../support/check.h"
 
+#include "algebra/notation.h"
 #include "base/number.h"
-#include "perm/notation.h"
 #include "puzzle/colouring.h"
 #include "puzzle/sequence.h"
 

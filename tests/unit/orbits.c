@@ -6,9 +6,9 @@
 #include "../support/grown.h"
 #include "../support/naive.h"
 
+#include "solve/orbits/invariant.h"
+#include "solve/orbits/turn_group.h"
 #include "solve/solver.h"
-#include "turns/invariant.h"
-#include "turns/turn_group.h"
 
 enum {
     SHALLOWEST = 12,
@@ -196,13 +196,13 @@ static void compare_methods(coverage *seen, pyr_solver *on_states, pyr_solver *o
     const solutions expected = solve(&plain, on_states, position, (pyr_query){.every = true});
     if (plain.length < SHALLOWEST)
         return;
-    assert_int_equal(plain.method, PYR_ON_STATES);
+    assert_int_equal(plain.search.method, PYR_ON_STATES);
 
     const solutions every = solve(&answer, on_orbits, position, (pyr_query){.every = true});
     mpz_t count;
     mpz_init(count);
     OK(pyr_solver_count(count, on_orbits, &error));
-    assert_int_equal(answer.method, PYR_ON_ORBITS);
+    assert_int_equal(answer.search.method, PYR_ON_ORBITS);
     assert_int_equal(answer.length, plain.length);
     assert_int_equal(mpz_get_ui(count), expected.count);
     assert_int_equal(every.digest, expected.digest);

@@ -3,10 +3,10 @@
 #include "../support/grown.h"
 #include "../support/naive.h"
 
-#include "engine/dense/dense.h"
-#include "engine/sparse/sparse.h"
+#include "search/dense/dense.h"
+#include "search/sparse/sparse.h"
+#include "solve/orbits/layout.h"
 #include "solve/solver.h"
-#include "turns/layout.h"
 
 typedef struct listing {
     bool every;

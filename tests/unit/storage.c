@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "base/spill.h"
-#include "engine/sparse/sieve.h"
-#include "enumerate/async_sink.h"
-#include "table/keyset.h"
+#include "search/async_sink.h"
+#include "search/sparse/sieve.h"
 
 enum {
     COUNT = 3000,

@@ -5,11 +5,12 @@
 
 #include <stdio.h>
 
-#include "engine/dense/dense.h"
-#include "engine/sparse/sparse.h"
-#include "symmetry/images.h"
-#include "symmetry/match.h"
-#include "table/audit.h"
+#include "puzzle/symmetry/images.h"
+#include "puzzle/symmetry/match.h"
+#include "search/dense/dense.h"
+#include "search/sparse/sparse.h"
+#include "search/table/audit.h"
+#include "search/table/listing.h"
 
 enum {
     MOST_TRIED = 8 /* stickers, whose every permutation is tried */

@@ -2,7 +2,7 @@
 #ifndef TOOLS_COMMON_ASSETS_H
 #define TOOLS_COMMON_ASSETS_H
 
-#include <stddef.h>
+#include "pyramid.h"
 
 typedef struct cli_asset {
     const char *text;

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -101,9 +100,4 @@ bool cli_swap(const char *one, const char *other) {
 #else
     return renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
 #endif
-}
-
-const char *cli_temporary_folder(void) {
-    const char *named = getenv("TMPDIR");
-    return named != NULL && *named != '\0' ? named : "/tmp";
 }

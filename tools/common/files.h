@@ -18,9 +18,6 @@ pyr_status cli_file_fault(const char *path, pyr_error *error);
 
 bool cli_exists(const char *path);
 
-/* $TMPDIR, or else /tmp. */
-const char *cli_temporary_folder(void);
-
 /* Makes the folders that a path lies in. */
 pyr_status cli_make_parents(const char *path, pyr_error *error);
 

@@ -9,7 +9,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +21,6 @@
 
 static const char MANIFEST[] = "made-by-pyramid.txt";
 static const char DRAFT[] = ".pyramid-draft";
-
-enum {
-    OLD_HASH_DIGITS = 16 /* version 0.1 hashed a file as decoded text */
-};
 
 static void hash_bytes(char *hash, const char *bytes, size_t size) {
     const XXH128_hash_t value = XXH3_128bits(bytes, size);
@@ -69,35 +64,21 @@ static pyr_status require_empty(const char *path, pyr_error *error) {
     return empty ? PYR_OK : cli_refuse_out(path, "holds files that this tool did not make", error);
 }
 
-static pyr_status hash_file(char *hash, pyr_text *text, const char *path, bool as_of_old,
-                            pyr_error *error) {
-    pyr_text_reset(text);
-    if (!as_of_old) {
-        PYR_TRY(pyr_input_read_bytes(text, path, CLI_LARGEST_FILE, error));
-        hash_bytes(hash, pyr_text_string(text), text->bytes.count);
-        return PYR_OK;
-    }
-    PYR_TRY(pyr_input_read(text, path, CLI_LARGEST_FILE, error));
-    (void)snprintf(hash, CLI_HASH_DIGITS + 1, "%016" PRIx64,
-                   (uint64_t)XXH3_64bits(pyr_text_string(text), text->bytes.count));
-    return PYR_OK;
-}
-
-/* A file is unedited if any line of the manifest has its checksum, of either kind. */
+/* A file is unedited if any line of the manifest has its checksum. */
 static pyr_status require_unedited(cli_folder *folder, const char *name, pyr_error *error) {
     const cli_path path = cli_join(folder->path, name);
+    char hash[CLI_HASH_DIGITS + 1];
     if (!cli_exists(path.text))
         return PYR_OK;
-    for (int as_of_old = 0; as_of_old < 2; as_of_old++) {
-        char hash[CLI_HASH_DIGITS + 1];
-        const pyr_status status = hash_file(hash, &folder->text, path.text, as_of_old, error);
-        pyr_text_reset(&folder->text);
-        if (status == PYR_NO_MEMORY || status == PYR_CANCELLED)
-            return status;
-        if (status == PYR_OK && lists(&folder->old, name, hash))
-            return PYR_OK;
-    }
-    return cli_refuse_out(path.text, "has been edited", error);
+    const pyr_status status =
+        pyr_input_read_bytes(&folder->text, path.text, CLI_LARGEST_FILE, error);
+    hash_bytes(hash, pyr_text_string(&folder->text), folder->text.bytes.count);
+    pyr_text_reset(&folder->text);
+    if (status == PYR_NO_MEMORY || status == PYR_CANCELLED)
+        return status;
+    if (status != PYR_OK || !lists(&folder->old, name, hash))
+        return cli_refuse_out(path.text, "has been edited", error);
+    return PYR_OK;
 }
 
 /* A manifest may only name files inside its folder. */
@@ -109,8 +90,7 @@ static pyr_status read_manifest(cli_folder *folder, const char *path, pyr_error 
     for (char *line = strtok_r((char *)kept, "\n", &rest); line != NULL;
          line = strtok_r(NULL, "\n", &rest)) {
         const size_t digits = strspn(line, "0123456789abcdef");
-        if ((digits != CLI_HASH_DIGITS && digits != OLD_HASH_DIGITS) || line[digits] != ' ' ||
-            strstr(line, "..") != NULL)
+        if (digits != CLI_HASH_DIGITS || line[digits] != ' ' || strstr(line, "..") != NULL)
             return cli_refuse_out(path, "has been edited", error);
         cli_file file = {.name = line + digits + 1};
         memcpy(file.hash, line, digits);

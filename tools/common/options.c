@@ -4,8 +4,8 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "base/machine.h"
 #include "base/number.h"
@@ -53,7 +53,7 @@ static void add(option_list *list, const cli_option *options, size_t count) {
 static void list_options(option_list *list, parser *self, const cli_command *command) {
     cli_arguments *arguments = self->arguments;
     pyr_rules *rules = &arguments->rules;
-    const cli_option rule_options[] = {
+    const cli_option puzzle_options[] = {
         {.name = "puzzle",
          .value = "NAME",
          .help = "pyramid (the default), quadrants, pancake:N, 2x2x2 ... or a file",
@@ -61,7 +61,8 @@ static void list_options(option_list *list, parser *self, const cli_command *com
         {.name = "repaint",
          .value = "P",
          .help = "a name, 36 integers, cycles, random:SEED or @FILE (default: identity)",
-         .text = &rules->repaint},
+         .text = &rules->repaint}};
+    const cli_option rule_options[] = {
         {.name = "goal",
          .value = "G",
          .help = "any (renaming of the solved colours), fixed, or rotations",
@@ -81,11 +82,12 @@ static void list_options(option_list *list, parser *self, const cli_command *com
         {.name = "metric",
          .value = "M",
          .help = "forward, quarter (with inverses) or half (every power)",
-         .text = &rules->metric},
-        {.name = "run",
-         .value = "RUN",
-         .help = "take the rules not given from a stored run, by its name or re-paint",
-         .text = &arguments->options.run}};
+         .text = &rules->metric}};
+    const cli_option run = {
+        .name = "run",
+        .value = "RUN",
+        .help = "take the rules not given from a stored run, by its name or re-paint",
+        .text = &arguments->options.run};
     const cli_option shared[] = {
         {.name = "db",
          .value = "FILE",
@@ -109,7 +111,11 @@ static void list_options(option_list *list, parser *self, const cli_command *com
         {.name = "version", .help = "print the version", .flag = &self->version}};
     add(list, command->options, command->option_count);
     if (command->takes_rules)
+        add(list, puzzle_options, PYR_COUNT(puzzle_options));
+    if (command->takes_rules || command->takes_some_rules)
         add(list, rule_options, PYR_COUNT(rule_options));
+    if (command->takes_rules)
+        add(list, &run, 1);
     list->first_shared = list->count;
     if (!command->is_for_judges)
         add(list, shared, PYR_COUNT(shared));
@@ -321,29 +327,6 @@ static void choose_database(cli_arguments *arguments) {
         arguments->options.database = has_usual ? usual : "pyramid.db";
 }
 
-static pyr_status choose_resources(pyr_options *options, const pyr_communicator *communicator,
-                                   pyr_error *error) {
-    const size_t sharers = communicator != NULL ? communicator->local_ranks : 1;
-    if (communicator != NULL && communicator->size > PYR_MAX_RANKS)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the limit is %d ranks; use threads within each",
-                        PYR_MAX_RANKS);
-    if (options->threads == 0) {
-        options->threads = pyr_machine_threads();
-        if (sharers > 1) {
-            const size_t share = PYR_MAX(1, (size_t)sysconf(_SC_NPROCESSORS_ONLN) / sharers);
-            options->threads = PYR_MIN(options->threads, share);
-        }
-    }
-    if (options->memory == 0)
-        PYR_TRY(pyr_usual_memory(&options->memory, sharers, error));
-    const pyr_kernel *kernel = NULL;
-    options->kernel = getenv("PYRAMID_KERNEL");
-    const pyr_status status = pyr_kernel_choose(&kernel, options->kernel, error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "PYRAMID_KERNEL");
-    return status;
-}
-
 void cli_note_sequence(cli_arguments *arguments, const char *sequence) {
     if (sequence != NULL && strchr(sequence, '*') != NULL)
         arguments->plays_repaint = true;
@@ -352,22 +335,29 @@ void cli_note_sequence(cli_arguments *arguments, const char *sequence) {
 pyr_status cli_open(pyr_handle **handle, const cli_arguments *arguments, pyr_error *error) {
     const pyr_rules *rules = &arguments->rules;
     PYR_TRY(pyr_open(handle, rules, &arguments->options, error));
-    if (pyr_rank_count(arguments->communicator) > 1)
-        (*handle)->resources.communicator = arguments->communicator;
-    const pyr_problem *problem = (*handle)->problem;
-    if (rules->repaint != NULL && pyr_problem_repaint(problem) == NULL && !arguments->plays_repaint)
+    const pyr_rules in_force = pyr_handle_puzzle(*handle).rules;
+    if (rules->repaint != NULL && in_force.repaint == NULL && !arguments->plays_repaint)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "--repaint would have no effect, since the moves leave out *; add it to "
                         "--moves");
-    if (rules->goal != NULL && problem->forward && strcasecmp(rules->goal, "fixed") != 0)
+    if (rules->goal != NULL && in_force.from != NULL && strcasecmp(rules->goal, "fixed") != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "--goal would have no effect, since a run with --from has no goal");
     return PYR_OK;
 }
 
+pyr_status cli_refuse_forward_run(const pyr_handle *handle, const cli_arguments *arguments,
+                                  pyr_error *error) {
+    if (pyr_handle_puzzle(handle).rules.from != NULL)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "run %s goes forward from a start, and solves nothing",
+                        arguments->options.run);
+    return PYR_OK;
+}
+
 pyr_status cli_parse(cli_arguments *arguments, const cli_command *tool, int argc, char **argv,
                      pyr_error *error) {
-    *arguments = (cli_arguments){.communicator = tool->communicator};
+    *arguments = (cli_arguments){0};
     parser self = {
         .arguments = arguments, .tool = tool, .found = pyr_list_of(sizeof(found_option))};
     const pyr_status status = read_words(&self, argc, argv, error);
@@ -375,7 +365,7 @@ pyr_status cli_parse(cli_arguments *arguments, const cli_command *tool, int argc
     PYR_TRY(status);
     choose_database(arguments);
     arguments->options.hooks = cli_start_watching(arguments->quiet);
-    return choose_resources(&arguments->options, tool->communicator, error);
+    return PYR_OK;
 }
 
 void cli_write_command(pyr_text *text, const char *name, int argc, char **argv) {

@@ -3,7 +3,6 @@
 #ifndef TOOLS_COMMON_OPTIONS_H
 #define TOOLS_COMMON_OPTIONS_H
 
-#include "api/handle.h"
 #include "base/text.h"
 
 /* Exactly one of the targets, from `flag` to `size_number`, is set. */
@@ -33,15 +32,14 @@ typedef struct cli_command {
     const cli_option *options;
     size_t option_count;
     size_t most_operands;
-    bool takes_rules;   /* --puzzle, --run and the others that say what is studied */
-    bool has_no_json;   /* its output has no such form */
-    bool is_for_judges; /* which call it with words of their own, so it takes no shared option */
+    bool takes_rules;      /* --puzzle, --run and the others that say what is studied */
+    bool takes_some_rules; /* all but --puzzle, --repaint and --run */
+    bool has_no_json;      /* its output has no such form */
+    bool is_for_judges;    /* which call it with words of their own, so it takes no shared option */
     pyr_status (*act)(void *program, pyr_error *error);
 
     const struct cli_command *commands; /* of a tool that has several */
     size_t command_count;
-    /* Its ranks on this machine share the cores and the memory. NULL for a process alone. */
-    pyr_communicator *communicator;
 } cli_command;
 
 /* For a command's initialiser. */
@@ -49,8 +47,7 @@ typedef struct cli_command {
 
 typedef struct cli_arguments {
     pyr_rules rules;
-    pyr_options options; /* with every default filled in */
-    pyr_communicator *communicator;
+    pyr_options options;
     bool database_given; /* by --db */
     bool database_named; /* by that or by the environment */
 
@@ -77,6 +74,9 @@ void cli_note_sequence(cli_arguments *arguments, const char *sequence);
 
 /* Opens a handle as the arguments ask, and refuses a rule that would have no effect. */
 pyr_status cli_open(pyr_handle **handle, const cli_arguments *arguments, pyr_error *error);
+
+pyr_status cli_refuse_forward_run(const pyr_handle *handle, const cli_arguments *arguments,
+                                  pyr_error *error);
 
 /* Writes the command line as a shell would take it. */
 void cli_write_command(pyr_text *text, const char *name, int argc, char **argv);

@@ -2,7 +2,12 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "common/progress.h"
 
 static const int EXIT_CODES[] = {
     [PYR_OK] = 0,           [PYR_UNSOLVABLE] = 1, [PYR_BAD_INPUT] = 2, [PYR_LIMIT] = 3,
@@ -28,11 +33,20 @@ pyr_status cli_emit(pyr_text *text, pyr_error *error) {
     return status;
 }
 
+pyr_status cli_print(pyr_error *error, const char *format, ...) {
+    va_list arguments;
+    cli_wipe_progress();
+    va_start(arguments, format);
+    const int written = vprintf(format, arguments);
+    va_end(arguments);
+    return written >= 0 ? PYR_OK : write_fault(error);
+}
+
 pyr_status cli_flush(pyr_error *error) {
     return fflush(stdout) == 0 ? PYR_OK : write_fault(error);
 }
 
-json_t *cli_json_points(const pyr_point *points, size_t count) {
+json_t *cli_json_points(const uint16_t *points, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
         pyr_json_append(&array, json_integer(points[i] + 1));
@@ -88,4 +102,48 @@ int cli_finish(const char *tool, pyr_status status, const pyr_error *error) {
     }
     cli_note(status == PYR_OK, "%s: %s", tool, error->message);
     return EXIT_CODES[status];
+}
+
+void cli_write_forecast(pyr_text *text, const pyr_forecast *forecast) {
+    pyr_text_printf(text, "about %s, ", pyr_time_label(forecast->seconds).text);
+    pyr_cost_write(text, &forecast->cost);
+}
+
+json_t *cli_json_forecast(const pyr_forecast *forecast) {
+    json_t *object = json_object();
+    pyr_json_set(&object, "seconds", json_real(forecast->seconds));
+    pyr_json_set(&object, "memory_bytes", pyr_json_number((uint64_t)forecast->cost.memory));
+    pyr_json_set(&object, "table_bytes", pyr_json_number((uint64_t)forecast->cost.table));
+    pyr_json_set(&object, "scratch_bytes", pyr_json_number((uint64_t)forecast->cost.scratch));
+    pyr_json_set(&object, "checkpoint_bytes", pyr_json_number((uint64_t)forecast->checkpoint));
+    return object;
+}
+
+pyr_drawing_format cli_terminal_format(void) {
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    const bool wants_colour = isatty(STDOUT_FILENO) && (refusal == NULL || *refusal == '\0') &&
+                              (terminal == NULL || strcmp(terminal, "dumb") != 0);
+    return wants_colour ? PYR_ANSI : PYR_TEXT;
+}
+
+pyr_status cli_draw_board(pyr_text *text, pyr_handle *handle, const char *state, const char *marked,
+                          pyr_error *error) {
+    const char *drawing = NULL;
+    PYR_TRY(pyr_handle_draw(&drawing, handle, &(pyr_picture){.state = state, .marked = marked}, 1,
+                            cli_terminal_format(), error));
+    pyr_text_put(text, drawing);
+    return PYR_OK;
+}
+
+const char *cli_repaint_label(const pyr_puzzle_info *puzzle) {
+    return puzzle->repaint_name != NULL ? puzzle->repaint_name : puzzle->repaint_cycles;
+}
+
+cli_triangle_list cli_list_triangles(const uint16_t *permutation) {
+    cli_triangle_list list = {0};
+    for (size_t i = 0, used = 0; i < PYR_TRIANGLES; i++)
+        used += (size_t)snprintf(list.text + used, sizeof list.text - used, "%s%d",
+                                 i > 0 ? " " : "", permutation[i] + 1);
+    return list;
 }

@@ -3,17 +3,17 @@
 #define TOOLS_COMMON_OUTPUT_H
 
 #include "base/json.h"
-#include "common/progress.h"
-#include "perm/perm.h"
 
 /* Writes the text to standard output, and empties it. */
 pyr_status cli_emit(pyr_text *text, pyr_error *error);
+
+pyr_status cli_print(pyr_error *error, const char *format, ...) PYR_PRINTF(2, 3);
 
 /* Sends on what has been written, for a reader who is waiting for it. */
 pyr_status cli_flush(pyr_error *error);
 
 /* An array of points, which users count from 1. */
-json_t *cli_json_points(const pyr_point *points, size_t count);
+json_t *cli_json_points(const uint16_t *points, size_t count);
 
 /* Each of the rest takes its JSON over. This one prints it on a line. */
 pyr_status cli_emit_json(json_t *value, pyr_error *error);
@@ -29,5 +29,26 @@ pyr_status cli_end_strings(pyr_error *error);
 
 /* Reports a failure, checks that all output was written, and returns the exit status. */
 int cli_finish(const char *tool, pyr_status status, const pyr_error *error);
+
+/* Such as "about 35 s, 2.1 GiB of memory". */
+void cli_write_forecast(pyr_text *text, const pyr_forecast *forecast);
+json_t *cli_json_forecast(const pyr_forecast *forecast);
+
+/* In colour if standard output is a terminal, and NO_COLOR is not set. */
+pyr_drawing_format cli_terminal_format(void);
+
+/* Appends a state, drawn in that format. `marked` is as in pyr_picture. */
+pyr_status cli_draw_board(pyr_text *text, pyr_handle *handle, const char *state, const char *marked,
+                          pyr_error *error);
+
+/* The re-paint as a message names it; NULL if there is none. */
+const char *cli_repaint_label(const pyr_puzzle_info *puzzle);
+
+/* A permutation of the pyramid's triangles, as 36 numbers. */
+typedef struct cli_triangle_list {
+    char text[3 * PYR_TRIANGLES];
+} cli_triangle_list;
+
+cli_triangle_list cli_list_triangles(const uint16_t *permutation);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef TOOLS_COMMON_PROGRESS_H
 #define TOOLS_COMMON_PROGRESS_H
 
-#include "base/hooks.h"
+#include "base/error.h"
 
 /* From now on SIGINT, SIGTERM and SIGHUP ask the work to stop, and a second one ends the process.
  * The hooks show progress and notices unless `quiet`: a bar on a terminal, and otherwise a line now

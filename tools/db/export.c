@@ -62,17 +62,17 @@ static pyr_status write_json(void *context, const pyr_row *row, pyr_error *error
     return cli_emit_item(&self->rows, object, error);
 }
 
-pyr_status export_csv(pyr_store *store, const char *view, const char *run, pyr_error *error) {
+pyr_status export_csv(pyr_handle *handle, const char *view, const char *run, pyr_error *error) {
     exporter self = {0};
     const pyr_row_visitor visitor = {.head = write_csv, .visit = write_csv, .context = &self};
-    const pyr_status status = pyr_view_visit(store, view, run, &visitor, error);
+    const pyr_status status = pyr_db_view(handle, view, run, &visitor, error);
     pyr_text_clear(&self.out);
     return status;
 }
 
-pyr_status export_json(pyr_store *store, const char *view, const char *run, pyr_error *error) {
+pyr_status export_json(pyr_handle *handle, const char *view, const char *run, pyr_error *error) {
     exporter self = {0};
-    PYR_TRY(pyr_view_visit(store, view, run,
-                           &(pyr_row_visitor){.visit = write_json, .context = &self}, error));
+    PYR_TRY(pyr_db_view(handle, view, run,
+                        &(pyr_row_visitor){.visit = write_json, .context = &self}, error));
     return cli_end_items(self.rows, error);
 }

@@ -3,10 +3,9 @@
 #define TOOLS_DB_EXPORT_H
 
 #include "base/text.h"
-#include "store/views.h"
 
 /* Writes the rows of the run with this name, or of all if `run` is NULL. */
-typedef pyr_status view_writer(pyr_store *store, const char *view, const char *run,
+typedef pyr_status view_writer(pyr_handle *handle, const char *view, const char *run,
                                pyr_error *error);
 
 view_writer export_csv;  /* with a header: RFC 4180, with LF line ends */

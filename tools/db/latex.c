@@ -1,12 +1,13 @@
 /* A view as a LaTeX tabular, which needs no package. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/output.h"
 #include "db/export.h"
 
 typedef struct tabular {
-    pyr_store *store;
+    pyr_handle *handle;
     bool has_one_run;
     size_t columns;
     size_t rows;
@@ -103,7 +104,7 @@ static bool is_shown(const tabular *self, const pyr_row *row, size_t index) {
     for (size_t i = 0; self->has_one_run && i < PYR_COUNT(of_the_run); i++)
         if (strcmp(column, of_the_run[i]) == 0)
             return false;
-    return index == 0 || !pyr_is_exact_twin(column, row->cells[index - 1].column);
+    return !row->cells[index].is_exact_twin;
 }
 
 static pyr_status keep_headings(void *context, const pyr_row *row, pyr_error *error) {
@@ -154,8 +155,8 @@ static pyr_status follow_run(tabular *self, const char *run, pyr_error *error) {
     PYR_TRY(pyr_text_check(&self->run, error));
     pyr_text_reset(&self->label);
     write_text(&self->label, run); /* in a view of the user's, it may not be one of ours */
-    return pyr_query_visit(self->store, "SELECT * FROM runs WHERE run = ?", run,
-                           &(pyr_row_visitor){.visit = take_run, .context = self}, error);
+    return pyr_db_query(self->handle, "SELECT * FROM runs WHERE run = ?", run,
+                        &(pyr_row_visitor){.visit = take_run, .context = self}, error);
 }
 
 static void write_cell(tabular *self, const pyr_field *cell) {
@@ -186,10 +187,10 @@ static pyr_status write_row(void *context, const pyr_row *row, pyr_error *error)
     return cli_emit(&self->out, error);
 }
 
-pyr_status export_latex(pyr_store *store, const char *view, const char *run, pyr_error *error) {
-    tabular self = {.store = store, .has_one_run = run != NULL};
+pyr_status export_latex(pyr_handle *handle, const char *view, const char *run, pyr_error *error) {
+    tabular self = {.handle = handle, .has_one_run = run != NULL};
     const pyr_row_visitor visitor = {.head = keep_headings, .visit = write_row, .context = &self};
-    pyr_status status = pyr_view_visit(store, view, run, &visitor, error);
+    pyr_status status = pyr_db_view(handle, view, run, &visitor, error);
     if (self.rows == 0)
         begin_table(&self, NULL);
     pyr_text_printf(&self.out, "\\hline\n%s\\end{tabular}\n", pyr_text_string(&self.notes));

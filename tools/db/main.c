@@ -1,82 +1,19 @@
 /* pyramid-db: look after a database. */
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/number.h"
-#include "common/options.h"
 #include "common/output.h"
-#include "db/estimate.h"
+#include "common/progress.h"
+#include "db/commands.h"
 #include "db/export.h"
-#include "db/hunt.h"
 #include "db/shell.h"
-#include "db/solve.h"
-#include "db/states.h"
-#include "db/verify.h"
-#include "store/merge.h"
-#include "store/naming.h"
-#include "store/proofs.h"
-#include "store/remove.h"
-#include "store/slim.h"
-
-typedef struct program {
-    cli_arguments arguments;
-    const char *format;
-    const char *run;
-    size_t depth;
-    pyr_sampling sampling;
-    bool samples_given;
-    bool seed_given;
-    double time_limit;
-    bool all;
-    pyr_hardest_wanted wanted;
-    pyr_handle *handle;
-    size_t visited;
-    pyr_text out;
-    pyr_pool pool;
-} program;
 
 static const char NAME[] = "pyramid-db";
 
 static const double USUAL_HUNT_SECONDS = 60;
-
-static pyr_status find_name(const char **name, program *self, const char *given, pyr_error *error) {
-    return pyr_name_meant(name, &self->pool, self->handle->store, given, error);
-}
-
-/* Opens the database, which must be there, and finds the run that --run means. */
-static pyr_status open_database(program *self, pyr_error *error) {
-    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
-    return self->run != NULL ? find_name(&self->run, self, self->run, error) : PYR_OK;
-}
-
-static pyr_status refuse_two_runs(const program *self, pyr_error *error) {
-    if (self->arguments.operand_count > 0 && self->run != NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run once, with or without --run");
-    return PYR_OK;
-}
-
-/* Opens the database, and gives the name of the run that the command is for. */
-static pyr_status find_operand(const char **name, program *self, pyr_error *error) {
-    PYR_TRY(refuse_two_runs(self, error));
-    PYR_TRY(open_database(self, error));
-    *name = self->run;
-    if (self->arguments.operand_count > 0)
-        return find_name(name, self, self->arguments.operands[0], error);
-    if (self->run == NULL)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "name the run, as in the examples of --help");
-    return PYR_OK;
-}
-
-/* The same, with what to call the run in the result: its name in JSON, and otherwise its label. */
-static pyr_status find_operand_to_show(const char **name, const char **shown, program *self,
-                                       pyr_error *error) {
-    PYR_TRY(find_operand(name, self, error));
-    *shown = *name;
-    if (self->arguments.json)
-        return PYR_OK;
-    return pyr_label_of_name(shown, &self->pool, self->handle->store, *name, error);
-}
 
 static void write_remark(pyr_text *out, const pyr_row *row) {
     const char *alias = pyr_row_text(row, "alias_of");
@@ -110,33 +47,17 @@ static pyr_status list(void *context, pyr_error *error) {
     program *self = context;
     PYR_TRY(open_database(self, error));
     if (self->arguments.json)
-        return export_json(self->handle->store, "runs", self->run, error);
-    PYR_TRY(pyr_view_visit(self->handle->store, "runs", self->run,
-                           &(pyr_row_visitor){.visit = list_run, .context = self}, error));
+        return export_json(self->handle, "runs", self->found.name, error);
+    PYR_TRY(pyr_db_view(self->handle, "runs", self->found.name,
+                        &(pyr_row_visitor){.visit = list_run, .context = self}, error));
     cli_note(self->arguments.quiet || self->visited > 0, "%s holds no runs",
-             self->handle->database);
+             self->arguments.options.database);
     return PYR_OK;
 }
 
-static pyr_status verify(void *context, pyr_error *error) {
-    program *self = context;
-    PYR_TRY(open_database(self, error));
-    PYR_TRY(refuse_two_runs(self, error));
-    if (self->all && (self->samples_given || self->seed_given))
-        return PYR_FAIL(error, PYR_BAD_INPUT, "--all does not go with --samples or --seed");
-    const pyr_verify_options options = {.all = self->all,
-                                        .samples = self->sampling.samples,
-                                        .seed = self->sampling.seed,
-                                        .resources = self->handle->resources};
-    pyr_store *store = self->handle->store;
-    const char **names = NULL;
-    if (self->arguments.operand_count == 0)
-        return verify_runs(store, &self->run, self->run != NULL, &options, &self->arguments, error);
-    PYR_TAKE(names, &self->pool, self->arguments.operand_count, error);
-    for (size_t i = 0; i < self->arguments.operand_count; i++)
-        PYR_TRY(find_name(&names[i], self, self->arguments.operands[i], error));
-    return verify_runs(store, names, self->arguments.operand_count, &options, &self->arguments,
-                       error);
+static pyr_strings operands_of(const program *self) {
+    return (pyr_strings){.items = (const char *const *)self->arguments.operands,
+                         .count = self->arguments.operand_count};
 }
 
 /* The result of a command that has nothing else to say. */
@@ -157,8 +78,7 @@ static pyr_status remove_runs(void *context, pyr_error *error) {
     if (self->arguments.operand_count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "name the runs to remove, as in: pyramid-db remove RUN");
-    PYR_TRY(pyr_store_remove(self->handle->store, self->arguments.operands,
-                             self->arguments.operand_count, error));
+    PYR_TRY(pyr_db_remove(self->handle, operands_of(self), error));
     return print_operands(self, "removed", error);
 }
 
@@ -168,20 +88,8 @@ static pyr_status merge(void *context, pyr_error *error) {
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "name the files, as in: pyramid-db merge --db all.db a.db b.db");
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    PYR_TRY(pyr_merge(self->handle->database, self->arguments.operands,
-                      self->arguments.operand_count, &self->handle->resources, error));
+    PYR_TRY(pyr_db_merge(self->handle, operands_of(self), error));
     return print_operands(self, "merged", error);
-}
-
-static pyr_status choose_format(const char **format, const program *self, const char *usual,
-                                pyr_error *error) {
-    if (self->arguments.json && self->format != NULL && strcmp(self->format, "json") != 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --json and --format");
-    if (self->format != NULL)
-        *format = self->format;
-    else
-        *format = self->arguments.json ? "json" : usual;
-    return PYR_OK;
 }
 
 static pyr_status export(void *context, pyr_error *error) {
@@ -196,53 +104,13 @@ static pyr_status export(void *context, pyr_error *error) {
     PYR_TRY(choose_format(&format, self, "csv", error));
     const char *view =
         self->arguments.operand_count > 0 ? self->arguments.operands[0] : "depth_distribution";
-    PYR_TRY(pyr_store_check_runs(self->handle->store, self->run, error));
-    PYR_TRY(let_view_use_extension(self->handle->store, view, error));
+    PYR_TRY(pyr_db_check(self->handle, self->found.name, error));
+    PYR_TRY(let_view_use_extension(self->handle, view, error));
     for (size_t i = 0; i < PYR_COUNT(formats); i++)
         if (strcmp(format, formats[i].name) == 0)
-            return formats[i].write(self->handle->store, view, self->run, error);
+            return formats[i].write(self->handle, view, self->found.name, error);
     return PYR_FAIL(error, PYR_BAD_INPUT, "the format is csv, json, latex or oeis, not '%.60s'",
                     format);
-}
-
-static pyr_status estimate(void *context, pyr_error *error) {
-    program *self = context;
-    const char *name = NULL;
-    PYR_TRY(find_operand(&name, self, error));
-    return estimate_run(self->handle, name, &self->sampling, self->arguments.json, error);
-}
-
-static pyr_status hunt(void *context, pyr_error *error) {
-    program *self = context;
-    const pyr_hunt request = {.candidates =
-                                  self->samples_given ? self->sampling.samples : UINT64_MAX,
-                              .max_depth = self->sampling.max_depth,
-                              .seed = self->sampling.seed};
-    const char *name = NULL;
-    const char *shown = NULL;
-    PYR_TRY(find_operand_to_show(&name, &shown, self, error));
-    return hunt_run(self->handle, name, shown, &request, self->time_limit, self->arguments.json,
-                    error);
-}
-
-static pyr_status solve(void *context, pyr_error *error) {
-    program *self = context;
-    const char *name = NULL;
-    const char *shown = NULL;
-    PYR_TRY(find_operand_to_show(&name, &shown, self, error));
-    return solve_run(self->handle, name, shown, &self->wanted, self->arguments.json, error);
-}
-
-static pyr_status states(void *context, pyr_error *error) {
-    program *self = context;
-    states_request request = {.last_depth = self->sampling.max_depth};
-    if (self->depth != PYR_ANY_DEPTH && request.last_depth != PYR_ANY_DEPTH)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --depth and --max-depth");
-    if (self->depth != PYR_ANY_DEPTH)
-        request.first_depth = request.last_depth = self->depth;
-    PYR_TRY(choose_format(&request.format, self, "text", error));
-    PYR_TRY(find_operand(&request.run, self, error));
-    return print_states(self->handle, &request, error);
 }
 
 static pyr_status slim(void *context, pyr_error *error) {
@@ -252,7 +120,7 @@ static pyr_status slim(void *context, pyr_error *error) {
     if (self->arguments.operand_count == 0 || *self->arguments.operands[0] == '\0')
         return PYR_FAIL(error, PYR_BAD_INPUT, "name the copy, as in: pyramid-db slim small.db");
     const char *path = self->arguments.operands[0];
-    PYR_TRY(pyr_store_slim(self->handle->store, path, error));
+    PYR_TRY(pyr_db_slim(self->handle, path, error));
     if (stat(path, &copy) != 0)
         return PYR_FAIL(error, PYR_IO, "%s: %s", path, strerror(errno));
     cli_note(self->arguments.quiet, "wrote %s, of %s", path,
@@ -362,28 +230,28 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .examples = "  pyramid-db verify\n",
          CLI_OPTIONS(for_verify),
          .most_operands = SIZE_MAX,
-         .act = verify},
+         .act = verify_runs},
         {.name = "solve",
          .usage = "RUN",
          .summary = "find and store solutions for hardest positions that have none",
          .examples = "  pyramid-db solve edge-flip --limit 10\n",
          CLI_OPTIONS(for_solve),
          .most_operands = 1,
-         .act = solve},
+         .act = solve_hardest},
         {.name = "estimate",
          .usage = "RUN",
          .summary = "estimate the layers beyond a partial run, by solving samples",
          .examples = "  pyramid-db estimate shift --samples 10 --max-depth 9\n",
          CLI_OPTIONS(for_estimate),
          .most_operands = 1,
-         .act = estimate},
+         .act = estimate_layers},
         {.name = "hunt",
          .usage = "RUN",
          .summary = "search for deep positions of a partial run, and keep the records",
          .examples = "  pyramid-db hunt shift --max-depth 12\n",
          CLI_OPTIONS(for_hunt),
          .most_operands = 1,
-         .act = hunt},
+         .act = hunt_positions},
         {.name = "export",
          .usage = "[VIEW]",
          .summary = "write a view (default: depth_distribution) as CSV, JSON, LaTeX or a b-file",
@@ -397,7 +265,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .examples = "  pyramid-db states edge-flip --depth 11\n",
          CLI_OPTIONS(for_states),
          .most_operands = 1,
-         .act = states},
+         .act = print_states},
         {.name = "shell",
          .usage = "[SQL]...",
          .summary = "start sqlite3 on the database, with the extension loaded",

@@ -1,5 +1,7 @@
 /* A run's layers as a b-file of the On-Line Encyclopedia of Integer Sequences: comments, and then a
  * line `n a(n)` for each depth. */
+#include <string.h>
+
 #include "common/output.h"
 #include "db/export.h"
 
@@ -35,13 +37,13 @@ static pyr_status write_line(void *context, const pyr_row *row, pyr_error *error
     return cli_emit(&self->out, error);
 }
 
-pyr_status export_oeis(pyr_store *store, const char *view, const char *run, pyr_error *error) {
+pyr_status export_oeis(pyr_handle *handle, const char *view, const char *run, pyr_error *error) {
     b_file self = {0};
     if (strcmp(view, "depth_distribution") != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "a b-file holds the layers of one run; give --run, and no view");
-    const pyr_status status = pyr_query_visit(
-        store, LINES, run, &(pyr_row_visitor){.visit = write_line, .context = &self}, error);
+    const pyr_status status = pyr_db_query(
+        handle, LINES, run, &(pyr_row_visitor){.visit = write_line, .context = &self}, error);
     pyr_text_clear(&self.out);
     return status == PYR_OK && self.lines == 0 ? ask_for_one_run(error) : status;
 }

@@ -6,9 +6,8 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-
-#include "store/views.h"
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -40,15 +39,13 @@ static pyr_status find_extension(pyr_text *path, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status let_view_use_extension(pyr_store *store, const char *view, pyr_error *error) {
-    bool is_needed = false;
-    PYR_TRY(pyr_view_needs_more(&is_needed, store, view, error));
-    if (!is_needed)
+pyr_status let_view_use_extension(pyr_handle *handle, const char *view, pyr_error *error) {
+    if (pyr_db_view(handle, view, NULL, NULL, NULL) != PYR_INCOMPATIBLE)
         return PYR_OK;
     pyr_text path = {0};
     pyr_status status = find_extension(&path, error);
     if (status == PYR_OK)
-        status = pyr_store_load_extension(store, pyr_text_string(&path), error);
+        status = pyr_db_load_extension(handle, pyr_text_string(&path), error);
     pyr_text_clear(&path);
     return status;
 }
@@ -76,10 +73,11 @@ static pyr_status keep_joined(const char **joined, pyr_pool *pool, const char *p
     return pyr_text_keep(joined, pool, &text, error);
 }
 
+/* An option that was not given is 0. */
 static pyr_status pass_on(const char *variable, uint64_t value, pyr_error *error) {
     char digits[24];
     (void)snprintf(digits, sizeof digits, "%" PRIu64, value);
-    if (setenv(variable, digits, true) != 0)
+    if (value != 0 && setenv(variable, digits, true) != 0)
         return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while starting sqlite3");
     return PYR_OK;
 }

@@ -5,7 +5,7 @@
 #include "common/options.h"
 
 /* Loads it if the view cannot be read without, as a user's own may not. */
-pyr_status let_view_use_extension(pyr_store *store, const char *view, pyr_error *error);
+pyr_status let_view_use_extension(pyr_handle *handle, const char *view, pyr_error *error);
 
 /* Becomes the shell, which runs the commands, or else reads its input. Returns only on failure.
  * The process must have closed the database. */

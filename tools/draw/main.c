@@ -1,11 +1,10 @@
 /* pyramid-draw: pictures of positions, solutions and re-paints. */
 #include <stdio.h>
+#include <string.h>
 
-#include "common/board.h"
 #include "common/output.h"
 #include "common/positions.h"
-#include "draw/net.h"
-#include "draw/steps.h"
+#include "common/progress.h"
 
 typedef struct program {
     cli_arguments arguments;
@@ -17,9 +16,10 @@ typedef struct program {
     double time_limit;
 
     pyr_handle *handle;
-    pyr_answer answer;
-    steps steps;
+    bool is_shortest;
+    pyr_trace *trace; /* NULL for a picture of the re-paint */
     pyr_text out;
+    pyr_pool pool;
 } program;
 
 static const char NAME[] = "pyramid-draw";
@@ -42,16 +42,14 @@ static bool has_format(const program *self, const char *format) {
 
 static bool has_position(const program *self) {
     const cli_positions *positions = &self->positions;
-    return positions->state != NULL || positions->scramble != NULL || positions->path != NULL;
+    return positions->state != NULL || positions->scramble != NULL || positions->file.path != NULL;
 }
 
 static pyr_status check_options(program *self, pyr_error *error) {
     cli_positions *positions = &self->positions;
-    const size_t files = self->arguments.operand_count;
-    if (files + (positions->state != NULL) > 1)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give one file, or --state; see --help");
-    positions->path = files > 0 ? self->arguments.operands[0] : NULL;
-    positions->makes_no_moves =
+    PYR_TRY(cli_choose_positions(positions, &self->arguments, error));
+    cli_note_sequence(&self->arguments, self->sequence);
+    positions->file.needs_no_repaint =
         !self->solution && self->sequence == NULL && positions->scramble == NULL;
     if (!has_format(self, "text") && !has_format(self, "svg") && !has_format(self, "pdf"))
         return PYR_FAIL(error, PYR_BAD_INPUT, "the format is text, svg or pdf, not '%.60s'",
@@ -106,114 +104,114 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 
 /* ---- Printing ---- */
 
-static pyr_status print_json(program *self, pyr_error *error) {
-    json_t *object = json_object();
-    pyr_json_set(&object, "repaint", pyr_json_string(self->handle->description.repaint_cycles));
-    if (self->steps.pictures.count > 0)
-        pyr_json_set(&object, "steps", steps_as_json(&self->steps));
-    if (self->solution)
-        pyr_json_set(&object, "shortest", json_boolean(!self->answer.unproven));
-    pyr_json_set(&object, "format", pyr_json_string(self->format));
-    pyr_json_set(&object, "picture", pyr_json_take(&self->out));
-    return cli_emit_json(object, error);
+static json_t *steps_as_json(const pyr_trace *trace) {
+    json_t *list = json_array();
+    for (size_t i = 0; i <= trace->length; i++) {
+        json_t *step = json_object();
+        pyr_json_set(&step, "move", pyr_json_string(i > 0 ? trace->moves[i - 1] : NULL));
+        pyr_json_set(&step, "state", pyr_json_string(trace->states[i]));
+        pyr_json_append(&list, step);
+    }
+    return list;
 }
 
 static pyr_status print(program *self, const pyr_picture *pictures, size_t count,
                         pyr_error *error) {
-    if (has_format(self, "svg")) {
-        pyr_draw_svg(&self->out, pictures, count);
-    } else if (has_format(self, "pdf")) {
-        pyr_draw_pdf(&self->out, pictures, count);
-    } else {
-        for (size_t i = 0; i < count; i++) {
-            pyr_text_put(&self->out, i > 0 ? "\n" : "");
-            cli_draw_picture(&self->out, &pictures[i]);
-        }
+    pyr_drawing_format format = cli_terminal_format();
+    const char *drawing = NULL;
+    if (!has_format(self, "text"))
+        format = has_format(self, "svg") ? PYR_SVG : PYR_PDF;
+    PYR_TRY(pyr_handle_draw(&drawing, self->handle, pictures, count, format, error));
+    if (!self->arguments.json)
+        return cli_print(error, "%s", drawing);
+
+    json_t *object = json_object();
+    pyr_json_set(&object, "repaint",
+                 pyr_json_string(pyr_handle_puzzle(self->handle).repaint_cycles));
+    if (self->trace != NULL)
+        pyr_json_set(&object, "steps", steps_as_json(self->trace));
+    if (self->solution)
+        pyr_json_set(&object, "shortest", json_boolean(self->is_shortest));
+    pyr_json_set(&object, "format", pyr_json_string(self->format));
+    pyr_json_set(&object, "picture", pyr_json_string(drawing));
+    return cli_emit_json(object, error);
+}
+
+/* Each picture has an arrow for the move that follows it. The first one's caption may be NULL. */
+static pyr_status print_trace(program *self, const char *caption, pyr_error *error) {
+    const pyr_trace *trace = self->trace;
+    pyr_picture *pictures = NULL;
+    PYR_TAKE(pictures, &self->pool, trace->length + 1, error);
+    pictures[0] = (pyr_picture){.state = trace->states[0], .caption = caption};
+    for (size_t i = 1; i <= trace->length; i++) {
+        pictures[i - 1].arrow = trace->moves[i - 1];
+        pictures[i].state = trace->states[i];
+        pyr_text_printf(&self->out, "after move %zu: %s", i, trace->moves[i - 1]);
+        PYR_TRY(pyr_text_keep(&pictures[i].caption, &self->pool, &self->out, error));
     }
-    return self->arguments.json ? print_json(self, error) : cli_emit(&self->out, error);
+    return print(self, pictures, trace->length + 1, error);
 }
 
 /* ---- What is drawn ---- */
 
-/* Sets that are omitted from the pyramid are drawn too, since the re-paint is given for them. */
-static pyr_status draw_repaint(program *self, pyr_error *error) {
-    const pyr_puzzle *puzzle = &self->handle->problem->puzzle;
-    pyr_repaint_picture shown;
-    pyr_repaint_picture_init(&shown, pyr_as_defined(puzzle), puzzle->repaint);
-    return print(self, &shown.picture, 1, error);
-}
-
-static pyr_status find_solution(program *self, const pyr_colour *position, pyr_error *error) {
-    pyr_handle *handle = self->handle;
-    if (handle->problem->forward)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "run %s goes forward from a start, and solves nothing",
-                        self->arguments.options.run);
+static pyr_status draw_solution(program *self, const pyr_position *position, pyr_error *error) {
+    pyr_solution solution;
+    char caption[80];
+    PYR_TRY(cli_refuse_forward_run(self->handle, &self->arguments, error));
     cli_set_time_limit(self->time_limit);
+    self->query.max_depth = position->max_depth;
     const pyr_status status =
-        pyr_handle_solve_colouring(&self->answer, handle, position, &self->query, error);
+        pyr_handle_solve(&solution, self->handle, position->state, &self->query, error);
     cli_name_the_stop(status, error);
     if (status == PYR_UNSOLVABLE)
         pyr_error_wrap(error, "unsolvable");
     PYR_TRY(status);
-    return pyr_handle_first_solution(handle, error);
-}
 
-static pyr_status list_solution(program *self, const pyr_colour *position, pyr_error *error) {
-    const pyr_problem *problem = self->handle->problem;
-    char caption[80];
-    PYR_TRY(find_solution(self, position, error));
-    const size_t length = self->handle->path.count;
-    (void)snprintf(caption, sizeof caption, "%zu move%s%s", length, length == 1 ? "" : "s",
-                   self->answer.unproven ? ", not proven shortest" : " from solved");
-    cli_note(!self->answer.unproven, "%s", caption);
-    PYR_TRY(begin_steps(&self->steps, &problem->puzzle, position, caption, error));
-    return add_path(&self->steps, problem, &self->handle->path, error);
-}
-
-static pyr_status list_sequence(program *self, const pyr_colour *position, pyr_error *error) {
-    PYR_TRY(begin_steps(&self->steps, &self->handle->problem->puzzle, position, "at first", error));
-    const pyr_status status = add_sequence(&self->steps, self->sequence, error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "--steps");
-    return status;
+    self->is_shortest = solution.shortest;
+    (void)snprintf(caption, sizeof caption, "%zu move%s%s", solution.length,
+                   solution.length == 1 ? "" : "s",
+                   solution.shortest ? " from solved" : ", not proven shortest");
+    cli_note(solution.shortest, "%s", caption);
+    if (solution.length > PYR_MAX_TRACE)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "at most %d moves can be drawn", PYR_MAX_TRACE);
+    PYR_TRY(pyr_handle_trace(&self->trace, self->handle, position->state, solution.moves,
+                             PYR_TRACE_SOLUTION, error));
+    return print_trace(self, caption, error);
 }
 
 static pyr_status draw_position(program *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
-    if (handle->problem->puzzle.places == NULL && !has_format(self, "text"))
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "only the whole pyramid and the quadrant boards have pictures; "
-                        "--format text writes any position");
+    pyr_position position;
+    if (!pyr_handle_puzzle(handle).has_picture && !has_format(self, "text"))
+        return print(self, &(pyr_picture){0}, 1, error); /* which refuses, before any long search */
     if (!has_position(self))
         self->positions.state = "solved";
-    PYR_TRY(cli_read_positions(&self->positions, handle, &self->arguments, error));
-    if (self->positions.queue.count > 1)
+    PYR_TRY(cli_read_positions(&self->positions, handle, error));
+    if (self->positions.count > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "%s has %zu positions, and only one can be drawn",
-                        self->positions.path, self->positions.queue.count);
-    cli_position taken;
-    const pyr_colour *position = taken.colouring;
-    PYR_TRY(cli_take_position(&taken, &self->positions, 0, handle, &self->arguments, error));
-    self->query.max_depth = taken.max_depth;
+                        self->positions.file.path, self->positions.count);
+    PYR_TRY(cli_take_position(&position, &self->positions, 0, handle, error));
     if (self->solution)
-        PYR_TRY(list_solution(self, position, error));
-    else if (self->sequence != NULL)
-        PYR_TRY(list_sequence(self, position, error));
-    else
-        PYR_TRY(begin_steps(&self->steps, &handle->problem->puzzle, position, NULL, error));
-    return print(self, self->steps.pictures.items, self->steps.pictures.count, error);
+        return draw_solution(self, &position, error);
+
+    const pyr_status status =
+        pyr_handle_trace(&self->trace, handle, position.state,
+                         self->sequence != NULL ? self->sequence : "", PYR_TRACE_SEQUENCE, error);
+    if (status != PYR_OK) {
+        pyr_error_wrap(error, "--steps");
+        return status;
+    }
+    return print_trace(self, self->sequence != NULL ? "at first" : NULL, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(parse(self, argc, argv, error));
     if (self->arguments.answered)
         return PYR_OK;
-    cli_note_sequence(&self->arguments, self->positions.scramble);
-    cli_note_sequence(&self->arguments, self->sequence);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    if (!has_position(self) && self->sequence == NULL &&
-        pyr_problem_repaint(self->handle->problem) != NULL)
-        return draw_repaint(self, error);
+    const char *repaint = pyr_handle_puzzle(self->handle).rules.repaint;
+    if (!has_position(self) && self->sequence == NULL && repaint != NULL)
+        return print(self, &(pyr_picture){.permutation = repaint, .marked = repaint}, 1, error);
     return draw_position(self, error);
 }
 
@@ -221,9 +219,10 @@ int main(int argc, char **argv) {
     program self = {.format = "text"};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    clear_steps(&self.steps);
+    pyr_free(self.trace);
+    cli_clear_positions(&self.positions);
     pyr_close(self.handle);
-    cli_queue_clear(&self.positions.queue);
     pyr_text_clear(&self.out);
+    pyr_pool_clear(&self.pool);
     return cli_finish(NAME, status, &error);
 }

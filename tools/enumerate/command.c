@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/hooks.h"
+#include "base/machine.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "enumerate/choices.h"
-#include "enumerate/follow.h"
+#include "common/progress.h"
 #include "enumerate/show.h"
 
 enum {
@@ -19,9 +20,9 @@ typedef struct program {
     pyr_job job;
     bool dry_run;
     bool list;
-    position_choices chosen;
+
     pyr_handle *handle;
-    const char *run_name;
+    pyr_job_plan plan; /* with its own copies of the names */
     double layer_began;
     json_t *result; /* with --json, all is printed at the end */
     pyr_text out;
@@ -63,19 +64,19 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         {.name = "hardest",
          .value = "N",
          .help = "positions to keep from the deepest layer (default: 1000)",
-         .given = &self->chosen.hardest,
+         .given = &job->insists_on_hardest,
          .size_number = &job->hardest,
          .most = MAX_INSTANCES},
         {.name = "samples",
          .value = "N",
          .help = "positions to keep from each other layer (default: 10)",
-         .given = &self->chosen.samples,
+         .given = &job->insists_on_samples,
          .size_number = &job->samples,
          .most = MAX_INSTANCES},
         {.name = "seed",
          .value = "N",
          .help = "chooses those positions (default: 1)",
-         .given = &self->chosen.seed,
+         .given = &job->insists_on_seed,
          .number = &job->seed},
         {.name = "engine",
          .value = "E",
@@ -101,19 +102,19 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                               .usage = USAGE,
                               .examples = EXAMPLES,
                               .takes_rules = true,
-                              CLI_OPTIONS(options),
-                              .communicator = self->communicator};
+                              CLI_OPTIONS(options)};
     cli_write_command(&self->out, self->name, argc, argv); /* before parsing reorders it */
     PYR_TRY(pyr_text_keep(&job->command, &self->pool, &self->out, error));
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
     self->arguments.rules.from = from;
     self->arguments.options.scratch = scratch;
+    self->arguments.options.communicator = self->communicator;
     job->with_table = !no_table;
     if (self->list && self->arguments.options_given > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--list takes no rules, and makes no run");
-    if (no_table && self->chosen.samples && job->samples > 0)
+    if (no_table && self->job.insists_on_samples && job->samples > 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--samples needs the table, to give their solutions");
-    return pyr_job_check(job, error);
+    return PYR_OK;
 }
 
 static void announce(void *context, size_t depth, uint64_t classes) {
@@ -131,32 +132,43 @@ static void note_lines(const program *self, pyr_text *lines) {
     pyr_text_reset(lines);
 }
 
-/* Shows the counts, and the plan unless it is NULL, before any work is done. The plan is a result
- * only in a dry run, and then has a forecast. */
-static pyr_status introduce(program *self, const pyr_plan *plan, pyr_error *error) {
-    const bool plan_is_result = plan != NULL && self->dry_run;
-    pyr_forecast forecast = {0};
-    if (plan_is_result)
-        PYR_TRY(pyr_forecast_make(&forecast, plan, error));
-    write_counts(&self->out, self->handle, self->run_name);
+/* Shows the counts and the plan, before any work is done. The plan is a result only in a dry run.
+ */
+static pyr_status introduce(program *self, const pyr_counts *counts, pyr_error *error) {
+    const pyr_job_plan *plan = &self->plan;
+    const pyr_puzzle_info puzzle = pyr_handle_puzzle(self->handle);
+    const bool plan_is_result = plan->fits && self->dry_run;
+    write_counts(&self->out, &puzzle, plan->name, counts);
     if (self->arguments.json) {
         self->result = json_object();
-        add_counts(&self->result, self->handle, self->run_name);
-        if (plan_is_result) {
+        add_counts(&self->result, &puzzle.rules, plan->name, counts);
+        if (plan_is_result)
             add_plan(&self->result, plan);
-            pyr_json_set(&self->result, "expected", pyr_forecast_json(&forecast));
-        }
     } else {
         if (plan_is_result) {
             write_plan(&self->out, plan);
-            write_forecast(&self->out, &forecast);
+            write_forecast(&self->out, &plan->expected);
         }
         PYR_TRY(cli_emit(&self->out, error));
     }
-    if (plan != NULL && !self->dry_run)
+    if (plan->fits && plan->taken_from == NULL && !self->dry_run)
         write_plan(&self->out, plan);
     note_lines(self, &self->out);
     return cli_flush(error);
+}
+
+static pyr_status count_and_introduce(program *self, pyr_error *error) {
+    const char **names[] = {&self->plan.name, &self->plan.stored_as, &self->plan.taken_from};
+    for (size_t i = 0; i < PYR_COUNT(names); i++)
+        if (*names[i] != NULL)
+            PYR_TRY(pyr_pool_copy(names[i], &self->pool, *names[i], error));
+    pyr_counts counts;
+    pyr_counts_init(&counts);
+    pyr_status status = pyr_handle_count(&counts, self->handle, error);
+    if (status == PYR_OK || status == PYR_GAVE_UP)
+        status = introduce(self, status == PYR_OK ? &counts : NULL, error);
+    pyr_counts_clear(&counts);
+    return status;
 }
 
 static pyr_status print_result(program *self, pyr_error *error) {
@@ -167,71 +179,61 @@ static pyr_status print_result(program *self, pyr_error *error) {
 
 /* Shows what is stored now. */
 static pyr_status conclude(program *self, bool interrupted, pyr_error *error) {
-    const pyr_run *run = &self->handle->run;
-    PYR_TRY(pyr_handle_read_run(self->handle, error));
-    if (run->id == 0 && interrupted)
+    const uint64_t class_size = pyr_handle_puzzle(self->handle).class_size;
+    pyr_run_info run;
+    PYR_TRY(pyr_handle_run(&run, self->handle, error));
+    if (run.name == NULL && interrupted)
         return PYR_FAIL(error, PYR_CANCELLED, "interrupted; nothing is stored");
-    if (run->id == 0)
-        return PYR_FAIL(error, PYR_BUSY, "run %s has been removed meanwhile", self->run_name);
+    if (run.name == NULL)
+        return PYR_FAIL(error, PYR_BUSY, "run %s has been removed meanwhile", self->plan.name);
     if (self->arguments.json)
-        add_layers(&self->result, self->handle, self->job.max_depth);
+        add_layers(&self->result, &run, class_size, self->job.max_depth);
     else
-        write_layers(&self->out, self->handle, self->job.max_depth);
+        write_layers(&self->out, &run, class_size, self->job.max_depth);
     PYR_TRY(print_result(self, error));
     if (interrupted)
         return PYR_FAIL(
             error, PYR_CANCELLED,
             "interrupted; run %s is stored to depth %zu, and the same command does the rest",
-            self->run_name, run->depth);
+            self->plan.name, run.depth);
     return PYR_OK;
 }
 
-static void note_what_is_kept(const program *self, bool covered, bool resumes) {
-    const char *name = self->handle->run.name;
-    const bool quiet = self->arguments.quiet;
-    if (covered)
-        cli_note(quiet, "already stored as %s", name);
-    else if (resumes && self->job.with_table && (self->chosen.samples || self->chosen.seed))
-        cli_note(quiet, "the stored layers of %s keep the samples chosen then", name);
-}
-
-/* `related` is the stored run that would spare all the work, or NULL. */
-static pyr_status end_dry_run(program *self, const pyr_plan *plan, const char *related,
-                              pyr_error *error) {
-    if (self->arguments.json)
-        pyr_json_set(&self->result, "taken_from", pyr_json_string(related));
-    PYR_TRY(print_result(self, error));
-    if (related == NULL)
-        return pyr_handle_require_fit(self->handle, plan, error);
-    cli_note(self->arguments.quiet,
-             "nothing would be computed: a symmetry carries the stored run %s to this one",
-             related);
+/* A job that does not fit still shows its counts. */
+static pyr_status forecast(program *self, pyr_error *error) {
+    const pyr_job_plan *plan = &self->plan;
+    pyr_error refusal;
+    const pyr_status status = pyr_handle_forecast(&self->plan, self->handle, &self->job, &refusal);
+    if (status == PYR_OK || (status == PYR_LIMIT && plan->engine != NULL && !plan->fits)) {
+        PYR_TRY(count_and_introduce(self, error));
+        if (self->arguments.json)
+            pyr_json_set(&self->result, "taken_from", pyr_json_string(plan->taken_from));
+        PYR_TRY(print_result(self, error));
+    }
+    if (status != PYR_OK)
+        return PYR_FAIL(error, status, "%s", refusal.message);
+    if (plan->taken_from != NULL)
+        cli_note(self->arguments.quiet,
+                 "nothing would be computed: a symmetry carries the stored run %s to this one",
+                 plan->taken_from);
     return PYR_OK;
 }
 
 static pyr_status enumerate(program *self, pyr_error *error) {
-    pyr_handle *handle = self->handle;
-    const char *name = NULL;
-    const char *related = NULL;
-    pyr_plan plan = {0};
-    PYR_TRY(pyr_handle_name_run(&name, handle, &self->job, error));
-    PYR_TRY(pyr_pool_copy(&self->run_name, &self->pool, name, error));
-    const bool covered = pyr_run_covers(&handle->run, &self->job) && !self->dry_run;
-    if (covered)
-        PYR_TRY(require_stored_choices(handle, &self->job, self->chosen, error));
-    else
-        PYR_TRY(pyr_handle_plan(&plan, handle, &self->job, error));
-    PYR_TRY(pyr_handle_find_related(&related, handle, &self->job, error));
-    PYR_TRY(pyr_analyse_group(&handle->analysis, error));
-    const bool shows_plan = pyr_plan_fits(&plan) && (related == NULL || self->dry_run);
-    PYR_TRY(introduce(self, shows_plan ? &plan : NULL, error));
-    if (self->dry_run)
-        return end_dry_run(self, &plan, related, error);
-    note_what_is_kept(self, covered, plan.resumes);
+    const pyr_job_plan *plan = &self->plan;
+    const pyr_job *job = &self->job;
+    PYR_TRY(pyr_handle_plan(&self->plan, self->handle, job, error));
+    PYR_TRY(count_and_introduce(self, error));
+    if (plan->stored_as != NULL)
+        cli_note(self->arguments.quiet, "already stored as %s", plan->stored_as);
+    else if (plan->resumes && job->with_table && (job->insists_on_samples || job->insists_on_seed))
+        cli_note(self->arguments.quiet, "the stored layers of %s keep the samples chosen then",
+                 plan->name);
+
     self->job.on_layer = announce;
     self->job.context = self;
     self->layer_began = pyr_machine_seconds();
-    const pyr_status status = pyr_handle_enumerate(handle, &self->job, error);
+    const pyr_status status = pyr_handle_enumerate(self->handle, job, error);
     if (status != PYR_OK && status != PYR_CANCELLED)
         return status;
     return conclude(self, status == PYR_CANCELLED, error);
@@ -245,7 +247,7 @@ static pyr_status follow(program *self, pyr_error *error) {
     arguments->options.run = NULL;
     arguments->options.hooks = pyr_hooks_silent(&arguments->options.hooks);
     PYR_TRY(cli_open(&self->handle, arguments, error));
-    return pyr_follow(&self->handle->resources, error);
+    return pyr_handle_follow(self->handle, error);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
@@ -254,10 +256,10 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         return PYR_OK;
     if (self->list)
         return print_repaints(self->arguments.json, error);
-    if (pyr_own_rank(self->communicator) != PYR_LEADER)
+    if (self->communicator != NULL && self->communicator->rank != PYR_LEADER)
         return follow(self, error);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    return enumerate(self, error);
+    return self->dry_run ? forecast(self, error) : enumerate(self, error);
 }
 
 int enumerate_command(int argc, char **argv, pyr_communicator *communicator) {

@@ -2,10 +2,11 @@
 #ifndef TOOLS_ENUMERATE_COMMAND_H
 #define TOOLS_ENUMERATE_COMMAND_H
 
-#include "base/communicator.h"
+#include "pyramid.h"
 
 /* `communicator` is NULL for a process that works alone. Every rank is given the same
- * arguments, and a follower calls this once it has heard PYR_BEGIN. Returns the exit status. */
+ * arguments, and a follower calls this once it has heard that there is a job. Returns the exit
+ * status. */
 int enumerate_command(int argc, char **argv, pyr_communicator *communicator);
 
 #endif

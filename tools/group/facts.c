@@ -1,108 +1,23 @@
 #include "group/facts.h"
 
-#include "common/progress.h"
-#include "puzzle/builtin/tetrahedron.h"
-#include "store/records.h"
-#include "symmetry/match.h"
+#include <stdio.h>
 
-/* The index of the group of the generators that make no re-paint. */
-static pyr_status find_turns_index(group_facts *facts, const pyr_hooks *hooks, pyr_error *error) {
-    const pyr_problem *problem = facts->problem;
-    pyr_list generators = pyr_list_of(problem->stickers * sizeof(pyr_point));
-    pyr_status status = PYR_OK;
-    for (size_t base = 0; base < problem->puzzle.moves.count && status == PYR_OK; base++) {
-        const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
-        if (problem->allowed[base] && !move->repaints)
-            status = pyr_list_append(&generators, move->perm, 1, error);
-    }
-    pyr_action turns = problem->action;
-    turns.generators = generators.items;
-    turns.generator_count = generators.count;
-    if (status == PYR_OK)
-        status = pyr_action_order(facts->turns_index, &turns, hooks, error);
-    pyr_list_clear(&generators);
-    PYR_TRY(status);
-    mpz_divexact(facts->turns_index, facts->counts->order, facts->turns_index);
-    return PYR_OK;
-}
+#include "base/number.h"
+#include "common/output.h"
 
-static pyr_status find_orbits(group_facts *facts, const pyr_chain *chain, pyr_error *error) {
-    const pyr_action *action = &facts->problem->action;
-    pyr_point roots[PYR_MAX_POINTS];
-    size_t sizes[PYR_MAX_POINTS] = {0};
-    pyr_action_orbits(roots, action);
-    for (size_t point = 0; point < action->degree; point++)
-        sizes[roots[point]]++;
-    for (size_t root = 0; root < action->degree; root++) {
-        if (sizes[root] == 1)
-            facts->fixed[facts->fixed_count++] = (pyr_point)root;
-        if (sizes[root] <= 1)
-            continue;
-        PYR_TRY(pyr_list_reserve(&facts->orbits, 1, error));
-        pyr_constituent *orbit = pyr_list_at(&facts->orbits, facts->orbits.count++);
-        PYR_TRY(pyr_constituent_init(orbit, action, chain, (pyr_point)root, error));
-    }
-    return PYR_OK;
-}
+/* A count divides the factorial of the stickers times that of the colours, so its primes are small.
+ */
+enum {
+    MOST_FACTORS = 2048
+};
 
-static pyr_status keep_idle(void *context, const pyr_relabelling *relabelling, pyr_error *error) {
-    return pyr_list_append(context, relabelling->stickers, 1, error);
-}
+typedef struct prime_power {
+    unsigned long prime;
+    unsigned long power;
+} prime_power;
 
-pyr_status find_run_symmetries(group_facts *facts, pyr_analysis *analysis, pyr_error *error) {
-    PYR_TRY(pyr_analyse_symmetries(analysis, error));
-    facts->run_symmetries = analysis->symmetries;
-    const pyr_status status = pyr_match_with_itself(analysis->problem, PYR_KEEPING_MOVES, keep_idle,
-                                                    &facts->idle, &analysis->hooks, error);
-    facts->has_all_idle = status == PYR_OK;
-    return status == PYR_GAVE_UP ? PYR_OK : status;
-}
-
-/* The group does not need the database, so one that cannot be read is only worth a warning. */
-static pyr_status raise_by_stored_run(group_facts *facts, pyr_handle *handle, pyr_error *error) {
-    size_t stored = 0;
-    pyr_status status = pyr_handle_open_store(handle, PYR_OPTIONAL, error);
-    if (status == PYR_OK && handle->store != NULL)
-        status =
-            pyr_store_least_diameter(&stored, handle->store, handle->description.definition, error);
-    if (status == PYR_CANCELLED || status == PYR_NO_MEMORY)
-        return status;
-    cli_note(status == PYR_OK, "warning: the greatest depth takes no account of stored runs: %s",
-             error->message);
-    facts->least_diameter = PYR_MAX(facts->least_diameter, stored);
-    return PYR_OK;
-}
-
-pyr_status find_facts(group_facts *facts, pyr_handle *handle, pyr_error *error) {
-    pyr_analysis *analysis = &handle->analysis;
-    *facts = (group_facts){.problem = handle->problem,
-                           .description = &handle->description,
-                           .counts = &analysis->orbit.counts,
-                           .repaint = pyr_problem_repaint(handle->problem),
-                           .idle = pyr_list_of(handle->problem->stickers * sizeof(pyr_point)),
-                           .orbits = pyr_list_of(sizeof(pyr_constituent))};
-    mpz_init(facts->turns_index);
-    PYR_TRY(pyr_analysis_require_group(analysis, error));
-    PYR_TRY(pyr_analyse_moves(analysis, error));
-    facts->giant = pyr_giant_of(facts->counts->order, facts->problem->stickers);
-    facts->least_diameter = pyr_pairs_least_diameter(&analysis->pairs, facts->counts->classes);
-    PYR_TRY(raise_by_stored_run(facts, handle, error));
-    if (facts->repaint != NULL)
-        PYR_TRY(find_turns_index(facts, &handle->resources.hooks, error));
-    PYR_TRY(pyr_problem_symmetries(&facts->symmetries, facts->problem, error));
-    return find_orbits(facts, &analysis->orbit.chain, error);
-}
-
-void clear_facts(group_facts *facts) {
-    for (size_t i = 0; i < facts->orbits.count; i++)
-        pyr_constituent_clear(pyr_list_at(&facts->orbits, i));
-    pyr_list_clear(&facts->orbits);
-    pyr_list_clear(&facts->symmetries);
-    pyr_list_clear(&facts->idle);
-    mpz_clear(facts->turns_index);
-}
-
-size_t factorise(prime_power *factors, const mpz_t count) {
+/* Returns how many there are. */
+static size_t factorise(prime_power *factors, const mpz_t count) {
     size_t found = 0;
     mpz_t prime;
     mpz_t rest;
@@ -117,55 +32,199 @@ size_t factorise(prime_power *factors, const mpz_t count) {
     return found;
 }
 
-size_t block_at(pyr_point *points, const group_facts *facts, const pyr_constituent *orbit,
-                const pyr_system *system, size_t root) {
-    size_t size = 0;
-    if (!orbit->members[root] || system->roots[root] != root)
-        return 0;
-    for (size_t point = root; point < facts->problem->stickers; point++)
-        if (system->roots[point] == root)
-            points[size++] = (pyr_point)point;
-    return size;
-}
+/* ---- For a person ---- */
 
-static void write_pieces(pyr_text *text, const group_facts *facts, const pyr_point *points,
-                         size_t count) {
-    bool marked[PYR_TRIANGLES] = {false};
-    for (size_t i = 0; i < count; i++)
-        marked[points[i]] = true;
-    pyr_puzzle_write_pieces(text, &facts->problem->puzzle, marked);
-}
-
-void write_block_pieces(pyr_text *text, const group_facts *facts, const pyr_constituent *orbit,
-                        const pyr_system *system) {
-    pyr_text first = {0};
-    pyr_text later = {0};
-    bool are_alike = true;
-    for (size_t root = 0; root < facts->problem->stickers; root++) {
-        pyr_point points[PYR_TRIANGLES];
-        const size_t size = block_at(points, facts, orbit, system, root);
-        if (size > 0 && first.bytes.count == 0) {
-            write_pieces(&first, facts, points, size);
-        } else if (size > 0) {
-            pyr_text_reset(&later);
-            write_pieces(&later, facts, points, size);
-            are_alike = are_alike && strcmp(pyr_text_string(&first), pyr_text_string(&later)) == 0;
-        }
-        text->failed = text->failed || first.failed || later.failed;
+static void write_count(pyr_text *text, const char *name, const mpz_t count) {
+    prime_power factors[MOST_FACTORS];
+    const size_t found = factorise(factors, count);
+    pyr_text_printf(text, "%-16s", name);
+    pyr_text_integer(text, count);
+    for (size_t i = 0; i < found; i++) {
+        pyr_text_printf(text, "%s%lu", i == 0 ? " = " : " * ", factors[i].prime);
+        if (factors[i].power > 1)
+            pyr_text_printf(text, "^%lu", factors[i].power);
     }
-    if (are_alike)
-        pyr_text_put(text, pyr_text_string(&first));
-    pyr_text_clear(&first);
-    pyr_text_clear(&later);
+    pyr_text_put(text, "\n");
 }
 
-void write_repainted_pieces(pyr_text *text, const group_facts *facts) {
-    bool marked[PYR_TRIANGLES];
-    for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++)
-        marked[triangle] = facts->repaint[triangle] != triangle;
-    pyr_puzzle_write_pieces(text, pyr_as_defined(&facts->problem->puzzle), marked);
+static void write_points(pyr_text *text, const uint16_t *points, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        pyr_text_printf(text, "%s%d", i > 0 ? "," : "", points[i] + 1);
 }
 
-void write_fixed_pieces(pyr_text *text, const group_facts *facts) {
-    write_pieces(text, facts, facts->fixed, facts->fixed_count);
+/* Adds a line with the words, unless there are none. */
+static void write_remark(pyr_text *text, const char *label, const char *words) {
+    if (words != NULL && *words != '\0')
+        pyr_text_printf(text, "%-16s%s\n", label, words);
+}
+
+static void write_blocks(pyr_text *text, const char *label, const pyr_blocks *blocks) {
+    pyr_text_printf(text, "%-15s", label);
+    for (size_t block = 0; block < blocks->count; block++) {
+        pyr_text_put(text, " {");
+        write_points(text, blocks->stickers + block * blocks->size, blocks->size);
+        pyr_text_put(text, "}");
+    }
+    pyr_text_put(text, "\n");
+    write_remark(text, blocks->count == 1 ? "  made of" : "  each made of", blocks->made_of);
+}
+
+static void write_orbit(pyr_text *text, const pyr_group_orbit *orbit) {
+    write_blocks(text, "orbit", &orbit->whole);
+    pyr_text_printf(text, "  order on it   %s", orbit->order);
+    if (orbit->is != NULL)
+        pyr_text_printf(text, ", the %s group\n", orbit->is);
+    else
+        pyr_text_put(text, orbit->system_count == 0 ? ", primitive\n" : ", imprimitive\n");
+    if (orbit->whole.contains != NULL)
+        pyr_text_printf(text, "  contains      the %s group on these %zu stickers\n",
+                        orbit->whole.contains, orbit->whole.size);
+    for (size_t i = 0; i < orbit->system_count; i++) {
+        write_blocks(text, "  blocks", &orbit->systems[i]);
+        if (orbit->systems[i].contains != NULL)
+            pyr_text_printf(text, "  contains      the %s group on each of those blocks\n",
+                            orbit->systems[i].contains);
+    }
+    if (orbit->has_more_systems)
+        pyr_text_put(text, "  and there are more block systems\n");
+}
+
+static void write_repaint(pyr_text *text, const pyr_repaint *repaint) {
+    pyr_text_printf(text, "re-paint        %s, %s, of order %zu\n", repaint->cycles,
+                    repaint->is_odd ? "odd" : "even", (size_t)repaint->order);
+    write_remark(text, "  it moves", repaint->moved);
+}
+
+static void write_lines(pyr_text *text, pyr_strings lines) {
+    for (size_t i = 0; i < lines.count; i++)
+        pyr_text_printf(text, "  %s\n", lines.items[i]);
+}
+
+static void write_symmetries(pyr_text *text, const pyr_symmetry_info *symmetries) {
+    pyr_text_printf(text, "symmetries of the moves and the goal: %s%zu\n",
+                    symmetries->complete ? "" : "at least ", symmetries->members.count);
+    write_lines(text, symmetries->members);
+    if (symmetries->idle.count > 0)
+        pyr_text_printf(text, "idle ones, which change no state of the run, %s:\n",
+                        symmetries->has_all_idle ? "are generated by" : "include");
+    write_lines(text, symmetries->idle);
+}
+
+void write_facts(pyr_text *text, const group_facts *facts) {
+    const pyr_group *group = facts->group;
+    pyr_text_printf(text, "%s: ", facts->puzzle.name);
+    if (group->is != NULL)
+        pyr_text_printf(text, "the %s", group->is);
+    else
+        pyr_text_put(text, "a permutation");
+    pyr_text_printf(text, " group on %zu stickers\n", facts->puzzle.stickers);
+    for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++)
+        write_count(text, pyr_count_name(kind), pyr_count_of(&facts->counts, kind));
+    pyr_text_printf(text, "greatest depth  at least %zu\n", facts->least_diameter);
+    if (facts->puzzle.rules.repaint != NULL)
+        write_repaint(text, &facts->repaint);
+    write_remark(text, "index of turns", group->turns_index);
+
+    if (group->solid_symmetries > 0)
+        pyr_text_printf(text, "symmetries      %zu of %zu preserve the moves\n",
+                        group->kept_symmetries.count, group->solid_symmetries);
+    if (group->kept_symmetries.count < group->solid_symmetries)
+        write_lines(text, group->kept_symmetries);
+    for (size_t i = 0; i < group->orbit_count; i++)
+        write_orbit(text, &group->orbits[i]);
+    if (group->fixed.size > 0) {
+        pyr_text_put(text, "never moved     ");
+        write_points(text, group->fixed.stickers, group->fixed.size);
+        pyr_text_put(text, "\n");
+        write_remark(text, "  made of", group->fixed.made_of);
+    }
+    if (facts->symmetries != NULL)
+        write_symmetries(text, facts->symmetries);
+}
+
+/* ---- For a program ---- */
+
+static void add_count(json_t **object, const char *name, const mpz_t count) {
+    prime_power factors[MOST_FACTORS];
+    const size_t found = factorise(factors, count);
+    json_t *list = json_array();
+    char key[32];
+    for (size_t i = 0; i < found; i++)
+        pyr_json_append(&list, json_pack("[i, i]", (int)factors[i].prime, (int)factors[i].power));
+    (void)snprintf(key, sizeof key, "%s_factors", name);
+    pyr_json_set(object, name, pyr_json_digits(count));
+    pyr_json_set(object, key, list);
+}
+
+static json_t *system_of(const pyr_blocks *system) {
+    json_t *blocks = json_array();
+    for (size_t block = 0; block < system->count; block++)
+        pyr_json_append(&blocks,
+                        cli_json_points(system->stickers + block * system->size, system->size));
+    return json_pack("{s:o, s:s?}", "blocks", blocks, "contains", system->contains);
+}
+
+static json_t *orbit_of(const pyr_group_orbit *orbit) {
+    json_t *systems = json_array();
+    json_t *object = json_object();
+    for (size_t i = 0; i < orbit->system_count; i++)
+        pyr_json_append(&systems, system_of(&orbit->systems[i]));
+    pyr_json_set(&object, "stickers", cli_json_points(orbit->whole.stickers, orbit->whole.size));
+    pyr_json_set(&object, "made_of", pyr_json_string(orbit->whole.made_of));
+    pyr_json_set(&object, "order", pyr_json_string(orbit->order));
+    pyr_json_set(&object, "is", pyr_json_string(orbit->is));
+    pyr_json_set(&object, "contains", pyr_json_string(orbit->whole.contains));
+    pyr_json_set(&object, "primitive", json_boolean(orbit->system_count == 0));
+    pyr_json_set(&object, "all_block_systems", json_boolean(!orbit->has_more_systems));
+    pyr_json_set(&object, "block_systems", systems);
+    return object;
+}
+
+static json_t *repaint_of(const group_facts *facts) {
+    const pyr_repaint *repaint = &facts->repaint;
+    json_t *object = json_object();
+    pyr_json_set(&object, "name", pyr_json_string(facts->puzzle.repaint_name));
+    pyr_json_set(&object, "list", pyr_json_string(facts->puzzle.rules.repaint));
+    pyr_json_set(&object, "cycles", pyr_json_string(repaint->cycles));
+    pyr_json_set(&object, "order", pyr_json_number(repaint->order));
+    pyr_json_set(&object, "parity", json_string(repaint->is_odd ? "odd" : "even"));
+    pyr_json_set(&object, "moves",
+                 pyr_json_string(*repaint->moved != '\0' ? repaint->moved : NULL));
+    return object;
+}
+
+static json_t *array_of(pyr_strings strings) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < strings.count; i++)
+        pyr_json_append(&array, pyr_json_string(strings.items[i]));
+    return array;
+}
+
+static json_t *symmetries_of(const pyr_symmetry_info *symmetries) {
+    return json_pack("{s:I, s:b, s:o, s:o, s:b}", "count", (json_int_t)symmetries->members.count,
+                     "complete", symmetries->complete, "members", array_of(symmetries->members),
+                     "idle", array_of(symmetries->idle), "all_idle", symmetries->has_all_idle);
+}
+
+json_t *facts_as_json(const group_facts *facts) {
+    const pyr_group *group = facts->group;
+    json_t *object = json_object();
+    json_t *orbits = json_array();
+    pyr_json_set(&object, "name", pyr_json_string(facts->puzzle.name));
+    pyr_json_set(&object, "is", pyr_json_string(group->is));
+    for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++)
+        add_count(&object, pyr_count_name(kind), pyr_count_of(&facts->counts, kind));
+    pyr_json_set(&object, "diameter_at_least", pyr_json_number(facts->least_diameter));
+    if (facts->puzzle.rules.repaint != NULL) {
+        pyr_json_set(&object, "repaint", repaint_of(facts));
+        pyr_json_set(&object, "turns_index", pyr_json_string(group->turns_index));
+    }
+    pyr_json_set(&object, "symmetries", array_of(group->kept_symmetries));
+    pyr_json_set(&object, "run_symmetries", symmetries_of(facts->symmetries));
+    for (size_t i = 0; i < group->orbit_count; i++)
+        pyr_json_append(&orbits, orbit_of(&group->orbits[i]));
+    pyr_json_set(&object, "orbits", orbits);
+    pyr_json_set(&object, "fixed_stickers",
+                 cli_json_points(group->fixed.stickers, group->fixed.size));
+    return object;
 }

@@ -1,11 +1,11 @@
 /* pyramid-group: exact figures and structure, without enumerating. */
+#include <string.h>
+
+#include "base/hooks.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "group/checks.h"
+#include "common/progress.h"
 #include "group/facts.h"
-#include "perm/notation.h"
-#include "puzzle/colouring.h"
-#include "puzzle/formats/formats.h"
 
 typedef struct program {
     cli_arguments arguments;
@@ -16,7 +16,8 @@ typedef struct program {
     bool gap;
     bool symmetries;
     pyr_handle *handle;
-    pyr_text warnings;
+    group_facts facts;
+    pyr_export *exported;
     pyr_text out;
 } program;
 
@@ -80,85 +81,68 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
 }
 
 static pyr_status test_membership(program *self, pyr_error *error) {
-    pyr_point element[PYR_MAX_POINTS];
-    const pyr_status status =
-        pyr_perm_parse(element, self->element, self->handle->problem->stickers, error);
-    if (status != PYR_OK) {
+    bool member = false;
+    const pyr_status status = pyr_handle_contains(&member, self->handle, self->element, error);
+    if (status == PYR_BAD_INPUT)
         pyr_error_wrap(error, "--contains");
-        return status;
-    }
-    const bool member = pyr_chain_contains(&self->handle->analysis.orbit.chain, element);
-    if (self->arguments.json) {
+    PYR_TRY(status);
+    if (self->arguments.json)
         PYR_TRY(cli_emit_json(json_pack("{s:b}", "member", member), error));
-    } else {
-        pyr_text_put(&self->out, member ? "yes\n" : "no\n");
-        PYR_TRY(cli_emit(&self->out, error));
-    }
+    else
+        PYR_TRY(cli_print(error, "%s\n", member ? "yes" : "no"));
     return member ? PYR_OK
                   : PYR_FAIL(error, PYR_UNSOLVABLE, "no sequence of moves has that effect");
 }
 
 static pyr_status draw_positions(program *self, pyr_error *error) {
     const bool json = self->arguments.json;
-    pyr_random random = pyr_random_stream(self->seed, 0);
     size_t printed = 0;
+    pyr_handle_seed(self->handle, self->seed);
     if (json)
         PYR_TRY(cli_begin_strings(json_object(), "positions", error));
     for (uint64_t i = 0; i < self->positions; i++) {
-        pyr_colour colouring[PYR_MAX_POINTS];
         const pyr_progress progress = {.activity = "drawing positions",
                                        .fraction = (double)i / (double)self->positions};
-        PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, &progress, error));
-        pyr_problem_random_state(colouring, self->handle->problem, &self->handle->analysis.orbit,
-                                 &random);
-        pyr_text_reset(&self->out);
-        pyr_colouring_write(&self->out, &self->handle->problem->puzzle, colouring);
-        if (json) {
-            PYR_TRY(pyr_text_check(&self->out, error));
-            PYR_TRY(cli_emit_string(&printed, pyr_text_string(&self->out), error));
-        } else {
-            pyr_text_put(&self->out, "\n");
-            PYR_TRY(cli_emit(&self->out, error));
-        }
+        const char *state = NULL;
+        PYR_TRY(pyr_hooks_poll(&self->arguments.options.hooks, &progress, error));
+        PYR_TRY(pyr_handle_random_state(&state, self->handle, PYR_ANY_DEPTH, error));
+        PYR_TRY(json ? cli_emit_string(&printed, state, error) : cli_print(error, "%s\n", state));
     }
     return json ? cli_end_strings(error) : PYR_OK;
 }
 
-static pyr_status report(program *self, pyr_error *error) {
-    group_facts facts;
-    pyr_status status = find_facts(&facts, self->handle, error);
-    if (status == PYR_OK && (self->arguments.json || self->symmetries))
-        status = find_run_symmetries(&facts, &self->handle->analysis, error);
-    if (status == PYR_OK && self->arguments.json) {
-        status = cli_emit_json(facts_as_json(&facts), error);
-    } else if (status == PYR_OK) {
-        write_facts(&self->out, &facts);
-        if (self->symmetries)
-            write_run_symmetries(&self->out, &facts);
-        status = cli_emit(&self->out, error);
-    }
-    clear_facts(&facts);
-    return status;
+/* The group does not need the database, so one that cannot be read is only worth a warning. */
+static pyr_status find_least_diameter(program *self, pyr_error *error) {
+    pyr_bounds bounds;
+    const pyr_status status = pyr_handle_bounds(&bounds, self->handle, error);
+    if (status == PYR_CANCELLED || status == PYR_NO_MEMORY)
+        return status;
+    cli_note(status == PYR_OK, "warning: the greatest depth takes no account of stored runs: %s",
+             error->message);
+    self->facts.least_diameter = bounds.at_least;
+    return PYR_OK;
 }
 
-static pyr_status add_gap_checks(program *self, pyr_error *error) {
-    pyr_analysis *analysis = &self->handle->analysis;
-    PYR_TRY(pyr_analyse_group(analysis, error));
-    if (analysis->counted)
-        write_gap_checks(&self->out, analysis);
-    else
-        pyr_text_put(&self->warnings, "the group is too large to count, so there are no checks\n");
-    return pyr_text_check(&self->warnings, error);
+static pyr_status report(program *self, pyr_error *error) {
+    group_facts *facts = &self->facts;
+    facts->puzzle = pyr_handle_puzzle(self->handle);
+    if (facts->puzzle.rules.repaint != NULL)
+        PYR_TRY(pyr_repaint_read(&facts->repaint, facts->puzzle.rules.repaint, error));
+    PYR_TRY(pyr_handle_group(&facts->group, self->handle, error));
+    if (self->arguments.json || self->symmetries)
+        PYR_TRY(pyr_handle_symmetries(&facts->symmetries, self->handle, error));
+    PYR_TRY(find_least_diameter(self, error));
+    if (self->arguments.json)
+        return cli_emit_json(facts_as_json(facts), error);
+    write_facts(&self->out, facts);
+    return cli_emit(&self->out, error);
 }
 
 static pyr_status export(program *self, pyr_error *error) {
-    PYR_TRY(
-        pyr_format_write(&self->out, &self->warnings, self->format, self->handle->problem, error));
-    if (strcmp(self->format, "gap") == 0)
-        PYR_TRY(add_gap_checks(self, error));
-    const size_t length = self->warnings.bytes.count;
-    cli_note(length == 0, "%.*s", (int)length - 1, pyr_text_string(&self->warnings));
-    return cli_emit(&self->out, error);
+    PYR_TRY(pyr_handle_export(&self->exported, self->handle, self->format, error));
+    const char *losses = self->exported->losses;
+    cli_note(*losses == '\0', "%.*s", (int)strlen(losses) - 1, losses);
+    return cli_print(error, "%s", self->exported->text);
 }
 
 static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
@@ -168,7 +152,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     if (self->format != NULL)
         return export(self, error);
-    PYR_TRY(pyr_analysis_require_group(&self->handle->analysis, error));
+    PYR_TRY(pyr_handle_count(&self->facts.counts, self->handle, error));
     if (self->element != NULL)
         return test_membership(self, error);
     return self->positions > 0 ? draw_positions(self, error) : report(self, error);
@@ -177,9 +161,13 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 int main(int argc, char **argv) {
     program self = {.seed = 1};
     pyr_error error;
+    pyr_counts_init(&self.facts.counts);
     const pyr_status status = run(&self, argc, argv, &error);
+    pyr_counts_clear(&self.facts.counts);
+    pyr_free(self.facts.group);
+    pyr_free(self.facts.symmetries);
+    pyr_free(self.exported);
     pyr_close(self.handle);
-    pyr_text_clear(&self.warnings);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

@@ -1,9 +1,9 @@
 #include "judge/conventions.h"
 
 #include <errno.h>
+#include <stdio.h>
 
-#include "base/number.h"
-#include "common/output.h"
+#include "common/progress.h"
 #include "judge/kit/check.h"
 #include "judge/kit/validate.h"
 #include "judge/trial.h"
@@ -98,14 +98,18 @@ static pyr_status prepare(invocation *self, pyr_error *error) {
                     {"cms", AS_CMS},
                     {"boj", AS_BOJ}};
     judge_call call;
-    pyr_problem *pyramid = NULL;
+    pyr_handle *pyramid = NULL;
     PYR_TRY(read_options(&call, self, error));
     const pyr_rules rules = {.repaint = call.repaint};
-    PYR_TRY(pyr_problem_open(&pyramid, &rules, error));
-    learn_rules(&self->problem.rules, &pyramid->puzzle, (int)call.max_moves);
-    if (rules.repaint != NULL)
-        fix_repaint(&self->problem, pyramid->puzzle.repaint);
-    pyr_problem_close(pyramid);
+    PYR_TRY(
+        pyr_open(&pyramid, &rules, &(pyr_options){.threads = 1, .memory = 64 * PYR_MIB}, error));
+    learn_rules(&self->problem.rules, pyramid, (int)call.max_moves);
+    const pyr_status status =
+        rules.repaint != NULL
+            ? fix_repaint(&self->problem, pyr_handle_puzzle(pyramid).rules.repaint, error)
+            : PYR_OK;
+    pyr_close(pyramid);
+    PYR_TRY(status);
     for (size_t i = 0; i < PYR_COUNT(dialects); i++) {
         self->judge = dialects[i].judge;
         if (strcmp(call.dialect, dialects[i].name) == 0)

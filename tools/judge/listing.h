@@ -2,7 +2,6 @@
 #ifndef TOOLS_JUDGE_LISTING_H
 #define TOOLS_JUDGE_LISTING_H
 
-#include "base/memory.h"
 #include "common/files.h"
 
 typedef struct listing {

@@ -1,5 +1,7 @@
 /* pyramid-judge: a problem setter's kit. */
-#include "common/options.h"
+#include <stdio.h>
+
+#include "base/machine.h"
 #include "common/output.h"
 #include "common/progress.h"
 #include "judge/conventions.h"
@@ -62,15 +64,26 @@ static pyr_status open_context(program *self, pyr_error *error) {
     self->wanted.count = self->count > 0 ? self->count : usual_count(&self->wanted.subtasks);
     judge->quiet = self->arguments.quiet;
     PYR_TRY(cli_open(&judge->handle, &self->arguments, error));
-    judge->resources = judge->handle->resources;
-    judge->handle->resources.hooks.report = NULL; /* the progress is the suite's, not a proof's */
-    PYR_TRY(pyr_problem_open(&judge->pyramid, &self->arguments.rules, error));
+    const pyr_options *options = &self->arguments.options;
+    judge->threads = options->threads != 0 ? options->threads : pyr_machine_threads(1);
+    judge->memory = pyr_handle_memory(judge->handle).allowed;
+    judge->hooks = options->hooks;
+    pyr_hooks for_proofs = options->hooks;
+    for_proofs.report = NULL; /* the progress is the suite's, not a proof's */
+    pyr_handle_set_hooks(judge->handle, &for_proofs);
     if (self->arguments.rules.repaint != NULL)
-        fix_repaint(judge, judge->pyramid->puzzle.repaint);
-    learn_rules(&judge->rules, &judge->pyramid->puzzle,
+        PYR_TRY(fix_repaint(judge, pyr_handle_puzzle(judge->handle).rules.repaint, error));
+    learn_rules(&judge->rules, judge->handle,
                 self->wanted.bound_given ? (int)self->max_depth : CONTEST_MOVES);
-    judge->rules.should_stop = self->arguments.options.hooks.should_stop;
-    judge->rules.context = self->arguments.options.hooks.context;
+    judge->rules.should_stop = options->hooks.should_stop;
+    judge->rules.context = options->hooks.context;
+    return PYR_OK;
+}
+
+static pyr_status find_database(program *self, pyr_error *error) {
+    bool exists = false;
+    PYR_TRY(pyr_db_exists(&exists, self->judge.handle, error));
+    self->judge.database = exists ? self->arguments.options.database : NULL;
     return PYR_OK;
 }
 
@@ -90,7 +103,7 @@ static pyr_status write_suite(program *self, const layout *format, pyr_error *er
     PYR_TRY(cli_folder_open(&self->folder, folder_to_write(self), error));
     if (self->zip)
         PYR_TRY(open_archive(&zip, self->folder.path, error));
-    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_OPTIONAL, error));
+    PYR_TRY(find_database(self, error));
     PYR_TRY(make_suite(&self->tests, judge, &self->wanted, error));
     const bool usual = judge->rules.max_moves == CONTEST_MOVES && !judge->repaint_fixed &&
                        self->wanted.count >= usual_count(&self->wanted.subtasks);
@@ -126,7 +139,7 @@ static pyr_status worst(void *context, pyr_error *error) {
     PYR_TRY(open_context(self, error));
     judge_context *judge = &self->judge;
     records found;
-    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_OPTIONAL, error));
+    PYR_TRY(find_database(self, error));
     PYR_TRY(find_worst(&found, judge, self->sample, self->steps, error));
     PYR_TRY(print_records(&found, judge->rules.max_moves, self->arguments.json, error));
     PYR_TRY(cli_flush(error));
@@ -334,6 +347,6 @@ int main(int argc, char **argv) {
     cli_folder_clear(&self.folder);
     clear_suite(&self.tests);
     pyr_close(self.judge.handle);
-    pyr_problem_close(self.judge.pyramid);
+
     return cli_finish(NAME, status, &error);
 }

@@ -1,8 +1,7 @@
 #include "judge/trial.h"
 
-#include "puzzle/builtin/repaint.h"
-#include "puzzle/colouring.h"
-#include "puzzle/contest.h"
+#include "base/input.h"
+#include "common/output.h"
 
 enum {
     DRAWS_FOR_DEPTH = 200
@@ -15,25 +14,31 @@ static void narrow(unsigned char *bytes, const uint16_t *values) {
         bytes[i] = (unsigned char)values[i];
 }
 
-void widen(uint16_t *values, const unsigned char *bytes) {
-    for (size_t i = 0; i < TRIANGLES; i++)
-        values[i] = bytes[i];
-}
-
-void learn_rules(contest *rules, const pyr_puzzle *pyramid, int max_moves) {
+void learn_rules(contest *rules, const pyr_handle *pyramid, int max_moves) {
     *rules = (contest){.max_moves = max_moves};
-    narrow(rules->face_of, pyramid->solved);
+    narrow(rules->face_of, pyr_handle_puzzle(pyramid).solved);
     for (size_t face = 0; face < FACES; face++)
-        narrow(rules->turns[face], pyr_puzzle_move(pyramid, face)->perm);
+        narrow(rules->turns[face], pyr_handle_move(pyramid, face).permutation);
 }
 
-void set_repaint(instance *given, const pyr_point *repaint) {
-    narrow(given->repaint, repaint);
+pyr_status read_repaint(unsigned char *repaint, const char *text, pyr_error *error) {
+    pyr_repaint read;
+    PYR_TRY(pyr_repaint_read(&read, text, error));
+    narrow(repaint, read.permutation);
+    return PYR_OK;
 }
 
-void fix_repaint(judge_context *judge, const pyr_point *repaint) {
+pyr_status fix_repaint(judge_context *judge, const char *text, pyr_error *error) {
     judge->repaint_fixed = true;
-    narrow(judge->repaint, repaint);
+    return read_repaint(judge->repaint, text, error);
+}
+
+void shuffle_triangles(unsigned char *order, pyr_random *random) {
+    pyr_random stream = pyr_random_stream(pyr_random_next(random), 0);
+    uint16_t values[TRIANGLES];
+    pyr_perm_numbered(values, 0, TRIANGLES);
+    pyr_shuffle(values, TRIANGLES, &stream);
+    narrow(order, values);
 }
 
 bool has_allowed_repaint(const instance *given, const judge_context *judge) {
@@ -63,7 +68,7 @@ move_string random_moves(char kind, size_t count, pyr_random *random) {
     return moves;
 }
 
-static void apply_move(unsigned char *colours, const unsigned char *from) {
+void apply_move(unsigned char *colours, const unsigned char *from) {
     unsigned char before[TRIANGLES];
     memcpy(before, colours, TRIANGLES);
     pull(colours, before, from);
@@ -93,7 +98,7 @@ void colour_for(instance *given, const contest *rules, const move_string *moves)
 }
 
 void aim_at_goal(trial *made, const contest *rules, size_t goal) {
-    pyr_colour shown[FACES];
+    uint16_t shown[FACES];
     pyr_perm_numbered(shown, goal, FACES);
     colour_for(&made->given, rules, &made->answer);
     for (size_t i = 0; i < TRIANGLES; i++)
@@ -102,45 +107,25 @@ void aim_at_goal(trial *made, const contest *rules, size_t goal) {
 
 pyr_status open_for_thread(pyr_handle **handle, const pyr_rules *rules, const judge_context *judge,
                            pyr_error *error) {
-    const pyr_resources share = pyr_resources_of_one_thread(&judge->resources);
-    const pyr_options options = {.threads = share.threads,
-                                 .memory = PYR_MAX(share.memory, 1),
-                                 .kernel = share.kernel->name,
-                                 .hooks = share.hooks};
+    const pyr_options options = {.threads = 1,
+                                 .memory = PYR_MAX(judge->memory / judge->threads, 1),
+                                 .hooks = pyr_hooks_silent(&judge->hooks)};
     return pyr_open(handle, rules, &options, error);
 }
 
-typedef struct proving {
-    trial *made;
-    proof how;
-    size_t most_moves;
-    size_t listed;
-} proving;
+static pyr_status solve(trial *made, pyr_handle *handle, const proof *how, size_t most_moves,
+                        pyr_error *error) {
+    const pyr_query query = {.max_depth = most_moves, .every = true};
+    pyr_solution first;
+    PYR_TRY(pyr_handle_solve(&first, handle, lines_of(&made->given).state, &query, error));
+    memcpy(made->answer.text, first.moves, first.length);
+    if (how->every != NULL)
+        PYR_TRY(pyr_handle_list_solutions(handle, how->every, how->context, error));
 
-/* The problem lists its moves in the order of MOVE_NAMES. */
-static pyr_status take_solution(void *context, bool *more, const pyr_step *path, size_t length,
-                                pyr_error *error) {
-    proving *self = context;
-    for (size_t i = 0; self->listed == 0 && i < length; i++)
-        self->made->answer.text[i] = MOVE_NAMES[path[i]];
-    self->listed++;
-    *more = self->how.every != NULL;
-    return *more ? self->how.every->visit(self->how.every->context, more, path, length, error)
-                 : PYR_OK;
-}
-
-static pyr_status solve(proving *self, pyr_handle *handle, pyr_error *error) {
-    const pyr_query query = {.max_depth = self->most_moves, .every = true};
-    pyr_colour position[TRIANGLES];
-    pyr_answer answer;
-    widen(position, self->made->given.colours);
-    PYR_TRY(pyr_handle_solve_colouring(&answer, handle, position, &query, error));
-    PYR_TRY(pyr_solver_list(handle->solver,
-                            &(pyr_path_visitor){.visit = take_solution, .context = self}, error));
     mpz_t count;
     mpz_init(count);
     pyr_status status = pyr_handle_count_solutions(count, handle, error);
-    self->made->solutions = mpz_get_ui(count);
+    made->solutions = mpz_get_ui(count);
     if (status == PYR_OK && !mpz_fits_ulong_p(count))
         status = PYR_FAIL(error, PYR_LIMIT, "an instance has 2^64 shortest solutions or more");
     mpz_clear(count);
@@ -150,30 +135,26 @@ static pyr_status solve(proving *self, pyr_handle *handle, pyr_error *error) {
 pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error) {
     const lines text = lines_of(&made->given);
     const pyr_rules rules = {.repaint = text.repaint, .moves = how.moves};
-    proving self = {.made = made,
-                    .how = how,
-                    .most_moves = how.within_bound ? (size_t)judge->rules.max_moves : LONGEST};
+    const size_t most_moves = how.within_bound ? (size_t)judge->rules.max_moves : LONGEST;
     pyr_handle *handle = judge->handle;
     made->answer = (move_string){0};
     if (how.shared)
         PYR_TRY(open_for_thread(&handle, &rules, judge, error));
     else
         PYR_TRY(pyr_handle_set_rules(handle, &rules, NULL, error));
-    const pyr_status status = solve(&self, handle, error);
+    const pyr_status status = solve(made, handle, &how, most_moves, error);
     if (how.shared)
         pyr_close(handle);
     else
         pyr_handle_drop_tables(handle);
     if (how.within_bound && (status == PYR_TOO_DEEP || status == PYR_UNSOLVABLE))
         return PYR_FAIL(error, PYR_BAD_INPUT, "there is no solution of at most %zu moves",
-                        self.most_moves);
+                        most_moves);
     return status;
 }
 
 void draw_repaint(instance *given, const judge_context *judge, pyr_random *random) {
-    pyr_point repaint[TRIANGLES];
-    pyr_repaint_random(repaint, pyr_random_next(random));
-    set_repaint(given, repaint);
+    shuffle_triangles(given->repaint, random);
     if (judge->repaint_fixed)
         memcpy(given->repaint, judge->repaint, TRIANGLES);
 }
@@ -207,11 +188,12 @@ pyr_status draw_instance(trial *made, const judge_context *judge, pyr_random *ra
 
 lines lines_of(const instance *given) {
     lines text = {0};
-    for (size_t i = 0, used = 0; i < TRIANGLES; i++) {
+    uint16_t repaint[TRIANGLES];
+    for (size_t i = 0; i < TRIANGLES; i++) {
         text.state[i] = (char)('a' + given->colours[i]);
-        used += (size_t)snprintf(text.repaint + used, sizeof text.repaint - used, "%s%d",
-                                 i > 0 ? " " : "", given->repaint[i] + 1);
+        repaint[i] = given->repaint[i];
     }
+    memcpy(text.repaint, cli_list_triangles(repaint).text, sizeof text.repaint);
     return text;
 }
 
@@ -220,38 +202,26 @@ void write_input(pyr_text *text, const instance *given) {
     pyr_text_printf(text, "%s\n%s\n", input.state, input.repaint);
 }
 
-pyr_status parse_lines(instance *given, const char *state, const char *repaint,
-                       const judge_context *judge, pyr_error *error) {
-    uint16_t values[TRIANGLES];
-    PYR_TRY(pyr_colouring_parse(values, state, &judge->pyramid->puzzle, error));
-    narrow(given->colours, values);
-    PYR_TRY(pyr_repaint_parse(values, repaint, error));
-    narrow(given->repaint, values);
-    return PYR_OK;
-}
-
-static pyr_status parse_input(instance *given, pyr_cursor *cursor, const pyr_puzzle *pyramid,
-                              pyr_error *error) {
-    pyr_colour colours[TRIANGLES];
-    pyr_point repaint[TRIANGLES];
-    bool has_repaint = false;
-    PYR_TRY(pyr_contest_read(colours, repaint, &has_repaint, cursor, pyramid, error));
-    if (!has_repaint)
-        return PYR_REJECT(cursor, cursor->at, error, "the re-paint must follow the colours");
-    if (pyr_cursor_peek(cursor) != '\0')
-        return PYR_REJECT(cursor, cursor->at, error, "a test is one instance, but there is more");
-    narrow(given->colours, colours);
-    narrow(given->repaint, repaint);
-    return PYR_OK;
-}
-
-pyr_status read_input(instance *given, const char *path, const judge_context *judge,
-                      pyr_error *error) {
-    pyr_text text = {0};
-    pyr_status status = pyr_input_read(&text, path, PYR_MIB, error);
-    pyr_cursor cursor = pyr_cursor_on(path, pyr_text_string(&text));
+/* Clears the text. `file` is what a message calls it, and may be NULL. */
+static pyr_status take_instance(instance *given, pyr_text *text, const char *file,
+                                pyr_status status, pyr_error *error) {
+    pyr_contest_instance read;
     if (status == PYR_OK)
-        status = parse_input(given, &cursor, &judge->pyramid->puzzle, error);
-    pyr_text_clear(&text);
-    return status;
+        status = pyr_contest_instance_read(&read, pyr_text_string(text), file, error);
+    pyr_text_clear(text);
+    PYR_TRY(status);
+    narrow(given->colours, read.colours);
+    narrow(given->repaint, read.repaint);
+    return PYR_OK;
+}
+
+pyr_status parse_row(instance *given, const pyr_row *row, pyr_error *error) {
+    pyr_text text = {0};
+    pyr_text_printf(&text, "%s\n%s", pyr_row_text(row, "state"), pyr_row_text(row, "repaint"));
+    return take_instance(given, &text, NULL, pyr_text_check(&text, error), error);
+}
+
+pyr_status read_input(instance *given, const char *path, pyr_error *error) {
+    pyr_text text = {0};
+    return take_instance(given, &text, path, pyr_input_read(&text, path, PYR_MIB, error), error);
 }

@@ -2,7 +2,10 @@
 #ifndef TOOLS_JUDGE_TRIAL_H
 #define TOOLS_JUDGE_TRIAL_H
 
-#include "api/handle.h"
+#include <string.h>
+
+#include "base/random.h"
+#include "base/text.h"
 #include "judge/kit/contest.h"
 
 enum {
@@ -27,17 +30,20 @@ typedef struct trial {
 /* What everything in the kit works from. */
 typedef struct judge_context {
     contest rules;
-    pyr_problem *pyramid;
+
     bool repaint_fixed; /* every instance has the next */
     unsigned char repaint[TRIANGLES];
     uint64_t seed;
-    pyr_resources resources;
-    pyr_handle *handle; /* has the database, and is turned to each instance that is proved */
+    size_t threads;
+    uint64_t memory;
+    pyr_hooks hooks;
+    const char *database; /* NULL if the file is not there */
+    pyr_handle *handle;   /* has the database, and is turned to each instance that is proved */
     bool quiet;
 } judge_context;
 
-/* Gives the kit the geometry's turns and faces. */
-void learn_rules(contest *rules, const pyr_puzzle *pyramid, int max_moves);
+/* Gives the kit the turns and the faces of a pyramid with the usual moves. */
+void learn_rules(contest *rules, const pyr_handle *pyramid, int max_moves);
 
 static inline size_t depth_of(const trial *made) {
     return strlen(made->answer.text);
@@ -52,13 +58,17 @@ static inline bool same_face(int first, int second) {
     return first < REPAINT && second < REPAINT && first % FACES == second % FACES;
 }
 
-/* Copies a row of the kit, a byte for each triangle, as the library's colours or points. */
-void widen(uint16_t *values, const unsigned char *bytes);
+/* Takes a re-paint in any spelling but a file. */
+pyr_status read_repaint(unsigned char *repaint, const char *text, pyr_error *error);
 
-void set_repaint(instance *given, const pyr_point *repaint);
+/* Makes it the re-paint of every instance. */
+pyr_status fix_repaint(judge_context *judge, const char *text, pyr_error *error);
 
-/* Makes this the re-paint of every instance. */
-void fix_repaint(judge_context *judge, const pyr_point *repaint);
+/* As random:SEED would give it, for a seed from the stream. */
+void shuffle_triangles(unsigned char *order, pyr_random *random);
+
+/* Pulls a row, in place. */
+void apply_move(unsigned char *colours, const unsigned char *from);
 
 /* False if the problem has a fixed re-paint, and this instance has another. */
 bool has_allowed_repaint(const instance *given, const judge_context *judge);
@@ -83,9 +93,10 @@ void colour_for(instance *given, const contest *rules, const move_string *moves)
 void aim_at_goal(trial *made, const contest *rules, size_t goal);
 
 typedef struct proof {
-    const char *moves;             /* allowed; NULL for all */
-    const pyr_path_visitor *every; /* hears of every solution; may be NULL */
-    bool shared;                   /* other threads are proving too, so the database is not used */
+    const char *moves;       /* allowed; NULL for all */
+    pyr_text_visitor *every; /* hears of every solution; may be NULL */
+    void *context;
+    bool shared;       /* other threads are proving too, so the database is not used */
     bool within_bound; /* the instance is a user's, and must be checked against the bound */
 } proof;
 
@@ -120,11 +131,10 @@ lines lines_of(const instance *given);
 /* Appends the input file. */
 void write_input(pyr_text *text, const instance *given);
 
-pyr_status parse_lines(instance *given, const char *state, const char *repaint,
-                       const judge_context *judge, pyr_error *error);
+/* Takes the columns `state` and `repaint`. */
+pyr_status parse_row(instance *given, const pyr_row *row, pyr_error *error);
 
 /* Reads an input file, however it was saved. */
-pyr_status read_input(instance *given, const char *path, const judge_context *judge,
-                      pyr_error *error);
+pyr_status read_input(instance *given, const char *path, pyr_error *error);
 
 #endif

@@ -1,72 +1,37 @@
 /* pyramid-macro: commutators, conjugates, and what can be built from them. */
 #include "common/output.h"
-#include "macro/context.h"
-#include "puzzle/sequence.h"
+#include "macro/commands.h"
 
 static const char NAME[] = "pyramid-macro";
 
-typedef pyr_status command_body(macro_context *self, pyr_error *error);
-
-static pyr_status perform(command_body *body, macro_context *self, pyr_error *error) {
-    cli_arguments *arguments = &self->arguments;
-    self->operand = arguments->operand_count > 0 ? arguments->operands[0] : NULL;
-    cli_note_sequence(arguments, self->operand);
-    cli_note_sequence(arguments, self->scramble);
-    /* Only find needs the database, and the others should not fail for its sake. */
-    if (body != find && arguments->options.run == NULL)
-        arguments->options.database = NULL;
-    PYR_TRY(cli_open(&self->handle, arguments, error));
-    self->problem = self->handle->problem;
-    PYR_TRY(pyr_problem_symmetries(&self->symmetries, self->problem, error));
-    PYR_TRY(body(self, error));
-    PYR_TRY(pyr_text_check(&self->note, error));
-    return cli_emit(&self->out, error);
-}
-
-static pyr_status act_show(void *self, pyr_error *error) {
-    return perform(show, self, error);
-}
-
-static pyr_status act_find(void *self, pyr_error *error) {
-    return perform(find, self, error);
-}
-
-static pyr_status act_prove(void *self, pyr_error *error) {
-    return perform(prove, self, error);
-}
-
-static pyr_status act_explain(void *self, pyr_error *error) {
-    return perform(explain, self, error);
-}
-
-static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *error) {
+static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
     const cli_option max_depth = {.name = "max-depth",
                                   .value = "N",
                                   .help = "how far to search for a shortest sequence",
-                                  .number = &self->max_depth};
+                                  .size_number = &self->max_depth};
     const cli_option for_search[] = {max_depth};
     const cli_option for_find[] = {
         {.name = "effect",
          .value = "E",
          .help = "find only these: swap, 3-cycle, double-swap, double-flip ...",
-         .text = &self->effect},
+         .text = &self->filter.effect},
         {.name = "keep",
          .value = "LIST",
          .help = "find only what leaves these alone, such as 1,2,3 or tips",
-         .text = &self->keep},
+         .text = &self->filter.keep},
         {.name = "target",
          .value = "P",
          .help = "find exactly this effect, such as '(2,5,8)'",
-         .text = &self->target},
+         .text = &self->filter.target},
         {.name = "pieces",
          .value = "N",
          .help = "find what moves at most this many pieces (default: 4)",
-         .number = &self->pieces,
+         .size_number = &self->filter.pieces,
          .least = 1},
         {.name = "limit",
          .value = "N",
          .help = "the most macros to print and store (default: 100)",
-         .number = &self->limit,
+         .size_number = &self->filter.limit,
          .least = 1}};
     const cli_option for_explain[] = {
         {.name = "state", .value = "S", .help = "the position to explain", .text = &self->state},
@@ -83,7 +48,7 @@ static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *e
          CLI_OPTIONS(for_search),
          .most_operands = 1,
          .takes_rules = true,
-         .act = act_show},
+         .act = show},
         {.name = "find",
          .usage = "",
          .summary = "search for sequences that move few pieces, and store them",
@@ -91,14 +56,14 @@ static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *e
                      "  pyramid-macro find --effect double-flip\n",
          CLI_OPTIONS(for_find),
          .takes_rules = true,
-         .act = act_find},
+         .act = find},
         {.name = "prove",
          .usage = "",
          .summary = "derive every swap from one, or say what holds instead",
          .examples = "  pyramid-macro prove --puzzle quadrants\n",
          CLI_OPTIONS(for_search),
          .takes_rules = true,
-         .act = act_prove},
+         .act = prove},
         {.name = "explain",
          .usage = "STATE",
          .summary = "solve a position one piece at a time",
@@ -106,7 +71,7 @@ static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *e
          CLI_OPTIONS(for_explain),
          .most_operands = 1,
          .takes_rules = true,
-         .act = act_explain}};
+         .act = explain}};
     const cli_command tool = {.name = NAME,
                               .usage = "COMMAND [OPTION]...\n",
                               .commands = commands,
@@ -114,21 +79,17 @@ static pyr_status parse(macro_context *self, int argc, char **argv, pyr_error *e
     return cli_parse(&self->arguments, &tool, argc, argv, error);
 }
 
-static pyr_status run(macro_context *self, int argc, char **argv, pyr_error *error) {
+static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     PYR_TRY(parse(self, argc, argv, error));
     return self->arguments.answered ? PYR_OK : self->arguments.act(self, error);
 }
 
 int main(int argc, char **argv) {
-    macro_context self = {
-        .limit = 100, .max_depth = PYR_ANY_DEPTH, .last.turns = pyr_list_of(sizeof(pyr_turn))};
+    program self = {.filter.limit = 100, .max_depth = PYR_ANY_DEPTH};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    pyr_close(self.labelled);
+    pyr_free(self.result);
     pyr_close(self.handle);
-    pyr_list_clear(&self.symmetries);
-    pyr_list_clear(&self.last.turns);
-    pyr_text_clear(&self.note);
     pyr_text_clear(&self.out);
     return cli_finish(NAME, status, &error);
 }

@@ -2,7 +2,6 @@
  * MPI. */
 #include <mpi.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "common/output.h"
 #include "common/progress.h"
@@ -48,7 +47,7 @@ static int take_part(int argc, char **argv, pyr_communicator *communicator) {
     const bool leads = communicator->rank == PYR_LEADER;
     int status = 0;
     (void)cli_start_watching(true); /* a signal must not end a rank while it waits */
-    if (leads || pyr_ranks_command(communicator, (pyr_command){0}).kind == PYR_BEGIN)
+    if (leads || pyr_ranks_await(communicator))
         status = enumerate_command(argc, argv, communicator);
     if (status != 0 && communicator->engaged) {
         (void)fprintf(stderr,
@@ -58,7 +57,7 @@ static int take_part(int argc, char **argv, pyr_communicator *communicator) {
         MPI_Abort(MPI_COMM_WORLD, status);
     }
     if (leads)
-        (void)pyr_ranks_command(communicator, (pyr_command){.kind = PYR_DISMISS});
+        pyr_ranks_dismiss(communicator);
     return status;
 }
 
@@ -76,10 +75,10 @@ int main(int argc, char **argv) {
     int threading = MPI_THREAD_SINGLE;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     pyr_communicator communicator = meet();
-    const bool all_have_threads =
-        pyr_ranks_total(&communicator, threading < MPI_THREAD_FUNNELED) == 0;
+    uint64_t without_threads = threading < MPI_THREAD_FUNNELED;
+    sum(&without_threads, 1);
     const int status =
-        all_have_threads ? take_part(argc, argv, &communicator) : refuse_library(&communicator);
+        without_threads == 0 ? take_part(argc, argv, &communicator) : refuse_library(&communicator);
     MPI_Finalize();
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef TOOLS_PLAY_KEYBOARD_H
 #define TOOLS_PLAY_KEYBOARD_H
 
-#include "base/error.h"
+#include "pyramid.h"
 
 enum {
     KEY_QUIT = -1,  /* Esc, Ctrl-D, or the end of the input */

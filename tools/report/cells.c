@@ -4,9 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "draw/axes.h"
-#include "draw/picture.h"
-#include "puzzle/builtin/repaint.h"
 #include "report/nets.h"
 
 enum {
@@ -35,15 +32,15 @@ static void add_number(document *page, const char *text) {
     for (size_t i = 0; i < digits; i++) {
         if (i > 0 && (digits - i) % 3 == 0)
             add_markup(page, digits > LONGEST_UNBROKEN ? ",<wbr>" : ",", ",");
-        add_text(page, (char[]){text[i], '\0'});
+        cli_add_text(page->out, (char[]){text[i], '\0'});
     }
-    add_text(page, text + digits);
+    cli_add_text(page->out, text + digits);
 }
 
 /* Adds a text that has just been built, and clears it. */
 static pyr_status add_built(document *page, pyr_text *text, pyr_error *error) {
     const pyr_status status = pyr_text_check(text, error);
-    add_text(page, pyr_text_string(text));
+    cli_add_text(page->out, pyr_text_string(text));
     pyr_text_clear(text);
     return status;
 }
@@ -52,7 +49,7 @@ static pyr_status add_rounded(document *page, double value, pyr_error *error) {
     char digits[32];
     if (value == 0 || !isfinite(value) || (value >= 0.001 && value < 999.5)) {
         (void)snprintf(digits, sizeof digits, "%.3g", value);
-        add_text(page, digits);
+        cli_add_text(page->out, digits);
         return PYR_OK;
     }
     pyr_text text = {0};
@@ -71,7 +68,7 @@ static void add_words(document *page, const char *text) {
         word += strcspn(word, " ");
     }
     add_markup(page, longest > LONGEST_UNBROKEN ? "<span class=long>" : "", "");
-    add_text(page, text);
+    cli_add_text(page->out, text);
     add_markup(page, longest > LONGEST_UNBROKEN ? "</span>" : "", "");
 }
 
@@ -98,32 +95,23 @@ static void add_run_link(document *page, const char *text) {
     add_markup(page, "</a>", markdown);
 }
 
-static pyr_status add_effect(document *page, const pyr_point *repaint, pyr_error *error) {
-    pyr_repaint_picture shown;
-    pyr_text text = {0};
-    pyr_repaint_picture_init(&shown, page->pyramid, repaint);
-    if (shown.picture.marked == NULL)
-        pyr_text_put(&text, "nothing");
-    pyr_puzzle_write_pieces(&text, page->pyramid, shown.marked);
-    return add_built(page, &text, error);
-}
-
 /* The words that go with the name of a re-paint. */
 static void add_meaning(document *page, const char *name) {
     for (size_t i = 0; pyr_repaint_named(i) != NULL; i++)
         if (strcmp(pyr_repaint_named(i)->name, name) == 0)
-            add_text(page, pyr_repaint_named(i)->description);
+            cli_add_text(page->out, pyr_repaint_named(i)->description);
 }
 
 static pyr_status add_repaint(document *page, const pyr_field *cell, const pyr_row *row,
                               pyr_error *error) {
-    pyr_point repaint[PYR_TRIANGLES];
-    const pyr_status status = pyr_repaint_in_cell(repaint, cell->text, error);
+    pyr_repaint repaint;
+    const pyr_status status = pyr_repaint_read(&repaint, cell->text, error);
     if (status != PYR_OK)
         return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
     if (has_kind(cell, "picture"))
-        return add_repaint_picture(page, repaint, pyr_row_text(row, "_slug"), error);
-    return add_effect(page, repaint, error);
+        return add_repaint_picture(page, repaint.cycles, pyr_row_text(row, "_slug"), error);
+    cli_add_text(page->out, *repaint.moved != '\0' ? repaint.moved : "nothing");
+    return PYR_OK;
 }
 
 pyr_status add_cell(document *page, const pyr_field *cell, const pyr_row *row, pyr_error *error) {

@@ -60,7 +60,7 @@ static pyr_status add_run(void *context, const pyr_row *row, pyr_error *error) {
     PYR_TRY(add_prose(page, "run-equals", run, error));
     PYR_TRY(add_distribution(page, row, error));
     PYR_TRY(add_table(page, "run-positions", run, error));
-    if (!page->is_html_only)
+    if (!page->body.skips[CLI_MARKDOWN])
         PYR_TRY(visit_section(page, "run-first-position", run, add_first_position, page, error));
     PYR_TRY(add_table(page, "run-layers", run, error));
     PYR_TRY(add_table(page, "run-estimates", run, error));
@@ -75,11 +75,11 @@ static pyr_status add_runs(document *page, const char *group, pyr_error *error) 
 
 static pyr_status add_minor_runs(void *context, const pyr_row *row, pyr_error *error) {
     document *page = context;
-    page->is_html_only = true;
+    page->body.skips[CLI_MARKDOWN] = true;
     begin_fold(page, pyr_row_text(row, "summary"), NULL);
     PYR_TRY(add_runs(page, "minor", error));
     end_fold(page);
-    page->is_html_only = false;
+    page->body.skips[CLI_MARKDOWN] = false;
     return PYR_OK;
 }
 
@@ -97,11 +97,11 @@ static pyr_status add_survey(void *context, const pyr_row *row, pyr_error *error
     }
     PYR_TRY(add_table(page, "survey-sizes", survey, error));
     PYR_TRY(add_table(page, "survey-kinds", survey, error));
-    page->is_html_only = true;
+    page->body.skips[CLI_MARKDOWN] = true;
     begin_fold(page, "The other kinds", NULL);
     PYR_TRY(add_table(page, "survey-rest", survey, error));
     end_fold(page);
-    page->is_html_only = false;
+    page->body.skips[CLI_MARKDOWN] = false;
     return PYR_OK;
 }
 

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "draw/plot.h"
-#include "draw/scatter.h"
 #include "report/sections.h"
 
 static double number_in(const pyr_row *row, const char *column) {
@@ -67,8 +65,9 @@ static pyr_status add_plot(chart *self, const char *owner, bool logarithmic, pyr
         .title = title, .logarithmic = logarithmic, .series = self->series, .count = self->count};
     const picture_file file = {
         .owner = owner, .kind = logarithmic ? "log" : "linear", .description = title};
-    pyr_draw_plot(&self->page->picture, &plot);
-    return add_picture(self->page, &file, error);
+    const char *svg = NULL;
+    PYR_TRY(pyr_handle_plot(&svg, self->page->pyramid, &plot, error));
+    return add_picture(self->page, svg, &file, error);
 }
 
 /* On a linear scale, the first layers of a partial run would show nothing but their last. */
@@ -145,10 +144,12 @@ pyr_status add_survey_chart(document *page, const char *survey, const char *anch
                                .width = 600};
     mark_list list = {.count = 0};
     pyr_status status = visit_section(page, "survey-marks", survey, take_mark, &list, error);
-    if (status == PYR_OK && list.count > 0) {
-        pyr_draw_scatter(&page->picture, list.marks, list.count);
+    const char *svg = NULL;
+    if (status == PYR_OK && list.count > 0)
+        status = pyr_handle_scatter(&svg, page->pyramid, list.marks, list.count, error);
+    if (svg != NULL) {
         add_markup(page, "<div class=\"chart\">\n", "");
-        status = add_picture(page, &file, error);
+        status = add_picture(page, svg, &file, error);
         add_markup(page, "</div>\n", "\n\n");
     }
     pyr_pool_clear(&list.pool);

@@ -2,32 +2,22 @@
 #ifndef TOOLS_REPORT_DOCUMENT_H
 #define TOOLS_REPORT_DOCUMENT_H
 
+#include "common/document.h"
 #include "common/folder.h"
-#include "puzzle/problem.h"
-#include "store/views.h"
 
 /* The files of kit/, as common/assets.h reads them. */
 extern const char report_assets[];
 
-/* The same content in both forms. */
-typedef struct twin_text {
-    pyr_text html;
-    pyr_text markdown;
-} twin_text;
-
 typedef struct document {
-    pyr_store *store;
-    cli_folder *folder;        /* takes the finished files, and the Markdown's pictures */
-    const pyr_puzzle *pyramid; /* for pictures of re-paints */
+    pyr_handle *handle;  /* has the database, and is turned to each run whose positions are drawn */
+    cli_folder *folder;  /* takes the finished files, and the Markdown's pictures */
+    pyr_handle *pyramid; /* for pictures of re-paints, and charts */
 
-    twin_text opening;  /* what comes before the contents */
-    twin_text contents; /* an item for each chapter */
-    twin_text body;
-    twin_text *out;    /* the one of those that is being written */
-    bool is_html_only; /* for now, nothing is added to the Markdown */
-
-    pyr_text picture; /* an SVG that is about to be added */
-    pyr_text nets;    /* a <template> for each puzzle whose positions the page's script draws */
+    cli_document opening;  /* what comes before the contents */
+    cli_document contents; /* an item for each chapter */
+    cli_document body;
+    cli_document *out; /* the one of those that is being written */
+    pyr_text nets;     /* a <template> for each puzzle whose positions the page's script draws */
 } document;
 
 void begin_document(document *page, const char *title);
@@ -41,9 +31,6 @@ pyr_status end_document(document *page, pyr_error *error);
 void clear_document(document *page);
 
 void add_markup(document *page, const char *html, const char *markdown);
-
-/* The text is plain, whatever it holds. */
-void add_text(document *page, const char *text);
 
 /* What is between the two is folded away until it is opened. The anchor may be NULL. */
 void begin_fold(document *page, const char *summary, const char *anchor);
@@ -61,7 +48,6 @@ typedef struct picture_file {
     bool is_markdown_only;
 } picture_file;
 
-/* Adds page->picture, and empties it. */
-pyr_status add_picture(document *page, const picture_file *file, pyr_error *error);
+pyr_status add_picture(document *page, const char *svg, const picture_file *file, pyr_error *error);
 
 #endif

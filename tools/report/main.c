@@ -2,9 +2,8 @@
 #include "base/input.h"
 #include "common/options.h"
 #include "common/output.h"
+#include "common/progress.h"
 #include "report/chapters.h"
-#include "store/naming.h"
-#include "store/proofs.h"
 
 static const char NAME[] = "pyramid-report";
 
@@ -22,10 +21,10 @@ typedef struct program {
     const char *out;
     const char *title;
     pyr_list runs; /* of strings */
-    pyr_handle *handle;
+
     cli_folder folder;
     document page;
-    pyr_pool pool;
+
 } program;
 
 static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
@@ -52,11 +51,13 @@ static pyr_status write_report(void *context, pyr_error *error) {
     document *page = &self->page;
     for (size_t i = 0; i < self->runs.count; i++) {
         const char **run = pyr_list_at(&self->runs, i);
-        PYR_TRY(pyr_name_meant(run, &self->pool, page->store, *run, error));
-        PYR_TRY(pyr_store_check_runs(page->store, *run, error));
+        pyr_run_name found;
+        PYR_TRY(pyr_db_find_run(&found, page->handle, *run, error));
+        *run = found.name;
+        PYR_TRY(pyr_db_check(page->handle, *run, error));
     }
     if (self->runs.count == 0)
-        PYR_TRY(pyr_store_check_runs(page->store, NULL, error));
+        PYR_TRY(pyr_db_check(page->handle, NULL, error));
     begin_document(page, self->title);
     PYR_TRY(add_chapters(page, &self->runs, error));
     return end_document(page, error);
@@ -67,12 +68,11 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
     if (self->arguments.answered)
         return PYR_OK;
     PYR_TRY(pyr_check_name(self->title, error));
-    PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    PYR_TRY(pyr_handle_open_store(self->handle, PYR_REQUIRED, error));
-    self->page.store = self->handle->store;
-    self->page.pyramid = &self->handle->problem->puzzle; /* no option chooses another puzzle */
+    PYR_TRY(cli_open(&self->page.handle, &self->arguments, error));
+    PYR_TRY(pyr_db_open(self->page.handle, error));
+    PYR_TRY(pyr_open(&self->page.pyramid, NULL, NULL, error));
     PYR_TRY(cli_folder_open(&self->folder, self->out, error));
-    PYR_TRY(pyr_store_snapshot(self->page.store, write_report, self, error));
+    PYR_TRY(pyr_db_snapshot(self->page.handle, write_report, self, error));
     PYR_TRY(cli_folder_write(&self->folder, error));
     cli_note(self->arguments.quiet, "wrote index.html and README.md in %s", self->out);
     if (!self->arguments.json)
@@ -87,10 +87,11 @@ int main(int argc, char **argv) {
                     .page.folder = &self.folder};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    pyr_close(self.handle);
+    pyr_close(self.page.handle);
+    pyr_close(self.page.pyramid);
     clear_document(&self.page);
     cli_folder_clear(&self.folder);
     pyr_list_clear(&self.runs);
-    pyr_pool_clear(&self.pool);
+
     return cli_finish(NAME, status, &error);
 }

@@ -11,7 +11,7 @@ pyr_status add_pyramid_pictures(document *page, pyr_error *error);
 pyr_status add_quadrant_pictures(document *page, pyr_error *error);
 
 /* A small one, for a table. `owner` names its file. */
-pyr_status add_repaint_picture(document *page, const pyr_point *repaint, const char *owner,
+pyr_status add_repaint_picture(document *page, const char *repaint, const char *owner,
                                pyr_error *error);
 
 /* These two add nothing if the run's puzzle has no picture. The first is for the page, whose script

@@ -33,7 +33,7 @@ static pyr_status ignore_row(void *context, const pyr_row *row, pyr_error *error
 pyr_status visit_section(const document *page, const char *name, const char *parameter,
                          row_action *act, void *context, pyr_error *error) {
     const pyr_row_visitor visitor = {.visit = act != NULL ? act : ignore_row, .context = context};
-    return pyr_query_visit(page->store, find_section(name), parameter, &visitor, error);
+    return pyr_db_query(page->handle, find_section(name), parameter, &visitor, error);
 }
 
 /* ---- Words ---- */
@@ -77,7 +77,7 @@ static void add_head(const section *self, const pyr_row *row) {
         if (!self->is_filled[i])
             continue;
         add_markup(page, is_numeric(&row->cells[i]) ? "<th class=n>" : "<th>", " ");
-        add_text(page, heading_of(&row->cells[i]).text);
+        cli_add_text(page->out, heading_of(&row->cells[i]).text);
         add_markup(page, "", " |");
     }
     add_markup(page, "\n<tbody>\n", "\n|");

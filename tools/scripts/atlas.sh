@@ -127,6 +127,7 @@ atlas() {
     export PYRAMID_DB=pyramid.db
     quick_work
     step pyramid-db merge $RESULTS
+    rm -f reports/index.html # it is not committed, so it may be older than its checksum
     step pyramid-report --db $RESULTS --out reports
 }
 

@@ -1,16 +1,17 @@
 #!/bin/sh
-# includes.sh [LIB]: fails if a folder of the library includes from one that comes after it, or from
-# the tools. So the folders can be read in this order, and there are no circles.
+# includes.sh [ROOT]: fails if a folder of the library includes from one that comes after it, so the
+# folders can be read in this order. Also fails if a tool includes more of it than pyramid.h and base/.
 set -eu
-order='base perm group puzzle puzzle/builtin puzzle/formats puzzle/catalogue symmetry kernel
-    table engine engine/dense engine/sparse enumerate turns solve macro store draw api'
-cd "${1:-lib}"
-find . -mindepth 2 -type f | sed 's|^\./||' | sort | xargs awk -v order="$(echo $order)" '
+order='base algebra puzzle puzzle/builtin puzzle/formats puzzle/catalogue puzzle/symmetry
+    search/kernel search/table search/engine search/dense search/sparse search
+    solve/states solve/orbits solve/staged solve store draw api study'
+cd "${1:-.}"
+find lib tools -mindepth 2 -name '*.[ch]' -o -name '*.inc' | sort | xargs awk -v order="$(echo $order)" '
     function folder_of(path) {
         return sub("/[^/]*$", "", path) ? path : ""
     }
     function fail(message) {
-        print "lib/" FILENAME ":" FNR ": " message
+        print FILENAME ":" FNR ": " message
         failed = 1
     }
     BEGIN {
@@ -19,13 +20,18 @@ find . -mindepth 2 -type f | sed 's|^\./||' | sort | xargs awk -v order="$(echo 
     }
     FNR == 1 {
         own = folder_of(FILENAME)
-        if (!(own in place))
+        is_tool = !sub("^lib/", "", own)
+        if (!is_tool && !(own in place))
             fail("the folder " own " has no place in tools/scripts/includes.sh")
     }
-    /^#include "/ && own in place {
+    /^#include "/ {
         split($0, quoted, "\"")
         other = folder_of(quoted[2])
-        if (quoted[2] != "pyramid.h" && (!(other in place) || place[other] > place[own]))
+        if (is_tool)
+            is_wrong = other != "base" && system("test -e lib/" quoted[2]) == 0
+        else
+            is_wrong = !(other in place) || (own in place && place[other] > place[own])
+        if (is_wrong && quoted[2] != "pyramid.h")
             fail(own " may not include " quoted[2])
     }
     END {

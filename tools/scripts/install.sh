@@ -61,13 +61,14 @@ for tool in $tools; do
 done
 put 644 include lib/pyramid.h
 put 644 lib "$build/libpyramid.a"
-put 755 lib "$build/$soname" "$build/lib/pyramid.so"
+put 755 lib "$build/lib/$soname" "$build/lib/pyramid.so"
 ln -sf "$soname" "$root/lib/$linker_name"
 put 644 share/pyramid/queries sql/queries/*.sql
 put 644 share/doc/pyramid README.md CHANGELOG.md
 put 644 share/doc/pyramid/docs docs/*
-put 644 share/doc/pyramid/reports reports/census.db reports/index.html reports/README.md
-put 644 share/doc/pyramid/reports/plots reports/plots/*
+rm -rf "$root/share/doc/pyramid/reports"
+${RUNNER:-} "$build/bin/pyramid-report" --quiet --db reports/census.db --out "$root/share/doc/pyramid/reports"
+put 644 share/doc/pyramid/reports reports/census.db
 
 # A program records where the shared library is, so that it runs under any prefix. It gets all the
 # libraries, because it may link the static one, and because pyramid.h uses GMP.

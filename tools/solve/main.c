@@ -1,8 +1,9 @@
 /* pyramid-solve: shortest solutions, from a stored run where there is one. */
-#include "api/deep_log.h"
-#include "common/options.h"
+#include "base/hooks.h"
+#include "base/machine.h"
 #include "common/output.h"
 #include "common/positions.h"
+#include "common/progress.h"
 #include "solve/answer.h"
 
 enum {
@@ -18,7 +19,7 @@ typedef struct program {
     double time_limit;
 
     pyr_handle *handle;
-    pyr_deep_log deep;
+
     bool cannot_keep; /* deep positions */
 } program;
 
@@ -51,7 +52,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
          .text = &positions->scramble},
         {.name = "batch",
          .help = "read any number of instances, also as CSV, and answer each in turn",
-         .flag = &positions->batch},
+         .flag = &positions->file.several},
         {.name = "all", .help = "print every shortest solution", .flag = &style->all},
         {.name = "count", .help = "print the number of shortest solutions", .flag = &style->count},
         {.name = "depth",
@@ -79,14 +80,13 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                               .takes_rules = true,
                               CLI_OPTIONS(options)};
     PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    const size_t files = self->arguments.operand_count;
-    if (files + (positions->state != NULL) > 1)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "give one file, or --state; see --help");
+    PYR_TRY(cli_choose_positions(positions, &self->arguments, error));
     query->every = style->all || style->count;
     /* A position that may be kept needs its first solution. */
     query->length_only = style->depth && !self->arguments.database_named;
     style->json = self->arguments.json;
     style->fast = query->fast;
+    query->no_moves = style->depth || (query->every && !style->json);
     if (style->all && style->count && !style->json)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--all and --count go together only with --json");
     if (query->fast && (query->every || query->stored_only))
@@ -94,16 +94,15 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
                         "--fast does not go with --all, --count or --stored-only");
     if (style->depth && (query->every || query->fast))
         return PYR_FAIL(error, PYR_BAD_INPUT, "--depth does not go with --all, --count or --fast");
-    positions->path = files > 0 ? self->arguments.operands[0] : NULL;
+
     return PYR_OK;
 }
 
-static bool is_worth_keeping(const program *self, const pyr_answer *answer) {
-    const pyr_run *run = &self->handle->run;
-    if (answer->unproven || self->cannot_keep)
+static bool is_worth_keeping(const program *self, const pyr_solution *answer) {
+    if (!answer->shortest || self->cannot_keep)
         return false;
-    if (run->id != 0)
-        return self->arguments.database_named && answer->length > run->depth;
+    if (answer->search.run != NULL)
+        return self->arguments.database_named && answer->length > answer->search.run_depth;
     return self->arguments.database_given && answer->length > CONTEST_MOVES;
 }
 
@@ -123,32 +122,30 @@ static bool is_refusal(pyr_status status) {
 static pyr_status solve_one(program *self, size_t index, pyr_error *error) {
     pyr_handle *handle = self->handle;
     pyr_query query = self->query;
-    pyr_answer answer;
-    cli_position taken;
-    const pyr_colour *position = taken.colouring;
-    PYR_TRY(cli_take_position(&taken, &self->positions, index, handle, &self->arguments, error));
+    pyr_solution answer;
+    pyr_position taken;
+    PYR_TRY(cli_take_position(&taken, &self->positions, index, handle, error));
     query.max_depth = PYR_MIN(query.max_depth, taken.max_depth);
     const double began = pyr_machine_seconds();
-    const pyr_status status = pyr_handle_solve_colouring(&answer, handle, position, &query, error);
+    const pyr_status status = pyr_handle_solve(&answer, handle, taken.state, &query, error);
     if (is_refusal(status) || status == PYR_CANCELLED)
-        return print_refusal(status, handle, position, &answer, &self->style, error);
+        return print_refusal(status, handle, taken.state, &answer, &self->style, error);
     PYR_TRY(status);
-    PYR_TRY(print_answer(handle, position, &answer, &self->style, error));
+    PYR_TRY(print_answer(handle, taken.state, &answer, &self->style, error));
     cli_note(!self->query.fast, "%zu moves; not proven shortest", answer.length);
     if (self->verbose)
-        explain_answer(handle, &answer, pyr_machine_seconds() - began);
+        explain_answer(&answer, pyr_machine_seconds() - began);
     if (is_worth_keeping(self, &answer)) {
         pyr_error warning;
         PYR_TRY(cli_flush(error));
-        check_keeping(self, pyr_deep_log_add(&self->deep, position, answer.length, &warning),
-                      &warning);
+        check_keeping(self, pyr_handle_keep_solved(handle, NAME, &warning), &warning);
     }
     return PYR_OK;
 }
 
 /* A limit outranks an unsolvable position, since it leaves a question open. */
 static pyr_status solve_batch(program *self, pyr_error *error) {
-    const size_t count = self->positions.queue.count;
+    const size_t count = self->positions.count;
     size_t unsolvable = 0;
     size_t unknown = 0;
     for (size_t i = 0; i < count; i++) {
@@ -178,20 +175,14 @@ static pyr_status solve_batch(program *self, pyr_error *error) {
 }
 
 static pyr_status prepare(program *self, pyr_error *error) {
-    cli_note_sequence(&self->arguments, self->positions.scramble);
+    pyr_hooks hooks = self->arguments.options.hooks;
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
-    pyr_handle *handle = self->handle;
-    const char *run = self->arguments.options.run;
-    if (handle->problem->forward)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "run %s goes forward from a start, and solves nothing", run);
-    PYR_TRY(cli_read_positions(&self->positions, handle, &self->arguments, error));
-    self->style.batch = self->positions.batch;
-    const uint64_t held = cli_queue_bytes(&self->positions.queue);
-    handle->resources.memory -= PYR_MIN(handle->resources.memory, held);
+    PYR_TRY(cli_refuse_forward_run(self->handle, &self->arguments, error));
+    PYR_TRY(cli_read_positions(&self->positions, self->handle, error));
+    self->style.batch = self->positions.file.several || self->positions.count > 1;
     if (self->style.batch) /* its progress is the batch's, and not each search's */
-        handle->resources.hooks.report = NULL;
-    self->deep = pyr_deep_log_of(handle, NAME);
+        hooks.report = NULL;
+    pyr_handle_set_hooks(self->handle, &hooks);
     return PYR_OK;
 }
 
@@ -205,7 +196,7 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
         self->style.batch ? solve_batch(self, error) : solve_one(self, 0, error);
     pyr_error warning;
     if (!self->cannot_keep)
-        check_keeping(self, pyr_deep_log_flush(&self->deep, &warning), &warning);
+        check_keeping(self, pyr_handle_flush(self->handle, &warning), &warning);
     return status;
 }
 
@@ -213,8 +204,7 @@ int main(int argc, char **argv) {
     program self = {.query.max_depth = PYR_ANY_DEPTH};
     pyr_error error;
     const pyr_status status = run(&self, argc, argv, &error);
-    pyr_deep_log_clear(&self.deep);
+    cli_clear_positions(&self.positions);
     pyr_close(self.handle);
-    cli_queue_clear(&self.positions.queue);
     return cli_finish(NAME, status, &error);
 }

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "algebra/notation.h"
 #include "base/number.h"
-#include "perm/notation.h"
 
 enum {
     LONGEST_ROW = 1024

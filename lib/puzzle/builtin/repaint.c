@@ -3,8 +3,9 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "algebra/notation.h"
 #include "base/number.h"
-#include "perm/notation.h"
+#include "base/random.h"
 
 static const char RANDOM_PREFIX[] = "random:";
 

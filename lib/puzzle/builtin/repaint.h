@@ -2,16 +2,7 @@
 #ifndef PYR_PUZZLE_BUILTIN_REPAINT_H
 #define PYR_PUZZLE_BUILTIN_REPAINT_H
 
-#include "puzzle/builtin/tetrahedron.h"
-
-typedef struct pyr_named_repaint {
-    const char *name;
-    const char *description;
-    const char *definition;
-} pyr_named_repaint;
-
-/* NULL past the last. */
-const pyr_named_repaint *pyr_repaint_named(size_t index);
+#include "algebra/perm.h"
 
 /* Reads a name, 36 integers, cycles, random:SEED, or @FILE holding one of those. */
 pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *error);

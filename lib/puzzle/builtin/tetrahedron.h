@@ -5,7 +5,7 @@
 #include "puzzle/puzzle.h"
 
 enum {
-    PYR_TRIANGLES = 36,
+
     PYR_FACES = 4
 };
 

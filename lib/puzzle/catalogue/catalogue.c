@@ -1,12 +1,12 @@
 #include "puzzle/catalogue/catalogue.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "puzzle/builtin/classics.h"
 #include "puzzle/builtin/families.h"
 #include "puzzle/builtin/quadrants.h"
 #include "puzzle/builtin/repaint.h"
+#include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/colouring.h"
 #include "puzzle/formats/formats.h"
 #include "puzzle/restate.h"

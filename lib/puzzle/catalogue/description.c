@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "perm/notation.h"
+#include "algebra/notation.h"
 #include "puzzle/builtin/repaint.h"
 #include "puzzle/colouring.h"
 

@@ -2,12 +2,11 @@
 
 #include <stdlib.h>
 
-#include "base/map.h"
 #include "base/number.h"
-#include "base/sheet.h"
 #include "puzzle/builtin/repaint.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/effect.h"
+#include "puzzle/formats/sheet.h"
 
 enum {
     MOST_MEMBERS = 1000000,

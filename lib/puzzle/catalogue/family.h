@@ -4,7 +4,6 @@
 #define PYR_PUZZLE_CATALOGUE_FAMILY_H
 
 #include "base/resources.h"
-#include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/problem.h"
 
 typedef struct pyr_member {

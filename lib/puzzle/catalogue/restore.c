@@ -6,8 +6,8 @@
  * and if need be the colours too. */
 #include "puzzle/catalogue/restore.h"
 
+#include "algebra/notation.h"
 #include "base/number.h"
-#include "perm/notation.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/description.h"
 #include "puzzle/catalogue/model.h"

@@ -1,6 +1,8 @@
 /* Expressions, by recursive descent. As in GAP, ^ binds tightest and does not associate; then come
  * a sign, then * and / and mod, then + and -. Only a bracket recurses, so the limit on nesting
  * bounds the stack. */
+#include <unistd.h>
+
 #include "base/number.h"
 #include "puzzle/formats/gap_program.h"
 

@@ -2,8 +2,8 @@
  * so all that are written out are. Anything that would compute one is refused. */
 #include <stdio.h>
 
+#include "algebra/notation.h"
 #include "base/number.h"
-#include "perm/notation.h"
 #include "puzzle/formats/gap.h"
 
 static const char ADVICE[] = " in a file with no Group: list the generators in a call of Group";

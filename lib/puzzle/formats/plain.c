@@ -9,9 +9,8 @@
  */
 #include <ctype.h>
 
-#include "perm/notation.h"
+#include "algebra/notation.h"
 #include "puzzle/formats/reading.h"
-#include "puzzle/problem.h"
 
 static pyr_status read_stickers(pyr_reading *in) {
     pyr_token count;

@@ -1,6 +1,7 @@
 #include "puzzle/formats/reading.h"
 
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "puzzle/restate.h"

@@ -1,8 +1,9 @@
 /* Writing each of the formats. A puzzle without sets is written as one set of stickers. */
 #include <ctype.h>
+#include <unistd.h>
 
+#include "algebra/notation.h"
 #include "base/json.h"
-#include "perm/notation.h"
 #include "puzzle/formats/export_names.h"
 #include "puzzle/formats/formats.h"
 #include "puzzle/pieces.h"

@@ -1,10 +1,11 @@
 #include "judge/package/build.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/input.h"
+#include "base/machine.h"
 #include "common/progress.h"
 #include "judge/run/child.h"
 
@@ -35,7 +36,7 @@ static pyr_status build_in(const char *root, package *self, const build_request 
     (void)snprintf(script, sizeof script, "cd \"$2\" && { %s; }", request->command);
     char *command[] = {"/bin/sh", "-c", script, "sh", (char *)source, place.text, NULL};
     PYR_TRY(cli_folder_copy(folder, root, error));
-    PYR_TRY(run_child(result, command, "", &ALLOWED, &self->judge->resources.hooks, error));
+    PYR_TRY(run_child(result, command, "", &ALLOWED, &self->judge->hooks, error));
     if (result->end != EXITED) {
         tell_of_absence(self, request, result);
         return PYR_OK;
@@ -48,7 +49,7 @@ static pyr_status build_in(const char *root, package *self, const build_request 
 }
 
 pyr_status add_built_file(package *self, const build_request *request, pyr_error *error) {
-    cli_path root = cli_join(cli_temporary_folder(), "pyramid-build-XXXXXX");
+    cli_path root = cli_join(pyr_temporary_folder(), "pyramid-build-XXXXXX");
     child_result result = {0};
     if (mkdtemp(root.text) == NULL)
         return cli_file_fault(root.text, error);

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "judge/package/build.h"
-#include "judge/package/document.h"
 #include "judge/package/layouts.h"
+#include "judge/package/typeset.h"
 
 static pyr_status add_cms_test(package *self, size_t index, pyr_error *error) {
     write_test_input(self, index);

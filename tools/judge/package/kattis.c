@@ -1,9 +1,10 @@
 /* Kattis's two formats, and DOMjudge's, which is the older of them with a file of its own. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <xxhash.h>
 
-#include "judge/package/document.h"
 #include "judge/package/layouts.h"
+#include "judge/package/typeset.h"
 
 /* ---- Tests ---- */
 

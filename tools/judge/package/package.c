@@ -1,5 +1,7 @@
 #include "judge/package/package.h"
 
+#include <stdio.h>
+
 #include "judge/package/layouts.h"
 #include "judge/package/sources.h"
 #include "judge/package/statement.h"

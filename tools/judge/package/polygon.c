@@ -2,8 +2,8 @@
  * compile the checker as C++, with a macro that names their own dialect. */
 #include <inttypes.h>
 
-#include "judge/package/document.h"
 #include "judge/package/layouts.h"
+#include "judge/package/typeset.h"
 
 static pyr_status add_polygon_test(package *self, size_t index, pyr_error *error) {
     write_test_input(self, index);

@@ -1,8 +1,10 @@
 #include "judge/package/sources.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "common/assets.h"
+#include "judge/wrong/wrong.h"
 
 static bool has(const char *line, size_t length, const char *wanted) {
     return memmem(line, length, wanted, strlen(wanted)) != NULL;

@@ -2,12 +2,12 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <unistd.h>
 
-#include "base/input.h"
 #include "common/assets.h"
 #include "judge/package/build.h"
-#include "judge/package/document.h"
 #include "judge/package/sources.h"
+#include "judge/package/typeset.h"
 
 /* ---- The parts that depend on the problem ---- */
 
@@ -111,8 +111,8 @@ static void write_part(pyr_text *text, const char *name, const package *self) {
             parts[i].write(text, self);
 }
 
-static pyr_status compose(const char **document, package *self, const char *asset,
-                          pyr_error *error) {
+static pyr_status compose(cli_document *document, package *self, const char *title,
+                          const char *asset, pyr_error *error) {
     const cli_asset file = cli_asset_named(judge_assets, asset);
     pyr_text text = {0};
     for (const char *at = file.text; at < file.end; at++) {
@@ -125,7 +125,9 @@ static pyr_status compose(const char **document, package *self, const char *asse
             pyr_text_add(&text, at, 1);
         }
     }
-    return pyr_text_keep(document, &self->folder->pool, &text, error);
+    const char *source = NULL;
+    PYR_TRY(pyr_text_keep(&source, &self->folder->pool, &text, error));
+    return typeset(document, self, title, source, error);
 }
 
 /* ---- The files ---- */
@@ -141,33 +143,30 @@ static pyr_status add_pdf(package *self, pyr_error *error) {
     return add_built_file(self, &request, error);
 }
 
+static pyr_status add_form(package *self, const cli_document *document, cli_form form,
+                           const char *path, pyr_error *error) {
+    cli_take_form(&self->folder->text, document, form);
+    return cli_folder_add(self->folder, error, "%s", path);
+}
+
 pyr_status add_statement(package *self, pyr_error *error) {
-    const layout *format = self->format;
-    const test *sample = sample_of(self->tests);
-    const int folder_length = (int)(pyr_last_name(format->tex) - format->tex);
-    cli_folder *folder = self->folder;
-    const char *document = NULL;
-    figure_list figures;
-    list_figures(&figures, sample != NULL ? &sample->made : NULL, self->judge);
-    for (size_t i = 0; i < figures.count; i++) {
-        const pyr_picture picture = picture_of(&figures.all[i], &figures);
-        pyr_draw_pdf(&folder->text, &picture, 1);
-        PYR_TRY(cli_folder_add(folder, error, "%.*s%s.pdf", folder_length, format->tex,
-                               figures.all[i].name));
-    }
-    PYR_TRY(compose(&document, self, "statement.txt", error));
-    set_in_tex(&folder->text, document);
-    PYR_TRY(cli_folder_add(folder, error, "%s", format->tex));
-    if (format->page != NULL) {
-        set_in_html(&folder->text, document, &figures);
-        PYR_TRY(cli_folder_add(folder, error, "%s", format->page));
-    }
+    cli_document document = {0};
+    pyr_status status = compose(&document, self, PROBLEM_TITLE, "statement.txt", error);
+    if (status == PYR_OK)
+        status = add_form(self, &document, CLI_TEX, self->format->tex, error);
+    if (status == PYR_OK && self->format->page != NULL)
+        status = add_form(self, &document, CLI_HTML, self->format->page, error);
+    cli_clear_document(&document);
+    PYR_TRY(status);
     return add_pdf(self, error);
 }
 
 pyr_status add_editorial(package *self, pyr_error *error) {
-    const char *document = NULL;
-    PYR_TRY(compose(&document, self, "editorial.txt", error));
-    set_in_markdown(&self->folder->text, PROBLEM_TITLE ": editorial", document);
-    return cli_folder_add(self->folder, error, "editorial.md");
+    cli_document document = {0};
+    pyr_status status =
+        compose(&document, self, PROBLEM_TITLE ": editorial", "editorial.txt", error);
+    if (status == PYR_OK)
+        status = add_form(self, &document, CLI_MARKDOWN, "editorial.md", error);
+    cli_clear_document(&document);
+    return status;
 }

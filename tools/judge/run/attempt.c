@@ -1,6 +1,7 @@
 #include "judge/run/attempt.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <sys/wait.h>
 
 #include "base/number.h"
@@ -68,7 +69,7 @@ pyr_status make_attempt(attempt *run, const contestant *who, const instance *giv
     pyr_text_put(&run->answer, answer);
     PYR_TRY(pyr_text_check(&run->input, error));
     PYR_TRY(run_child(&run->result, who->command, pyr_text_string(&run->input), &allowed,
-                      &judge->resources.hooks, error));
+                      &judge->hooks, error));
     if (run->result.end == EXITED)
         return judge_texts(run, &judge->rules, error);
     run->code = name_fault(&run->said, &run->result, &allowed);

@@ -13,12 +13,14 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/hooks.h"
+#include "base/machine.h"
+#include "base/number.h"
+
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
-
-#include "base/machine.h"
-#include "base/number.h"
 
 enum {
     OUTPUT,

@@ -2,7 +2,6 @@
 #ifndef TOOLS_JUDGE_CHILD_H
 #define TOOLS_JUDGE_CHILD_H
 
-#include "base/hooks.h"
 #include "base/text.h"
 
 typedef struct child_limits {

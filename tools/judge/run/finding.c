@@ -1,13 +1,13 @@
 #include "judge/run/finding.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/number.h"
 #include "common/files.h"
 #include "common/folder.h"
 #include "common/output.h"
-#include "perm/notation.h"
 
 static const char *const DEAREST_NAMES[RESOURCES] = {"slowest", "hungriest"};
 
@@ -70,13 +70,6 @@ static void add_trial_to_json(json_t **object, const trial *made, const char *pa
 
 /* ---- A failure ---- */
 
-static void explain_repaint(pyr_text *text, const instance *given) {
-    pyr_point repaint[TRIANGLES];
-    widen(repaint, given->repaint);
-    pyr_text_put(text, "\n  re-paint ");
-    pyr_perm_write_cycles(text, repaint, TRIANGLES);
-}
-
 /* Where the program's moves lead, if that is not to a goal. */
 static void explain_moves(pyr_text *text, const findings *all, const contest *rules) {
     const char *output = pyr_text_string(&all->failure.result.output);
@@ -95,11 +88,13 @@ static pyr_status report_failure(reporter *self, pyr_error *error) {
     const findings *all = self->all;
     const trial *made = &all->breaker.made;
     pyr_text *text = &self->explanation;
+    pyr_repaint repaint;
     cli_path input;
     pyr_text_printf(text, "a solution got %s: %s", all->failure.code, all->failure.said.message);
     describe_attempt(text, &all->failure, "");
     explain_moves(text, all, self->rules);
-    explain_repaint(text, &made->given);
+    PYR_TRY(pyr_repaint_read(&repaint, lines_of(&made->given).repaint, error));
+    pyr_text_printf(text, "\n  re-paint %s", repaint.cycles);
     pyr_text_printf(text, "\n  found    in a test of %zu moves: %s\n", all->first_depth,
                     all->breaker.kind->why);
     PYR_TRY(write_test(&input, self, "hack", made, error));

@@ -3,6 +3,7 @@
  * time, or most memory, and keeps the change if that costs more still. */
 #include "judge/run/hack.h"
 
+#include "base/hooks.h"
 #include "base/machine.h"
 #include "common/progress.h"
 #include "judge/run/finding.h"
@@ -25,8 +26,7 @@ static pyr_status run_on(hacker *self, const trial *made, pyr_error *error) {
     const pyr_progress progress = {
         .activity = "hacking",
         .fraction = PYR_MIN(1, (pyr_machine_seconds() - self->began) / self->request->seconds)};
-    PYR_TRY(
-        pyr_hooks_poll(&self->judge->resources.hooks, self->all.found ? NULL : &progress, error));
+    PYR_TRY(pyr_hooks_poll(&self->judge->hooks, self->all.found ? NULL : &progress, error));
     PYR_TRY(make_attempt(&self->latest, &self->request->who, &made->given, made->answer.text,
                          self->judge, error));
     self->all.runs++;
@@ -127,7 +127,7 @@ static pyr_status search(hacker *self, pyr_error *error) {
     const size_t bound = (size_t)self->judge->rules.max_moves;
     for (size_t index = 0; !self->all.found; index = recipe_at(index + 1) != NULL ? index + 1 : 0) {
         const recipe *kind = recipe_at(index);
-        PYR_TRY(pyr_hooks_poll(&self->judge->resources.hooks, NULL, error));
+        PYR_TRY(pyr_hooks_poll(&self->judge->hooks, NULL, error));
         if (suits_problem(kind, self->judge) && kind->wants != EARLY_MEETING)
             PYR_TRY(try_recipe(self, kind, depth_wanted(kind, bound), error));
         if (!self->all.found)

@@ -1,11 +1,12 @@
 #include "judge/run/stress.h"
 
+#include <stdio.h>
+
 #include "base/input.h"
 #include "base/number.h"
 #include "common/output.h"
-#include "judge/listing.h"
+#include "common/progress.h"
 #include "judge/package/package.h"
-#include "puzzle/builtin/repaint.h"
 
 typedef struct stress_run {
     stress_request request;
@@ -35,7 +36,7 @@ static uint64_t setting(const pyr_text *file, const char *key, uint64_t otherwis
 
 static pyr_status apply_limits(stress_run *self, const pyr_text *file, pyr_error *error) {
     child_limits *allowed = &self->request.who.allowed;
-    pyr_point repaint[TRIANGLES];
+
     if (allowed->seconds == 0)
         allowed->seconds = (double)setting(file, "seconds", CONTEST_LIMITS.seconds);
     if (allowed->bytes == 0)
@@ -44,9 +45,7 @@ static pyr_status apply_limits(stress_run *self, const pyr_text *file, pyr_error
         self->judge.rules.max_moves = (int)PYR_MIN(setting(file, "moves", CONTEST_MOVES), LONGEST);
     if (self->judge.repaint_fixed || *value_of(file, "repaint") == '\0')
         return PYR_OK;
-    PYR_TRY(pyr_repaint_in_cell(repaint, value_of(file, "repaint"), error));
-    fix_repaint(&self->judge, repaint);
-    return PYR_OK;
+    return fix_repaint(&self->judge, value_of(file, "repaint"), error);
 }
 
 static pyr_status settle_limits(stress_run *self, pyr_error *error) {
@@ -102,7 +101,7 @@ static pyr_status read_test(trial *made, stress_run *self, const test_files *fil
                             pyr_error *error) {
     pyr_text_reset(&self->answer);
     pyr_text_reset(&self->purpose);
-    PYR_TRY(read_input(&made->given, files->input.text, &self->judge, error));
+    PYR_TRY(read_input(&made->given, files->input.text, error));
     if (cli_exists(files->description.text))
         PYR_TRY(pyr_input_read(&self->purpose, files->description.text, PYR_MIB, error));
     if (cli_exists(files->answer.text))

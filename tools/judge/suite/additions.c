@@ -1,7 +1,10 @@
 #include "judge/suite/additions.h"
 
+#include <stdio.h>
+
 #include "base/input.h"
 #include "common/progress.h"
+#include "judge/suite/test.h"
 
 enum {
     LARGEST_SOURCE = 1 << 20,
@@ -97,7 +100,7 @@ pyr_status open_additions(additions *added, const char *folder, const judge_cont
         test_files files;
         instance given;
         if (find_test_files(&files, &added->files, i)) {
-            PYR_TRY(read_input(&given, files.input.text, judge, error));
+            PYR_TRY(read_input(&given, files.input.text, error));
             tests++;
         } else if (language_of(ending) != NULL) {
             PYR_TRY(read_solution(added, name, language_of(ending), judge->quiet, error));
@@ -159,7 +162,7 @@ static pyr_status validate_test(trial *made, const judge_context *judge, pyr_err
 
 static pyr_status read_test(test *own, const test_files *files, const judge_context *judge,
                             pyr_error *error) {
-    PYR_TRY(read_input(&own->made.given, files->input.text, judge, error));
+    PYR_TRY(read_input(&own->made.given, files->input.text, error));
     const pyr_status status = validate_test(&own->made, judge, error);
     if (status == PYR_BAD_INPUT)
         pyr_error_wrap(error, "%s", files->input.text);
@@ -183,7 +186,7 @@ pyr_status take_added_tests(pyr_list *tests, const additions *added, const subta
         test own = {0};
         if (!find_test_files(&files, &added->files, i))
             continue;
-        PYR_TRY(pyr_hooks_poll(&judge->resources.hooks, &progress, error));
+        PYR_TRY(pyr_hooks_poll(&judge->hooks, &progress, error));
         PYR_TRY(read_test(&own, &files, judge, error));
         own.subtask = subtask_allowing(subtasks, depth_of(&own.made));
         if (is_new_to(tests, &own.made.given))

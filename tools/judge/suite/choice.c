@@ -1,7 +1,11 @@
 #include "judge/suite/choice.h"
 
+#include <stdio.h>
+
+#include "base/hooks.h"
 #include "common/progress.h"
 #include "judge/suite/draft.h"
+#include "judge/suite/test.h"
 #include "judge/wrong/worst.h"
 
 enum {
@@ -86,7 +90,7 @@ static pyr_status add_recipe(chooser *self, const recipe *kind, size_t depth, py
         bool passes = false;
         /* The moves that would cover most may be ones that are never a lone shortest solution. */
         request.covered = tries < 4 || tries % 2 == 0 ? &self->covered : NULL;
-        PYR_TRY(pyr_hooks_poll(&self->judge.resources.hooks, &progress, error));
+        PYR_TRY(pyr_hooks_poll(&self->judge.hooks, &progress, error));
         PYR_TRY(try_draft(&passes, &made, &request, error));
         trial aimed = made;
         passes = passes && aim(&aimed, self);
@@ -149,7 +153,7 @@ static pyr_status add_worst(chooser *self, pyr_error *error) {
         return PYR_OK;
     PYR_TRY(find_worst(&found, &self->judge, 0, SHORT_CLIMB, error));
     cli_note(self->judge.quiet || found.recalled == 0, "using the worst cases in %s",
-             self->judge.handle->database);
+             self->judge.database);
     for (size_t i = 0; i < (size_t)MEASURES * APPROACHES && !is_full(self); i++) {
         const record *best = &found.best[i % APPROACHES][i / APPROACHES];
         char why[120];

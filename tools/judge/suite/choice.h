@@ -2,7 +2,7 @@
 #ifndef TOOLS_JUDGE_SUITE_CHOICE_H
 #define TOOLS_JUDGE_SUITE_CHOICE_H
 
-#include "judge/suite/test.h"
+#include "judge/trial.h"
 
 typedef struct choice_request {
     size_t count;

@@ -89,15 +89,21 @@ typedef struct twins {
     unsigned char goal[TRIANGLES];
 } twins;
 
-static void rename_colours(pyr_colour *renamed, const unsigned char *colours) {
-    widen(renamed, colours);
-    pyr_normalise(renamed, NULL, renamed, TRIANGLES, FACES);
+/* In the order in which they first appear. */
+static void rename_colours(unsigned char *renamed, const unsigned char *colours) {
+    unsigned char names[FACES] = {0};
+    unsigned char named = 0;
+    for (size_t i = 0; i < TRIANGLES; i++) {
+        if (names[colours[i]] == 0)
+            names[colours[i]] = ++named;
+        renamed[i] = names[colours[i]];
+    }
 }
 
 /* A search by class renames the colours, and that can make the two differ in many places. */
 static size_t mark_difference(coverage *covered, const twins *pair) {
-    pyr_colour position[TRIANGLES];
-    pyr_colour goal[TRIANGLES];
+    unsigned char position[TRIANGLES];
+    unsigned char goal[TRIANGLES];
     size_t places[TRIANGLES];
     size_t count = 0;
     rename_colours(position, pair->position);

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "judge/kit/meet.h"
 #include "judge/wrong/wrong.h"
-#include "puzzle/builtin/repaint.h"
 
 enum {
     NEARLY_SOLVED_DRAFTS = 30 /* of which the one that covers most is taken */
@@ -40,9 +39,21 @@ static move_string stretched_pattern(const recipe *kind, size_t depth) {
 
 /* ---- Re-paints that do not depend on the moves ---- */
 
-static void make_cycles(pyr_point *repaint, const char *lengths, pyr_random *random) {
-    pyr_point order[TRIANGLES];
-    pyr_repaint_random(order, pyr_random_next(random));
+static void make_identity(unsigned char *repaint) {
+    for (size_t i = 0; i < TRIANGLES; i++)
+        repaint[i] = (unsigned char)i;
+}
+
+/* A turn has order 3, so its inverse is the turn twice. */
+static void apply_turn(unsigned char *row, int move, const contest *rules) {
+    apply_move(row, rules->turns[move % FACES]);
+    if (move >= FACES)
+        apply_move(row, rules->turns[move % FACES]);
+}
+
+static void make_cycles(unsigned char *repaint, const char *lengths, pyr_random *random) {
+    unsigned char order[TRIANGLES];
+    shuffle_triangles(order, random);
     for (size_t first = 0; *lengths++ != '\0';) {
         const size_t length = pyr_scan_digits(&lengths);
         for (size_t i = 0; i < length; i++)
@@ -51,19 +62,19 @@ static void make_cycles(pyr_point *repaint, const char *lengths, pyr_random *ran
     }
 }
 
-static void make_turns(pyr_point *repaint, const char *count, const pyr_problem *pyramid,
+static void make_turns(unsigned char *repaint, const char *count, const contest *rules,
                        pyr_random *random) {
     const move_string turns = random_moves('t', pyr_scan_digits(&count), random);
     for (const char *name = turns.text; *name != '\0'; name++)
-        pyr_apply(repaint, pyramid->moves[move_named(*name)].toward, TRIANGLES);
+        apply_turn(repaint, move_named(*name), rules);
 }
 
 /* A random permutation that turns one colouring into another with as many of each colour. */
-static void make_match(pyr_point *repaint, const pyr_colour *before, const pyr_colour *after,
-                       pyr_random *random) {
-    pyr_point order[TRIANGLES];
+static void make_match(unsigned char *repaint, const unsigned char *before,
+                       const unsigned char *after, pyr_random *random) {
+    unsigned char order[TRIANGLES];
     bool used[TRIANGLES] = {false};
-    pyr_repaint_random(order, pyr_random_next(random));
+    shuffle_triangles(order, random);
     for (size_t i = 0; i < TRIANGLES; i++) {
         size_t next = 0;
         while (used[next] || before[order[next]] != after[i])
@@ -73,44 +84,48 @@ static void make_match(pyr_point *repaint, const pyr_colour *before, const pyr_c
     }
 }
 
-static void shuffle_within_orbits(pyr_point *repaint, const pyr_problem *pyramid,
+static void shuffle_within_orbits(unsigned char *repaint, const contest *rules,
                                   pyr_random *random) {
-    pyr_point orbits[TRIANGLES];
-    pyr_action_orbits(orbits, &pyramid->action);
+    unsigned char orbits[TRIANGLES];
+    make_identity(orbits);
+    for (size_t round = 0; round < TRIANGLES;
+         round++) /* each triangle learns the least of its orbit */
+        for (size_t face = 0; face < FACES; face++)
+            for (size_t i = 0; i < TRIANGLES; i++)
+                orbits[i] = PYR_MIN(orbits[i], orbits[rules->turns[face][i]]);
     make_match(repaint, orbits, orbits, random);
 }
 
 static pyr_status make_repaint(instance *given, const drafting *request, pyr_error *error) {
-    const pyr_problem *pyramid = request->judge->pyramid;
+    const contest *rules = &request->judge->rules;
     const char *how = request->kind->repaint;
     pyr_random *random = request->random;
-    pyr_point repaint[TRIANGLES];
+    unsigned char *repaint = given->repaint;
     if (how == NULL || request->judge->repaint_fixed) {
         draw_repaint(given, request->judge, random);
         return PYR_OK;
     }
-    pyr_perm_identity(repaint, TRIANGLES);
+    make_identity(repaint);
     if (strncmp(how, "cycles:", 7) == 0)
         make_cycles(repaint, how + 6, random);
     else if (strncmp(how, "turns:", 6) == 0)
-        make_turns(repaint, how + 6, pyramid, random);
+        make_turns(repaint, how + 6, rules, random);
     else if (strcmp(how, "faces") == 0)
-        make_match(repaint, pyramid->puzzle.solved, pyramid->puzzle.solved, random);
+        make_match(repaint, rules->face_of, rules->face_of, random);
     else if (strcmp(how, "orbits") == 0)
-        shuffle_within_orbits(repaint, pyramid, random);
+        shuffle_within_orbits(repaint, rules, random);
     else
-        PYR_TRY(pyr_repaint_parse(repaint, how, error));
-    set_repaint(given, repaint);
+        return read_repaint(repaint, how, error);
     return PYR_OK;
 }
 
 /* ---- Re-paints that do ---- */
 
 /* The colouring that these turns solve. */
-static void unturn(pyr_colour *colours, const move_string *turns, const pyr_problem *pyramid) {
-    pyr_copy(colours, pyramid->puzzle.solved, TRIANGLES);
+static void unturn(unsigned char *colours, const move_string *turns, const contest *rules) {
+    memcpy(colours, rules->face_of, TRIANGLES);
     for (size_t i = strlen(turns->text); i-- > 0;)
-        pyr_apply(colours, pyramid->moves[move_named(turns->text[i]) ^ FACES].toward, TRIANGLES);
+        apply_turn(colours, move_named(turns->text[i]) ^ FACES, rules);
 }
 
 /* The re-paint is as good as random, but where the moves use it for the last time it only swaps the
@@ -120,32 +135,32 @@ static void unturn(pyr_colour *colours, const move_string *turns, const pyr_prob
 static void make_swap_at_last_use(instance *given, const move_string *moves,
                                   const drafting *request) {
     move_string turns = {0};
-    pyr_colour after[TRIANGLES];
-    pyr_colour before[TRIANGLES];
-    pyr_point repaint[TRIANGLES];
+    unsigned char after[TRIANGLES];
+    unsigned char before[TRIANGLES];
+
     const char *last = strrchr(moves->text, '*');
     memcpy(turns.text, last + 1, strlen(last + 1));
-    unturn(after, &turns, request->judge->pyramid);
+    unturn(after, &turns, &request->judge->rules);
     const size_t one = pyr_random_below(request->random, TRIANGLES);
     size_t other = one;
     while (after[other] == after[one])
         other = pyr_random_below(request->random, TRIANGLES);
-    pyr_copy(before, after, TRIANGLES);
+    memcpy(before, after, TRIANGLES);
     before[one] = after[other];
     before[other] = after[one];
-    make_match(repaint, before, after, request->random);
-    set_repaint(given, repaint);
+    make_match(given->repaint, before, after, request->random);
 }
 
 /* Its own inverse. It swaps the colours of two triangles, and pairs off the others by colour. */
-static void make_hidden_swap(pyr_point *repaint, const pyr_colour *colours, pyr_random *random) {
-    pyr_point order[TRIANGLES];
-    pyr_repaint_random(order, pyr_random_next(random));
-    pyr_perm_identity(repaint, TRIANGLES);
+static void make_hidden_swap(unsigned char *repaint, const unsigned char *colours,
+                             pyr_random *random) {
+    unsigned char order[TRIANGLES];
+    shuffle_triangles(order, random);
+    make_identity(repaint);
     for (size_t i = 0; i < TRIANGLES; i++) {
-        const pyr_point one = order[i];
+        const unsigned char one = order[i];
         for (size_t j = i + 1; j < TRIANGLES && repaint[one] == one; j++) {
-            const pyr_point other = order[j];
+            const unsigned char other = order[j];
             const bool alike = colours[one] == colours[other];
             if (repaint[other] == other && alike == (i > 0)) {
                 repaint[one] = other;
@@ -162,11 +177,11 @@ static void make_hidden_swap(pyr_point *repaint, const pyr_colour *colours, pyr_
 static void draft_nearly_solved(trial *made, const drafting *request) {
     const size_t half = (request->depth - 1) / 2;
     const move_string turns = random_moves('t', half, request->random);
-    pyr_colour colours[TRIANGLES];
-    pyr_point repaint[TRIANGLES];
-    unturn(colours, &turns, request->judge->pyramid);
-    make_hidden_swap(repaint, colours, request->random);
-    set_repaint(&made->given, repaint);
+    unsigned char colours[TRIANGLES];
+
+    unturn(colours, &turns, &request->judge->rules);
+    make_hidden_swap(made->given.repaint, colours, request->random);
+
     made->answer = (move_string){0};
     made->answer.text[half] = '*';
     for (size_t i = 0; i < half; i++) {
@@ -193,19 +208,19 @@ static void draft_best_nearly_solved(trial *made, const drafting *request) {
 /* Turns alone solve the position in one move more than the pattern has. The re-paint, which is the
  * pattern's last move, is made to solve whatever the moves before it lead to. */
 static void draft_shortcut(trial *made, const drafting *request) {
-    const pyr_problem *pyramid = request->judge->pyramid;
+    const contest *rules = &request->judge->rules;
     move_string longer = {0};
-    pyr_colour colours[TRIANGLES];
-    pyr_point repaint[TRIANGLES];
+    unsigned char colours[TRIANGLES];
+
     memset(longer.text, 't', request->depth + 1);
     longer.text[0] = request->kind->defeats.order[0];
     fill_moves(&longer, request->random);
     fill_moves(&made->answer, request->random);
-    unturn(colours, &longer, pyramid);
+    unturn(colours, &longer, rules);
     for (const char *name = made->answer.text; *name != '*'; name++)
-        pyr_apply(colours, pyramid->moves[move_named(*name)].toward, TRIANGLES);
-    make_match(repaint, colours, pyramid->puzzle.solved, request->random);
-    set_repaint(&made->given, repaint);
+        apply_turn(colours, move_named(*name), rules);
+    make_match(made->given.repaint, colours, rules->face_of, request->random);
+
     colour_for(&made->given, &request->judge->rules, &made->answer);
 }
 

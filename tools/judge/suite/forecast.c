@@ -52,8 +52,7 @@ pyr_status give_forecast(const judge_context *judge, size_t deep_tests, pyr_erro
     if (states > sensible_states)
         warn(&found, bound, sensible_states);
     const double searches = SEARCHES_PER_SUITE + SEARCHES_PER_TEST * (double)deep_tests;
-    const double seconds =
-        searches * (double)states * SECONDS_PER_STATE / (double)judge->resources.threads;
+    const double seconds = searches * (double)states * SECONDS_PER_STATE / (double)judge->threads;
     cli_note(judge->quiet || seconds < 10, "tests of %zu moves are slow to try; expect roughly %s",
              bound, pyr_time_label(seconds).text);
     return PYR_OK;

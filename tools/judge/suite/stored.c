@@ -1,7 +1,8 @@
 #include "judge/suite/stored.h"
 
-#include "store/naming.h"
-#include "store/views.h"
+#include <stdlib.h>
+
+#include "base/hooks.h"
 
 typedef struct reader {
     const judge_context *judge;
@@ -20,22 +21,16 @@ static pyr_status take_row(void *context, const pyr_row *row, pyr_error *error) 
     if (depth == 0 || depth > self->most_moves)
         return PYR_OK;
     self->deepest = PYR_MAX(self->deepest, depth);
-    PYR_TRY(parse_lines(&given, pyr_row_text(row, "state"), pyr_row_text(row, "repaint"),
-                        self->judge, error));
+    PYR_TRY(parse_row(&given, row, error));
     return pyr_list_append(&self->found, &given, 1, error);
 }
 
 static pyr_status read_rows(reader *self, pyr_error *error) {
     pyr_handle *handle = self->judge->handle;
-    const char *name = NULL;
-    pyr_pool pool = {0};
-    PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
-    pyr_status status = pyr_name_meant(&name, &pool, handle->store, self->run, error);
-    if (status == PYR_OK)
-        status = pyr_view_visit(handle->store, "instances", name,
-                                &(pyr_row_visitor){.visit = take_row, .context = self}, error);
-    pyr_pool_clear(&pool);
-    return status;
+    pyr_run_name run;
+    PYR_TRY(pyr_db_find_run(&run, handle, self->run, error));
+    return pyr_db_view(handle, "instances", run.name,
+                       &(pyr_row_visitor){.visit = take_row, .context = self}, error);
 }
 
 static pyr_status take_deepest(pyr_list *trials, judge_context *judge, reader *self, size_t count,
@@ -75,7 +70,7 @@ pyr_status prove_stored(pyr_list *trials, judge_context *judge, bool bound_given
         const pyr_progress progress = {.activity = "solving stored positions",
                                        .fraction = (double)i / (double)trials->count};
         trial *made = pyr_list_at(trials, i);
-        PYR_TRY(pyr_hooks_poll(&judge->resources.hooks, &progress, error));
+        PYR_TRY(pyr_hooks_poll(&judge->hooks, &progress, error));
         PYR_TRY(prove(made, judge, (proof){0}, error));
         deepest = PYR_MAX(deepest, depth_of(made));
     }

@@ -1,5 +1,8 @@
 #include "judge/suite/subtasks.h"
 
+#include <string.h>
+
+#include "base/error.h"
 #include "base/number.h"
 
 enum {

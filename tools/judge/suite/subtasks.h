@@ -2,8 +2,8 @@
 #ifndef TOOLS_JUDGE_SUITE_SUBTASKS_H
 #define TOOLS_JUDGE_SUITE_SUBTASKS_H
 
-#include "base/error.h"
 #include "judge/kit/contest.h"
+#include "pyramid.h"
 
 typedef struct subtask {
     int max_moves;

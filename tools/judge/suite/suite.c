@@ -1,5 +1,7 @@
 #include "judge/suite/suite.h"
 
+#include <stdio.h>
+
 #include "judge/suite/choice.h"
 #include "judge/suite/forecast.h"
 #include "judge/suite/stored.h"

@@ -3,6 +3,7 @@
 #define TOOLS_JUDGE_SUITE_SUITE_H
 
 #include "judge/suite/additions.h"
+#include "judge/suite/test.h"
 #include "judge/wrong/family.h"
 
 enum {

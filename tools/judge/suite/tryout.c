@@ -3,6 +3,9 @@
  * and a solution counts as wrong only if one of the two suites defeats it. */
 #include "judge/suite/tryout.h"
 
+#include <pthread.h>
+
+#include "base/hooks.h"
 #include "base/parallel.h"
 #include "judge/suite/choice.h"
 
@@ -60,8 +63,7 @@ static pyr_status run_wrong_solution(void *context, size_t thread, size_t task, 
         const pyr_progress progress = {
             .activity = "trying wrong solutions",
             .fraction = ((double)task + (double)i / (double)made->tests.count) / (SOLUTIONS - 1)};
-        PYR_TRY(
-            pyr_hooks_poll(&self->judge->resources.hooks, thread == 0 ? &progress : NULL, error));
+        PYR_TRY(pyr_hooks_poll(&self->judge->hooks, thread == 0 ? &progress : NULL, error));
         if (!dear || !subtask_defeats(made, one->subtask, number))
             PYR_TRY(is_defeated(&one->defeats[number], number, &one->made, made->allowed,
                                 self->judge, error));
@@ -126,13 +128,13 @@ static size_t members_to_draw(const suite *made, const judge_context *judge) {
 
 static pyr_status run_all(tryout *self, pyr_error *error) {
     const judge_context *judge = self->judge;
-    const size_t threads = judge->resources.threads;
+    const size_t threads = judge->threads;
     const choice_request spares = {
         .count = USUAL_TESTS, .top = self->spares_bound, .stream = SPARES_STREAM};
     PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->made->tests.count,
                                       .work = run_reference,
                                       .context = self,
-                                      .hooks = &judge->resources.hooks,
+                                      .hooks = &judge->hooks,
                                       .activity = "running the reference solution"},
                          threads, error));
     if (judge->repaint_fixed)
@@ -143,7 +145,7 @@ static pyr_status run_all(tryout *self, pyr_error *error) {
     return pyr_parallel(&(pyr_tasks){.count = FAMILIES * members_to_draw(self->made, judge),
                                      .work = try_member,
                                      .context = self,
-                                     .hooks = &judge->resources.hooks,
+                                     .hooks = &judge->hooks,
                                      .activity = "trying families of wrong solutions"},
                         threads, error);
 }

@@ -1,6 +1,8 @@
 #include "judge/wrong/cost.h"
 
-#include "engine/sparse/sparse.h"
+#include <stdio.h>
+
+#include "base/hooks.h"
 #include "judge/kit/side.h"
 
 const char *const USUAL_ORDERS[ORDERS] = {"xuvwXUVW*", "xXuUvVwW*", "*xuvwXUVW", "*WVUXwvux"};
@@ -55,32 +57,16 @@ uint64_t deepening_nodes(const move_string *solution, const char *order, bool pr
     return nodes;
 }
 
-static pyr_status grow_layers(balls *found, pyr_engine *engine, size_t depth, uint64_t enough,
-                              pyr_error *error) {
-    *found = (balls){.within = {engine->found}};
-    while (found->depth < depth && engine->found <= enough) {
-        found->depth++;
-        PYR_TRY(pyr_engine_grow(engine, found->depth < depth, error));
-        found->within[found->depth] = engine->found;
-        if (engine->found == found->within[found->depth - 1])
-            break;
-    }
-    return PYR_OK;
-}
-
 pyr_status count_balls(balls *found, const pyr_rules *rules, size_t depth, uint64_t enough,
                        const judge_context *judge, pyr_error *error) {
     pyr_handle *handle = NULL;
-    pyr_engine *engine = NULL;
+    size_t count = 0;
+    *found = (balls){0};
     PYR_TRY(open_for_thread(&handle, rules, judge, error));
-    const pyr_engine_setup setup = {
-        .codec = &handle->analysis.codec, .resources = handle->resources, .total = UINT64_MAX};
-    pyr_status status = pyr_analyse_moves(&handle->analysis, error);
-    if (status == PYR_OK)
-        status = pyr_engine_open(&engine, &pyr_sparse_engine, &setup, error);
-    if (status == PYR_OK)
-        status = grow_layers(found, engine, depth, enough, error);
-    pyr_engine_close(engine);
+    const pyr_status status =
+        pyr_handle_count_layers(found->within, &count, handle, depth, enough, error);
+    for (; found->depth + 1 < count; found->depth++)
+        found->within[found->depth + 1] += found->within[found->depth];
     pyr_close(handle);
     return status;
 }
@@ -149,12 +135,10 @@ static pyr_status measure_meeting(cost *costs, const trial *made, unsigned wante
 }
 
 /* Deepening finds whichever solution costs it least. */
-static pyr_status weigh_solution(void *context, bool *more, const pyr_step *path, size_t length,
-                                 pyr_error *error) {
+static bool weigh_solution(void *context, const char *moves) {
     cost *costs = context;
     move_string solution = {0};
-    for (size_t i = 0; i < length; i++)
-        solution.text[i] = MOVE_NAMES[path[i]];
+    memcpy(solution.text, moves, strlen(moves));
     for (size_t index = 0; index < APPROACHES; index++) {
         const approach way = approach_at(index);
         const uint64_t nodes =
@@ -162,16 +146,15 @@ static pyr_status weigh_solution(void *context, bool *more, const pyr_step *path
         if (costs[index].of[NODES] == 0 || nodes < costs[index].of[NODES])
             costs[index].of[NODES] = nodes;
     }
-    *more = true;
-    (void)error;
-    return PYR_OK;
+    return true;
 }
 
 pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const judge_context *judge,
                          pyr_error *error) {
     memset(costs, 0, APPROACHES * sizeof *costs);
-    const pyr_path_visitor every = {.visit = weigh_solution, .context = costs};
-    PYR_TRY(prove(made, judge, (proof){.every = &every, .shared = true}, error));
+
+    PYR_TRY(prove(made, judge, (proof){.every = weigh_solution, .context = costs, .shared = true},
+                  error));
     if (wanted & 1) {
         PYR_TRY(count_nearer(&costs->of[STATES], made, UINT64_MAX, judge, error));
         costs->of[NODES] = MOVES * costs->of[STATES];
@@ -179,5 +162,5 @@ pyr_status measure_trial(cost *costs, trial *made, unsigned wanted, const judge_
     PYR_TRY(measure_meeting(costs, made, wanted, SMALL_TABLE, &judge->rules, error));
     PYR_TRY(measure_meeting(costs, made, wanted, LARGE_TABLE, &judge->rules, error));
     /* A meeting that was stopped has measured nothing. */
-    return pyr_hooks_poll(&judge->resources.hooks, NULL, error);
+    return pyr_hooks_poll(&judge->hooks, NULL, error);
 }

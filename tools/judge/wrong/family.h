@@ -3,7 +3,8 @@
 #ifndef TOOLS_JUDGE_WRONG_FAMILY_H
 #define TOOLS_JUDGE_WRONG_FAMILY_H
 
-#include "judge/trial.h"
+#include "base/random.h"
+#include "judge/kit/mistake.h"
 
 enum {
     FAMILIES = 6,

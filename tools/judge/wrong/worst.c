@@ -5,11 +5,10 @@
 #include "judge/wrong/worst.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/parallel.h"
 #include "common/output.h"
-#include "store/findings.h"
-#include "store/views.h"
 
 enum {
     STEPS_PER_BREADTH_STEP = 25, /* it is that much dearer to measure */
@@ -110,8 +109,7 @@ static pyr_status recall(void *context, const pyr_row *row, pyr_error *error) {
     candidate stored = {0};
     if (strtol(pyr_row_text(row, "max_moves"), NULL, 10) != judge->rules.max_moves)
         return PYR_OK;
-    PYR_TRY(parse_lines(&stored.made.given, pyr_row_text(row, "state"),
-                        pyr_row_text(row, "repaint"), judge, error));
+    PYR_TRY(parse_row(&stored.made.given, row, error));
     if (!has_allowed_repaint(&stored.made.given, judge))
         return PYR_OK;
     return pyr_list_append(&self->candidates, &stored, 1, error);
@@ -148,22 +146,22 @@ static pyr_status run_hunt(records *found, hunt *self, pyr_error *error) {
     const size_t own = self->sample + (size_t)APPROACHES * MEASURES;
     while (self->candidates.count < own)
         PYR_TRY(pyr_list_append(&self->candidates, &(candidate){0}, 1, error));
-    if (judge->handle->store != NULL)
-        PYR_TRY(pyr_view_visit(judge->handle->store, "worst_cases", NULL,
-                               &(pyr_row_visitor){.visit = recall, .context = self}, error));
+    if (judge->database != NULL)
+        PYR_TRY(pyr_db_view(judge->handle, "worst_cases", NULL,
+                            &(pyr_row_visitor){.visit = recall, .context = self}, error));
 
     PYR_TRY(pyr_parallel(&(pyr_tasks){.count = APPROACHES,
                                       .work = run_climb,
                                       .context = self,
-                                      .hooks = &judge->resources.hooks,
+                                      .hooks = &judge->hooks,
                                       .activity = "climbing"},
-                         judge->resources.threads, error));
+                         judge->threads, error));
     PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->candidates.count,
                                       .work = measure_candidate,
                                       .context = self,
-                                      .hooks = &judge->resources.hooks,
+                                      .hooks = &judge->hooks,
                                       .activity = "measuring instances"},
-                         judge->resources.threads, error));
+                         judge->threads, error));
     *found = (records){.sampled = self->sample, .recalled = self->candidates.count - own};
     for (size_t index = 0; index < APPROACHES; index++)
         for (size_t by = 0; by < MEASURES; by++)
@@ -216,8 +214,7 @@ pyr_status store_records(const records *found, const judge_context *judge, size_
             count++;
         }
     }
-    PYR_TRY(pyr_handle_open_store(judge->handle, PYR_CREATE, error));
-    return pyr_store_worst_cases(judge->handle->store, cases, count, error);
+    return pyr_db_add_worst_cases(judge->handle, cases, count, error);
 }
 
 static json_t *record_as_json(const record *best, const char *name, size_t by, size_t sampled) {

@@ -1,5 +1,6 @@
 #include "judge/wrong/wrong.h"
 
+#include "base/hooks.h"
 #include "judge/kit/deepening.h"
 #include "judge/kit/meet.h"
 #include "judge/wrong/cost.h"

@@ -1,0 +1,267 @@
+/* The file has a header, padded to HEADER_BYTES, and then one stream in frames (frames.h):
+ *
+ *     the parts, in any order
+ *     for each part, its offset in the stream and its size
+ *     the size of each layer
+ *     the descriptor (table/descriptor.h), terminated */
+#include "search/checkpoint_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "base/file.h"
+#include "base/machine.h"
+#include "base/number.h"
+
+enum {
+    VERSION = 1,
+    HEADER_BYTES = 4096
+};
+
+typedef struct header {
+    char magic[24];
+    uint64_t version;
+    char run[32];
+    uint64_t colours; /* a digest of how the run's problem numbers them */
+    uint64_t depth;
+    /* The members above seed the checksums of the frames. */
+    uint64_t stream_bytes;
+    uint64_t part_count;
+    uint64_t descriptor_bytes;
+    uint64_t checksum; /* of the other members */
+} header;
+
+typedef struct extent {
+    uint64_t offset;
+    uint64_t size;
+} extent;
+
+static header header_for(const pyr_checkpoint_file *file, const pyr_codec *codec) {
+    const pyr_problem *problem = codec->problem;
+    header head = {
+        .magic = "pyramid checkpoint\n",
+        .version = VERSION,
+        .colours = XXH3_64bits(problem->action.colouring, problem->stickers * sizeof(pyr_colour))};
+    memcpy(head.run, file->run, sizeof head.run);
+    return head;
+}
+
+static uint64_t checksum_of(const header *head) {
+    return XXH3_64bits(head, offsetof(header, checksum));
+}
+
+static pyr_status start_frames(pyr_frames *frames, const header *head, pyr_pool *pool,
+                               pyr_error *error) {
+    frames->start = HEADER_BYTES;
+    frames->seed = XXH3_64bits(head, offsetof(header, stream_bytes));
+    PYR_TAKE(frames->buffer, pool, pyr_framed_bytes(PYR_FRAME_BYTES), error);
+    return PYR_OK;
+}
+
+void pyr_checkpoint_file_clear(pyr_checkpoint_file *file) {
+    if (file->is_open)
+        (void)close(file->frames.file);
+    pyr_pool_clear(&file->pool);
+    *file = (pyr_checkpoint_file){0};
+}
+
+/* ---- Reading ---- */
+
+typedef struct part {
+    pyr_frames *frames;
+    uint64_t offset;
+} part;
+
+static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t size,
+                            pyr_error *error) {
+    const part *self = context;
+    return pyr_frames_read(buffer, self->frames, self->offset + offset, size, error);
+}
+
+static pyr_status read_header(header *head, const pyr_checkpoint_file *file, const pyr_codec *codec,
+                              pyr_error *error) {
+    const header wanted = header_for(file, codec);
+    struct stat status;
+    if (!pyr_file_read(file->frames.file, head, 0, sizeof *head) ||
+        memcmp(head->magic, wanted.magic, sizeof wanted.magic) != 0)
+        return PYR_FAIL(error, PYR_DAMAGED, "it does not begin as a checkpoint does");
+    if (head->checksum != checksum_of(head))
+        return PYR_FAIL(error, PYR_DAMAGED, "it fails its checksum");
+    if (head->version != VERSION)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE, "it is from a later version of pyramid");
+    if (memcmp(head->run, wanted.run, sizeof wanted.run) != 0 || head->colours != wanted.colours)
+        return PYR_FAIL(error, PYR_INCOMPATIBLE, "it belongs to another run");
+    if (fstat(file->frames.file, &status) != 0 ||
+        (uint64_t)status.st_size != HEADER_BYTES + pyr_framed_bytes(head->stream_bytes))
+        return PYR_FAIL(error, PYR_DAMAGED, "it is not as long as its header says");
+    return PYR_OK;
+}
+
+/* Reads the items that end at *end, and moves that back to their start. */
+static pyr_status read_back(void **items, pyr_checkpoint_file *file, uint64_t *end, uint64_t count,
+                            size_t size, pyr_error *error) {
+    if (count > *end / size)
+        return PYR_FAIL(error, PYR_DAMAGED, "its header makes no sense");
+    *end -= count * size;
+    *items = pyr_pool_take(&file->pool, count + 1, size, error);
+    if (*items == NULL)
+        return PYR_NO_MEMORY;
+    return pyr_frames_read(*items, &file->frames, *end, count * size, error);
+}
+
+static pyr_status read_contents(pyr_checkpoint_file *file, const pyr_codec *codec,
+                                pyr_error *error) {
+    header head;
+    void *descriptor = NULL;
+    void *layers = NULL;
+    void *extents = NULL;
+    part *parts = NULL;
+    pyr_source *sources = NULL;
+    PYR_TRY(read_header(&head, file, codec, error));
+    PYR_TRY(start_frames(&file->frames, &head, &file->pool, error));
+    uint64_t end = file->frames.size = head.stream_bytes;
+    PYR_TRY(read_back(&descriptor, file, &end, head.descriptor_bytes, 1, error));
+    PYR_TRY(read_back(&layers, file, &end, head.depth + 1, sizeof(uint64_t), error));
+    PYR_TRY(read_back(&extents, file, &end, head.part_count, sizeof(extent), error));
+    PYR_TAKE(parts, &file->pool, head.part_count, error);
+    PYR_TAKE(sources, &file->pool, head.part_count, error);
+    for (size_t i = 0; i < head.part_count; i++) {
+        const extent *place = (const extent *)extents + i;
+        parts[i] = (part){.frames = &file->frames, .offset = place->offset};
+        sources[i] = (pyr_source){
+            .size = place->size, .read = read_part, .context = &parts[i], .checked = true};
+    }
+    file->table = (pyr_table){
+        .depth = head.depth, .layers = layers, .parts = sources, .part_count = head.part_count};
+    const pyr_stored_descriptor stored = {.json = descriptor, .depth = head.depth};
+    return pyr_descriptor_read(&file->table.descriptor, &file->pool, &stored, codec, error);
+}
+
+pyr_status pyr_checkpoint_file_blame(const pyr_checkpoint_file *file, pyr_status status,
+                                     pyr_error *error) {
+    if (status != PYR_DAMAGED && status != PYR_INCOMPATIBLE)
+        return status;
+    const pyr_error cause = *error;
+    return PYR_FAIL(error, status, "cannot carry on from %s: %s; delete it to start again",
+                    file->path, cause.message);
+}
+
+pyr_status pyr_checkpoint_file_read(const pyr_table **table, pyr_checkpoint_file *file,
+                                    const pyr_codec *codec, pyr_error *error) {
+    *table = NULL;
+    file->frames.file = open(file->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    file->is_open = file->frames.file >= 0;
+    if (!file->is_open && errno == ENOENT)
+        return PYR_OK;
+    if (!file->is_open)
+        return PYR_FAIL(error, PYR_IO, "%s: %s", file->path, strerror(errno));
+    PYR_TRY(pyr_checkpoint_file_blame(file, read_contents(file, codec, error), error));
+    *table = &file->table;
+    return PYR_OK;
+}
+
+/* ---- Writing ----
+ *
+ * A failure to write is remembered and not returned. So the engine finishes its flush, and on
+ * several ranks none is left waiting. */
+
+typedef struct writer {
+    header head;
+    pyr_frames frames;
+    pyr_list extents;
+    pyr_text descriptor;
+    pyr_pool pool;
+} writer;
+
+static pyr_status append(void *context, size_t number, const void *bytes, size_t size,
+                         pyr_error *error) {
+    writer *self = context;
+    while (self->extents.count <= number)
+        PYR_TRY(pyr_list_append(&self->extents, &(extent){0}, 1, error));
+    extent *place = pyr_list_at(&self->extents, number);
+    if (place->size == 0)
+        place->offset = self->frames.size;
+    place->size += size;
+    pyr_frames_append(&self->frames, bytes, size);
+    return PYR_OK;
+}
+
+static pyr_status write_contents(writer *self, pyr_engine *engine, pyr_error *error) {
+    const pyr_table *table = &engine->table;
+    pyr_frames *frames = &self->frames;
+    header *head = &self->head;
+    head->depth = table->depth;
+    pyr_descriptor_write(&self->descriptor, &table->descriptor, table->depth, engine->setup.codec);
+    PYR_TRY(pyr_text_check(&self->descriptor, error));
+    PYR_TRY(start_frames(frames, head, &self->pool, error));
+    PYR_TRY(
+        pyr_engine_flush(engine, &(pyr_part_sink){.append = append, .context = self}, NULL, error));
+    head->part_count = self->extents.count;
+    head->descriptor_bytes = strlen(pyr_text_string(&self->descriptor)) + 1;
+    pyr_frames_append(frames, self->extents.items, head->part_count * sizeof(extent));
+    pyr_frames_append(frames, table->layers, (table->depth + 1) * sizeof *table->layers);
+    pyr_frames_append(frames, pyr_text_string(&self->descriptor), head->descriptor_bytes);
+    pyr_frames_finish(frames);
+    head->stream_bytes = frames->size;
+    head->checksum = checksum_of(head);
+    if (frames->fault == 0 &&
+        (!pyr_file_write(frames->file, head, 0, sizeof *head) || fsync(frames->file) != 0))
+        frames->fault = errno;
+    return PYR_OK;
+}
+
+/* If this fails, a power cut may bring the old file back, which is a whole one too. */
+static void sync_folder(const char *folder) {
+    const int opened = open(folder, O_RDONLY | O_CLOEXEC);
+    if (opened < 0)
+        return;
+    (void)fsync(opened);
+    (void)close(opened);
+}
+
+/* *fault is an errno, or 0. */
+static pyr_status replace_file(int *fault, const pyr_checkpoint_file *file, pyr_engine *engine,
+                               pyr_error *error) {
+    writer self = {.head = header_for(file, engine->setup.codec),
+                   .extents = pyr_list_of(sizeof(extent))};
+    self.frames.file = -1;
+    if (pyr_checkpoint_file_link(file))
+        self.frames.file = open(file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (self.frames.file < 0) {
+        *fault = errno;
+        return PYR_OK;
+    }
+    const pyr_status status = write_contents(&self, engine, error);
+    *fault = self.frames.fault;
+    if (close(self.frames.file) != 0 && *fault == 0)
+        *fault = errno;
+    if (status == PYR_OK && *fault == 0 && rename(file->draft, file->path) != 0)
+        *fault = errno;
+    (void)unlink(file->draft);
+    sync_folder(file->folder);
+    pyr_list_clear(&self.extents);
+    pyr_text_clear(&self.descriptor);
+    pyr_pool_clear(&self.pool);
+    return status;
+}
+
+pyr_status pyr_checkpoint_file_write(bool *written, const pyr_checkpoint_file *file,
+                                     pyr_engine *engine, double spare, pyr_error *error) {
+    pyr_disk disk;
+    int fault = ENOSPC;
+    (void)unlink(file->draft); /* of a run that was killed */
+    PYR_TRY(pyr_machine_disk(&disk, file->folder, error));
+    if ((double)engine->unflushed + spare <= (double)disk.free)
+        PYR_TRY(replace_file(&fault, file, engine, error));
+    *written = fault == 0;
+    if (!*written)
+        pyr_hooks_notice(&engine->setup.resources.hooks,
+                         "no checkpoint at depth %zu, which would take %s in %s: %s",
+                         engine->table.depth, pyr_size_label((double)engine->unflushed).text,
+                         file->folder, strerror(fault));
+    return PYR_OK;
+}

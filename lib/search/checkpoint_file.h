@@ -1,0 +1,58 @@
+/* The file from which a run without a table carries on. It holds what the engine flushes: layers
+ * and parts, as a table does. It is written under another name and then renamed, so there is always
+ * a whole one or none.
+ *
+ * Its name is the database's, "-checkpoint-" and a digest of the run. If the scratch folder is
+ * elsewhere, the file lies there and that name is a link to it. checkpoint_place.c deals with the
+ * names, and checkpoint_file.c with the contents. */
+#ifndef PYR_SEARCH_CHECKPOINT_FILE_H
+#define PYR_SEARCH_CHECKPOINT_FILE_H
+
+#include "search/engine/engine.h"
+#include "search/frames.h"
+
+/* A zeroed one may be cleared. One that has been read must not be moved. */
+typedef struct pyr_checkpoint_file {
+    const char *run;   /* the digest of its definition */
+    const char *name;  /* beside the database */
+    const char *path;  /* of the file itself, which may be the same */
+    const char *draft; /* of one that is being written */
+    const char *folder;
+    bool exists; /* something does, under the name or as a draft */
+
+    /* Once it has been read. */
+    bool is_open;
+    pyr_frames frames;
+    pyr_table table;
+    pyr_pool pool;
+} pyr_checkpoint_file;
+
+/* Works out the paths, and changes nothing. A file that exists stays where it is. `database` is a
+ * full path, and `scratch` may be NULL. Clear the file even if this fails. */
+pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
+                                    const char *run, const char *scratch, pyr_error *error);
+
+/* Makes the link, if one is called for. False on failure, with errno set. */
+bool pyr_checkpoint_file_link(const pyr_checkpoint_file *file);
+
+/* Removes the file, its draft and its link, as far as they exist. */
+pyr_status pyr_checkpoint_file_remove(const pyr_checkpoint_file *file, pyr_error *error);
+
+/* *table is NULL if there is no file. Its parts are checked as they are read, by one thread.
+ * PYR_DAMAGED or PYR_INCOMPATIBLE, with the file's name, if it is damaged or is not this run's. */
+pyr_status pyr_checkpoint_file_read(const pyr_table **table, pyr_checkpoint_file *file,
+                                    const pyr_codec *codec, pyr_error *error);
+
+/* If the status says that what was read from the file is at fault, names it in the message. Returns
+ * the status. */
+pyr_status pyr_checkpoint_file_blame(const pyr_checkpoint_file *file, pyr_status status,
+                                     pyr_error *error);
+
+/* Replaces the file with the engine's state, if the disk has room for that and `spare` bytes more.
+ * If it has not, or the writing fails, the old file stays and the engine's hooks are told why. */
+pyr_status pyr_checkpoint_file_write(bool *written, const pyr_checkpoint_file *file,
+                                     pyr_engine *engine, double spare, pyr_error *error);
+
+void pyr_checkpoint_file_clear(pyr_checkpoint_file *file);
+
+#endif

@@ -1,0 +1,286 @@
+/* One bit for each cell of the matrix says whether it has been seen. A cell is seen at the next
+ * depth if some move takes it to a seen cell. docs/dense.md goes through the method; this file only
+ * puts its parts together:
+ *
+ *     cell_set.h, row.h, pile.h    packed rows, and the pages that they lie on
+ *     orbits.h, partitions.h       which rows belong together
+ *     pass.h, mail.h, reach.h      a step
+ *     codes.h, resume.h, newest.h  the table, stored work, and questions about a layer
+ *     burnside.h, fixed_states.h   counts up to symmetry
+ *     choice.h, cost.h             the split, and fitting it into memory
+ *     expect.h, pace.h             forecasts */
+#include "search/dense/dense.h"
+
+#include "search/dense/burnside.h"
+#include "search/dense/choice.h"
+#include "search/dense/cost.h"
+#include "search/dense/expect.h"
+#include "search/dense/newest.h"
+#include "search/dense/pace.h"
+#include "search/dense/pass.h"
+#include "search/dense/resume.h"
+
+static void take_tally(pyr_search *search, const pyr_tally *tally) {
+    pyr_engine *engine = &search->engine;
+    const uint64_t plane_words = search->matrix.locator.grid.rows * search->shape.words;
+    const uint64_t words =
+        engine->setup.tabled ? search->codes.plane_count * plane_words : tally->words;
+    engine->unflushed = words * sizeof(uint64_t);
+    engine->in_scratch = search->pager.slots * search->pager.page_words * sizeof(uint64_t);
+    engine->vague = tally->vague_rows > 0;
+}
+
+static pyr_layer_size measure_layer(pyr_search *search, uint64_t classes) {
+    return (pyr_layer_size){.classes = classes,
+                            .entries = classes,
+                            .up_to_symmetry = pyr_count_up_to_symmetry(search, classes)};
+}
+
+static pyr_status step(pyr_engine *engine, pyr_layer_size *size, bool kept, pyr_error *error) {
+    pyr_search *search = (pyr_search *)engine;
+    const size_t depth = engine->table.depth + 1;
+    pyr_tally tally;
+    (void)kept;
+    if (engine->setup.tabled)
+        PYR_TRY(pyr_codes_begin_depth(&search->codes, &engine->table, depth, error));
+    if (depth == engine->setup.last_depth)
+        search->contents = PYR_NEWEST;
+    engine->spoiled = true;
+    PYR_TRY(pyr_pass(&tally, search, error));
+    engine->spoiled = false;
+    take_tally(search, &tally);
+    *size = measure_layer(search, tally.newest);
+    return PYR_OK;
+}
+
+static pyr_status flush(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,
+                        pyr_error *error) {
+    pyr_search *search = (pyr_search *)engine;
+    if (engine->setup.tabled)
+        return pyr_codes_send(&search->codes, sink, hooks, error);
+    return pyr_save_rows(search, sink, error);
+}
+
+static pyr_status restore(pyr_engine *engine, const pyr_table *stored, pyr_error *error) {
+    pyr_search *search = (pyr_search *)engine;
+    pyr_tally tally;
+    uint64_t found = 0;
+    pyr_forget_rows(search);
+    PYR_TRY(engine->setup.tabled ? pyr_read_table_rows(search, stored, error)
+                                 : pyr_read_saved_rows(search, stored, error));
+    PYR_TRY(pyr_settle(&tally, search, error));
+    take_tally(search, &tally);
+    search->found_weight = 0; /* those cells lie in the stored layers */
+    for (size_t depth = 0; depth <= stored->depth; depth++)
+        found += stored->layers[depth];
+    if (tally.seen != found)
+        return PYR_FAIL(error, PYR_DAMAGED, "the stored states do not add up to the stored layers");
+    return PYR_OK;
+}
+
+/* ---- Opening ---- */
+
+static void find_moves_that_keep_columns(pyr_search *search) {
+    const size_t cells = search->shape.tiles * PYR_LANES;
+    for (size_t move = 0; search->matrix.column_origins != NULL && move < search->group.moves;
+         move++) {
+        const uint32_t *origins = search->matrix.column_origins + move * cells;
+        size_t column = 0;
+        while (column < cells && origins[column] == column)
+            column++;
+        search->keeps_columns[move] = column == cells;
+    }
+}
+
+/* A rank with a single partition has no rows waiting, and so nothing to send to the file. */
+static pyr_status open_pager(pyr_search *search, const pyr_arrangement *arrangement,
+                             pyr_error *error) {
+    const pyr_engine_setup *setup = &search->engine.setup;
+    const size_t rounds = pyr_round_count(&search->partitions);
+    size_t working = 0;
+    for (size_t round = 0; round < rounds; round++) {
+        const pyr_partition *partition = pyr_own_partition(&search->partitions, round);
+        const size_t frames = pyr_working_frames(
+            setup, arrangement, (double)(partition->end_row - partition->first_row),
+            (double)partition->imports);
+        working = PYR_MAX(working, frames);
+    }
+    const size_t frames = PYR_MAX(working, arrangement->frames);
+    search->pager = (pyr_pager){.page_words = arrangement->page_words,
+                                .frames = frames,
+                                .allowance = rounds > 1 ? frames - working : frames,
+                                .folder = setup->resources.scratch,
+                                .threads = search->threads};
+    PYR_TAKE(search->messages, &search->pool, 2 * arrangement->page_words, error);
+    return pyr_pager_open(&search->pager, error);
+}
+
+static pyr_status equip_worker(pyr_worker *worker, pyr_search *search, pyr_error *error) {
+    const pyr_row_shape *shape = &search->shape;
+    const size_t stride = pyr_group_stride(shape->tiles);
+    pyr_pool *pool = &search->pool;
+    worker->written = pyr_pile_empty();
+    PYR_TAKE(worker->reached, pool, (PYR_GROUP + 1) * shape->tiles, error);
+    worker->merged = worker->reached + PYR_GROUP * shape->tiles;
+    PYR_TAKE(worker->unpacked, pool, PYR_GROUP * shape->words, error);
+    PYR_TAKE(worker->listed, pool, shape->cells, error);
+    PYR_TAKE(worker->marks, pool, PYR_LANES * shape->tiles, error);
+    const size_t elements = search->partitions.bundled ? search->group.order : 0;
+    PYR_TAKE(worker->columns, pool, PYR_LANES * shape->tiles + (PYR_GROUPS + elements) * stride,
+             error);
+    worker->bytes = worker->columns + PYR_LANES * shape->tiles;
+    worker->bundle = worker->bytes + PYR_GROUPS * stride;
+    PYR_TAKE(worker->images, pool, PYR_GROUP * elements, error);
+    PYR_TAKE(worker->done, pool, PYR_GROUP * elements, error);
+    return PYR_OK;
+}
+
+static pyr_status make_directory(pyr_directory *directory, pyr_search *search, pyr_error *error) {
+    const size_t rows = search->matrix.locator.grid.rows;
+    directory->rows = pyr_pool_take(&search->pool, rows, sizeof(const pyr_packed_row *), error);
+    if (directory->rows == NULL)
+        return PYR_NO_MEMORY;
+    PYR_TAKE(directory->offers, &search->pool, rows, error);
+    return PYR_OK;
+}
+
+/* The ranks may differ in their memory and threads, but must cut and pack the rows alike. */
+static pyr_arrangement agree_on_arrangement(const pyr_engine_setup *setup) {
+    const pyr_arrangement own = pyr_dense_arrange(setup);
+    pyr_arrangement agreed = own;
+    pyr_ranks_broadcast(setup->resources.communicator, &agreed, sizeof agreed);
+    agreed.frames = own.frames * own.page_words / agreed.page_words;
+    agreed.planes_in_memory = own.planes_in_memory;
+    agreed.threads = own.threads;
+    return agreed;
+}
+
+static pyr_status set_up(pyr_search *search, pyr_error *error) {
+    const pyr_engine_setup *setup = &search->engine.setup;
+    const pyr_resources *resources = &setup->resources;
+    const pyr_problem *problem = setup->codec->problem;
+    const pyr_arrangement arrangement = agree_on_arrangement(setup);
+    search->threads = arrangement.threads;
+    search->contents = arrangement.with_newest ? PYR_SEEN_AND_NEWEST : PYR_SEEN;
+    search->partitions = (pyr_partitions){.communicator = resources->communicator,
+                                          .count = arrangement.partitions,
+                                          .bundled = arrangement.bundled};
+    search->codes = (pyr_codes){.partitions = &search->partitions,
+                                .shape = &search->shape,
+                                .resources = resources,
+                                .threads = search->threads,
+                                .planes_in_memory = arrangement.planes_in_memory};
+    PYR_TRY(pyr_matrix_init(&search->matrix, problem, &setup->split, resources, error));
+    PYR_TRY(pyr_row_shape_init(&search->shape, &search->pool, &search->matrix, arrangement.squeezed,
+                               error));
+    search->row_room = pyr_row_room(search->shape.words, arrangement.with_newest);
+    PYR_TRY(pyr_local_group_find(&search->group, problem, &setup->split, error));
+    PYR_TRY(pyr_local_group_tabulate(&search->group, problem, &setup->split, error));
+    find_moves_that_keep_columns(search);
+    PYR_TRY(pyr_partitions_cut(&search->partitions, &search->matrix, &search->group,
+                               &resources->hooks, error));
+    PYR_TRY(pyr_watch_fixed_states(search, error));
+    PYR_TRY(open_pager(search, &arrangement, error));
+    PYR_TRY(make_directory(&search->now, search, error));
+    PYR_TRY(make_directory(&search->next, search, error));
+    PYR_TAKE(search->workers, &search->pool, search->threads, error);
+    for (size_t thread = 0; thread < search->threads; thread++)
+        PYR_TRY(equip_worker(&search->workers[thread], search, error));
+    return PYR_OK;
+}
+
+/* The target is cell 0, and a list of that cell is a word of zeros. */
+static pyr_status place_target(pyr_search *search, pyr_error *error) {
+    const uint64_t list = 0;
+    const pyr_packed_row head = pyr_row_offering(0, (pyr_cell_set){.count = 1, .words = 1});
+    pyr_partition *first = pyr_partition_of(&search->partitions, 0);
+    pyr_tally tally;
+    if (search->engine.setup.tabled)
+        PYR_TRY(pyr_codes_begin_depth(&search->codes, &search->engine.table, 0, error));
+    if (pyr_is_own(&search->partitions, first))
+        PYR_TRY(pyr_pile_add(&search->pager, &first->rows, &head, &list, error));
+    PYR_TRY(pyr_settle(&tally, search, error));
+    take_tally(search, &tally);
+    return pyr_engine_add_layer(&search->engine, measure_layer(search, tally.seen), error);
+}
+
+static pyr_status open_dense(pyr_engine **engine, const pyr_engine_setup *setup, pyr_error *error) {
+    pyr_pool pool = {0};
+    pyr_search *search = NULL;
+    PYR_TAKE(search, &pool, 1, error);
+    search->pool = pool;
+    search->engine = (pyr_engine){
+        .type = &pyr_dense_engine,
+        .setup = *setup,
+        .table = {.descriptor = {.encoding = pyr_matrix_encoding(setup->codec->problem),
+                                 .split = setup->split},
+                  .matrix = &search->matrix}};
+    *engine = &search->engine;
+    PYR_TRY(set_up(search, error));
+    return place_target(search, error);
+}
+
+static void close_dense(pyr_engine *engine) {
+    pyr_search *search = (pyr_search *)engine;
+    for (size_t thread = 0; search->workers != NULL && thread < search->threads; thread++)
+        pyr_list_clear(&search->workers[thread].written);
+    pyr_list_clear(&search->watched);
+    pyr_codes_clear(&search->codes);
+    pyr_pager_close(&search->pager);
+    pyr_partitions_clear(&search->partitions);
+    pyr_local_group_clear(&search->group);
+    pyr_matrix_clear(&search->matrix);
+    pyr_pool_clear(&search->pool);
+}
+
+/* ---- Before a search ---- */
+
+static bool can_resume(const pyr_table *stored) {
+    return !pyr_table_has_keys(stored);
+}
+
+/* Stored work goes on with its own split, whichever would be chosen today. */
+static pyr_status find_split(pyr_split *split, pyr_analysis *analysis, const pyr_table *stored,
+                             pyr_error *error) {
+    const bool small_enough = analysis->total != UINT64_MAX;
+    if (small_enough && stored != NULL)
+        return pyr_table_measure_split(split, stored, analysis->problem, &analysis->orbit, error);
+    if (small_enough && !analysis->has_split) {
+        PYR_TRY(pyr_split_choose(&analysis->split, analysis->problem, &analysis->orbit, error));
+        analysis->has_split = true;
+    }
+    *split = analysis->split;
+    if (split->kind == PYR_NO_SPLIT)
+        return PYR_FAIL(error, PYR_LIMIT,
+                        "the dense engine needs two sets of stickers that the moves keep apart, or "
+                        "colours that appear only once, and under 2^31 rows; try --engine sparse");
+    return PYR_OK;
+}
+
+static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
+                          pyr_error *error) {
+    pyr_local_group group;
+    if (analysis->problem->action.rotated.count > 0)
+        return PYR_FAIL(error, PYR_LIMIT,
+                        "the dense engine takes no rotated goals; try --engine sparse");
+    PYR_TRY(find_split(&setup->split, analysis, stored, error));
+    PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->split, error));
+    pyr_keep_every_class(setup);
+    setup->local_order = group.order;
+    setup->far_moves = group.far_moves;
+    return PYR_OK;
+}
+
+const pyr_engine_type pyr_dense_engine = {.name = "dense",
+                                          .prepare = prepare,
+                                          .cost = pyr_dense_cost,
+                                          .expect = pyr_dense_expect,
+                                          .pace = pyr_dense_pace,
+                                          .can_resume = can_resume,
+                                          .open = open_dense,
+                                          .restore = restore,
+                                          .step = step,
+                                          .flush = flush,
+                                          .close = close_dense,
+                                          .holds = pyr_dense_holds,
+                                          .list = pyr_dense_list};

@@ -1,0 +1,204 @@
+#include "search/dense/pass.h"
+
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+#include "search/dense/burnside.h"
+#include "search/dense/mail.h"
+#include "search/dense/reach.h"
+
+enum {
+    PAGES_PER_THREAD = 16 /* fewer are not worth starting one for */
+};
+
+/* For a pass that would save nothing by being finished. */
+static const double GRACE_SECONDS = 0.5;
+
+typedef struct pass {
+    pyr_search *search;
+    pyr_partition *partition;    /* in hand */
+    const pyr_partition *coming; /* this rank's next; NULL if there is none */
+    pyr_hooks hooks;             /* which say when to abandon the pass */
+    atomic_uint_fast64_t gained;
+    bool said_finishing;
+} pass;
+
+/* ---- Bringing rows into memory ---- */
+
+typedef struct entering {
+    const pyr_directory *directory;
+    const pyr_pile *pile;
+} entering;
+
+static pyr_row_cursor rows_of_page(const pyr_pile *pile, size_t index) {
+    const pyr_page *page = pyr_list_at(pile, index);
+    return pyr_rows_in(page->words, page->used);
+}
+
+static pyr_status enter_page(void *context, size_t thread, size_t task, pyr_error *error) {
+    const entering *self = context;
+    pyr_row_cursor rows = rows_of_page(self->pile, task);
+    (void)thread;
+    (void)error;
+    for (const pyr_packed_row *row = NULL; (row = pyr_next_row(&rows)) != NULL;)
+        pyr_directory_enter(self->directory, row);
+    return PYR_OK;
+}
+
+static pyr_status bring_in(pyr_search *search, pyr_pile *pile, const pyr_directory *directory,
+                           pyr_error *error) {
+    PYR_TRY(pyr_pile_load(&search->pager, pile, error));
+    const pyr_tasks tasks = {.count = pile->count,
+                             .work = enter_page,
+                             .context = &(entering){.directory = directory, .pile = pile}};
+    return pyr_parallel(&tasks, PYR_MIN(search->threads, 1 + pile->count / PAGES_PER_THREAD),
+                        error);
+}
+
+/* ---- Finding a partition's next rows ---- */
+
+static void report(pass *self, size_t block) {
+    const pyr_engine *engine = &self->search->engine;
+    const pyr_partitions *partitions = &self->search->partitions;
+    const pyr_hooks *hooks = &engine->setup.resources.hooks;
+    const double rounds =
+        (double)self->partition->round + (double)(block + 1) / (double)self->partition->block_count;
+    const pyr_progress progress = {
+        .activity = "depth",
+        .depth = engine->table.depth + 1,
+        .fraction = rounds / (double)pyr_round_count(partitions),
+        .done = (double)(atomic_load(&self->gained) * pyr_rank_count(partitions->communicator))};
+    if (hooks->report != NULL)
+        hooks->report(hooks->context, &progress);
+    if (engine->setup.resumable && !self->said_finishing &&
+        pyr_hooks_should_stop(&engine->setup.stop_request)) {
+        pyr_hooks_notice(hooks, "stopping once depth %zu is finished and stored", progress.depth);
+        self->said_finishing = true;
+    }
+}
+
+static pyr_status advance_block(void *context, size_t thread, size_t task, pyr_error *error) {
+    pass *self = context;
+    pyr_search *search = self->search;
+    pyr_worker *worker = &search->workers[thread];
+    const pyr_row_block *block = &self->partition->blocks[task];
+    const uint64_t before = worker->tally.newest;
+    if (self->coming != NULL) {
+        pyr_pile_expect(&search->pager, &self->coming->rows, task, self->partition->block_count);
+        pyr_pile_expect(&search->pager, &self->coming->inbox, task, self->partition->block_count);
+    }
+    if (search->matrix.locator.grid.merged > 0 ||
+        pyr_cells_cost_less(search, block, pyr_slices_effort(search, block)))
+        PYR_TRY(pyr_reach_by_cells(search, worker, block, error));
+    else
+        PYR_TRY(pyr_reach_by_slices(search, worker, block, error));
+    atomic_fetch_add(&self->gained, worker->tally.newest - before);
+    if (thread == 0)
+        report(self, task);
+    return PYR_OK;
+}
+
+/* ---- Putting a partition away ---- */
+
+static pyr_status put_away(pyr_search *search, pyr_partition *partition, pyr_error *error) {
+    if (search->engine.setup.tabled)
+        PYR_TRY(pyr_codes_record(&search->codes, partition, search->next.rows, error));
+    pyr_look_for_watched(search, partition);
+    partition->resident = !pyr_pager_is_crowded(&search->pager);
+    if (search->contents != PYR_NEWEST)
+        PYR_TRY(pyr_post_back(search, partition, error));
+    return partition->resident ? PYR_OK : pyr_pile_evict(&search->pager, &partition->rows, error);
+}
+
+static pyr_status advance_partition(pass *self, pyr_error *error) {
+    pyr_search *search = self->search;
+    pyr_partition *partition = self->partition;
+    const pyr_tasks tasks = {.count = partition->block_count,
+                             .work = advance_block,
+                             .context = self,
+                             .hooks = &self->hooks};
+    if (!partition->resident)
+        PYR_TRY(bring_in(search, &partition->rows, &search->now, error));
+    PYR_TRY(bring_in(search, &partition->inbox, &search->now, error));
+    PYR_TRY(pyr_parallel(&tasks, search->threads, error));
+    pyr_pile_release(&search->pager, &partition->inbox);
+    PYR_TRY(pyr_post_ahead(search, partition, error));
+    pyr_pile_release(&search->pager, &partition->rows);
+    for (size_t thread = 0; thread < search->threads; thread++)
+        PYR_TRY(pyr_pile_absorb(&partition->rows, &search->workers[thread].written, error));
+    return put_away(search, partition, error);
+}
+
+/* ---- All the partitions ---- */
+
+static void begin(pyr_search *search) {
+    memset(search->next.offers, 0, search->matrix.locator.grid.rows * sizeof *search->next.offers);
+    for (size_t thread = 0; thread < search->threads; thread++)
+        search->workers[thread].tally = (pyr_tally){0};
+}
+
+static pyr_tally end(pyr_search *search) {
+    const pyr_communicator *communicator = search->partitions.communicator;
+    const pyr_directory old = search->now;
+    pyr_tally own = {0};
+    search->now = search->next;
+    search->next = old;
+    for (size_t thread = 0; thread < search->threads; thread++) {
+        const pyr_tally *tally = &search->workers[thread].tally;
+        own.seen += tally->seen;
+        own.newest += tally->newest;
+        own.words += tally->words;
+        own.vague_rows += tally->vague_rows;
+    }
+    pyr_tally all = {0};
+    all.seen = pyr_ranks_total(communicator, own.seen);
+    all.newest = pyr_ranks_total(communicator, own.newest);
+    all.words = pyr_ranks_total(communicator, own.words);
+    all.vague_rows = pyr_ranks_total(communicator, own.vague_rows);
+    return all;
+}
+
+/* To abandon a pass loses all since the last checkpoint, so one that can be saved is finished. */
+pyr_status pyr_pass(pyr_tally *tally, pyr_search *search, pyr_error *error) {
+    const pyr_engine_setup *setup = &search->engine.setup;
+    const size_t rounds = pyr_round_count(&search->partitions);
+    pyr_grace grace = {.hooks = &setup->resources.hooks, .seconds = GRACE_SECONDS};
+    pass self = {.search = search};
+    if (!setup->resumable)
+        self.hooks = pyr_hooks_with_grace(&grace);
+    begin(search);
+    for (size_t round = 0; round < rounds; round++) {
+        self.partition = pyr_own_partition(&search->partitions, round);
+        self.coming = round + 1 < rounds ? pyr_own_partition(&search->partitions, round + 1) : NULL;
+        PYR_TRY(advance_partition(&self, error));
+    }
+    *tally = end(search);
+    return PYR_OK;
+}
+
+void pyr_forget_rows(pyr_search *search) {
+    for (size_t round = 0; round < pyr_round_count(&search->partitions); round++) {
+        pyr_partition *partition = pyr_own_partition(&search->partitions, round);
+        pyr_pile_release(&search->pager, &partition->rows);
+        pyr_pile_release(&search->pager, &partition->inbox);
+    }
+}
+
+static pyr_status settle_partition(pyr_search *search, pyr_partition *partition, pyr_error *error) {
+    PYR_TRY(pyr_hooks_poll(&search->engine.setup.resources.hooks, NULL, error));
+    for (size_t row = partition->first_row; row < partition->end_row; row++)
+        search->next.rows[row] = NULL;
+    PYR_TRY(bring_in(search, &partition->rows, &search->next, error));
+    for (size_t row = partition->first_row; row < partition->end_row; row++)
+        if (search->next.rows[row] != NULL)
+            pyr_tally_row(&search->workers->tally, search->next.rows[row]);
+    return put_away(search, partition, error);
+}
+
+pyr_status pyr_settle(pyr_tally *tally, pyr_search *search, pyr_error *error) {
+    begin(search);
+    for (size_t round = 0; round < pyr_round_count(&search->partitions); round++)
+        PYR_TRY(settle_partition(search, pyr_own_partition(&search->partitions, round), error));
+    *tally = end(search);
+    return PYR_OK;
+}

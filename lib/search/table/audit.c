@@ -1,0 +1,292 @@
+#include "search/table/audit.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+
+#include "base/number.h"
+#include "base/parallel.h"
+#include "puzzle/colouring.h"
+#include "puzzle/symmetry/images.h"
+
+static pyr_status blame(const pyr_problem *problem, const pyr_colour *state, const char *fault,
+                        pyr_error *error) {
+    pyr_text text = {0};
+    pyr_colouring_write(&text, &problem->puzzle, state);
+    pyr_error_set(error, "the table is damaged: %.400s %s", pyr_text_string(&text), fault);
+    pyr_text_clear(&text);
+    return PYR_DAMAGED;
+}
+
+/* `nearest` is the least depth of a neighbour. Either may be PYR_NO_DEPTH. */
+static pyr_status check_depth(const pyr_table *table, const pyr_problem *problem,
+                              const pyr_colour *state, size_t depth, size_t nearest,
+                              pyr_error *error) {
+    size_t expected = PYR_NO_DEPTH;
+    if (pyr_problem_is_solved_by(problem, state, NULL, 0))
+        expected = 0;
+    else if (nearest < table->depth)
+        expected = nearest + 1;
+    if (depth != expected)
+        return blame(problem, state, "is not one layer above its nearest neighbour", error);
+    return PYR_OK;
+}
+
+static pyr_status check_state(pyr_reader *reader, const pyr_colour *state, pyr_error *error) {
+    const pyr_problem *problem = reader->codec->problem;
+    size_t depth = 0;
+    size_t nearest = PYR_NO_DEPTH;
+    for (size_t move = 0; move < problem->move_count; move++) {
+        pyr_colour next[PYR_MAX_POINTS];
+        pyr_pull(next, state, problem->moves[move].toward, problem->stickers);
+        PYR_TRY(pyr_reader_depth(&depth, reader, next, 0, error));
+        nearest = PYR_MIN(nearest, depth);
+    }
+    PYR_TRY(pyr_reader_depth(&depth, reader, state, 0, error));
+    if (depth == PYR_NO_DEPTH && reader->table->complete)
+        return blame(problem, state, "is missing", error);
+    return check_depth(reader->table, problem, state, depth, nearest, error);
+}
+
+pyr_status pyr_audit_sample(pyr_reader *reader, const pyr_orbit *orbit, size_t samples,
+                            uint64_t seed, const pyr_hooks *hooks, pyr_error *error) {
+    const pyr_problem *problem = reader->codec->problem;
+    pyr_random random = pyr_random_stream(seed, 0);
+    for (size_t i = 0; i < samples; i++) {
+        const pyr_progress progress = {.activity = "checking states",
+                                       .fraction = (double)i / (double)samples};
+        pyr_colour state[PYR_MAX_POINTS];
+        PYR_TRY(pyr_hooks_poll(hooks, &progress, error));
+        pyr_problem_random_walk(state, problem, i / 2 % (reader->table->depth + 2), &random);
+        if (i % 2 == 1 && reader->table->complete && orbit != NULL)
+            pyr_problem_random_state(state, problem, orbit, &random);
+        PYR_TRY(check_state(reader, state, error));
+    }
+    return PYR_OK;
+}
+
+typedef struct audit {
+    const pyr_table *table;
+    const pyr_codec *codec;
+    const pyr_orbit *orbit;
+    const pyr_resources *resources;
+    size_t depth; /* being checked */
+    atomic_uint_fast64_t found;
+    pyr_map depths; /* of a table of keys: key -> 1 + depth */
+    pyr_matrix matrix;
+    /* Of a matrix: its codes, then the cells settled before this depth, and those settled by it. */
+    uint64_t *planes;
+    size_t plane_words;
+    pyr_pool pool;
+} audit;
+
+static pyr_status check_size(audit *self, pyr_error *error) {
+    const uint64_t found = atomic_exchange(&self->found, 0);
+    if (found != self->table->layers[self->depth])
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "the table is damaged: it has %" PRIu64
+                        " classes at depth %zu, not %" PRIu64,
+                        found, self->depth, self->table->layers[self->depth]);
+    return pyr_hooks_poll(&self->resources->hooks, NULL, error);
+}
+
+static pyr_status require_memory(const audit *self, double bytes, pyr_error *error) {
+    if (bytes + PYR_RESERVED_MEMORY > (double)self->resources->memory)
+        return PYR_FAIL(error, PYR_LIMIT,
+                        "checking every state takes %s of memory; check a sample instead",
+                        pyr_size_label(pyr_round_size_up(bytes + PYR_RESERVED_MEMORY)).text);
+    return PYR_OK;
+}
+
+static size_t depth_in(const audit *self, const pyr_colour *state) {
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    if (!pyr_key_of_representative(key, self->codec, self->table->descriptor.symmetries, state))
+        return PYR_NO_DEPTH;
+    return pyr_map_get(&self->depths, key) - 1;
+}
+
+/* Counts the classes that a key stands for. */
+static pyr_status weigh_key(audit *self, const uint64_t *key, pyr_error *error) {
+    const pyr_symmetries *symmetries = self->table->descriptor.symmetries;
+    pyr_colour state[PYR_MAX_POINTS];
+    uint64_t least[PYR_MAX_KEY_WORDS];
+    if (symmetries == NULL) {
+        atomic_fetch_add(&self->found, 1);
+        return PYR_OK;
+    }
+    pyr_key_decode(state, self->codec, key);
+    if (!pyr_key_of_representative(least, self->codec, symmetries, state) ||
+        pyr_record_compare(least, key, 1 + self->codec->words) != 0)
+        return blame(self->codec->problem, state, "is not the least of its images", error);
+    atomic_fetch_add(&self->found, symmetries->count / pyr_self_symmetries(symmetries, state));
+    return PYR_OK;
+}
+
+static pyr_status note_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
+                            pyr_error *error) {
+    audit *self = context;
+    const size_t words = self->codec->words;
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    key[0] = top;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(key + 1, records + i * words, words * sizeof *key);
+        if (pyr_map_get(&self->depths, key) == 0)
+            PYR_TRY(weigh_key(self, key, error));
+        PYR_TRY(pyr_map_put(&self->depths, key, 1 + self->depth, error));
+    }
+    return pyr_hooks_poll(&self->resources->hooks, NULL, error);
+}
+
+static pyr_status check_slots(void *context, size_t thread, size_t task, pyr_error *error) {
+    const audit *self = context;
+    const pyr_problem *problem = self->codec->problem;
+    (void)thread;
+    for (size_t i = task * PYR_LANES; i < PYR_MIN((task + 1) * PYR_LANES, self->depths.capacity);
+         i++) {
+        const uint64_t *slot = self->depths.slots + i * (self->depths.words + 1);
+        pyr_colour state[PYR_MAX_POINTS];
+        pyr_colour next[PYR_MAX_POINTS];
+        size_t nearest = PYR_NO_DEPTH;
+        if (slot[0] == 0)
+            continue;
+        pyr_key_decode(state, self->codec, slot + 1);
+        for (size_t move = 0; move < problem->move_count; move++) {
+            pyr_pull(next, state, problem->moves[move].toward, problem->stickers);
+            const size_t depth = depth_in(self, next);
+            nearest = PYR_MIN(nearest, depth);
+            pyr_pull(next, state, problem->moves[move].away, problem->stickers);
+            if (slot[0] <= self->table->depth && depth_in(self, next) == PYR_NO_DEPTH)
+                return blame(problem, next, "is missing", error);
+        }
+        PYR_TRY(check_depth(self->table, problem, state, slot[0] - 1, nearest, error));
+    }
+    return PYR_OK;
+}
+
+static pyr_status note_layer(audit *self, pyr_keyset_buffers *buffers, pyr_error *error) {
+    const size_t earlier = self->depths.count;
+    pyr_keyset keys;
+    PYR_TRY(pyr_table_layer(&keys, self->codec, self->table, self->depth, error));
+    for (pyr_prefix piece = {.bits = pyr_keyset_task_bits(&keys)}; piece.number >> piece.bits == 0;
+         piece.number++)
+        PYR_TRY(pyr_keyset_scan(
+            &keys, piece, &(pyr_key_visitor){.visit = note_keys, .context = self}, buffers, error));
+    PYR_TRY(check_size(self, error));
+    if (self->depths.count - earlier != pyr_table_entries(self->table)[self->depth])
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "the table is damaged: depth %zu has another number of representatives",
+                        self->depth);
+    return PYR_OK;
+}
+
+static pyr_status audit_keys(audit *self, pyr_error *error) {
+    uint64_t states = 0;
+    for (size_t depth = 0; depth <= self->table->depth; depth++)
+        states += pyr_table_entries(self->table)[depth];
+    PYR_TRY(require_memory(self, (double)pyr_map_bytes(self->depths.words, states), error));
+    pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
+    pyr_status status = pyr_map_reserve(&self->depths, states, error);
+    for (; self->depth <= self->table->depth && status == PYR_OK; self->depth++)
+        status = note_layer(self, &buffers, error);
+    pyr_keyset_buffers_clear(&buffers);
+    PYR_TRY(status);
+    return pyr_parallel(&(pyr_tasks){.count = pyr_divide_up(self->depths.capacity, PYR_LANES),
+                                     .work = check_slots,
+                                     .commit = NULL,
+                                     .context = self,
+                                     .hooks = &self->resources->hooks,
+                                     .activity = "checking states"},
+                        self->resources->threads, error);
+}
+
+static bool bit_of(const audit *self, size_t plane, uint64_t cell) {
+    return self->planes[plane * self->plane_words + cell / 64] >> cell % 64 & 1;
+}
+
+/* A residue does not give a depth, so the cells are settled one depth after another: a cell that
+ * has a settled neighbour must bear this depth's code. Past the last depth, the rest must bear
+ * none. */
+static pyr_status settle_row(void *context, size_t thread, size_t row, pyr_error *error) {
+    audit *self = context;
+    const pyr_grid *grid = &self->matrix.locator.grid;
+    const size_t codes = self->table->part_count - PYR_MATRIX_PARTS;
+    uint64_t found = 0;
+    (void)thread;
+    for (size_t column = 0; column < grid->panels * grid->panel_cells; column++) {
+        const pyr_cell cell = {.row = (uint32_t)row,
+                               .panel = (uint32_t)(column / grid->panel_cells),
+                               .place = (uint32_t)(column % grid->panel_cells)};
+        const uint64_t number = pyr_cell_number(grid, cell);
+        bool due = self->depth == 0 && number == 0;
+        uint64_t code = 0;
+        if (cell.place >= self->matrix.panel_columns || bit_of(self, codes, number))
+            continue;
+        for (size_t move = 0;
+             !due && self->depth <= self->table->depth && move < self->codec->problem->move_count;
+             move++)
+            due = bit_of(self, codes,
+                         pyr_cell_number(grid, pyr_matrix_move(&self->matrix, &cell, move)));
+        for (size_t plane = 0; (due || self->depth > self->table->depth) && plane < codes; plane++)
+            code |= (uint64_t)bit_of(self, plane, number) << plane;
+        if (code != (due ? pyr_depth_code(self->table->descriptor.encoding, self->depth) : 0)) {
+            pyr_colour state[PYR_MAX_POINTS];
+            pyr_matrix_colouring(state, &self->matrix, row, column);
+            return blame(self->codec->problem, state,
+                         "is not one layer above its nearest neighbour", error);
+        }
+        self->planes[(codes + 1) * self->plane_words + number / 64] |= (uint64_t)due << number % 64;
+        found += due;
+    }
+    atomic_fetch_add(&self->found, found);
+    return PYR_OK;
+}
+
+static pyr_status audit_matrix(audit *self, pyr_error *error) {
+    const pyr_table *table = self->table;
+    const pyr_problem *problem = self->codec->problem;
+    pyr_split split;
+    const size_t codes = table->part_count - PYR_MATRIX_PARTS;
+    const uint64_t bytes = table->parts[PYR_MATRIX_PARTS].size;
+    if (self->orbit == NULL)
+        return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: these rules have no matrix");
+    PYR_TRY(pyr_table_measure_split(&split, table, problem, self->orbit, error));
+    PYR_TRY(require_memory(self, (double)((codes + 2) * bytes) + pyr_matrix_bytes(problem, &split),
+                           error));
+    PYR_TRY(
+        pyr_table_rebuild_matrix(&self->matrix, table, problem, &split, self->resources, error));
+    const pyr_grid *grid = &self->matrix.locator.grid;
+    self->plane_words = grid->rows * grid->panels * grid->panel_cells / 64;
+    PYR_TAKE(self->planes, &self->pool, (codes + 2) * self->plane_words, error);
+    uint64_t *settled = self->planes + codes * self->plane_words;
+    for (size_t plane = 0; plane < codes; plane++)
+        PYR_TRY(pyr_source_load(
+            self->planes + plane * self->plane_words, &table->parts[PYR_MATRIX_PARTS + plane],
+            self->plane_words * sizeof *settled, &self->resources->hooks, error));
+    for (; self->depth <= table->depth + 1; self->depth++) {
+        PYR_TRY(pyr_parallel(&(pyr_tasks){.count = grid->rows,
+                                          .work = settle_row,
+                                          .commit = NULL,
+                                          .context = self,
+                                          .hooks = &self->resources->hooks,
+                                          .activity = "checking states"},
+                             self->resources->threads, error));
+        if (self->depth <= table->depth)
+            PYR_TRY(check_size(self, error));
+        memcpy(settled, settled + self->plane_words, self->plane_words * sizeof *settled);
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_audit_all(const pyr_table *table, const pyr_codec *codec, const pyr_orbit *orbit,
+                         const pyr_resources *resources, pyr_error *error) {
+    audit self = {.table = table,
+                  .codec = codec,
+                  .orbit = orbit,
+                  .resources = resources,
+                  .depths = pyr_map_of(1 + codec->words)};
+    const pyr_status status =
+        pyr_table_has_keys(table) ? audit_keys(&self, error) : audit_matrix(&self, error);
+    pyr_map_clear(&self.depths);
+    pyr_matrix_clear(&self.matrix);
+    pyr_pool_clear(&self.pool);
+    return status;
+}

@@ -1,0 +1,66 @@
+/* Looking depths up in a table of any encoding. For one thread. */
+#ifndef PYR_SEARCH_TABLE_READER_H
+#define PYR_SEARCH_TABLE_READER_H
+
+#include "search/table/table.h"
+
+#define PYR_NO_DEPTH SIZE_MAX
+
+typedef struct pyr_reader {
+    const pyr_codec *codec;
+    const pyr_table *table;
+    pyr_locator locator;
+    pyr_keyset_buffers buffers;
+    pyr_map recent;    /* key -> 1 + a place in the next list */
+    pyr_list readings; /* what a matrix that is not in memory has said */
+    /* In a table of residues, a depth is found by walking down. The depths of the cells on the way
+     * are remembered, so that the next walk can stop where it meets one. */
+    struct pyr_known_depth *known; /* NULL until it is needed */
+    pyr_list walk;                 /* of the numbers of cells */
+    pyr_pool pool;
+} pyr_reader;
+
+/* Clear the reader even if this fails. A zeroed reader may be cleared too. */
+pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr_table *table,
+                           pyr_error *error);
+void pyr_reader_clear(pyr_reader *reader);
+
+/* PYR_NO_DEPTH for a colouring that the table does not hold. Its depth must be known to be at least
+ * `least`, which saves looking in the layers before. */
+pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour *colouring,
+                            size_t least, pyr_error *error);
+
+/* A state in the form that is quickest to follow through the table: its cell if the matrix is in
+ * memory, and otherwise its colouring. Only the first pyr_node_bytes are used. */
+typedef union pyr_node {
+    pyr_cell cell;
+    pyr_colour colouring[PYR_MAX_POINTS];
+} pyr_node;
+
+size_t pyr_node_bytes(const pyr_codec *codec);
+
+pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour *colouring,
+                            pyr_error *error);
+
+/* Applies a move toward the target, to a node that the table holds. */
+void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *node, size_t move);
+
+/* Starts to fetch what the neighbours of such a node will need. */
+void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node);
+
+/* Gives such a node a name as long as a key, which no other class has. */
+void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *node);
+
+/* Whether a node that is known to be no nearer than `depth` is exactly there. `close` promises
+ * that it is also at most two moves further. */
+pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
+                            bool close, pyr_error *error);
+
+/* For a matrix, and a colouring that `move` takes to `depth` - 1. Tells whether it is at `depth`,
+ * and that is also the move by which pyr_reader_depth would leave it. */
+pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colour *colouring,
+                                size_t move, size_t depth, pyr_error *error);
+
+pyr_status pyr_no_way_down(pyr_error *error);
+
+#endif

@@ -1,0 +1,105 @@
+#include "solve/orbits/layout.h"
+
+/* The puzzle's sets. */
+enum {
+    TIPS,
+    CENTRES,
+    EDGES
+};
+
+enum {
+    PLACEMENTS = 12 /* of a corner: 4 places by 3 twists. An edge has 6 by 2 */
+};
+
+bool pyr_has_layout(const pyr_problem *problem) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    return puzzle->repaint != NULL && puzzle->omit_rule == NULL && puzzle->solved_rule == NULL &&
+           problem->usual_moves && problem->move_count == PYR_PYRAMID_MOVES &&
+           problem->action.rotated.count == 0;
+}
+
+/* The triangles that a piece lies on, side by side. */
+typedef struct placement {
+    pyr_point triangles[PYR_CORNER_SIDES];
+} placement;
+
+/* The number of values, if it is not among them. */
+static size_t index_of(pyr_point value, const pyr_point *values, size_t count) {
+    size_t index = 0;
+    while (index < count && values[index] != value)
+        index++;
+    return index;
+}
+
+/* Lists everywhere that the turns take the piece in placements[0]. Its first side tells which. */
+static void list_placements(placement *placements, size_t sides, const pyr_problem *problem) {
+    bool seen[PYR_TRIANGLES] = {false};
+    size_t count = 1;
+    seen[placements[0].triangles[0]] = true;
+    for (size_t done = 0; done < count; done++) {
+        for (size_t turn = 0; turn < PYR_TURNS; turn++) {
+            placement next = {0};
+            pyr_pull(next.triangles, problem->moves[turn].away, placements[done].triangles, sides);
+            if (!seen[next.triangles[0]])
+                placements[count++] = next;
+            seen[next.triangles[0]] = true;
+        }
+    }
+}
+
+/* Each place takes the order of the first placement in it. So the sides of all pieces correspond,
+ * and one permutation twists any of them. */
+static void number_places(pyr_point *triangles, const placement *placements, size_t sides) {
+    size_t count = 0;
+    for (size_t i = 0; i < PLACEMENTS; i++) {
+        if (index_of(placements[i].triangles[0], triangles, count) < count)
+            continue;
+        pyr_copy(triangles + count, placements[i].triangles, sides);
+        count += sides;
+    }
+}
+
+static void find_twist(pyr_point *twist, const placement *corners) {
+    const pyr_point *home = corners[0].triangles;
+    const placement *twisted = corners + 1;
+    while (index_of(twisted->triangles[0], home, PYR_CORNER_SIDES) == PYR_CORNER_SIDES)
+        twisted++;
+    for (size_t side = 0; side < PYR_CORNER_SIDES; side++)
+        twist[side] = (pyr_point)index_of(twisted->triangles[side], home, PYR_CORNER_SIDES);
+}
+
+static void renumber(pyr_point *result, const pyr_point *perm, const pyr_layout *layout) {
+    for (size_t i = 0; i < PYR_TRIANGLES; i++)
+        result[i] =
+            (pyr_point)index_of(perm[layout->triangles[i]], layout->triangles, PYR_TRIANGLES);
+}
+
+/* The identity has the number 0. */
+static void list_renamings(pyr_layout *layout) {
+    layout->renaming_count = layout->renaming ? PYR_RENAMINGS : 1;
+    for (size_t number = 0; number < layout->renaming_count; number++)
+        pyr_perm_numbered(layout->names[number], number, PYR_FACES);
+}
+
+void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem) {
+    const pyr_set *tips = pyr_puzzle_set(&problem->puzzle, TIPS);
+    const pyr_set *centres = pyr_puzzle_set(&problem->puzzle, CENTRES);
+    placement corners[PLACEMENTS] = {0};
+    placement edges[PLACEMENTS] = {0};
+    pyr_copy(corners[0].triangles, tips->stickers, tips->sides);
+    pyr_copy(corners[0].triangles + tips->sides, centres->stickers, centres->sides);
+    pyr_copy(edges[0].triangles, pyr_puzzle_set(&problem->puzzle, EDGES)->stickers, PYR_EDGE_SIDES);
+    list_placements(corners, PYR_CORNER_SIDES, problem);
+    list_placements(edges, PYR_EDGE_SIDES, problem);
+
+    *layout = (pyr_layout){.renaming = problem->action.renaming};
+    list_renamings(layout);
+    number_places(layout->triangles, corners, PYR_CORNER_SIDES);
+    number_places(layout->triangles + PYR_FIRST_EDGE, edges, PYR_EDGE_SIDES);
+    find_twist(layout->twist, corners);
+    for (size_t move = 0; move < PYR_PYRAMID_MOVES; move++) {
+        renumber(layout->toward[move], problem->moves[move].toward, layout);
+        renumber(layout->away[move], problem->moves[move].away, layout);
+    }
+    pyr_pull(layout->target, problem->action.colouring, layout->triangles, PYR_TRIANGLES);
+}

@@ -1,0 +1,230 @@
+#include "study/verify.h"
+
+#include "api/handle.h"
+#include "search/enumerate.h"
+#include "search/table/audit.h"
+#include "search/table/resident.h"
+#include "store/checksums.h"
+#include "store/schema.h"
+#include "study/verify_positions.h"
+
+enum {
+    RECOUNTED_CLASSES = 100000
+};
+
+#define MOST_BYTES_KEPT (1024 * PYR_MIB)
+
+typedef struct verifier {
+    pyr_verdict *verdict;
+    const pyr_verification *wanted;
+    const pyr_resources *resources;
+    pyr_contents contents;
+    pyr_resident resident;
+    pyr_reader reader;
+    mpz_t number;
+} verifier;
+
+static pyr_status check_counts(verifier *self, pyr_error *error) {
+    const pyr_run *run = &self->contents.run;
+    const pyr_counts *counts = &self->contents.analysis.orbit.counts;
+    for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++) {
+        if (run->counts[kind] == NULL)
+            continue; /* the version that made the run gave up on its group */
+        if (mpz_set_str(self->number, run->counts[kind], 10) != 0 ||
+            mpz_cmp(self->number, pyr_count_of(counts, kind)) != 0)
+            return PYR_FAIL(error, PYR_DAMAGED, "its %s is not the exact count",
+                            pyr_count_name(kind));
+    }
+    mpz_set_ui(self->number, 0);
+    for (size_t depth = 0; depth <= run->depth; depth++)
+        mpz_add_ui(self->number, self->number, run->layers[depth]);
+    const int excess = mpz_cmp(self->number, counts->classes);
+    if (excess > 0 || (run->complete && excess < 0))
+        return PYR_FAIL(error, PYR_DAMAGED, "its layers do not sum to the exact count");
+    return PYR_OK;
+}
+
+static pyr_status compare_layers(void *context, const pyr_checkpoint *found, pyr_error *error) {
+    verifier *self = context;
+    const pyr_run *run = &self->contents.run;
+    const pyr_table *table = found->table;
+    self->verdict->recounted = table->depth + 1;
+    for (size_t depth = 0; depth <= table->depth; depth++) {
+        const uint64_t up_to_symmetry = table->up_to_symmetry[depth];
+        if (table->layers[depth] != run->layers[depth] ||
+            (up_to_symmetry != 0 && run->up_to_symmetry[depth] != 0 &&
+             up_to_symmetry != run->up_to_symmetry[depth]))
+            return PYR_FAIL(error, PYR_DAMAGED,
+                            "its layer %zu has another size when it is counted again", depth);
+    }
+    return PYR_OK;
+}
+
+/* Without a table there are no states to check, so the small layers are counted again. That is done
+ * with every class, which checks a reduced search by another method. */
+static pyr_status recount(verifier *self, pyr_error *error) {
+    const pyr_run *run = &self->contents.run;
+    pyr_plan plan = {.analysis = &self->contents.analysis,
+                     .job = {.engine = "sparse", .symmetry = "off"},
+                     .resources = *self->resources};
+    plan.resources.scratch = NULL;
+    for (uint64_t sum = 1; plan.job.max_depth < run->depth; plan.job.max_depth++) {
+        sum += run->layers[plan.job.max_depth + 1];
+        if (sum > RECOUNTED_CLASSES)
+            break;
+    }
+    PYR_TRY(pyr_plan_make(&plan, error));
+    return pyr_enumerate(&plan, &(pyr_sink){.publish = compare_layers, .context = self}, error);
+}
+
+static pyr_status ignore_bytes(void *context, const void *bytes, size_t size, pyr_error *error) {
+    (void)context;
+    (void)bytes;
+    (void)size;
+    (void)error;
+    return PYR_OK;
+}
+
+/* Reading a chunk checks it. Parts are kept as far as they fit in a quarter of the memory, since
+ * the later checks would read their chunks thousands of times. */
+static pyr_status check_chunks(verifier *self, pyr_error *error) {
+    const pyr_resources *resources = self->resources;
+    const pyr_table *stored = &self->contents.run.table;
+    PYR_TRY(pyr_resident_load(&self->resident, stored, self->contents.problem, NULL,
+                              PYR_MIN(resources->memory / 4, MOST_BYTES_KEPT), resources, error));
+    const pyr_table *table = &self->resident.table;
+    for (size_t part = 0; part < table->part_count; part++)
+        if (table->parts[part].data == NULL)
+            PYR_TRY(
+                pyr_source_copy(ignore_bytes, NULL, &table->parts[part], &resources->hooks, error));
+    self->verdict->table_bytes = pyr_table_bytes(stored);
+    return PYR_OK;
+}
+
+/* Checking every state comes first, because it may need all the memory. */
+static pyr_status check_table(verifier *self, pyr_error *error) {
+    const pyr_verification *wanted = self->wanted;
+    const pyr_analysis *analysis = &self->contents.analysis;
+    const pyr_table *table = &self->contents.run.table;
+    if (wanted->all) {
+        for (size_t depth = 0; depth <= table->depth; depth++)
+            self->verdict->states += table->layers[depth];
+        PYR_TRY(pyr_audit_all(table, &analysis->codec, pyr_analysis_orbit(analysis),
+                              self->resources, error));
+        return check_chunks(self, error);
+    }
+    self->verdict->states = wanted->samples;
+    PYR_TRY(check_chunks(self, error));
+    PYR_TRY(pyr_reader_init(&self->reader, &analysis->codec, &self->resident.table, error));
+    return pyr_audit_sample(&self->reader, pyr_analysis_orbit(analysis), wanted->samples,
+                            wanted->seed, &self->resources->hooks, error);
+}
+
+/* A reduced table has a key for each symmetry class. */
+static bool has_possible_count(const pyr_run *run, size_t depth) {
+    const pyr_descriptor *descriptor = &run->table.descriptor;
+    const uint64_t count = run->up_to_symmetry[depth];
+    if (descriptor->symmetries != NULL && descriptor->symmetries->complete &&
+        depth <= run->table.depth)
+        return count == descriptor->representatives[depth];
+    return count <= run->layers[depth] && count > (run->layers[depth] - 1) / run->symmetries;
+}
+
+static pyr_status check_symmetries(const pyr_run *run, const pyr_symmetries *symmetries,
+                                   pyr_error *error) {
+    if (run->symmetries == 0 || !symmetries->complete)
+        return PYR_OK;
+    if (run->symmetries != symmetries->count)
+        return PYR_FAIL(error, PYR_DAMAGED, "it has %zu symmetries, not %zu", symmetries->count,
+                        run->symmetries);
+    for (size_t depth = 0; depth <= run->depth; depth++)
+        if (run->up_to_symmetry[depth] != 0 && !has_possible_count(run, depth))
+            return PYR_FAIL(error, PYR_DAMAGED, "its layer %zu has a wrong count up to symmetry",
+                            depth);
+    return PYR_OK;
+}
+
+static pyr_status check_run(verifier *self, pyr_store *store, const char *name, pyr_error *error) {
+    pyr_contents *contents = &self->contents;
+    const pyr_analysis *analysis = &contents->analysis;
+    const pyr_run *run = &contents->run;
+    PYR_TRY(pyr_contents_read(contents, store, name, error));
+    PYR_TRY(pyr_contents_analyse(contents, &self->resources->hooks, error));
+    self->verdict->layers = run->depth + 1;
+    for (size_t i = 0; i < contents->positions.list.count; i++) {
+        const pyr_instance *position = pyr_contents_position(contents, i);
+        self->verdict->positions += position->role != PYR_OPEN;
+        self->verdict->solutions += position->role != PYR_OPEN && position->solution != NULL;
+    }
+
+    if (analysis->counted) {
+        PYR_TRY(check_counts(self, error));
+        if (contents->counting_bound >
+            pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes))
+            return PYR_FAIL(error, PYR_DAMAGED, "its counting bound is too high");
+    }
+    if (run->has_table)
+        PYR_TRY(check_table(self, error));
+    else if (self->wanted->samples > 0)
+        PYR_TRY(recount(self, error));
+    PYR_TRY(check_symmetries(run, analysis->symmetries, error));
+    PYR_TRY(pyr_check_positions(contents, run->has_table ? &self->resident.table : NULL,
+                                self->resources, error));
+    return pyr_proofs_check(store, run->id, error);
+}
+
+pyr_status pyr_verify_run(pyr_verdict *verdict, pyr_store *store, const char *name,
+                          const pyr_verification *wanted, const pyr_resources *resources,
+                          pyr_error *error) {
+    verifier self = {.verdict = verdict, .wanted = wanted, .resources = resources};
+    *verdict = (pyr_verdict){.run = name};
+    mpz_init(self.number);
+    const pyr_status status = check_run(&self, store, name, error);
+    mpz_clear(self.number);
+    pyr_reader_clear(&self.reader);
+    pyr_resident_clear(&self.resident);
+    pyr_contents_clear(&self.contents);
+    return status;
+}
+
+static pyr_status verify_runs(pyr_handle *handle, pyr_strings names, const pyr_verification *wanted,
+                              pyr_error *error) {
+    size_t faults = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        pyr_verdict verdict;
+        pyr_error fault;
+        const pyr_status status = pyr_verify_run(&verdict, handle->store, names.items[i], wanted,
+                                                 &handle->resources, &fault);
+        if (status != PYR_OK && status != PYR_DAMAGED)
+            return PYR_FAIL(error, status, "%s", fault.message);
+        if (status == PYR_DAMAGED) {
+            verdict.fault = fault.message;
+            faults++;
+        }
+        if (wanted->visit != NULL)
+            PYR_TRY(wanted->visit(wanted->context, &verdict, error));
+    }
+    if (faults > 0)
+        return PYR_FAIL(error, PYR_DAMAGED, "%s has %zu damaged run%s", handle->database, faults,
+                        faults == 1 ? "" : "s");
+    return PYR_OK;
+}
+
+pyr_status pyr_db_verify(pyr_handle *handle, const pyr_verification *verification,
+                         pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
+    pyr_handle_drop_tables(handle);
+    if (verification->runs.count > 0)
+        return verify_runs(handle, verification->runs, verification, error);
+    pyr_list names;
+    pyr_pool pool = {0};
+    pyr_status status = pyr_run_names(&names, &pool, handle->store, false, error);
+    if (status == PYR_OK)
+        status = verify_runs(handle, (pyr_strings){.items = names.items, .count = names.count},
+                             verification, error);
+    pyr_list_clear(&names);
+    pyr_pool_clear(&pool);
+    PYR_TRY(status);
+    return pyr_schema_check(handle->store, error);
+}
