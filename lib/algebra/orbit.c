@@ -1,8 +1,6 @@
 #include "algebra/orbit.h"
 
-#include "algebra/bound.h"
-#include "algebra/jordan.h"
-#include "algebra/random_elements.h"
+#include "algebra/large_groups.h"
 #include "base/error.h"
 
 enum {
@@ -85,10 +83,21 @@ static pyr_status build_chain(pyr_chain *chain, bool *by_orbits, const pyr_actio
     return PYR_OK;
 }
 
-pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
-                            pyr_error *error) {
+/* Builds the chain of the group that the generators make. Clear it even if this fails. */
+static pyr_status action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
+                               pyr_error *error) {
     bool by_orbits = false;
     return build_chain(chain, &by_orbits, action, pyr_effort_usual(hooks), error);
+}
+
+pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hooks *hooks,
+                            pyr_error *error) {
+    pyr_chain chain;
+    const pyr_status status = action_chain(&chain, action, hooks, error);
+    if (status == PYR_OK)
+        pyr_chain_order(order, &chain);
+    pyr_chain_clear(&chain);
+    return status;
 }
 
 /* When no two points share a colour, the search never has a choice, and any base will do. */

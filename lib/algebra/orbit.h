@@ -5,8 +5,7 @@
 #include "algebra/action.h"
 #include "algebra/stabiliser.h"
 
-/* Builds the chain of the group that the generators make. Clear it even if this fails. */
-pyr_status pyr_action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
+pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hooks *hooks,
                             pyr_error *error);
 
 /* The colourings that the group reaches from one goal. */

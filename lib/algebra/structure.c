@@ -1,7 +1,7 @@
 #include "algebra/structure.h"
 
 #include "algebra/orbit.h"
-#include "base/hooks.h"
+#include "base/resources.h"
 
 pyr_giant pyr_giant_of(const mpz_t order, size_t degree) {
     mpz_t index;
@@ -19,16 +19,6 @@ pyr_giant pyr_giant_of(const mpz_t order, size_t degree) {
 
 const char *pyr_giant_name(pyr_giant giant) {
     return giant == PYR_SYMMETRIC ? "symmetric" : giant == PYR_ALTERNATING ? "alternating" : NULL;
-}
-
-pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hooks *hooks,
-                            pyr_error *error) {
-    pyr_chain chain;
-    const pyr_status status = pyr_action_chain(&chain, action, hooks, error);
-    if (status == PYR_OK)
-        pyr_chain_order(order, &chain);
-    pyr_chain_clear(&chain);
-    return status;
 }
 
 /* The 3-cycles through two fixed points of a set generate its alternating group. */

@@ -47,7 +47,4 @@ pyr_giant pyr_giant_of(const mpz_t order, size_t degree);
 /* "symmetric", "alternating" or NULL. */
 const char *pyr_giant_name(pyr_giant giant);
 
-pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hooks *hooks,
-                            pyr_error *error);
-
 #endif

@@ -1,7 +1,6 @@
 /* The database, through a handle. */
 #include "api/handle.h"
 #include "store/findings.h"
-#include "store/naming.h"
 #include "store/remove.h"
 #include "store/schema.h"
 #include "store/slim.h"

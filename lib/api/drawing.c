@@ -1,10 +1,8 @@
 /* Drawing through a handle. */
 #include "algebra/notation.h"
 #include "api/handle.h"
+#include "draw/chart.h"
 #include "draw/net.h"
-#include "draw/plot.h"
-#include "draw/scatter.h"
-#include "draw/terminal.h"
 #include "puzzle/colouring.h"
 
 static pyr_status read_marks(pyr_figure *figure, pyr_pool *pool, const char *permutation,

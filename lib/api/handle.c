@@ -6,10 +6,7 @@
 
 #include "algebra/notation.h"
 #include "base/machine.h"
-#include "puzzle/catalogue/catalogue.h"
-#include "puzzle/catalogue/model.h"
 #include "search/engine/communicator.h"
-#include "store/naming.h"
 #include "store/positions.h"
 #include "store/schema.h"
 

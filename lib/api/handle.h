@@ -2,9 +2,7 @@
 #ifndef PYR_API_HANDLE_H
 #define PYR_API_HANDLE_H
 
-#include <pthread.h>
-
-#include "puzzle/catalogue/description.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "search/checkpoint_file.h"
 #include "search/lister.h"
 #include "search/sample.h"

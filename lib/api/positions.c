@@ -2,11 +2,10 @@
 #include <ctype.h>
 
 #include "api/handle.h"
+#include "base/file.h"
 #include "base/machine.h"
-#include "base/spill.h"
-#include "puzzle/builtin/repaint.h"
+#include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/colouring.h"
-#include "puzzle/contest.h"
 #include "puzzle/formats/formats.h"
 #include "puzzle/formats/sheet.h"
 

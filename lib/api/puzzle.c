@@ -3,10 +3,8 @@
 
 #include "algebra/notation.h"
 #include "api/handle.h"
-#include "puzzle/builtin/repaint.h"
 #include "puzzle/builtin/tetrahedron.h"
-#include "puzzle/catalogue/catalogue.h"
-#include "puzzle/contest.h"
+#include "puzzle/colouring.h"
 #include "puzzle/formats/formats.h"
 
 pyr_puzzle_info pyr_handle_puzzle(const pyr_handle *handle) {

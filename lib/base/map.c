@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/number.h"
-#include "base/prefetch.h"
 #include "base/random.h"
 
 static size_t home_of(const uint64_t *key, size_t words, size_t capacity) {

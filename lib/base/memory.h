@@ -69,4 +69,22 @@ void *pyr_list_keep(const pyr_list *list, pyr_pool *pool, pyr_error *error);
             return PYR_NO_MEMORY;                                                                  \
     } while (0)
 
+/* ---- Prefetching ----
+ *
+ * Asking the processor for memory ahead of its use.
+ *
+ * GCC takes a function that only prefetches to have no effect, and drops the calls to it. The empty
+ * statement in each of these is an effect that it has to keep. */
+
+static inline void pyr_prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
+/* Into the second level of the cache, for what would crowd the first. */
+static inline void pyr_prefetch_far(const void *address) {
+    __builtin_prefetch(address, 0, 2);
+    __asm__ volatile("");
+}
+
 #endif

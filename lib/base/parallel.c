@@ -7,9 +7,8 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#include "base/hooks.h"
 #include "base/machine.h"
-#include "base/memory.h"
+#include "base/resources.h"
 
 enum {
     NANOSECONDS_PER_POLL = 10000000,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/hooks.h"
+#include "base/resources.h"
 
 enum {
     FETCHED_PIECE = 1 << 18,

@@ -4,8 +4,203 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "draw/canvas.h"
 #include "puzzle/builtin/tetrahedron.h"
+
+/* ---- The canvas ----
+ *
+ * Lines, shapes and text, written as SVG or as PDF. */
+
+enum {
+    TYPE_SIZE = 18,
+    PDF_OBJECTS = 5
+};
+
+/* Set the first three members. A PDF's text must start empty. */
+typedef struct pyr_canvas {
+    pyr_text *text;
+    bool pdf;
+    pyr_spot extent;
+    pyr_spot origin;                 /* is added to every spot, and may be moved between drawings */
+    size_t offsets[PDF_OBJECTS + 1]; /* of the PDF's objects, by their numbers */
+    size_t stream_start;
+} pyr_canvas;
+
+static pyr_spot placed(const pyr_canvas *canvas, pyr_spot spot) {
+    return (pyr_spot){.x = canvas->origin.x + spot.x, .y = canvas->origin.y + spot.y};
+}
+
+/* ---- PDF, which counts upward from the foot of the page ---- */
+
+/* Colours are 0xRRGGBB. */
+typedef struct pyr_pen {
+    unsigned colour;
+    int width;
+    bool dashed;
+    bool curved; /* after the first spot, each three make a cubic Bezier curve */
+    bool filled; /* and closed */
+    unsigned fill;
+} pyr_pen;
+
+static void begin_object(pyr_canvas *canvas, size_t number) {
+    pyr_text_put(canvas->text, number > 1 ? "\nendobj\n" : "%PDF-1.4\n");
+    canvas->offsets[number] = canvas->text->bytes.count;
+    pyr_text_printf(canvas->text, "%zu 0 obj\n", number);
+}
+
+static void begin_pdf(pyr_canvas *canvas) {
+    pyr_text *text = canvas->text;
+    begin_object(canvas, 1);
+    pyr_text_put(text, "<</Type /Catalog /Pages 2 0 R>>");
+    begin_object(canvas, 2);
+    pyr_text_put(text, "<</Type /Pages /Kids [3 0 R] /Count 1>>");
+    begin_object(canvas, 3);
+    pyr_text_printf(text,
+                    "<</Type /Page /Parent 2 0 R /MediaBox [0 0 %d %d] /Contents 4 0 R /Resources\n"
+                    "<</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >> >>",
+                    canvas->extent.x, canvas->extent.y);
+    begin_object(canvas, 4);
+    pyr_text_put(text, "<</Length 5 0 R>>\nstream\n");
+    canvas->stream_start = text->bytes.count;
+}
+
+static void end_pdf(pyr_canvas *canvas) {
+    pyr_text *text = canvas->text;
+    const size_t length = text->bytes.count - canvas->stream_start;
+    pyr_text_put(text, "\nendstream");
+    begin_object(canvas, 5);
+    pyr_text_printf(text, "%zu\nendobj\n", length);
+    const size_t index = text->bytes.count;
+    pyr_text_put(text, "xref\n0 6\n0000000000 65535 f \n");
+    for (size_t number = 1; number <= PDF_OBJECTS; number++)
+        pyr_text_printf(text, "%010zu 00000 n \n", canvas->offsets[number]);
+    pyr_text_printf(text, "trailer\n<</Size 6 /Root 1 0 R>>\nstartxref\n%zu\n%%%%EOF\n", index);
+}
+
+static void set_pdf_colour(pyr_text *text, unsigned colour, const char *command) {
+    for (int shift = 16; shift >= 0; shift -= 8)
+        pyr_text_printf(text, "0.%03u ", (colour >> shift & 255) * 999 / 255);
+    pyr_text_put(text, command);
+}
+
+static void write_pdf_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, pyr_pen pen) {
+    pyr_text *text = canvas->text;
+    set_pdf_colour(text, pen.fill, "rg ");
+    set_pdf_colour(text, pen.colour, "RG ");
+    pyr_text_printf(text, "1 j %d w [%s] 0 d ", pen.width, pen.dashed ? "6 4" : "");
+    for (size_t i = 0; i < count; i++) {
+        const pyr_spot spot = placed(canvas, spots[i]);
+        pyr_text_printf(text, "%d %d ", spot.x, canvas->extent.y - spot.y);
+        if (i == 0)
+            pyr_text_put(text, "m ");
+        else if (!pen.curved)
+            pyr_text_put(text, "l ");
+        else if (i % 3 == 0)
+            pyr_text_put(text, "c ");
+    }
+    pyr_text_put(text, pen.filled ? "b\n" : "S\n");
+}
+
+/* In points, and near enough to centre a short line. Helvetica's digits are 5/9 of its size wide.
+ */
+static int text_width(const char *line) {
+    int ninths = 0;
+    for (; *line != '\0'; line++) {
+        if (*line == 'W')
+            ninths += 8;
+        else if (*line >= 'A' && *line <= 'Z')
+            ninths += 6;
+        else
+            ninths += strchr(" *fijlrt", *line) != NULL ? 3 : 5;
+    }
+    return ninths * TYPE_SIZE / 9;
+}
+
+static void write_pdf_text(pyr_canvas *canvas, pyr_spot middle, const char *line) {
+    pyr_text_printf(canvas->text, "0 g BT /F %d Tf %d %d Td (", TYPE_SIZE,
+                    middle.x - text_width(line) / 2, canvas->extent.y - middle.y);
+    for (; *line != '\0'; line++)
+        pyr_text_printf(canvas->text, "%s%c", strchr("()\\", *line) != NULL ? "\\" : "", *line);
+    pyr_text_put(canvas->text, ") Tj ET\n");
+}
+
+/* ---- SVG ---- */
+
+static void write_svg_spots(pyr_canvas *canvas, const pyr_spot *spots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const pyr_spot spot = placed(canvas, spots[i]);
+        pyr_text_printf(canvas->text, "%s%d,%d", i > 0 ? " " : "", spot.x, spot.y);
+    }
+}
+
+static void write_svg_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, pyr_pen pen) {
+    pyr_text *text = canvas->text;
+    pyr_text_put(text, "<path d=\"M");
+    write_svg_spots(canvas, spots, 1);
+    pyr_text_put(text, pen.curved ? " C " : " L ");
+    write_svg_spots(canvas, spots + 1, count - 1);
+    if (pen.filled)
+        pyr_text_printf(text, " Z\" fill=\"#%06x\"", pen.fill);
+    else
+        pyr_text_put(text, "\" fill=\"none\"");
+    pyr_text_printf(text, " stroke=\"#%06x\" stroke-width=\"%d\"%s/>\n", pen.colour, pen.width,
+                    pen.dashed ? " stroke-dasharray=\"6 4\"" : "");
+}
+
+/* ---- Either ---- */
+
+static void canvas_begin(pyr_canvas *canvas) {
+    if (canvas->pdf) {
+        begin_pdf(canvas);
+        return;
+    }
+    pyr_text_printf(
+        canvas->text,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\" width=\"%d\" "
+        "role=\"img\" font-family=\"sans-serif\" font-size=\"%d\" "
+        "text-anchor=\"middle\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+        canvas->extent.x, canvas->extent.y, canvas->extent.x, TYPE_SIZE);
+}
+
+static void canvas_end(pyr_canvas *canvas) {
+    if (canvas->pdf)
+        end_pdf(canvas);
+    else
+        pyr_text_put(canvas->text, "</svg>\n");
+}
+
+static void canvas_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, pyr_pen pen) {
+    if (canvas->pdf)
+        write_pdf_path(canvas, spots, count, pen);
+    else
+        write_svg_path(canvas, spots, count, pen);
+}
+
+/* With a thin black border. In SVG it is a <polygon>, which nothing else is. */
+static void canvas_polygon(pyr_canvas *canvas, const pyr_spot *corners, size_t count,
+                           unsigned fill) {
+    if (canvas->pdf) {
+        write_pdf_path(canvas, corners, count, (pyr_pen){.width = 1, .filled = true, .fill = fill});
+        return;
+    }
+    pyr_text_put(canvas->text, "<polygon points=\"");
+    write_svg_spots(canvas, corners, count);
+    pyr_text_printf(canvas->text, "\" fill=\"#%06x\" stroke=\"#000\"/>", fill);
+}
+
+/* One line of ASCII, centred on the spot. */
+static void canvas_text(pyr_canvas *canvas, pyr_spot centre, const char *line) {
+    pyr_spot baseline = placed(canvas, centre);
+    baseline.y += TYPE_SIZE / 3;
+    if (canvas->pdf) {
+        write_pdf_text(canvas, baseline, line);
+        return;
+    }
+    pyr_text_printf(canvas->text, "<text x=\"%d\" y=\"%d\">", baseline.x, baseline.y);
+    pyr_text_markup(canvas->text, line, false);
+    pyr_text_put(canvas->text, "</text>\n");
+}
+
+/* ---- The shapes of stickers ---- */
 
 /* In points. A triangle spans two columns, and overlaps its neighbours by one. */
 enum {
@@ -87,8 +282,8 @@ static void draw_folds(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
             if (pyr_face_of(puzzle, sticker) == pyr_face_of(puzzle, earlier) ||
                 !find_common_side(ends, &one, &other))
                 continue;
-            pyr_canvas_path(canvas, ends, 2, (pyr_pen){.colour = WHITE, .width = 5});
-            pyr_canvas_path(canvas, ends, 2, (pyr_pen){.width = 3, .dashed = true});
+            canvas_path(canvas, ends, 2, (pyr_pen){.colour = WHITE, .width = 5});
+            canvas_path(canvas, ends, 2, (pyr_pen){.width = 3, .dashed = true});
         }
     }
 }
@@ -126,8 +321,8 @@ static void draw_turn(pyr_canvas *canvas, pyr_spot centre, int sense) {
     const pyr_spot head[] = {{end.x - ARROW_HEAD, end.y - 2},
                              {end.x + ARROW_HEAD, end.y - 2},
                              {end.x - sense, end.y + 2 * ARROW_HEAD}};
-    pyr_canvas_path(canvas, arc, count, (pyr_pen){.width = 4, .curved = true});
-    pyr_canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
+    canvas_path(canvas, arc, count, (pyr_pen){.width = 4, .curved = true});
+    canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
 }
 
 static void name_faces(pyr_canvas *canvas, const pyr_figure *picture) {
@@ -136,9 +331,9 @@ static void name_faces(pyr_canvas *canvas, const pyr_figure *picture) {
         const char name[] = {pyr_face_letter(picture->puzzle, face), '\0'};
         pyr_spot badge[CIRCLE_SPOTS];
         make_circle(badge, centre, BADGE_RADIUS, BADGE_HANDLE, 1);
-        pyr_canvas_path(canvas, badge, CIRCLE_SPOTS,
-                        (pyr_pen){.width = 1, .curved = true, .filled = true, .fill = WHITE});
-        pyr_canvas_text(canvas, centre, name);
+        canvas_path(canvas, badge, CIRCLE_SPOTS,
+                    (pyr_pen){.width = 1, .curved = true, .filled = true, .fill = WHITE});
+        canvas_text(canvas, centre, name);
         if (toupper((unsigned char)picture->turn) == *name)
             draw_turn(canvas, centre, picture->turn == *name ? -1 : 1);
     }
@@ -152,10 +347,10 @@ static void draw_key(pyr_canvas *canvas, const pyr_puzzle *puzzle) {
         const int top = corner.y - (int)(puzzle->colours - colour) * KEY_ROW;
         const pyr_spot swatch[] = {
             {left, top}, {left + SWATCH, top}, {left + SWATCH, top + SWATCH}, {left, top + SWATCH}};
-        pyr_canvas_path(canvas, swatch, PYR_COUNT(swatch),
-                        (pyr_pen){.width = 1, .filled = true, .fill = pyr_palette(colour)});
-        pyr_canvas_text(canvas, (pyr_spot){.x = left + 7 * SWATCH / 4, .y = top + SWATCH / 2},
-                        puzzle->colour_names[colour]);
+        canvas_path(canvas, swatch, PYR_COUNT(swatch),
+                    (pyr_pen){.width = 1, .filled = true, .fill = pyr_palette(colour)});
+        canvas_text(canvas, (pyr_spot){.x = left + 7 * SWATCH / 4, .y = top + SWATCH / 2},
+                    puzzle->colour_names[colour]);
     }
 }
 
@@ -175,8 +370,8 @@ static void draw_arrow(pyr_canvas *canvas, pyr_spot from, pyr_spot to) {
     const pyr_spot shaft[] = {along(from, to, neck, 0), along(to, from, neck, 0)};
     const pyr_spot head[] = {along(to, from, LABEL_RADIUS, 0), along(to, from, neck + 1, 5),
                              along(to, from, neck + 1, -5)};
-    pyr_canvas_path(canvas, shaft, PYR_COUNT(shaft), (pyr_pen){.width = 3});
-    pyr_canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
+    canvas_path(canvas, shaft, PYR_COUNT(shaft), (pyr_pen){.width = 3});
+    canvas_path(canvas, head, PYR_COUNT(head), (pyr_pen){.width = 1, .filled = true});
 }
 
 /* If only a few stickers have moved, an arrow leads to each from where it was. */
@@ -203,9 +398,9 @@ static void draw_stickers(pyr_canvas *canvas, const pyr_figure *picture) {
         const outline shape = outline_of(picture->puzzle, sticker);
         const unsigned fill = pyr_figure_fill(picture, sticker);
         const bool stands_out = picture->marked == NULL || picture->marked[sticker];
-        pyr_canvas_polygon(canvas, shape.corners, shape.count, stands_out ? fill : pale(fill));
+        canvas_polygon(canvas, shape.corners, shape.count, stands_out ? fill : pale(fill));
         if (stands_out)
-            pyr_canvas_text(canvas, shape.centre, pyr_figure_label(picture, sticker).text);
+            canvas_text(canvas, shape.centre, pyr_figure_label(picture, sticker).text);
     }
 }
 
@@ -222,8 +417,8 @@ static void draw_picture(pyr_canvas *canvas, const pyr_figure *picture) {
     if (picture->key)
         draw_key(canvas, puzzle);
     if (picture->caption != NULL)
-        pyr_canvas_text(canvas, (pyr_spot){.x = extent.x / 2, .y = extent.y + CAPTION_ROW / 2},
-                        picture->caption);
+        canvas_text(canvas, (pyr_spot){.x = extent.x / 2, .y = extent.y + CAPTION_ROW / 2},
+                    picture->caption);
 }
 
 /* The room that each picture of a sheet takes, even if its caption is set in a wide font. */
@@ -233,7 +428,7 @@ static pyr_spot frame_of(const pyr_figure *pictures, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (pictures[i].caption == NULL)
             continue;
-        frame.x = PYR_MAX(frame.x, pyr_text_width(pictures[i].caption) * 5 / 4);
+        frame.x = PYR_MAX(frame.x, text_width(pictures[i].caption) * 5 / 4);
         frame.y = drawing.y + CAPTION_ROW;
     }
     return frame;
@@ -250,13 +445,13 @@ static void draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count,
                          .extent = {.x = (int)columns * pitch.x - GUTTER,
                                     .y = (int)pyr_divide_up(count, columns) * pitch.y - GUTTER}};
     const int indent = (frame.x - extent_of(pictures->puzzle).x) / 2;
-    pyr_canvas_begin(&canvas);
+    canvas_begin(&canvas);
     for (size_t i = 0; i < count; i++) {
         canvas.origin = (pyr_spot){.x = (int)(i % columns) * pitch.x + indent,
                                    .y = (int)(i / columns) * pitch.y};
         draw_picture(&canvas, &pictures[i]);
     }
-    pyr_canvas_end(&canvas);
+    canvas_end(&canvas);
 }
 
 void pyr_draw_svg(pyr_text *text, const pyr_figure *pictures, size_t count) {

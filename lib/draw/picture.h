@@ -39,4 +39,26 @@ static inline size_t pyr_face_of(const pyr_puzzle *pyramid, size_t sticker) {
 /* A face is named by the capital of the move that turns it. */
 char pyr_face_letter(const pyr_puzzle *pyramid, size_t face);
 
+/* In points, from the top left corner. */
+typedef struct pyr_spot {
+    int x, y;
+} pyr_spot;
+
+/* ---- As text ----
+ *
+ * A picture as lines of text.
+ *
+ *              X           U           V
+ *      a   a   a   a   a / b \ c   c   c   c   c
+ *          a   a   a / b   b   b \ c   c   c
+ *              a / b   b   b   b   b \ c
+ *                 -------------------
+ *                  d   d   d   d   d
+ *                      d   d   d
+ *                          d
+ *                          W */
+
+/* Marked stickers are in brackets. Each has its label, so `ansi` colour only adds to that. */
+void pyr_draw_text(pyr_text *text, const pyr_figure *picture, bool ansi);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "base/hooks.h"
+#include "base/resources.h"
 
 enum {
     BOUND_EFFORT = 30000000 /* additions, after which a bound is taken as it stands */

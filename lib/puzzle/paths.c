@@ -81,15 +81,6 @@ void pyr_paths_clear(pyr_paths *paths) {
     pyr_list_clear(&paths->steps);
 }
 
-/* The number of moves, if none has this permutation. */
-static size_t move_with(const pyr_problem *problem, const pyr_point *perm) {
-    size_t move = 0;
-    while (move < problem->move_count &&
-           !pyr_equal(perm, problem->moves[move].toward, problem->stickers))
-        move++;
-    return move;
-}
-
 size_t pyr_path_cancel(pyr_step *steps, size_t length, const pyr_problem *problem) {
     size_t kept = 0;
     for (size_t next = 0; next < length; next++) {
@@ -102,7 +93,7 @@ size_t pyr_path_cancel(pyr_step *steps, size_t length, const pyr_problem *proble
                 kept -= 2;
                 break;
             }
-            const size_t single = move_with(problem, product);
+            const size_t single = pyr_problem_find_move(problem, product);
             if (single == problem->move_count)
                 break;
             kept--;

@@ -2,10 +2,248 @@
 
 #include <strings.h>
 
+#include "base/number.h"
 #include "puzzle/colouring.h"
-#include "puzzle/generators.h"
-#include "puzzle/rotated_goal.h"
 #include "puzzle/sequence.h"
+
+/* ---- The allowed moves ----
+ *
+ * The list of the moves that the rules allow.
+ *
+ *     R,U  or  R U       two base moves
+ *     R2,U               a power becomes a base move of its own, as in twsearch
+ *     U L,F R B          so does a sequence, in a list that has commas
+ *     (R L') D           or in brackets
+ *
+ * A sequence is named by its turns in one fixed spelling, in brackets. So that name reads back as
+ * the move, both in such a list and in a solution. */
+
+static inline bool is_usual_move(const pyr_base_move *move) {
+    return move->role != PYR_SPARE && !move->from_rules;
+}
+
+enum {
+    LONGEST_NAME = 1000 /* of a sequence, in bytes */
+};
+
+/* Adds the puzzle's own moves to the message that has been set. */
+static pyr_status refuse(const pyr_puzzle *puzzle, pyr_error *error) {
+    const pyr_error cause = *error;
+    pyr_text names = {0};
+    for (size_t base = 0; base < puzzle->moves.count; base++)
+        if (!pyr_puzzle_move(puzzle, base)->from_rules)
+            pyr_text_printf(&names, "%s%s", base > 0 ? "," : "",
+                            pyr_puzzle_move(puzzle, base)->name);
+    pyr_error_set(error, "%s: they are %s", cause.message, pyr_text_string(&names));
+    pyr_text_clear(&names);
+    return PYR_BAD_INPUT;
+}
+
+/* A sequence with a one-way move in it is one-way. */
+static pyr_status add_base_move(pyr_puzzle *puzzle, const char *name, const pyr_list *turns,
+                                pyr_error *error) {
+    pyr_point perm[PYR_MAX_POINTS];
+    pyr_role role = PYR_TWO_WAY;
+    bool repaints = false;
+    for (size_t i = 0; i < turns->count; i++) {
+        const pyr_turn *turn = pyr_list_at(turns, i);
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, turn->base);
+        if (move->role == PYR_ONE_WAY)
+            role = PYR_ONE_WAY;
+        repaints = repaints || move->repaints;
+    }
+    pyr_perm_identity(perm, puzzle->stickers);
+    PYR_TRY(pyr_sequence_apply(perm, puzzle, turns, NULL, error));
+    PYR_TRY(pyr_puzzle_add_move(puzzle, name, perm, role, error));
+    pyr_puzzle_newest_move(puzzle)->from_rules = true;
+    pyr_puzzle_newest_move(puzzle)->repaints = repaints;
+    return PYR_OK;
+}
+
+/* Whether the item is the name of a two-way move and a number, such as R2. */
+static bool is_power(pyr_turn *turn, const pyr_puzzle *puzzle, const char *item) {
+    const char *digits = item + strlen(item);
+    while (digits > item && pyr_is_digit(digits[-1]))
+        digits--;
+    const size_t base = pyr_puzzle_find_move(puzzle, item, (size_t)(digits - item));
+    const uint64_t times = pyr_scan_digits(&digits);
+    *turn = (pyr_turn){.base = (uint16_t)base, .power = (int32_t)times};
+    return !puzzle->letters && base < puzzle->moves.count && times >= 2 && times <= PYR_MAX_MOVES &&
+           pyr_puzzle_move(puzzle, base)->role != PYR_ONE_WAY;
+}
+
+/* Writes the turns in brackets, with each run of one turn as a power. */
+static void write_name(pyr_text *name, const pyr_puzzle *puzzle, const pyr_list *turns) {
+    const pyr_turn *all = turns->items;
+    pyr_text_put(name, "(");
+    for (size_t first = 0, end = 0; first < turns->count && name->bytes.count <= LONGEST_NAME;
+         first = end) {
+        while (end < turns->count && all[end].base == all[first].base &&
+               all[end].power == all[first].power)
+            end++;
+        if (first > 0 && !puzzle->letters)
+            pyr_text_put(name, " ");
+        pyr_power_write(name, puzzle, all[first].base, all[first].power * (int64_t)(end - first));
+    }
+    pyr_text_put(name, ")");
+}
+
+static pyr_status find_sequence(size_t *base, pyr_list *turns, pyr_text *name, pyr_puzzle *puzzle,
+                                const char *item, pyr_error *error) {
+    bool is_turned = false;
+    const pyr_status status = pyr_sequence_parse(turns, item, puzzle, error);
+    if (status == PYR_BAD_INPUT) {
+        pyr_error_wrap(error, "'%.60s' is not a base move, nor a sequence of them", item);
+        return refuse(puzzle, error);
+    }
+    PYR_TRY(status);
+    PYR_TRY(pyr_sequence_ends_turned(&is_turned, item, puzzle, error));
+    if (is_turned)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "'%.60s' moves the centres, which this cube lacks; write the sequence with "
+                        "faces, or use a file that has centres",
+                        item);
+    if (turns->count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' has no moves", item);
+    const pyr_turn *first = turns->items;
+    *base = first->base;
+    if (turns->count == 1 && first->power == 1)
+        return PYR_OK;
+    write_name(name, puzzle, turns);
+    PYR_TRY(pyr_text_check(name, error));
+    if (name->bytes.count > LONGEST_NAME)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' takes more than %d bytes to write out", item,
+                        LONGEST_NAME);
+    *base = pyr_puzzle_find_move(puzzle, pyr_text_string(name), name->bytes.count);
+    if (*base == puzzle->moves.count)
+        return add_base_move(puzzle, pyr_text_string(name), turns, error);
+    if (!pyr_puzzle_move(puzzle, *base)->from_rules)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "'%.60s' would be named %s, which is another move",
+                        item, pyr_text_string(name));
+    return PYR_OK;
+}
+
+static pyr_status find_item(size_t *base, pyr_puzzle *puzzle, const char *item,
+                            bool may_be_sequence, pyr_error *error) {
+    pyr_turn power;
+    *base = pyr_puzzle_find_move(puzzle, item, strlen(item));
+    if (*base < puzzle->moves.count)
+        return PYR_OK;
+    if (is_power(&power, puzzle, item))
+        return add_base_move(puzzle, item,
+                             &(pyr_list){.items = &power, .size = sizeof power, .count = 1}, error);
+    if (!may_be_sequence) {
+        pyr_error_set(error, "'%.60s' is not a base move", item);
+        return refuse(puzzle, error);
+    }
+    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    pyr_text name = {0};
+    const pyr_status status = find_sequence(base, &turns, &name, puzzle, item, error);
+    pyr_list_clear(&turns);
+    pyr_text_clear(&name);
+    return status;
+}
+
+/* The list is cut up in place. */
+static pyr_status allow_items(bool *allowed, pyr_puzzle *puzzle, char *list, pyr_error *error) {
+    const bool has_commas = list[pyr_span_outside_brackets(list, ",")] == ',';
+    size_t count = 0;
+    for (char *item = list; *(item += strspn(item, ", ")) != '\0';) {
+        char *end = item + pyr_span_outside_brackets(item, has_commas ? "," : " ");
+        char *next = *end != '\0' ? end + 1 : end;
+        while (end[-1] == ' ')
+            end--;
+        *end = '\0';
+        size_t base = 0;
+        PYR_TRY(find_item(&base, puzzle, item, has_commas || *item == '(' || *item == '[', error));
+        if (!allowed[base] && ++count > PYR_MAX_MOVES)
+            return PYR_FAIL(error, PYR_BAD_INPUT, "the list has more than %d moves", PYR_MAX_MOVES);
+        allowed[base] = true;
+        item = next;
+    }
+    if (count > 0)
+        return PYR_OK;
+    pyr_error_set(error, "the list of moves is empty");
+    return refuse(puzzle, error);
+}
+
+/* Adds the list's powers and sequences to the puzzle, and marks each base move that is allowed.
+ * A NULL list allows the usual ones. */
+static pyr_status choose_moves(bool **allowed, pyr_pool *pool, pyr_puzzle *puzzle, const char *list,
+                               pyr_error *error) {
+    PYR_TAKE(*allowed, pool, puzzle->moves.count + (list != NULL ? strlen(list) : 0), error);
+    if (list != NULL) {
+        const char *copy = NULL;
+        PYR_TRY(pyr_pool_copy(&copy, pool, list, error));
+        return allow_items(*allowed, puzzle, (char *)copy, error);
+    }
+    if (puzzle->doubt != NULL) {
+        pyr_error_set(error, "%s; choose the generators with --moves", puzzle->doubt);
+        return refuse(puzzle, error);
+    }
+    bool has_any = false;
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        (*allowed)[base] = is_usual_move(pyr_puzzle_move(puzzle, base));
+        has_any = has_any || (*allowed)[base];
+    }
+    if (has_any)
+        return PYR_OK;
+    pyr_error_set(error,
+                  "the file does not say which moves are generators; choose them with --moves");
+    return refuse(puzzle, error);
+}
+
+/* ---- Rotated goals ----
+ *
+ * The goal `rotations`: the puzzle is solved however it is held. */
+
+/* Centres turn with the puzzle, and the colours are named after them. A stage that leaves some
+ * pieces out, or does not tell them apart, is taken to ignore the centres too. */
+static bool is_judged_by_centres(const pyr_action *action, const pyr_puzzle *puzzle) {
+    return puzzle->has_fixed_centres && puzzle->omit_rule == NULL &&
+           pyr_is_permutation(action->colouring, action->degree);
+}
+
+/* Gives an action the distinct rotations of its colouring as goals, and their renamings if each of
+ * them is one. If they are all alike, it stays as it is. */
+static pyr_status rotate_goal(pyr_action *action, pyr_pool *pool, const pyr_puzzle *puzzle,
+                              pyr_error *error) {
+    const pyr_list *rotations = &puzzle->rotations;
+    const size_t degree = action->degree;
+    if (rotations->count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "%s has no rotations; in a file they are the moves named x, y, z or like "
+                        "Fv, and may make at most %d",
+                        puzzle->name, PYR_MAX_ROTATIONS);
+    pyr_colour *goals = NULL;
+    pyr_colour *renamings = NULL;
+    PYR_TAKE(goals, pool, rotations->count * degree, error);
+    PYR_TAKE(renamings, pool, rotations->count * action->colours, error);
+    size_t count = 0;
+    const bool by_centres = is_judged_by_centres(action, puzzle);
+    bool all_rename = !by_centres;
+    for (size_t i = 0; i < rotations->count; i++) {
+        pyr_colour *goal = goals + count * degree;
+        const pyr_colour *same = goals;
+        if (by_centres)
+            pyr_perm_conjugate(goal, action->colouring, pyr_list_at(rotations, i), degree);
+        else
+            pyr_pull(goal, action->colouring, pyr_list_at(rotations, i), degree);
+        while (!pyr_equal(same, goal, degree))
+            same += degree;
+        if (same != goal)
+            continue;
+        all_rename = all_rename &&
+                     pyr_action_find_renaming(renamings + count * action->colours, action, goal);
+        count++;
+    }
+    if (count > 1)
+        action->rotated = (pyr_rotated_goals){
+            .count = count, .goals = goals, .renamings = all_rename ? renamings : NULL};
+    return PYR_OK;
+}
+
+/* ---- Applying the rules ---- */
 
 static const char *const METRICS[] = {"forward", "quarter", "half"};
 
@@ -65,19 +303,19 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
     if (status != PYR_OK || !rotations || problem->forward)
         return status;
     puzzle->doubt = NULL; /* the user has said what the rotations are for */
-    return pyr_rotate_goal(&problem->action, &problem->pool, puzzle, error);
+    return rotate_goal(&problem->action, &problem->pool, puzzle, error);
 }
 
 static pyr_status choose_generators(pyr_problem *problem, const char *given, pyr_error *error) {
     pyr_puzzle *puzzle = &problem->puzzle;
     pyr_point *generators = NULL;
-    PYR_TRY(pyr_choose_moves(&problem->allowed, &problem->pool, puzzle, given, error));
+    PYR_TRY(choose_moves(&problem->allowed, &problem->pool, puzzle, given, error));
     PYR_TAKE(generators, &problem->pool, puzzle->moves.count * puzzle->stickers, error);
     problem->action.generators = generators;
     problem->usual_moves = true;
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
-        if (problem->allowed[base] != pyr_is_usual_move(move))
+        if (problem->allowed[base] != is_usual_move(move))
             problem->usual_moves = false;
         if (problem->allowed[base])
             pyr_copy(generators + problem->action.generator_count++ * puzzle->stickers, move->perm,

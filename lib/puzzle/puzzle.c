@@ -4,7 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <xxhash.h>
+
+#include "algebra/elements.h"
 
 pyr_status pyr_puzzle_init(pyr_puzzle *puzzle, const char *name, size_t stickers, size_t colours,
                            pyr_error *error) {
@@ -101,32 +102,17 @@ pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t piece
     return pyr_list_append(&puzzle->sets, &set, 1, error);
 }
 
-static pyr_status add_rotation(pyr_list *rotations, pyr_map *seen, const pyr_point *perm,
-                               pyr_error *error) {
-    const uint64_t hash = XXH3_64bits(perm, rotations->size);
-    if (pyr_map_get(seen, &hash) != 0)
-        return PYR_OK;
-    PYR_TRY(pyr_map_put(seen, &hash, 1, error));
-    return pyr_list_append(rotations, perm, 1, error);
-}
-
 pyr_status pyr_puzzle_set_rotations(pyr_puzzle *puzzle, const pyr_list *generators,
                                     pyr_error *error) {
-    pyr_list *all = &puzzle->rotations;
-    pyr_map seen = pyr_map_of(1);
-    pyr_point perm[PYR_MAX_POINTS];
-    pyr_perm_identity(perm, puzzle->stickers);
-    pyr_status status = add_rotation(all, &seen, perm, error);
-    for (size_t next = 0; next < all->count && all->count <= PYR_MAX_ROTATIONS; next++) {
-        for (size_t g = 0; g < generators->count && status == PYR_OK; g++) {
-            pyr_pull(perm, pyr_list_at(all, next), pyr_list_at(generators, g), puzzle->stickers);
-            status = add_rotation(all, &seen, perm, error);
-        }
-    }
-    if (all->count == 1 || all->count > PYR_MAX_ROTATIONS)
-        all->count = 0;
-    pyr_map_clear(&seen);
-    return status;
+    const pyr_action action = {.degree = puzzle->stickers,
+                               .generator_count = generators->count,
+                               .generators = generators->items};
+    pyr_elements group;
+    pyr_status status = pyr_elements_list(&group, &action, PYR_MAX_ROTATIONS, error);
+    if (status == PYR_OK && group.perms.count > 1)
+        status = pyr_list_append(&puzzle->rotations, group.perms.items, group.perms.count, error);
+    pyr_elements_clear(&group);
+    return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 
 static int most_first(const void *a, const void *b) {

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include "puzzle/colouring.h"
-#include "puzzle/piece_text.h"
 #include "puzzle/pieces.h"
 
 static const pyr_point OMITTED = UINT16_MAX;
@@ -58,24 +57,6 @@ static pyr_status renumber(pyr_point *new_of, size_t *count, const pyr_puzzle *o
         if (new_of[sticker] != OMITTED)
             new_of[sticker] = (pyr_point)(*count)++;
     return *count > 0 ? PYR_OK : PYR_FAIL(error, PYR_BAD_INPUT, "that leaves no pieces");
-}
-
-static bool is_kept(const pyr_puzzle *puzzle, const pyr_set *old) {
-    for (size_t sticker = 0; sticker < puzzle->stickers; sticker++)
-        if (puzzle->kept[sticker] == *old->stickers)
-            return true;
-    return false;
-}
-
-const pyr_set *pyr_omitted_set_at(const pyr_puzzle *puzzle, const char *text) {
-    for (size_t i = 0; puzzle->omit_rule != NULL && i < puzzle->original->sets.count; i++) {
-        const pyr_set *set = pyr_puzzle_set(puzzle->original, i);
-        const size_t length = strlen(set->name);
-        if (strncmp(text, set->name, length) == 0 && strchr(" \n", text[length]) != NULL &&
-            !is_kept(puzzle, set))
-            return set;
-    }
-    return NULL;
 }
 
 /* ---- The copy ---- */

@@ -18,7 +18,4 @@ pyr_status pyr_puzzle_set_solved(pyr_puzzle *puzzle, const pyr_colour *colouring
 /* Drops the colours that are no longer used, and writes the rule for the solved colouring. */
 pyr_status pyr_restate_finish(pyr_puzzle *puzzle, pyr_error *error);
 
-/* The omitted set whose name the text begins with, as a whole word. NULL if there is none. */
-const pyr_set *pyr_omitted_set_at(const pyr_puzzle *puzzle, const char *text);
-
 #endif

@@ -1,9 +1,157 @@
 #include "puzzle/sequence.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
+#include "algebra/action.h"
 #include "base/number.h"
-#include "puzzle/cube.h"
+
+/* ---- The cube's own words ----
+ *
+ * The words that cubers write besides the six faces: rotations, wide moves and slices.
+ *
+ * The built-in cubes have no centres, so a position is always seen from the centres' own frame.
+ * Turning the whole cube then only changes which face each later letter means.
+ * A wide move or a slice is such a rotation, with the outer layers that stay behind turned back. */
+
+/* A cube's first moves are its faces, in this order. Opposite faces are three apart. */
+enum {
+    FACE_U,
+    FACE_R,
+    FACE_F,
+    FACE_D,
+    FACE_L,
+    FACE_B,
+    CUBE_FACES
+};
+
+enum {
+    AXES = 3,
+    RING = 4,
+    MOST_STICKERS = 48
+};
+
+typedef enum extent {
+    WHOLE, /* cube */
+    WIDE,  /* all but the far layer */
+    SLICE  /* just the middle layer */
+} extent;
+
+static const struct word {
+    const char *name;
+    uint16_t face; /* it turns as this does */
+    extent extent;
+} WORDS[] = {{"x", FACE_R, WHOLE}, {"y", FACE_U, WHOLE}, {"z", FACE_F, WHOLE}, {"M", FACE_L, SLICE},
+             {"E", FACE_D, SLICE}, {"S", FACE_F, SLICE}, {"Uw", FACE_U, WIDE}, {"Rw", FACE_R, WIDE},
+             {"Fw", FACE_F, WIDE}, {"Dw", FACE_D, WIDE}, {"Lw", FACE_L, WIDE}, {"Bw", FACE_B, WIDE},
+             {"u", FACE_U, WIDE},  {"r", FACE_R, WIDE},  {"f", FACE_F, WIDE},  {"d", FACE_D, WIDE},
+             {"l", FACE_L, WIDE},  {"b", FACE_B, WIDE}};
+
+/* A rotation that follows U, R or F brings each of these faces to the place of the one before. */
+static const uint16_t RINGS[AXES][RING] = {{FACE_F, FACE_R, FACE_B, FACE_L},
+                                           {FACE_U, FACE_F, FACE_D, FACE_B},
+                                           {FACE_U, FACE_L, FACE_D, FACE_R}};
+
+/* Gives the number of the word that the text begins with, and returns its length, or else 0. */
+static size_t cube_word_at(size_t *word, const char *text) {
+    for (*word = 0; *word < PYR_COUNT(WORDS); ++*word)
+        if (strncmp(text, WORDS[*word].name, strlen(WORDS[*word].name)) == 0)
+            return strlen(WORDS[*word].name);
+    return 0;
+}
+
+/* `meanings` gives the face that each letter means now. */
+static void rotate(uint16_t *meanings, uint16_t face, int32_t power) {
+    const uint16_t *ring = RINGS[face % AXES];
+    const size_t step = (face < AXES) == (power > 0) ? 1 : RING - 1;
+    uint16_t before[CUBE_FACES];
+    pyr_copy(before, meanings, CUBE_FACES);
+    for (size_t i = 0; i < RING; i++)
+        meanings[ring[i]] = before[ring[(i + step) % RING]];
+}
+
+static pyr_status add_turn(pyr_list *turns, uint16_t face, int32_t power, pyr_error *error) {
+    return pyr_list_append(turns, &(pyr_turn){.base = face, .power = power}, 1, error);
+}
+
+static pyr_status resolve_turn(pyr_list *resolved, uint16_t *meanings, pyr_turn turn,
+                               pyr_error *error) {
+    if (turn.base < CUBE_FACES)
+        return add_turn(resolved, meanings[turn.base], turn.power, error);
+    const struct word *word = &WORDS[turn.base - CUBE_FACES];
+    rotate(meanings, word->face, turn.power);
+    if (word->extent != WHOLE)
+        PYR_TRY(add_turn(resolved, meanings[(word->face + AXES) % CUBE_FACES], turn.power, error));
+    if (word->extent == SLICE)
+        PYR_TRY(add_turn(resolved, meanings[word->face], -turn.power, error));
+    return PYR_OK;
+}
+
+/* Rewrites the turns from `first` on as turns of faces. On entry a base may also be CUBE_FACES
+ * plus the number of a word. `meanings` gets the face that each letter means at the end. */
+static pyr_status cube_resolve(pyr_list *turns, uint16_t *meanings, size_t first,
+                               pyr_error *error) {
+    pyr_list resolved = pyr_list_of(sizeof(pyr_turn));
+    pyr_status status = PYR_OK;
+    pyr_perm_identity(meanings, CUBE_FACES);
+    for (size_t i = first; i < turns->count && status == PYR_OK; i++)
+        status = resolve_turn(&resolved, meanings, *(const pyr_turn *)pyr_list_at(turns, i), error);
+    turns->count = first;
+    if (status == PYR_OK)
+        status = pyr_list_append(turns, resolved.items, resolved.count, error);
+    pyr_list_clear(&resolved);
+    return status;
+}
+
+/* Whether, seen after the rotation, a turn of the face that each letter means is that letter's. */
+static bool gives_meanings(const pyr_point *rotation, const uint16_t *meanings,
+                           const pyr_puzzle *cube) {
+    for (size_t letter = 0; letter < CUBE_FACES; letter++) {
+        const pyr_point *seen = pyr_puzzle_move(cube, letter)->perm;
+        const pyr_point *meant = pyr_puzzle_move(cube, meanings[letter])->perm;
+        for (size_t sticker = 0; sticker < cube->stickers; sticker++)
+            if (meant[rotation[sticker]] != rotation[seen[sticker]])
+                return false;
+    }
+    return true;
+}
+
+/* The stickers turn with the cube, and the colours are named after the centres again. */
+static pyr_status turn_position(pyr_colour *colouring, const pyr_point *rotation,
+                                const pyr_puzzle *cube, pyr_error *error) {
+    pyr_colour goal[MOST_STICKERS];
+    pyr_colour names[MOST_STICKERS];
+    pyr_pull(goal, cube->solved, rotation, cube->stickers);
+    if (!pyr_action_find_renaming(names, &(pyr_action){.degree = cube->stickers, .colouring = goal},
+                                  cube->solved))
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the sequence leaves the cube held in another way, where this stage needs "
+                        "pieces that the position does not show");
+    pyr_apply(colouring, rotation, cube->stickers);
+    for (size_t sticker = 0; sticker < cube->stickers; sticker++)
+        colouring[sticker] = names[colouring[sticker]];
+    return PYR_OK;
+}
+
+/* Rewrites a position, and the turns that are about to be made in it, as they look when the cube is
+ * held with those meanings. */
+static pyr_status cube_hold(pyr_colour *colouring, pyr_list *turns, const uint16_t *meanings,
+                            const pyr_puzzle *cube, pyr_error *error) {
+    uint16_t letters[CUBE_FACES];
+    pyr_perm_invert(letters, meanings, CUBE_FACES);
+    for (size_t i = 0; i < turns->count; i++) {
+        pyr_turn *turn = pyr_list_at(turns, i);
+        turn->base = letters[turn->base];
+    }
+    if (pyr_equal(colouring, cube->solved, cube->stickers))
+        return PYR_OK;
+    for (size_t i = 0; i < cube->rotations.count; i++)
+        if (gives_meanings(pyr_list_at(&cube->rotations, i), meanings, cube))
+            return turn_position(colouring, pyr_list_at(&cube->rotations, i), cube, error);
+    return PYR_FAIL(error, PYR_INTERNAL, "the cube lacks one of its rotations");
+}
+
+/* ---- Reading a sequence ---- */
 
 enum {
     TURNS_PER_POLL = 256
@@ -17,7 +165,7 @@ typedef struct parser {
      * words are numbered from there on. */
     size_t bases;
     bool has_cube_words;
-    uint16_t meanings[PYR_CUBE_FACES]; /* of the letters at the end, if it has such words */
+    uint16_t meanings[CUBE_FACES]; /* of the letters at the end, if it has such words */
     const pyr_hooks *hooks;
     const char *fault;
     pyr_error *error;
@@ -119,7 +267,7 @@ static size_t match_move(pyr_turn *turn, const char *place, const pyr_puzzle *pu
 static size_t match_word(pyr_turn *turn, parser *self) {
     const size_t length = match_move(turn, self->cursor.at, self->puzzle, self->bases);
     size_t word = 0;
-    const size_t word_length = self->puzzle->is_cube ? pyr_cube_word_at(&word, self->cursor.at) : 0;
+    const size_t word_length = self->puzzle->is_cube ? cube_word_at(&word, self->cursor.at) : 0;
     if (word_length <= length)
         return length;
     *turn = (pyr_turn){.base = (uint16_t)(self->bases + word), .power = 1};
@@ -220,8 +368,8 @@ static pyr_status parse(parser *self) {
     if (!self->has_cube_words)
         return PYR_OK;
     self->turns->count = first;
-    PYR_TRY(read_whole(self, PYR_CUBE_FACES));
-    return pyr_cube_resolve(self->turns, self->meanings, first, self->error);
+    PYR_TRY(read_whole(self, CUBE_FACES));
+    return cube_resolve(self->turns, self->meanings, first, self->error);
 }
 
 static pyr_status decode_and_parse(parser *self, const char *given) {
@@ -240,7 +388,7 @@ pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzz
 }
 
 static bool ends_turned(const parser *self) {
-    return self->has_cube_words && !pyr_perm_is_identity(self->meanings, PYR_CUBE_FACES);
+    return self->has_cube_words && !pyr_perm_is_identity(self->meanings, CUBE_FACES);
 }
 
 pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_puzzle *puzzle,
@@ -276,7 +424,7 @@ pyr_status pyr_sequence_apply(uint16_t *values, const pyr_puzzle *puzzle, const 
 static pyr_status play(pyr_colour *colouring, parser *self) {
     PYR_TRY(parse(self));
     if (ends_turned(self))
-        PYR_TRY(pyr_cube_hold(colouring, self->turns, self->meanings, self->puzzle, self->error));
+        PYR_TRY(cube_hold(colouring, self->turns, self->meanings, self->puzzle, self->error));
     return pyr_sequence_apply(colouring, self->puzzle, self->turns, self->hooks, self->error);
 }
 
@@ -348,4 +496,79 @@ size_t pyr_span_outside_brackets(const char *text, const char *stops) {
             depth--;
     }
     return length;
+}
+
+/* ---- Cancelling ----
+ *
+ * Cancelling a sequence, and writing it out. */
+
+enum {
+    LOOK_BACK = 32 /* moves that one may cancel across */
+};
+
+static bool commute(const pyr_puzzle *puzzle, size_t first, size_t second) {
+    const pyr_point *a = pyr_puzzle_move(puzzle, first)->perm;
+    const pyr_point *b = pyr_puzzle_move(puzzle, second)->perm;
+    for (size_t i = 0; i < puzzle->stickers; i++)
+        if (a[b[i]] != b[a[i]])
+            return false;
+    return true;
+}
+
+/* The least power that does the same, and that the metric allows. */
+static int32_t reduce(int32_t power, const pyr_base_move *move, pyr_metric metric) {
+    if (move->order > PYR_MAX_TURNS)
+        return power;
+    const int32_t order = (int32_t)move->order;
+    power = (power % order + order) % order;
+    const bool has_inverse = move->role != PYR_ONE_WAY && metric != PYR_FORWARD;
+    return has_inverse && 2 * power > order ? power - order : power;
+}
+
+static size_t moves_in(const pyr_turn *turn, const pyr_puzzle *puzzle, pyr_metric metric) {
+    if (metric == PYR_HALF && pyr_puzzle_move(puzzle, turn->base)->role != PYR_ONE_WAY)
+        return 1;
+    return (size_t)abs(turn->power);
+}
+
+pyr_status pyr_sequence_expand(pyr_list *turns, size_t *length, const char *given,
+                               const pyr_puzzle *puzzle, pyr_metric metric, const pyr_hooks *hooks,
+                               pyr_error *error) {
+    turns->count = 0;
+    PYR_TRY(pyr_sequence_parse(turns, given, puzzle, error));
+    pyr_turn *all = turns->items;
+    size_t kept = 0;
+    for (size_t next = 0; next < turns->count; next++) {
+        pyr_turn turn = all[next];
+        size_t place = kept;
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+        while (place > 0 && kept - place < LOOK_BACK && all[place - 1].base != turn.base &&
+               commute(puzzle, all[place - 1].base, turn.base))
+            place--;
+        if (place > 0 && all[place - 1].base == turn.base)
+            turn.power += all[--place].power;
+        else
+            place = kept++;
+        turn.power = reduce(turn.power, pyr_puzzle_move(puzzle, turn.base), metric);
+        all[place] = turn;
+        if (turn.power == 0)
+            memmove(all + place, all + place + 1, (--kept - place) * sizeof *all);
+    }
+    turns->count = kept;
+    *length = 0;
+    for (size_t i = 0; i < kept; i++)
+        *length += moves_in(&all[i], puzzle, metric);
+    return PYR_OK;
+}
+
+void pyr_sequence_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_list *turns,
+                        pyr_metric metric) {
+    for (size_t i = 0; i < turns->count; i++) {
+        const pyr_turn *turn = pyr_list_at(turns, i);
+        const size_t times = moves_in(turn, puzzle, metric);
+        for (size_t done = 0; done < times; done++) {
+            pyr_text_put(text, i + done > 0 && !puzzle->letters ? " " : "");
+            pyr_power_write(text, puzzle, turn->base, turn->power / (int64_t)times);
+        }
+    }
 }

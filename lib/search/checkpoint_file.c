@@ -8,7 +8,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -16,6 +20,167 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/number.h"
+
+/* ---- Frames ----
+ *
+ * A file that holds one stream of bytes in frames, each followed by its checksum. The checksums are
+ * seeded with a number for the stream and with the frame's place, so that no frame is good anywhere
+ * else. */
+
+enum {
+    FRAME_BYTES = (1 << 18) - 8 /* of the stream; the last frame may be shorter */
+};
+
+/* The bytes of the file that a stream takes. */
+static uint64_t framed_bytes(uint64_t size) {
+    return size + pyr_divide_up(size, FRAME_BYTES) * sizeof(uint64_t);
+}
+
+static uint64_t offset_of(const pyr_frames *frames, uint64_t frame) {
+    return frames->start + framed_bytes(frame * FRAME_BYTES);
+}
+
+static size_t bytes_in(const pyr_frames *frames, uint64_t frame) {
+    return PYR_MIN(FRAME_BYTES, frames->size - frame * FRAME_BYTES);
+}
+
+static uint64_t checksum_of_frame(const pyr_frames *frames, uint64_t frame) {
+    return XXH3_64bits_withSeed(frames->buffer, bytes_in(frames, frame), frames->seed + frame);
+}
+
+static void write_last_frame(pyr_frames *frames) {
+    const uint64_t frame = (frames->size - 1) / FRAME_BYTES;
+    const uint64_t checksum = checksum_of_frame(frames, frame);
+    const size_t bytes = bytes_in(frames, frame);
+    memcpy(frames->buffer + bytes, &checksum, sizeof checksum);
+    if (frames->fault == 0 && !pyr_file_write(frames->file, frames->buffer,
+                                              offset_of(frames, frame), bytes + sizeof checksum))
+        frames->fault = errno;
+}
+
+static void frames_append(pyr_frames *frames, const void *bytes, size_t size) {
+    for (size_t done = 0, count = 0; done < size; done += count) {
+        const size_t used = frames->size % FRAME_BYTES;
+        count = PYR_MIN(size - done, FRAME_BYTES - used);
+        memcpy(frames->buffer + used, (const uint8_t *)bytes + done, count);
+        frames->size += count;
+        if (used + count == FRAME_BYTES)
+            write_last_frame(frames);
+    }
+}
+
+/* Writes the last frame. */
+static void frames_finish(pyr_frames *frames) {
+    if (frames->size % FRAME_BYTES != 0)
+        write_last_frame(frames);
+}
+
+static pyr_status load_frame(pyr_frames *frames, uint64_t frame, pyr_error *error) {
+    const size_t bytes = bytes_in(frames, frame);
+    uint64_t checksum = 0;
+    if (frames->buffered == frame + 1)
+        return PYR_OK;
+    frames->buffered = 0;
+    if (!pyr_file_read(frames->file, frames->buffer, offset_of(frames, frame),
+                       bytes + sizeof checksum))
+        return PYR_FAIL(error, PYR_DAMAGED, "it cannot be read: %s", strerror(errno));
+    memcpy(&checksum, frames->buffer + bytes, sizeof checksum);
+    if (checksum != checksum_of_frame(frames, frame))
+        return PYR_FAIL(error, PYR_DAMAGED, "it fails its checksum");
+    frames->buffered = frame + 1;
+    return PYR_OK;
+}
+
+/* The message does not name the file. */
+static pyr_status frames_read(void *buffer, pyr_frames *frames, uint64_t offset, size_t size,
+                              pyr_error *error) {
+    if (offset > frames->size || size > frames->size - offset)
+        return PYR_FAIL(error, PYR_DAMAGED, "it points past its own end");
+    for (size_t done = 0, count = 0; done < size; done += count) {
+        const size_t within = (offset + done) % FRAME_BYTES;
+        count = PYR_MIN(size - done, FRAME_BYTES - within);
+        PYR_TRY(load_frame(frames, (offset + done) / FRAME_BYTES, error));
+        memcpy((uint8_t *)buffer + done, frames->buffer + within, count);
+    }
+    return PYR_OK;
+}
+
+/* ---- Where the file lies ----
+ *
+ * Where a checkpoint file lies. */
+
+static pyr_status keep_folder_of(const char **folder, pyr_pool *pool, const char *path,
+                                 pyr_error *error) {
+    const char *copy = NULL;
+    PYR_TRY(pyr_pool_copy(&copy, pool, path, error));
+    return pyr_pool_copy(folder, pool, dirname((char *)copy), error);
+}
+
+/* Only a link that could be of our making is followed, since what it leads to will be replaced and
+ * removed. Its file may be yet to come, but its folder has to be there. */
+static pyr_status follow_link(pyr_checkpoint_file *file, const char *mark, pyr_error *error) {
+    char target[PATH_MAX] = {0};
+    const char *folder = NULL;
+    if (readlink(file->name, target, sizeof target - 1) < 0 || target[0] != '/' ||
+        strstr(strrchr(target, '/'), mark) == NULL)
+        return PYR_OK;
+    PYR_TRY(keep_folder_of(&folder, &file->pool, target, error));
+    return access(folder, F_OK) == 0 ? pyr_pool_copy(&file->path, &file->pool, target, error)
+                                     : PYR_OK;
+}
+
+/* Databases of one name may share a scratch folder, so the file is named after the whole path. */
+static pyr_status place_in_scratch(pyr_checkpoint_file *file, const char *scratch,
+                                   pyr_error *error) {
+    char folder[PATH_MAX];
+    const char *own_folder = NULL;
+    pyr_text path = {0};
+    PYR_TRY(keep_folder_of(&own_folder, &file->pool, file->name, error));
+    if (realpath(scratch, folder) == NULL || strcmp(folder, own_folder) == 0)
+        return PYR_OK;
+    pyr_text_printf(&path, "%s%s-%08" PRIx32, folder, strrchr(file->name, '/'),
+                    (uint32_t)XXH3_64bits(own_folder, strlen(own_folder)));
+    return pyr_text_keep(&file->path, &file->pool, &path, error);
+}
+
+pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
+                                    const char *run, const char *scratch, pyr_error *error) {
+    pyr_text text = {0};
+    struct stat found;
+    *file = (pyr_checkpoint_file){0};
+    PYR_TRY(pyr_pool_copy(&file->run, &file->pool, run, error));
+    pyr_text_printf(&text, "%s-checkpoint-%.16s", database, run);
+    PYR_TRY(pyr_text_keep(&file->name, &file->pool, &text, error));
+    PYR_TRY(follow_link(file, file->name + strlen(database), error));
+    if (file->path == NULL && scratch != NULL && access(file->name, F_OK) != 0)
+        PYR_TRY(place_in_scratch(file, scratch, error));
+    if (file->path == NULL)
+        file->path = file->name;
+    pyr_text_printf(&text, "%s.new", file->path);
+    PYR_TRY(pyr_text_keep(&file->draft, &file->pool, &text, error));
+    file->exists = lstat(file->name, &found) == 0 || lstat(file->draft, &found) == 0;
+    return keep_folder_of(&file->folder, &file->pool, file->path, error);
+}
+
+/* Makes the link, if one is called for. False on failure, with errno set. A link that already leads
+ * to a file is left alone, so that there is no moment without one. */
+static bool checkpoint_file_link(const pyr_checkpoint_file *file) {
+    if (file->path == file->name || access(file->name, F_OK) == 0)
+        return true;
+    (void)unlink(file->name);
+    return symlink(file->path, file->name) == 0;
+}
+
+/* The name goes last, since it is how the others are found. */
+pyr_status pyr_checkpoint_file_remove(const pyr_checkpoint_file *file, pyr_error *error) {
+    const char *paths[] = {file->draft, file->path, file->name};
+    for (size_t i = 0; file->exists && i < PYR_COUNT(paths); i++)
+        if (unlink(paths[i]) != 0 && errno != ENOENT)
+            return PYR_FAIL(error, PYR_IO, "cannot remove %s: %s", paths[i], strerror(errno));
+    return PYR_OK;
+}
+
+/* ---- The contents ---- */
 
 enum {
     VERSION = 1,
@@ -58,7 +223,7 @@ static pyr_status start_frames(pyr_frames *frames, const header *head, pyr_pool 
                                pyr_error *error) {
     frames->start = HEADER_BYTES;
     frames->seed = XXH3_64bits(head, offsetof(header, stream_bytes));
-    PYR_TAKE(frames->buffer, pool, pyr_framed_bytes(PYR_FRAME_BYTES), error);
+    PYR_TAKE(frames->buffer, pool, framed_bytes(FRAME_BYTES), error);
     return PYR_OK;
 }
 
@@ -79,7 +244,7 @@ typedef struct part {
 static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t size,
                             pyr_error *error) {
     const part *self = context;
-    return pyr_frames_read(buffer, self->frames, self->offset + offset, size, error);
+    return frames_read(buffer, self->frames, self->offset + offset, size, error);
 }
 
 static pyr_status read_header(header *head, const pyr_checkpoint_file *file, const pyr_codec *codec,
@@ -96,7 +261,7 @@ static pyr_status read_header(header *head, const pyr_checkpoint_file *file, con
     if (memcmp(head->run, wanted.run, sizeof wanted.run) != 0 || head->colours != wanted.colours)
         return PYR_FAIL(error, PYR_INCOMPATIBLE, "it belongs to another run");
     if (fstat(file->frames.file, &status) != 0 ||
-        (uint64_t)status.st_size != HEADER_BYTES + pyr_framed_bytes(head->stream_bytes))
+        (uint64_t)status.st_size != HEADER_BYTES + framed_bytes(head->stream_bytes))
         return PYR_FAIL(error, PYR_DAMAGED, "it is not as long as its header says");
     return PYR_OK;
 }
@@ -110,7 +275,7 @@ static pyr_status read_back(void **items, pyr_checkpoint_file *file, uint64_t *e
     *items = pyr_pool_take(&file->pool, count + 1, size, error);
     if (*items == NULL)
         return PYR_NO_MEMORY;
-    return pyr_frames_read(*items, &file->frames, *end, count * size, error);
+    return frames_read(*items, &file->frames, *end, count * size, error);
 }
 
 static pyr_status read_contents(pyr_checkpoint_file *file, const pyr_codec *codec,
@@ -186,7 +351,7 @@ static pyr_status append(void *context, size_t number, const void *bytes, size_t
     if (place->size == 0)
         place->offset = self->frames.size;
     place->size += size;
-    pyr_frames_append(&self->frames, bytes, size);
+    frames_append(&self->frames, bytes, size);
     return PYR_OK;
 }
 
@@ -202,10 +367,10 @@ static pyr_status write_contents(writer *self, pyr_engine *engine, pyr_error *er
         pyr_engine_flush(engine, &(pyr_part_sink){.append = append, .context = self}, NULL, error));
     head->part_count = self->extents.count;
     head->descriptor_bytes = strlen(pyr_text_string(&self->descriptor)) + 1;
-    pyr_frames_append(frames, self->extents.items, head->part_count * sizeof(extent));
-    pyr_frames_append(frames, table->layers, (table->depth + 1) * sizeof *table->layers);
-    pyr_frames_append(frames, pyr_text_string(&self->descriptor), head->descriptor_bytes);
-    pyr_frames_finish(frames);
+    frames_append(frames, self->extents.items, head->part_count * sizeof(extent));
+    frames_append(frames, table->layers, (table->depth + 1) * sizeof *table->layers);
+    frames_append(frames, pyr_text_string(&self->descriptor), head->descriptor_bytes);
+    frames_finish(frames);
     head->stream_bytes = frames->size;
     head->checksum = checksum_of(head);
     if (frames->fault == 0 &&
@@ -229,7 +394,7 @@ static pyr_status replace_file(int *fault, const pyr_checkpoint_file *file, pyr_
     writer self = {.head = header_for(file, engine->setup.codec),
                    .extents = pyr_list_of(sizeof(extent))};
     self.frames.file = -1;
-    if (pyr_checkpoint_file_link(file))
+    if (checkpoint_file_link(file))
         self.frames.file = open(file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (self.frames.file < 0) {
         *fault = errno;

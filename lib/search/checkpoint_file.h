@@ -9,7 +9,18 @@
 #define PYR_SEARCH_CHECKPOINT_FILE_H
 
 #include "search/engine/engine.h"
-#include "search/frames.h"
+
+/* Set the first four members. It is for one thread, and either written or read. */
+typedef struct pyr_frames {
+    int file;
+    uint64_t start; /* where the first frame lies */
+    uint64_t seed;
+    uint8_t *buffer; /* has room for a frame and its checksum */
+
+    uint64_t size;     /* of the stream; set it to read */
+    uint64_t buffered; /* in reading, 1 + the frame that the buffer holds */
+    int fault;         /* in writing, the first errno; after that nothing more is written */
+} pyr_frames;
 
 /* A zeroed one may be cleared. One that has been read must not be moved. */
 typedef struct pyr_checkpoint_file {
@@ -31,9 +42,6 @@ typedef struct pyr_checkpoint_file {
  * full path, and `scratch` may be NULL. Clear the file even if this fails. */
 pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
                                     const char *run, const char *scratch, pyr_error *error);
-
-/* Makes the link, if one is called for. False on failure, with errno set. */
-bool pyr_checkpoint_file_link(const pyr_checkpoint_file *file);
 
 /* Removes the file, its draft and its link, as far as they exist. */
 pyr_status pyr_checkpoint_file_remove(const pyr_checkpoint_file *file, pyr_error *error);

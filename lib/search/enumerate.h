@@ -6,6 +6,45 @@
 #include "search/plan.h"
 #include "search/sample.h"
 
+/* ---- Storing on another thread ----
+ *
+ * A sink that passes parts on to another from a thread of its own, so that a search goes on while
+ * the disk is busy. */
+
+typedef struct pyr_async_sink pyr_async_sink;
+
+/* The async sink holds up to `bytes` that have not been passed on. Close it even if this fails. */
+pyr_status pyr_async_sink_open(pyr_async_sink **async_sink, pyr_part_sink onward, uint64_t bytes,
+                               pyr_error *error);
+
+/* For one thread at a time. A failure onward shows in a later call. */
+pyr_part_sink pyr_async_sink_input(pyr_async_sink *async_sink);
+
+/* Waits until everything has been passed on. The onward sink is then idle. Accepts NULL. */
+pyr_status pyr_async_sink_drain(pyr_async_sink *async_sink, pyr_error *error);
+
+/* Drops what has not been passed on. Accepts NULL. */
+void pyr_async_sink_close(pyr_async_sink *async_sink);
+
+/* ---- Spacing checkpoint files ----
+ *
+ * How long to work between checkpoint files, going by what the last ones cost. */
+
+typedef struct pyr_spacing {
+    double overhead; /* seconds, whatever the size */
+    double bytes_per_second;
+} pyr_spacing;
+
+/* A guess, for before any has been written. */
+pyr_spacing pyr_spacing_default(void);
+
+void pyr_spacing_learn(pyr_spacing *spacing, double bytes, double seconds);
+
+/* In seconds, before a file of this size. */
+double pyr_spacing_interval(const pyr_spacing *spacing, double bytes);
+
+/* ---- The run ---- */
+
 /* Everything found so far, in whole layers. */
 typedef struct pyr_checkpoint {
     /* The layers. If `tabled`, the sink has been sent each part that it did not have. */

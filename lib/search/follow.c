@@ -1,7 +1,6 @@
 #include "search/follow.h"
 
-#include "puzzle/catalogue/description.h"
-#include "puzzle/catalogue/model.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/restore.h"
 #include "search/engine/communicator.h"
 
@@ -80,7 +79,7 @@ typedef struct follower {
 static pyr_status pick(pyr_engine *engine, size_t limit, pyr_error *error) {
     pyr_picker picker = pyr_picker_of(engine->setup.codec, limit, engine->setup.seed);
     const pyr_status status = pyr_engine_pick(engine, &picker, NULL, error);
-    pyr_picker_clear(&picker);
+    pyr_list_clear(&picker.heap);
     return status;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "search/plan.h"
-#include "search/table/listing.h"
+#include "search/table/reader.h"
 #include "search/table/resident.h"
 
 enum {

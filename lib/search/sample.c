@@ -3,12 +3,15 @@
  * the whole orbit: there it is quicker to draw states at random until enough have fallen in it. */
 #include "search/sample.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
 #include "search/table/descent.h"
+
+enum {
+    PLANNED_SOLUTION = 100 /* moves, for which a plan keeps memory with each instance */
+};
 
 enum {
     INSTANCES_PER_TASK = 4
@@ -46,7 +49,7 @@ static pyr_status draw_batch(pyr_picker *picker, drawing *self, pyr_error *error
             pyr_key_encode(key, self->engine->setup.codec, self->colourings + i * stickers) &&
             pyr_map_get(&self->drawn, key) == 0) {
             PYR_TRY(pyr_map_put(&self->drawn, key, 1, error));
-            PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
+            PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, 1, 1, error));
         }
     }
     return PYR_OK;
@@ -84,7 +87,7 @@ pyr_status pyr_instances_add(pyr_instances *instances, const pyr_picker *picker,
         pyr_instance instance = {
             .depth = depth, .role = hardest ? PYR_HARDEST : PYR_SAMPLE, .colouring = colouring};
         pyr_text text = {0};
-        pyr_key_decode(colouring, codec, pyr_picker_key(picker, i));
+        pyr_key_decode(colouring, codec, pyr_picked_key(&picker->heap, i));
         pyr_colouring_write(&text, &problem->puzzle, colouring);
         PYR_TRY(pyr_text_keep(&instance.state, &instances->pool, &text, error));
         PYR_TRY(pyr_list_append(&instances->list, &instance, 1, error));
@@ -105,7 +108,7 @@ pyr_status pyr_sample_layer(pyr_instances *instances, pyr_engine *engine, const 
     if (status == PYR_OK)
         status = pyr_instances_add(instances, &picker, setup->codec, engine->table.depth, hardest,
                                    error);
-    pyr_picker_clear(&picker);
+    pyr_list_clear(&picker.heap);
     return status;
 }
 
@@ -142,7 +145,7 @@ static pyr_status solve_one(solving *self, size_t thread, size_t index, pyr_erro
         return pyr_no_way_down(error);
     pyr_text text = {0};
     pyr_problem_write_path(&text, problem, path, instance->depth);
-    if (instance->depth > PYR_PLANNED_SOLUTION)
+    if (instance->depth > PLANNED_SOLUTION)
         self->room_for_solutions -= (int_fast64_t)text.bytes.count;
     PYR_TRY(keep_text(&instance->solution, self, &text, error));
     mpz_t count;

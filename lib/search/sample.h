@@ -5,10 +5,6 @@
 
 #include "search/engine/engine.h"
 
-enum {
-    PYR_PLANNED_SOLUTION = 100 /* moves, for which a plan keeps memory with each instance */
-};
-
 /* Why a position is kept with a run; sql/schema.sql explains them. */
 typedef enum pyr_instance_role {
     PYR_SAMPLE,

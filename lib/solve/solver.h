@@ -5,6 +5,8 @@
 #include "search/engine/analysis.h"
 #include "search/table/descent.h"
 
+/* ---- on_orbits.c, for a solver that has `orbits` ---- */
+
 typedef struct pyr_solver pyr_solver;
 
 typedef struct pyr_answer {

@@ -7,7 +7,9 @@
 #ifndef PYR_STORE_CHECKSUMS_H
 #define PYR_STORE_CHECKSUMS_H
 
-#include "store/store.h"
+#include "pyramid.h"
+
+typedef struct pyr_store pyr_store;
 
 typedef struct pyr_digest {
     char text[33];

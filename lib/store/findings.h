@@ -4,7 +4,7 @@
 #ifndef PYR_STORE_FINDINGS_H
 #define PYR_STORE_FINDINGS_H
 
-#include "puzzle/catalogue/description.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/family.h"
 #include "store/store.h"
 

@@ -7,7 +7,7 @@
 #ifndef PYR_STORE_LOCKS_H
 #define PYR_STORE_LOCKS_H
 
-#include "store/store.h"
+#include "store/sql.h"
 
 /* SQLite's busy handler, for the waits in which it holds no lock. The context is the store. */
 int pyr_wait_for_lock(void *context, int tries);
@@ -30,5 +30,16 @@ void pyr_start_writing_back(const pyr_store *store);
 
 /* Switches back, unless another program is connected. */
 void pyr_stop_logging(pyr_store *store);
+
+/* ---- New files ----
+ *
+ * A new file is built under another name first. Private to this folder. */
+
+/* Gives a name beside `path` that no other process or thread has. */
+pyr_status pyr_name_draft(const char **draft, pyr_pool *pool, const char *path, pyr_error *error);
+
+/* Removes the drafts of `path` whose processes are gone, with their side files, as far as it can.
+ */
+void pyr_remove_dead_drafts(const char *path);
 
 #endif

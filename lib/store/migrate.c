@@ -9,7 +9,6 @@
 #include "puzzle/catalogue/restore.h"
 #include "puzzle/pairs.h"
 #include "store/checksums.h"
-#include "store/sql.h"
 
 /* In order from the one that makes format 1. Each ends with a NUL. */
 extern const char pyr_sql_migrations[];

@@ -5,7 +5,7 @@
 #ifndef PYR_STORE_MIGRATE_H
 #define PYR_STORE_MIGRATE_H
 
-#include "store/store.h"
+#include "store/sql.h"
 
 enum {
     PYR_APPLICATION_ID = 0x50595241, /* "PYRA" */

@@ -1,7 +1,6 @@
 #include "store/positions.h"
 
 #include "puzzle/colouring.h"
-#include "puzzle/symmetry/images.h"
 #include "store/checksums.h"
 #include "store/schema.h"
 #include "store/sql.h"

@@ -1,13 +1,11 @@
 #include "store/remove.h"
 
 #include "search/checkpoint_file.h"
-#include "store/discard.h"
+#include "store/chunks.h"
 #include "store/locks.h"
 #include "store/migrate.h"
-#include "store/naming.h"
 #include "store/run.h"
 #include "store/schema.h"
-#include "store/sql.h"
 
 typedef struct removal {
     pyr_store *store;

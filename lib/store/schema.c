@@ -4,13 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/hooks.h"
 #include "base/parallel.h"
+#include "base/resources.h"
 #include "store/checksums.h"
-#include "store/draft.h"
 #include "store/locks.h"
 #include "store/migrate.h"
-#include "store/sql.h"
 
 /* The text of sql/, which the Makefile compiles in. */
 extern const char pyr_sql_schema[];

@@ -3,7 +3,9 @@
 #ifndef PYR_STORE_SCHEMA_H
 #define PYR_STORE_SCHEMA_H
 
-#include "store/store.h"
+#include "pyramid.h"
+
+typedef struct pyr_store pyr_store;
 
 /* Gives an empty database its schema, unless another process just has. */
 pyr_status pyr_schema_install(pyr_store *store, pyr_error *error);

@@ -5,12 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/draft.h"
 #include "store/locks.h"
 #include "store/migrate.h"
 #include "store/run.h"
 #include "store/schema.h"
-#include "store/sql.h"
 
 typedef struct slimming {
     pyr_store *from;

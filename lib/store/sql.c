@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/hooks.h"
+#include "base/resources.h"
 
 /* SQLite does not pass the cause on if a commit fails, but its files remember it. */
 static int last_errno(const pyr_store *store) {

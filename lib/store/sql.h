@@ -5,8 +5,8 @@
 #include <pthread.h>
 
 #include "base/number.h"
+#include "base/resources.h"
 #include "base/text.h"
-#include "store/store.h"
 
 /* The extension has a copy of this folder that calls its host's SQLite, whichever that is. */
 #ifdef PYR_IN_EXTENSION
@@ -21,6 +21,8 @@ enum {
     PYR_PAGE_BYTES = 32768,
     PYR_CHUNK_BYTES = PYR_PAGE_BYTES - 64
 };
+
+typedef struct pyr_store pyr_store;
 
 struct pyr_store {
     /* Has the tables of the current format. It is the file's own connection, unless the file is

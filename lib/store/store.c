@@ -6,11 +6,9 @@
 #include <unistd.h>
 
 #include "store/checksums.h"
-#include "store/draft.h"
 #include "store/locks.h"
 #include "store/migrate.h"
 #include "store/schema.h"
-#include "store/sql.h"
 
 /* SQLite's header, and the places in it that we read. */
 enum {

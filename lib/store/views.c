@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/hooks.h"
+#include "base/resources.h"
 #include "store/schema.h"
 #include "store/sql.h"
 

@@ -2,10 +2,8 @@
 
 #include <inttypes.h>
 
-#include "puzzle/catalogue/description.h"
-#include "puzzle/catalogue/model.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "store/chunks.h"
-#include "store/discard.h"
 #include "store/locks.h"
 #include "store/positions.h"
 #include "store/schema.h"

@@ -6,8 +6,225 @@
 #include "api/handle.h"
 #include "puzzle/colouring.h"
 #include "store/findings.h"
-#include "study/candidates.h"
 #include "study/related.h"
+#include "study/runs.h"
+
+/* ---- Bounds ----
+ *
+ * What is proven beyond a run's layers: the deep positions that searches have found, and the bounds
+ * on its greatest depth. Positions are stored in batches, so that a stream of answers does not wait
+ * for the disk. */
+
+static const double FLUSH_SECONDS = 1;
+static const double RETRY_SECONDS = 60; /* after the database was found locked */
+
+static pyr_status describe_solved(pyr_waiting_position *deep, pyr_handle *handle,
+                                  pyr_error *error) {
+    const pyr_problem *problem = handle->analysis.problem;
+    pyr_pool *pool = &handle->waiting_texts;
+    pyr_colour state[PYR_MAX_POINTS];
+    *deep = (pyr_waiting_position){.position = {.role = PYR_DEEP, .depth = handle->answer.length}};
+    pyr_copy(state, handle->position.items, problem->stickers);
+    pyr_problem_normalise(state, problem);
+    PYR_TRY(pyr_pool_copy(&deep->definition, pool, handle->description.definition, error));
+    PYR_TRY(pyr_keep_colouring(&deep->position.state, pool, &problem->puzzle, state, error));
+    PYR_TRY(pyr_analyse_symmetries(&handle->analysis, error));
+    PYR_TRY(
+        pyr_classify_position(&deep->position, pool, handle->analysis.symmetries, state, error));
+    return pyr_handle_copy_solution(&deep->position, pool, handle, error);
+}
+
+static pyr_status add_run(pyr_handle *handle, const char *command, pyr_error *error) {
+    const double usual = pyr_store_set_patience(handle->store, PYR_PATIENCE_FOR_POSITIONS);
+    const pyr_status status = pyr_handle_add_run(handle, command, error);
+    (void)pyr_store_set_patience(handle->store, usual);
+    return status;
+}
+
+pyr_status pyr_handle_keep_solved(pyr_handle *handle, const char *command, pyr_error *error) {
+    pyr_waiting_position deep;
+    error = PYR_OR_IGNORED(error);
+    if (!handle->has_first)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "the last query did not prove a first shortest solution");
+    PYR_TRY(describe_solved(&deep, handle, error));
+    PYR_TRY(pyr_handle_open_store(handle, PYR_CREATE, error));
+    if (handle->run.id == 0)
+        PYR_TRY(add_run(handle, command, error));
+    PYR_TRY(pyr_list_append(&handle->waiting, &deep, 1, error));
+
+    if (handle->next_flush == 0)
+        handle->next_flush = pyr_machine_seconds() + FLUSH_SECONDS;
+    if (pyr_machine_seconds() < handle->next_flush)
+        return PYR_OK;
+    const pyr_status status = pyr_handle_store_waiting(handle, error);
+    handle->next_flush = pyr_machine_seconds() + (status == PYR_OK ? FLUSH_SECONDS : RETRY_SECONDS);
+    return status == PYR_LOCKED ? PYR_OK : status;
+}
+
+static pyr_status add_stored_bounds(pyr_bounds *bounds, pyr_deepest *deepest, pyr_handle *handle,
+                                    pyr_error *error) {
+    PYR_TRY(pyr_handle_open_store(handle, PYR_OPTIONAL, error));
+    PYR_TRY(pyr_handle_read_run(handle, error));
+    if (handle->run.id == 0)
+        return PYR_OK;
+    PYR_TRY(pyr_read_deepest(deepest, handle->store, handle->run.id, error));
+    bounds->at_least = PYR_MAX(bounds->at_least, deepest->least_diameter);
+    bounds->deepest_needs = deepest->depth;
+    if (deepest->positions.list.count == 0)
+        return PYR_OK;
+    const pyr_instance *first = deepest->positions.list.items;
+    bounds->is_exact = first->role != PYR_OPEN;
+    pyr_text_put(pyr_handle_fresh_text(handle), first->state);
+    return pyr_handle_lend_text(&bounds->deepest, handle, error);
+}
+
+pyr_status pyr_handle_bounds(pyr_bounds *bounds, pyr_handle *handle, pyr_error *error) {
+    pyr_analysis *analysis = &handle->analysis;
+    error = PYR_OR_IGNORED(error);
+    *bounds = (pyr_bounds){.is_exact = true};
+    PYR_TRY(pyr_analyse_group(analysis, error));
+    PYR_TRY(pyr_analyse_moves(analysis, error));
+    if (analysis->counted)
+        bounds->at_least =
+            pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes);
+    pyr_deepest deepest = {0};
+    const pyr_status status = add_stored_bounds(bounds, &deepest, handle, error);
+    pyr_instances_clear(&deepest.positions);
+    return status;
+}
+
+/* ---- Candidates ----
+ *
+ * Positions that may be deep, for a hunt to try. All of them are solvable. */
+
+typedef enum candidate_kind {
+    RANDOM_CANDIDATE,
+    SYMMETRIC_CANDIDATE,     /* kept by a symmetry of the run, or else of the solid */
+    NEARLY_SOLVED_CANDIDATE, /* with only a few stickers wrong */
+    NEIGHBOUR_CANDIDATE,     /* a few moves from a record */
+    CANDIDATE_KINDS
+} candidate_kind;
+
+enum {
+    ATTEMPTS = 64, /* at a solvable position of some kind */
+    MOST_FEW_EXCHANGES = 3,
+    MOST_MOVES_FROM_RECORD = 3
+};
+
+/* As in "a symmetric position". */
+static const char *candidate_kind_name(candidate_kind kind) {
+    static const char *const names[CANDIDATE_KINDS] = {
+        [RANDOM_CANDIDATE] = "a random position",
+        [SYMMETRIC_CANDIDATE] = "a symmetric position",
+        [NEARLY_SOLVED_CANDIDATE] = "a nearly solved position",
+        [NEIGHBOUR_CANDIDATE] = "a neighbour of a record"};
+    return names[kind];
+}
+
+static size_t below(pyr_random *random, size_t bound) {
+    return pyr_random_below(random, (uint32_t)bound);
+}
+
+/* NULL if there is none but the identity, which is first in both lists. */
+static const pyr_point *draw_symmetry(const pyr_analysis *analysis, pyr_random *random) {
+    const pyr_symmetries *of_run = analysis->symmetries;
+    const pyr_list *of_solid = &analysis->problem->puzzle.symmetries;
+    if (of_run->count > 1)
+        return of_run->members[1 + below(random, of_run->count - 1)].stickers;
+    if (of_solid->count > 1)
+        return pyr_list_at(of_solid, 1 + below(random, of_solid->count - 1));
+    return NULL;
+}
+
+/* Whether two stickers lie in different cycles of one length. */
+static bool are_in_twin_cycles(const pyr_point *symmetry, size_t a, size_t b) {
+    size_t from_a = a;
+    size_t from_b = b;
+    do {
+        from_a = symmetry[from_a];
+        from_b = symmetry[from_b];
+    } while (from_a != a && from_a != b && from_b != b);
+    return a != b && from_a == a && from_b == b;
+}
+
+/* Exchanges the colours along pairs of a symmetry's cycles. That commutes with the symmetry, so if
+ * it kept the colouring's class, it still does. */
+static void exchange_cycles(pyr_colour *colouring, const pyr_problem *problem,
+                            const pyr_point *symmetry, size_t exchanges, pyr_random *random) {
+    pyr_point orbits[PYR_MAX_POINTS];
+    pyr_action_orbits(orbits, &problem->action);
+    for (size_t tries = 0; exchanges > 0 && tries < ATTEMPTS * problem->stickers; tries++) {
+        const size_t first = below(random, problem->stickers);
+        size_t b = below(random, problem->stickers);
+        if (orbits[first] != orbits[b] || colouring[first] == colouring[b] ||
+            !are_in_twin_cycles(symmetry, first, b))
+            continue;
+        size_t a = first;
+        do {
+            const pyr_colour colour = colouring[a];
+            colouring[a] = colouring[b];
+            colouring[b] = colour;
+            a = symmetry[a];
+            b = symmetry[b];
+        } while (a != first);
+        exchanges--;
+    }
+}
+
+/* Exchanges know nothing of the group, so it is asked about each result. */
+static pyr_status draw_by_exchanges(bool *found, pyr_colour *colouring, pyr_analysis *analysis,
+                                    bool symmetric, pyr_random *random, pyr_error *error) {
+    const pyr_problem *problem = analysis->problem;
+    pyr_point identity[PYR_MAX_POINTS];
+    pyr_perm_identity(identity, problem->stickers);
+    for (size_t attempt = 0; attempt < ATTEMPTS && !*found; attempt++) {
+        const pyr_point *symmetry = symmetric ? draw_symmetry(analysis, random) : identity;
+        if (symmetry == NULL)
+            return PYR_OK;
+        const size_t most = symmetric ? problem->stickers : MOST_FEW_EXCHANGES;
+        pyr_copy(colouring, problem->action.colouring, problem->stickers);
+        exchange_cycles(colouring, problem, symmetry, 1 + below(random, most), random);
+        const pyr_status status = pyr_orbit_holds(found, &analysis->orbit, colouring, error);
+        if (status != PYR_GAVE_UP)
+            PYR_TRY(status);
+        *found = *found && status == PYR_OK;
+    }
+    return PYR_OK;
+}
+
+/* A one-way move is made in either direction. */
+static void draw_neighbour(pyr_colour *colouring, const pyr_problem *problem,
+                           const pyr_list *records, pyr_random *random) {
+    pyr_copy(colouring, pyr_list_at(records, below(random, records->count)), problem->stickers);
+    for (size_t left = 1 + below(random, MOST_MOVES_FROM_RECORD); left > 0; left--) {
+        const pyr_move *move = &problem->moves[below(random, problem->move_count)];
+        pyr_apply(colouring, below(random, 2) == 0 ? move->away : move->toward, problem->stickers);
+    }
+}
+
+/* Draws a candidate of the kind that *kind asks for. If none turns up, it draws a random one, and
+ * says so there. The analysis is a full one, with its group counted. `records` is a list of
+ * colourings. */
+static pyr_status draw_candidate(pyr_colour *colouring, candidate_kind *kind,
+                                 pyr_analysis *analysis, const pyr_list *records,
+                                 pyr_random *random, pyr_error *error) {
+    bool found = false;
+    if (*kind == NEIGHBOUR_CANDIDATE && records->count > 0) {
+        draw_neighbour(colouring, analysis->problem, records, random);
+        return PYR_OK;
+    }
+    if (*kind == SYMMETRIC_CANDIDATE || *kind == NEARLY_SOLVED_CANDIDATE)
+        PYR_TRY(draw_by_exchanges(&found, colouring, analysis, *kind == SYMMETRIC_CANDIDATE, random,
+                                  error));
+    if (!found) {
+        *kind = RANDOM_CANDIDATE;
+        pyr_problem_random_state(colouring, analysis->problem, &analysis->orbit, random);
+    }
+    return PYR_OK;
+}
+
+/* ---- The hunt ---- */
 
 static const double SECONDS_BETWEEN_STORES = 10; /* of the number of candidates */
 
@@ -104,9 +321,9 @@ static pyr_status try_candidate(hunter *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
     const uint64_t number = self->result->candidates_in_all;
     pyr_random random = pyr_random_stream(self->hunt->seed, number);
-    pyr_candidate_kind kind = (pyr_candidate_kind)(number % PYR_CANDIDATE_KINDS);
+    candidate_kind kind = (candidate_kind)(number % CANDIDATE_KINDS);
     pyr_colour position[PYR_MAX_POINTS];
-    PYR_TRY(pyr_draw_candidate(position, &kind, &handle->analysis, &self->holders, &random, error));
+    PYR_TRY(draw_candidate(position, &kind, &handle->analysis, &self->holders, &random, error));
     pyr_problem_normalise(position, handle->problem);
 
     pyr_solution answer;
@@ -123,7 +340,7 @@ static pyr_status try_candidate(hunter *self, pyr_error *error) {
     PYR_TRY(set_deepest(self, position, error));
     PYR_TRY(store_bound(self, &answer, error));
     count_candidate(self);
-    return prove_depth(self, pyr_candidate_kind_name(kind), error);
+    return prove_depth(self, candidate_kind_name(kind), error);
 }
 
 /* Takes up where earlier hunts stopped, on this run or on one that is related to it. */

@@ -3,7 +3,6 @@
 #include "puzzle/colouring.h"
 #include "puzzle/symmetry/match.h"
 #include "store/checksums.h"
-#include "store/naming.h"
 
 void pyr_related_clear(pyr_related *related) {
     pyr_contents_clear(&related->contents);
@@ -112,7 +111,7 @@ static pyr_status offer_images(pyr_picker *picker, const pyr_related *related,
             return PYR_FAIL(error, PYR_DAMAGED, "run %s is damaged: %.200s is none of its states",
                             related->name, position->state);
         PYR_TRY(status);
-        PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
+        PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, 1, 1, error));
     }
     return PYR_OK;
 }
@@ -128,7 +127,7 @@ pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
     if (status == PYR_OK)
         status = sink->publish(sink->context, &checkpoint, error);
     pyr_instances_clear(&hardest);
-    pyr_picker_clear(&picker);
+    pyr_list_clear(&picker.heap);
     return status;
 }
 

@@ -4,7 +4,6 @@
 
 #include "api/handle.h"
 #include "base/input.h"
-#include "search/advice.h"
 #include "search/engine/communicator.h"
 #include "search/follow.h"
 #include "search/forecast.h"

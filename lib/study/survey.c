@@ -3,7 +3,6 @@
 
 #include "api/handle.h"
 #include "base/input.h"
-#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/symmetry/match.h"
 #include "store/findings.h"
 #include "study/related.h"

@@ -157,7 +157,7 @@ Set A 255 127|1: the limit is
 {"orbits": [\n1,]}|2: unexpected token
 {"a": $(printf '[%.0s' {1..3000})|1: maximum parsing depth
 a := (1,2);\nb := a^2;|2: '^' is not supported
-G := SymmetricGroup(5);|1: SymmetricGroup is not supported
+G := SymmetricGroup(5);|1: 'SymmetricGroup' is not supported
 a := (1,16385);|1: points run
 stickers 3\nmove R (1,4)|2: 4 is not a position
 colours a b\ngoal some|2: the goal is any or fixed

@@ -126,9 +126,16 @@ test_moves_are_named_and_ordered_as_in_the_file() {
     same "$(moves_of p.g)" a,g3
 }
 
-test_a_long_name_is_cut_between_characters() {
+test_a_move_whose_name_is_too_long_is_numbered() {
     echo "a$(printf 'é%.0s' {1..60}) := (1,2);" >p.g
-    same "$(moves_of p.g)" "a$(printf 'é%.0s' {1..49})"
+    same "$(moves_of p.g)" g1
+}
+
+test_a_file_with_no_group_has_the_permutations_that_are_written_out() {
+    printf '(1,2)\n(2,3)(4,5)\nM_a := (1,2)\n(3,4);\nl := [(5,6), ()];\nip := [[1,2],[3..6]];\n' >p.g
+    same "$(moves_of p.g)" g1,g2,a,g4,g5
+    same "$(pyramid-group --puzzle p.g --moves a --json | jq -r .reachable)" 1
+    same "$(pyramid-group --puzzle p.g --moves g1,g2 --json | jq -r .order)" 12
 }
 
 test_a_file_past_a_limit_is_refused() {

@@ -1,14 +1,12 @@
 /* libFuzzer's way in to every parser. The first byte chooses one, and the rest is its input. */
 #include <stdlib.h>
 
-#include "puzzle/builtin/repaint.h"
+#include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/catalogue/catalogue.h"
-#include "puzzle/catalogue/description.h"
 #include "puzzle/catalogue/restore.h"
 #include "puzzle/colouring.h"
-#include "puzzle/contest.h"
-#include "puzzle/formats/cells.h"
 #include "puzzle/formats/formats.h"
+#include "puzzle/formats/sheet.h"
 #include "puzzle/sequence.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

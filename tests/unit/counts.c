@@ -2,7 +2,7 @@
 #include "../support/check.h"
 #include "../support/naive.h"
 
-#include "algebra/bound.h"
+#include "algebra/large_groups.h"
 
 static size_t listed(uint64_t seed, made_up shape, const char *goal) {
     pyr_problem *problem = seeded_puzzle(seed, shape, (pyr_rules){.goal = goal});

@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 
-#include "puzzle/catalogue/description.h"
+#include "puzzle/catalogue/catalogue.h"
+#include "search/dense/codes.h"
 #include "search/dense/dense.h"
 #include "search/dense/pile.h"
-#include "search/dense/plane.h"
 #include "search/sparse/sparse.h"
 #include "search/table/audit.h"
 #include "store/writer.h"

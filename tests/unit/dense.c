@@ -2,9 +2,9 @@
 #include "../support/check.h"
 #include "../support/grown.h"
 
-#include "search/dense/cell_set.h"
 #include "search/dense/dense.h"
-#include "search/spacing.h"
+#include "search/dense/row.h"
+#include "search/enumerate.h"
 
 enum {
     PANELS = 3,

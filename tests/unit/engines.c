@@ -213,10 +213,10 @@ TEST(every_state_of_a_layer_is_as_likely_to_be_picked) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         pyr_picker picker = pyr_picker_of(&work.analysis.codec, 1, seed);
         OK(pyr_engine_pick(work.engine, &picker, NULL, &error));
-        const uint64_t before = pyr_map_get(&counts, pyr_picker_key(&picker, 0));
-        OK(pyr_map_put(&counts, pyr_picker_key(&picker, 0), before + 1, &error));
+        const uint64_t before = pyr_map_get(&counts, pyr_picked_key(&picker.heap, 0));
+        OK(pyr_map_put(&counts, pyr_picked_key(&picker.heap, 0), before + 1, &error));
         statistic += (double)(2 * before + 1) * 8 / (double)SEEDS; /* sums the squares */
-        pyr_picker_clear(&picker);
+        pyr_list_clear(&picker.heap);
     }
     assert_int_equal(counts.count, 8);
     assert_true(statistic - (double)SEEDS < 24);

@@ -6,7 +6,7 @@
 #include "../support/grown.h"
 #include "../support/naive.h"
 
-#include "solve/orbits/invariant.h"
+#include "solve/orbits/layout.h"
 #include "solve/orbits/turn_group.h"
 #include "solve/solver.h"
 
@@ -50,8 +50,8 @@ TEST(every_length_is_a_distance) {
             size_t nearest = SIZE_MAX;
             for (size_t turn = 0; turn < PYR_TURNS; turn++) {
                 const size_t length =
-                    length_of(group, group->corners.next[corners * PYR_TURNS + turn],
-                              group->edges.next[edges * PYR_TURNS + turn]);
+                    length_of(group, pyr_elements_product(&group->corners.elements, corners, turn),
+                              pyr_elements_product(&group->edges.elements, edges, turn));
                 nearest = PYR_MIN(nearest, length);
             }
             if (length_of(group, corners, edges) != nearest + 1)
@@ -234,8 +234,8 @@ static void write_shortest_turns(pyr_step *path, size_t length, const pyr_turn_g
     }
     for (size_t done = 0; done < length;) {
         const uint32_t turn = pyr_random_below(random, PYR_TURNS);
-        const size_t next_corners = group->corners.next[corners * PYR_TURNS + turn];
-        const size_t next_edges = group->edges.next[edges * PYR_TURNS + turn];
+        const size_t next_corners = pyr_elements_product(&group->corners.elements, corners, turn);
+        const size_t next_edges = pyr_elements_product(&group->edges.elements, edges, turn);
         if (length_of(group, next_corners, next_edges) >= length - done)
             continue;
         corners = next_corners;

@@ -2,8 +2,7 @@
  * stands in for a later reader by changing the source. */
 #include "../support/check.h"
 
-#include "puzzle/catalogue/description.h"
-#include "puzzle/catalogue/model.h"
+#include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/restore.h"
 #include "puzzle/formats/formats.h"
 

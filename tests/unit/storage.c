@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "base/spill.h"
-#include "search/async_sink.h"
+#include "base/file.h"
+#include "search/enumerate.h"
 #include "search/sparse/sieve.h"
 
 enum {

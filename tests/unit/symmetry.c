@@ -5,12 +5,12 @@
 
 #include <stdio.h>
 
-#include "puzzle/symmetry/images.h"
 #include "puzzle/symmetry/match.h"
+#include "puzzle/symmetry/symmetries.h"
 #include "search/dense/dense.h"
 #include "search/sparse/sparse.h"
 #include "search/table/audit.h"
-#include "search/table/listing.h"
+#include "search/table/reader.h"
 
 enum {
     MOST_TRIED = 8 /* stickers, whose every permutation is tried */
@@ -291,9 +291,9 @@ static void check_picks(pyr_rules rules, size_t depth, size_t classes, double bo
     work.picks = PICKS;
     for (work.seed = 0; work.seed < SEEDS; work.seed++) {
         assert_true(grow_to(&work, &pyr_sparse_engine, depth));
-        assert_int_equal(work.engine->picked->heap.count, PICKS);
+        assert_int_equal(work.engine->picked->count, PICKS);
         for (size_t i = 0; i < PICKS; i++) {
-            const uint64_t *key = pyr_picker_key(work.engine->picked, i);
+            const uint64_t *key = pyr_picked_key(work.engine->picked, i);
             const uint64_t before = pyr_map_get(&counts, key);
             OK(pyr_map_put(&counts, key, before + 1, &error));
             statistic += (double)(2 * before + 1) / expected; /* sums the squares */

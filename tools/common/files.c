@@ -101,3 +101,14 @@ bool cli_swap(const char *one, const char *other) {
     return renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
 #endif
 }
+
+/* ---- Files that are built in ---- */
+
+cli_asset cli_asset_named(const char *bundle, const char *name) {
+    const size_t length = strlen(name);
+    while (*bundle != '\0' &&
+           (strncmp(bundle + 1, name, length) != 0 || bundle[1 + length] != '\n'))
+        bundle += 1 + strcspn(bundle + 1, "\f");
+    const char *text = bundle + (*bundle != '\0' ? length + 2 : 0);
+    return (cli_asset){.text = text, .end = text + strcspn(text, "\f")};
+}

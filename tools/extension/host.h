@@ -4,7 +4,15 @@
 #define TOOLS_EXTENSION_HOST_H
 
 #include "extension/identity.h"
-#include "extension/stack.h"
+#include "pyramid.h"
+
+/* ---- A stack of our own ----
+ *
+ * The library needs 1 MiB of stack, and the threads of some hosts have less. */
+
+typedef pyr_status task(void *context, pyr_error *error);
+
+/* ---- The connection ---- */
 
 typedef struct host host;
 

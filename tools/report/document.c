@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/assets.h"
+#include "common/files.h"
 
 void add_markup(document *page, const char *html, const char *markdown) {
     cli_add_markup(page->out, CLI_HTML, "%s", html);

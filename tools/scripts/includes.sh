@@ -1,6 +1,7 @@
 #!/bin/sh
 # includes.sh [ROOT]: fails if a folder of the library includes from one that comes after it, so the
-# folders can be read in this order. Also fails if a tool includes more of it than pyramid.h and base/.
+# folders can be read in this order. Also fails if a tool includes more of it than pyramid.h and
+# base/, or if modules include each other in a circle.
 set -eu
 order='base algebra puzzle puzzle/builtin puzzle/formats puzzle/catalogue puzzle/symmetry
     search/kernel search/table search/engine search/dense search/sparse search
@@ -37,3 +38,5 @@ find lib tools -mindepth 2 -name '*.[ch]' -o -name '*.inc' | sort | xargs awk -v
     END {
         exit failed
     }' >&2 || exit 1
+grep -r --include='*.[ch]' '^#include "' lib tools | sed 's|^[a-z]*/\(.*\)\..:#include "\(.*\)\..*|\1 \2|' |
+    tsort >/dev/null

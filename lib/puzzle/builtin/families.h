@@ -21,4 +21,12 @@ pyr_status pyr_topspin_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *er
 /* The Mathieu group, from a 23-cycle R and an involution S. */
 pyr_status pyr_m24_init(pyr_puzzle *puzzle, const char *sizes, pyr_error *error);
 
+/* ---- Boards ----
+ *
+ * Boards of numbered tiles, on which every square block of one size can be turned. */
+
+/* `shape` is "WxH:K" or "WxH", or NULL for the 3x3 board. K, the side of a block, defaults to 2.
+ * Blocks are lettered in reading order, and a letter turns its block a quarter clockwise. */
+pyr_status pyr_quadrants_init(pyr_puzzle *puzzle, const char *shape, pyr_error *error);
+
 #endif

@@ -23,4 +23,32 @@ pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_st
 pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules,
                                  const pyr_resources *resources, pyr_error *error);
 
+/* ---- Names and definitions ----
+ *
+ * What a problem is called, and what makes two problems the same however they were typed. */
+
+typedef struct pyr_description {
+    /* The target, the direction and every move, in full. A run is found by this text. Problems that
+     * share it may still number their colours differently: see pyr_problem_match_colours. */
+    const char *definition;
+    /* The re-paint's name or digest, then whichever rules are not the defaults. */
+    const char *name;
+    /* Rules in one fixed spelling that open the problem again. */
+    pyr_rules rules;
+    const char *repaint_name; /* NULL if it has none */
+    const char *repaint_cycles;
+    pyr_pool pool;
+} pyr_description;
+
+/* Clear the description even if this fails. */
+pyr_status pyr_description_init(pyr_description *description, const pyr_problem *problem,
+                                pyr_error *error);
+void pyr_description_clear(pyr_description *description);
+
+/* The re-paint as a message names it; NULL if there is none. */
+static inline const char *pyr_repaint_label(const pyr_description *description) {
+    return description->repaint_name != NULL ? description->repaint_name
+                                             : description->repaint_cycles;
+}
+
 #endif

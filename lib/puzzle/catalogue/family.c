@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "puzzle/builtin/repaint.h"
+#include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/effect.h"
 #include "puzzle/formats/sheet.h"

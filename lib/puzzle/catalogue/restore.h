@@ -4,6 +4,28 @@
 
 #include "puzzle/problem.h"
 
+/* ---- Models ----
+ *
+ * The model of a puzzle from a file: what the file meant, as JSON. It is stored with a run, so that
+ * the run does not depend on how its source would be read later.
+ *
+ * - goal and metric: the defaults, which are "any" or "fixed", and "forward", "quarter" or "half".
+ * - sets: each with its name, pieces and sides. Stickers are numbered set by set, from 0.
+ * - colours and solved: the names in the order of their numbers, and a number for each sticker.
+ * - slots and from_zero, in place of those two for a puzzle of pieces: the label, twist and period
+ *   of each piece in the goal (pieces.h), and whether labels are written from 0.
+ * - moves: each with its name, role and permutation, which pulls.
+ * - symmetries: permutations, which are the group of the file's rotations. */
+
+void pyr_model_write(pyr_text *text, const pyr_puzzle *puzzle);
+
+/* The model that a run is stored with, which is NULL for a built-in puzzle. It is that of the
+ * puzzle as it was defined, without what the rules have changed. */
+pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *puzzle,
+                          pyr_error *error);
+
+/* ---- Restoring ---- */
+
 /* What a run records of its problem. */
 typedef struct pyr_stored_problem {
     pyr_rules rules;

@@ -3,7 +3,7 @@
 #ifndef PYR_PUZZLE_FORMATS_FORMATS_H
 #define PYR_PUZZLE_FORMATS_FORMATS_H
 
-#include "base/input.h"
+#include "puzzle/formats/reading.h"
 #include "puzzle/problem.h"
 
 #define PYR_MAX_PUZZLE_BYTES (32 * PYR_MIB)
@@ -16,18 +16,6 @@ pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, const char *gro
 
 /* Whether the text is a twsearch scramble file or a KPuzzle pattern, and not plain positions. */
 bool pyr_format_has_positions(pyr_cursor cursor);
-
-/* A position of such a file, with what the file says about solving it. */
-typedef struct pyr_file_position {
-    const pyr_colour *colouring;
-    const char *metric; /* NULL if the file does not say */
-    size_t max_depth;   /* or PYR_ANY_DEPTH */
-} pyr_file_position;
-
-typedef struct pyr_position_visitor {
-    pyr_status (*visit)(void *context, const pyr_file_position *scramble, pyr_error *error);
-    void *context;
-} pyr_position_visitor;
 
 /* Visits its positions, of which there is at least one. */
 pyr_status pyr_format_read_positions(pyr_position_visitor visitor, pyr_cursor cursor,

@@ -59,6 +59,10 @@ static pyr_status read_cycle(pyr_gap_list *points, pyr_gap_program *self, pyr_ga
     return pyr_gap_add_items(points, self, &point, 1);
 }
 
+static bool accept_next_cycle(pyr_gap_program *self) {
+    return !(self->ends_with_line && self->at->line > self->at[-1].line) && accept(self, "(");
+}
+
 /* The identity, an expression in brackets, or cycles. */
 static pyr_status read_round(pyr_gap_value *value, pyr_gap_program *self) {
     const pyr_gap_token *opening = self->at++;
@@ -73,7 +77,7 @@ static pyr_status read_round(pyr_gap_value *value, pyr_gap_program *self) {
     PYR_TRY(pyr_gap_new_list(&points, self, opening));
     if (!is_identity)
         PYR_TRY(read_cycle(points.list, self, *value));
-    while (!is_identity && accept(self, "(")) {
+    while (!is_identity && accept_next_cycle(self)) {
         PYR_TRY(pyr_gap_evaluate(value, self));
         PYR_TRY(read_cycle(points.list, self, *value));
     }

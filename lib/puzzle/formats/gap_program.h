@@ -74,11 +74,12 @@ typedef struct pyr_gap_program {
     const pyr_gap_token *at;
     pyr_gap_fault *fault; /* of the evaluation that has just failed */
     uint64_t effort;
-    pyr_map names;      /* to 1 + a place in the next list */
-    pyr_list variables; /* of pointers to them */
-    pyr_list groups;    /* of pyr_gap_group */
-    pyr_list functions; /* of pyr_gap_span: those that have been defined so far */
-    pyr_list exposed;   /* of pointers to the lists that code which was passed over may hold */
+    bool ends_with_line; /* a permutation does, when it is in no statement */
+    pyr_map names;       /* to 1 + a place in the next list */
+    pyr_list variables;  /* of pointers to them */
+    pyr_list groups;     /* of pyr_gap_group */
+    pyr_list functions;  /* of pyr_gap_span: those that have been defined so far */
+    pyr_list exposed;    /* of pointers to the lists that code which was passed over may hold */
     const pyr_gap_token *stranger; /* the latest name that may have made functions of its own */
     pyr_gap_list *newest_list;
 } pyr_gap_program;

@@ -9,8 +9,6 @@
  * log of a session, so are the prompts and the answers. */
 pyr_status pyr_gap_extract_code(pyr_reading *in);
 
-bool pyr_gap_is_letter(char c);
-
 typedef enum pyr_gap_kind {
     PYR_GAP_END, /* of the file */
     PYR_GAP_WORD,
@@ -62,5 +60,14 @@ bool pyr_gap_names_group(const pyr_gap_token *token);
 static inline bool pyr_gap_calls_group(const pyr_gap_token *token) {
     return pyr_gap_names_group(token) && pyr_gap_is(token + 1, "(");
 }
+
+typedef struct pyr_gap_outline {
+    const char *end; /* of the program, which may quit before its file ends */
+    size_t tokens;
+    bool has_group;
+} pyr_gap_outline;
+
+/* Refuses the code at the cursor unless all of it is in GAP's language. */
+pyr_status pyr_gap_check_syntax(pyr_gap_outline *outline, pyr_reading *in);
 
 #endif

@@ -11,6 +11,7 @@
 
 #include "algebra/notation.h"
 #include "puzzle/formats/reading.h"
+#include "puzzle/problem.h"
 
 static pyr_status read_stickers(pyr_reading *in) {
     pyr_token count;

@@ -1,10 +1,9 @@
 #include "puzzle/formats/reading.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/number.h"
-#include "puzzle/restate.h"
+#include "puzzle/sequence.h"
 
 pyr_status pyr_reading_locate(const pyr_reading *in, const char *place, pyr_status status) {
     if (!in->in_json)
@@ -71,7 +70,7 @@ const pyr_set *pyr_declared_set(const pyr_reading *in, const char *name) {
     return found != 0 ? pyr_list_at(&in->sets, found - 1) : NULL;
 }
 
-static pyr_status add_set(pyr_reading *in, const pyr_set *set) {
+pyr_status pyr_reading_add_set(pyr_reading *in, const pyr_set *set) {
     PYR_TRY(pyr_list_append(&in->sets, set, 1, in->error));
     in->stickers += set->pieces * set->sides;
     return pyr_map_put(&in->set_names, pyr_key_of_name(set->name, strlen(set->name)).words,
@@ -96,7 +95,7 @@ pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name,
         set.first_piece = before->first_piece + before->pieces;
     }
     PYR_TRY(pyr_pool_copy(&set.name, &in->pool, name, in->error));
-    return add_set(in, &set);
+    return pyr_reading_add_set(in, &set);
 }
 
 bool pyr_is_listed(const char *word, size_t length, const char *list) {
@@ -104,119 +103,6 @@ bool pyr_is_listed(const char *word, size_t length, const char *list) {
         if (*each == *word && strncmp(each, word, length) == 0 && each[length] == ' ')
             return true;
     return false;
-}
-
-/* A word that is followed by := is a variable of GAP's. Capitals make no difference. */
-static bool starts_with_one_of(const char *text, const char *words) {
-    const size_t length = strcspn(text, " \n");
-    if (text[length + strspn(text + length, " ")] == ':')
-        return false;
-    for (const char *each = words; *each != '\0'; each = strchr(each, ' ') + 1)
-        if (strncasecmp(each, text, length) == 0 && each[length] == ' ')
-            return true;
-    return false;
-}
-
-/* The plain format and .tws may both begin with a name, and both have the word `move`. */
-static bool is_plain(pyr_cursor cursor) {
-    if (starts_with_one_of(cursor.at, "name ")) {
-        cursor.at += strcspn(cursor.at, "\n");
-        (void)pyr_next_line(&cursor);
-    }
-    return strncmp(cursor.at, "Move ", strlen("Move ")) != 0 &&
-           starts_with_one_of(cursor.at,
-                              "stickers colours colour colors color goal metric move one-way ");
-}
-
-static pyr_status read_any(pyr_reading *in) {
-    const char first = pyr_next_line(&in->cursor);
-    pyr_status (*read)(pyr_reading * in) = pyr_read_gap;
-    if (first == '\0')
-        return PYR_REFUSE(in, in->cursor.at, "there is no puzzle in it");
-    if (first == '{')
-        read = pyr_read_kpuzzle;
-    else if (is_plain(in->cursor))
-        read = pyr_read_plain;
-    else if (starts_with_one_of(in->cursor.at,
-                                "Name Set Solved StartState Move MoveTransformation "))
-        read = pyr_read_tws;
-    if (in->group != NULL && read != pyr_read_gap)
-        return PYR_FAIL(in->error, PYR_BAD_INPUT,
-                        "%s is not a file for GAP, so it has no group %.100s", in->cursor.name,
-                        in->group);
-    PYR_TRY(pyr_reading_take(in, strlen(in->cursor.start))); /* for the puzzle's own copy */
-    return read(in);
-}
-
-static pyr_reading begin(pyr_cursor cursor, const pyr_resources *resources, pyr_error *error) {
-    return (pyr_reading){.resources = resources,
-                         .bytes = strlen(cursor.start),
-                         .scramble.max_depth = PYR_ANY_DEPTH,
-                         .cursor = cursor,
-                         .sets = pyr_list_of(sizeof(pyr_set)),
-                         .set_names = pyr_map_of_names(),
-                         .error = error};
-}
-
-static pyr_status finish(pyr_reading *in, pyr_status status) {
-    pyr_list_clear(&in->sets);
-    pyr_map_clear(&in->set_names);
-    pyr_list_clear(&in->origins);
-    pyr_pool_clear(&in->pool);
-    return status;
-}
-
-pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, const char *group,
-                           pyr_cursor cursor, const pyr_resources *resources, pyr_error *error) {
-    pyr_reading in = begin(cursor, resources, error);
-    in.puzzle = puzzle;
-    in.name = name;
-    in.group = group;
-    pyr_status status = read_any(&in);
-    if (status == PYR_OK)
-        status = pyr_finish_moves(&in);
-    if (status == PYR_OK)
-        status = pyr_pool_copy(&puzzle->source, &puzzle->pool, cursor.start, error);
-    return finish(&in, status);
-}
-
-bool pyr_format_has_positions(pyr_cursor cursor) {
-    return pyr_next_line(&cursor) == '{' ||
-           starts_with_one_of(cursor.at,
-                              "Scramble ScrambleState StartState Solved ScrambleAlg CPOS "
-                              "QTM HTM Slack MaxDepth MoveLimits RandomScramble ");
-}
-
-static pyr_status read_positions(pyr_reading *in, const pyr_puzzle *puzzle) {
-    for (size_t i = 0; puzzle->facets != NULL && i < puzzle->sets.count; i++)
-        PYR_TRY(add_set(in, pyr_puzzle_set(puzzle, i)));
-    if (pyr_next_line(&in->cursor) == '{')
-        return pyr_read_pattern(in, puzzle);
-    return pyr_read_scrambles(in, puzzle);
-}
-
-pyr_status pyr_format_read_positions(pyr_position_visitor visitor, pyr_cursor cursor,
-                                     const pyr_puzzle *puzzle, const pyr_resources *resources,
-                                     pyr_error *error) {
-    pyr_reading in = begin(cursor, resources, error);
-    in.visitor = visitor;
-    return finish(&in, read_positions(&in, puzzle));
-}
-
-static pyr_status set_goal(void *context, const pyr_file_position *scramble, pyr_error *error) {
-    const pyr_reading *in = context;
-    if (in->positions > 1)
-        return PYR_FAIL(error, PYR_BAD_INPUT,
-                        "this is a second position, and only one can be the goal");
-    return pyr_puzzle_set_solved(in->puzzle, scramble->colouring, error);
-}
-
-pyr_status pyr_format_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor,
-                                const pyr_resources *resources, pyr_error *error) {
-    pyr_reading in = begin(cursor, resources, error);
-    in.puzzle = puzzle;
-    in.visitor = (pyr_position_visitor){.visit = set_goal, .context = &in};
-    return finish(&in, read_positions(&in, puzzle));
 }
 
 pyr_status pyr_take_colouring(pyr_reading *in, const char *place, const pyr_colour *colouring) {
@@ -235,4 +121,183 @@ pyr_status pyr_take_slots(pyr_reading *in, const char *place, const pyr_puzzle *
     PYR_TRY(
         pyr_reading_locate(in, place, pyr_slots_to_colouring(colouring, puzzle, slots, in->error)));
     return pyr_take_colouring(in, place, colouring);
+}
+
+/* ---- Moves ----
+ *
+ * The moves of a puzzle that is being read: their names, those defined by others, and rotations. */
+
+enum {
+    SEQUENCE_EFFORT = 200000000 /* stickers moved in working out all the sequences */
+};
+
+typedef struct origin {
+    const char *place;
+    const char *sequence; /* NULL once the move is known */
+    bool entered;
+    bool is_rotation_by_name; /* and would otherwise be a generator */
+} origin;
+
+bool pyr_names_rotation(const char *name) {
+    const size_t capitals = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+    if (*name >= 'x' && *name <= 'z')
+        return name[1] == '\0' || strcmp(name + 1, "2") == 0 || strcmp(name + 1, "'") == 0;
+    return capitals > 0 && strcmp(name + capitals, "v") == 0;
+}
+
+bool pyr_names_kpuzzle_rotation(const char *name) {
+    return pyr_names_rotation(name) || (*name >= 'a' && *name <= 'z' && strcmp(name + 1, "v") == 0);
+}
+
+/* Such a name can be told from what stands around it, in a sequence and in a list of moves. */
+static bool is_fit_name(const char *name) {
+    size_t depth = 0;
+    for (const char *at = name; *at != '\0'; at++) {
+        if ((unsigned char)*at <= ' ' || (depth == 0 && strchr(")],:", *at) != NULL))
+            return false;
+        if (*at == '(' || *at == '[')
+            depth++;
+        else if (*at == ')' || *at == ']')
+            depth--;
+    }
+    return depth == 0 && *name != '\0' && *name != '\'' && strlen(name) <= PYR_MAX_NAME;
+}
+
+pyr_status pyr_define_move(pyr_reading *in, const char *place, const char *name,
+                           const pyr_point *perm, const char *sequence, pyr_role role) {
+    pyr_puzzle *puzzle = in->puzzle;
+    pyr_point unknown[PYR_MAX_POINTS];
+    if (!is_fit_name(name))
+        return PYR_REFUSE(
+            in, place,
+            "a move's name must be short, with no blank, no unmatched bracket, and no "
+            "comma or colon outside brackets");
+    if (pyr_puzzle_find_move(puzzle, name, strlen(name)) < puzzle->moves.count)
+        return PYR_REFUSE(in, place, "there are two moves named %s", name);
+    if (puzzle->moves.count == PYR_MAX_DEFINITIONS)
+        return PYR_REFUSE(in, place, "the limit is %d moves", PYR_MAX_DEFINITIONS);
+    PYR_TRY(pyr_reading_take(in, puzzle->stickers * sizeof *perm));
+    pyr_perm_identity(unknown, puzzle->stickers);
+    in->origins.size = sizeof(origin);
+    PYR_TRY(pyr_list_append(&in->origins, &(origin){.place = place, .sequence = sequence}, 1,
+                            in->error));
+    return pyr_puzzle_add_move(puzzle, name, perm != NULL ? perm : unknown, role, in->error);
+}
+
+pyr_status pyr_define_generator(pyr_reading *in, const char *place, const char *name,
+                                const pyr_point *perm, const char *sequence, bool names_rotation) {
+    PYR_TRY(
+        pyr_define_move(in, place, name, perm, sequence, names_rotation ? PYR_SPARE : PYR_TWO_WAY));
+    origin *own = pyr_list_at(&in->origins, in->origins.count - 1);
+    own->is_rotation_by_name = names_rotation;
+    return PYR_OK;
+}
+
+static pyr_status resolve(pyr_reading *in, size_t base, size_t nesting, uint64_t *effort) {
+    origin *own = pyr_list_at(&in->origins, base);
+    pyr_base_move *move = pyr_list_at(&in->puzzle->moves, base);
+    if (own->sequence == NULL)
+        return PYR_OK;
+    if (own->entered)
+        return PYR_REFUSE(in, own->place, "%s is defined in terms of itself", move->name);
+    if (nesting == PYR_MAX_NESTING)
+        return PYR_REFUSE(in, own->place, "definitions nest more than %d deep", PYR_MAX_NESTING);
+    own->entered = true;
+    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    pyr_status status = pyr_sequence_parse(&turns, own->sequence, in->puzzle, in->error);
+    if (status != PYR_OK)
+        pyr_error_wrap(in->error, "the sequence of %s", move->name);
+    status = pyr_reading_locate(in, own->place, status);
+    *effort += (turns.count + strlen(own->sequence)) *
+               (in->puzzle->stickers + in->puzzle->moves.count + 10);
+    if (status == PYR_OK && *effort > SEQUENCE_EFFORT)
+        status = PYR_REFUSE(in, own->place, "the sequences are too long");
+    for (size_t i = 0; i < turns.count && status == PYR_OK; i++)
+        status = resolve(in, ((const pyr_turn *)pyr_list_at(&turns, i))->base, nesting + 1, effort);
+    if (status == PYR_OK) {
+        status = pyr_sequence_apply((pyr_point *)move->perm, in->puzzle, &turns,
+                                    pyr_reading_hooks(in), in->error);
+        move->order = pyr_perm_small_order(move->perm, in->puzzle->stickers);
+        own->sequence = NULL;
+    }
+    pyr_list_clear(&turns);
+    return status;
+}
+
+/* The rotations are the only symmetries that a file tells of. */
+static pyr_status find_rotations(pyr_puzzle *puzzle, pyr_error *error) {
+    pyr_list named = pyr_list_of(puzzle->rotations.size);
+    pyr_status status = PYR_OK;
+    for (size_t base = 0; base < puzzle->moves.count && status == PYR_OK; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        if (move->role == PYR_SPARE && pyr_names_kpuzzle_rotation(move->name))
+            status = pyr_list_append(&named, move->perm, 1, error);
+    }
+    if (status == PYR_OK)
+        status = pyr_puzzle_set_rotations(puzzle, &named, error);
+    pyr_list_clear(&named);
+    PYR_TRY(status);
+    return pyr_list_append(&puzzle->symmetries, puzzle->rotations.items, puzzle->rotations.count,
+                           error);
+}
+
+/* A move and its inverse have the same key. */
+static pyr_name_key key_of_move(const pyr_point *perm, size_t stickers) {
+    pyr_point inverse[PYR_MAX_POINTS];
+    const size_t bytes = stickers * sizeof *perm;
+    pyr_perm_invert(inverse, perm, stickers);
+    return pyr_key_of_name((const char *)(memcmp(perm, inverse, bytes) < 0 ? perm : inverse),
+                           bytes);
+}
+
+/* Whether it carries each generator to one, or to the inverse of one. `generators` has their keys.
+ */
+static bool is_symmetry(const pyr_point *perm, const pyr_puzzle *puzzle,
+                        const pyr_map *generators) {
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        pyr_point image[PYR_MAX_POINTS];
+        if (move->role == PYR_SPARE)
+            continue;
+        pyr_perm_conjugate(image, move->perm, perm, puzzle->stickers);
+        if (pyr_map_get(generators, key_of_move(image, puzzle->stickers).words) == 0)
+            return false;
+    }
+    return true;
+}
+
+/* A move that has only the name of a rotation may well be meant as a generator. */
+static pyr_status doubt_rotations(pyr_reading *in, pyr_map *generators) {
+    pyr_puzzle *puzzle = in->puzzle;
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        if (move->role != PYR_SPARE)
+            PYR_TRY(pyr_map_put(generators, key_of_move(move->perm, puzzle->stickers).words, 1,
+                                in->error));
+    }
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
+        const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
+        const origin *own = pyr_list_at(&in->origins, base);
+        PYR_TRY(pyr_hooks_poll(pyr_reading_hooks(in), NULL, in->error));
+        if (!own->is_rotation_by_name || is_symmetry(move->perm, puzzle, generators))
+            continue;
+        (void)PYR_REFUSE(in, own->place,
+                         "%s is named like a rotation, but is no symmetry of the other moves",
+                         move->name);
+        return pyr_pool_copy(&puzzle->doubt, &puzzle->pool, in->error->message, in->error);
+    }
+    return PYR_OK;
+}
+
+pyr_status pyr_finish_moves(pyr_reading *in) {
+    uint64_t effort = 0;
+    if (in->puzzle->moves.count == 0)
+        return PYR_REFUSE(in, in->in_json ? "moves" : in->cursor.at, "the puzzle has no moves");
+    for (size_t base = 0; base < in->puzzle->moves.count; base++)
+        PYR_TRY(resolve(in, base, 0, &effort));
+    pyr_map generators = pyr_map_of_names();
+    const pyr_status status = doubt_rotations(in, &generators);
+    pyr_map_clear(&generators);
+    PYR_TRY(status);
+    return find_rotations(in->puzzle, in->error);
 }

@@ -2,13 +2,25 @@
 #ifndef PYR_PUZZLE_FORMATS_READING_H
 #define PYR_PUZZLE_FORMATS_READING_H
 
-#include "puzzle/formats/formats.h"
+#include "base/input.h"
 #include "puzzle/pieces.h"
 
 enum {
     PYR_MAX_NAME = 100,
     PYR_MAX_DEFINITIONS = 1024 /* of moves */
 };
+
+/* A position of such a file, with what the file says about solving it. */
+typedef struct pyr_file_position {
+    const pyr_colour *colouring;
+    const char *metric; /* NULL if the file does not say */
+    size_t max_depth;   /* or PYR_ANY_DEPTH */
+} pyr_file_position;
+
+typedef struct pyr_position_visitor {
+    pyr_status (*visit)(void *context, const pyr_file_position *scramble, pyr_error *error);
+    void *context;
+} pyr_position_visitor;
 
 typedef struct pyr_token {
     char text[PYR_MAX_NAME + 1];
@@ -66,6 +78,8 @@ pyr_status pyr_token_number(uint64_t *number, const pyr_token *token, uint64_t l
 
 /* Copies the rest of the line, without any comment, and steps past it. */
 pyr_status pyr_take_line(char **copy, pyr_reading *in);
+
+pyr_status pyr_reading_add_set(pyr_reading *in, const pyr_set *set);
 
 pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name, uint64_t pieces,
                            uint64_t sides);

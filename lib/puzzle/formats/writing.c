@@ -4,9 +4,164 @@
 
 #include "algebra/notation.h"
 #include "base/json.h"
-#include "puzzle/formats/export_names.h"
+#include "base/number.h"
 #include "puzzle/formats/formats.h"
-#include "puzzle/pieces.h"
+
+/* ---- Names ----
+ *
+ * Names that the program which a file is written for can read. `losses` gets a line for each name
+ * that changes. */
+
+typedef enum pyr_format {
+    TWS,
+    KPUZZLE,
+    GAP,
+    PLAIN
+} pyr_format;
+
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+enum {
+    ALPHABET = 26,
+    LONGEST_STEM = 20 /* that is kept of a name that must change */
+};
+
+static bool is_made_of(const char *name, const char *characters) {
+    return name[strspn(name, characters)] == '\0';
+}
+
+/* twsearch makes a name for each power of a move, and takes the first that it finds. */
+static bool is_name_of_a_power(const pyr_problem *problem, const char *name) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    for (size_t stem = strlen(name); stem > 1 && pyr_is_digit(name[stem - 1]);) {
+        const size_t base = pyr_puzzle_find_move(puzzle, name, --stem);
+        const char *digits = name + stem;
+        const uint64_t times = pyr_scan_digits(&digits);
+        if (base < puzzle->moves.count && problem->allowed[base] && times >= 2 &&
+            times <= pyr_puzzle_move(puzzle, base)->order / 2)
+            return true;
+    }
+    return false;
+}
+
+static bool suits(const char *name, pyr_format format, const pyr_problem *problem) {
+    const bool is_word = is_made_of(name, LETTERS "0123456789_");
+    if (strlen(name) > PYR_MAX_NAME)
+        return false;
+    switch (format) {
+    case TWS:
+        return is_word && !pyr_names_rotation(name) && !is_name_of_a_power(problem, name);
+    case KPUZZLE: /* cubing.js takes digits for layers and amounts */
+        return is_made_of(name, LETTERS) && !pyr_names_kpuzzle_rotation(name);
+    case GAP:
+        return is_word;
+    default:
+        return strpbrk(name, " #") == NULL;
+    }
+}
+
+/* As a spreadsheet names its columns: 1 is A, 26 is Z, and 27 is AA. */
+static void write_in_letters(pyr_text *text, size_t number) {
+    if (number > ALPHABET)
+        write_in_letters(text, (number - 1) / ALPHABET);
+    pyr_text_add(text, &LETTERS[(number - 1) % ALPHABET], 1);
+}
+
+/* The name's letters, and then its own number or else that of the move: g12 is gL. */
+static void write_letters_only(pyr_text *text, const char *own, size_t base) {
+    const char *digits = own + strspn(own, LETTERS);
+    const uint64_t number = pyr_scan_digits(&digits);
+    for (const char *at = own; *at != '\0' && text->bytes.count < LONGEST_STEM; at++)
+        if (strchr(LETTERS, *at) != NULL)
+            pyr_text_add(text, at, 1);
+    write_in_letters(text, number > 0 && *digits == '\0' ? number : base + 1);
+}
+
+static void write_substitute(pyr_text *text, pyr_format format, const pyr_puzzle *puzzle,
+                             size_t base) {
+    const char *own = pyr_puzzle_move(puzzle, base)->name;
+    if (puzzle->letters && strcmp(own, "*") == 0)
+        pyr_text_put(text, "P");
+    else if (format == KPUZZLE)
+        write_letters_only(text, own, base);
+    else if (puzzle->letters && own[1] == '\0')
+        pyr_text_printf(text, "%s_", own);
+    else
+        pyr_text_printf(text, "move%zu_", base + 1);
+}
+
+static bool is_taken(const char *const *names, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (names[i] != NULL && strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* Lengthens the name until no other has it. */
+static pyr_status keep_unique(const char **names, size_t count, size_t index, pyr_text *name,
+                              pyr_pool *pool, pyr_error *error) {
+    const size_t length = name->bytes.count;
+    for (size_t tries = 1; !name->failed && is_taken(names, count, pyr_text_string(name));
+         tries++) {
+        name->bytes.count = length;
+        write_in_letters(name, tries);
+    }
+    return pyr_text_keep(&names[index], pool, name, error);
+}
+
+/* Gives a name for each base move that is allowed, and NULL for the others. */
+static pyr_status export_move_names(const char ***names, pyr_pool *pool, pyr_text *losses,
+                                    pyr_format format, const pyr_problem *problem,
+                                    pyr_error *error) {
+    const pyr_puzzle *puzzle = &problem->puzzle;
+    const size_t count = puzzle->moves.count;
+    PYR_TAKE(*names, pool, count, error);
+    for (size_t base = 0; base < count; base++)
+        if (problem->allowed[base] && suits(pyr_puzzle_move(puzzle, base)->name, format, problem))
+            (*names)[base] = pyr_puzzle_move(puzzle, base)->name;
+    for (size_t base = 0; base < count; base++) {
+        if (!problem->allowed[base] || (*names)[base] != NULL)
+            continue;
+        pyr_text name = {0};
+        write_substitute(&name, format, puzzle, base);
+        PYR_TRY(keep_unique(*names, count, base, &name, pool, error));
+        pyr_text_printf(losses, "the move %s is named %s\n", pyr_puzzle_move(puzzle, base)->name,
+                        (*names)[base]);
+    }
+    return PYR_OK;
+}
+
+static bool suits_a_set(const char *name) {
+    for (const char *at = name; *at != '\0'; at++)
+        if ((unsigned char)*at <= ' ')
+            return false;
+    return strchr("#?-", *name) == NULL && strcmp(name, "End") != 0;
+}
+
+/* Replaces the sets by copies whose names can stand on a line of a .tws file. */
+static pyr_status export_set_names(const pyr_set **sets, size_t count, pyr_pool *pool,
+                                   pyr_text *losses, pyr_error *error) {
+    const char **names = NULL;
+    pyr_set *copies = NULL;
+    PYR_TAKE(names, pool, count, error);
+    PYR_TAKE(copies, pool, count, error);
+    memcpy(copies, *sets, count * sizeof *copies);
+    *sets = copies;
+    for (size_t i = 0; i < count; i++)
+        names[i] = suits_a_set(copies[i].name) ? copies[i].name : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] != NULL)
+            continue;
+        pyr_text name = {0};
+        pyr_text_printf(&name, "set%zu_", i + 1);
+        PYR_TRY(keep_unique(names, count, i, &name, pool, error));
+        pyr_text_printf(losses, "the set %s is named %s\n", copies[i].name, names[i]);
+        copies[i].name = names[i];
+    }
+    return PYR_OK;
+}
+
+/* ---- The formats ---- */
 
 enum {
     TWS_MOST_PIECES = 255,
@@ -79,12 +234,12 @@ static bool ignores_part_of_a_twist(const pyr_puzzle *puzzle) {
 static pyr_status require_same_puzzle(pyr_format format, const pyr_problem *problem,
                                       pyr_error *error) {
     const pyr_base_move *one_way = find_one_way_move(problem);
-    if (one_way != NULL && (format == PYR_TWS || format == PYR_KPUZZLE))
+    if (one_way != NULL && (format == TWS || format == KPUZZLE))
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "the format has no one-way moves, so %s would gain an inverse and the "
                         "depths would change; --export plain keeps it",
                         one_way->name);
-    if (format == PYR_TWS && ignores_part_of_a_twist(&problem->puzzle))
+    if (format == TWS && ignores_part_of_a_twist(&problem->puzzle))
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "the format cannot ignore part of an orientation, so the depths would "
                         "change; --export kpuzzle can");
@@ -275,10 +430,10 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
     static const struct {
         const char *name;
         void (*write)(writing *self);
-    } formats[] = {[PYR_TWS] = {"tws", write_tws},
-                   [PYR_KPUZZLE] = {"kpuzzle", write_kpuzzle},
-                   [PYR_GAP] = {"gap", write_gap},
-                   [PYR_PLAIN] = {"plain", write_plain}};
+    } formats[] = {[TWS] = {"tws", write_tws},
+                   [KPUZZLE] = {"kpuzzle", write_kpuzzle},
+                   [GAP] = {"gap", write_gap},
+                   [PLAIN] = {"plain", write_plain}};
     const pyr_puzzle *puzzle = &problem->puzzle;
     const pyr_set stickers = {.name = "STICKERS", .pieces = puzzle->stickers, .sides = 1};
     writing self = {.text = text,
@@ -293,9 +448,9 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
         PYR_TRY(require_same_puzzle((pyr_format)i, problem, error));
         pyr_pool pool = {0};
         pyr_status status =
-            pyr_export_move_names(&self.names, &pool, losses, (pyr_format)i, problem, error);
-        if (status == PYR_OK && i == PYR_TWS)
-            status = pyr_export_set_names(&self.sets, self.set_count, &pool, losses, error);
+            export_move_names(&self.names, &pool, losses, (pyr_format)i, problem, error);
+        if (status == PYR_OK && i == TWS)
+            status = export_set_names(&self.sets, self.set_count, &pool, losses, error);
         if (status == PYR_OK)
             formats[i].write(&self);
         pyr_pool_clear(&pool);

@@ -9,6 +9,8 @@
 #include "base/json.h"
 #include "puzzle/symmetry/relabelling.h"
 
+/* ---- Building the group ---- */
+
 enum {
     PYR_MAX_SYMMETRIES = 2048
 };
@@ -33,5 +35,24 @@ pyr_status pyr_symmetries_find(const pyr_symmetries **symmetries, pyr_pool *pool
 json_t *pyr_symmetries_json(const pyr_symmetries *symmetries);
 pyr_status pyr_symmetries_read(const pyr_symmetries **symmetries, pyr_pool *pool,
                                const pyr_problem *problem, const json_t *json, pyr_error *error);
+
+/* ---- The images of a class ----
+ *
+ * What a group of symmetries does to one class at a time. A class and its images make up a symmetry
+ * class. */
+
+/* How many of the symmetries keep the colouring's class, the identity included. */
+size_t pyr_self_symmetries(const pyr_symmetries *symmetries, const pyr_colour *colouring);
+
+/* Lists, for each class among the images, the first member that gives it. Returns their number. */
+size_t pyr_distinct_images(uint16_t *members, const pyr_symmetries *symmetries,
+                           const pyr_colour *colouring);
+
+/* Gives the image whose colours come first, sticker by sticker. It must not be `colouring`. */
+void pyr_least_image(pyr_colour *least, const pyr_symmetries *symmetries,
+                     const pyr_colour *colouring);
+
+/* An estimate of the symmetry classes at a depth, as a share of the classes there. It errs high. */
+double pyr_reduced_share(const pyr_symmetries *symmetries, size_t depth);
 
 #endif

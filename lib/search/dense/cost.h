@@ -1,8 +1,21 @@
-/* How the dense engine arranges itself within its memory, and what it then takes. */
+/* Planning a dense search: its split, how it fits into memory, and what it is likely to take. */
 #ifndef PYR_SEARCH_DENSE_COST_H
 #define PYR_SEARCH_DENSE_COST_H
 
 #include "search/engine/engine.h"
+
+/* ---- The split ----
+ *
+ * Choosing the split whose matrix should be quickest to search. This is a model of speed, and may
+ * be changed freely: a stored table records the split that it was made with. */
+
+/* The orbit is that of the problem's action. The kind is PYR_NO_SPLIT if there is none. */
+pyr_status pyr_split_choose(pyr_split *split, const pyr_problem *problem, const pyr_orbit *orbit,
+                            pyr_error *error);
+
+/* ---- Memory ----
+ *
+ * How the dense engine arranges itself within its memory, and what it then takes. */
 
 typedef struct pyr_arrangement {
     size_t partitions;
@@ -24,11 +37,18 @@ size_t pyr_working_frames(const pyr_engine_setup *setup, const pyr_arrangement *
 
 pyr_cost pyr_dense_cost(const pyr_engine_setup *setup);
 
-/* What is likely to be in use, and what of the rows is then in the scratch file, at a depth where
- * the rows take this share of the room that they take at their fullest. */
-pyr_cost pyr_dense_cost_when(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
-                             double fullness);
-double pyr_dense_evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
-                               double fullness);
+/* ---- Forecasts ----
+ *
+ * What the dense engine is likely to take, given the sizes of its layers. */
+
+pyr_expectation pyr_dense_expect(const pyr_engine_setup *setup, const pyr_outlook *outlook);
+
+/* ---- The machine's speed ----
+ *
+ * How fast this machine is at the dense engine's work. */
+
+/* Times the main kernel on all the threads at once, for a fraction of a second. */
+pyr_status pyr_dense_pace(double *seconds_per_work, const pyr_resources *resources,
+                          pyr_error *error);
 
 #endif

@@ -12,13 +12,105 @@
 #include "search/dense/dense.h"
 
 #include "search/dense/burnside.h"
-#include "search/dense/choice.h"
 #include "search/dense/cost.h"
-#include "search/dense/expect.h"
-#include "search/dense/newest.h"
-#include "search/dense/pace.h"
 #include "search/dense/pass.h"
 #include "search/dense/resume.h"
+#include "search/table/resident.h"
+
+/* ---- The newest layer ----
+ *
+ * Questions about the newest layer of a dense search, as far as this rank holds it. These are the
+ * engine's `holds` and `list`. Rows that lie in the scratch file stay there. */
+
+/* The row must have a cell seen. */
+static pyr_status find_evicted(const pyr_packed_row **found, const pyr_search *search,
+                               const pyr_partition *partition, uint32_t number, pyr_error *error) {
+    for (size_t i = 0; i < partition->rows.count; i++) {
+        const pyr_page *page = pyr_list_at(&partition->rows, i);
+        pyr_row_cursor rows;
+        if (number < page->least_row || number > page->greatest_row)
+            continue;
+        PYR_TRY(pyr_page_view(&rows, search->messages, &search->pager, page, error));
+        while ((*found = pyr_next_row(&rows)) != NULL)
+            if ((*found)->number == number)
+                return PYR_OK;
+    }
+    return PYR_FAIL(error, PYR_INTERNAL, "a row is missing from its partition");
+}
+
+static pyr_status dense_holds(pyr_engine *engine, bool *held, const pyr_colour *colouring,
+                              pyr_error *error) {
+    pyr_search *search = (pyr_search *)engine;
+    pyr_cell cell;
+    *held = false;
+    PYR_TRY(pyr_locate(&cell, &search->matrix.locator, colouring, error));
+    if (cell.row == PYR_NO_ROW || search->now.offers[cell.row] == 0)
+        return PYR_OK;
+    const pyr_partition *partition = pyr_partition_of(&search->partitions, cell.row);
+    const pyr_packed_row *row = search->now.rows[cell.row];
+    if (!partition->resident)
+        PYR_TRY(find_evicted(&row, search, partition, cell.row, error));
+    *held = pyr_set_holds(&search->shape, pyr_row_offer(row),
+                          pyr_cell_column(&search->matrix.locator.grid, cell));
+    return PYR_OK;
+}
+
+/* These two give the partition's next row, or NULL. Rows in memory are taken in the order of their
+ * numbers, which does not depend on the threads that wrote them. */
+static const pyr_packed_row *next_resident_row(pyr_search *search, const pyr_partition *partition) {
+    pyr_listing_place *place = &search->listing;
+    while (partition->first_row + place->passed < partition->end_row) {
+        const size_t number = partition->first_row + place->passed++;
+        if (search->now.offers[number] > 0)
+            return search->now.rows[number];
+    }
+    return NULL;
+}
+
+static pyr_status next_evicted_row(const pyr_packed_row **row, pyr_search *search,
+                                   const pyr_partition *partition, pyr_error *error) {
+    pyr_listing_place *place = &search->listing;
+    while ((*row = pyr_next_row(&place->rows)) == NULL && place->passed < partition->rows.count)
+        PYR_TRY(pyr_page_view(&place->rows, search->messages, &search->pager,
+                              pyr_list_at(&partition->rows, place->passed++), error));
+    return PYR_OK;
+}
+
+static pyr_status list_row(pyr_list *colourings, const pyr_search *search,
+                           const pyr_packed_row *row, pyr_error *error) {
+    const pyr_worker *worker = search->workers;
+    const size_t count =
+        pyr_set_cells(worker->listed, worker->unpacked, &search->shape, pyr_row_offer(row));
+    PYR_TRY(pyr_list_reserve(colourings, count, error));
+    for (size_t i = 0; i < count; i++)
+        pyr_matrix_colouring(pyr_list_at(colourings, colourings->count++), &search->matrix,
+                             row->number, worker->listed[i]);
+    return PYR_OK;
+}
+
+static pyr_status dense_list(pyr_engine *engine, pyr_list *colourings, uint64_t *bookmark,
+                             pyr_error *error) {
+    pyr_search *search = (pyr_search *)engine;
+    pyr_listing_place *place = &search->listing;
+    if ((*bookmark)++ == 0)
+        *place = (pyr_listing_place){0};
+    colourings->count = 0;
+    while (colourings->count == 0 && place->round < pyr_round_count(&search->partitions)) {
+        const pyr_partition *partition = pyr_own_partition(&search->partitions, place->round);
+        const pyr_packed_row *row = NULL;
+        if (partition->resident)
+            row = next_resident_row(search, partition);
+        else
+            PYR_TRY(next_evicted_row(&row, search, partition, error));
+        if (row != NULL)
+            PYR_TRY(list_row(colourings, search, row, error));
+        else
+            *place = (pyr_listing_place){.round = place->round + 1};
+    }
+    return PYR_OK;
+}
+
+/* ---- The engine ---- */
 
 static void take_tally(pyr_search *search, const pyr_tally *tally) {
     pyr_engine *engine = &search->engine;
@@ -175,7 +267,7 @@ static pyr_status set_up(pyr_search *search, pyr_error *error) {
                                error));
     search->row_room = pyr_row_room(search->shape.words, arrangement.with_newest);
     PYR_TRY(pyr_local_group_find(&search->group, problem, &setup->split, error));
-    PYR_TRY(pyr_local_group_tabulate(&search->group, problem, &setup->split, error));
+    PYR_TRY(pyr_local_group_tabulate(&search->group, &search->pool, problem, &setup->split, error));
     find_moves_that_keep_columns(search);
     PYR_TRY(pyr_partitions_cut(&search->partitions, &search->matrix, &search->group,
                                &resources->hooks, error));
@@ -228,7 +320,7 @@ static void close_dense(pyr_engine *engine) {
     pyr_codes_clear(&search->codes);
     pyr_pager_close(&search->pager);
     pyr_partitions_clear(&search->partitions);
-    pyr_local_group_clear(&search->group);
+    pyr_elements_clear(&search->group.elements);
     pyr_matrix_clear(&search->matrix);
     pyr_pool_clear(&search->pool);
 }
@@ -282,5 +374,5 @@ const pyr_engine_type pyr_dense_engine = {.name = "dense",
                                           .step = step,
                                           .flush = flush,
                                           .close = close_dense,
-                                          .holds = pyr_dense_holds,
-                                          .list = pyr_dense_list};
+                                          .holds = dense_holds,
+                                          .list = dense_list};

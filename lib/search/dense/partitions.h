@@ -6,9 +6,41 @@
 #ifndef PYR_SEARCH_DENSE_PARTITIONS_H
 #define PYR_SEARCH_DENSE_PARTITIONS_H
 
-#include "search/dense/orbits.h"
+#include "algebra/elements.h"
 #include "search/dense/pile.h"
 #include "search/engine/communicator.h"
+
+/* ---- Orbits of rows ----
+ *
+ * Finding which rows belong together, from the generators alone.
+ *
+ * The local moves are as many base moves as still generate a small group on the rows' stickers. On
+ * the pyramid they are the turns, which move the tips and centres in just 324 ways. That group cuts
+ * the rows into small orbits, which only the other moves, the far ones, ever leave. */
+
+typedef struct pyr_local_group {
+    size_t order; /* 1 if no move is local */
+    size_t moves;
+    size_t far_moves;
+    bool is_local[PYR_MAX_MOVES];
+    pyr_elements elements; /* every move is a generator, and a far one does nothing */
+} pyr_local_group;
+
+/* Finds all but the elements, and leaves nothing to clear. */
+pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
+                                const pyr_split *split, pyr_error *error);
+
+/* Adds the elements. Clear them even if this fails. */
+pyr_status pyr_local_group_tabulate(pyr_local_group *group, pyr_pool *pool,
+                                    const pyr_problem *problem, const pyr_split *split,
+                                    pyr_error *error);
+
+/* Gives the row that each element takes `row` to, with the renaming on the way. An orbit that is
+ * smaller than the group has its rows several times. */
+void pyr_orbit_unfold(pyr_link *images, const pyr_local_group *group, const pyr_matrix *matrix,
+                      uint32_t row);
+
+/* ---- Partitions ---- */
 
 typedef struct pyr_row_block {
     uint32_t first_row;

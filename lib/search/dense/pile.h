@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "base/spill.h"
+#include "base/file.h"
 #include "search/dense/row.h"
 
 enum {

@@ -20,9 +20,4 @@ pyr_status pyr_reach_by_slices(pyr_search *search, pyr_worker *worker, const pyr
 /* That cost, in the same unit. */
 double pyr_slices_effort(const pyr_search *search, const pyr_row_block *block);
 
-/* Writes a row of the next depth, which gains the cells in `reached`. That is a plain row, and is
- * spoiled; it is NULL if nothing was reached. */
-pyr_status pyr_advance_row(pyr_search *search, pyr_worker *worker, uint32_t number,
-                           pyr_slice *reached, pyr_error *error);
-
 #endif

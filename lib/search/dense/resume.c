@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "search/table/renumber.h"
+#include "search/table/resident.h"
 
 enum {
     DIGEST_PART,

@@ -1,6 +1,6 @@
 #include "search/engine/communicator.h"
 
-#include "base/hooks.h"
+#include "base/resources.h"
 
 enum {
     RESIDENT_PIECE = 1 << 25 /* of a stream that needs neither a message nor a buffer */

@@ -1,9 +1,51 @@
 #include "search/engine/engine.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "search/engine/communicator.h"
-#include "search/table/listing.h"
+
+/* ---- Outlooks ---- */
+
+/* Growth slows from layer to layer. That slowing is taken to fade by this factor in each. */
+static const double FADING = 0.7;
+static const double LEAST_GROWTH = 1.2;
+
+double pyr_outlook_before(const pyr_outlook *outlook, size_t depth) {
+    double classes = 0;
+    for (size_t earlier = 0; earlier < depth; earlier++)
+        classes += outlook->layers[earlier];
+    return classes;
+}
+
+/* Suppose that each class of a layer has so many neighbours, which fall anywhere in the orbit. The
+ * next layer is then the share 1 - exp(-growth * layer / total) of what is left. This gives the
+ * growth that explains a known layer. */
+static double growth_to(const pyr_outlook *outlook, size_t depth, double total) {
+    const double left = total - pyr_outlook_before(outlook, depth);
+    const double share = PYR_MIN(outlook->layers[depth] / left, 0.99);
+    return -log1p(-share) * total / outlook->layers[depth - 1];
+}
+
+void pyr_outlook_extend(pyr_outlook *outlook, size_t last_depth, double total) {
+    const size_t known = outlook->count - 1;
+    double left = total - pyr_outlook_before(outlook, outlook->count);
+    double growth = known >= 1 && left >= 1 ? growth_to(outlook, known, total) : LEAST_GROWTH;
+    double slowing = 1;
+    if (known >= 4 && left >= 1)
+        slowing = PYR_MIN(1, sqrt(growth / growth_to(outlook, known - 2, total)));
+    while (outlook->count <= last_depth && outlook->count < PYR_OUTLOOK_LAYERS && left >= 1) {
+        growth = PYR_MAX(LEAST_GROWTH, growth * slowing);
+        slowing = pow(slowing, FADING);
+        double layer = -left * expm1(-growth * outlook->layers[outlook->count - 1] / total);
+        if (layer < 1 || outlook->count + 1 == PYR_OUTLOOK_LAYERS)
+            layer = left;
+        outlook->layers[outlook->count++] = layer;
+        left -= layer;
+    }
+}
+
+/* ---- The engine ---- */
 
 void pyr_keep_every_class(pyr_engine_setup *setup) {
     setup->reduced = false;
@@ -154,11 +196,8 @@ static pyr_status offer_layer(pyr_engine *engine, pyr_picker *picker, pyr_list *
     do {
         PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
         PYR_TRY(engine->type->list(engine, colourings, &bookmark, error));
-        for (size_t i = 0; i < colourings->count; i++) {
-            uint64_t key[PYR_MAX_KEY_WORDS];
-            (void)pyr_key_encode(key, engine->setup.codec, pyr_list_at(colourings, i));
-            PYR_TRY(pyr_picker_offer(picker, key[0], key + 1, error));
-        }
+        for (size_t i = 0; i < colourings->count; i++)
+            PYR_TRY(pyr_picker_offer_colouring(picker, pyr_list_at(colourings, i), error));
     } while (colourings->count > 0);
     return PYR_OK;
 }
@@ -166,7 +205,7 @@ static pyr_status offer_layer(pyr_engine *engine, pyr_picker *picker, pyr_list *
 static pyr_status pick_own(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,
                            pyr_error *error) {
     if (engine->picked != NULL)
-        return pyr_picker_offer_all(picker, &engine->picked->heap, error);
+        return pyr_picker_merge(picker, engine->picked, error);
     pyr_list colourings = pyr_colouring_list(engine->setup.codec->problem);
     const pyr_status status = offer_layer(engine, picker, &colourings, hooks, error);
     pyr_list_clear(&colourings);
@@ -187,7 +226,7 @@ static pyr_status pass_picks(pyr_picker *picker, const pyr_communicator *communi
     PYR_TRY(pyr_list_reserve(&heard, count, error));
     pyr_ranks_pass(communicator, route, heard.items, count * heard.size);
     heard.count = count;
-    const pyr_status status = pyr_picker_offer_all(picker, &heard, error);
+    const pyr_status status = pyr_picker_merge(picker, &heard, error);
     pyr_list_clear(&heard);
     return status;
 }

@@ -7,9 +7,33 @@
 #define PYR_SEARCH_ENGINE_ENGINE_H
 
 #include "search/engine/analysis.h"
-#include "search/engine/outlook.h"
 #include "search/engine/picker.h"
 #include "search/table/table.h"
+
+/* ---- Outlooks ----
+ *
+ * How large a search's layers are expected to be. The first few are known, and the rest are guessed
+ * from how those grow. Nothing that must be exact depends on it. */
+
+enum {
+    PYR_OUTLOOK_LAYERS = 256 /* the last stands for all that follow it */
+};
+
+typedef struct pyr_outlook {
+    double layers[PYR_OUTLOOK_LAYERS];
+    size_t count;
+    size_t done;     /* the depth that the search starts from */
+    bool keeps_last; /* its last layer is kept, and not only counted */
+} pyr_outlook;
+
+/* Adds guesses to the known layers, of which there is at least one, until they reach `last_depth`
+ * or come to `total` classes. */
+void pyr_outlook_extend(pyr_outlook *outlook, size_t last_depth, double total);
+
+/* The classes at depths below this one. */
+double pyr_outlook_before(const pyr_outlook *outlook, size_t depth);
+
+/* ---- The engine ---- */
 
 /* Work is time on the machine of docs/speed.md, in this unit. */
 #define PYR_SECONDS_PER_WORK 1e-9
@@ -128,9 +152,9 @@ struct pyr_engine {
     /* It cannot tell the newest layer from the earlier ones, and so answers no questions about it.
      * That is never so of a run's last layer, or with a table. */
     bool vague;
-    /* The setup's picks from the newest layer, if the engine chose them while it made that layer.
-     * Otherwise NULL. */
-    const pyr_picker *picked;
+    /* The heap of the setup's picks from the newest layer, if the engine chose them while it made
+     * that layer. Otherwise NULL. */
+    const pyr_list *picked;
 };
 
 /* For the engines themselves: records a new layer. */

@@ -1,52 +1,51 @@
-/* A uniformly random choice of a few keys from many. A seeded hash gives each key a ticket, and the
- * keys with the lowest tickets are kept. The order of offering makes no difference, so every engine
- * and every number of threads picks alike. Only a reduced layer has other tickets (sparse/picks.h).
- */
+/* Choosing classes from a layer, uniformly at random: bottom-k sampling (Cohen and Kaplan, 2007).
+ *
+ * A seeded hash gives each key a ticket, and the keys with the lowest tickets are kept. The order
+ * of offering makes no difference, so every engine and every number of threads picks alike.
+ *
+ * In a reduced layer a representative holds a ticket for each class that it stands for, so every
+ * class is as likely as any other. Those tickets are times: each class arrives after an exponential
+ * wait, and the first to arrive are picked. Only the first arrival of a representative has to be
+ * looked at, unless it is early enough. Which images the arrivals are is left to the end. */
 #ifndef PYR_SEARCH_ENGINE_PICKER_H
 #define PYR_SEARCH_ENGINE_PICKER_H
 
+#include <pthread.h>
+
 #include "search/table/key.h"
 
+/* One that is in use must not be moved. */
 typedef struct pyr_picker {
-    size_t words;
+    const pyr_codec *codec;
+    const pyr_symmetries *symmetries; /* set it if the keys are representatives */
     size_t limit;
     uint64_t salt;
-    pyr_list heap; /* of a ticket followed by a key, the highest ticket first */
+    pthread_mutex_t lock;
+    pyr_list heap;                   /* of a ticket followed by a key, the highest ticket first */
+    _Atomic uint64_t highest_ticket; /* that would be kept */
 } pyr_picker;
 
 pyr_picker pyr_picker_of(const pyr_codec *codec, size_t limit, uint64_t seed);
 
-/* Every key of a layer goes through this, so it is kept to a few instructions. */
-static inline uint64_t pyr_ticket(uint64_t salt, uint64_t top, const uint64_t *record,
-                                  size_t words) {
-    uint64_t ticket = salt * (2 * top + 1);
-    for (size_t word = 0; word < words; word++) {
-        ticket = (ticket ^ record[word]) * 0xbf58476d1ce4e5b9U;
-        ticket ^= ticket >> 32;
-    }
-    return ticket * 0x94d049bb133111ebU;
-}
+/* Offers keys that share their first byte, and that each stand for `weight` classes. Any thread may
+ * call this. */
+pyr_status pyr_picker_offer(pyr_picker *picker, uint64_t top, const uint64_t *records, size_t count,
+                            size_t weight, pyr_error *error);
 
-/* No key with a higher ticket would be kept. The limit must not be 0. */
-uint64_t pyr_picker_highest_wanted(const pyr_picker *picker);
-
-pyr_status pyr_picker_offer(pyr_picker *picker, uint64_t top, const uint64_t *record,
-                            pyr_error *error);
-
-/* The same for a key that has been given a ticket in another way. */
-pyr_status pyr_picker_offer_ticket(pyr_picker *picker, uint64_t ticket, uint64_t top,
-                                   const uint64_t *record, pyr_error *error);
+/* Offers the class of one colouring. */
+pyr_status pyr_picker_offer_colouring(pyr_picker *picker, const pyr_colour *colouring,
+                                      pyr_error *error);
 
 /* Offers the keys of another picker's heap, with their tickets. */
-pyr_status pyr_picker_offer_all(pyr_picker *picker, const pyr_list *heap, pyr_error *error);
+pyr_status pyr_picker_merge(pyr_picker *picker, const pyr_list *heap, pyr_error *error);
 
-/* The keys are in no particular order. */
-static inline const uint64_t *pyr_picker_key(const pyr_picker *picker, size_t index) {
-    return (const uint64_t *)pyr_list_at(&picker->heap, index) + 1;
+/* Replaces any representatives by the classes that are picked. */
+pyr_status pyr_picker_finish(pyr_picker *picker, pyr_error *error);
+
+/* The keys of a heap are in no particular order. */
+static inline const uint64_t *pyr_picked_key(const pyr_list *heap, size_t index) {
+    return (const uint64_t *)pyr_list_at(heap, index) + 1;
 }
-
-/* Forgets the keys and leaves the picker usable. */
-void pyr_picker_clear(pyr_picker *picker);
 
 /* Whether `count` states are chosen from a layer of this size by drawing from the whole orbit of
  * `total`, and not by a picker. That is quicker once the layer is a fair share of the orbit. */

@@ -2,10 +2,12 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
-#include "base/prefetch.h"
-#include "search/sparse/share.h"
+#include "search/sparse/layers.h"
 #include "search/table/batch.h"
-#include "search/table/expander.h"
+
+enum {
+    MAX_BUCKET_BITS = 12
+};
 
 enum {
     LINE_WORDS = 8
@@ -39,7 +41,7 @@ typedef struct pyr_filler {
 
 unsigned pyr_bucket_bits(double neighbours) {
     const unsigned bits = pyr_bits_for((uint64_t)PYR_MIN(neighbours / RECORDS_PER_BUCKET, 0x1p60));
-    return PYR_MAX(PYR_MIN_SEGMENT_BITS, PYR_MIN(bits, PYR_MAX_BUCKET_BITS));
+    return PYR_MAX(PYR_MIN_SEGMENT_BITS, PYR_MIN(bits, MAX_BUCKET_BITS));
 }
 
 static double bucket_count(double neighbours) {
@@ -252,6 +254,120 @@ static pyr_status expand_the_rest(void *context, size_t thread, size_t index, py
     return filler->parents.count > 0 ? expand(filler, error) : PYR_OK;
 }
 
+/* Counts a bucket's records, and shows them to `visit` a block at a time unless it is NULL. */
+static size_t buckets_visit(const pyr_buckets *buckets, size_t bucket,
+                            void (*visit)(void *context, const uint64_t *records, size_t count),
+                            void *context) {
+    size_t total = 0;
+    for (size_t i = 0; i < buckets->threads; i++) {
+        const chain *line = &buckets->fillers[i].chains[bucket];
+        size_t unused = line->end == NULL ? 0 : (size_t)(line->end - line->at);
+        for (size_t block = newest_block(buckets, line); block != 0; unused = 0) {
+            const uint64_t *records = buckets->arena + (block - 1) * buckets->block_words;
+            const size_t count = (buckets->block_words - unused) / buckets->codec->words;
+            block = buckets->earlier[block - 1];
+            total += count;
+            if (visit == NULL)
+                continue;
+            for (size_t word = 0; block != 0 && word < PYR_MIN(buckets->block_words, 64);
+                 word += LINE_WORDS)
+                pyr_prefetch(buckets->arena + (block - 1) * buckets->block_words + word);
+            visit(context, records, count);
+        }
+    }
+    return total;
+}
+
+enum {
+    MESSAGE_WORDS = PYR_MESSAGE_BYTES / sizeof(uint64_t),
+    HEADER_WORDS = 2, /* of a message: its length, and whether it is the last */
+    RUN_WORDS = 2     /* before each run of records: its bucket and its count */
+};
+
+/* In each round every rank sends to the one so many places on, and hears from as many places back.
+ * Each send is paired with a receive, so no ring of ranks can wait for ever. */
+typedef struct bucket_exchange {
+    pyr_buckets *buckets;
+    size_t to;
+    size_t from; /* PYR_NOBODY once it has finished */
+    size_t bucket;
+    uint64_t *out;
+    uint64_t *in;
+    bool fits;
+} bucket_exchange;
+
+/* False if there is no room for them. */
+static bool buckets_add(pyr_buckets *buckets, size_t bucket, const uint64_t *records,
+                        size_t count) {
+    chain *line = &buckets->fillers->chains[bucket];
+    for (size_t left = count * buckets->codec->words, taken = 0; left > 0;
+         left -= taken, records += taken) {
+        if (line->at == line->end && !lengthen(line, buckets))
+            return false;
+        taken = PYR_MIN(left, (size_t)(line->end - line->at));
+        memcpy(line->at, records, taken * sizeof *records);
+        line->at += taken;
+    }
+    return true;
+}
+
+static void swap_messages(bucket_exchange *self, bool last) {
+    const size_t words = self->buckets->codec->words;
+    self->out[1] = last;
+    self->buckets->communicator->exchange(self->to, self->out, self->out[0] * sizeof *self->out,
+                                          self->from, self->in, PYR_MESSAGE_BYTES);
+    self->out[0] = HEADER_WORDS;
+    if (last)
+        self->to = PYR_NOBODY;
+    if (self->from == PYR_NOBODY)
+        return;
+    for (const uint64_t *run = self->in + HEADER_WORDS; run < self->in + self->in[0];
+         run += RUN_WORDS + run[1] * words)
+        self->fits &= buckets_add(self->buckets, run[0], run + RUN_WORDS, run[1]);
+    if (self->in[1] != 0)
+        self->from = PYR_NOBODY;
+}
+
+static void send_records(void *context, const uint64_t *records, size_t count) {
+    bucket_exchange *self = context;
+    const size_t words = self->buckets->codec->words;
+    for (size_t taken = 0; count > 0; count -= taken, records += taken * words) {
+        if (self->out[0] + RUN_WORDS + words > MESSAGE_WORDS)
+            swap_messages(self, false);
+        uint64_t *run = self->out + self->out[0];
+        taken = PYR_MIN(count, (MESSAGE_WORDS - self->out[0] - RUN_WORDS) / words);
+        run[0] = self->bucket;
+        run[1] = taken;
+        memcpy(run + RUN_WORDS, records, taken * words * sizeof *run);
+        self->out[0] += RUN_WORDS + taken * words;
+    }
+}
+
+/* Sends the records of each filled bucket to its owner. *fits is false if some that came found no
+ * room. */
+static pyr_status share_buckets(bool *fits, pyr_buckets *buckets, pyr_error *error) {
+    const pyr_communicator *communicator = buckets->communicator;
+    pyr_pool pool = {0};
+    bucket_exchange self = {.buckets = buckets, .fits = true};
+    PYR_TAKE(self.out, &pool, (size_t)2 * MESSAGE_WORDS, error);
+    self.in = self.out + MESSAGE_WORDS;
+    self.out[0] = HEADER_WORDS;
+    for (size_t shift = 1; shift < communicator->size; shift++) {
+        self.to = (communicator->rank + shift) % communicator->size;
+        self.from = (communicator->rank + communicator->size - shift) % communicator->size;
+        for (self.bucket = buckets->first; self.bucket < buckets->first + buckets->count;
+             self.bucket++)
+            if (pyr_owner_of(communicator,
+                             (pyr_prefix){.bits = buckets->bits, .number = self.bucket}) == self.to)
+                (void)buckets_visit(buckets, self.bucket, send_records, &self);
+        while (self.to != PYR_NOBODY || self.from != PYR_NOBODY)
+            swap_messages(&self, true);
+    }
+    *fits = self.fits;
+    pyr_pool_clear(&pool);
+    return PYR_OK;
+}
+
 pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
                                  const pyr_hooks *hooks, pyr_error *error) {
     filling self = {.buckets = buckets, .layer = layer};
@@ -275,48 +391,12 @@ pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
         if (!fits && status != PYR_LIMIT)
             return status;
         if (buckets->communicator != NULL && pyr_ranks_total(buckets->communicator, !fits) == 0)
-            PYR_TRY(pyr_share_buckets(&fits, buckets, error));
+            PYR_TRY(share_buckets(&fits, buckets, error));
         if (pyr_ranks_total(buckets->communicator, !fits) == 0)
             return PYR_OK;
         if (buckets->count == 1)
             return overflow(error);
     }
-}
-
-bool pyr_buckets_add(pyr_buckets *buckets, size_t bucket, const uint64_t *records, size_t count) {
-    chain *line = &buckets->fillers->chains[bucket];
-    for (size_t left = count * buckets->codec->words, taken = 0; left > 0;
-         left -= taken, records += taken) {
-        if (line->at == line->end && !lengthen(line, buckets))
-            return false;
-        taken = PYR_MIN(left, (size_t)(line->end - line->at));
-        memcpy(line->at, records, taken * sizeof *records);
-        line->at += taken;
-    }
-    return true;
-}
-
-size_t pyr_buckets_visit(const pyr_buckets *buckets, size_t bucket,
-                         void (*visit)(void *context, const uint64_t *records, size_t count),
-                         void *context) {
-    size_t total = 0;
-    for (size_t i = 0; i < buckets->threads; i++) {
-        const chain *line = &buckets->fillers[i].chains[bucket];
-        size_t unused = line->end == NULL ? 0 : (size_t)(line->end - line->at);
-        for (size_t block = newest_block(buckets, line); block != 0; unused = 0) {
-            const uint64_t *records = buckets->arena + (block - 1) * buckets->block_words;
-            const size_t count = (buckets->block_words - unused) / buckets->codec->words;
-            block = buckets->earlier[block - 1];
-            total += count;
-            if (visit == NULL)
-                continue;
-            for (size_t word = 0; block != 0 && word < PYR_MIN(buckets->block_words, 64);
-                 word += LINE_WORDS)
-                pyr_prefetch(buckets->arena + (block - 1) * buckets->block_words + word);
-            visit(context, records, count);
-        }
-    }
-    return total;
 }
 
 static void add_to_sieve(void *context, const uint64_t *records, size_t count) {
@@ -326,9 +406,9 @@ static void add_to_sieve(void *context, const uint64_t *records, size_t count) {
 pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t index,
                             pyr_error *error) {
     const size_t bucket = buckets->first + index;
-    PYR_TRY(pyr_sieve_start(sieve, pyr_buckets_visit(buckets, bucket, NULL, NULL),
+    PYR_TRY(pyr_sieve_start(sieve, buckets_visit(buckets, bucket, NULL, NULL),
                             buckets->bits - PYR_TOP_BITS, error));
-    (void)pyr_buckets_visit(buckets, bucket, add_to_sieve, sieve);
+    (void)buckets_visit(buckets, bucket, add_to_sieve, sieve);
     return PYR_OK;
 }
 
@@ -361,7 +441,7 @@ pyr_status pyr_buckets_list_symmetric(pyr_list *records, const pyr_buckets *buck
                     .first_bit = pyr_bucket_first_bit(bucket),
                     .error = error};
     records->count = 0;
-    (void)pyr_buckets_visit(buckets, bucket.number, list_inverted, &self);
+    (void)buckets_visit(buckets, bucket.number, list_inverted, &self);
     return self.status;
 }
 

@@ -13,11 +13,6 @@
 
 #include "search/engine/engine.h"
 #include "search/sparse/sieve.h"
-#include "search/table/circuit.h"
-
-enum {
-    PYR_MAX_BUCKET_BITS = 12
-};
 
 typedef struct pyr_buckets {
     const pyr_codec *codec;
@@ -65,14 +60,6 @@ pyr_status pyr_buckets_init(pyr_buckets *buckets, const pyr_engine_setup *setup,
  * fills the same range, and ends with all the records of the buckets that it owns. */
 pyr_status pyr_buckets_fill_next(pyr_buckets *buckets, const pyr_keyset *layer,
                                  const pyr_hooks *hooks, pyr_error *error);
-
-/* Counts a bucket's records, and shows them to `visit` a block at a time unless it is NULL. */
-size_t pyr_buckets_visit(const pyr_buckets *buckets, size_t bucket,
-                         void (*visit)(void *context, const uint64_t *records, size_t count),
-                         void *context);
-
-/* False if there is no room for them. */
-bool pyr_buckets_add(pyr_buckets *buckets, size_t bucket, const uint64_t *records, size_t count);
 
 /* Starts the sieve on bucket `first + index`, and adds that bucket's records. */
 pyr_status pyr_buckets_pour(pyr_sieve *sieve, const pyr_buckets *buckets, size_t index,

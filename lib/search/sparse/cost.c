@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "puzzle/symmetry/images.h"
-#include "search/engine/communicator.h"
 #include "search/sparse/buckets.h"
 #include "search/sparse/layers.h"
 

@@ -1,6 +1,51 @@
 #include "search/sparse/layers.h"
 
-#include "search/sparse/share.h"
+/* ---- Sharing among ranks ---- */
+
+/* A layer on its way between the leader and the owners. */
+typedef struct pyr_transfer {
+    bool outward; /* from the leader */
+    unsigned segment_bits;
+    uint64_t *sizes;          /* of the segments; each rank ends with those that it receives */
+    const pyr_source *source; /* a sender's segments */
+    pyr_consumer *take;
+    void *context;
+} pyr_transfer;
+
+/* `offset` is how far a sender has come in its segments. */
+static pyr_status move_lot(const pyr_communicator *communicator, const pyr_transfer *transfer,
+                           size_t lot, uint64_t *offset, pyr_error *error) {
+    const size_t rank = pyr_own_rank(communicator);
+    const size_t span = (size_t)1 << (transfer->segment_bits - PYR_MIN_SEGMENT_BITS);
+    const size_t owner =
+        pyr_owner_of(communicator, (pyr_prefix){.bits = PYR_MIN_SEGMENT_BITS, .number = lot});
+    uint64_t *sizes = transfer->sizes + lot * span;
+    pyr_stream stream = {.route = {.from = transfer->outward ? PYR_LEADER : owner,
+                                   .to = transfer->outward ? owner : PYR_LEADER},
+                         .source = transfer->source,
+                         .offset = *offset,
+                         .consume = transfer->take,
+                         .context = transfer->context};
+    pyr_ranks_pass(communicator, stream.route, sizes, span * sizeof *sizes);
+    for (size_t i = 0; i < span; i++)
+        stream.size += sizes[i];
+    if (rank == stream.route.from)
+        *offset += stream.size;
+    if (rank != stream.route.to)
+        memset(sizes, 0, span * sizeof *sizes);
+    return pyr_ranks_stream(communicator, &stream, error);
+}
+
+/* Inward, the leader takes every segment in order, its own included. */
+static pyr_status share_layer(const pyr_communicator *communicator, const pyr_transfer *transfer,
+                              pyr_error *error) {
+    uint64_t offset = 0;
+    for (size_t lot = 0; lot < 1U << PYR_MIN_SEGMENT_BITS; lot++)
+        PYR_TRY(move_lot(communicator, transfer, lot, &offset, error));
+    return PYR_OK;
+}
+
+/* ---- The layers ---- */
 
 pyr_layers pyr_layers_of(pyr_engine *engine) {
     return (pyr_layers){.engine = engine,
@@ -103,7 +148,7 @@ static pyr_status send_layer(const pyr_layer *layer, const pyr_communicator *com
                                    .source = &layer->segments.source,
                                    .take = pyr_append_to_part,
                                    .context = &segments};
-    PYR_TRY(pyr_share_layer(communicator, &transfer, error));
+    PYR_TRY(share_layer(communicator, &transfer, error));
     if (pyr_own_rank(communicator) != PYR_LEADER)
         return PYR_OK;
     pyr_index_from_sizes(index, own_index->size);
@@ -156,7 +201,7 @@ static pyr_status take_share(pyr_layers *layers, const pyr_source *parts, pyr_po
                                    .source = &parts[1],
                                    .take = keep_segments,
                                    .context = &self};
-    PYR_TRY(pyr_share_layer(resources->communicator, &transfer, error));
+    PYR_TRY(share_layer(resources->communicator, &transfer, error));
     pyr_index_from_sizes(index, parts[0].size);
     PYR_TRY(pyr_spill_append(&self.share->index, index, parts[0].size, error));
     return pyr_layers_end(layers, self.share, error);

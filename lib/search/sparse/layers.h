@@ -3,8 +3,28 @@
 #ifndef PYR_SEARCH_SPARSE_LAYERS_H
 #define PYR_SEARCH_SPARSE_LAYERS_H
 
-#include "base/spill.h"
+#include "base/file.h"
+#include "search/engine/communicator.h"
 #include "search/engine/engine.h"
+
+/* ---- Sharing among ranks ----
+ *
+ * How the ranks share the sparse engine's keys.
+ *
+ * The leading bits of a key deal it to a rank in turn, so every range of buckets is spread over all
+ * of them. A rank's share of a layer is an ordinary keyset in which the others' segments are empty.
+ * No rank ever holds a whole layer. The communicator may be NULL. */
+
+/* The prefix has at least PYR_MIN_SEGMENT_BITS. */
+static inline size_t pyr_owner_of(const pyr_communicator *communicator, pyr_prefix prefix) {
+    return (prefix.number >> (prefix.bits - PYR_MIN_SEGMENT_BITS)) % pyr_rank_count(communicator);
+}
+
+static inline bool pyr_ranks_owns(const pyr_communicator *communicator, pyr_prefix prefix) {
+    return communicator == NULL || pyr_owner_of(communicator, prefix) == communicator->rank;
+}
+
+/* ---- The layers ---- */
 
 typedef struct pyr_layer {
     pyr_spill index;

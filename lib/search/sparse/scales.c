@@ -5,10 +5,10 @@ enum {
 };
 
 pyr_status pyr_scales_init(pyr_scales *scales, pyr_pool *pool, const pyr_circuit *circuit,
-                           const pyr_kernel *kernel, pyr_picks *picks, pyr_error *error) {
+                           const pyr_kernel *kernel, pyr_picker *picker, pyr_error *error) {
     const size_t end = circuit->codec->shape.end;
-    *scales =
-        (pyr_scales){.circuit = circuit, .picks = picks, .is_symmetric = pyr_list_of(sizeof(bool))};
+    *scales = (pyr_scales){
+        .circuit = circuit, .picker = picker, .is_symmetric = pyr_list_of(sizeof(bool))};
     PYR_TAKE(scales->wires, pool, pyr_circuit_wires(circuit) + 2 * end, error);
     scales->image = scales->wires + pyr_circuit_wires(circuit);
     scales->renamed = scales->image + end;
@@ -76,7 +76,7 @@ static pyr_status weigh_representatives(pyr_scales *self, const pyr_slice *fille
         uint64_t key[PYR_MAX_KEY_WORDS];
         pyr_batch_key(key, &self->batch, lane);
         self->sum += weight;
-        PYR_TRY(pyr_picks_offer(self->picks, key[0], key + 1, 1, weight, error));
+        PYR_TRY(pyr_picker_offer(self->picker, key[0], key + 1, 1, weight, error));
     }
     return PYR_OK;
 }
@@ -88,7 +88,7 @@ pyr_status pyr_scales_settle(pyr_scales *scales, pyr_error *error) {
         return PYR_OK;
     pyr_batch_to_states(scales->wires, &filled, &scales->batch);
     pyr_circuit_find_facts(scales->wires, scales->circuit, scales->batch.kernel);
-    if (scales->picks->symmetries != NULL)
+    if (scales->picker->symmetries != NULL)
         return weigh_representatives(scales, &filled, count, error);
     weigh_classes(scales, &filled, count);
     return PYR_OK;
@@ -125,9 +125,9 @@ pyr_status pyr_scales_add(pyr_scales *scales, uint64_t top, const uint64_t *reco
                           const pyr_list *symmetric, pyr_error *error) {
     const size_t words = scales->circuit->codec->words;
     const size_t symmetries = scales->circuit->symmetries->count;
-    if (scales->picks->symmetries == NULL) {
+    if (scales->picker->symmetries == NULL) {
         PYR_TRY(put_on(scales, top, records, count, error));
-        return pyr_picks_offer(scales->picks, top, records, count, 1, error);
+        return pyr_picker_offer(scales->picker, top, records, count, 1, error);
     }
     PYR_TRY(pyr_list_reserve(&scales->is_symmetric, count + 1, error));
     bool *is_symmetric = memset(scales->is_symmetric.items, false, count);
@@ -138,8 +138,8 @@ pyr_status pyr_scales_add(pyr_scales *scales, uint64_t top, const uint64_t *reco
         end =
             (size_t)((bool *)memchr(is_symmetric + first, true, count + 1 - first) - is_symmetric);
         scales->sum += (end - first) * symmetries;
-        PYR_TRY(pyr_picks_offer(scales->picks, top, records + first * words, end - first,
-                                symmetries, error));
+        PYR_TRY(pyr_picker_offer(scales->picker, top, records + first * words, end - first,
+                                 symmetries, error));
         if (end < count)
             PYR_TRY(put_on(scales, top, records + end * words, 1, error));
     }

@@ -1,5 +1,5 @@
 /* Weighs the keys of a new layer by their self-symmetries, 256 at a time, and passes them on to the
- * picks. For one thread.
+ * picker. For one thread.
  *
  * Of n symmetries, let s keep a class. Its symmetry class then has n / s classes. So a layer of
  * representatives stands for the sum of n / s, and a whole layer has the sum of s / n symmetry
@@ -7,14 +7,13 @@
 #ifndef PYR_SEARCH_SPARSE_SCALES_H
 #define PYR_SEARCH_SPARSE_SCALES_H
 
-#include "search/sparse/picks.h"
+#include "search/engine/picker.h"
 #include "search/table/batch.h"
-#include "search/table/circuit.h"
 
 /* Zeroed scales may be cleared. */
 typedef struct pyr_scales {
     const pyr_circuit *circuit;
-    pyr_picks *picks; /* which know whether the layer is reduced */
+    pyr_picker *picker; /* which knows whether the layer is reduced */
     pyr_batch batch;
     pyr_slice *wires;
     pyr_slice *image;
@@ -24,7 +23,7 @@ typedef struct pyr_scales {
 } pyr_scales;
 
 pyr_status pyr_scales_init(pyr_scales *scales, pyr_pool *pool, const pyr_circuit *circuit,
-                           const pyr_kernel *kernel, pyr_picks *picks, pyr_error *error);
+                           const pyr_kernel *kernel, pyr_picker *picker, pyr_error *error);
 void pyr_scales_clear(pyr_scales *scales);
 
 /* Adds sorted keys that share their first byte. Of a reduced layer's, only those that are among the

@@ -1,6 +1,5 @@
 #include "search/sparse/sieve.h"
 
-#include "base/prefetch.h"
 #include "search/table/key.h"
 
 /* So that a constant number of words is seen as one. */

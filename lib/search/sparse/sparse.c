@@ -8,11 +8,10 @@
 #include "search/sparse/sparse.h"
 
 #include "base/parallel.h"
+#include "search/sparse/buckets.h"
 #include "search/sparse/cost.h"
 #include "search/sparse/layers.h"
 #include "search/sparse/scales.h"
-#include "search/sparse/share.h"
-#include "search/table/listing.h"
 
 enum {
     NEIGHBOURS_PER_THREAD = 1 << 16,
@@ -26,7 +25,7 @@ typedef struct sparse {
     bool reversible;
     pyr_circuit circuit;    /* absent if the setup has no symmetries */
     size_t first_unflushed; /* layer */
-    pyr_picker picked;      /* from the newest layer */
+    pyr_list picked;        /* from the newest layer */
     pyr_keyset_buffers buffers;
     pyr_pool pool;
 } sparse;
@@ -55,7 +54,7 @@ typedef struct step {
     worker_state *workers;
     size_t threads;
     pthread_mutex_t lock; /* of the number of keys, if buckets finish in any order */
-    pyr_picks picks;
+    pyr_picker picker;
     pyr_pool pool;
 } step;
 
@@ -114,7 +113,7 @@ static pyr_status take_keys(step *work, worker_state *worker, pyr_prefix bucket,
         PYR_TRY(pyr_scales_add(&worker->scales, top, records, worker->count, &worker->symmetric,
                                error));
     else
-        PYR_TRY(pyr_picks_offer(&work->picks, top, records, worker->count, 1, error));
+        PYR_TRY(pyr_picker_offer(&work->picker, top, records, worker->count, 1, error));
     return work->index != NULL ? pack(work, worker, bucket, error) : PYR_OK;
 }
 
@@ -186,7 +185,7 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
                            .count = 0};
     for (size_t i = 0; setup->symmetries != NULL && i < work->threads; i++)
         PYR_TRY(pyr_scales_init(&work->workers[i].scales, &work->pool, &work->self->circuit,
-                                setup->resources.kernel, &work->picks, error));
+                                setup->resources.kernel, &work->picker, error));
     return PYR_OK;
 }
 
@@ -212,7 +211,7 @@ static pyr_status measure_layer(step *work, pyr_error *error) {
 static pyr_status end_step(step *work, pyr_error *error) {
     pyr_engine *engine = &work->self->engine;
     PYR_TRY(measure_layer(work, error));
-    PYR_TRY(pyr_picks_finish(&work->picks, error));
+    PYR_TRY(pyr_picker_finish(&work->picker, error));
     if (work->size.classes == 0)
         return PYR_OK;
     if (work->index != NULL) {
@@ -221,9 +220,9 @@ static pyr_status end_step(step *work, pyr_error *error) {
         PYR_TRY(emit(work, false, work->index, bytes, error));
     }
     PYR_TRY(pyr_layers_end(&work->self->layers, work->fresh, error));
-    const pyr_picker previous = work->self->picked;
-    work->self->picked = work->picks.picker;
-    work->picks.picker = previous;
+    pyr_list_clear(&work->self->picked);
+    work->self->picked = work->picker.heap;
+    work->picker.heap = (pyr_list){0};
     engine->picked = &work->self->picked;
     if (engine->setup.sink.append != NULL)
         work->self->first_unflushed = work->depth + 1;
@@ -311,8 +310,9 @@ static pyr_status make_layer(pyr_engine *engine, pyr_layer_size *size, bool kept
                  .neighbours = neighbours,
                  .threads =
                      PYR_MIN(setup->resources.threads, 1 + neighbours / NEIGHBOURS_PER_THREAD),
-                 .lock = PTHREAD_MUTEX_INITIALIZER};
-    pyr_picks_init(&work.picks, setup);
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .picker = pyr_picker_of(setup->codec, setup->picks, setup->seed)};
+    work.picker.symmetries = pyr_reducing_symmetries(setup);
     pyr_status status = begin_step(&work, kept || pyr_sparse_keeps_all(setup), error);
     if (status == PYR_OK)
         status = depth == 0 ? place_goals(&work, error) : sieve_neighbours(&work, error);
@@ -328,7 +328,7 @@ static pyr_status make_layer(pyr_engine *engine, pyr_layer_size *size, bool kept
         pyr_scales_clear(&work.workers[i].scales);
     }
     pyr_buckets_clear(&work.buckets);
-    pyr_picker_clear(&work.picks.picker);
+    pyr_list_clear(&work.picker.heap);
     pyr_pool_clear(&work.pool);
     *size = work.size;
     return status;
@@ -379,7 +379,7 @@ static void close_sparse(pyr_engine *engine) {
     sparse *self = (sparse *)engine;
     pyr_layers_clear(&self->layers);
     pyr_circuit_clear(&self->circuit);
-    pyr_picker_clear(&self->picked);
+    pyr_list_clear(&self->picked);
     pyr_keyset_buffers_clear(&self->buffers);
     pyr_pool_clear(&self->pool);
 }

@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
-#include "puzzle/symmetry/images.h"
+#include "search/table/resident.h"
 
 static pyr_status blame(const pyr_problem *problem, const pyr_colour *state, const char *fault,
                         pyr_error *error) {

@@ -293,3 +293,53 @@ pyr_status pyr_keyset_contains(bool *found, const pyr_keyset *set, const uint64_
     *found = segment_holds(segment, count, &form, key + 1, set->packing.words);
     return PYR_OK;
 }
+
+typedef struct decoding {
+    const pyr_codec *codec;
+    const pyr_symmetries *symmetries;
+    pyr_list *colourings;
+} decoding;
+
+/* Adds the other images of the last colouring. */
+static pyr_status add_images(pyr_list *colourings, const pyr_symmetries *symmetries,
+                             pyr_error *error) {
+    uint16_t members[PYR_MAX_SYMMETRIES];
+    PYR_TRY(pyr_list_reserve(colourings, symmetries->count, error));
+    const pyr_colour *representative = pyr_list_at(colourings, colourings->count - 1);
+    const size_t count = pyr_distinct_images(members, symmetries, representative);
+    for (size_t i = 1; i < count; i++)
+        pyr_relabel(pyr_list_at(colourings, colourings->count++), &symmetries->members[members[i]],
+                    representative);
+    return PYR_OK;
+}
+
+static pyr_status decode_keys(void *context, uint64_t top, const uint64_t *records, size_t count,
+                              pyr_error *error) {
+    const decoding *self = context;
+    pyr_list *colourings = self->colourings;
+    const size_t words = self->codec->words;
+    uint64_t key[PYR_MAX_KEY_WORDS];
+    key[0] = top;
+    for (size_t i = 0; i < count; i++) {
+        PYR_TRY(pyr_list_reserve(colourings, 1, error));
+        memcpy(key + 1, records + i * words, words * sizeof *key);
+        pyr_key_decode(pyr_list_at(colourings, colourings->count++), self->codec, key);
+        if (self->symmetries != NULL)
+            PYR_TRY(add_images(colourings, self->symmetries, error));
+    }
+    return PYR_OK;
+}
+
+/* The bookmark is the number of a segment. */
+pyr_status pyr_keyset_list(pyr_list *colourings, uint64_t *bookmark, const pyr_keyset *keys,
+                           const pyr_codec *codec, const pyr_symmetries *symmetries,
+                           pyr_keyset_buffers *buffers, pyr_error *error) {
+    decoding self = {.codec = codec, .symmetries = symmetries, .colourings = colourings};
+    const pyr_key_visitor decoder = {.visit = decode_keys, .context = &self};
+    const unsigned bits = keys->packing.segment_bits;
+    colourings->count = 0;
+    for (; colourings->count == 0 && *bookmark < (uint64_t)1 << bits; ++*bookmark)
+        PYR_TRY(pyr_keyset_scan(keys, (pyr_prefix){.bits = bits, .number = *bookmark}, &decoder,
+                                buffers, error));
+    return PYR_OK;
+}

@@ -84,4 +84,14 @@ unsigned pyr_keyset_task_bits(const pyr_keyset *set);
 pyr_status pyr_keyset_contains(bool *found, const pyr_keyset *set, const uint64_t *key,
                                pyr_keyset_buffers *buffers, pyr_error *error);
 
+static inline pyr_list pyr_colouring_list(const pyr_problem *problem) {
+    return pyr_list_of(problem->stickers * sizeof(pyr_colour));
+}
+
+/* Decodes the keys of a set, in order. If `symmetries` is not NULL, each is a representative and
+ * comes with its other images. *bookmark starts at 0. */
+pyr_status pyr_keyset_list(pyr_list *colourings, uint64_t *bookmark, const pyr_keyset *keys,
+                           const pyr_codec *codec, const pyr_symmetries *symmetries,
+                           pyr_keyset_buffers *buffers, pyr_error *error);
+
 #endif

@@ -1,7 +1,6 @@
 #include "search/table/reader.h"
 
 #include "base/number.h"
-#include "base/prefetch.h"
 
 enum {
     MAX_RECENT = 1 << 14,
@@ -253,8 +252,10 @@ pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *nod
     return PYR_OK;
 }
 
-pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colour *colouring,
-                                size_t move, size_t depth, pyr_error *error) {
+/* For a matrix, and a colouring that `move` takes to `depth` - 1. Tells whether it is at `depth`,
+ * and that is also the move by which pyr_reader_depth would leave it. */
+static pyr_status reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colour *colouring,
+                                   size_t move, size_t depth, pyr_error *error) {
     const uint64_t code = pyr_depth_code(reader->table->descriptor.encoding, depth);
     pyr_node node;
     pyr_node next;
@@ -268,4 +269,52 @@ pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colo
     PYR_TRY(step_down(&next, &found, &taken, reader, &node, error));
     *leaves = taken == move;
     return PYR_OK;
+}
+
+/* ---- Walking a layer ---- */
+
+pyr_status pyr_walk_init(pyr_walk *walk, pyr_reader *reader, size_t depth, const pyr_hooks *hooks,
+                         pyr_error *error) {
+    const pyr_problem *problem = reader->codec->problem;
+    *walk = (pyr_walk){.reader = reader, .hooks = hooks, .wanted = depth, .height = 1};
+    PYR_TAKE(walk->path, &walk->pool, (depth + 1) * problem->stickers, error);
+    PYR_TAKE(walk->tried, &walk->pool, depth + 1, error);
+    pyr_copy(walk->path, problem->action.colouring, problem->stickers);
+    return PYR_OK;
+}
+
+/* Goes on to the next child of the last class on the path, or back if it has no more. */
+static pyr_status walk_on(pyr_walk *walk, pyr_error *error) {
+    const pyr_problem *problem = walk->reader->codec->problem;
+    const size_t depth = walk->height - 1;
+    const pyr_colour *parent = walk->path + depth * problem->stickers;
+    pyr_colour *child = walk->path + (depth + 1) * problem->stickers;
+    PYR_TRY(pyr_hooks_poll(walk->hooks, NULL, error));
+    while (walk->tried[depth] < problem->move_count) {
+        const size_t move = walk->tried[depth]++;
+        bool is_child = false;
+        pyr_pull(child, parent, problem->moves[move].away, problem->stickers);
+        PYR_TRY(reader_leaves_by(&is_child, walk->reader, child, move, depth + 1, error));
+        if (is_child) {
+            walk->tried[walk->height++] = 0;
+            return PYR_OK;
+        }
+    }
+    walk->height--;
+    return PYR_OK;
+}
+
+pyr_status pyr_walk_list(pyr_list *colourings, pyr_walk *walk, pyr_error *error) {
+    const size_t stickers = walk->reader->codec->problem->stickers;
+    colourings->count = 0;
+    while (walk->height > 0 && walk->height <= walk->wanted)
+        PYR_TRY(walk_on(walk, error));
+    if (walk->height == 0)
+        return PYR_OK;
+    walk->height--;
+    return pyr_list_append(colourings, walk->path + walk->wanted * stickers, 1, error);
+}
+
+void pyr_walk_clear(pyr_walk *walk) {
+    pyr_pool_clear(&walk->pool);
 }

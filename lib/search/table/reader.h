@@ -56,11 +56,27 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
 pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
                             bool close, pyr_error *error);
 
-/* For a matrix, and a colouring that `move` takes to `depth` - 1. Tells whether it is at `depth`,
- * and that is also the move by which pyr_reader_depth would leave it. */
-pyr_status pyr_reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_colour *colouring,
-                                size_t move, size_t depth, pyr_error *error);
-
 pyr_status pyr_no_way_down(pyr_error *error);
+
+/* A matrix that holds depths mod 3 does not show its layers. But each class has one move by which a
+ * reader leaves it on the way down, and those moves make a tree with the target at its root. A walk
+ * goes through that tree depth first, so it needs no record of where it has been. This is the
+ * reverse search of Avis and Fukuda. It takes no memory to speak of, and is slow: it passes every
+ * class of a lesser depth, and asks the table about all of its neighbours. */
+typedef struct pyr_walk {
+    pyr_reader *reader;
+    const pyr_hooks *hooks;
+    size_t wanted;    /* the depth of the layer */
+    size_t height;    /* the classes on the path from the root; 0 when the walk is over */
+    pyr_colour *path; /* a colouring for each of them */
+    size_t *tried;    /* and how many of the moves that lead to it have been tried */
+    pyr_pool pool;
+} pyr_walk;
+
+/* Clear the walk even if this fails. A zeroed walk may be cleared too. */
+pyr_status pyr_walk_init(pyr_walk *walk, pyr_reader *reader, size_t depth, const pyr_hooks *hooks,
+                         pyr_error *error);
+pyr_status pyr_walk_list(pyr_list *colourings, pyr_walk *walk, pyr_error *error);
+void pyr_walk_clear(pyr_walk *walk);
 
 #endif

@@ -1,7 +1,158 @@
 #include "search/table/table.h"
 
 #include "base/number.h"
-#include "search/table/renumber.h"
+
+/* ---- The descriptor ---- */
+
+enum {
+    VERSION = 2,
+    REDUCED_VERSION = 3
+};
+
+static const char *const ENCODINGS[] = {
+    [PYR_KEYS] = "keys", [PYR_MATRIX_MOD3] = "matrix-mod3", [PYR_MATRIX_DEPTH] = "matrix-depth"};
+
+static const char *const KINDS[] = {[PYR_NO_SPLIT] = "none",
+                                    [PYR_BY_STICKERS] = "stickers",
+                                    [PYR_BY_TWISTS] = "twists",
+                                    [PYR_BY_COSETS] = "cosets"};
+
+const char *pyr_encoding_name(pyr_encoding encoding) {
+    return ENCODINGS[encoding];
+}
+
+static json_t *describe_key(const pyr_codec *codec) {
+    return json_pack("{s:s, s:i, s:b}", "fields", codec->facets != NULL ? "pieces" : "stickers",
+                     "bits", (int)(codec->shape.end - codec->shape.first), "renamed",
+                     codec->problem->action.renaming);
+}
+
+static json_t *describe_split(const pyr_split *split, size_t stickers) {
+    char in_rows[PYR_MAX_POINTS + 1] = {0};
+    for (size_t sticker = 0; sticker < stickers; sticker++)
+        in_rows[sticker] = split->in_rows[sticker] ? '1' : '0';
+    return json_pack("{s:s, s:s, s:i}", "kind", KINDS[split->kind], "in_rows", in_rows, "merged",
+                     (int)split->merged);
+}
+
+static json_t *describe_reduction(const pyr_descriptor *descriptor, size_t depth) {
+    json_t *counts = json_array();
+    for (size_t layer = 0; layer <= depth; layer++)
+        pyr_json_append(&counts, pyr_json_number(descriptor->representatives[layer]));
+    return json_pack("{s:o, s:o}", "symmetries", pyr_symmetries_json(descriptor->symmetries),
+                     "representatives", counts);
+}
+
+void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor, size_t depth,
+                          const pyr_codec *codec) {
+    const bool is_reduced = descriptor->symmetries != NULL;
+    json_t *json = json_pack("{s:i, s:s}", "version", is_reduced ? REDUCED_VERSION : VERSION,
+                             "encoding", ENCODINGS[descriptor->encoding]);
+    if (is_reduced)
+        pyr_json_set(&json, "reduced", describe_reduction(descriptor, depth));
+    if (descriptor->encoding == PYR_KEYS)
+        pyr_json_set(&json, "key", describe_key(codec));
+    else
+        pyr_json_set(&json, "split", describe_split(&descriptor->split, codec->problem->stickers));
+    pyr_json_write(text, json);
+}
+
+static pyr_status unknown(const char *what, pyr_error *error) {
+    return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                    "its table has %s that this version of pyramid does not know", what);
+}
+
+/* Returns `count` if the name is not among them. */
+static size_t index_of(const char *name, const char *const *names, size_t count) {
+    size_t index = 0;
+    while (index < count && (name == NULL || strcmp(name, names[index]) != 0))
+        index++;
+    return index;
+}
+
+static pyr_status read_encoding(pyr_descriptor *descriptor, const char *name, pyr_error *error) {
+    const size_t index = index_of(name, ENCODINGS, PYR_COUNT(ENCODINGS));
+    if (index == PYR_COUNT(ENCODINGS))
+        return unknown("an encoding", error);
+    descriptor->encoding = (pyr_encoding)index;
+    return PYR_OK;
+}
+
+static pyr_status check_key(const json_t *stored, const pyr_codec *codec, pyr_error *error) {
+    json_t *own = describe_key(codec);
+    if (own == NULL)
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading a descriptor");
+    const bool same = json_equal(stored, own);
+    json_decref(own);
+    return same ? PYR_OK : unknown("keys", error);
+}
+
+static pyr_status read_split(pyr_split *split, const json_t *json, size_t stickers,
+                             pyr_error *error) {
+    const size_t kind =
+        index_of(json_string_value(json_object_get(json, "kind")), KINDS, PYR_COUNT(KINDS));
+    const json_t *in_rows = json_object_get(json, "in_rows");
+    if (kind == PYR_NO_SPLIT || kind == PYR_COUNT(KINDS) || json_string_length(in_rows) != stickers)
+        return unknown("a split", error);
+    split->kind = (pyr_split_kind)kind;
+    split->merged = (size_t)json_integer_value(json_object_get(json, "merged"));
+    for (size_t sticker = 0; sticker < stickers; sticker++)
+        split->in_rows[sticker] = json_string_value(in_rows)[sticker] == '1';
+    return PYR_OK;
+}
+
+static pyr_status read_reduction(pyr_descriptor *descriptor, pyr_pool *pool, const json_t *json,
+                                 size_t depth, const pyr_problem *problem, pyr_error *error) {
+    uint64_t *counts = NULL;
+    PYR_TAKE(counts, pool, depth + 1, error);
+    for (size_t layer = 0; layer <= depth; layer++) {
+        const json_int_t count =
+            json_integer_value(json_array_get(json_object_get(json, "representatives"), layer));
+        if (count <= 0)
+            return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a layer has no size");
+        counts[layer] = (uint64_t)count;
+    }
+    descriptor->representatives = counts;
+    return pyr_symmetries_read(&descriptor->symmetries, pool, problem,
+                               json_object_get(json, "symmetries"), error);
+}
+
+static pyr_status read_json(pyr_descriptor *descriptor, pyr_pool *pool, const json_t *json,
+                            size_t depth, const pyr_codec *codec, pyr_error *error) {
+    const json_int_t version = json_integer_value(json_object_get(json, "version"));
+    if (version != VERSION && version != REDUCED_VERSION)
+        return unknown("a descriptor", error);
+    PYR_TRY(read_encoding(descriptor, json_string_value(json_object_get(json, "encoding")), error));
+    if (descriptor->encoding != PYR_KEYS)
+        return read_split(&descriptor->split, json_object_get(json, "split"),
+                          codec->problem->stickers, error);
+    PYR_TRY(check_key(json_object_get(json, "key"), codec, error));
+    if (version == VERSION)
+        return PYR_OK;
+    return read_reduction(descriptor, pool, json_object_get(json, "reduced"), depth, codec->problem,
+                          error);
+}
+
+pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, pyr_pool *pool,
+                               const pyr_stored_descriptor *stored, const pyr_codec *codec,
+                               pyr_error *error) {
+    *descriptor = (pyr_descriptor){0};
+    if (stored->json == NULL) {
+        pyr_grid grid;
+        PYR_TRY(read_encoding(descriptor, stored->encoding, error));
+        if (descriptor->encoding == PYR_KEYS)
+            return PYR_OK;
+        return pyr_matrix_read_header(&grid, &descriptor->split, stored->first_part, codec->problem,
+                                      error);
+    }
+    json_t *root = NULL;
+    PYR_TRY(pyr_json_read_stored(&root, stored->json, error));
+    const pyr_status status = read_json(descriptor, pool, root, stored->depth, codec, error);
+    json_decref(root);
+    return status;
+}
+
+/* ---- The table ---- */
 
 pyr_status pyr_append_to_part(void *target, const void *bytes, size_t size, pyr_error *error) {
     const pyr_part_target *self = target;
@@ -45,22 +196,4 @@ pyr_encoding pyr_matrix_encoding(const pyr_problem *problem) {
 
 size_t pyr_code_planes(pyr_encoding encoding, size_t depth) {
     return encoding == PYR_MATRIX_MOD3 ? 2 : pyr_bits_for(pyr_depth_code(encoding, depth) + 1);
-}
-
-pyr_status pyr_table_rebuild_matrix(pyr_matrix *matrix, const pyr_table *table,
-                                    const pyr_problem *problem, const pyr_split *split,
-                                    const pyr_resources *resources, pyr_error *error) {
-    PYR_TRY(pyr_matrix_init(matrix, problem, split, resources, error));
-    return pyr_matrix_renumber_as_stored(matrix, table->parts, &resources->hooks, error);
-}
-
-pyr_status pyr_table_measure_split(pyr_split *split, const pyr_table *table,
-                                   const pyr_problem *problem, const pyr_orbit *orbit,
-                                   pyr_error *error) {
-    *split = table->descriptor.split;
-    PYR_TRY(pyr_split_measure(split, problem, orbit, error));
-    if (split->kind == PYR_NO_SPLIT)
-        return PYR_FAIL(error, PYR_DAMAGED,
-                        "the table is damaged: these rules have no such matrix");
-    return PYR_OK;
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/machine.h"
-#include "solve/orbits/invariant.h"
 
 static const double STARTING_COST = 1e7; /* of the group of the turns, and the hashes */
 static const double ENTRY_COST = 1.5;    /* in building the table */

@@ -10,7 +10,6 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
-#include "base/prefetch.h"
 
 enum {
     PLACE_BITS = 8 * PYR_ENTRY_BYTES - PYR_KEPT_BITS,

@@ -2,8 +2,7 @@
 
 #include <xxhash.h>
 
-#include "base/hooks.h"
-#include "base/prefetch.h"
+#include "base/resources.h"
 
 enum {
     PACKED_BYTES = PYR_TRIANGLES / 4,

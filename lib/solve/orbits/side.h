@@ -8,7 +8,6 @@
 #define PYR_SOLVE_ORBITS_SIDE_H
 
 #include "puzzle/pairs.h"
-#include "search/kernel/kernel.h"
 #include "solve/orbits/layout.h"
 
 enum {

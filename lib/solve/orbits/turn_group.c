@@ -1,59 +1,25 @@
 #include "solve/orbits/turn_group.h"
 
-#include "base/hooks.h"
+#include "base/resources.h"
 
 /* ---- The two factors ---- */
 
-/* An element is known by where the first side of each piece comes from. */
-static uint64_t name_of(const pyr_turn_factor *factor, const uint8_t *sources) {
-    uint64_t name = 0;
-    for (size_t i = 0; i < factor->triangles; i += factor->sides)
-        name = name << 8 | sources[i];
-    return name;
-}
-
-/* Gives an element its number, and adds it if it is new. */
-static pyr_status find_or_add(uint16_t *element, pyr_turn_factor *factor, pyr_map *numbers,
-                              const uint8_t *sources, size_t depth, pyr_error *error) {
-    const uint64_t name = name_of(factor, sources);
-    const uint64_t known = pyr_map_get(numbers, &name);
-    *element = (uint16_t)(known != 0 ? known - 1 : numbers->count);
-    if (known != 0)
-        return PYR_OK;
-    if (*element == factor->count)
-        return PYR_FAIL(error, PYR_INTERNAL, "the turns make too large a group");
-    memcpy(factor->sources + *element * factor->triangles, sources, factor->triangles);
-    factor->depths[*element] = (uint8_t)depth;
-    return pyr_map_put(numbers, &name, 1U + *element, error);
-}
-
-static pyr_status list_elements(pyr_turn_factor *factor, pyr_map *numbers, const pyr_layout *layout,
-                                pyr_error *error) {
-    uint8_t product[PYR_TRIANGLES] = {0};
-    uint16_t identity = 0;
-    for (size_t i = 0; i < factor->triangles; i++)
-        product[i] = (uint8_t)(factor->first + i);
-    PYR_TRY(find_or_add(&identity, factor, numbers, product, 0, error));
-    for (size_t element = 0; element < numbers->count; element++) {
-        const uint8_t *sources = factor->sources + element * factor->triangles;
-        for (size_t turn = 0; turn < PYR_TURNS; turn++) {
-            for (size_t i = 0; i < factor->triangles; i++)
-                product[i] = sources[layout->toward[turn][factor->first + i] - factor->first];
-            PYR_TRY(find_or_add(&factor->next[element * PYR_TURNS + turn], factor, numbers, product,
-                                1U + factor->depths[element], error));
-        }
-    }
-    return PYR_OK;
-}
-
 static pyr_status fill_factor(pyr_turn_factor *factor, pyr_turn_group *group, pyr_error *error) {
-    PYR_TAKE(factor->sources, &group->pool, factor->count * factor->triangles, error);
-    PYR_TAKE(factor->next, &group->pool, factor->count * PYR_TURNS, error);
+    const size_t degree = factor->triangles;
+    pyr_point turns[PYR_TURNS * PYR_TRIANGLES];
+    for (size_t i = 0; i < PYR_TURNS * degree; i++)
+        turns[i] = (pyr_point)(group->layout->toward[i / degree][factor->first + i % degree] -
+                               factor->first);
+    const pyr_action action = {.degree = degree, .generator_count = PYR_TURNS, .generators = turns};
+    PYR_TRY(pyr_elements_list(&factor->elements, &action, factor->count, error));
+    PYR_TAKE(factor->sources, &group->pool, factor->count * degree, error);
     PYR_TAKE(factor->depths, &group->pool, factor->count, error);
-    pyr_map numbers = pyr_map_of(1);
-    const pyr_status status = list_elements(factor, &numbers, group->layout, error);
-    pyr_map_clear(&numbers);
-    return status;
+    const pyr_point *perms = factor->elements.perms.items;
+    for (size_t i = 0; i < factor->count * degree; i++)
+        factor->sources[i] = (uint8_t)(factor->first + perms[i]);
+    for (size_t i = 1; i < factor->count; i++)
+        factor->depths[i] = 1 + factor->depths[pyr_elements_recipe(&factor->elements, i).parent];
+    return PYR_OK;
 }
 
 /* ---- The lengths ---- */
@@ -69,9 +35,9 @@ static void spread(pyr_turn_group *group, size_t corners, uint8_t length) {
         count += row[edges] == length;
     }
     for (size_t turn = 0; turn < PYR_TURNS; turn++) {
-        const size_t next_corners = group->corners.next[corners * PYR_TURNS + turn];
+        const size_t next_corners = pyr_elements_product(&group->corners.elements, corners, turn);
         uint8_t *next_row = group->lengths + next_corners * PYR_EDGE_ELEMENTS;
-        const uint16_t *next_edges = group->edges.next + turn;
+        const uint16_t *next_edges = pyr_list_at(&group->edges.elements.products, turn);
         for (size_t i = 0; i < count; i++) {
             uint8_t *neighbour = next_row + next_edges[(size_t)found[i] * PYR_TURNS];
             *neighbour = (uint8_t)PYR_MIN(*neighbour, length + 1);
@@ -106,11 +72,11 @@ pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_layout *layout,
     *group = (pyr_turn_group){.layout = layout,
                               .corners = {.first = 0,
                                           .triangles = PYR_FIRST_EDGE,
-                                          .sides = PYR_CORNER_SIDES,
+
                                           .count = PYR_CORNER_ELEMENTS},
                               .edges = {.first = PYR_FIRST_EDGE,
                                         .triangles = PYR_TRIANGLES - PYR_FIRST_EDGE,
-                                        .sides = PYR_EDGE_SIDES,
+
                                         .count = PYR_EDGE_ELEMENTS}};
     fill_renamings(group);
     PYR_TRY(fill_factor(&group->corners, group, error));
@@ -119,6 +85,8 @@ pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_layout *layout,
 }
 
 void pyr_turn_group_clear(pyr_turn_group *group) {
+    pyr_elements_clear(&group->corners.elements);
+    pyr_elements_clear(&group->edges.elements);
     pyr_pool_clear(&group->pool);
 }
 

@@ -5,6 +5,7 @@
 #ifndef PYR_SOLVE_ORBITS_TURN_GROUP_H
 #define PYR_SOLVE_ORBITS_TURN_GROUP_H
 
+#include "algebra/elements.h"
 #include "solve/orbits/layout.h"
 
 enum {
@@ -18,10 +19,9 @@ enum {
 typedef struct pyr_turn_factor {
     size_t first;     /* of the triangles of those pieces */
     size_t triangles; /* how many they have */
-    size_t sides;     /* of each piece */
     size_t count;     /* of elements */
+    pyr_elements elements;
     uint8_t *sources; /* by element and triangle: the triangle that it is pulled from */
-    uint16_t *next;   /* by element and turn: the product */
     uint8_t *depths;  /* by element: the fewest turns that do this, whatever else they do */
 } pyr_turn_factor;
 

@@ -1,7 +1,6 @@
 #include "solve/staged/ball.h"
 
-#include "base/hooks.h"
-#include "base/prefetch.h"
+#include "base/resources.h"
 
 enum {
     QUEUE = 16, /* nodes whose slots are fetched together */

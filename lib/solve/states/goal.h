@@ -7,7 +7,7 @@
 #include "search/engine/engine.h"
 #include "search/table/descent.h"
 #include "search/table/resident.h"
-#include "solve/states/fringe.h"
+#include "solve/states/filter.h"
 
 /* Must not be moved. */
 typedef struct pyr_goal {

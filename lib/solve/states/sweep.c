@@ -7,9 +7,7 @@
 #include <pthread.h>
 
 #include "base/parallel.h"
-#include "base/prefetch.h"
 #include "search/table/batch.h"
-#include "search/table/expander.h"
 
 enum {
     BATCHES_PER_POLL = 1 << 12

@@ -4,7 +4,7 @@
 
 #include "puzzle/pairs.h"
 #include "search/table/reader.h"
-#include "solve/states/fringe.h"
+#include "solve/states/filter.h"
 
 typedef struct pyr_sweep {
     const pyr_resources *resources;

@@ -1,4 +1,4 @@
-/* Laying a suite out in a folder, alone or as a judge's package. */
+/* What the parts of a package are written from. */
 #ifndef TOOLS_JUDGE_PACKAGE_PACKAGE_H
 #define TOOLS_JUDGE_PACKAGE_PACKAGE_H
 
@@ -49,15 +49,26 @@ struct package {
     pyr_list solutions; /* the reference solution first */
 };
 
-extern const layout BARE_SUITE;
-
-pyr_status layout_named(const layout **format, const char *name, pyr_error *error);
-
-pyr_status add_package(cli_folder *folder, const layout *format, const suite *tests,
-                       const judge_context *judge, pyr_error *error);
-
 static inline bool is_scored(const package *self) {
     return self->tests->subtasks.count > 0 && !self->format->cannot_score;
 }
+
+/* ---- Built files ----
+ *
+ * The files of a package that another program makes: the PDF, and CMS's checker. */
+
+typedef struct build_request {
+    const char *program; /* that must be installed */
+    /* For the shell. It runs in the source's folder, with the source's name as $1, and leaves its
+     * result in a file called "built". */
+    const char *command;
+    const char *source; /* which the package already has */
+    const char *product;
+    bool executable;
+    bool needed; /* by the judge, so that its absence deserves a warning */
+} build_request;
+
+/* If the program is missing or fails, it says so, and the package goes without the file. */
+pyr_status add_built_file(package *self, const build_request *request, pyr_error *error);
 
 #endif

@@ -3,8 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/assets.h"
-#include "judge/wrong/wrong.h"
+#include "common/files.h"
 
 static bool has(const char *line, size_t length, const char *wanted) {
     return memmem(line, length, wanted, strlen(wanted)) != NULL;

@@ -4,7 +4,6 @@
 
 #include "judge/kit/dialect.h"
 #include "judge/suite/subtasks.h"
-#include "judge/trial.h"
 
 /* The files of kit/, as common/assets.h reads them. */
 extern const char judge_assets[];

@@ -14,9 +14,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/hooks.h"
 #include "base/machine.h"
 #include "base/number.h"
+#include "base/resources.h"
 
 #ifdef __linux__
 #include <sys/prctl.h>

@@ -4,7 +4,6 @@
 
 #include "base/input.h"
 #include "common/progress.h"
-#include "judge/suite/test.h"
 
 enum {
     LARGEST_SOURCE = 1 << 20,

@@ -4,7 +4,6 @@
 
 #include "judge/listing.h"
 #include "judge/suite/subtasks.h"
-#include "judge/trial.h"
 
 /* A program, which is copied and never run. */
 typedef struct added_solution {

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
-#include "base/hooks.h"
+#include "base/resources.h"
 #include "common/progress.h"
 #include "judge/suite/draft.h"
-#include "judge/suite/test.h"
+#include "judge/suite/subtasks.h"
 #include "judge/wrong/worst.h"
 
 enum {

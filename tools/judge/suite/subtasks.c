@@ -1,8 +1,5 @@
 #include "judge/suite/subtasks.h"
 
-#include <string.h>
-
-#include "base/error.h"
 #include "base/number.h"
 
 enum {

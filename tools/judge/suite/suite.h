@@ -3,13 +3,7 @@
 #define TOOLS_JUDGE_SUITE_SUITE_H
 
 #include "judge/suite/additions.h"
-#include "judge/suite/test.h"
 #include "judge/wrong/family.h"
-
-enum {
-    USUAL_TESTS = 99, /* so that their numbers have two digits */
-    TESTS_PER_SMALL_SUBTASK = 20
-};
 
 /* Of a random sample of a family. */
 typedef struct share {

@@ -1,6 +1,6 @@
 #include "judge/wrong/family.h"
 
-#include "judge/wrong/cost.h"
+#include "judge/wrong/wrong.h"
 
 enum {
     EXCESS_TRIANGLES = 4, /* 36 triangles of two bits are this many too many for 64 bits */

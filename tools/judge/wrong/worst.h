@@ -2,7 +2,7 @@
 #ifndef TOOLS_JUDGE_WORST_H
 #define TOOLS_JUDGE_WORST_H
 
-#include "judge/wrong/cost.h"
+#include "judge/wrong/wrong.h"
 
 enum {
     DEEPEST_MEASURED = 12
