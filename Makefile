@@ -105,7 +105,7 @@ $(BUILD)/sql/migrations.c: $(sort $(wildcard sql/migrations/*.sql))
 	@mkdir -p $(@D)
 	for file in $^; do cat "$$file"; printf '\0'; done | $(call embed,pyr_sql_migrations)
 
-# A tool carries the files of its kit/, in the form that tools/common/assets.h reads.
+# A tool carries the files of its kit/, in the form that tools/common/files.h reads.
 $(BUILD)/assets/%.c: $$(call kit_of,$$*)
 	@mkdir -p $(@D)
 	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | $(call embed,$*_assets)

@@ -35,7 +35,7 @@ CREATE TABLE run (
     command        TEXT,
     seconds        REAL NOT NULL DEFAULT 0,
     -- JSON that fixes what the run means. Both are NULL in a run that comes from format 1.
-    model          TEXT,                  -- what `source` was read as; lib/puzzle/catalogue/model.h
+    model          TEXT,                  -- what `source` was read as; lib/puzzle/catalogue/restore.h
     descriptor     TEXT,                  -- how to read the table; lib/search/table/table.h
     solved         TEXT,                  -- NULL for the puzzle's own solved colouring
     omit           TEXT,                  -- NULL if no set of pieces is omitted

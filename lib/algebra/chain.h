@@ -1,6 +1,7 @@
-/* Stabiliser chains, built by the deterministic Schreier-Sims method: every Schreier generator
- * is sifted, so the order is proven and not merely probable. A large chain may be built more
- * quickly where its order can be proven in another way (jordan.h, bound.h). */
+/* Stabiliser chains, by the deterministic Schreier-Sims method (Sims, 1970), in the form of
+ * Knuth's "Efficient representation of perm groups" (1991). Every Schreier generator is sifted, so
+ * the order is proven and not merely probable. A large chain may be built more quickly where its
+ * order can be proven in another way (large_groups.h). */
 #ifndef PYR_ALGEBRA_CHAIN_H
 #define PYR_ALGEBRA_CHAIN_H
 

@@ -1,5 +1,6 @@
-/* A backtrack search down the chain. At each stage it picks the coset element, which settles one
- * more position for good. Three things prune it, and none can lose a solution:
+/* Sims's backtrack search (1971), down a stabiliser chain. At each stage it picks the coset
+ * element, which settles one more position for good. Three things prune it, and none can lose a
+ * solution:
  *
  *  - The rest of the chain cannot move colours between its orbits. So a signature of how many
  *    stickers of each colour lie in each orbit must equal the target's.
@@ -195,6 +196,17 @@ void pyr_stabiliser_index(mpz_t index, const pyr_stabiliser *stabiliser) {
     pyr_chain_order(index, stabiliser->chain);
     for (size_t depth = 0; depth < stabiliser->stage_count; depth++)
         mpz_divexact_ui(index, index, stabiliser->stages[depth].successes);
+}
+
+pyr_status pyr_count_images(mpz_t count, const pyr_chain *chain, const pyr_colour *colouring,
+                            size_t colours, pyr_error *error) {
+    pyr_stabiliser stabiliser;
+    const pyr_status status =
+        pyr_stabiliser_init(&stabiliser, chain, colouring, colours, false, error);
+    if (status == PYR_OK)
+        pyr_stabiliser_index(count, &stabiliser);
+    pyr_stabiliser_clear(&stabiliser);
+    return status;
 }
 
 pyr_status pyr_stabiliser_transport(bool *found, pyr_point *element, pyr_stabiliser *stabiliser,

@@ -27,6 +27,10 @@ void pyr_stabiliser_clear(pyr_stabiliser *stabiliser);
  * This is the stabiliser's index, so nothing is enumerated. */
 void pyr_stabiliser_index(mpz_t index, const pyr_stabiliser *stabiliser);
 
+/* The same number for a colouring whose stabiliser is not wanted. */
+pyr_status pyr_count_images(mpz_t count, const pyr_chain *chain, const pyr_colour *colouring,
+                            size_t colours, pyr_error *error);
+
 /* Decides whether some element turns `colouring` into the target, and gives one if `element` is
  * not NULL. */
 pyr_status pyr_stabiliser_transport(bool *found, pyr_point *element, pyr_stabiliser *stabiliser,

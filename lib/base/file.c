@@ -33,8 +33,7 @@ bool pyr_file_write(int file, const void *bytes, uint64_t offset, size_t size) {
     return true;
 }
 
-/* Tells the system that these bytes will soon be read. */
-static void file_expect(int file, uint64_t offset, size_t size) {
+void pyr_file_expect(int file, uint64_t offset, size_t size) {
 #ifdef POSIX_FADV_WILLNEED
     (void)posix_fadvise(file, (off_t)offset, (off_t)size, POSIX_FADV_WILLNEED); /* only a hint */
 #else
@@ -44,8 +43,7 @@ static void file_expect(int file, uint64_t offset, size_t size) {
 #endif
 }
 
-/* Has the system start to write these bytes to the disk, and does not wait for it. */
-static void file_send(int file, uint64_t offset, size_t size) {
+void pyr_file_send(int file, uint64_t offset, size_t size) {
 #ifdef SYNC_FILE_RANGE_WRITE
     (void)sync_file_range(file, (off_t)offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
 #else
@@ -76,14 +74,6 @@ pyr_status pyr_spill_read(void *buffer, const pyr_spill *spill, uint64_t offset,
 static pyr_status read_file(void *context, void *buffer, uint64_t offset, size_t size,
                             pyr_error *error) {
     return pyr_spill_read(buffer, context, offset, size, error);
-}
-
-void pyr_spill_expect(const pyr_spill *spill, uint64_t offset, size_t size) {
-    file_expect(spill->file, offset, size);
-}
-
-void pyr_spill_send(const pyr_spill *spill, uint64_t offset, size_t size) {
-    file_send(spill->file, offset, size);
 }
 
 pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const void *bytes,

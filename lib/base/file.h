@@ -8,6 +8,12 @@
 bool pyr_file_read(int file, void *buffer, uint64_t offset, size_t size);
 bool pyr_file_write(int file, const void *bytes, uint64_t offset, size_t size);
 
+/* Tells the system that these bytes will soon be read. */
+void pyr_file_expect(int file, uint64_t offset, size_t size);
+
+/* Has these bytes start for the disk now, so that a later write need not wait for them. */
+void pyr_file_send(int file, uint64_t offset, size_t size);
+
 /* ---- Spill buffers ----
  *
  * A spill buffer: bytes that are written and then read, in memory or in a scratch file. */
@@ -37,12 +43,6 @@ pyr_status pyr_spill_read(void *buffer, const pyr_spill *spill, uint64_t offset,
                           pyr_error *error);
 pyr_status pyr_spill_overwrite(const pyr_spill *spill, uint64_t offset, const void *bytes,
                                size_t size, pyr_error *error);
-
-/* Tells the system that these bytes will soon be read. */
-void pyr_spill_expect(const pyr_spill *spill, uint64_t offset, size_t size);
-
-/* Has these bytes start for the disk now, so that a later write need not wait for them. */
-void pyr_spill_send(const pyr_spill *spill, uint64_t offset, size_t size);
 
 /* Describes bytes that were read and fail their checksum, and returns PYR_DAMAGED. */
 pyr_status pyr_spill_damaged(const pyr_spill *spill, pyr_error *error);

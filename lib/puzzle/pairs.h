@@ -1,4 +1,5 @@
-/* Which move may follow which in a shortest path, found from the permutations alone. */
+/* Move pruning (Taylor and Korf, 1993): which move may follow which in a shortest path. It is
+ * found from the permutations alone, by comparing the products of all pairs. */
 #ifndef PYR_PUZZLE_PAIRS_H
 #define PYR_PUZZLE_PAIRS_H
 

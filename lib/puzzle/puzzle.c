@@ -88,7 +88,7 @@ size_t pyr_puzzle_find_move(const pyr_puzzle *puzzle, const char *name, size_t l
 
 pyr_status pyr_puzzle_add_set(pyr_puzzle *puzzle, const char *name, size_t pieces, size_t sides,
                               const pyr_point *stickers, pyr_error *error) {
-    pyr_set set = {.name = NULL, .pieces = pieces, .sides = sides};
+    pyr_set set = {.pieces = pieces, .sides = sides};
     size_t first = 0;
     if (puzzle->sets.count > 0) {
         const pyr_set *before = pyr_puzzle_set(puzzle, puzzle->sets.count - 1);

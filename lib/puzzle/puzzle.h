@@ -71,7 +71,7 @@ typedef struct pyr_puzzle {
     pyr_place *places;   /* by sticker; NULL if the puzzle has no picture */
     bool triangular;     /* its stickers are triangles, and those that begin a row point down */
     bool letters;        /* moves are letters, written without spaces, and capitals undo them */
-    bool is_cube;        /* its sequences may have rotations, wide moves and slices (cube.h) */
+    bool is_cube;        /* its sequences may have rotations, wide moves and slices (sequence.c) */
     bool has_fixed_centres; /* they have no stickers here, but show how the puzzle is held */
     bool any_goal;          /* by default, any renaming of the solved colours is a goal */
     bool renamed_states;    /* the rules in force rename colours, so a state may have any names */

@@ -30,7 +30,7 @@ typedef struct pyr_turn {
 pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzzle *puzzle,
                               pyr_error *error);
 
-/* Tells whether it leaves a cube held in another way than it was (cube.h). */
+/* Tells whether it leaves a cube held in another way than it was. */
 pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_puzzle *puzzle,
                                     pyr_error *error);
 

@@ -1,9 +1,9 @@
-/* The file has a header, padded to HEADER_BYTES, and then one stream in frames (frames.h):
+/* The file has a header, padded to HEADER_BYTES, and then one stream in frames:
  *
  *     the parts, in any order
  *     for each part, its offset in the stream and its size
  *     the size of each layer
- *     the descriptor (table/descriptor.h), terminated */
+ *     the descriptor (table/table.h), terminated */
 #include "search/checkpoint_file.h"
 
 #include <errno.h>

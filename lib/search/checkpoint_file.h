@@ -3,8 +3,7 @@
  * a whole one or none.
  *
  * Its name is the database's, "-checkpoint-" and a digest of the run. If the scratch folder is
- * elsewhere, the file lies there and that name is a link to it. checkpoint_place.c deals with the
- * names, and checkpoint_file.c with the contents. */
+ * elsewhere, the file lies there and that name is a link to it. */
 #ifndef PYR_SEARCH_CHECKPOINT_FILE_H
 #define PYR_SEARCH_CHECKPOINT_FILE_H
 

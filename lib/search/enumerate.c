@@ -171,11 +171,11 @@ static const double SECONDS_PER_SOLVED_MOVE = 2e-5;
 static const double SECONDS_PER_EXAMINED_STATE = 5e-7;
 
 /* Of checkpoints of one kind. */
-typedef struct record {
+typedef struct last_checkpoint {
     size_t next_depth; /* the least that another would add */
     double time;       /* when the last was finished */
     double seconds;    /* that it took */
-} record;
+} last_checkpoint;
 
 typedef struct runner {
     const pyr_plan *plan;
@@ -185,15 +185,15 @@ typedef struct runner {
     pyr_instances instances;
     pyr_grace grace;
     pyr_hooks patient; /* for work on positions that a checkpoint can do without */
-    record published;
-    record saved;
+    last_checkpoint published;
+    last_checkpoint saved;
     pyr_spacing spacing; /* of those */
 } runner;
 
-static void note_checkpoint(record *kind, const runner *self, double start) {
+static void note_checkpoint(last_checkpoint *kind, const runner *self, double start) {
     const double now = pyr_machine_seconds();
-    *kind =
-        (record){.next_depth = self->engine->table.depth + 1, .time = now, .seconds = now - start};
+    *kind = (last_checkpoint){
+        .next_depth = self->engine->table.depth + 1, .time = now, .seconds = now - start};
 }
 
 /* ---- Checkpoints in the sink ---- */
@@ -228,7 +228,7 @@ static pyr_status complete_table(runner *self, pyr_error *error) {
 /* The layers of an unfinished run are worth having by themselves, and it draws again as it goes on.
  */
 static pyr_status try_for_hardest(runner *self, bool is_last, pyr_error *error) {
-    if (self->engine->vague)
+    if (self->engine->newest_layer_unknown)
         return PYR_OK;
     const pyr_status status =
         sample(self, self->plan->job.hardest, true, is_last ? NULL : &self->patient, error);
@@ -260,7 +260,7 @@ static double guess_publishing_seconds(const runner *self) {
     const pyr_job *job = &self->plan->job;
     const pyr_engine *engine = self->engine;
     const double size = (double)engine->table.layers[engine->table.depth];
-    const double hardest = engine->vague ? 0 : PYR_MIN((double)job->hardest, size);
+    const double hardest = engine->newest_layer_unknown ? 0 : PYR_MIN((double)job->hardest, size);
     double seconds = 0;
     if (pyr_is_sampled_by_drawing(size, engine->setup.total, job->hardest))
         seconds += SECONDS_PER_EXAMINED_STATE * hardest * (double)engine->setup.total / size;
@@ -294,7 +294,7 @@ static pyr_status save(runner *self, bool is_stopping, pyr_error *error) {
 
 /* ---- Growing ---- */
 
-static bool is_due(const runner *self, const record *kind, double usual_interval) {
+static bool is_due(const runner *self, const last_checkpoint *kind, double usual_interval) {
     const double wanted = self->plan->job.checkpoint_seconds;
     const double interval = wanted > 0 ? wanted : PYR_MAX(LEAST_INTERVAL, usual_interval);
     return pyr_machine_seconds() - kind->time >= interval;

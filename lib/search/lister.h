@@ -2,7 +2,7 @@
  *
  * A layer is read if a table of keys holds it. Otherwise it is computed again, which for a stored
  * matrix is far quicker than working its depths out. Only if that does not fit is the matrix walked
- * (table/listing.h). Nothing is done for a layer until its first class is asked for. */
+ * (table/reader.h). Nothing is done for a layer until its first class is asked for. */
 #ifndef PYR_SEARCH_LISTER_H
 #define PYR_SEARCH_LISTER_H
 

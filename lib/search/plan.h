@@ -23,7 +23,7 @@ typedef struct pyr_plan {
     bool resumes;           /* the engine takes that over */
     pyr_cost cost;          /* at most */
     double work;            /* roughly; forecast.h does better */
-    uint64_t async_bytes;   /* of that memory, for parts on their way to the store (async_sink.h) */
+    uint64_t async_bytes;   /* of that memory, for parts on their way to the store */
     double counting_bytes;  /* of it, for counting the solutions of positions */
     pyr_disk store_disk;
     pyr_disk scratch_disk;

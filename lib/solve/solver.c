@@ -1,5 +1,8 @@
-/* Lengths are tried in turn, each by meeting in the middle on states or on turn orbits. A fast
- * query turns to a search of fixed effort once that would be slow. */
+/* Bidirectional search (Pohl, 1971), or meeting in the middle. A table holds the states near the
+ * goal, and paths from the position are tried until one ends in it.
+ *
+ * Lengths are tried in turn, each on states or on turn orbits, whichever is cheaper. A fast query
+ * turns to a search of fixed effort once that would be slow. */
 #include "solve/solver.h"
 
 #include <math.h>
@@ -37,9 +40,10 @@ struct pyr_solver {
     double spent;
     pyr_answer answer; /* its length is the one being tried, and all shorter ones are ruled out */
     pyr_best best;
-    bool has_only_best; /* and no hits */
-    pyr_list openings;  /* from the last sweep on orbits */
-    pyr_list hits;      /* paths from the position to the table */
+    /* The answer is the best solution seen. There is no list of shortest paths. */
+    bool has_only_best;
+    pyr_list openings; /* from the last sweep on orbits */
+    pyr_list hits;     /* paths from the position to the table */
     pyr_list path;
     pyr_pool pool;
 };

@@ -5,8 +5,6 @@
 #include "search/engine/analysis.h"
 #include "search/table/descent.h"
 
-/* ---- on_orbits.c, for a solver that has `orbits` ---- */
-
 typedef struct pyr_solver pyr_solver;
 
 typedef struct pyr_answer {
@@ -26,7 +24,7 @@ pyr_status pyr_solver_open(pyr_solver **solver, pyr_analysis *analysis, const py
 void pyr_solver_close(pyr_solver *solver);
 
 /* These two override the choice of method in a solver that has just been opened, so that one can be
- * checked against the other. The second needs a problem that has a layout (turns/layout.h). */
+ * checked against the other. The second needs a problem that has a layout (orbits/layout.h). */
 void pyr_solver_force_states(pyr_solver *solver);
 void pyr_solver_force_orbits(pyr_solver *solver, size_t most_radius);
 

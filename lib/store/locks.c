@@ -13,7 +13,6 @@
 
 #include "base/input.h"
 #include "base/machine.h"
-#include "store/store.h"
 
 enum {
     LONGEST_SLEEP_MILLISECONDS = 20,
@@ -114,12 +113,6 @@ pyr_status pyr_transact_durably(pyr_store *store, pyr_db_work *work, void *conte
     PYR_TRY(pyr_sql_script(store, "PRAGMA synchronous = EXTRA", error));
     PYR_TRY(pyr_transact(store, work, context, error));
     return store->logging ? pyr_sql_script(store, "PRAGMA synchronous = NORMAL", error) : PYR_OK;
-}
-
-double pyr_store_set_patience(pyr_store *store, double seconds) {
-    const double before = store->patience;
-    store->patience = seconds;
-    return before;
 }
 
 /* SQLite would mark the file as being in write-ahead mode first, and only then fail to read it. */

@@ -212,8 +212,8 @@ pyr_status pyr_classify_position(pyr_instance *position, pyr_pool *pool,
     pyr_colour least[PYR_MAX_POINTS];
     if (!symmetries->complete || symmetries->count == 1)
         return PYR_OK;
-    position->self_symmetries = pyr_self_symmetries(symmetries, colouring);
-    pyr_least_image(least, symmetries, colouring);
+    position->self_symmetries = pyr_stabiliser_order(symmetries, colouring);
+    pyr_canonical_form(least, symmetries, colouring);
     return pyr_keep_colouring(&position->symmetry_class, pool, &symmetries->problem->puzzle, least,
                               error);
 }

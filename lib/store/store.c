@@ -252,3 +252,9 @@ void pyr_store_close(pyr_store *store) {
     pyr_text_clear(&store->sql);
     pyr_pool_clear(&store->pool);
 }
+
+double pyr_store_set_patience(pyr_store *store, double seconds) {
+    const double before = store->patience;
+    store->patience = seconds;
+    return before;
+}

@@ -1,7 +1,8 @@
-/* Estimating the layers beyond a partial run, by solving samples exactly.
+/* Estimating the layers beyond a partial run, by solving samples exactly. The intervals are
+ * Wilson's (1927), and the weighing of random paths is Knuth's (1975).
  *
- * Uniformly random positions show the layers that hold a fair share of the orbit, with Wilson's
- * intervals. They would never hit a thin layer, so those are reached by random paths instead.
+ * Uniformly random positions show the layers that hold a fair share of the orbit. They would never
+ * hit a thin layer, so those are reached by random paths instead.
  *
  * A path of length d that ends at depth d is one of that position's n shortest paths. So the mean
  * of 1 / (n * the path's probability), with 0 for any other path, is the size of layer d. */

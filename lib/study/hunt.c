@@ -347,7 +347,7 @@ static pyr_status try_candidate(hunter *self, pyr_error *error) {
 static pyr_status resume(hunter *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
     pyr_colour position[PYR_MAX_POINTS];
-    PYR_TRY(pyr_related_take_record(handle->store, &handle->run, &handle->analysis, error));
+    PYR_TRY(pyr_related_take_deepest(handle->store, &handle->run, &handle->analysis, error));
     PYR_TRY(pyr_read_deepest(&self->stored, handle->store, handle->run.id, error));
     PYR_TRY(pyr_read_hunt(&self->result->candidates_in_all, handle->store, handle->run.id,
                           self->hunt->seed, error));

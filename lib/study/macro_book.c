@@ -1,4 +1,6 @@
-/* Two sequences that overlap in few pieces have a commutator that moves few, and a power kills
+/* The commutator method (Singmaster, 1981), as a best-first search.
+ *
+ * Two sequences that overlap in few pieces have a commutator that moves few, and a power kills
  * every cycle whose length divides it. Those give the first macros. The rest come from them,
  * shortest first: a conjugate carries an effect elsewhere, and one more move or macro can cancel
  * most of it. */

@@ -208,8 +208,8 @@ static pyr_status try_record_of(taker *self, pyr_related *related, const char *n
     return PYR_OK;
 }
 
-pyr_status pyr_related_take_record(pyr_store *store, const pyr_run *run,
-                                   const pyr_analysis *analysis, pyr_error *error) {
+pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
+                                    const pyr_analysis *analysis, pyr_error *error) {
     taker self = {
         .store = store, .run = run, .analysis = analysis, .path = pyr_list_of(sizeof(pyr_step))};
     pyr_list names = pyr_list_of(sizeof(const char *));

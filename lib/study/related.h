@@ -38,7 +38,7 @@ void pyr_related_clear(pyr_related *related);
 
 /* Gives a stored run the image of the best record of the runs that are related to it, if that
  * needs more moves than its own. It is stored as an open position. The analysis is a full one. */
-pyr_status pyr_related_take_record(pyr_store *store, const pyr_run *run,
-                                   const pyr_analysis *analysis, pyr_error *error);
+pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
+                                    const pyr_analysis *analysis, pyr_error *error);
 
 #endif

@@ -107,7 +107,7 @@ static oracle consult(const pyr_symmetries *claimed, size_t enough) {
             keeping += image == state;
             is_first = is_first && (uintptr_t)image >= (uintptr_t)state;
         }
-        assert_int_equal(pyr_self_symmetries(claimed, state->colouring), keeping);
+        assert_int_equal(pyr_stabiliser_order(claimed, state->colouring), keeping);
         truth.up_to_symmetry[state->depth] += is_first;
         truth.self_symmetric += keeping > 1 && state->depth > 0;
     }

@@ -9,7 +9,9 @@
 #include "common/output.h"
 #include "common/progress.h"
 
-/* ---- Printing ---- */
+/* ---- Printing ----
+ *
+ * The counts are NULL if the group is too large to analyse. */
 
 static void write_line(pyr_text *text, const char *label, const char *value) {
     if (value != NULL)

@@ -4,13 +4,6 @@
 
 #include "pyramid.h"
 
-/* ---- Printing ----
- *
- * What pyramid-enumerate prints, as text or as the members of a JSON object. The counts are NULL
- * if the group is too large to analyse. */
-
-/* ---- The command ---- */
-
 /* `communicator` is NULL for a process that works alone. Every rank is given the same
  * arguments, and a follower calls this once it has heard that there is a job. Returns the exit
  * status. */

@@ -5,7 +5,7 @@
 #include "common/document.h"
 #include "common/folder.h"
 
-/* The files of kit/, as common/assets.h reads them. */
+/* The files of kit/, as common/files.h reads them. */
 extern const char report_assets[];
 
 typedef struct document {

@@ -7,9 +7,10 @@
  *     -- [a link](#name) and a {column} of the query's row.
  *     SELECT ..., classes_exact AS "column:number" FROM ... WHERE run = ?1;
  *
- * cells.h explains what follows the colon. A column whose name begins with _ is left out of tables.
- * A chapter's anchor is the column `_anchor`, or else the section's name. A section whose query has
- * no rows adds nothing. In each function, `parameter` is the value of ?1, and may be NULL. */
+ * sections.c explains what follows the colon. A column whose name begins with _ is left out of
+ * tables. A chapter's anchor is the column `_anchor`, or else the section's name. A section whose
+ * query has no rows adds nothing. In each function, `parameter` is the value of ?1, and may be
+ * NULL. */
 #ifndef TOOLS_REPORT_SECTIONS_H
 #define TOOLS_REPORT_SECTIONS_H
 

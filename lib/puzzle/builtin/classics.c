@@ -25,7 +25,7 @@ typedef struct turn {
 #define FACES "0+0 +00 00+ 0-0 -00 00- "
 #define VERTICES "+++ --+ +-- -+- "
 
-/* Each list ends with a turn that has no name. The cube's is in the order of cube.h. */
+/* Each list ends with a turn that has no name. The cube's is in the order of sequence.h. */
 static const turn CUBE_TURNS[] = {{"U", "0+0"}, {"R", "+00"}, {"F", "00+"}, {"D", "0-0"},
                                   {"L", "-00"}, {"B", "00-"}, {0}};
 static const turn SKEWB_TURNS[] = {{"R", "+--"}, {"U", "-+-"}, {"L", "--+"}, {"B", "---"}, {0}};

@@ -26,7 +26,7 @@ pyr_status pyr_repaint_in_cell(pyr_point *repaint, const char *cell, pyr_error *
  * one, and must agree with any that has been *found before. */
 pyr_status pyr_repaint_notice(pyr_point *repaint, bool *found, const char *cell, pyr_error *error);
 
-/* What a sheet may call a column of re-paints, as base/sheet.h takes it. */
+/* What a sheet may call a column of re-paints, as formats/sheet.h takes it. */
 extern const char *const pyr_repaint_headings[];
 
 /* What random:SEED means. */

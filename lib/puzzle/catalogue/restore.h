@@ -29,8 +29,8 @@ pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *
 /* What a run records of its problem. */
 typedef struct pyr_stored_problem {
     pyr_rules rules;
-    const char *definition; /* description.h */
-    const char *model;      /* model.h; NULL for a built-in puzzle, and in a run of format 1 */
+    const char *definition; /* catalogue.h */
+    const char *model;      /* NULL for a built-in puzzle, and in a run of format 1 */
 } pyr_stored_problem;
 
 /* The rules in `changes` that are not NULL take the place of the stored ones; it may be NULL.

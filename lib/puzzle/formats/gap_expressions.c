@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "puzzle/formats/gap_program.h"
 
-pyr_status pyr_gap_stumble(pyr_gap_program *self) {
+pyr_status pyr_gap_unexpected_token(pyr_gap_program *self) {
     const pyr_gap_token *token = self->at;
     if (token->kind == PYR_GAP_END || pyr_gap_is(token, ";"))
         return PYR_GAP_FAIL(self, token - 1,
@@ -24,7 +24,7 @@ static bool accept(pyr_gap_program *self, const char *text) {
 }
 
 static pyr_status expect(pyr_gap_program *self, const char *text) {
-    return accept(self, text) ? PYR_OK : pyr_gap_stumble(self);
+    return accept(self, text) ? PYR_OK : pyr_gap_unexpected_token(self);
 }
 
 static pyr_gap_value number_at(const pyr_gap_token *origin, int64_t number) {
@@ -35,7 +35,7 @@ static pyr_status read_digits(pyr_gap_value *value, pyr_gap_program *self) {
     const char *digits = self->at->place;
     const uint64_t number = pyr_scan_digits(&digits);
     if (self->at->kind != PYR_GAP_DIGITS)
-        return pyr_gap_stumble(self);
+        return pyr_gap_unexpected_token(self);
     if (number > INT64_MAX)
         return PYR_GAP_FAIL(self, self->at, "%.*s is too large a number", PYR_GAP_TEXT(self->at));
     *value = number_at(self->at++, (int64_t)number);

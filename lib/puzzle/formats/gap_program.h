@@ -84,7 +84,7 @@ typedef struct pyr_gap_program {
     pyr_gap_list *newest_list;
 } pyr_gap_program;
 
-/* ---- gap_program.c ----
+/* ---- Variables and values ----
  *
  * In all these files, PYR_BAD_INPUT means that an evaluation has failed, with `fault` set.
  * Any other failure means that the whole file is refused, with the reading's error set. */
@@ -138,7 +138,7 @@ static inline pyr_point pyr_gap_image(const pyr_gap_value *perm, size_t point) {
     return point < perm->degree ? perm->images[point] : (pyr_point)point;
 }
 
-/* ---- gap_operations.c ---- */
+/* ---- Operations ---- */
 
 /* The points are numbers, and each cycle ends with a 0. */
 pyr_status pyr_gap_make_cycles(pyr_gap_value *perm, pyr_gap_program *self,
@@ -168,9 +168,9 @@ pyr_status pyr_gap_evaluate_index(size_t *index, pyr_gap_program *self, const py
                                   size_t spare);
 
 /* Fails, since the token at hand cannot be evaluated. */
-pyr_status pyr_gap_stumble(pyr_gap_program *self);
+pyr_status pyr_gap_unexpected_token(pyr_gap_program *self);
 
-/* ---- gap_effects.c ---- */
+/* ---- Code that is passed over ---- */
 
 /* Notes the functions that the code defines, which may be called later. */
 pyr_status pyr_gap_note_functions(pyr_gap_program *self, pyr_gap_span code);

@@ -349,7 +349,7 @@ static const pyr_gap_token *end_of_statement(const pyr_gap_token *first) {
 static pyr_status evaluate_rest(pyr_gap_value *value, pyr_gap_program *self,
                                 pyr_gap_span statement) {
     PYR_TRY(pyr_gap_evaluate(value, self));
-    return self->at == statement.end ? PYR_OK : pyr_gap_stumble(self);
+    return self->at == statement.end ? PYR_OK : pyr_gap_unexpected_token(self);
 }
 
 /* Notes each call of Group in the code, as it would be before the code has changed anything. */

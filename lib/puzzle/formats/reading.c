@@ -89,7 +89,7 @@ pyr_status pyr_declare_set(pyr_reading *in, const char *place, const char *name,
     if (pieces > (PYR_MAX_POINTS - in->stickers) / sides)
         return PYR_REFUSE(in, place, "the limit is %d stickers (pieces times orientations)",
                           PYR_MAX_POINTS);
-    pyr_set set = {.name = NULL, .pieces = pieces, .sides = sides};
+    pyr_set set = {.pieces = pieces, .sides = sides};
     if (in->sets.count > 0) {
         const pyr_set *before = pyr_list_at(&in->sets, in->sets.count - 1);
         set.first_piece = before->first_piece + before->pieces;

@@ -1,7 +1,7 @@
 /* Searching for relabellings, with nothing declared.
  *
  * The method is McKay's individualisation and refinement ("Practical graph isomorphism", 1981), on
- * the graph of graph.h. Single out one vertex after another until every label is unique: those
+ * a graph of the problem. Single out one vertex after another until every label is unique: those
  * vertices are the base. A relabelling is fixed by where it takes them, and the labels rule out
  * most wrong choices as soon as they are made. Each search has a fixed budget of effort. */
 #ifndef PYR_PUZZLE_SYMMETRY_MATCH_H

@@ -462,7 +462,7 @@ static int compare_image(const pyr_relabelling *symmetry, const pyr_colour *colo
     return 0;
 }
 
-size_t pyr_self_symmetries(const pyr_symmetries *symmetries, const pyr_colour *colouring) {
+size_t pyr_stabiliser_order(const pyr_symmetries *symmetries, const pyr_colour *colouring) {
     pyr_colour own[PYR_MAX_POINTS];
     size_t count = 1;
     pyr_relabel(own, &symmetries->members[0], colouring);
@@ -473,7 +473,7 @@ size_t pyr_self_symmetries(const pyr_symmetries *symmetries, const pyr_colour *c
 
 size_t pyr_distinct_images(uint16_t *members, const pyr_symmetries *symmetries,
                            const pyr_colour *colouring) {
-    const size_t count = symmetries->count / pyr_self_symmetries(symmetries, colouring);
+    const size_t count = symmetries->count / pyr_stabiliser_order(symmetries, colouring);
     pyr_perm_identity(members, count);
     if (count == symmetries->count)
         return count;
@@ -490,8 +490,8 @@ size_t pyr_distinct_images(uint16_t *members, const pyr_symmetries *symmetries,
     return count;
 }
 
-void pyr_least_image(pyr_colour *least, const pyr_symmetries *symmetries,
-                     const pyr_colour *colouring) {
+void pyr_canonical_form(pyr_colour *least, const pyr_symmetries *symmetries,
+                        const pyr_colour *colouring) {
     pyr_relabel(least, &symmetries->members[0], colouring);
     for (size_t member = 1; member < symmetries->count; member++)
         if (compare_image(&symmetries->members[member], colouring, least) < 0)
@@ -506,7 +506,7 @@ double pyr_reduced_share(const pyr_symmetries *symmetries, size_t depth) {
     for (size_t walk = 0; walk < WALKS; walk++) {
         pyr_colour end[PYR_MAX_POINTS];
         pyr_problem_random_walk(end, symmetries->problem, PYR_MIN(depth, LONGEST_WALK), &random);
-        sum += pyr_self_symmetries(symmetries, end);
+        sum += pyr_stabiliser_order(symmetries, end);
     }
     return PYR_MIN(1, MARGIN * (double)sum / (double)(WALKS * symmetries->count));
 }

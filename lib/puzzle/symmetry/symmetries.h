@@ -42,15 +42,16 @@ pyr_status pyr_symmetries_read(const pyr_symmetries **symmetries, pyr_pool *pool
  * class. */
 
 /* How many of the symmetries keep the colouring's class, the identity included. */
-size_t pyr_self_symmetries(const pyr_symmetries *symmetries, const pyr_colour *colouring);
+size_t pyr_stabiliser_order(const pyr_symmetries *symmetries, const pyr_colour *colouring);
 
 /* Lists, for each class among the images, the first member that gives it. Returns their number. */
 size_t pyr_distinct_images(uint16_t *members, const pyr_symmetries *symmetries,
                            const pyr_colour *colouring);
 
-/* Gives the image whose colours come first, sticker by sticker. It must not be `colouring`. */
-void pyr_least_image(pyr_colour *least, const pyr_symmetries *symmetries,
-                     const pyr_colour *colouring);
+/* Gives the canonical form: the image whose colours come first, sticker by sticker. It must not be
+ * `colouring`. */
+void pyr_canonical_form(pyr_colour *least, const pyr_symmetries *symmetries,
+                        const pyr_colour *colouring);
 
 /* An estimate of the symmetry classes at a depth, as a share of the classes there. It errs high. */
 double pyr_reduced_share(const pyr_symmetries *symmetries, size_t depth);

@@ -1,4 +1,4 @@
-/* The planes of a table, which give each cell the code of its depth (descriptor.h). A rank holds
+/* The planes of a table, which give each cell the code of its depth (table/table.h). A rank holds
  * just the rows of its own partitions, in order. */
 #ifndef PYR_SEARCH_DENSE_CODES_H
 #define PYR_SEARCH_DENSE_CODES_H

@@ -1,14 +1,16 @@
-/* One bit for each cell of the matrix says whether it has been seen. A cell is seen at the next
- * depth if some move takes it to a seen cell. docs/dense.md goes through the method; this file only
- * puts its parts together:
+/* The dense engine: breadth-first search on an array of bits (Kunkle and Cooperman, 2007), which
+ * stores depths mod 3 (Cooperman and Finkelstein, 1992).
  *
- *     cell_set.h, row.h, pile.h    packed rows, and the pages that they lie on
- *     orbits.h, partitions.h       which rows belong together
- *     pass.h, mail.h, reach.h      a step
- *     codes.h, resume.h, newest.h  the table, stored work, and questions about a layer
- *     burnside.h, fixed_states.h   counts up to symmetry
- *     choice.h, cost.h             the split, and fitting it into memory
- *     expect.h, pace.h             forecasts */
+ * One bit for each cell of the matrix says whether it has been seen. A cell is seen at the next
+ * depth if some move takes it to a seen cell. docs/dense.md goes through the method, and this
+ * file puts its parts together:
+ *
+ *     row.h, pile.h        packed rows, and the pages that they lie on
+ *     partitions.h         which rows belong together
+ *     pass.h, reach.h      a step
+ *     codes.h, resume.h    the table, and stored work
+ *     burnside.h           counts up to symmetry
+ *     cost.h               the split, the memory and forecasts */
 #include "search/dense/dense.h"
 
 #include "search/dense/burnside.h"
@@ -119,7 +121,7 @@ static void take_tally(pyr_search *search, const pyr_tally *tally) {
         engine->setup.tabled ? search->codes.plane_count * plane_words : tally->words;
     engine->unflushed = words * sizeof(uint64_t);
     engine->in_scratch = search->pager.slots * search->pager.page_words * sizeof(uint64_t);
-    engine->vague = tally->vague_rows > 0;
+    engine->newest_layer_unknown = tally->rows_with_unknown_newest > 0;
 }
 
 static pyr_layer_size measure_layer(pyr_search *search, uint64_t classes) {

@@ -320,13 +320,13 @@ static pyr_tally end(pyr_search *search) {
         own.seen += tally->seen;
         own.newest += tally->newest;
         own.words += tally->words;
-        own.vague_rows += tally->vague_rows;
+        own.rows_with_unknown_newest += tally->rows_with_unknown_newest;
     }
     pyr_tally all = {0};
     all.seen = pyr_ranks_total(communicator, own.seen);
     all.newest = pyr_ranks_total(communicator, own.newest);
     all.words = pyr_ranks_total(communicator, own.words);
-    all.vague_rows = pyr_ranks_total(communicator, own.vague_rows);
+    all.rows_with_unknown_newest = pyr_ranks_total(communicator, own.rows_with_unknown_newest);
     return all;
 }
 

@@ -103,7 +103,7 @@ static pyr_status write_page(const pyr_pager *pager, pyr_page *page, pyr_error *
     const pyr_spill *file = file_of(pager, page);
     const size_t bytes = words * sizeof *page->words;
     PYR_TRY(pyr_spill_overwrite(file, offset_of(pager, page), page->words, bytes, error));
-    pyr_spill_send(file, offset_of(pager, page), bytes);
+    pyr_file_send(file->file, offset_of(pager, page), bytes);
     return PYR_OK;
 }
 
@@ -126,8 +126,8 @@ void pyr_pile_expect(const pyr_pager *pager, const pyr_pile *pile, size_t share,
     const pyr_page *pages = pile->items;
     for (size_t i = pile->count * share / shares; i < pile->count * (share + 1) / shares; i++)
         if (pages[i].words == NULL)
-            pyr_spill_expect(file_of(pager, &pages[i]), offset_of(pager, &pages[i]),
-                             pages[i].used * sizeof *pager->memory);
+            pyr_file_expect(file_of(pager, &pages[i])->file, offset_of(pager, &pages[i]),
+                            pages[i].used * sizeof *pager->memory);
 }
 
 /* ---- Adding rows ---- */

@@ -22,14 +22,14 @@ typedef struct pyr_tally {
     uint64_t seen;
     uint64_t newest;
     uint64_t words;
-    uint64_t vague_rows; /* that do not know their newest cells */
+    uint64_t rows_with_unknown_newest; /* that do not know their newest cells */
 } pyr_tally;
 
 static inline void pyr_tally_row(pyr_tally *tally, const pyr_packed_row *row) {
     tally->seen += row->seen;
     tally->newest += row->newest;
     tally->words += pyr_row_words(row);
-    tally->vague_rows += !pyr_row_knows_newest(row);
+    tally->rows_with_unknown_newest += !pyr_row_knows_newest(row);
 }
 
 /* What one thread works with. */
@@ -41,7 +41,7 @@ typedef struct pyr_worker {
     uint64_t *unpacked; /* another group */
     uint32_t *listed;   /* a column for each cell of a row */
     uint8_t *marks;     /* a byte for each, aligned as slices; zero between rows */
-    /* Only for reach_slices.c. */
+    /* Only for the bit-sliced step. */
     pyr_slice *columns; /* a slice for each */
     pyr_slice *bytes;   /* the same lanes, as groups */
     pyr_slice *bundle;  /* a group for each element of the local group */

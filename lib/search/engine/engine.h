@@ -2,7 +2,7 @@
  * whether it can take a problem and at what cost, and how it is opened, saved and resumed.
  *
  * On several ranks, each has an engine that holds its share of the layers. The leader calls the
- * functions at the end of this file, which have the others do the same (enumerate/follow.h). */
+ * functions at the end of this file, which have the others do the same (search/follow.h). */
 #ifndef PYR_SEARCH_ENGINE_ENGINE_H
 #define PYR_SEARCH_ENGINE_ENGINE_H
 
@@ -58,9 +58,10 @@ typedef struct pyr_engine_setup {
     pyr_resources resources;
     uint64_t total; /* as in pyr_analysis */
     pyr_extent extent;
-    size_t last_depth;  /* past which it will not be grown; 0 if that is not known */
-    bool tabled;        /* the distances are wanted, and not only the counts */
-    bool listed;        /* every layer will be listed, so the engine must never be `vague` */
+    size_t last_depth; /* past which it will not be grown; 0 if that is not known */
+    bool tabled;       /* the distances are wanted, and not only the counts */
+    bool
+        listed; /* every layer will be listed, so the engine must never be `newest_layer_unknown` */
     bool resumable;     /* its layers will be saved if it is stopped */
     pyr_part_sink sink; /* for an engine that `streams`; `append` is NULL if there is none */
     size_t picks;       /* the most keys that will be asked of a layer */
@@ -132,7 +133,7 @@ typedef struct pyr_engine_type {
 
     pyr_status (*holds)(pyr_engine *engine, bool *held, const pyr_colour *colouring,
                         pyr_error *error);
-    /* Gives its next few classes, as the functions of table/listing.h do. *bookmark starts at 0,
+    /* Gives its next few classes, as pyr_keyset_list does. *bookmark starts at 0,
      * and the engine must be asked nothing else until the listing is over or given up. */
     pyr_status (*list)(pyr_engine *engine, pyr_list *colourings, uint64_t *bookmark,
                        pyr_error *error);
@@ -151,7 +152,7 @@ struct pyr_engine {
     bool spoiled;        /* a step was abandoned, and the engine can only be closed */
     /* It cannot tell the newest layer from the earlier ones, and so answers no questions about it.
      * That is never so of a run's last layer, or with a table. */
-    bool vague;
+    bool newest_layer_unknown;
     /* The heap of the setup's picks from the newest layer, if the engine chose them while it made
      * that layer. Otherwise NULL. */
     const pyr_list *picked;

@@ -1,8 +1,9 @@
 /* The vector kernels, chosen at run time. All of them give the same results, bit for bit.
  *
- * Both engines work on 256 things at once by turning them on their side: a slice holds one bit of
- * each. Permuting the bits of 256 states, or the columns of 256 rows, is then a matter of which
- * slice is read, and the real work is transposing into and out of that form. */
+ * They are bit-sliced (Biham, 1997). Both engines work on 256 things at once by turning them on
+ * their side: a slice holds one bit of each. Permuting the bits of 256 states, or the columns of
+ * 256 rows, is then a matter of which slice is read, and the real work is transposing into and out
+ * of that form. */
 #ifndef PYR_SEARCH_KERNEL_KERNEL_H
 #define PYR_SEARCH_KERNEL_KERNEL_H
 
@@ -56,8 +57,8 @@ enum {
     PYR_VIEW_BITS = 14
 };
 
-/* The tables of turns/invariant.h. A piece's code has two bits for each side, from the lowest. Its
- * word holds a hash of PYR_VIEW_BITS bits for each of the four colours, and then a byte. */
+/* The tables of solve/orbits/layout.c. A piece's code has two bits for each side, from the lowest.
+ * Its word holds a hash of PYR_VIEW_BITS bits for each of the four colours, and then a byte. */
 typedef struct pyr_piece_hashes {
     uint64_t of_corner[1 << 12];
     uint64_t of_two_edges[1 << 8];
@@ -132,8 +133,9 @@ typedef struct pyr_kernel {
     uint64_t (*merge)(pyr_slice *next, const uint64_t *seen, pyr_slice *reached, size_t tiles);
 
     /* Hashes the turn orbits of the first `count` lanes, after a move that pulls by `from`. The
-     * triangles are in the order of turns/layout.h. Only the high bits of a hash are well mixed.
-     * Unless `ahead` is NULL, it has an address for each lane, which is fetched meanwhile. */
+     * triangles are in the order of solve/orbits/layout.h. Only the high bits of a hash are well
+     * mixed. Unless `ahead` is NULL, it has an address for each lane, which is fetched meanwhile.
+     */
     void (*hash_orbits)(uint64_t *hashes, const pyr_colour_lanes *triangles, size_t count,
                         const uint16_t *from, const pyr_piece_hashes *pieces,
                         const void *const *ahead);

@@ -14,7 +14,7 @@ static const double WORK_TO_KEEP = 15;
 static const double WORK_TO_SEND = 6;
 /* For each bit and each symmetry: of a neighbour in each pass, and of a new key. */
 static const double WORK_TO_COMPARE = 0.004;
-static const double WORK_TO_WEIGH = 0.004;
+static const double WORK_TO_COUNT = 0.004;
 /* Past so many words of neighbours, the work of sieving each grows as this power of their number.
  */
 static const double CACHED_WORDS = 4e6;
@@ -23,7 +23,8 @@ static const double CROWDING = 0.16;
 /* The most of the memory that the circuit of a new search may take. */
 static const double CIRCUIT_SHARE = 0.25;
 
-/* The buckets and the scales each have wires. */
+/* Each thread needs two buffers for the symmetry circuit: one to make neighbours, and one to count
+ * the symmetries that keep them. */
 static double circuit_bytes(const pyr_engine_setup *setup) {
     return pyr_circuit_bytes(setup->codec, setup->symmetries, 2 * setup->resources.threads);
 }
@@ -115,7 +116,7 @@ static double work_of(const step *at, const pyr_engine_setup *setup, const pyr_o
         const double compared = setup->reduced ? at->passes * at->neighbours : 0;
         each_bit +=
             (double)setup->symmetries->count *
-            (WORK_TO_COMPARE * compared + WORK_TO_WEIGH * keys_for(setup, outlook->layers[depth]));
+            (WORK_TO_COMPARE * compared + WORK_TO_COUNT * keys_for(setup, outlook->layers[depth]));
     }
     const double making = each_bit * (double)codec->shape.end;
     return share * (making + (double)codec->words * each_word) / (double)setup->resources.threads;

@@ -1,8 +1,9 @@
 /* Sorts one bucket of records, drops its duplicates and strikes out known states, in the cache.
  *
- * The records go into a table at the slot given by their leading bits. A collision is settled by
- * letting the larger record move on, so the table is always in order and reading it out is the
- * sort. The bucket implies each record's top bit, which is free to mark a slot as not wanted. */
+ * It is an ordered hash table (Amble and Knuth, 1974). The records go in at the slot given by their
+ * leading bits. A collision is settled by letting the larger record move on, so the table is always
+ * in order and reading it out is the sort. The bucket implies each record's top bit, which is free
+ * to mark a slot as not wanted. */
 #ifndef PYR_SEARCH_SPARSE_SIEVE_H
 #define PYR_SEARCH_SPARSE_SIEVE_H
 

@@ -1,9 +1,11 @@
-/* A step throws the neighbours of the newest layer into buckets, and sieves each bucket against
+/* The sparse engine: breadth-first search with delayed duplicate detection (Korf, 2004).
+ *
+ * A step throws the neighbours of the frontier into buckets, and sieves each bucket against
  * the same bucket of every earlier layer. A one-way move can land in any of them; only when every
  * move can be undone do the last two suffice. Buckets are finished in order, so the new layer
  * comes out sorted and goes to memory, a scratch file or the sink as one sequential stream.
  *
- * A reduced search throws in the representative of each neighbour instead. A symmetry keeps depths,
+ * A reduced search throws in the canonical form of each neighbour instead. A symmetry keeps depths,
  * so the representatives of one layer lead to all those of the next. */
 #include "search/sparse/sparse.h"
 
@@ -11,7 +13,7 @@
 #include "search/sparse/buckets.h"
 #include "search/sparse/cost.h"
 #include "search/sparse/layers.h"
-#include "search/sparse/scales.h"
+#include "search/sparse/stabiliser_counter.h"
 
 enum {
     NEIGHBOURS_PER_THREAD = 1 << 16,
@@ -35,7 +37,7 @@ typedef struct worker_state {
     pyr_keyset_buffers buffers;
     pyr_list packed;
     pyr_list symmetric; /* the records of the bucket that a symmetry keeps, in a reduced search */
-    pyr_scales scales;  /* only if there is a circuit */
+    pyr_stabiliser_counter counter; /* only if there is a circuit */
     size_t count;
 } worker_state;
 
@@ -109,9 +111,9 @@ static pyr_status pack(step *work, worker_state *worker, pyr_prefix bucket, pyr_
 static pyr_status take_keys(step *work, worker_state *worker, pyr_prefix bucket, pyr_error *error) {
     const uint64_t top = pyr_prefix_top(bucket);
     const uint64_t *records = worker->sieve.slots.items;
-    if (worker->scales.circuit != NULL)
-        PYR_TRY(pyr_scales_add(&worker->scales, top, records, worker->count, &worker->symmetric,
-                               error));
+    if (worker->counter.circuit != NULL)
+        PYR_TRY(pyr_stabiliser_counter_add(&worker->counter, top, records, worker->count,
+                                           &worker->symmetric, error));
     else
         PYR_TRY(pyr_picker_offer(&work->picker, top, records, worker->count, 1, error));
     return work->index != NULL ? pack(work, worker, bucket, error) : PYR_OK;
@@ -184,8 +186,9 @@ static pyr_status begin_step(step *work, bool kept, pyr_error *error) {
                            .symmetric = pyr_list_of(setup->codec->words * sizeof(uint64_t)),
                            .count = 0};
     for (size_t i = 0; setup->symmetries != NULL && i < work->threads; i++)
-        PYR_TRY(pyr_scales_init(&work->workers[i].scales, &work->pool, &work->self->circuit,
-                                setup->resources.kernel, &work->picker, error));
+        PYR_TRY(pyr_stabiliser_counter_init(&work->workers[i].counter, &work->pool,
+                                            &work->self->circuit, setup->resources.kernel,
+                                            &work->picker, error));
     return PYR_OK;
 }
 
@@ -197,8 +200,8 @@ static pyr_status measure_layer(step *work, pyr_error *error) {
     if (setup->symmetries == NULL)
         return PYR_OK;
     for (size_t i = 0; i < work->threads; i++) {
-        PYR_TRY(pyr_scales_settle(&work->workers[i].scales, error));
-        sum += work->workers[i].scales.sum;
+        PYR_TRY(pyr_stabiliser_counter_flush(&work->workers[i].counter, error));
+        sum += work->workers[i].counter.sum;
     }
     sum = pyr_ranks_total(setup->resources.communicator, sum);
     if (setup->reduced)
@@ -325,7 +328,7 @@ static pyr_status make_layer(pyr_engine *engine, pyr_layer_size *size, bool kept
         pyr_keyset_buffers_clear(&work.workers[i].buffers);
         pyr_list_clear(&work.workers[i].packed);
         pyr_list_clear(&work.workers[i].symmetric);
-        pyr_scales_clear(&work.workers[i].scales);
+        pyr_stabiliser_counter_clear(&work.workers[i].counter);
     }
     pyr_buckets_clear(&work.buckets);
     pyr_list_clear(&work.picker.heap);

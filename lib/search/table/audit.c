@@ -117,7 +117,7 @@ static pyr_status weigh_key(audit *self, const uint64_t *key, pyr_error *error) 
     if (!pyr_key_of_representative(least, self->codec, symmetries, state) ||
         pyr_record_compare(least, key, 1 + self->codec->words) != 0)
         return blame(self->codec->problem, state, "is not the least of its images", error);
-    atomic_fetch_add(&self->found, symmetries->count / pyr_self_symmetries(symmetries, state));
+    atomic_fetch_add(&self->found, symmetries->count / pyr_stabiliser_order(symmetries, state));
     return PYR_OK;
 }
 
@@ -191,7 +191,6 @@ static pyr_status audit_keys(audit *self, pyr_error *error) {
     PYR_TRY(status);
     return pyr_parallel(&(pyr_tasks){.count = pyr_divide_up(self->depths.capacity, PYR_LANES),
                                      .work = check_slots,
-                                     .commit = NULL,
                                      .context = self,
                                      .hooks = &self->resources->hooks,
                                      .activity = "checking states"},
@@ -264,7 +263,6 @@ static pyr_status audit_matrix(audit *self, pyr_error *error) {
     for (; self->depth <= table->depth + 1; self->depth++) {
         PYR_TRY(pyr_parallel(&(pyr_tasks){.count = grid->rows,
                                           .work = settle_row,
-                                          .commit = NULL,
                                           .context = self,
                                           .hooks = &self->resources->hooks,
                                           .activity = "checking states"},

@@ -304,7 +304,7 @@ bool pyr_key_of_representative(uint64_t *key, const pyr_codec *codec,
     pyr_colour decoded[PYR_MAX_POINTS];
     if (symmetries == NULL)
         return pyr_key_encode(key, codec, colouring);
-    pyr_least_image(least, symmetries, colouring);
+    pyr_canonical_form(least, symmetries, colouring);
     if (!pyr_key_encode(key, codec, least))
         return false;
     if (codec->facets == NULL)

@@ -57,7 +57,7 @@ void pyr_codec_clear(pyr_codec *codec);
 /* False if a sticker has a colour that its orbit never holds. */
 bool pyr_key_encode(uint64_t *key, const pyr_codec *codec, const pyr_colour *colouring);
 
-/* The key of the colouring's representative, which is its least image under `symmetries`, or itself
+/* The key of the colouring's canonical form, which is its least image under `symmetries`, or itself
  * if that is NULL. False only for a colouring that no moves solve. */
 bool pyr_key_of_representative(uint64_t *key, const pyr_codec *codec,
                                const pyr_symmetries *symmetries, const pyr_colour *colouring);
@@ -104,7 +104,7 @@ typedef struct pyr_circuit {
     pyr_pool pool;
 } pyr_circuit;
 
-/* The most memory that a circuit takes, with the wires of so many threads (expander.h).
+/* The most memory that a circuit takes, with the wires of so many threads (batch.h).
  * If `symmetries` is NULL, it is that of the codec's renamer, or else 0. */
 double pyr_circuit_bytes(const pyr_codec *codec, const pyr_symmetries *symmetries, size_t threads);
 

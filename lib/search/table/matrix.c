@@ -6,7 +6,7 @@
 
 /* ---- Matrices of cosets ----
  *
- * A matrix for a puzzle whose stickers do not split, such as a symmetric group. For matrix.c.
+ * A matrix for a puzzle whose stickers do not split, such as a symmetric group.
  *
  * Merge the last few colours, each of which appears once. A row is a colouring that results, so the
  * rows are the cosets of one subgroup in a stabiliser chain. Each row has a representative, and its
@@ -177,13 +177,11 @@ static pyr_status build(builder *self, const pyr_split *split, const pyr_resourc
     PYR_TRY(list_renamings(self, error));
     PYR_TRY(pyr_parallel(&(pyr_tasks){.count = self->order,
                                       .work = tabulate_products,
-                                      .commit = NULL,
                                       .context = self,
                                       .hooks = &resources->hooks},
                          resources->threads, error));
     return pyr_parallel(&(pyr_tasks){.count = pyr_divide_up(self->rows.count, ROWS_PER_TASK),
                                      .work = name_links,
-                                     .commit = NULL,
                                      .context = self,
                                      .hooks = &resources->hooks},
                         resources->threads, error);

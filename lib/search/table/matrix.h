@@ -8,7 +8,7 @@
  * A move therefore takes each row to another row with its panels permuted, and then permutes
  * the columns in a way that is the same for all rows.
  *
- * A puzzle with no such halves may still have a matrix of cosets, which cosets.h describes. */
+ * A puzzle with no such halves may still have a matrix of cosets, which matrix.c describes. */
 #ifndef PYR_SEARCH_TABLE_MATRIX_H
 #define PYR_SEARCH_TABLE_MATRIX_H
 
@@ -100,7 +100,7 @@ double pyr_matrix_bytes(const pyr_problem *problem, const pyr_split *split);
 double pyr_matrix_part_bytes(const pyr_problem *problem, const pyr_split *split);
 
 /* The target is cell 0, and the rows are in the order of a breadth-first search from it until they
- * are renumbered (renumber.h). Clear the matrix even if this fails. */
+ * are renumbered (resident.h). Clear the matrix even if this fails. */
 pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const pyr_split *split,
                            const pyr_resources *resources, pyr_error *error);
 void pyr_matrix_clear(pyr_matrix *matrix);

@@ -107,22 +107,16 @@ static pyr_status measure_twists(pyr_split *split, const pyr_problem *problem,
 static pyr_status measure_cosets(pyr_split *split, const pyr_action *action, const pyr_orbit *orbit,
                                  pyr_error *error) {
     pyr_colour coarse[PYR_MAX_POINTS];
-    pyr_stabiliser stabiliser;
+    mpz_t rows;
+    mpz_init_set_ui(rows, 1);
     pyr_merge_colours(coarse, action->colouring, action, split->merged);
-    const pyr_status status =
-        pyr_stabiliser_init(&stabiliser, &orbit->chain, coarse, action->colours, false, error);
-    if (status == PYR_OK) {
-        mpz_t index;
-        mpz_init(index);
-        pyr_stabiliser_index(index, &stabiliser);
-        split->rows = mpz_get_d(index);
-        split->panels = 1;
-        split->panel_columns = round(mpz_get_d(orbit->counts.reachable) / split->rows);
-        mpz_clear(index);
-    } else {
+    const pyr_status status = pyr_count_images(rows, &orbit->chain, coarse, action->colours, error);
+    split->rows = mpz_get_d(rows);
+    split->panels = 1;
+    split->panel_columns = round(mpz_get_d(orbit->counts.reachable) / split->rows);
+    mpz_clear(rows);
+    if (status != PYR_OK)
         split->kind = PYR_NO_SPLIT;
-    }
-    pyr_stabiliser_clear(&stabiliser);
     return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 

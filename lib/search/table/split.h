@@ -12,7 +12,7 @@ typedef enum pyr_split_kind {
     PYR_NO_SPLIT,
     PYR_BY_STICKERS, /* two halves of the stickers, which every move keeps apart */
     PYR_BY_TWISTS,   /* the rows are where the pieces are, and the columns are their twists */
-    PYR_BY_COSETS    /* see cosets.h */
+    PYR_BY_COSETS    /* see matrix.c */
 } pyr_split_kind;
 
 typedef struct pyr_split {

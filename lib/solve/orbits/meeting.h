@@ -1,4 +1,5 @@
-/* Meeting in the middle on turn orbits. docs/orbits.md teaches the method.
+/* Meeting in the middle on turn orbits, which are the sets of classes that the turns alone
+ * connect. The method is this project's own, and docs/solve.md teaches it.
  *
  * Let the position's side have radius k, and the table's m. Take a solution of k + m + 2 moves, and
  * call its first k + 1 moves its opening. Cut it after the opening's last re-paint, and before the

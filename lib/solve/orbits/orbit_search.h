@@ -1,4 +1,4 @@
-/* The solver's use of turns/meeting.h: how large a table to keep, and whether to meet on orbits at
+/* The solver's use of meeting.h: how large a table to keep, and whether to meet on orbits at
  * all. Costs are counted as in goal.h.
  *
  * Where a re-paint has few turn orbits, nearly everything matches, and meeting on states is better.

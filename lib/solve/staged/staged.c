@@ -1,4 +1,6 @@
-/* The colours are put in place in stages, a few at a time. Each stage meets in the middle, and its
+/* Thistlethwaite's method (1981), with the chain of subgroups found from the puzzle itself.
+ *
+ * The colours are put in place in stages, a few at a time. Each stage meets in the middle, and its
  * moves are paths that leave the earlier colours where they belong.
  *
  * Those paths come from the stage before: its paths from the target back to the target. They are
@@ -216,18 +218,6 @@ static pyr_status find_generators(pyr_paths *moves, generator_set *set, pyr_stag
     return PYR_OK;
 }
 
-/* The number of ways in which the group can place the colours that are shown. */
-static pyr_status count_places(mpz_t count, const pyr_chain *chain, const pyr_colour *shown,
-                               size_t colours, pyr_error *error) {
-    pyr_stabiliser stabiliser;
-    const pyr_status status =
-        pyr_stabiliser_init(&stabiliser, chain, shown, colours + 1, false, error);
-    if (status == PYR_OK)
-        pyr_stabiliser_index(count, &stabiliser);
-    pyr_stabiliser_clear(&stabiliser);
-    return status;
-}
-
 static void show_colour(pyr_colour *shown, const pyr_action *action, size_t colour, size_t as) {
     for (size_t sticker = 0; sticker < action->degree; sticker++)
         if (action->colouring[sticker] == colour)
@@ -244,7 +234,7 @@ static pyr_status choose_colours(pyr_colour *shown, mpz_t places, size_t *colour
     mpz_set_ui(places, 1);
     for (size_t taken = 0; *colour < action->colours && status == PYR_OK; ++*colour) {
         show_colour(shown, action, *colour, taken + 1);
-        status = count_places(more, chain, shown, taken + 1, error);
+        status = pyr_count_images(more, chain, shown, taken + 2, error);
         const bool too_many = taken > 0 && mpz_cmp_ui(more, WIDEST_STAGE) > 0;
         if (too_many || mpz_cmp(more, places) == 0) {
             show_colour(shown, action, *colour, 0);

@@ -1,5 +1,6 @@
-/* A Bloom filter over one layer of keys. A key's leading bits choose a cache line, and it sets one
- * bit in each of the line's eight words, so a probe costs one read from memory. */
+/* A blocked Bloom filter (Putze, Sanders and Singler, 2007) over one layer of keys. A key's leading
+ * bits choose a cache line, and it sets one bit in each of the line's eight words, so a probe costs
+ * one read from memory. */
 #ifndef PYR_SOLVE_STATES_FILTER_H
 #define PYR_SOLVE_STATES_FILTER_H
 

@@ -1,4 +1,6 @@
-/* The first few moves of a path are its stem. A task takes up to 256 stems that end in the same
+/* Bit-sliced depth-first search: the position's side of a meeting in the middle.
+ *
+ * The first few moves of a path are its stem. A task takes up to 256 stems that end in the same
  * move, puts their states in the lanes of a batch, and runs through all the remaining moves depth
  * first, for every lane at once. Each batch of probes is fetched while the one before is tested.
  * With a fringe the batches stop one move short, and the few that pass it go on alone. */
@@ -148,7 +150,8 @@ static pyr_status try_last_moves(worker_state *worker, const pyr_colour *state, 
 }
 
 /* Follows the path of one probe that has passed. */
-static pyr_status pursue(worker_state *worker, const probes *batch, size_t slot, pyr_error *error) {
+static pyr_status follow_probe(worker_state *worker, const probes *batch, size_t slot,
+                               pyr_error *error) {
     const sweeper *self = worker->shared;
     const size_t stem = worker->task->stems[pyr_word_lane(slot)];
     if (stem > atomic_load(&self->last_wanted))
@@ -180,7 +183,7 @@ static pyr_status test(worker_state *worker, const probes *older, const probes *
             passes = pyr_filter_passes(&filter, older->heads[slot]);
         }
         if (passes)
-            PYR_TRY(pursue(worker, older, slot, error));
+            PYR_TRY(follow_probe(worker, older, slot, error));
     }
     return PYR_OK;
 }

@@ -102,8 +102,6 @@ static const layout CMS = {
  *
  * Kattis's two formats, and DOMjudge's, which is the older of them with a file of its own. */
 
-/* ---- Tests ---- */
-
 static cli_path folder_of_subtask(size_t number) {
     cli_path folder;
     (void)snprintf(folder.text, sizeof folder.text, "data/secret/subtask%02zu", number);
@@ -162,8 +160,6 @@ static pyr_status add_2025_test(package *self, size_t index, pyr_error *error) {
     pyr_text_put(&self->folder->text, "\n");
     return cli_folder_add(self->folder, error, "%s.yaml", stem.text);
 }
-
-/* ---- Settings ---- */
 
 /* A version 4 UUID, made from the tests so that the same package has the same one. */
 static void write_uuid(pyr_text *text, const suite *tests) {
@@ -258,7 +254,6 @@ static pyr_status finish_2025(package *self, pyr_error *error) {
     return add_2025_groups(self, error);
 }
 
-/* In kattis.c. */
 static const layout KATTIS_LEGACY = {
     .name = "kattis",
     .add_test = add_legacy_test,

@@ -21,6 +21,13 @@
  * A fault that depends on a coincidence seldom survives a small change to its instance. So beside
  * dropping moves and triangles, this also draws new and shorter instances of the same kind. */
 
+/* An instance, and where it came from. */
+typedef struct candidate {
+    trial made;
+    const recipe *kind;
+    size_t goal;
+} candidate;
+
 typedef struct shrinker {
     pyr_status (*still_fails)(void *context, bool *fails, const trial *made, pyr_error *error);
     void *context;

@@ -3,25 +3,6 @@
 #define TOOLS_JUDGE_RUN_HACK_H
 
 #include "judge/run/attempt.h"
-#include "judge/suite/recipe.h"
-
-/* ---- Shrinking ----
- *
- * Making a failing instance simpler: fewer moves, and then a re-paint that moves fewer triangles.
- */
-
-/* An instance, and where it came from. */
-typedef struct candidate {
-    trial made;
-    const recipe *kind;
-    size_t goal;
-} candidate;
-
-/* ---- What is found ----
- *
- * Writing and printing what `hack` finds. */
-
-/* ---- The search ---- */
 
 typedef struct hack_request {
     const char *folder; /* for what is found */

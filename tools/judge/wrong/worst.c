@@ -1,4 +1,6 @@
-/* An approach that stops at its first solution is slowest when there is only one, and it comes
+/* Hill climbing, from the instance that theory says is worst.
+ *
+ * An approach that stops at its first solution is slowest when there is only one, and it comes
  * last in the approach's order of moves. A climb starts from that solution, and keeps each change
  * of a move or of the re-paint that costs no less. A late move is changed most often, since it
  * matters least to the place in the order. */

@@ -1,22 +1,23 @@
-#include "search/sparse/scales.h"
+#include "search/sparse/stabiliser_counter.h"
 
 enum {
     BITS_PER_LOOK = 8
 };
 
-pyr_status pyr_scales_init(pyr_scales *scales, pyr_pool *pool, const pyr_circuit *circuit,
-                           const pyr_kernel *kernel, pyr_picker *picker, pyr_error *error) {
+pyr_status pyr_stabiliser_counter_init(pyr_stabiliser_counter *counter, pyr_pool *pool,
+                                       const pyr_circuit *circuit, const pyr_kernel *kernel,
+                                       pyr_picker *picker, pyr_error *error) {
     const size_t end = circuit->codec->shape.end;
-    *scales = (pyr_scales){
+    *counter = (pyr_stabiliser_counter){
         .circuit = circuit, .picker = picker, .is_symmetric = pyr_list_of(sizeof(bool))};
-    PYR_TAKE(scales->wires, pool, pyr_circuit_wires(circuit) + 2 * end, error);
-    scales->image = scales->wires + pyr_circuit_wires(circuit);
-    scales->renamed = scales->image + end;
-    return pyr_batch_init(&scales->batch, pool, circuit->codec, kernel, error);
+    PYR_TAKE(counter->wires, pool, pyr_circuit_wires(circuit) + 2 * end, error);
+    counter->image = counter->wires + pyr_circuit_wires(circuit);
+    counter->renamed = counter->image + end;
+    return pyr_batch_init(&counter->batch, pool, circuit->codec, kernel, error);
 }
 
-void pyr_scales_clear(pyr_scales *scales) {
-    pyr_list_clear(&scales->is_symmetric);
+void pyr_stabiliser_counter_clear(pyr_stabiliser_counter *counter) {
+    pyr_list_clear(&counter->is_symmetric);
 }
 
 static bool any_lane(const pyr_slice *lanes) {
@@ -25,7 +26,7 @@ static bool any_lane(const pyr_slice *lanes) {
 
 /* Unmarks the lanes that a symmetry does not keep. Unless the image has to be renamed, it is made
  * only as far as that takes. A piece's label lies in the high bits, and tells most. */
-static void keep_fixed_lanes(pyr_slice *lanes, const pyr_scales *self, size_t member) {
+static void keep_fixed_lanes(pyr_slice *lanes, const pyr_stabiliser_counter *self, size_t member) {
     const pyr_circuit *circuit = self->circuit;
     const pyr_kernel *kernel = self->batch.kernel;
     const pyr_shape *shape = &circuit->codec->shape;
@@ -46,7 +47,7 @@ static void keep_fixed_lanes(pyr_slice *lanes, const pyr_scales *self, size_t me
 }
 
 /* Over a whole layer, conjugate symmetries keep as many classes. */
-static void weigh_classes(pyr_scales *self, const pyr_slice *filled, size_t count) {
+static void count_for_classes(pyr_stabiliser_counter *self, const pyr_slice *filled, size_t count) {
     const pyr_symmetries *symmetries = self->circuit->symmetries;
     self->sum += count;
     for (size_t member = 1; member < symmetries->count; member++) {
@@ -60,8 +61,8 @@ static void weigh_classes(pyr_scales *self, const pyr_slice *filled, size_t coun
     }
 }
 
-static pyr_status weigh_representatives(pyr_scales *self, const pyr_slice *filled, size_t count,
-                                        pyr_error *error) {
+static pyr_status count_for_representatives(pyr_stabiliser_counter *self, const pyr_slice *filled,
+                                            size_t count, pyr_error *error) {
     const size_t symmetries = self->circuit->symmetries->count;
     uint16_t others[PYR_LANES] = {0}; /* the self-symmetries besides the identity */
     for (size_t member = 1; member < symmetries; member++) {
@@ -81,26 +82,26 @@ static pyr_status weigh_representatives(pyr_scales *self, const pyr_slice *fille
     return PYR_OK;
 }
 
-pyr_status pyr_scales_settle(pyr_scales *scales, pyr_error *error) {
-    const size_t count = scales->batch.count;
+pyr_status pyr_stabiliser_counter_flush(pyr_stabiliser_counter *counter, pyr_error *error) {
+    const size_t count = counter->batch.count;
     pyr_slice filled;
     if (count == 0)
         return PYR_OK;
-    pyr_batch_to_states(scales->wires, &filled, &scales->batch);
-    pyr_circuit_find_facts(scales->wires, scales->circuit, scales->batch.kernel);
-    if (scales->picker->symmetries != NULL)
-        return weigh_representatives(scales, &filled, count, error);
-    weigh_classes(scales, &filled, count);
+    pyr_batch_to_states(counter->wires, &filled, &counter->batch);
+    pyr_circuit_find_facts(counter->wires, counter->circuit, counter->batch.kernel);
+    if (counter->picker->symmetries != NULL)
+        return count_for_representatives(counter, &filled, count, error);
+    count_for_classes(counter, &filled, count);
     return PYR_OK;
 }
 
-static pyr_status settle(void *context, pyr_error *error) {
-    return pyr_scales_settle(context, error);
+static pyr_status flush_batch(void *context, pyr_error *error) {
+    return pyr_stabiliser_counter_flush(context, error);
 }
 
-static pyr_status put_on(pyr_scales *self, uint64_t top, const uint64_t *records, size_t count,
-                         pyr_error *error) {
-    pyr_batch_feeder feeder = {.batch = &self->batch, .use = settle, .context = self};
+static pyr_status add_to_batch(pyr_stabiliser_counter *self, uint64_t top, const uint64_t *records,
+                               size_t count, pyr_error *error) {
+    pyr_batch_feeder feeder = {.batch = &self->batch, .use = flush_batch, .context = self};
     const pyr_key_visitor visitor = pyr_batch_visitor(&feeder);
     return visitor.visit(visitor.context, top, records, count, error);
 }
@@ -121,27 +122,28 @@ static size_t find_record(const uint64_t *records, size_t count, const uint64_t 
     return count;
 }
 
-pyr_status pyr_scales_add(pyr_scales *scales, uint64_t top, const uint64_t *records, size_t count,
-                          const pyr_list *symmetric, pyr_error *error) {
-    const size_t words = scales->circuit->codec->words;
-    const size_t symmetries = scales->circuit->symmetries->count;
-    if (scales->picker->symmetries == NULL) {
-        PYR_TRY(put_on(scales, top, records, count, error));
-        return pyr_picker_offer(scales->picker, top, records, count, 1, error);
+pyr_status pyr_stabiliser_counter_add(pyr_stabiliser_counter *counter, uint64_t top,
+                                      const uint64_t *records, size_t count,
+                                      const pyr_list *symmetric, pyr_error *error) {
+    const size_t words = counter->circuit->codec->words;
+    const size_t symmetries = counter->circuit->symmetries->count;
+    if (counter->picker->symmetries == NULL) {
+        PYR_TRY(add_to_batch(counter, top, records, count, error));
+        return pyr_picker_offer(counter->picker, top, records, count, 1, error);
     }
-    PYR_TRY(pyr_list_reserve(&scales->is_symmetric, count + 1, error));
-    bool *is_symmetric = memset(scales->is_symmetric.items, false, count);
+    PYR_TRY(pyr_list_reserve(&counter->is_symmetric, count + 1, error));
+    bool *is_symmetric = memset(counter->is_symmetric.items, false, count);
     is_symmetric[count] = true; /* which ends the last run of the others */
     for (size_t i = 0; i < symmetric->count; i++)
         is_symmetric[find_record(records, count, pyr_list_at(symmetric, i), words)] = true;
     for (size_t first = 0, end = 0; first < count; first = end + 1) {
         end =
             (size_t)((bool *)memchr(is_symmetric + first, true, count + 1 - first) - is_symmetric);
-        scales->sum += (end - first) * symmetries;
-        PYR_TRY(pyr_picker_offer(scales->picker, top, records + first * words, end - first,
+        counter->sum += (end - first) * symmetries;
+        PYR_TRY(pyr_picker_offer(counter->picker, top, records + first * words, end - first,
                                  symmetries, error));
         if (end < count)
-            PYR_TRY(put_on(scales, top, records + end * words, 1, error));
+            PYR_TRY(add_to_batch(counter, top, records + end * words, 1, error));
     }
     return PYR_OK;
 }
