@@ -163,7 +163,7 @@ END
 
 test_the_slurm_script_survives_its_time_limit() {
     local pid status=0
-    sed -n '/^```bash$/,/^```$/p' "$ROOT/docs/scale.md" | grep -v '^```' | sed "s|\${TMPDIR:-/tmp}|$PWD/node|" >job
+    sed -n '/^```bash$/,/^```$/p' "$ROOT/docs/enumerate.md" | grep -v '^```' | sed "s|\${TMPDIR:-/tmp}|$PWD/node|" >job
     fake_slurm
     bash job --repaint tip-swap >out 2>err &
     pid=$!

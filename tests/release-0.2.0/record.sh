@@ -41,10 +41,14 @@ sqlite3 -tabs pyramid.db "SELECT view.name, group_concat(field.name, ', ')
 
 # ---- The examples of the manual, and what they print ----
 
-mkdir -p "$PINNED/examples"
+# That manual had a few more pages than today's, which examples_of names.
+mkdir -p "$PINNED/examples" manual
+cp -R "$TREE/README.md" "$TREE/docs" manual
+cat "$TREE/docs/orbits.md" >>manual/docs/solve.md
+cat "$TREE"/docs/{goals,gap}.md >>manual/docs/files.md
 cp "$TREE/docs/example.c" "$PINNED"
 for group in "${EXAMPLE_GROUPS[@]}"; do
-    examples_of "$group" "$TREE" >"$PINNED/examples/$group.sh"
+    examples_of "$group" manual >"$PINNED/examples/$group.sh"
     (cd "$(mktemp -d -p .)" && run_examples "$PINNED/examples/$group.sh") |
         lasting_lines >"$PINNED/examples/$group.out"
 done

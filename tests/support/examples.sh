@@ -10,8 +10,8 @@ examples_in() { # page...
 examples_of() { # group tree
     local tool
     case $1 in
-    runs) examples_in "$2/README.md" "$2"/docs/{enumerate,dense,symmetry,solve,orbits,group,survey,extension,database}.md ;;
-    puzzles) examples_in "$2"/docs/{tutorial,draw,files,goals,gap}.md ;;
+    runs) examples_in "$2/README.md" "$2"/docs/{enumerate,dense,symmetry,solve,group,survey,extension,database}.md ;;
+    puzzles) examples_in "$2"/docs/{tutorial,draw,files}.md ;;
     judge) examples_in "$2/docs/judge.md" ;;
     help)
         for tool in enumerate solve group judge macro play draw survey report db; do

@@ -402,7 +402,7 @@ pyr_cost pyr_dense_cost(const pyr_engine_setup *setup) {
 
 /* ---- Forecasts ----
  *
- * The constants are fitted to the runs that docs/enumerate.md lists. */
+ * The constants are fitted to the runs under "Forecasts" in docs/speed.md. */
 
 /* To number a link: the part that one thread does, and the part that several can. */
 static const double WORK_PER_LINK_ALONE = 150;
