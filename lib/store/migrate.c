@@ -142,7 +142,6 @@ bool pyr_was_our_table(const pyr_store *store, const char *name) {
 }
 
 pyr_status pyr_migrate(pyr_store *store, int64_t version, pyr_error *error) {
-
     PYR_TRY(run_migrations(store, version, PYR_FORMAT_VERSION, error));
     return pyr_seal_everything(store, error);
 }

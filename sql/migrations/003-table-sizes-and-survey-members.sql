@@ -21,9 +21,10 @@ GROUP BY r.id;
 
 -- A kind has recorded only its first member and their number. If that is the number of re-paints
 -- that the symmetries make of the first, those are the members. Otherwise the rest are unknown.
-WITH kinds AS MATERIALIZED (
+-- The OFFSET makes SQLite work out each list once. MATERIALIZED would need version 3.35.
+WITH kinds AS (
     SELECT survey, kind, members, conjugates(r.repaint, r.moves) AS list
-    FROM surveyed s JOIN run r ON r.id = s.run_id)
+    FROM surveyed s JOIN run r ON r.id = s.run_id LIMIT -1 OFFSET 0)
 INSERT INTO survey_member
 SELECT survey, kind, member.key + 1, member.value
 FROM kinds, json_each(list) member

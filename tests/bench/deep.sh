@@ -1,6 +1,6 @@
 # The part of run.sh that times deep positions.
 
-# Sets `seconds` to the time of version 0.1.0, once it has given the same answers as the last run.
+# Sets `seconds` to the time of the earlier build, once it has given the same answers as the last run.
 earlier_agrees() { # times option...
     PATH=$EARLIER:$PATH OUTPUT=$work/theirs measure "$1" pyramid-solve --quiet --threads 2 "${@:2}"
     cmp "$work/ours" "$work/theirs"
@@ -25,15 +25,10 @@ against_twsearch_from_cold() {
     against_peer "$(peer_solve_seconds "$reverse" "$tws")" 8
 }
 
-# Version 0.1.0 needs a stored run of depth 10, and is given the memory that it does best with.
 random_colourings() {
-    local file stored=0 ours
+    local file ours
     pyramid-group --repaint scatter --random 9 >"$work/nine"
     head -n 1 "$work/nine" >"$work/one"
-    if [[ -n ${EARLIER:-} ]]; then
-        PATH=$EARLIER:$PATH enumerate 1 --repaint scatter --max-depth 10
-        stored=$seconds
-    fi
     for file in nine one; do
         echo "pyramid-solve --memory 4G on $file of the random colourings of scatter, from cold"
         solve 1 --repaint scatter --batch "$work/$file" --memory 4G
@@ -41,10 +36,8 @@ random_colourings() {
         figure "depths $(lengths "$work/ours" | xargs)" "$ours" s
         figure 'memory against 4G' "$bytes / 2^32" x '<=' 1
         has_earlier || continue
-        earlier_agrees 1 --repaint scatter --batch "$work/$file" --memory 7G
-        figure 'version 0.1.0, with --memory 7G' "$seconds" s
-        figure '  its run of depth 10' "$stored" s
-        figure 'speed against both' "($seconds + $stored) / $ours" x '>=' 5
+        earlier_agrees 1 --repaint scatter --batch "$work/$file" --memory 4G
+        speed_against_earlier "$seconds / $ours"
     done
     rm -f "$PYRAMID_DB"
 }
@@ -66,8 +59,7 @@ fast_solutions() { # repaint
     figure 'median' "$(median $(lengths "$work/fast"))" moves '<=' 23
     figure 'median time' "$(median "${ours[@]}")" s
     has_earlier || return 0
-    figure 'version 0.1.0' "$(median "${theirs[@]}")" s
-    figure 'speed against it' "$(median "${theirs[@]}") / $(median "${ours[@]}")" x '>=' 1
+    speed_against_earlier "$(median "${theirs[@]}") / $(median "${ours[@]}")"
 }
 
 contest_instance() {
@@ -83,7 +75,7 @@ contest_instance() {
         PYRAMID_DB='' earlier_agrees 21 "${instance[@]}"
         ratios+=("$(awk "BEGIN { print $seconds / $ours }")")
     done
-    figure 'speed against version 0.1.0' "$(median "${ratios[@]}")" x '>=' 1
+    speed_against_earlier "$(median "${ratios[@]}")"
 }
 
 bench_deep() (

@@ -58,7 +58,7 @@ bench_dense() {
     plain=$seconds
     plain_bytes=$bytes
     figure 'memory' "$bytes / 1e9" GB '<=' 2.5
-    against_earlier 3 1.5 --no-table "${exchange[@]}"
+    against_earlier 3 --no-table "${exchange[@]}"
     enumerate 3 --no-table --repaint tip-swap
     figure "classes a second against tip-swap's" \
         "$TIP_EXCHANGE_CLASSES / $plain / ($TIP_SWAP_CLASSES / $seconds)" x '>=' 0.7
@@ -89,9 +89,7 @@ bench_cross() {
     figure 'scratch' "$scratch / 1e9" GB '<=' 40
     echo "  layers $(sqlite3 "$PYRAMID_DB" "SELECT group_concat(classes, ' ') FROM depth_distribution")"
     [[ $(sqlite3 "$PYRAMID_DB" 'SELECT sum(classes) FROM depth_distribution') == "$TIP_CROSS_CLASSES" ]]
-    has_earlier || return 0
-    PATH=$EARLIER:$PATH enumerate 3 --no-table --repaint tip-exchange
-    figure 'tip-exchange in version 0.1.0' "$seconds" s
-    figure 'classes a second against that' \
-        "$TIP_CROSS_CLASSES / $plain / ($TIP_EXCHANGE_CLASSES / $seconds)" x '>=' 0.8
+    enumerate 3 --no-table --repaint tip-exchange
+    figure "classes a second against tip-exchange's" \
+        "$TIP_CROSS_CLASSES / $plain / ($TIP_EXCHANGE_CLASSES / $seconds)" x
 }

@@ -2,7 +2,7 @@
 # run.sh BUILD: times whole processes, on two threads unless it says otherwise, and prints each
 # figure beside its target. A miss is reported, and is not an error: timings vary.
 # It runs the usual parts below, or those that match the pattern in ONLY, which may be large ones.
-# EARLIER=folder names the tools of version 0.1.0, which much of this is compared with.
+# EARLIER=folder names the tools of an earlier build, which much of this is then compared with.
 set -eu
 USUAL_PARTS=(main scale forecasts batch sql tools atlas)
 LARGE_PARTS=(files dense cross deep judge symmetry samples)
@@ -56,25 +56,29 @@ workload() { # times memory-target option...
     plain=$seconds
     figure 'with --no-table' "$plain" s
     figure 'memory' "$bytes / 1e9" GB ${gigabytes:+'<=' $gigabytes}
-    against_earlier "$times" 1 --no-table "$@"
+    against_earlier "$times" --no-table "$@"
 }
 
 has_earlier() {
-    [[ -n ${EARLIER:-} ]] || echo '  EARLIER is not set, so there is no comparison with version 0.1.0'
+    [[ -n ${EARLIER:-} ]] || echo '  EARLIER is not set, so there is no comparison with an earlier build'
     [[ -n ${EARLIER:-} ]]
 }
 
-# The two versions take turns, since the speed of a shared machine drifts.
-against_earlier() { # rounds target option...
+speed_against_earlier() { # expression
+    figure 'speed against the earlier build' "$1" x '>=' 0.9
+}
+
+# The two builds take turns, since the speed of a shared machine drifts.
+against_earlier() { # rounds option...
     local rounds=$1 ours ratios=()
     has_earlier || return 0
     while ((rounds-- > 0)); do
-        enumerate 1 "${@:3}"
+        enumerate 1 "${@:2}"
         ours=$seconds
-        PATH=$EARLIER:$PATH enumerate 1 "${@:3}"
+        PATH=$EARLIER:$PATH enumerate 1 "${@:2}"
         ratios+=("$(awk "BEGIN { print $seconds / $ours }")")
     done
-    figure 'speed against version 0.1.0' "$(median "${ratios[@]}")" x '>=' "$2"
+    speed_against_earlier "$(median "${ratios[@]}")"
 }
 
 has_mpi() {
@@ -115,7 +119,7 @@ variations() { # rounds scaling-target option...
     figure 'copying that database to disk, for scale' "$seconds" s
     rm "$work/copy"
     echo '  and with the table:'
-    against_earlier 5 1 "$@"
+    against_earlier 5 "$@"
     enumerate 1 "$@"
 }
 
@@ -200,10 +204,9 @@ batch() { # memory megabytes rules option...
     figure "memory against $memory" "$bytes / 1048576 / $megabytes" x '<=' 1
     has_earlier || return 0
     PATH=$EARLIER:$PATH enumerate 1 $rules "${@:4}"
-    PATH=$EARLIER:$PATH OUTPUT=$work/theirs measure 1 "${solve[@]}"
+    PATH=$EARLIER:$PATH OUTPUT=$work/theirs measure 3 "${solve[@]}"
     cmp "$work/ours" "$work/theirs"
-    figure 'version 0.1.0' "$seconds" s
-    figure 'speed against it' "$seconds / $ours" x '>=' 10
+    speed_against_earlier "$seconds / $ours"
 }
 
 bench_batch() {

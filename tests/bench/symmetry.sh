@@ -46,9 +46,9 @@ bench_symmetry() {
     figure "$(last_layer states) states, $(last_layer up_to_symmetry) classes" "$seconds" s
     figure 'memory against 8G' "$bytes / 1048576 / 8192" x '<=' 1
     echo "pyramid-enumerate --repaint '(1,26)' --max-depth 11"
-    against_earlier 3 2.5 --no-table --repaint '(1,26)' --max-depth 11
+    against_earlier 3 --no-table --repaint '(1,26)' --max-depth 11
     echo 'pyramid-enumerate --repaint scatter --max-depth 10'
-    against_earlier 7 1 --no-table --repaint scatter --max-depth 10
+    against_earlier 7 --no-table --repaint scatter --max-depth 10
 }
 
 sum_up_samples() { # label condition

@@ -1,6 +1,6 @@
 # The extension, in the stock sqlite3 shell and in Python.
 RELEASE=$ROOT/tests/release
-. "$RELEASE/transcribe.sh"
+. "$RELEASE/helpers.sh"
 
 # The shell's own status for an SQL error is 1, or SQLite's code for it. A crash is neither.
 sql_error() { # text sql...

@@ -76,6 +76,28 @@ $(reference_layers shift any 4 | cut -d ' ' -f 5) classes are at depth 4
 u*W solves the example, whose stored depth is 3"
 }
 
+# There are 630 swaps of 36 triangles.
+test_the_survey_example_builds_against_the_installed_library() {
+    make -s -C "$ROOT" -o all install BUILD="$BUILD" PREFIX="$PWD/p"
+    ${CC:-cc} ${CFLAGS:-} p/share/doc/pyramid/docs/survey.c $(PKG_CONFIG_PATH=p/lib/pkgconfig pkg-config --cflags --libs pyramid)
+    ${RUNNER:-} ./a.out >out
+    same "$(awk '/^kind/ { kinds++; members += $6 } /: verified$/ { runs++ } END { print kinds, members, runs }' out)" \
+        '36 630 36'
+    same "$(awk '/^kind/ { print $9 }' out)" "$(sqlite3 survey.db "SELECT d.classes FROM survey_results
+        JOIN depth_distribution d USING (run) WHERE depth = 3 ORDER BY kind")"
+}
+
+test_the_tools_use_nothing_of_the_library_but_its_header_and_base() {
+    local tool
+    nm -g "$BUILD"/lib/base/*.o | awk 'NF == 3 { print $3 }' >allowed
+    grep -o 'pyr_[a-z_]*(' "$ROOT/lib/pyramid.h" | tr -d '(' >>allowed
+    nm -g "$BUILD/libpyramid.a" 2>err | awk 'NF == 3 { print $3 }' | grep -vxFf allowed >private
+    grep -qx pyr_problem_close private
+    for tool in "$BUILD"/bin/*; do
+        same "$tool: $(nm "$tool" | awk '{ print $NF }' | matches -xFf private)" "$tool: "
+    done
+}
+
 test_the_shared_library_exports_just_the_header() {
     command -v readelf >/dev/null || skip 'there is no readelf'
     readelf -d "$BUILD/lib/libpyramid.so.1" >dynamic
@@ -90,6 +112,12 @@ test_an_include_against_the_order_of_the_folders_is_refused() {
     echo '#include "solve/solver.h"' | tee -a tools/solve/main.c >>lib/search/table/key.c
     refuses 1 'table may not include solve/solver.h' sh tools/scripts/includes.sh
     grep -q 'tools/solve may not include solve/solver.h' err
+}
+
+test_modules_that_include_each_other_are_refused() {
+    cp -R "$ROOT/lib" "$ROOT/tools" .
+    echo '#include "store/migrate.h"' >>lib/store/checksums.c
+    refuses 1 store/migrate sh tools/scripts/includes.sh
 }
 
 test_the_tarball_holds_all_the_source() {

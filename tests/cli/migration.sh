@@ -1,6 +1,6 @@
 # Files of older formats: read without being changed, and brought to the current one by the first writer.
 RELEASE=$ROOT/tests/release
-. "$RELEASE/transcribe.sh"
+. "$RELEASE/helpers.sh"
 
 shape() { # database
     sqlite3 "$1" "PRAGMA user_version;
@@ -210,4 +210,62 @@ test_format_5_keeps_its_runs_and_takes_new_goals() {
     same "$(sql "SELECT goal, moves, solved, omit FROM runs WHERE run IN ('power', 'turned')" | xargs)" \
         'fixed|A,B2|| rotations|A,B2||'
     pyramid-db verify --all --quiet >verified
+}
+
+# What the tools of commit 433c731 made of these, with `--hardest 3 --samples 1` for the first two:
+#   pyramid-enumerate --repaint scatter --max-depth 3 --name keys
+#   pyramid-enumerate --repaint tip-swap --max-depth 3
+#   pyramid-db hunt tip-swap --max-depth 9
+#   pyramid-solve --db pyramid.db --run keys --scramble xuvwx --count
+unpack_format_7() {
+    gzip -dc "$ROOT/tests/data/format-7.db.gz" >pyramid.db
+}
+
+test_format_7_keeps_its_bounds() {
+    local bounds='SELECT * FROM depth_records; SELECT run, diameter_at_least FROM runs'
+    unpack_format_7
+    read_before_migrating
+    cmp pyramid.db before.db
+    migrate_and_compare
+    same "$(sql "$bounds")" "$(sqlite3 before.db "$bounds")"
+    pyramid-db verify --quiet >verified
+}
+
+test_a_migration_does_not_vouch_for_what_fails_its_old_checksum() {
+    unpack_format_7
+    sql 'UPDATE open_position SET at_least = at_least + 1'
+    refuses 4 'run tip-swap fail their checksum' pyramid-db export runs
+    enumerate --repaint mirror --max-depth 1
+    refuses 4 'run tip-swap fail their checksum' pyramid-db export runs
+}
+
+test_the_extension_reads_every_format_without_changing_it() {
+    local file asked=0
+    prepare_hosts
+    for file in "$ROOT"/tests/*/format-?.db.gz; do
+        gzip -dc "$file" >pyramid.db
+        cp pyramid.db before.db
+        same "$(query "SELECT count(*) > 0, total(pyramid_solve(run, state) IS NOT solution)
+                       FROM instances JOIN runs USING (run)
+                       WHERE has_table AND runs.direction = 'backward' AND solution NOT NULL")" '1|0.0'
+        cmp pyramid.db before.db
+        asked=$((asked + 1))
+    done
+    same $asked 7
+}
+
+test_findings_get_checksums_that_show_damage() {
+    local change
+    gzip -dc "$ROOT/tests/release-0.2.0/format-6.db.gz" >pyramid.db
+    enumerate --repaint mirror --max-depth 1
+    mv pyramid.db good.db
+    for change in 'macro SET length = length - 1' 'worst_case SET score = score + 1' \
+        'surveyed SET members = members + 1' "survey_member SET repaint_cycles = '(1,2)'"; do
+        cp good.db pyramid.db
+        sql "UPDATE $change"
+        refuses 4 'fails its checksum' pyramid-db verify
+        refuses 4 'fails its checksum' pyramid-db export runs
+        refuses 4 'fails its checksum' pyramid-db merge pyramid.db --db merged.db
+        refuses 4 'fails its checksum' pyramid-db slim small.db
+    done
 }

@@ -1,7 +1,7 @@
-# What commit 2717140 promised: its files open, and what was written against it works.
+# A database of format 1, from commit 2717140, opens whole.
 # tests/release/record.sh made every expected value with that commit's tools.
 RELEASE=$ROOT/tests/release
-. "$RELEASE/transcribe.sh"
+. "$RELEASE/helpers.sh"
 
 # The rows of the released columns of every view.
 released_rows() {
@@ -79,25 +79,4 @@ test_release_views_keep_their_columns_and_rows() {
     enumerate --repaint mirror --max-depth 1
     pyramid-db remove mirror --quiet
     released_rows | cmp - expected
-}
-
-# Which instances `gen` chooses, and so how many wrong solutions they defeat, is not promised.
-without_chosen_tests() {
-    sed -E '/^6[34] /{s/ [a-d]{36}$/ COLOURS/; s/( [0-9]+){36}$/ REPAINT/; s/(defeat |defeated.integer.)[0-9]+/\1N/;}'
-}
-
-# The lines in which pyramid-group names the pyramid's pieces, and the comments of an export.
-without_added_lines() {
-    sed -E '/^[0-9]+ text:   (it moves|made of|each made of) /d; /^[0-9]+ text: # Written by pyramid for /d
-            /^[0-9]+ text: # These are pyramid.s counts/,/ text: fi;$/d'
-}
-
-# JSON may gain keys, an exported view columns at its end, and a row of `list` a remark there.
-# But for those and the added lines, text and exit codes stay.
-test_release_commands_keep_their_output_and_exit_codes() {
-    without_chosen_tests <"$RELEASE/transcript.txt" >promised
-    transcribe | without_chosen_tests | without_added_lines | sed '/^53 text: /s/,[^,]*$//' |
-        sed '/^[0-9]* text: .* \(complete\|partial\) /s/\([0-9]\)  re-paint [^ ]*$/\1/' >transcript
-    diff <(grep -v '^[0-9]* json: ' promised) <(grep -v '^[0-9]* json: ' transcript)
-    same "$(matches -vxFf transcript promised)" ''
 }

@@ -65,7 +65,7 @@ all_but_tables() { # database
 }
 
 test_a_slim_copy_has_all_but_the_tables() {
-    . "$ROOT/tests/release/transcribe.sh"
+    . "$ROOT/tests/release/helpers.sh"
     RELEASE=$ROOT/tests/release unpack_release
     sql 'CREATE TABLE notes (x)'
     cp pyramid.db before.db

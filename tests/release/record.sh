@@ -4,7 +4,7 @@
 set -euf -o pipefail
 RELEASE=$(cd "$(dirname "$0")" && pwd)
 PATH=$(cd "$1" && pwd):$PATH
-. "$RELEASE/transcribe.sh"
+. "$RELEASE/helpers.sh"
 [[ $(pyramid-db --version) == 'pyramid-db 0.1.0' ]]
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -28,4 +28,3 @@ sqlite3 -tabs deeper.db "SELECT run, group_concat(classes, ' ') FROM depth_distr
 sqlite3 -tabs pyramid.db "SELECT view.name, group_concat(field.name, ', ')
     FROM sqlite_schema AS view, pragma_table_info(view.name) AS field
     WHERE view.type = 'view' GROUP BY view.name" >"$RELEASE/views.tsv"
-transcribe >"$RELEASE/transcript.txt"
