@@ -35,9 +35,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -pthread $(CPP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
-tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/*/*.c tools/common/*.c) \
-	$(if $(wildcard tools/$(1)/kit),$(BUILD)/assets/$(1).o)
-kit_of = $(sort $(wildcard tools/$(1)/kit/*))
+tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/*/*.c tools/common/*.c) $(BUILD)/assets/$(1).o
+kit_of = $(sort $(wildcard tools/$(1)/kit/* tools/common/kit/*))
 embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
 run_tests = @RUNNER='$(RUNNER)' bash tests/run.sh $(BUILD)
 variant = +@$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
@@ -105,10 +104,10 @@ $(BUILD)/sql/migrations.c: $(sort $(wildcard sql/migrations/*.sql))
 	@mkdir -p $(@D)
 	for file in $^; do cat "$$file"; printf '\0'; done | $(call embed,pyr_sql_migrations)
 
-# A tool carries the files of its kit/, in the form that tools/common/files.h reads.
+# A tool carries the files of its kit/ and of common/kit/, in the form that tools/common/files.h reads.
 $(BUILD)/assets/%.c: $$(call kit_of,$$*)
 	@mkdir -p $(@D)
-	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | $(call embed,$*_assets)
+	for file in $^; do printf '\f%s\n' "$${file##*/}"; cat "$$file"; done | $(call embed,cli_assets)
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@

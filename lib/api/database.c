@@ -68,7 +68,7 @@ pyr_status pyr_db_remove(pyr_handle *handle, pyr_strings labels, pyr_error *erro
     error = PYR_OR_IGNORED(error);
     PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
     handle->has_read_run = false;
-    return pyr_store_remove(handle->store, labels.items, labels.count, error);
+    return pyr_store_remove(handle->store, labels, error);
 }
 
 pyr_status pyr_db_add_worst_cases(pyr_handle *handle, const pyr_worst_case *cases, size_t count,

@@ -114,9 +114,8 @@ pyr_status pyr_proofs_seal(pyr_store *store, int64_t run, pyr_error *error) {
 pyr_status pyr_findings_check(pyr_store *store, pyr_error *error) {
     return pyr_sql_rows(
         store,
-        "SELECT printf('%s fails its checksum; delete it from the table %s, and find it again', "
-        "what, place)"
-        " FROM (SELECT 'the macro for ' || cycles AS what, 'macro' AS place FROM macro"
+        "SELECT printf('%s fails its checksum; delete it from the table %s, and find it again',"
+        " what, place) FROM (SELECT 'the macro for ' || cycles AS what, 'macro' AS place FROM macro"
         " WHERE checksum IS NOT " OF_MACRO
         " UNION ALL SELECT 'the worst case for ' || approach, 'worst_case' FROM worst_case"
         " WHERE checksum IS NOT " OF_WORST_CASE

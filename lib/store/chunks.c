@@ -346,15 +346,14 @@ pyr_status pyr_parts_sweep(pyr_store *store, pyr_error *error) {
     if (store->swept)
         return PYR_OK;
     PYR_TRY(pyr_store_write(store, withdraw_parts_of_no_run, store, error));
-    pyr_list owners = pyr_list_of(sizeof(const char *));
+    pyr_strings owners = {0};
     pyr_pool pool = {0};
     pyr_status status = pyr_sql_strings(
         &owners, &pool, store,
         "SELECT DISTINCT owner FROM part WHERE number IS NULL AND owner NOT GLOB '*[^0-9a-f]*'",
         NULL, error);
     for (size_t i = 0; i < owners.count && status == PYR_OK; i++)
-        status = sweep_owner(store, *(const char **)pyr_list_at(&owners, i), error);
-    pyr_list_clear(&owners);
+        status = sweep_owner(store, owners.items[i], error);
     pyr_pool_clear(&pool);
     store->swept = status == PYR_OK;
     return status;

@@ -41,7 +41,7 @@ void pyr_drafter_clear(pyr_drafter *drafter);
 /* ---- Claims ----
  *
  * The sole right to change one run. It is a lock on a file beside the database, so it lapses with
- * the process however that ends. Private to this folder. */
+ * the process however that ends. */
 
 /* A zeroed claim is not held. */
 typedef struct pyr_claim {
@@ -57,7 +57,7 @@ void pyr_claim_release(pyr_claim *claim);
 
 /* ---- Discarding ----
  *
- * Giving back the space of parts that no run lists. Private to this folder. */
+ * Giving back the space of parts that no run lists. */
 
 /* Within a transaction: takes all the parts of the claimed run out of its table. */
 pyr_status pyr_parts_withdraw(pyr_store *store, const pyr_claim *claim, pyr_error *error);

@@ -33,7 +33,7 @@ void pyr_stop_logging(pyr_store *store);
 
 /* ---- New files ----
  *
- * A new file is built under another name first. Private to this folder. */
+ * A new file is built under another name first. */
 
 /* Gives a name beside `path` that no other process or thread has. */
 pyr_status pyr_name_draft(const char **draft, pyr_pool *pool, const char *path, pyr_error *error);

@@ -156,13 +156,12 @@ static const char TABLES_TO_COPY[] =
     " 'part', 'table_size', 'run_symmetry', 'layer_symmetry', 'run_goal'))";
 
 static pyr_status copy_tables(pyr_store *store, pyr_error *error) {
-    pyr_list tables = pyr_list_of(sizeof(const char *));
+    pyr_strings tables = {0};
     pyr_pool pool = {0};
     pyr_status status = pyr_sql_strings(&tables, &pool, store, TABLES_TO_COPY,
                                         PYR_ARGS(pyr_int(store->wants_all_rows)), error);
     for (size_t i = 0; i < tables.count && status == PYR_OK; i++)
-        status = pyr_sql_copy_table(store, store->file, pyr_string_at(&tables, i), error);
-    pyr_list_clear(&tables);
+        status = pyr_sql_copy_table(store, store->file, tables.items[i], error);
     pyr_pool_clear(&pool);
     return status;
 }

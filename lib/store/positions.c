@@ -147,8 +147,8 @@ static pyr_status add_position(pyr_store *store, int64_t run, const pyr_instance
     static const char deep[] =
         "true ON CONFLICT DO UPDATE SET solutions = coalesce(solutions, :solutions)";
     static const char open[] =
-        "NOT EXISTS (SELECT * FROM run_position WHERE (run_id, role, state) = (:run_id, 'deep', "
-        ":state))"
+        "NOT EXISTS (SELECT * FROM run_position"
+        " WHERE (run_id, role, state) = (:run_id, 'deep', :state))"
         " ON CONFLICT DO UPDATE SET depth = max(depth, :depth),"
         " solution = iif(at_most IS NULL OR :at_most < at_most, :solution, solution),"
         " at_most = iif(at_most IS NULL OR :at_most < at_most, :at_most, at_most)";

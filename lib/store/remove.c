@@ -60,37 +60,33 @@ static pyr_status remove_name(removal *self, pyr_error *error) {
     return pyr_parts_discard(store, &self->claim, error);
 }
 
-/* Lists the names of the labels, all of which must be there. */
-static pyr_status find_names(pyr_list *names, pyr_pool *pool, pyr_store *store,
-                             const char *const *labels, size_t count, pyr_error *error) {
-    names->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *name = NULL;
-        PYR_TRY(pyr_name_of_label(&name, pool, store, labels[i], error));
-        PYR_TRY(pyr_list_append(names, &name, 1, error));
-    }
+/* Gives the names of the labels, all of which must be there. */
+static pyr_status find_names(const char **names, pyr_pool *pool, pyr_store *store,
+                             pyr_strings labels, pyr_error *error) {
+    for (size_t i = 0; i < labels.count; i++)
+        PYR_TRY(pyr_name_of_label(&names[i], pool, store, labels.items[i], error));
     return PYR_OK;
 }
 
-pyr_status pyr_store_remove(pyr_store *store, const char *const *labels, size_t count,
-                            pyr_error *error) {
-    pyr_list names = pyr_list_of(sizeof(const char *));
+pyr_status pyr_store_remove(pyr_store *store, pyr_strings labels, pyr_error *error) {
+    const char **names = NULL;
     pyr_pool pool = {0};
+    PYR_TAKE(names, &pool, labels.count, error);
     pyr_status status = PYR_OK;
     /* If an earlier try was killed, the name is gone and the table may not be. That is no reason to
      * migrate an older file for a name that is mistyped. */
     if (store->version < PYR_FORMAT_VERSION)
-        status = find_names(&names, &pool, store, labels, count, error);
+        status = find_names(names, &pool, store, labels, error);
     if (status == PYR_OK)
         status = pyr_parts_sweep(store, error);
     if (status == PYR_OK)
-        status = find_names(&names, &pool, store, labels, count, error);
-    for (size_t i = 0; i < count && status == PYR_OK; i++) {
-        removal self = {.store = store, .name = *(const char **)pyr_list_at(&names, i)};
+        status = find_names(names, &pool, store, labels, error);
+    for (size_t i = 0; i < labels.count && status == PYR_OK; i++) {
+        removal self = {.store = store, .name = names[i]};
         status = remove_name(&self, error);
         pyr_claim_release(&self.claim);
     }
-    pyr_list_clear(&names);
+
     pyr_pool_clear(&pool);
     return status;
 }

@@ -29,11 +29,9 @@ typedef struct loading {
 /* The texts come first, in the order of read_run. */
 static const char RUN_ROW[] =
     "SELECT definition, puzzle, repaint, iif(goal = 'rotations', 'fixed', goal), metric, moves,"
-    " start, source, depth_searched, complete, table_depth, encoding, group_order, reachable, "
-    "goals,"
-    " classes, solvable, model, descriptor, goal, solved, omit, symmetries, taken_from, engine, "
-    "seed,"
-    " command, (SELECT name FROM main.run_name WHERE run_id = ?1 ORDER BY id),"
+    " start, source, depth_searched, complete, table_depth, encoding, group_order, reachable,"
+    " goals, classes, solvable, model, descriptor, goal, solved, omit, symmetries, taken_from,"
+    " engine, seed, command, (SELECT name FROM main.run_name WHERE run_id = ?1 ORDER BY id),"
     " checksum, fingerprint NOT NULL, seconds FROM main.run WHERE id = ?1";
 
 enum {
@@ -269,13 +267,13 @@ pyr_status pyr_run_named(pyr_run *run, pyr_store *store, const char *name, pyr_e
     return pyr_store_snapshot(store, find_and_load, &self, error);
 }
 
-pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
+pyr_status pyr_run_names(pyr_strings *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
                          pyr_error *error) {
     static const char all[] =
         "SELECT name FROM run_name n JOIN run r ON r.id = run_id ORDER BY n.id";
     static const char first[] = "SELECT name, min(n.id) FROM run_name n JOIN run r ON r.id = run_id"
                                 " GROUP BY run_id ORDER BY 2";
-    *names = pyr_list_of(sizeof(const char *));
+
     return pyr_sql_strings(names, pool, store, with_aliases ? all : first, NULL, error);
 }
 
@@ -324,7 +322,7 @@ void pyr_run_clear(pyr_run *run) {
     *run = (pyr_run){0};
 }
 
-pyr_status pyr_runs_like(pyr_list *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
+pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
                          const char *classes, size_t depth, pyr_error *error) {
     PYR_TRY(pyr_schema_provide(store, error));
     return pyr_sql_strings(
@@ -349,12 +347,11 @@ pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *e
     PYR_TRY(pyr_schema_provide(store, error));
     if (name != NULL)
         return check_run(store, name, error);
-    pyr_list names;
+    pyr_strings names = {0};
     pyr_pool pool = {0};
     pyr_status status = pyr_run_names(&names, &pool, store, false, error);
     for (size_t i = 0; i < names.count && status == PYR_OK; i++)
-        status = check_run(store, pyr_string_at(&names, i), error);
-    pyr_list_clear(&names);
+        status = check_run(store, names.items[i], error);
     pyr_pool_clear(&pool);
     PYR_TRY(status);
     return pyr_findings_check(store, error);
@@ -495,12 +492,11 @@ pyr_status pyr_name_meant(const char **name, pyr_pool *pool, pyr_store *store, c
 
 pyr_status pyr_label_of_name(const char **label, pyr_pool *pool, pyr_store *store, const char *name,
                              pyr_error *error) {
-    pyr_list labels = pyr_list_of(sizeof(const char *));
+    pyr_strings labels = {0};
     PYR_TRY(pyr_schema_provide(store, error));
-    const pyr_status status = pyr_sql_strings(
-        &labels, pool, store, "SELECT label FROM runs WHERE run = ? AND label NOT NULL",
-        PYR_ARGS(pyr_string(name)), error);
-    *label = labels.count > 0 ? *(const char **)labels.items : name;
-    pyr_list_clear(&labels);
-    return status;
+    PYR_TRY(pyr_sql_strings(&labels, pool, store,
+                            "SELECT label FROM runs WHERE run = ? AND label NOT NULL",
+                            PYR_ARGS(pyr_string(name)), error));
+    *label = labels.count > 0 ? labels.items[0] : name;
+    return PYR_OK;
 }

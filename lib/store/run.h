@@ -73,7 +73,7 @@ static inline pyr_table pyr_run_layers(const pyr_run *run) {
 bool pyr_run_covers(const pyr_run *run, const pyr_job *job);
 
 /* Lists the first name of every run, or all the names. The strings are kept in `pool`. */
-pyr_status pyr_run_names(pyr_list *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
+pyr_status pyr_run_names(pyr_strings *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
                          pyr_error *error);
 
 /* The id of the run that has a definition; 0 if none has. */
@@ -88,7 +88,7 @@ pyr_status pyr_run_require(int64_t *id, pyr_store *store, const char *name, pyr_
 
 /* Lists the first names of the runs with this fingerprint, or with none yet, earliest first. They
  * have so many `classes`, which is NULL if that is unknown, and reach `depth`. */
-pyr_status pyr_runs_like(pyr_list *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
+pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
                          const char *classes, size_t depth, pyr_error *error);
 
 /* For a reader of the views: checks the checksums of the run with this name, or of everything. */

@@ -15,7 +15,7 @@ typedef struct slimming {
     pyr_store *into;
 
     pyr_text others; /* the names of what is not ours */
-    pyr_list names;
+
     pyr_pool pool;
 } slimming;
 
@@ -26,12 +26,13 @@ static pyr_status seal_run(void *context, sqlite3_stmt *row, pyr_error *error) {
 static pyr_status fill_copy(void *context, pyr_error *error) {
     slimming *self = context;
     pyr_store *into = self->into;
-    PYR_TRY(pyr_sql_strings(&self->names, &self->pool, into,
+    pyr_strings tables;
+    PYR_TRY(pyr_sql_strings(&tables, &self->pool, into,
                             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name"
                             " NOT IN ('part', 'chunk',  'sqlite_sequence')",
                             NULL, error));
-    for (size_t i = 0; i < self->names.count; i++)
-        PYR_TRY(pyr_sql_copy_table(into, self->from, pyr_string_at(&self->names, i), error));
+    for (size_t i = 0; i < tables.count; i++)
+        PYR_TRY(pyr_sql_copy_table(into, self->from, tables.items[i], error));
     PYR_TRY(pyr_schema_drop_orphans(into, error));
     PYR_TRY(pyr_sql_script(into,
                            "UPDATE run SET table_depth = NULL, table_bytes = NULL, encoding = NULL,"
@@ -98,14 +99,14 @@ static pyr_status write_copy(slimming *self, const char *path, pyr_error *error)
 }
 
 pyr_status pyr_store_slim(pyr_store *store, const char *path, pyr_error *error) {
-    slimming self = {.from = store, .names = pyr_list_of(sizeof(const char *))};
+    slimming self = {.from = store};
     const pyr_status status = write_copy(&self, path, error);
     if (status == PYR_OK && self.others.bytes.count > 0)
         pyr_hooks_notice(&store->hooks, "left out what is not pyramid's: %s",
                          pyr_text_string(&self.others));
 
     pyr_text_clear(&self.others);
-    pyr_list_clear(&self.names);
+
     pyr_pool_clear(&self.pool);
     return status;
 }

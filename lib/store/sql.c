@@ -152,21 +152,26 @@ pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row,
 }
 
 typedef struct string_list {
-    pyr_list *strings;
+    pyr_list found;
     pyr_pool *pool;
 } string_list;
 
 static pyr_status read_string(void *context, sqlite3_stmt *row, pyr_error *error) {
-    const string_list *list = context;
+    string_list *list = context;
     const char *string = NULL;
     PYR_TRY(pyr_column_keep(&string, list->pool, row, 0, error));
-    return string != NULL ? pyr_list_append(list->strings, &string, 1, error) : PYR_OK;
+    return string != NULL ? pyr_list_append(&list->found, &string, 1, error) : PYR_OK;
 }
 
-pyr_status pyr_sql_strings(pyr_list *strings, pyr_pool *pool, pyr_store *store, const char *sql,
+pyr_status pyr_sql_strings(pyr_strings *strings, pyr_pool *pool, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error) {
-    string_list list = {.strings = strings, .pool = pool};
-    return pyr_sql_rows(store, sql, arguments, read_string, &list, error);
+    string_list list = {.found = pyr_list_of(sizeof(const char *)), .pool = pool};
+    const pyr_status status = pyr_sql_rows(store, sql, arguments, read_string, &list, error);
+    strings->items = status == PYR_OK ? pyr_list_keep(&list.found, pool, error) : NULL;
+    strings->count = list.found.count;
+    pyr_list_clear(&list.found);
+    PYR_TRY(status);
+    return strings->items != NULL ? PYR_OK : PYR_NO_MEMORY;
 }
 
 pyr_status pyr_sql_script(pyr_store *store, const char *sql, pyr_error *error) {
@@ -260,7 +265,7 @@ pyr_status pyr_sql_copy(pyr_store *store, const char *into, const char *conditio
 /* No name from the other file gets into a statement. */
 pyr_status pyr_sql_copy_table(pyr_store *store, pyr_store *from, const char *table,
                               pyr_error *error) {
-    pyr_list texts = pyr_list_of(sizeof(const char *));
+    pyr_strings texts;
     pyr_pool pool = {0};
     pyr_status status = pyr_sql_strings(
         &texts, &pool, store,
@@ -268,10 +273,10 @@ pyr_status pyr_sql_copy_table(pyr_store *store, pyr_store *from, const char *tab
         " SELECT 'SELECT ' || group_concat(name || ' AS ' || name) || ' FROM main.' || ?1"
         " FROM pragma_table_info(?1)",
         PYR_ARGS(pyr_string(table)), error);
-    const char **statements = texts.items;
+
     if (status == PYR_OK)
-        status = pyr_sql_copy(store, statements[0], NULL, from, statements[1], NULL, error);
-    pyr_list_clear(&texts);
+        status = pyr_sql_copy(store, texts.items[0], NULL, from, texts.items[1], NULL, error);
+
     pyr_pool_clear(&pool);
     return status;
 }

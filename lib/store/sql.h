@@ -118,8 +118,8 @@ pyr_status pyr_sql_run(pyr_store *store, const char *sql, const pyr_value *argum
 pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error);
 
-/* Appends the first column of every row to a list of strings, which are kept in `pool`. */
-pyr_status pyr_sql_strings(pyr_list *strings, pyr_pool *pool, pyr_store *store, const char *sql,
+/* Gives the first column of every row, kept in `pool`. */
+pyr_status pyr_sql_strings(pyr_strings *strings, pyr_pool *pool, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error);
 
 /* Runs any number of statements, which have no parameters. */

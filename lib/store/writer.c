@@ -59,20 +59,13 @@ pyr_status pyr_writer_settle_in(pyr_writer *writer, pyr_error *error) {
 
 /* ---- A new run ---- */
 
-static pyr_status keep_digits(const char **digits, pyr_writer *self, const mpz_t number,
-                              pyr_error *error) {
-    pyr_text text = {0};
-    pyr_text_integer(&text, number);
-    return pyr_text_keep(digits, &self->pool, &text, error);
-}
-
 static pyr_status count_states(const char **digits, pyr_writer *self, uint64_t classes,
                                pyr_error *error) {
     mpz_t states;
     mpz_init(states);
     pyr_class_size(states, &self->analysis->problem->action);
     mpz_mul_ui(states, states, classes);
-    const pyr_status status = keep_digits(digits, self, states, error);
+    const pyr_status status = pyr_keep_integer(digits, &self->pool, states, error);
     mpz_clear(states);
     return status;
 }
@@ -123,7 +116,8 @@ static pyr_status write_counts(pyr_writer *self, pyr_error *error) {
     if (!analysis->counted)
         return PYR_OK;
     for (size_t i = 0; i < PYR_COUNT_KINDS; i++)
-        PYR_TRY(keep_digits(&counts[i], self, pyr_count_of(&analysis->orbit.counts, i), error));
+        PYR_TRY(pyr_keep_integer(&counts[i], &self->pool, pyr_count_of(&analysis->orbit.counts, i),
+                                 error));
     const pyr_value *columns = PYR_ARGS(
         pyr_named("group_order", pyr_string(counts[0])),
         pyr_named("reachable", pyr_string(counts[1])), pyr_named("goals", pyr_string(counts[2])),

@@ -24,15 +24,14 @@ typedef pyr_status name_action(merger *self, const char *name, pyr_error *error)
 
 static pyr_status for_each_name(merger *self, bool with_aliases, name_action *act,
                                 pyr_error *error) {
-    pyr_list names;
+    pyr_strings names = {0};
     pyr_pool pool = {0};
     pyr_status status = pyr_run_names(&names, &pool, self->from, with_aliases, error);
     for (size_t i = 0; i < names.count && status == PYR_OK; i++) {
         status = pyr_hooks_poll(&self->resources->hooks, NULL, error);
         if (status == PYR_OK)
-            status = act(self, *(const char **)pyr_list_at(&names, i), error);
+            status = act(self, names.items[i], error);
     }
-    pyr_list_clear(&names);
     pyr_pool_clear(&pool);
     return status;
 }

@@ -54,7 +54,7 @@ static pyr_status try_run(pyr_related *related, pyr_store *store, const char *na
     return match(related, store, analysis, error);
 }
 
-static pyr_status list_candidates(pyr_list *names, pyr_pool *pool, pyr_store *store,
+static pyr_status list_candidates(pyr_strings *names, pyr_pool *pool, pyr_store *store,
                                   const pyr_analysis *analysis, size_t depth, pyr_error *error) {
     const char *classes = NULL;
     if (analysis->counted)
@@ -78,17 +78,15 @@ pyr_status pyr_related_find(pyr_related *related, pyr_store *store, pyr_analysis
     if (store == NULL || !pyr_may_take_layers(job))
         return PYR_OK;
     PYR_TRY(pyr_analyse_all(analysis, error));
-    pyr_list names = pyr_list_of(sizeof(const char *));
+    pyr_strings names = {0};
     pyr_pool pool = {0};
     pyr_status status = list_candidates(&names, &pool, store, analysis, job->max_depth, error);
     for (size_t i = 0; i < names.count && status == PYR_OK && related->name == NULL; i++) {
         pyr_related_clear(related);
-        status =
-            try_run(related, store, *(const char **)pyr_list_at(&names, i), analysis, job, error);
+        status = try_run(related, store, names.items[i], analysis, job, error);
         if (status == PYR_OK || can_be_passed_over(status))
             status = pyr_hooks_poll(&analysis->hooks, NULL, error);
     }
-    pyr_list_clear(&names);
     pyr_pool_clear(&pool);
     return status;
 }
@@ -212,7 +210,7 @@ pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
                                     const pyr_analysis *analysis, pyr_error *error) {
     taker self = {
         .store = store, .run = run, .analysis = analysis, .path = pyr_list_of(sizeof(pyr_step))};
-    pyr_list names = pyr_list_of(sizeof(const char *));
+    pyr_strings names = {0};
     pyr_deepest own;
     pyr_status status = pyr_read_deepest(&own, store, run->id, error);
     self.record = own.depth;
@@ -221,14 +219,13 @@ pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
         status = list_candidates(&names, &self.pool, store, analysis, 0, error);
     for (size_t i = 0; i < names.count && status == PYR_OK; i++) {
         pyr_related related = {0};
-        status = try_record_of(&self, &related, pyr_string_at(&names, i), error);
+        status = try_record_of(&self, &related, names.items[i], error);
         if (can_be_passed_over(status))
             status = PYR_OK;
         pyr_related_clear(&related);
     }
     if (self.giver != NULL)
         pyr_related_announce(store, run->name, "record", self.giver, &analysis->hooks);
-    pyr_list_clear(&names);
     pyr_list_clear(&self.path);
     pyr_pool_clear(&self.pool);
     return status;

@@ -12,7 +12,7 @@
 
 /* ---- Positions ----
  *
- * Checking the positions that are stored with a run. Private to this folder. */
+ * Checking the positions that are stored with a run. */
 
 enum {
     POSITIONS_PER_THREAD = 16
@@ -436,13 +436,11 @@ pyr_status pyr_db_verify(pyr_handle *handle, const pyr_verification *verificatio
     pyr_handle_drop_tables(handle);
     if (verification->runs.count > 0)
         return verify_runs(handle, verification->runs, verification, error);
-    pyr_list names;
+    pyr_strings names = {0};
     pyr_pool pool = {0};
     pyr_status status = pyr_run_names(&names, &pool, handle->store, false, error);
     if (status == PYR_OK)
-        status = verify_runs(handle, (pyr_strings){.items = names.items, .count = names.count},
-                             verification, error);
-    pyr_list_clear(&names);
+        status = verify_runs(handle, names, verification, error);
     pyr_pool_clear(&pool);
     PYR_TRY(status);
     return pyr_schema_check(handle->store, error);

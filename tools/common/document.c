@@ -1,5 +1,7 @@
 #include "common/document.h"
 
+#include "common/files.h"
+
 typedef struct tags {
     const char *begin;
     const char *end;
@@ -32,14 +34,15 @@ void cli_add_text(cli_document *document, const char *text) {
             pyr_text_markup(&document->text[form], text, form == CLI_MARKDOWN);
 }
 
-void cli_begin_document(cli_document *document, const char *title, const char *style,
-                        size_t length) {
+void cli_begin_document(cli_document *document, const char *title, const char *style) {
     pyr_text *html = &document->text[CLI_HTML];
     pyr_text_put(html, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
                        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                        "<link rel=\"icon\" href=\"data:,\">\n<title>");
     pyr_text_markup(html, title, false);
-    pyr_text_printf(html, "</title>\n<style>\n%.*s</style>\n<h1>", (int)length, style);
+    pyr_text_put(html, "</title>\n<style>\n");
+    cli_add_asset(html, style);
+    pyr_text_put(html, "</style>\n<h1>");
     cli_add_markup(document, CLI_MARKDOWN, "# ");
     cli_add_text(document, title);
     cli_add_markup(document, CLI_HTML, "</h1>\n");

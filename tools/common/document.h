@@ -31,9 +31,8 @@ typedef enum cli_element {
     CLI_LISTING
 } cli_element;
 
-/* Begins the HTML and the Markdown. `style` is so many bytes of CSS. */
-void cli_begin_document(cli_document *document, const char *title, const char *style,
-                        size_t length);
+/* Begins the HTML and the Markdown. `style` names a built-in file of CSS. */
+void cli_begin_document(cli_document *document, const char *title, const char *style);
 
 void cli_begin_element(cli_document *document, cli_element element);
 void cli_end_element(cli_document *document, cli_element element);

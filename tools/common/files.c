@@ -104,11 +104,15 @@ bool cli_swap(const char *one, const char *other) {
 
 /* ---- Files that are built in ---- */
 
-cli_asset cli_asset_named(const char *bundle, const char *name) {
-    const size_t length = strlen(name);
-    while (*bundle != '\0' &&
-           (strncmp(bundle + 1, name, length) != 0 || bundle[1 + length] != '\n'))
-        bundle += 1 + strcspn(bundle + 1, "\f");
-    const char *text = bundle + (*bundle != '\0' ? length + 2 : 0);
+cli_asset cli_asset_named(const char *name) {
+    char mark[64];
+    (void)snprintf(mark, sizeof mark, "\f%.*s\n", (int)strcspn(name, "\n"), name);
+    const char *found = strstr(cli_assets, mark);
+    const char *text = found != NULL ? found + strlen(mark) : "";
     return (cli_asset){.text = text, .end = text + strcspn(text, "\f")};
+}
+
+void cli_add_asset(pyr_text *text, const char *name) {
+    const cli_asset file = cli_asset_named(name);
+    pyr_text_add(text, file.text, (size_t)(file.end - file.text));
 }

@@ -37,16 +37,20 @@ void cli_remove_tree(const char *path);
 /* Swaps two folders in one step. False if the system cannot. */
 bool cli_swap(const char *one, const char *other);
 
-/* ---- Files that are built in ----
- *
- * Files that the Makefile compiles into a tool. */
+/* ---- Files that are built in ---- */
+
+/* The Makefile joins the files of the tool's kit/ and of common/kit/. Each follows a form feed and
+ * a line with its name. */
+extern const char cli_assets[];
 
 typedef struct cli_asset {
     const char *text;
     const char *end; /* the text is not terminated there */
 } cli_asset;
 
-/* In a bundle, each file follows a form feed and a line with its name. The file must be there. */
-cli_asset cli_asset_named(const char *bundle, const char *name);
+/* The name ends at a NUL or a line end. A file that is not there is empty. */
+cli_asset cli_asset_named(const char *name);
+
+void cli_add_asset(pyr_text *text, const char *name);
 
 #endif

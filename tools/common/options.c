@@ -1,6 +1,5 @@
 #include "common/options.h"
 
-#include <ctype.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,19 +8,14 @@
 
 #include "base/machine.h"
 #include "base/number.h"
+#include "common/files.h"
+#include "common/output.h"
 #include "common/progress.h"
 
 enum {
-    MAX_OPTIONS = 48,
-    HELP_COLUMN = 24,
+    MAX_OPTIONS = 64,
     FIRST_CODE = 256
 };
-
-typedef struct option_list {
-    cli_option items[MAX_OPTIONS];
-    size_t count;
-    size_t first_shared; /* after the command's own and the rules */
-} option_list;
 
 /* An option as it is found on the command line, before it is known which command it is for. */
 typedef struct found_option {
@@ -31,130 +25,96 @@ typedef struct found_option {
 
 typedef struct parser {
     cli_arguments *arguments;
-    const cli_command *tool;
+    const cli_tool *tool;
+    const cli_command *command;      /* NULL if none is named */
+    cli_option options[MAX_OPTIONS]; /* the tool's own come first */
+    size_t count;
+    size_t first_shared; /* after those and the rules */
     pyr_list found;
+    pyr_text page;
+    pyr_text command_line;
     bool help;
     bool version;
 } parser;
 
-static const cli_option *option_named(const option_list *list, const char *name) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->items[i].name, name) == 0)
-            return &list->items[i];
-    return NULL;
+/* ---- Help ---- */
+
+static void expand_help(pyr_text *page, const char *text, const char *end) {
+    for (const char *line = text; line < end; line += strcspn(line, "\n") + 1) {
+        if (*line == '@') {
+            const cli_asset part = cli_asset_named(line + 1);
+            expand_help(page, part.text, part.end);
+        } else {
+            pyr_text_add(page, line, strcspn(line, "\n") + 1);
+        }
+    }
 }
 
-static void add(option_list *list, const cli_option *options, size_t count) {
-    for (size_t i = 0; i < count && list->count < MAX_OPTIONS; i++)
-        if (option_named(list, options[i].name) == NULL)
-            list->items[list->count++] = options[i];
+/* The page of a tool that has several commands gets the examples of them all. */
+static pyr_status write_page(parser *self, pyr_error *error) {
+    const cli_asset file = cli_asset_named("help.txt");
+    const char *name = self->command != NULL ? self->command->name : NULL;
+    for (const char *page = file.text, *end = NULL; page < file.end; page = end + 1) {
+        const char *usage = strchr(page + strlen("Usage: "), ' ') + 1;
+        end = memmem(page, (size_t)(file.end - page), "\nUsage: ", strlen("\nUsage: "));
+        if (end == NULL)
+            end = file.end;
+        if (name == NULL ? page == file.text : strncmp(usage, name, strlen(name)) == 0)
+            expand_help(&self->page, usage, end);
+        else if (name == NULL)
+            expand_help(&self->page, strstr(page, "Examples:\n") + strlen("Examples:\n"), end);
+    }
+    return pyr_text_check(&self->page, error);
 }
 
-static void list_options(option_list *list, parser *self, const cli_command *command) {
+/* ---- Options ---- */
+
+static void add_options(parser *self, const cli_option *options) {
+    for (; options->name != NULL && self->count < MAX_OPTIONS; options++)
+        self->options[self->count++] = *options;
+}
+
+static void list_options(parser *self) {
     cli_arguments *arguments = self->arguments;
-    pyr_rules *rules = &arguments->rules;
-    const cli_option puzzle_options[] = {
-        {.name = "puzzle",
-         .value = "NAME",
-         .help = "pyramid (the default), quadrants, pancake:N, 2x2x2 ... or a file",
-         .text = &rules->puzzle},
-        {.name = "repaint",
-         .value = "P",
-         .help = "a name, 36 integers, cycles, random:SEED or @FILE (default: identity)",
-         .text = &rules->repaint}};
-    const cli_option rule_options[] = {
-        {.name = "goal",
-         .value = "G",
-         .help = "any (renaming of the solved colours), fixed, or rotations",
-         .text = &rules->goal},
-        {.name = "solved",
-         .value = "S",
-         .help = "another solved colouring, or @FILE with one or with a pattern",
-         .text = &rules->solved},
-        {.name = "omit",
-         .value = "SETS",
-         .help = "ignore these sets of pieces, such as edge,tip",
-         .text = &rules->omit},
-        {.name = "moves",
-         .value = "LIST",
-         .help = "the moves allowed, such as x,u,* or, with sequences, 'U L,F R B'",
-         .text = &rules->moves},
-        {.name = "metric",
-         .value = "M",
-         .help = "forward, quarter (with inverses) or half (every power)",
-         .text = &rules->metric}};
-    const cli_option run = {
-        .name = "run",
-        .value = "RUN",
-        .help = "take the rules not given from a stored run, by its name or re-paint",
-        .text = &arguments->options.run};
+    pyr_options *options = &arguments->options;
+    const cli_option rules[] = {{"puzzle", .text = &arguments->rules.puzzle},
+                                {"repaint", .text = &arguments->rules.repaint},
+                                {"goal", .text = &arguments->rules.goal},
+                                {"solved", .text = &arguments->rules.solved},
+                                {"omit", .text = &arguments->rules.omit},
+                                {"moves", .text = &arguments->rules.moves},
+                                {"metric", .text = &arguments->rules.metric},
+                                {"from", .text = &arguments->rules.from},
+                                {"run", .text = &options->run},
+                                {"scratch", .text = &options->scratch},
+                                {0}};
     const cli_option shared[] = {
-        {.name = "db",
-         .value = "FILE",
-         .help = "the database (default: $PYRAMID_DB, else ./pyramid.db)",
-         .text = &arguments->options.database},
-        {.name = "threads",
-         .value = "N",
-         .help = "default: the cores that this process may use",
-         .size_number = &arguments->options.threads,
-         .least = 1,
-         .most = PYR_MAX_THREADS},
-        {.name = "memory",
-         .value = "SIZE",
-         .help = "such as 512M (default: $PYRAMID_MEMORY, else 3/4 of what it may use)",
-         .bytes = &arguments->options.memory},
-        {.name = "quiet", .help = "print only results and errors", .flag = &arguments->quiet}};
-    const cli_option json = {
-        .name = "json", .help = "print the result as JSON", .flag = &arguments->json};
-    const cli_option always[] = {
-        {.name = "help", .help = "print this text", .flag = &self->help},
-        {.name = "version", .help = "print the version", .flag = &self->version}};
-    add(list, command->options, command->option_count);
-    if (command->takes_rules)
-        add(list, puzzle_options, PYR_COUNT(puzzle_options));
-    if (command->takes_rules || command->takes_some_rules)
-        add(list, rule_options, PYR_COUNT(rule_options));
-    if (command->takes_rules)
-        add(list, &run, 1);
-    list->first_shared = list->count;
-    if (!command->is_for_judges)
-        add(list, shared, PYR_COUNT(shared));
-    if (!command->is_for_judges && !command->has_no_json)
-        add(list, &json, 1);
-    add(list, always, PYR_COUNT(always));
+        {"db", .text = &options->database},
+        {"threads", .size_number = &options->threads, .least = 1, .most = PYR_MAX_THREADS},
+        {"memory", .bytes = &options->memory},
+        {"quiet", .flag = &arguments->quiet},
+        {"json", .flag = &arguments->json},
+        {"help", .flag = &self->help},
+        {"version", .flag = &self->version},
+        {0}};
+    add_options(self, self->tool->options);
+    add_options(self, rules);
+    self->first_shared = self->count;
+    add_options(self, shared);
 }
 
-static void print_usage(const cli_command *tool, const cli_command *command) {
-    if (command != tool) {
-        printf("Usage: %s %s %s%s[OPTION]...\n%c%s.\n", tool->name, command->name, command->usage,
-               *command->usage != '\0' ? " " : "", toupper((unsigned char)*command->summary),
-               command->summary + 1);
-        return;
-    }
-    printf("Usage: %s %s", tool->name, tool->usage);
-    for (size_t i = 0; i < tool->command_count; i++) {
-        const int width = printf("  %s %s", tool->commands[i].name, tool->commands[i].usage);
-        printf("%*s %s\n", PYR_MAX(0, HELP_COLUMN - width), "", tool->commands[i].summary);
-    }
-    if (tool->command_count > 0)
-        printf("Each has options of its own: see %s COMMAND --help.\n", tool->name);
+static bool is_listed(const parser *self, const char *name) {
+    char line[64];
+    (void)snprintf(line, sizeof line, "\n  --%s ", name);
+    return strstr(pyr_text_string(&self->page), line) != NULL;
 }
 
-static void print_help(const cli_command *tool, const cli_command *command,
-                       const option_list *list) {
-    print_usage(tool, command);
-    printf("\nOptions:\n");
-    for (const cli_option *option = list->items; option < list->items + list->count; option++) {
-        const int width =
-            printf("  --%s %s", option->name, option->value != NULL ? option->value : "");
-        printf("%*s %s\n", PYR_MAX(0, HELP_COLUMN - width), "", option->help);
-    }
-    if (!command->is_for_judges)
-        printf("\nExit status: 0 done, 1 unsolvable, 2 bad usage or input, 3 a limit was reached,\n"
-               "4 I/O failure or damaged data.\n");
-    printf("\nExamples:\n%s", command->examples != NULL ? command->examples : "");
-    for (size_t i = 0; i < command->command_count; i++)
-        printf("%s", command->commands[i].examples);
+/* The first entry with that name. There must be one. */
+static const cli_option *option_named(const parser *self, const char *name) {
+    const cli_option *option = self->options;
+    while (strcmp(option->name, name) != 0)
+        option++;
+    return option;
 }
 
 static pyr_status set_number(const cli_option *option, const char *value, pyr_error *error) {
@@ -191,18 +151,23 @@ static pyr_status set(const cli_option *option, const char *value, pyr_error *er
     return status;
 }
 
-/* Options may come before the command, so those of every command are recognised. */
+/* Options may come before the command, so those of every page are recognised. */
 static pyr_status find_options(parser *self, int argc, char **argv, pyr_error *error) {
+    const cli_asset help = cli_asset_named("help.txt");
     struct option table[MAX_OPTIONS + 1] = {{0}};
-    option_list list = {0};
-    list_options(&list, self, self->tool);
-    for (size_t i = 0; i < self->tool->command_count; i++)
-        list_options(&list, self, &self->tool->commands[i]);
-    for (size_t i = 0; i < list.count; i++)
-        table[i] =
-            (struct option){.name = list.items[i].name,
-                            .has_arg = list.items[i].flag != NULL ? no_argument : required_argument,
-                            .val = FIRST_CODE + (int)i};
+    int count = 0;
+    expand_help(&self->page, help.text, help.end);
+    PYR_TRY(pyr_text_check(&self->page, error));
+    for (const cli_option *option = self->options; option < self->options + self->count; option++) {
+        if (option == option_named(self, option->name) && is_listed(self, option->name)) {
+            table[count] =
+                (struct option){.name = option->name,
+                                .has_arg = option->flag != NULL ? no_argument : required_argument,
+                                .val = FIRST_CODE + count};
+            count++;
+        }
+    }
+    pyr_text_reset(&self->page);
     for (int code = 0; (code = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
         if (code == 'h')
             self->help = true;
@@ -210,7 +175,7 @@ static pyr_status find_options(parser *self, int argc, char **argv, pyr_error *e
             return PYR_FAIL(error, PYR_BAD_INPUT, "%s needs a value", argv[optind - 1]);
         else if (code == '?' && optopt >= FIRST_CODE)
             return PYR_FAIL(error, PYR_BAD_INPUT, "--%s takes no value",
-                            list.items[optopt - FIRST_CODE].name);
+                            table[optopt - FIRST_CODE].name);
         else if (code == '?' && optopt != 0)
             return PYR_FAIL(error, PYR_BAD_INPUT, "unknown option -%c; see --help", optopt);
         else if (code == '?')
@@ -218,17 +183,19 @@ static pyr_status find_options(parser *self, int argc, char **argv, pyr_error *e
                             argv[optind - 1]);
         else
             PYR_TRY(pyr_list_append(
-                &self->found,
-                &(found_option){.name = list.items[code - FIRST_CODE].name, .value = optarg}, 1,
-                error));
+                &self->found, &(found_option){table[code - FIRST_CODE].name, optarg}, 1, error));
     }
     self->arguments->operands = argv + optind;
     self->arguments->operand_count = (size_t)(argc - optind);
     return PYR_OK;
 }
 
-/* Takes the command's name off the operands. It is the tool itself if there is no such name. */
-static const cli_command *take_command(cli_arguments *arguments, const cli_command *tool) {
+/* ---- Commands ---- */
+
+/* Takes the command's name off the operands. */
+static const cli_command *take_command(cli_arguments *arguments, const cli_tool *tool) {
+    if (tool->command_count == 1)
+        return tool->commands;
     for (size_t i = 0; i < tool->command_count && arguments->operand_count > 0; i++) {
         if (strcmp(arguments->operands[0], tool->commands[i].name) == 0) {
             arguments->operands++;
@@ -236,10 +203,10 @@ static const cli_command *take_command(cli_arguments *arguments, const cli_comma
             return &tool->commands[i];
         }
     }
-    return tool;
+    return NULL;
 }
 
-static pyr_status ask_for_command(const cli_command *tool, pyr_error *error) {
+static pyr_status ask_for_command(const cli_tool *tool, pyr_error *error) {
     pyr_text names = {0};
     for (size_t i = 0; i < tool->command_count; i++) {
         if (i > 0)
@@ -251,42 +218,84 @@ static pyr_status ask_for_command(const cli_command *tool, pyr_error *error) {
     return PYR_BAD_INPUT;
 }
 
-static pyr_status obey_options(parser *self, const cli_command *command, const option_list *list,
-                               pyr_error *error) {
+static pyr_status obey_options(parser *self, pyr_error *error) {
     for (size_t i = 0; i < self->found.count; i++) {
         const found_option *found = pyr_list_at(&self->found, i);
-        const cli_option *option = option_named(list, found->name);
-        if (option == NULL && command == self->tool)
-            return ask_for_command(command, error);
-        if (option == NULL)
+        if (!is_listed(self, found->name) && self->command == NULL)
+            return ask_for_command(self->tool, error);
+        if (!is_listed(self, found->name))
             return PYR_FAIL(error, PYR_BAD_INPUT, "%s takes no --%s; see %s %s --help",
-                            command->name, found->name, self->tool->name, command->name);
+                            self->command->name, found->name, self->tool->name,
+                            self->command->name);
+        const cli_option *option = option_named(self, found->name);
         PYR_TRY(set(option, found->value, error));
-        if (option < list->items + list->first_shared)
+        if (option < self->options + self->first_shared)
             self->arguments->options_given++;
     }
     return PYR_OK;
 }
 
-static pyr_status read_words(parser *self, int argc, char **argv, pyr_error *error) {
+static void choose_database(cli_arguments *arguments) {
+    const char *usual = getenv("PYRAMID_DB");
+    const bool has_usual = usual != NULL && *usual != '\0';
+    arguments->database_given = arguments->options.database != NULL;
+    arguments->database_named = arguments->database_given || has_usual;
+    if (!arguments->database_given)
+        arguments->options.database = has_usual ? usual : "pyramid.db";
+}
+
+static void write_command_line(pyr_text *text, const char *name, int argc, char **argv) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,@+";
+    pyr_text_put(text, name);
+    for (int i = 1; i < argc; i++) {
+        const char *quote =
+            argv[i][0] == '\0' || argv[i][strspn(argv[i], plain)] != '\0' ? "'" : "";
+        pyr_text_printf(text, " %s", quote);
+        for (const char *at = argv[i]; *at != '\0'; at++) {
+            if (*at == '\'')
+                pyr_text_put(text, "'\\''");
+            else
+                pyr_text_add(text, at, 1);
+        }
+        pyr_text_put(text, quote);
+    }
+}
+
+static pyr_status run(parser *self, int argc, char **argv, pyr_error *error) {
     cli_arguments *arguments = self->arguments;
-    option_list list = {0};
+    const cli_tool *tool = self->tool;
+    write_command_line(&self->command_line, tool->name, argc, argv); /* before it is reordered */
+    PYR_TRY(pyr_text_check(&self->command_line, error));
+    arguments->command_line = pyr_text_string(&self->command_line);
+    list_options(self);
     PYR_TRY(find_options(self, argc, argv, error));
-    const cli_command *command = take_command(arguments, self->tool);
-    list_options(&list, self, command);
-    PYR_TRY(obey_options(self, command, &list, error));
-    arguments->act = command->act;
-    arguments->answered = self->help || self->version;
+    self->command = take_command(arguments, tool);
+    PYR_TRY(write_page(self, error));
+    PYR_TRY(obey_options(self, error));
     if (self->help)
-        print_help(self->tool, command, &list);
-    else if (self->version)
-        printf("%s %s\n", self->tool->name, PYR_VERSION);
-    else if (command->command_count > 0)
-        return ask_for_command(command, error);
-    else if (arguments->operand_count > command->most_operands)
+        return cli_print(error, "Usage: %s %s", tool->name, pyr_text_string(&self->page));
+    if (self->version)
+        return cli_print(error, "%s %s\n", tool->name, PYR_VERSION);
+    if (self->command == NULL)
+        return ask_for_command(tool, error);
+    if (arguments->operand_count > self->command->most_operands)
         return PYR_FAIL(error, PYR_BAD_INPUT, "unexpected argument '%.60s'; see --help",
-                        arguments->operands[command->most_operands]);
-    return PYR_OK;
+                        arguments->operands[self->command->most_operands]);
+    choose_database(arguments);
+    arguments->options.hooks = cli_start_watching(arguments->quiet);
+    return self->command->act(tool->program, error);
+}
+
+pyr_status cli_run(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
+                   pyr_error *error) {
+    parser self = {
+        .arguments = arguments, .tool = tool, .found = pyr_list_of(sizeof(found_option))};
+    const pyr_status status = run(&self, argc, argv, error);
+    pyr_list_clear(&self.found);
+    pyr_text_clear(&self.page);
+    pyr_text_clear(&self.command_line);
+    return status;
 }
 
 /* Removes each "--NAME VALUE" or "--NAME=VALUE" from the words. */
@@ -311,21 +320,14 @@ static pyr_status extract_option(const cli_option *option, int *count, char **wo
     return PYR_OK;
 }
 
-pyr_status cli_extract_options(const cli_command *command, int *count, char **words,
+pyr_status cli_extract_options(const cli_option *options, int *count, char **words,
                                pyr_error *error) {
-    for (size_t i = 0; i < command->option_count; i++)
-        PYR_TRY(extract_option(&command->options[i], count, words, error));
+    for (; options->name != NULL; options++)
+        PYR_TRY(extract_option(options, count, words, error));
     return PYR_OK;
 }
 
-static void choose_database(cli_arguments *arguments) {
-    const char *usual = getenv("PYRAMID_DB");
-    const bool has_usual = usual != NULL && *usual != '\0';
-    arguments->database_given = arguments->options.database != NULL;
-    arguments->database_named = arguments->database_given || has_usual;
-    if (!arguments->database_given)
-        arguments->options.database = has_usual ? usual : "pyramid.db";
-}
+/* ---- What the arguments mean ---- */
 
 void cli_note_sequence(cli_arguments *arguments, const char *sequence) {
     if (sequence != NULL && strchr(sequence, '*') != NULL)
@@ -353,35 +355,4 @@ pyr_status cli_refuse_forward_run(const pyr_handle *handle, const cli_arguments 
                         "run %s goes forward from a start, and solves nothing",
                         arguments->options.run);
     return PYR_OK;
-}
-
-pyr_status cli_parse(cli_arguments *arguments, const cli_command *tool, int argc, char **argv,
-                     pyr_error *error) {
-    *arguments = (cli_arguments){0};
-    parser self = {
-        .arguments = arguments, .tool = tool, .found = pyr_list_of(sizeof(found_option))};
-    const pyr_status status = read_words(&self, argc, argv, error);
-    pyr_list_clear(&self.found);
-    PYR_TRY(status);
-    choose_database(arguments);
-    arguments->options.hooks = cli_start_watching(arguments->quiet);
-    return PYR_OK;
-}
-
-void cli_write_command(pyr_text *text, const char *name, int argc, char **argv) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,@+";
-    pyr_text_put(text, name);
-    for (int i = 1; i < argc; i++) {
-        const char *quote =
-            argv[i][0] == '\0' || argv[i][strspn(argv[i], plain)] != '\0' ? "'" : "";
-        pyr_text_printf(text, " %s", quote);
-        for (const char *at = argv[i]; *at != '\0'; at++) {
-            if (*at == '\'')
-                pyr_text_put(text, "'\\''");
-            else
-                pyr_text_add(text, at, 1);
-        }
-        pyr_text_put(text, quote);
-    }
 }

@@ -3,6 +3,7 @@
 #ifndef COMMON_POSITIONS_H
 #define COMMON_POSITIONS_H
 
+#include "base/text.h"
 #include "common/options.h"
 
 typedef struct cli_positions {

@@ -2,6 +2,7 @@
 #ifndef DB_COMMANDS_H
 #define DB_COMMANDS_H
 
+#include "base/text.h"
 #include "common/options.h"
 
 typedef struct program {

@@ -142,174 +142,38 @@ static pyr_status shell(void *context, pyr_error *error) {
                         error);
 }
 
-static cli_option run_option(program *self, const char *help) {
-    return (cli_option){.name = "run", .value = "RUN", .help = help, .text = &self->run};
-}
-
-static cli_option format_option(program *self, const char *help) {
-    return (cli_option){.name = "format", .value = "F", .help = help, .text = &self->format};
-}
-
-static cli_option max_depth_option(program *self, const char *help) {
-    return (cli_option){
-        .name = "max-depth", .value = "N", .help = help, .size_number = &self->sampling.max_depth};
-}
-
-static cli_option samples_option(program *self, uint64_t least, const char *help) {
-    return (cli_option){.name = "samples",
-                        .value = "N",
-                        .help = help,
-                        .given = &self->samples_given,
-                        .size_number = &self->sampling.samples,
-                        .least = least,
-                        .most = 100000000};
-}
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option run = run_option(self, "another way to name the run");
-    const cli_option seed = {.name = "seed",
-                             .value = "N",
-                             .help = "chooses the samples (default: 1)",
-                             .given = &self->seed_given,
-                             .number = &self->sampling.seed};
-    const cli_option for_list[] = {run_option(self, "list only this run")};
-    const cli_option for_verify[] = {
-        {.name = "all",
-         .help = "check every state of each table, and not a sample",
-         .flag = &self->all},
-        samples_option(self, 10, "states to check in each table (default: 100)"),
-        seed,
-        run};
-    const cli_option for_solve[] = {
-        {.name = "limit",
-         .value = "N",
-         .help = "stop once this many positions have solutions",
-         .number = &self->wanted.limit,
-         .least = 1},
-        {.name = "any",
-         .help = "finish sooner, by taking any shortest solution and counting none",
-         .flag = &self->wanted.any},
-        run};
-    const cli_option for_estimate[] = {
-        samples_option(self, 10, "positions to solve (default: 100)"),
-        max_depth_option(self, "estimate all depths past this as one"), seed, run};
-    const cli_option for_hunt[] = {
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "end after this long (default: 60)",
-         .seconds = &self->time_limit},
-        samples_option(self, 1, "end after so many candidates"),
-        max_depth_option(self, "end once a position is proven to need more moves"),
-        seed,
-        run};
-    const cli_option for_export[] = {format_option(self, "csv (the default), json, latex or oeis"),
-                                     run_option(self, "export only this run")};
-    const cli_option for_states[] = {
-        {.name = "depth",
-         .value = "D",
-         .help = "print only this layer",
-         .size_number = &self->depth,
-         .most = UINT32_MAX},
-        max_depth_option(self, "print only the layers up to this one"),
-        format_option(self, "text (the default), csv or json"),
-        {.name = "scratch",
-         .value = "DIR",
-         .help = "for what outgrows memory (default: beside the database)",
-         .text = &self->arguments.options.scratch},
-        run};
-    const cli_command commands[] = {
-        {.name = "list",
-         .usage = "",
-         .summary = "list the stored runs",
-         .examples = "  pyramid-db list\n",
-         CLI_OPTIONS(for_list),
-         .act = list},
-        {.name = "verify",
-         .usage = "[RUN]...",
-         .summary = "check the file, counts, checksums, solutions, bounds and tables",
-         .examples = "  pyramid-db verify\n",
-         CLI_OPTIONS(for_verify),
-         .most_operands = SIZE_MAX,
-         .act = verify_runs},
-        {.name = "solve",
-         .usage = "RUN",
-         .summary = "find and store solutions for hardest positions that have none",
-         .examples = "  pyramid-db solve edge-flip --limit 10\n",
-         CLI_OPTIONS(for_solve),
-         .most_operands = 1,
-         .act = solve_hardest},
-        {.name = "estimate",
-         .usage = "RUN",
-         .summary = "estimate the layers beyond a partial run, by solving samples",
-         .examples = "  pyramid-db estimate shift --samples 10 --max-depth 9\n",
-         CLI_OPTIONS(for_estimate),
-         .most_operands = 1,
-         .act = estimate_layers},
-        {.name = "hunt",
-         .usage = "RUN",
-         .summary = "search for deep positions of a partial run, and keep the records",
-         .examples = "  pyramid-db hunt shift --max-depth 12\n",
-         CLI_OPTIONS(for_hunt),
-         .most_operands = 1,
-         .act = hunt_positions},
-        {.name = "export",
-         .usage = "[VIEW]",
-         .summary = "write a view (default: depth_distribution) as CSV, JSON, LaTeX or a b-file",
-         .examples = "  pyramid-db export hardest --run edge-flip --format json\n",
-         CLI_OPTIONS(for_export),
-         .most_operands = 1,
-         .act = export},
-        {.name = "states",
-         .usage = "RUN",
-         .summary = "print every class of a run, or of some of its layers",
-         .examples = "  pyramid-db states edge-flip --depth 11\n",
-         CLI_OPTIONS(for_states),
-         .most_operands = 1,
-         .act = print_states},
-        {.name = "shell",
-         .usage = "[SQL]...",
-         .summary = "start sqlite3 on the database, with the extension loaded",
-         .examples = "  pyramid-db shell \"SELECT state FROM pyramid_states('edge-flip', 1)\"\n",
-         .most_operands = SIZE_MAX,
-         .act = shell},
-        {.name = "slim",
-         .usage = "FILE",
-         .summary = "write a small copy, without the distance tables",
-         .examples = "  pyramid-db slim small.db\n",
-         .most_operands = 1,
-         .act = slim},
-        {.name = "merge",
-         .usage = "FILE...",
-         .summary = "add other databases to this one",
-         .examples = "  pyramid-db merge --db all.db small.db\n",
-         .most_operands = SIZE_MAX,
-         .act = merge},
-        {.name = "remove",
-         .usage = "RUN...",
-         .summary = "remove a name, and the run with its last name",
-         .examples = "  pyramid-db remove edge-flip\n",
-         .most_operands = SIZE_MAX,
-         .act = remove_runs}};
-    const cli_command tool = {
-        .name = NAME,
-        .usage = "COMMAND [OPTION]...\nA RUN is a name, or a re-paint such as '(1,10)'.\n",
-        .commands = commands,
-        .command_count = PYR_COUNT(commands)};
-    return cli_parse(&self->arguments, &tool, argc, argv, error);
-}
-
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    return self->arguments.answered ? PYR_OK : self->arguments.act(self, error);
-}
-
 int main(int argc, char **argv) {
     program self = {.depth = PYR_ANY_DEPTH,
                     .time_limit = USUAL_HUNT_SECONDS,
                     .wanted.limit = UINT64_MAX,
                     .sampling = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
+    const cli_option options[] = {
+        {"seed", .given = &self.seed_given, .number = &self.sampling.seed},
+        {"all", .flag = &self.all},
+        {"limit", .number = &self.wanted.limit, .least = 1},
+        {"any", .flag = &self.wanted.any},
+        {"time-limit", .seconds = &self.time_limit},
+        {"depth", .size_number = &self.depth, .most = UINT32_MAX},
+        {"run", .text = &self.run},
+        {"format", .text = &self.format},
+        {"max-depth", .size_number = &self.sampling.max_depth},
+        {"samples", .size_number = &self.sampling.samples, .least = 1, .most = 100000000,
+         .given = &self.samples_given},
+        {0}};
+    const cli_command commands[] = {{"list", .act = list},
+                                    {"verify", verify_runs, .most_operands = SIZE_MAX},
+                                    {"solve", solve_hardest, .most_operands = 1},
+                                    {"estimate", estimate_layers, .most_operands = 1},
+                                    {"hunt", hunt_positions, .most_operands = 1},
+                                    {"export", export, .most_operands = 1},
+                                    {"states", print_states, .most_operands = 1},
+                                    {"shell", shell, .most_operands = SIZE_MAX},
+                                    {"slim", slim, .most_operands = 1},
+                                    {"merge", merge, .most_operands = SIZE_MAX},
+                                    {"remove", remove_runs, .most_operands = SIZE_MAX}};
+    const cli_tool tool = {NAME, &self, options, commands, PYR_COUNT(commands)};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     pyr_close(self.handle);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);

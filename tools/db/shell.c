@@ -9,6 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/text.h"
+
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif

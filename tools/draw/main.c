@@ -24,18 +24,6 @@ typedef struct program {
 
 static const char NAME[] = "pyramid-draw";
 
-static const char USAGE[] =
-    "[OPTION]... [FILE]\n"
-    "Draws a position, or a solution step by step, to standard output. The position is given by\n"
-    "--state and --scramble, or is the contest instance in FILE, which is - for standard input.\n"
-    "With no position, it draws the re-paint.\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-draw --repaint '(1,10)'\n"
-    "  pyramid-draw --scramble xu --format pdf > position.pdf\n"
-    "  pyramid-draw instance.txt --solution --format svg > solution.svg\n"
-    "  pyramid-draw --puzzle quadrants --steps '[a, d]'\n";
-
 static bool has_format(const program *self, const char *format) {
     return strcmp(self->format, format) == 0;
 }
@@ -62,44 +50,6 @@ static pyr_status check_options(program *self, pyr_error *error) {
     if (!self->solution && (self->query.fast || self->time_limit != 0))
         return PYR_FAIL(error, PYR_BAD_INPUT, "--fast and --time-limit go only with --solution");
     return PYR_OK;
-}
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
-        {.name = "state",
-         .value = "S",
-         .help = "draw this colouring",
-         .text = &self->positions.state},
-        {.name = "scramble",
-         .value = "SEQUENCE",
-         .help = "make these moves first, from the position given or the solved one",
-         .text = &self->positions.scramble},
-        {.name = "solution",
-         .help = "draw a shortest solution of the position, a picture for each move",
-         .flag = &self->solution},
-        {.name = "steps",
-         .value = "SEQUENCE",
-         .help = "draw these moves in the same way",
-         .text = &self->sequence},
-        {.name = "fast",
-         .help = "settle for a quick solution, not proven shortest",
-         .flag = &self->query.fast},
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "give up on a solution after this long",
-         .seconds = &self->time_limit},
-        {.name = "format",
-         .value = "F",
-         .help = "text (the default), svg or pdf",
-         .text = &self->format}};
-    const cli_command tool = {.name = NAME,
-                              .usage = USAGE,
-                              .examples = EXAMPLES,
-                              .most_operands = 1,
-                              .takes_rules = true,
-                              CLI_OPTIONS(options)};
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    return self->arguments.answered ? PYR_OK : check_options(self, error);
 }
 
 /* ---- Printing ---- */
@@ -204,10 +154,9 @@ static pyr_status draw_position(program *self, pyr_error *error) {
     return print_trace(self, self->sequence != NULL ? "at first" : NULL, error);
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(check_options(self, error));
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     const char *repaint = pyr_handle_puzzle(self->handle).rules.repaint;
     if (!has_position(self) && self->sequence == NULL && repaint != NULL)
@@ -217,8 +166,15 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 
 int main(int argc, char **argv) {
     program self = {.format = "text"};
+    const cli_option options[] = {
+        {"state", .text = &self.positions.state}, {"scramble", .text = &self.positions.scramble},
+        {"solution", .flag = &self.solution},     {"steps", .text = &self.sequence},
+        {"fast", .flag = &self.query.fast},       {"time-limit", .seconds = &self.time_limit},
+        {"format", .text = &self.format},         {0}};
+    const cli_command command = {.act = act, .most_operands = 1};
+    const cli_tool tool = {NAME, &self, options, &command, 1};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     pyr_free(self.trace);
     cli_clear_positions(&self.positions);
     pyr_close(self.handle);

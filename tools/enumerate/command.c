@@ -178,10 +178,9 @@ enum {
 };
 
 typedef struct program {
-    const char *name;
-    pyr_communicator *communicator;
     cli_arguments arguments;
     pyr_job job;
+    bool no_table;
     bool dry_run;
     bool list;
 
@@ -193,90 +192,13 @@ typedef struct program {
     pyr_pool pool;
 } program;
 
-static const char USAGE[] =
-    "[OPTION]...\n"
-    "Counts a puzzle's states layer by layer, and stores the run in a database.\n"
-    "Without --max-depth it goes to the end, or says at once what would fit.\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-enumerate --repaint edge-flip\n"
-    "  pyramid-enumerate --repaint shift --max-depth 7\n"
-    "  pyramid-enumerate --repaint '(1,11)' --no-table --dry-run\n"
-    "  pyramid-enumerate --repaint random:7 --from solved --max-depth 6 --name mine\n";
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
+static pyr_status check_options(program *self, pyr_error *error) {
     pyr_job *job = &self->job;
-    const char *from = NULL;
-    const char *scratch = NULL;
-    bool no_table = false;
-    const cli_option options[] = {
-        {.name = "max-depth",
-         .value = "N",
-         .help = "stop at this depth",
-         .size_number = &job->max_depth},
-        {.name = "from",
-         .value = "STATE",
-         .help = "go forward from a colouring, or from 'solved'",
-         .text = &from},
-        {.name = "name",
-         .value = "RUN",
-         .help = "what to call the run (default: after its re-paint)",
-         .text = &job->name},
-        {.name = "no-table",
-         .help = "keep only the layers and the deepest positions",
-         .flag = &no_table},
-        {.name = "hardest",
-         .value = "N",
-         .help = "positions to keep from the deepest layer (default: 1000)",
-         .given = &job->insists_on_hardest,
-         .size_number = &job->hardest,
-         .most = MAX_INSTANCES},
-        {.name = "samples",
-         .value = "N",
-         .help = "positions to keep from each other layer (default: 10)",
-         .given = &job->insists_on_samples,
-         .size_number = &job->samples,
-         .most = MAX_INSTANCES},
-        {.name = "seed",
-         .value = "N",
-         .help = "chooses those positions (default: 1)",
-         .given = &job->insists_on_seed,
-         .number = &job->seed},
-        {.name = "engine",
-         .value = "E",
-         .help = "auto (the default), dense or sparse",
-         .text = &job->engine},
-        {.name = "symmetry",
-         .value = "S",
-         .help = "auto (the default), or off to search and keep every class",
-         .text = &job->symmetry},
-        {.name = "scratch",
-         .value = "DIR",
-         .help = "for what outgrows memory (default: beside the database)",
-         .text = &scratch},
-        {.name = "checkpoint-every",
-         .value = "S",
-         .help = "seconds between checkpoints (default: by what they cost)",
-         .seconds = &job->checkpoint_seconds},
-        {.name = "dry-run",
-         .help = "print the counts, the plan and a forecast, and stop",
-         .flag = &self->dry_run},
-        {.name = "list", .help = "list the named re-paints", .flag = &self->list}};
-    const cli_command tool = {.name = self->name,
-                              .usage = USAGE,
-                              .examples = EXAMPLES,
-                              .takes_rules = true,
-                              CLI_OPTIONS(options)};
-    cli_write_command(&self->out, self->name, argc, argv); /* before parsing reorders it */
-    PYR_TRY(pyr_text_keep(&job->command, &self->pool, &self->out, error));
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    self->arguments.rules.from = from;
-    self->arguments.options.scratch = scratch;
-    self->arguments.options.communicator = self->communicator;
-    job->with_table = !no_table;
+    job->command = self->arguments.command_line;
+    job->with_table = !self->no_table;
     if (self->list && self->arguments.options_given > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--list takes no rules, and makes no run");
-    if (no_table && self->job.insists_on_samples && job->samples > 0)
+    if (self->no_table && job->insists_on_samples && job->samples > 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--samples needs the table, to give their solutions");
     return PYR_OK;
 }
@@ -414,27 +336,43 @@ static pyr_status follow(program *self, pyr_error *error) {
     return pyr_handle_follow(self->handle, error);
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
+    const pyr_communicator *communicator = self->arguments.options.communicator;
+    PYR_TRY(check_options(self, error));
     if (self->list)
         return print_repaints(self->arguments.json, error);
-    if (self->communicator != NULL && self->communicator->rank != PYR_LEADER)
+    if (communicator != NULL && communicator->rank != PYR_LEADER)
         return follow(self, error);
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     return self->dry_run ? forecast(self, error) : enumerate(self, error);
 }
 
 int enumerate_command(int argc, char **argv, pyr_communicator *communicator) {
-    program self = {.name = communicator != NULL ? "pyramid-enumerate-mpi" : "pyramid-enumerate",
-                    .communicator = communicator,
-                    .job = pyr_job_default()};
+    const char *name = communicator != NULL ? "pyramid-enumerate-mpi" : "pyramid-enumerate";
+    program self = {.arguments.options.communicator = communicator, .job = pyr_job_default()};
+    pyr_job *job = &self.job;
+    const cli_option options[] = {{"max-depth", .size_number = &job->max_depth},
+                                  {"name", .text = &job->name},
+                                  {"no-table", .flag = &self.no_table},
+                                  {"hardest", .given = &job->insists_on_hardest,
+                                   .size_number = &job->hardest, .most = MAX_INSTANCES},
+                                  {"samples", .given = &job->insists_on_samples,
+                                   .size_number = &job->samples, .most = MAX_INSTANCES},
+                                  {"seed", .given = &job->insists_on_seed, .number = &job->seed},
+                                  {"engine", .text = &job->engine},
+                                  {"symmetry", .text = &job->symmetry},
+                                  {"checkpoint-every", .seconds = &job->checkpoint_seconds},
+                                  {"dry-run", .flag = &self.dry_run},
+                                  {"list", .flag = &self.list},
+                                  {0}};
+    const cli_command command = {.act = act};
+    const cli_tool tool = {name, &self, options, &command, 1};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     pyr_close(self.handle);
     json_decref(self.result);
     pyr_text_clear(&self.out);
     pyr_pool_clear(&self.pool);
-    return cli_finish(self.name, status, &error);
+    return cli_finish(name, status, &error);
 }

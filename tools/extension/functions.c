@@ -40,7 +40,7 @@ static pyr_status give_count(sqlite3_context *result, const mpz_t count, pyr_err
     }
     char *digits = malloc(mpz_sizeinbase(count, 10) + 2);
     if (digits == NULL)
-        return refuse(PYR_NO_MEMORY, "out of memory", error);
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
     sqlite3_result_text(result, mpz_get_str(digits, 10, count), -1, SQLITE_TRANSIENT);
     free(digits);
     return PYR_OK;
@@ -98,12 +98,10 @@ typedef struct invocation {
 static pyr_status try_to_answer(const invocation *self, bool checked, pyr_error *error) {
     host *owner = self->called->owner;
     open_run *run = NULL;
-    pyr_status status = host_take(&run, owner, self->texts[0], ON_RULES, checked, error);
-    if (status != PYR_OK)
-        return status;
+    PYR_TRY(host_take(&run, owner, self->texts[0], ON_RULES, checked, error));
     const question asked = {
         .handle = run->handle, .state = self->texts[1], .sequence = self->texts[2]};
-    status = self->called->answer(self->result, &asked, error);
+    pyr_status status = self->called->answer(self->result, &asked, error);
     host_give_back(owner, run);
     return status;
 }
@@ -122,10 +120,9 @@ static pyr_status keep_trying(void *context, pyr_error *error) {
 static pyr_status answer(sqlite3_context *result, const function *called, sqlite3_value **arguments,
                          pyr_error *error) {
     invocation self = {.called = called, .result = result};
-    pyr_status status = PYR_OK;
-    for (int i = 0; i < called->arguments && status == PYR_OK; i++)
-        status = argument_text(&self.texts[i], arguments[i], error);
-    return status == PYR_OK ? host_call(called->owner, keep_trying, &self, error) : status;
+    for (int i = 0; i < called->arguments; i++)
+        PYR_TRY(argument_text(&self.texts[i], arguments[i], error));
+    return host_call(called->owner, keep_trying, &self, error);
 }
 
 static void call(sqlite3_context *result, int count, sqlite3_value **arguments) {

@@ -1,18 +1,22 @@
-#include "extension/host.h"
-#include "extension/results.h"
-#include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <ucontext.h>
-
-/* ---- A stack of our own ---- */
-
 #ifdef __APPLE__
 #define _XOPEN_SOURCE 700 /* for ucontext.h */
 #define _DARWIN_C_SOURCE
 #endif
+
+#include "extension/host.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <ucontext.h>
+
+#include "base/machine.h"
+#include "extension/results.h"
+
+/* ---- A stack of our own ----
+ *
+ * The library needs 1 MiB of stack, and the threads of some hosts have less. */
 
 enum {
     NEEDED_BYTES = 3 << 19, /* for the library, and for SQLite beneath it */
@@ -65,13 +69,13 @@ static pyr_status run_on(void *stack, task *work, void *context, pyr_error *erro
     ucontext_t caller;
     ucontext_t callee;
     if (getcontext(&callee) != 0)
-        return refuse(PYR_LIMIT, "this thread has too little stack", error);
+        return PYR_FAIL(error, PYR_LIMIT, "this thread has too little stack");
     callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = SPARE_BYTES};
     callee.uc_link = &caller;
     makecontext(&callee, run_handed_task, 0);
     handover = (struct handover){.work = work, .context = context, .error = error};
     if (swapcontext(&caller, &callee) != 0)
-        return refuse(PYR_LIMIT, "this thread has too little stack", error);
+        return PYR_FAIL(error, PYR_LIMIT, "this thread has too little stack");
     return handover.status;
 }
 
@@ -84,14 +88,15 @@ static pyr_status run_with_enough_stack(void **spare, task *work, void *context,
     if (*spare == NULL)
         *spare = malloc(SPARE_BYTES);
     if (*spare == NULL)
-        return refuse(PYR_NO_MEMORY, "out of memory", error);
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
     return run_on(*spare, work, context, error);
 }
 
 /* ---- The connection ---- */
 
+static const double SECONDS_PER_CHECK = 0.01; /* for an interrupt */
+
 enum {
-    MILLISECONDS_PER_CHECK = 10, /* for an interrupt */
     IDLE_SHARE = 4 /* the handles that are not in use hold at most this part of the memory */
 };
 
@@ -104,7 +109,7 @@ struct host {
     /* Of the call that is under way. */
     bool entered;
     pthread_t caller;
-    int64_t next_check;
+    double next_check;
     sqlite3_stmt *probe; /* NULL until it is needed */
     atomic_bool interrupted;
 };
@@ -148,7 +153,8 @@ void host_let_go(void *self) {
 
 pyr_status host_call(host *self, task *work, void *context, pyr_error *error) {
     if (self->entered)
-        return refuse(PYR_INCOMPATIBLE, "reading the database leads back to this extension", error);
+        return PYR_FAIL(error, PYR_INCOMPATIBLE,
+                        "reading the database leads back to this extension");
     self->entered = true;
     self->caller = pthread_self();
     atomic_store_explicit(&self->interrupted, false, memory_order_relaxed);
@@ -158,12 +164,6 @@ pyr_status host_call(host *self, task *work, void *context, pyr_error *error) {
     self->probe = NULL;
     self->entered = false;
     return status;
-}
-
-static int64_t milliseconds(void) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 /* The only way to learn of an interrupt, or of a time limit in the host's progress handler, is to
@@ -184,8 +184,8 @@ static bool probe_is_stopped(host *self) {
 /* Only the caller's thread may run a statement, and it leaves word for the others. */
 static bool is_interrupted(void *context) {
     host *self = context;
-    if (pthread_equal(pthread_self(), self->caller) && milliseconds() >= self->next_check) {
-        self->next_check = milliseconds() + MILLISECONDS_PER_CHECK;
+    if (pthread_equal(pthread_self(), self->caller) && pyr_machine_seconds() >= self->next_check) {
+        self->next_check = pyr_machine_seconds() + SECONDS_PER_CHECK;
         if (probe_is_stopped(self))
             self->interrupted = true;
     }
@@ -225,27 +225,22 @@ static pyr_status bring_up_to_date(open_run *run, host *self, pyr_error *error) 
                                  .run = run->name,
                                  .hooks = {.should_stop = is_interrupted, .context = self}};
     /* Opening comes first, since it checks that the tables are pyramid's. */
-    pyr_status status =
-        run->handle == NULL ? pyr_open(&run->handle, NULL, &options, error) : PYR_OK;
-    if (status != PYR_OK)
-        return status;
+    if (run->handle == NULL)
+        PYR_TRY(pyr_open(&run->handle, NULL, &options, error));
     const sqlite3_int64 checksum = checksum_of_run(self->connection, run->name);
     if (checksum != 0 && checksum == run->checksum)
         return PYR_OK;
-    pyr_run_info info = {0};
-    status = pyr_handle_set_rules(run->handle, NULL, run->name, error);
-    if (status == PYR_OK)
-        status = pyr_handle_run(&info, run->handle, error);
-    if (status != PYR_OK)
-        return status;
+    pyr_run_info info;
+    PYR_TRY(pyr_handle_set_rules(run->handle, NULL, run->name, error));
+    PYR_TRY(pyr_handle_run(&info, run->handle, error));
     if (info.name == NULL)
-        return refuse(PYR_BUSY, "another process has just removed the run", error);
+        return PYR_FAIL(error, PYR_BUSY, "another process has just removed the run");
     run->depth = info.depth;
     run->complete = info.complete;
     run->checksum = checksum;
     free(run->stored_name);
     run->stored_name = strdup(info.name);
-    return run->stored_name != NULL ? PYR_OK : refuse(PYR_NO_MEMORY, "out of memory", error);
+    return run->stored_name != NULL ? PYR_OK : PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
 }
 
 static open_run *new_run(const char *name) {
@@ -270,7 +265,7 @@ pyr_status host_take(open_run **run, host *self, const char *name, reliance reli
     if (*run == NULL)
         *run = new_run(name);
     if (*run == NULL)
-        return refuse(PYR_NO_MEMORY, "out of memory", error);
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
     pyr_status status = bring_up_to_date(*run, self, error);
     if (status == PYR_OK)
         status = require_one_meaning(self->connection, name, (*run)->stored_name, relies, error);

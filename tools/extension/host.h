@@ -6,13 +6,7 @@
 #include "extension/identity.h"
 #include "pyramid.h"
 
-/* ---- A stack of our own ----
- *
- * The library needs 1 MiB of stack, and the threads of some hosts have less. */
-
 typedef pyr_status task(void *context, pyr_error *error);
-
-/* ---- The connection ---- */
 
 typedef struct host host;
 

@@ -10,7 +10,7 @@ static pyr_status ask(sqlite3_int64 *value, sqlite3 *connection, pyr_error *erro
     char *sql = sqlite3_vmprintf(format, arguments);
     va_end(arguments);
     if (sql == NULL)
-        return refuse(PYR_NO_MEMORY, "out of memory", error);
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
     sqlite3_stmt *query = NULL;
     int result = sqlite3_prepare_v2(connection, sql, -1, &query, NULL);
     if (result == SQLITE_OK)
@@ -52,17 +52,17 @@ static pyr_status check_attached(sqlite3 *connection, const char *attached, cons
                                  const char *name, reliance relies, pyr_error *error) {
     sqlite3_int64 is_ours = 0;
     sqlite3_int64 differs = 0;
-    pyr_status status = ask(&is_ours, connection, error, HAS_OUR_TABLES, attached);
-    if (status == PYR_OK && is_ours)
-        status = ask(&differs, connection, error, HAS_ANOTHER_MEANING, given, attached, name,
-                     attached, relies == ON_RULES_AND_DEPTH);
-    if (status != PYR_OK || !differs)
-        return status;
-    sqlite3_snprintf(sizeof error->message, error->message,
-                     "%.100s names different runs in the main database and in %.100s; open the one "
-                     "that you mean by itself, or give the run a second name",
-                     given, attached);
-    return PYR_BAD_INPUT;
+    PYR_TRY(ask(&is_ours, connection, error, HAS_OUR_TABLES, attached));
+    if (is_ours)
+        PYR_TRY(ask(&differs, connection, error, HAS_ANOTHER_MEANING, given, attached, name,
+                    attached, relies == ON_RULES_AND_DEPTH));
+    if (differs)
+        return PYR_FAIL(
+            error, PYR_BAD_INPUT,
+            "%.100s names different runs in the main database and in %.100s; open the one "
+            "that you mean by itself, or give the run a second name",
+            given, attached);
+    return PYR_OK;
 }
 
 pyr_status require_one_meaning(sqlite3 *connection, const char *given, const char *name,

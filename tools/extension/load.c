@@ -1,4 +1,4 @@
-/* pyramid.so, the SQLite extension: a front end on pyramid.h, and on nothing else of the library.
+/* pyramid.so, the SQLite extension: a front end on pyramid.h.
  */
 #include "extension/functions.h"
 #include "extension/states.h"

@@ -3,11 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-pyr_status refuse(pyr_status status, const char *message, pyr_error *error) {
-    (void)snprintf(error->message, sizeof error->message, "%s", message);
-    return status;
-}
-
 /* Codes such as SQLITE_NOMEM and SQLITE_IOERR would roll the user's transaction back. */
 int result_code(pyr_status status) {
     if (status == PYR_CANCELLED)
@@ -22,9 +17,9 @@ const char *result_message(pyr_status status, const pyr_error *error) {
 pyr_status argument_text(const char **text, sqlite3_value *argument, pyr_error *error) {
     *text = (const char *)sqlite3_value_text(argument);
     if (*text == NULL)
-        return refuse(PYR_NO_MEMORY, "out of memory", error);
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
     if (strlen(*text) != (size_t)sqlite3_value_bytes(argument))
-        return refuse(PYR_BAD_INPUT, "an argument holds a NUL character", error);
+        return PYR_FAIL(error, PYR_BAD_INPUT, "an argument holds a NUL character");
     return PYR_OK;
 }
 
@@ -32,6 +27,7 @@ pyr_status status_of(int result, sqlite3 *connection, pyr_error *error) {
     if (result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
         return PYR_OK;
     if (result == SQLITE_INTERRUPT)
-        return refuse(PYR_CANCELLED, "interrupted", error);
-    return refuse(result == SQLITE_BUSY ? PYR_LOCKED : PYR_IO, sqlite3_errmsg(connection), error);
+        return PYR_FAIL(error, PYR_CANCELLED, "interrupted");
+    return PYR_FAIL(error, result == SQLITE_BUSY ? PYR_LOCKED : PYR_IO, "%s",
+                    sqlite3_errmsg(connection));
 }

@@ -4,15 +4,12 @@
 
 #include <sqlite3ext.h>
 
-#include "pyramid.h"
+#include "base/error.h"
 
 SQLITE_EXTENSION_INIT3
 
 /* An argument's text. PYR_BAD_INPUT if part of it would be lost. It must not be NULL. */
 pyr_status argument_text(const char **text, sqlite3_value *argument, pyr_error *error);
-
-/* Puts a message in `error`, and returns `status`. */
-pyr_status refuse(pyr_status status, const char *message, pyr_error *error);
 
 /* The result code and the message with which SQLite is told of a failure. */
 int result_code(pyr_status status);

@@ -1,9 +1,21 @@
 #include "extension/states.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- Constraints ---- */
+/* ---- Constraints ----
+ *
+ * Some constraints cut the work short. SQLite offers them when it plans a statement, and gives
+ * their values when it runs it. */
+
+/* The last two are hidden, and take the arguments. */
+typedef enum column {
+    STATE_COLUMN,
+    DEPTH_COLUMN,
+    RUN_COLUMN,
+    LAYER_COLUMN
+} column;
 
 /* The rows that a plan asks for. Its texts last as long as the values do. */
 typedef struct wanted_rows {
@@ -149,7 +161,7 @@ static void narrow(wanted_rows *wanted, letter kind, double bound) {
 static pyr_status read_layer(wanted_rows *wanted, sqlite3_value *value, pyr_error *error) {
     const double depth = number_in(value);
     if (depth < 0 || isinf(depth) || depth != floor(depth))
-        return refuse(PYR_BAD_INPUT, "the depth must be a whole number, from 0", error);
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the depth must be a whole number, from 0");
     wanted->layer = (size_t)fmin(depth, DEEPER_THAN_ANY_RUN);
     narrow(wanted, AT, depth);
     return PYR_OK;
@@ -160,7 +172,7 @@ static pyr_status read_constraints(wanted_rows *wanted, const char *plan, sqlite
     pyr_status status = PYR_OK;
     *wanted = (wanted_rows){.layer = PYR_ANY_DEPTH, .last_depth = (size_t)DEEPER_THAN_ANY_RUN};
     if (strchr(plan, RUN) == NULL)
-        return refuse(PYR_BAD_INPUT, "name a run, as in pyramid_states('identity', 9)", error);
+        return PYR_FAIL(error, PYR_BAD_INPUT, "name a run, as in pyramid_states('identity', 9)");
     for (size_t i = 0; plan[i] != '\0' && status == PYR_OK; i++) {
         if (sqlite3_value_type(values[i]) == SQLITE_NULL)
             wanted->none = true;
@@ -283,9 +295,7 @@ static pyr_status find_next_row(void *context, pyr_error *error) {
 static pyr_status find_first_row(void *context, pyr_error *error) {
     states_cursor *self = context;
     wanted_rows *wanted = &self->wanted;
-    pyr_status status = take_run(self, error);
-    if (status != PYR_OK)
-        return status;
+    PYR_TRY(take_run(self, error));
     pyr_handle *handle = self->run->handle;
     /* No rows would be a wrong answer, so the library is asked for the layer, and refuses. */
     const size_t deepest = deepest_named(wanted);
@@ -298,7 +308,8 @@ static pyr_status find_first_row(void *context, pyr_error *error) {
     if (wanted->state != NULL)
         return look_up(self, wanted, error);
     self->is_listing = true;
-    status = pyr_handle_begin_listing(handle, wanted->first_depth, wanted->last_depth, error);
+    pyr_status status =
+        pyr_handle_begin_listing(handle, wanted->first_depth, wanted->last_depth, error);
     return status == PYR_OK ? find_next_row(self, error) : status;
 }
 

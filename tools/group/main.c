@@ -12,6 +12,15 @@
  *
  * What pyramid-group reports of a group, and the two forms that it is printed in. */
 
+typedef struct group_facts {
+    pyr_puzzle_info puzzle;
+    pyr_repaint repaint; /* if it is among the moves */
+    pyr_counts counts;
+    size_t least_diameter;
+    pyr_group *group;
+    pyr_symmetry_info *symmetries; /* NULL unless they are wanted, as they always are for JSON */
+} group_facts;
+
 /* A count divides the factorial of the stickers times that of the colours, so its primes are small.
  */
 enum {
@@ -40,15 +49,6 @@ static size_t factorise(prime_power *factors, const mpz_t count) {
 }
 
 /* ---- For a person ---- */
-
-typedef struct group_facts {
-    pyr_puzzle_info puzzle;
-    pyr_repaint repaint; /* if it is among the moves */
-    pyr_counts counts;
-    size_t least_diameter;
-    pyr_group *group;
-    pyr_symmetry_info *symmetries; /* NULL unless they are wanted, as they always are for JSON */
-} group_facts;
 
 static void write_count(pyr_text *text, const char *name, const mpz_t count) {
     prime_power factors[MOST_FACTORS];
@@ -253,6 +253,7 @@ typedef struct program {
     const char *format;
     uint64_t positions;
     uint64_t seed;
+    bool has_seed;
     bool gap;
     bool symmetries;
     pyr_handle *handle;
@@ -263,47 +264,7 @@ typedef struct program {
 
 static const char NAME[] = "pyramid-group";
 
-static const char USAGE[] =
-    "[OPTION]...\n"
-    "Prints the exact counts of the group that the moves generate, and its structure.\n";
-
-static const char EXAMPLES[] = "  pyramid-group --repaint tip-swap\n"
-                               "  pyramid-group --repaint '(1,3)' --json\n"
-                               "  pyramid-group --repaint edge-flip --contains '(12,33)'\n"
-                               "  pyramid-group --repaint scatter --random 3 --seed 7\n"
-                               "  pyramid-group --puzzle quadrants --gap\n";
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    bool has_seed = false;
-    const cli_option options[] = {
-        {.name = "contains",
-         .value = "P",
-         .help = "test a permutation, in cycles or as a list; exit 1 if it is not a member",
-         .text = &self->element},
-        {.name = "random",
-         .value = "N",
-         .help = "print N uniformly random solvable positions",
-         .number = &self->positions,
-         .least = 1},
-        {.name = "seed",
-         .value = "N",
-         .help = "chooses those positions (default: 1)",
-         .given = &has_seed,
-         .number = &self->seed},
-        {.name = "symmetries",
-         .help = "also list the symmetries of the moves and the goal, as --json does",
-         .flag = &self->symmetries},
-        {.name = "export",
-         .value = "FORMAT",
-         .help = "write the puzzle as gap, tws, kpuzzle or plain",
-         .text = &self->format},
-        {.name = "gap", .help = "the same as --export gap", .flag = &self->gap}};
-    const cli_command tool = {.name = NAME,
-                              .usage = USAGE,
-                              .examples = EXAMPLES,
-                              .takes_rules = true,
-                              CLI_OPTIONS(options)};
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
+static pyr_status check_options(program *self, pyr_error *error) {
     if (self->gap && self->format != NULL && strcmp(self->format, "gap") != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give only one of --gap and --export");
     if (self->gap)
@@ -313,7 +274,7 @@ static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) 
         1)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "give only one of --contains, --random, --symmetries and --export");
-    if (has_seed && self->positions == 0)
+    if (self->has_seed && self->positions == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--seed goes only with --random");
     if (self->arguments.json && self->format != NULL && strcmp(self->format, "kpuzzle") != 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the only export that is JSON is kpuzzle");
@@ -385,10 +346,9 @@ static pyr_status export(program *self, pyr_error *error) {
     return cli_print(error, "%s", self->exported->text);
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(check_options(self, error));
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     if (self->format != NULL)
         return export(self, error);
@@ -400,9 +360,18 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 
 int main(int argc, char **argv) {
     program self = {.seed = 1};
+    const cli_option options[] = {{"contains", .text = &self.element},
+                                  {"random", .number = &self.positions, .least = 1},
+                                  {"seed", .given = &self.has_seed, .number = &self.seed},
+                                  {"symmetries", .flag = &self.symmetries},
+                                  {"export", .text = &self.format},
+                                  {"gap", .flag = &self.gap},
+                                  {0}};
+    const cli_command command = {.act = act};
+    const cli_tool tool = {NAME, &self, options, &command, 1};
     pyr_error error;
     pyr_counts_init(&self.facts.counts);
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     pyr_counts_clear(&self.facts.counts);
     pyr_free(self.facts.group);
     pyr_free(self.facts.symmetries);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "common/options.h"
 #include "common/progress.h"
 #include "judge/kit/check.h"
 #include "judge/kit/validate.h"
@@ -13,58 +14,14 @@ enum {
 };
 
 typedef struct invocation {
+    const char *dialect_name;
+    const char *repaint;
+    uint64_t max_moves;
     dialect judge;
     judge_context problem; /* of which only the rules and the re-paint are set */
     char **words;          /* that are not our own options */
     int count;
 } invocation;
-
-static pyr_status refuse_order(void *program, pyr_error *error) {
-    (void)program;
-    return PYR_FAIL(error, PYR_BAD_INPUT, "check and validate must come before their options");
-}
-
-static cli_command command_for(judge_call *call) {
-    *call = (judge_call){
-        .dialect = "testlib",
-        .max_moves = CONTEST_MOVES,
-        .options = {
-            {.name = "dialect",
-             .value = "D",
-             .help =
-                 "whose files and exit codes: testlib (the default), kattis, domjudge, cms or boj",
-             .text = &call->dialect},
-            {.name = "max-depth",
-             .value = "N",
-             .help = "the problem's bound on moves (default: 9)",
-             .number = &call->max_moves,
-             .most = LONGEST},
-            {.name = "repaint",
-             .value = "P",
-             .help = "the re-paint that every input must have",
-             .text = &call->repaint}}};
-    return (cli_command){CLI_OPTIONS(call->options), .most_operands = SIZE_MAX,
-                         .is_for_judges = true, .act = refuse_order};
-}
-
-cli_command validate_command(judge_call *call) {
-    cli_command command = command_for(call);
-    command.name = "validate";
-    command.usage = "[FILE]";
-    command.summary = "check an input strictly";
-    command.examples = "  pyramid-judge validate suite/01-sample.in\n";
-    return command;
-}
-
-cli_command check_command(judge_call *call) {
-    cli_command command = command_for(call);
-    command.name = "check";
-    command.usage = "IN OUT ANS";
-    command.summary = "judge an output (kattis: IN ANS FEEDBACK_DIR < OUT; cms, boj: IN ANS OUT)";
-    command.examples =
-        "  pyramid-judge check suite/01-sample.in suite/01-sample.ans suite/01-sample.ans\n";
-    return command;
-}
 
 bool follows_a_judge(int argc, char **argv) {
     for (int i = 2; i < argc; i++)
@@ -78,9 +35,12 @@ static bool is_testlib_option(const char *word) {
     return strncmp(word, "--test", strlen("--test")) == 0 || strcmp(word, "--group") == 0;
 }
 
-static pyr_status read_options(judge_call *call, invocation *self, pyr_error *error) {
-    const cli_command command = command_for(call);
-    PYR_TRY(cli_extract_options(&command, &self->count, self->words, error));
+static pyr_status read_options(invocation *self, pyr_error *error) {
+    const cli_option options[] = {{"dialect", .text = &self->dialect_name},
+                                  {"max-depth", .number = &self->max_moves, .most = LONGEST},
+                                  {"repaint", .text = &self->repaint},
+                                  {0}};
+    PYR_TRY(cli_extract_options(options, &self->count, self->words, error));
     for (int i = 0; i < self->count; i++)
         if (strncmp(self->words[i], "--", 2) == 0 && !is_testlib_option(self->words[i]))
             return PYR_FAIL(error, PYR_BAD_INPUT, "unknown option %.80s; see --help",
@@ -97,13 +57,13 @@ static pyr_status prepare(invocation *self, pyr_error *error) {
                     {"domjudge", AS_KATTIS},
                     {"cms", AS_CMS},
                     {"boj", AS_BOJ}};
-    judge_call call;
+
     pyr_handle *pyramid = NULL;
-    PYR_TRY(read_options(&call, self, error));
-    const pyr_rules rules = {.repaint = call.repaint};
+    PYR_TRY(read_options(self, error));
+    const pyr_rules rules = {.repaint = self->repaint};
     PYR_TRY(
         pyr_open(&pyramid, &rules, &(pyr_options){.threads = 1, .memory = 64 * PYR_MIB}, error));
-    learn_rules(&self->problem.rules, pyramid, (int)call.max_moves);
+    learn_rules(&self->problem.rules, pyramid, (int)self->max_moves);
     const pyr_status status =
         rules.repaint != NULL
             ? fix_repaint(&self->problem, pyr_handle_puzzle(pyramid).rules.repaint, error)
@@ -112,12 +72,12 @@ static pyr_status prepare(invocation *self, pyr_error *error) {
     PYR_TRY(status);
     for (size_t i = 0; i < PYR_COUNT(dialects); i++) {
         self->judge = dialects[i].judge;
-        if (strcmp(call.dialect, dialects[i].name) == 0)
+        if (strcmp(self->dialect_name, dialects[i].name) == 0)
             return PYR_OK;
     }
     return PYR_FAIL(error, PYR_BAD_INPUT,
                     "the dialect is testlib, kattis, domjudge, cms or boj, not '%.60s'",
-                    call.dialect);
+                    self->dialect_name);
 }
 
 static int validate_file(const invocation *self) {
@@ -142,7 +102,10 @@ static int validate_file(const invocation *self) {
 }
 
 int act_for_a_judge(int argc, char **argv) {
-    invocation self = {.words = argv + 2, .count = argc - 2};
+    invocation self = {.dialect_name = "testlib",
+                       .max_moves = CONTEST_MOVES,
+                       .words = argv + 2,
+                       .count = argc - 2};
     pyr_error error;
     if (prepare(&self, &error) != PYR_OK) {
         cli_note(false, "FAIL %s", error.message);

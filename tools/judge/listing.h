@@ -16,7 +16,7 @@ pyr_status list_folder(listing *found, const char *folder, pyr_error *error);
 void clear_listing(listing *found);
 
 static inline const char *name_at(const listing *found, size_t index) {
-    return *(const char **)pyr_list_at(&found->names, index);
+    return pyr_string_at(&found->names, index);
 }
 
 /* The answer and the description may not exist. */

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/machine.h"
+#include "common/options.h"
 #include "common/output.h"
 #include "common/progress.h"
 #include "judge/conventions.h"
@@ -30,6 +31,7 @@ typedef struct program {
     double run_limit;
     const char *out_path;
     const char *format;
+    const char *dialect;
     const char *subtasks;
     bool sample_given;
     bool seed_given;
@@ -154,10 +156,11 @@ static pyr_status run_stress(void *context, pyr_error *error) {
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a folder and a command: stress DIR -- COMMAND");
     if (!self->sample_given && (self->seed_given || self->arguments.rules.repaint != NULL))
         return PYR_FAIL(error, PYR_BAD_INPUT, "--seed and --repaint go only with --random");
+    const double seconds = self->run_limit > 0 ? self->run_limit : self->time_limit;
     const stress_request request = {
         .folder = self->arguments.operands[0],
         .who = {.command = self->arguments.operands + 1,
-                .allowed = {.seconds = self->run_limit, .bytes = self->memory_limit}},
+                .allowed = {.seconds = seconds, .bytes = self->memory_limit}},
         .random = self->sample_given ? self->sample : 0,
         .bound_given = self->wanted.bound_given,
         .stop_early = self->stop_early,
@@ -185,166 +188,45 @@ static pyr_status run_hack(void *context, pyr_error *error) {
     return hack(&request, &self->judge, error);
 }
 
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option seed = {.name = "seed",
-                             .value = "N",
-                             .help = "the same seed gives the same instances (default: 1)",
-                             .given = &self->seed_given,
-                             .number = &self->judge.seed};
-    const cli_option max_depth = {
-        .name = "max-depth",
-        .value = "N",
-        .help = "the problem's bound on moves (default: 9, or that of the run or the suite)",
-        .number = &self->max_depth,
-        .most = LONGEST};
-    const cli_option repaint = {.name = "repaint",
-                                .value = "P",
-                                .help = "give every instance this re-paint",
-                                .text = &self->arguments.rules.repaint};
-    const cli_option memory_limit = {
-        .name = "memory-limit",
-        .value = "SIZE",
-        .help = "for a run of the solution (default: the suite's, else 128M)",
-        .bytes = &self->memory_limit};
-    /* All but the first are gen's too. */
-    const cli_option for_package[] = {
-        {.name = "format",
-         .value = "F",
-         .help = "kattis, kattis-2025, domjudge, cms, polygon or plain",
-         .text = &self->format},
-        {.name = "out", .value = "DIR", .help = "the folder to write", .text = &self->out_path},
-        {.name = "zip", .help = "also write DIR.zip, as the judge imports it", .flag = &self->zip},
-        {.name = "subtasks",
-         .value = "M:P,...",
-         .help = "groups of at most M moves for P points, as in 3:20,6:30,9:50",
-         .text = &self->subtasks},
-        {.name = "add",
-         .value = "DIR",
-         .help = "also take the tests and solutions in this folder",
-         .text = &self->wanted.added},
-        {.name = "count",
-         .value = "N",
-         .help = "how many tests (default: 99, and 20 more for each further subtask)",
-         .number = &self->count,
-         .least = 1,
-         .most = 10000},
-        {.name = "run",
-         .value = "RUN",
-         .help = "take the deepest tests from a stored run",
-         .text = &self->wanted.run},
-        max_depth,
-        repaint,
-        seed};
-    const cli_option for_worst[] = {{.name = "steps",
-                                     .value = "N",
-                                     .help = "of the search for each approach (default: 400)",
-                                     .number = &self->steps,
-                                     .most = 1000000000},
-                                    {.name = "random",
-                                     .value = "N",
-                                     .help = "random instances to compare with (default: 1000)",
-                                     .number = &self->sample,
-                                     .least = 1,
-                                     .most = MOST_RANDOM},
-                                    max_depth,
-                                    repaint,
-                                    seed};
-    const cli_option for_stress[] = {
-        {.name = "random",
-         .value = "N",
-         .help = "also run it on so many random instances",
-         .given = &self->sample_given,
-         .number = &self->sample,
-         .least = 1,
-         .most = MOST_RANDOM},
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "for a run of the solution (default: the suite's, else 2)",
-         .seconds = &self->run_limit},
-        {.name = "run-limit", .value = "SECONDS", .help = "the same", .seconds = &self->run_limit},
-        memory_limit,
-        {.name = "stop-early", .help = "end at the first failure", .flag = &self->stop_early},
-        max_depth,
-        repaint,
-        seed};
-    const cli_option for_hack[] = {
-        {.name = "out",
-         .value = "DIR",
-         .help = "the folder to write to (default: hacks)",
-         .text = &self->out_path},
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "for the whole search (default: 60)",
-         .seconds = &self->time_limit},
-        {.name = "run-limit",
-         .value = "SECONDS",
-         .help = "for a run of the solution (default: 2)",
-         .seconds = &self->run_limit},
-        memory_limit,
-        {.name = "keep-slowest",
-         .help = "if nothing fails, write the slowest and hungriest instances",
-         .flag = &self->keep_dearest},
-        max_depth,
-        repaint,
-        seed};
-    judge_call call;
-    const cli_command commands[] = {
-        {.name = "gen",
-         .usage = "--out DIR",
-         .summary = "write a suite of tests, as NAME.in and NAME.ans",
-         .examples = "  pyramid-judge gen --seed 7 --count 10 --max-depth 6 --out suite\n",
-         .options = for_package + 1,
-         .option_count = PYR_COUNT(for_package) - 1,
-         .act = gen},
-        {.name = "stress",
-         .usage = "DIR -- COMMAND",
-         .summary = "run a solution on a suite; exit 1 if it fails a test",
-         .examples = "  pyramid-judge stress suite -- pyramid-solve\n",
-         CLI_OPTIONS(for_stress),
-         .most_operands = SIZE_MAX,
-         .act = run_stress},
-        {.name = "hack",
-         .usage = "-- COMMAND",
-         .summary = "find an instance that a solution fails; exit 1 if found",
-         .examples = "  pyramid-judge hack --time-limit 1 --max-depth 6 -- pyramid-solve\n",
-         CLI_OPTIONS(for_hack),
-         .most_operands = SIZE_MAX,
-         .act = run_hack},
-        validate_command(&call),
-        check_command(&call),
-        {.name = "worst",
-         .usage = "",
-         .summary = "find and store the instances that cost solutions most",
-         .examples = "  pyramid-judge worst --max-depth 5 --random 100 --steps 50\n",
-         CLI_OPTIONS(for_worst),
-         .act = worst},
-        {.name = "package",
-         .usage = "--out DIR",
-         .summary = "write a whole problem for the judge that --format names",
-         .examples =
-             "  pyramid-judge package --format kattis --count 8 --max-depth 5 --out magicpyramid\n"
-             "  pyramid-judge package --format cms --count 8 --subtasks 2:40,5:60 --zip --out "
-             "task\n",
-         CLI_OPTIONS(for_package),
-         .act = write_package}};
-    const cli_command tool = {.name = NAME,
-                              .usage = "COMMAND [OPTION]...\n",
-                              .commands = commands,
-                              .command_count = PYR_COUNT(commands)};
-    return cli_parse(&self->arguments, &tool, argc, argv, error);
-}
-
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    return self->arguments.answered ? PYR_OK : self->arguments.act(self, error);
+/* Those two are done before the command line is parsed, if they come first. */
+static pyr_status refuse_order(void *context, pyr_error *error) {
+    (void)context;
+    return PYR_FAIL(error, PYR_BAD_INPUT, "check and validate must come before their options");
 }
 
 int main(int argc, char **argv) {
     if (follows_a_judge(argc, argv))
         return act_for_a_judge(argc, argv);
     program self = {.max_depth = UINT64_MAX, .steps = 400, .sample = 1000, .judge.seed = 1};
+    const cli_option options[] = {{"seed", .given = &self.seed_given, .number = &self.judge.seed},
+                                  {"max-depth", .number = &self.max_depth, .most = LONGEST},
+                                  {"memory-limit", .bytes = &self.memory_limit},
+                                  {"format", .text = &self.format},
+                                  {"out", .text = &self.out_path},
+                                  {"zip", .flag = &self.zip},
+                                  {"subtasks", .text = &self.subtasks},
+                                  {"add", .text = &self.wanted.added},
+                                  {"count", .number = &self.count, .least = 1, .most = 10000},
+                                  {"run", .text = &self.wanted.run},
+                                  {"steps", .number = &self.steps, .most = 1000000000},
+                                  {"random", .given = &self.sample_given, .number = &self.sample,
+                                   .least = 1, .most = MOST_RANDOM},
+                                  {"run-limit", .seconds = &self.run_limit},
+                                  {"stop-early", .flag = &self.stop_early},
+                                  {"time-limit", .seconds = &self.time_limit},
+                                  {"keep-slowest", .flag = &self.keep_dearest},
+                                  {"dialect", .text = &self.dialect},
+                                  {0}};
+    const cli_command commands[] = {{"gen", .act = gen},
+                                    {"stress", run_stress, .most_operands = SIZE_MAX},
+                                    {"hack", run_hack, .most_operands = SIZE_MAX},
+                                    {"validate", refuse_order, .most_operands = SIZE_MAX},
+                                    {"check", refuse_order, .most_operands = SIZE_MAX},
+                                    {"worst", .act = worst},
+                                    {"package", .act = write_package}};
+    const cli_tool tool = {NAME, &self, options, commands, PYR_COUNT(commands)};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     cli_folder_clear(&self.folder);
     clear_suite(&self.tests);
     pyr_close(self.judge.handle);

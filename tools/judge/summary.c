@@ -76,14 +76,12 @@ pyr_status print_summary(const suite *tests, const judge_context *judge, bool js
     if (json)
         return print_as_json(tests, judge->rules.max_moves, error);
     const share all = count_defeats(tests);
-    pyr_text line = {0};
-    pyr_text_printf(&line,
-                    "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64
-                    " MB; they defeat %zu of %zu wrong solutions\n",
-                    tests->tests.count, judge->rules.max_moves, tests->allowed.seconds,
-                    tests->allowed.megabytes, all.defeated, all.members);
-    const pyr_status status = cli_emit(&line, error);
-    pyr_text_clear(&line);
+    const pyr_status status =
+        cli_print(error,
+                  "%zu tests of up to %d moves, for limits of %" PRIu64 " s and %" PRIu64
+                  " MB; they defeat %zu of %zu wrong solutions\n",
+                  tests->tests.count, judge->rules.max_moves, tests->allowed.seconds,
+                  tests->allowed.megabytes, all.defeated, all.members);
     for (size_t i = 0; i < FAMILIES; i++) {
         const share *own = &tests->shares[i];
         if (own->members > 0)

@@ -135,14 +135,6 @@ typedef struct program {
 
 static const char NAME[] = "pyramid-play";
 
-static const char USAGE[] =
-    "[OPTION]...\n"
-    "Turns a puzzle in the terminal, one key a move. Capitals undo, r resets and Esc quits.\n"
-    "Keys may also come from a pipe.\n";
-
-static const char EXAMPLES[] = "  pyramid-play --puzzle quadrants\n"
-                               "  printf 'xu*?' | pyramid-play --repaint shift\n";
-
 static bool has_own_keys(const program *self) {
     for (size_t move = 0; move < self->puzzle.moves; move++)
         if (strlen(pyr_handle_move(self->handle, move).base_name) != 1)
@@ -332,28 +324,8 @@ static pyr_status prepare(program *self, pyr_error *error) {
     return pyr_handle_quick_depth(&self->reach, self->handle, QUICK_PATHS, error);
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {{.name = "state",
-                                   .value = "S",
-                                   .help = "the position to start from (default: solved)",
-                                   .text = &self->state_given},
-                                  {.name = "scramble",
-                                   .value = "SEQUENCE",
-                                   .help = "make these moves first",
-                                   .text = &self->scramble},
-                                  {.name = "seed",
-                                   .value = "N",
-                                   .help = "chooses the scrambles (default: 1)",
-                                   .number = &self->seed}};
-    const cli_command tool = {.name = NAME,
-                              .usage = USAGE,
-                              .examples = EXAMPLES,
-                              .takes_rules = true,
-                              .has_no_json = true,
-                              CLI_OPTIONS(options)};
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
     PYR_TRY(prepare(self, error));
     PYR_TRY(keyboard_open(error));
     for (int key = KEY_REDRAW; key != KEY_QUIT; key = keyboard_read()) {
@@ -372,8 +344,14 @@ int main(int argc, char **argv) {
                     .seed = 1,
                     .history = pyr_list_of(sizeof(uint16_t)),
                     .plan = pyr_list_of(sizeof(uint16_t))};
+    const cli_option options[] = {{"state", .text = &self.state_given},
+                                  {"scramble", .text = &self.scramble},
+                                  {"seed", .number = &self.seed},
+                                  {0}};
+    const cli_command command = {.act = act};
+    const cli_tool tool = {NAME, &self, options, &command, 1};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     keyboard_close();
     pyr_close(self.handle);
     pyr_list_clear(&self.history);

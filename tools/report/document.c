@@ -17,10 +17,10 @@ static void add_text_in_tag(document *page, const char *text) {
 }
 
 void begin_document(document *page, const char *title) {
-    const cli_asset style = cli_asset_named(report_assets, "page.css");
+
     page->opening.skips[CLI_TEX] = page->contents.skips[CLI_TEX] = page->body.skips[CLI_TEX] = true;
     page->out = &page->opening;
-    cli_begin_document(page->out, title, style.text, (size_t)(style.end - style.text));
+    cli_begin_document(page->out, title, "page.css");
 }
 
 void end_opening(document *page) {
@@ -38,7 +38,7 @@ static void take_form(document *page, cli_form form) {
 }
 
 pyr_status end_document(document *page, pyr_error *error) {
-    const cli_asset script = cli_asset_named(report_assets, "page.js");
+    const cli_asset script = cli_asset_named("page.js");
     add_markup(page, "<footer>Written by pyramid-report.</footer>\n",
                "---\n\nWritten by pyramid-report.\n");
     take_form(page, CLI_HTML);

@@ -5,9 +5,6 @@
 #include "common/document.h"
 #include "common/folder.h"
 
-/* The files of kit/, as common/files.h reads them. */
-extern const char report_assets[];
-
 typedef struct document {
     pyr_handle *handle;  /* has the database, and is turned to each run whose positions are drawn */
     cli_folder *folder;  /* takes the finished files, and the Markdown's pictures */

@@ -7,14 +7,6 @@
 #include "report/nets.h"
 #include "report/sections.h"
 
-/* ---- The chapters ----
- *
- * The order of a report. */
-
-static bool is_true(const pyr_row *row, const char *column) {
-    return *pyr_row_text(row, column) == '1';
-}
-
 /* These are in kit/tables.sql. */
 static pyr_status make_tables(document *page, const pyr_list *runs, pyr_error *error) {
     static const char *const steps[] = {"make-layers",    "index-layers",   "make-kinds",
@@ -22,8 +14,7 @@ static pyr_status make_tables(document *page, const pyr_list *runs, pyr_error *e
                                         "make-positions", "index-positions"};
     PYR_TRY(visit_section(page, "make-chosen", NULL, NULL, NULL, error));
     for (size_t i = 0; i < runs->count; i++)
-        PYR_TRY(
-            visit_section(page, "choose", *(const char **)pyr_list_at(runs, i), NULL, NULL, error));
+        PYR_TRY(visit_section(page, "choose", pyr_string_at(runs, i), NULL, NULL, error));
     for (size_t i = 0; i < PYR_COUNT(steps); i++)
         PYR_TRY(visit_section(page, steps[i], NULL, NULL, NULL, error));
     return PYR_OK;
@@ -97,7 +88,7 @@ static pyr_status add_survey(void *context, const pyr_row *row, pyr_error *error
     const char *survey = pyr_row_text(row, "survey");
     PYR_TRY(add_prose(page, "survey", survey, error));
     PYR_TRY(add_prose(page, "survey-partial", survey, error));
-    if (is_true(row, "is_small")) {
+    if (*pyr_row_text(row, "is_small") == '1') {
         PYR_TRY(add_survey_chart(page, survey, pyr_row_text(row, "anchor"), error));
         PYR_TRY(add_prose(page, "survey-chart", survey, error));
         return add_table(page, "survey-kinds", survey, error);
@@ -164,15 +155,6 @@ static pyr_status add_chapters(document *page, const pyr_list *runs, pyr_error *
 
 static const char NAME[] = "pyramid-report";
 
-static const char USAGE[] =
-    "[OPTION]...\n"
-    "Writes a database as one self-contained page, index.html, and as README.md with SVG.\n"
-    "The same results give the same bytes.\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-report --out report\n"
-    "  pyramid-report --out flip --run edge-flip --title 'One edge flipped'\n";
-
 typedef struct program {
     cli_arguments arguments;
     const char *out;
@@ -183,25 +165,6 @@ typedef struct program {
     document page;
 
 } program;
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    const cli_option options[] = {
-        {.name = "out",
-         .value = "DIR",
-         .help = "the folder to write (default: report)",
-         .text = &self->out},
-        {.name = "run",
-         .value = "RUN",
-         .help = "report only this run, by its name or re-paint; may be given several times",
-         .texts = &self->runs},
-        {.name = "title",
-         .value = "TEXT",
-         .help = "the heading (default: Pyramid atlas)",
-         .text = &self->title}};
-    const cli_command tool = {
-        .name = NAME, .usage = USAGE, .examples = EXAMPLES, CLI_OPTIONS(options)};
-    return cli_parse(&self->arguments, &tool, argc, argv, error);
-}
 
 static pyr_status write_report(void *context, pyr_error *error) {
     program *self = context;
@@ -220,10 +183,9 @@ static pyr_status write_report(void *context, pyr_error *error) {
     return end_document(page, error);
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
+
     PYR_TRY(pyr_check_name(self->title, error));
     PYR_TRY(cli_open(&self->page.handle, &self->arguments, error));
     PYR_TRY(pyr_db_open(self->page.handle, error));
@@ -242,8 +204,14 @@ int main(int argc, char **argv) {
                     .title = "Pyramid atlas",
                     .runs = pyr_list_of(sizeof(const char *)),
                     .page.folder = &self.folder};
+    const cli_option options[] = {{"out", .text = &self.out},
+                                  {"run", .texts = &self.runs},
+                                  {"title", .text = &self.title},
+                                  {0}};
+    const cli_command command = {.act = act};
+    const cli_tool tool = {NAME, &self, options, &command, 1};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     pyr_close(self.page.handle);
     pyr_close(self.page.pyramid);
     clear_document(&self.page);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/files.h"
 #include "report/nets.h"
 
 /* ---- Cells ----
@@ -249,15 +250,6 @@ static pyr_status add_comment_as_prose(document *page, const char *comment, cons
     return PYR_OK;
 }
 
-/* As one item of a list. */
-static pyr_status add_comment_as_item(document *page, const char *comment, const pyr_row *row,
-                                      pyr_error *error) {
-    cli_begin_element(page->out, CLI_ITEM);
-    PYR_TRY(set_lines(&(setter){.page = page, .row = row}, &comment, error));
-    cli_end_element(page->out, CLI_ITEM);
-    return PYR_OK;
-}
-
 /* ---- Sections ---- */
 
 enum {
@@ -275,19 +267,12 @@ typedef struct section {
 static const char *find_section(const char *name) {
     char mark[40];
     (void)snprintf(mark, sizeof mark, "\n-- :%s\n", name);
-    return strstr(report_assets, mark) + strlen(mark);
-}
-
-static pyr_status ignore_row(void *context, const pyr_row *row, pyr_error *error) {
-    (void)context;
-    (void)row;
-    (void)error;
-    return PYR_OK;
+    return strstr(cli_assets, mark) + strlen(mark);
 }
 
 pyr_status visit_section(const document *page, const char *name, const char *parameter,
                          row_action *act, void *context, pyr_error *error) {
-    const pyr_row_visitor visitor = {.visit = act != NULL ? act : ignore_row, .context = context};
+    const pyr_row_visitor visitor = {.visit = act, .context = context};
     return pyr_db_query(page->handle, find_section(name), parameter, &visitor, error);
 }
 
@@ -307,7 +292,11 @@ pyr_status add_prose(document *page, const char *name, const char *parameter, py
 
 static pyr_status add_item(void *context, const pyr_row *row, pyr_error *error) {
     const section *self = context;
-    return add_comment_as_item(self->page, find_section(self->name), row, error);
+    const char *comment = find_section(self->name);
+    cli_begin_element(self->page->out, CLI_ITEM);
+    PYR_TRY(set_lines(&(setter){.page = self->page, .row = row}, &comment, error));
+    cli_end_element(self->page->out, CLI_ITEM);
+    return PYR_OK;
 }
 
 pyr_status add_items(document *page, const char *name, pyr_error *error) {

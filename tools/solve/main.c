@@ -227,62 +227,10 @@ typedef struct program {
 
 static const char NAME[] = "pyramid-solve";
 
-static const char USAGE[] =
-    "[OPTION]... [FILE]\n"
-    "Prints a shortest solution of the contest instance in FILE or on standard input:\n"
-    "36 letters a-d, then the re-paint's 36 numbers. It answers from a stored run if\n"
-    "there is one for these rules. A position that lies beyond a run is kept with it,\n"
-    "if --db or $PYRAMID_DB names the database.\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-solve < instance.txt\n"
-    "  pyramid-solve --repaint reverse --scramble 'xu*Wv' --verbose\n"
-    "  pyramid-solve --repaint edge-flip --state aacaabccaccaaabbbcccabbbbbcddddddddd --count\n"
-    "  pyramid-group --repaint scatter --random 1 | pyramid-solve --repaint scatter --fast\n"
-    "  sqlite3 pyramid.db \"select input from hardest where run = 'edge-flip'\" |\n"
-    "    pyramid-solve --run edge-flip --batch\n";
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    cli_positions *positions = &self->positions;
+static pyr_status check_options(program *self, pyr_error *error) {
     answer_style *style = &self->style;
     pyr_query *query = &self->query;
-    const cli_option options[] = {
-        {.name = "state", .value = "S", .help = "solve this colouring", .text = &positions->state},
-        {.name = "scramble",
-         .value = "SEQUENCE",
-         .help = "make these moves first, from the position given or the solved one",
-         .text = &positions->scramble},
-        {.name = "batch",
-         .help = "read any number of instances, also as CSV, and answer each in turn",
-         .flag = &positions->file.several},
-        {.name = "all", .help = "print every shortest solution", .flag = &style->all},
-        {.name = "count", .help = "print the number of shortest solutions", .flag = &style->count},
-        {.name = "depth",
-         .help = "print only the length of a shortest solution",
-         .flag = &style->depth},
-        {.name = "fast",
-         .help = "print some solution quickly, not proven shortest",
-         .flag = &query->fast},
-        {.name = "stored-only",
-         .help = "look the position up, and do not search",
-         .flag = &query->stored_only},
-        {.name = "max-depth",
-         .value = "N",
-         .help = "give up on solutions longer than this",
-         .size_number = &query->max_depth},
-        {.name = "time-limit",
-         .value = "SECONDS",
-         .help = "give up after this long, with the bound proven so far",
-         .seconds = &self->time_limit},
-        {.name = "verbose", .help = "say where each answer came from", .flag = &self->verbose}};
-    const cli_command tool = {.name = NAME,
-                              .usage = USAGE,
-                              .examples = EXAMPLES,
-                              .most_operands = 1,
-                              .takes_rules = true,
-                              CLI_OPTIONS(options)};
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    PYR_TRY(cli_choose_positions(positions, &self->arguments, error));
+    PYR_TRY(cli_choose_positions(&self->positions, &self->arguments, error));
     query->every = style->all || style->count;
     /* A position that may be kept needs its first solution. */
     query->length_only = style->depth && !self->arguments.database_named;
@@ -388,10 +336,9 @@ static pyr_status prepare(program *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_TRY(check_options(self, error));
     PYR_TRY(prepare(self, error));
     cli_set_time_limit(self->time_limit);
     const pyr_status status =
@@ -404,8 +351,22 @@ static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
 
 int main(int argc, char **argv) {
     program self = {.query.max_depth = PYR_ANY_DEPTH};
+    const cli_option options[] = {{"state", .text = &self.positions.state},
+                                  {"scramble", .text = &self.positions.scramble},
+                                  {"batch", .flag = &self.positions.file.several},
+                                  {"all", .flag = &self.style.all},
+                                  {"count", .flag = &self.style.count},
+                                  {"depth", .flag = &self.style.depth},
+                                  {"fast", .flag = &self.query.fast},
+                                  {"stored-only", .flag = &self.query.stored_only},
+                                  {"max-depth", .size_number = &self.query.max_depth},
+                                  {"time-limit", .seconds = &self.time_limit},
+                                  {"verbose", .flag = &self.verbose},
+                                  {0}};
+    const cli_command command = {.act = act, .most_operands = 1};
+    const cli_tool tool = {NAME, &self, options, &command, 1};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     cli_clear_positions(&self.positions);
     pyr_close(self.handle);
     return cli_finish(NAME, status, &error);

@@ -16,21 +16,10 @@ typedef struct program {
     pyr_forecast total;
 
     pyr_text out;
-    pyr_pool pool;
+
 } program;
 
 static const char NAME[] = "pyramid-survey";
-
-static const char USAGE[] =
-    "--family F [OPTION]...\n"
-    "Reduces a family of re-paints by the symmetries of the solid, and counts and enumerates\n"
-    "one of each kind. The results are in the view survey_results. It carries on where it\n"
-    "was stopped.\n";
-
-static const char EXAMPLES[] =
-    "  pyramid-survey --family swaps --max-depth 4\n"
-    "  pyramid-survey --family swaps --max-depth 4 --finish 4e9 --dry-run\n"
-    "  pyramid-survey --family random:6 --max-depth 5 --shard 1/2 --db half.db\n";
 
 static pyr_status read_shard(pyr_survey *survey, const char *at, pyr_error *error) {
     survey->shard = pyr_scan_digits(&at) - 1;
@@ -41,58 +30,6 @@ static pyr_status read_shard(pyr_survey *survey, const char *at, pyr_error *erro
     if (!divided || *at != '\0' || survey->shard >= survey->shards || survey->shards > UINT32_MAX)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--shard is I/N, with I from 1 to N");
     return PYR_OK;
-}
-
-static pyr_status parse(program *self, int argc, char **argv, pyr_error *error) {
-    pyr_survey *survey = &self->survey;
-    const cli_option options[] = {
-        {.name = "family",
-         .value = "F",
-         .help = "swaps, 3-cycles, symmetries, random:N, or @FILE with one a line or row",
-         .text = &survey->family},
-        {.name = "max-depth",
-         .value = "N",
-         .help = "stop here, or where memory runs out (default: 9)",
-         .size_number = &survey->job.max_depth},
-        {.name = "finish",
-         .value = "N",
-         .help = "go to the end of every kind with at most N classes, such as 4e9",
-         .count = &survey->finish},
-        {.name = "scratch",
-         .value = "DIR",
-         .help = "for those that outgrow memory (default: beside the database)",
-         .text = &self->arguments.options.scratch},
-        {.name = "dry-run",
-         .help = "print what each kind would cost, and stop",
-         .flag = &survey->dry_run},
-        {.name = "shard",
-         .value = "I/N",
-         .help = "do every Nth kind, from the Ith; pyramid-db merge joins the shards",
-         .text = &self->shard},
-        {.name = "name",
-         .value = "NAME",
-         .help = "what to call the survey (default: after its family)",
-         .text = &survey->name},
-        {.name = "table",
-         .help = "keep each run's distance table too",
-         .flag = &survey->job.with_table},
-        {.name = "symmetry",
-         .value = "S",
-         .help = "auto (the default), or off to search every class of every kind",
-         .text = &survey->job.symmetry},
-        {.name = "seed",
-         .value = "N",
-         .help = "random:N is the re-paints random:SEED, random:SEED+1 ... (default: 1)",
-         .number = &survey->job.seed}};
-    const cli_command tool = {.name = NAME,
-                              .usage = USAGE,
-                              .examples = EXAMPLES,
-                              .takes_some_rules = true,
-                              CLI_OPTIONS(options)};
-    cli_write_command(&self->out, NAME, argc, argv);
-    PYR_TRY(pyr_text_keep(&survey->job.command, &self->pool, &self->out, error));
-    PYR_TRY(cli_parse(&self->arguments, &tool, argc, argv, error));
-    return read_shard(survey, self->shard, error);
 }
 
 /* ---- Results ---- */
@@ -179,10 +116,10 @@ static pyr_status print_kind(void *context, const pyr_survey_kind *kind, pyr_err
     return cli_flush(error);
 }
 
-static pyr_status run(program *self, int argc, char **argv, pyr_error *error) {
-    PYR_TRY(parse(self, argc, argv, error));
-    if (self->arguments.answered)
-        return PYR_OK;
+static pyr_status act(void *context, pyr_error *error) {
+    program *self = context;
+    self->survey.job.command = self->arguments.command_line;
+    PYR_TRY(read_shard(&self->survey, self->shard, error));
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     PYR_TRY(pyr_handle_survey(self->handle, &self->survey, error));
     if (!self->survey.dry_run || self->arguments.json)
@@ -201,10 +138,22 @@ int main(int argc, char **argv) {
                                .job = {.max_depth = 9, .hardest = 10, .samples = 10, .seed = 1},
                                .visit = print_kind,
                                .context = &self}};
+    const cli_option options[] = {{"family", .text = &self.survey.family},
+                                  {"max-depth", .size_number = &self.survey.job.max_depth},
+                                  {"finish", .count = &self.survey.finish},
+                                  {"dry-run", .flag = &self.survey.dry_run},
+                                  {"shard", .text = &self.shard},
+                                  {"name", .text = &self.survey.name},
+                                  {"table", .flag = &self.survey.job.with_table},
+                                  {"symmetry", .text = &self.survey.job.symmetry},
+                                  {"seed", .number = &self.survey.job.seed},
+                                  {0}};
+    const cli_command command = {.act = act};
+    const cli_tool tool = {NAME, &self, options, &command, 1};
     pyr_error error;
-    const pyr_status status = run(&self, argc, argv, &error);
+    const pyr_status status = cli_run(&self.arguments, &tool, argc, argv, &error);
     pyr_close(self.handle);
     pyr_text_clear(&self.out);
-    pyr_pool_clear(&self.pool);
+
     return cli_finish(NAME, status, &error);
 }

@@ -80,11 +80,11 @@ static pyr_status add_tables(package *self, pyr_error *error) {
     return cli_folder_add(folder, error, LIMITS_FILE);
 }
 
+/* ---- Solutions ---- */
+
 enum {
     EASY_FOR_SLOW_SOLUTIONS = 6 /* they pass a subtask of so many moves with time to spare */
 };
-
-/* ---- Solutions ---- */
 
 /* Takes the folder's text as the source. */
 static pyr_status add_solution(package *self, const char *verdict, const char *name,

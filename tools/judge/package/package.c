@@ -9,8 +9,6 @@
 #include "common/progress.h"
 #include "judge/run/child.h"
 
-/* ---- Built files ---- */
-
 enum {
     COMMAND_NOT_FOUND = 127
 };

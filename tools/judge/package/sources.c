@@ -97,7 +97,7 @@ static void write_kit(pyr_text *text, const contest *rules, const solution *prog
         for (const char *ending = "hc"; *ending != '\0'; ending++) {
             char name[32];
             (void)snprintf(name, sizeof name, "%.*s.%c", (int)strcspn(at, " "), at, *ending);
-            copy_source(text, cli_asset_named(judge_assets, name), program);
+            copy_source(text, cli_asset_named(name), program);
         }
         at += strcspn(at, " ");
     }
@@ -116,8 +116,7 @@ void write_solution(pyr_text *text, const contest *rules, int number) {
 }
 
 void write_python_solution(pyr_text *text, const contest *rules) {
-    const cli_asset file = cli_asset_named(judge_assets, "reference.py");
-    pyr_text_add(text, file.text, (size_t)(file.end - file.text));
+    cli_add_asset(text, "reference.py");
     pyr_text_put(text, "\n\nmain(\n    ");
     write_tables(text, rules, "[]");
     pyr_text_put(text, ")\n");

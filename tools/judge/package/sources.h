@@ -5,9 +5,6 @@
 #include "judge/kit/dialect.h"
 #include "judge/suite/subtasks.h"
 
-/* The files of kit/, as common/files.h reads them. */
-extern const char judge_assets[];
-
 void write_solution(pyr_text *text, const contest *rules, int number);
 void write_python_solution(pyr_text *text, const contest *rules);
 

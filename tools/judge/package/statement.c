@@ -9,39 +9,12 @@
 #include "base/number.h"
 #include "common/document.h"
 #include "common/output.h"
-#include "judge/package/sources.h"
 
 /* ---- Typesetting ---- */
 
 enum {
     WIDEST_LISTING = 60
 };
-
-/* The three \pdf settings keep the date and the paths out of the PDF. */
-static const char TEX_HEAD[] =
-    "% This compiles alone with pdflatex. A judge's template may also include it.\n"
-    "\\ifdefined\\problemname\n"
-    "  \\ifdefined\\lstset \\lstset{breaklines=true,linewidth=0.92\\textwidth} \\fi\n"
-    "\\else\n"
-    "  \\documentclass[11pt,a4paper]{article}\n"
-    "  \\usepackage[margin=22mm]{geometry}\n"
-    "  \\usepackage{graphicx}\n"
-    "  \\ifdefined\\pdftrailerid \\pdfinfoomitdate=1 \\pdftrailerid{} \\pdfsuppressptexinfo=-1 "
-    "\\fi\n"
-    "  \\setlength{\\parindent}{0pt}\n"
-    "  \\setlength{\\parskip}{1ex}\n"
-    "  \\def\\compiledalone{}\n"
-    "  \\def\\problemname#1{\\begin{center}\\LARGE #1\\end{center}}\n"
-    "  \\begin{document}\n"
-    "\\fi\n\n"
-    "\\problemname{" PROBLEM_TITLE "}\n\n";
-
-static const char STYLE[] =
-    "body { max-width: 48em; margin: 2em auto; padding: 0 1em; font-family: sans-serif; "
-    "line-height: 1.45; color: #000; background: #fff }\n"
-    "pre { white-space: pre-wrap; padding: .6em; background: #f2f2f2 }\n"
-    "figure { display: flex; flex-wrap: wrap; justify-content: center; gap: 1em; margin: 1em 0 }\n"
-    "svg { max-width: 100% }\n";
 
 static const char IF_ALONE[] = "\\ifdefined\\compiledalone\n";
 
@@ -143,8 +116,9 @@ static void set_prose(cli_document *document, const char *line, cli_element elem
  * beside it, as NAME.pdf. The HTML has them inside. Clear the document even if this fails. */
 static pyr_status typeset(cli_document *document, package *self, const char *title,
                           const char *source, pyr_error *error) {
-    cli_begin_document(document, title, STYLE, strlen(STYLE));
-    cli_add_markup(document, CLI_TEX, "%s", TEX_HEAD);
+    cli_begin_document(document, title, "statement.css");
+    cli_add_asset(&document->text[CLI_TEX], "statement.tex");
+    cli_add_markup(document, CLI_TEX, "\n\\problemname{" PROBLEM_TITLE "}\n\n");
     for (const char *line = source; *line != '\0'; line = cli_next_line(line)) {
         if (*line == '#')
             set_prose(document, line + 1, CLI_HEADING);
@@ -266,7 +240,7 @@ static void write_part(pyr_text *text, const char *name, const package *self) {
 
 static pyr_status compose(cli_document *document, package *self, const char *title,
                           const char *asset, pyr_error *error) {
-    const cli_asset file = cli_asset_named(judge_assets, asset);
+    const cli_asset file = cli_asset_named(asset);
     pyr_text text = {0};
     for (const char *at = file.text; at < file.end; at++) {
         if (*at == '%') {

@@ -116,7 +116,7 @@ static pyr_status add_sample(chooser *self, pyr_error *error) {
     pyr_random random = next_stream(self);
     for (size_t i = 0; sample_recipe_at(i) != NULL && !is_full(self); i++) {
         const recipe *kind = sample_recipe_at(i);
-        PYR_TRY(add_recipe(self, kind, (size_t)kind->depth, &random, error));
+        PYR_TRY(add_recipe(self, kind, strlen(kind->pattern), &random, error));
         if (self->chosen > before) {
             test *sample = test_in(self->tests, self->tests->count - 1);
             sample->sample = true;

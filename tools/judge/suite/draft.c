@@ -9,7 +9,9 @@ enum {
 };
 
 size_t depth_wanted(const recipe *kind, size_t top) {
-    return kind->depth == AT_BOUND ? top : (size_t)kind->depth;
+    if (strchr(kind->pattern, '+') == NULL)
+        return strlen(kind->pattern);
+    return kind->depth > 0 ? (size_t)kind->depth : top;
 }
 
 static size_t least_length(const recipe *kind) {

@@ -14,7 +14,7 @@ typedef struct drafting {
     pyr_random *random;
 } drafting;
 
-/* The recipe's own depth, or `top` for AT_BOUND. */
+/* The recipe's own depth, or else `top`. */
 size_t depth_wanted(const recipe *kind, size_t top);
 
 /* False if the recipe cannot make a test of that depth. */

@@ -7,33 +7,31 @@ const recipe RANDOM_POSITION = {.name = "random", .why = "a random position", .p
 /* A sample's answer has turns in both cases, and does not read the same backward. */
 static const recipe SAMPLES[] = {{.name = "sample",
                                   .why = "a sample that uses the re-paint",
-                                  .depth = 3,
                                   .repaint = "shift",
                                   .pattern = "u*W",
                                   .wants = ONE_SOLUTION},
                                  {.name = "sample",
                                   .why = "a sample that uses the re-paint",
-                                  .depth = 3,
                                   .repaint = "shift",
                                   .pattern = "v*X",
                                   .wants = ONE_SOLUTION},
-                                 {.name = "sample", .why = "a sample", .depth = 2, .pattern = "uW"},
-                                 {.name = "sample", .why = "a sample", .depth = 1, .pattern = "W"},
-                                 {.name = "sample", .why = "a sample", .depth = 0, .pattern = ""}};
+                                 {.name = "sample", .why = "a sample", .pattern = "uW"},
+                                 {.name = "sample", .why = "a sample", .pattern = "W"},
+                                 {.name = "sample", .why = "a sample", .pattern = ""}};
 
 /* A suite has several tests of each of these kinds. */
 #define NEARLY_SOLVED_TEST                                                                         \
     {                                                                                              \
         .name = "nearly-solved",                                                                   \
         .why = "the two sides of a search hold many states that differ in only two triangles",     \
-        .depth = AT_BOUND, .built = NEARLY_SOLVED, .pattern = ".+"                                 \
+        .built = NEARLY_SOLVED, .pattern = ".+"                                                    \
     }
 
 #define SWAPPING_TEST                                                                              \
     {                                                                                              \
         .name = "swapping",                                                                        \
         .why = "the re-paint swaps two triangles, and is needed again and again",                  \
-        .depth = AT_BOUND, .repaint = "cycles:2", .pattern = "*t*t+*t*", .wants = ONE_SOLUTION     \
+        .repaint = "cycles:2", .pattern = "*t*t+*t*", .wants = ONE_SOLUTION                        \
     }
 
 /* The longer solution begins with the first move of the order. Whatever a program's own order is,
@@ -42,7 +40,7 @@ static const recipe SAMPLES[] = {{.name = "sample",
     {                                                                                              \
         .name = "shortcut",                                                                        \
         .why = "the last move mends a thoroughly mixed pyramid, and turns take one move more",     \
-        .depth = 4, .built = SHORTCUT, .pattern = (moves), .defeats = {                            \
+        .built = SHORTCUT, .pattern = (moves), .defeats = {                                        \
             .mistake = OVERESTIMATES,                                                              \
             .mended_by_move = 23,                                                                  \
             .order = (first_to_last)                                                               \
@@ -52,8 +50,8 @@ static const recipe SAMPLES[] = {{.name = "sample",
 #define EARLY_COLLISION_TEST(multiplier)                                                           \
     {                                                                                              \
         .name = "collision",                                                                       \
-        .why = "a popular 32-bit hash brings the two sides together too early", .depth = AT_BOUND, \
-        .pattern = ".+", .wants = EARLY_MEETING, .defeats = {                                      \
+        .why = "a popular 32-bit hash brings the two sides together too early", .pattern = ".+",   \
+        .wants = EARLY_MEETING, .defeats = {                                                       \
             .mistake = TRUSTS_A_HASH,                                                              \
             .base = (multiplier)                                                                   \
         }                                                                                          \
@@ -62,33 +60,25 @@ static const recipe SAMPLES[] = {{.name = "sample",
 static const recipe RECIPES[] = {
     {.name = "unique",
      .why = "a random re-paint, and a single shortest solution",
-     .depth = AT_BOUND,
      .pattern = ".+",
      .wants = ONE_SOLUTION},
-    {.name = "solved", .why = "already solved", .depth = 0, .pattern = ".+"},
+    {.name = "solved", .why = "already solved", .pattern = ""},
     {.name = "only-repaints",
      .why = "the solution is nothing but re-paints",
-     .depth = AT_BOUND,
      .pattern = "*+",
      .wants = ONE_SOLUTION},
     NEARLY_SOLVED_TEST,
-    {.name = "no-repaint",
-     .why = "the solution has no re-paint",
-     .depth = AT_BOUND,
-     .pattern = "t+"},
+    {.name = "no-repaint", .why = "the solution has no re-paint", .pattern = "t+"},
     {.name = "across-same",
      .why = "one face is turned the same way on both sides of a re-paint",
-     .depth = AT_BOUND,
      .pattern = "x*x*x.+",
      .wants = ONE_SOLUTION},
     {.name = "across-opposite",
      .why = "one face is turned opposite ways on both sides of a re-paint",
-     .depth = AT_BOUND,
      .pattern = ".+u*U*u",
      .wants = ONE_SOLUTION},
     {.name = "order-3",
      .why = "two re-paints do what one move could if the re-paint were reversible",
-     .depth = AT_BOUND,
      .repaint = "cycles:3,3,3,3,3,3,3,3,3,3,3,3",
      .pattern = "t**t.+",
      .defeats = {.mistake = REVERSIBLE}},
@@ -97,7 +87,6 @@ static const recipe RECIPES[] = {
     SHORTCUT_TEST("xtt*", "uxvwXUVW*"),
     {.name = "many",
      .why = "very many shortest solutions, since the re-paint is a turn",
-     .depth = AT_BOUND,
      .repaint = "turns:1",
      .pattern = ".+",
      .wants = MANY_SOLUTIONS},
@@ -109,13 +98,11 @@ static const recipe RECIPES[] = {
      .wants = QUICKER_THAN_TURNS},
     {.name = "first-four",
      .why = "the re-paint moves only the first four triangles",
-     .depth = AT_BOUND,
      .repaint = "(1,2,3,4)",
      .pattern = "t*t+*t",
      .defeats = {.mistake = LOSES_TRIANGLES, .lost = FIRST_FOUR}},
     {.name = "last-four",
      .why = "the re-paint moves only the last four triangles",
-     .depth = AT_BOUND,
      .repaint = "(33,34,35,36)",
      .pattern = "t*t+*t",
      .defeats = {.mistake = LOSES_TRIANGLES, .lost = LAST_FOUR}},
@@ -129,72 +116,56 @@ static const recipe RECIPES[] = {
      .defeats = {.mistake = FIRST_MEETING}},
     {.name = "within-faces",
      .why = "the re-paint leaves a solved pyramid solved, and is needed",
-     .depth = AT_BOUND,
      .repaint = "faces",
      .pattern = ".+*t.",
      .wants = ONE_SOLUTION},
     {.name = "collision",
      .why = "two of the states that a search meets have the same 32-bit hash",
-     .depth = AT_BOUND,
      .pattern = ".+",
      .defeats = {.mistake = TRUSTS_A_HASH, .base = USUAL_BASE}},
     {.name = "identity",
      .why = "the re-paint is the identity",
-     .depth = AT_BOUND,
      .repaint = "identity",
      .pattern = "t+"},
     {.name = "involution",
      .why = "the re-paint is its own inverse",
-     .depth = AT_BOUND,
      .repaint = "cycles:2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2",
      .pattern = ".+*.",
      .wants = ONE_SOLUTION},
     {.name = "high-order",
      .why = "the re-paint has order 13860, the highest there is",
-     .depth = AT_BOUND,
      .repaint = "cycles:4,9,5,7,11",
      .pattern = ".*.+**.",
      .wants = ONE_SOLUTION},
     {.name = "mirror",
      .why = "the re-paint is a mirror image of the solid",
-     .depth = AT_BOUND,
      .repaint = "mirror",
      .pattern = ".+"},
     {.name = "turns",
      .why = "the re-paint equals a sequence of turns",
-     .depth = AT_BOUND,
      .repaint = "turns:5",
      .pattern = ".+*."},
     {.name = "merging",
      .why = "the re-paint merges tips, centres and edges with one 3-cycle",
-     .depth = AT_BOUND,
      .repaint = "(6,16,15)",
      .pattern = ".*.+*.",
      .wants = ONE_SOLUTION},
     {.name = "starts",
      .why = "the solution starts with a re-paint",
-     .depth = AT_BOUND,
      .pattern = "*t.+t",
      .wants = ONE_SOLUTION},
     {.name = "ends",
      .why = "the solution ends with a re-paint",
-     .depth = AT_BOUND,
      .pattern = "t.+t*",
      .wants = ONE_SOLUTION},
-    {.name = "one-turn",
-     .why = "one turn solves it",
-     .depth = 1,
-     .pattern = "t",
-     .wants = ONE_SOLUTION},
+    {.name = "one-turn", .why = "one turn solves it", .pattern = "t", .wants = ONE_SOLUTION},
     {.name = "one-repaint",
      .why = "it is two triangles from solved, and one re-paint mends them",
-     .depth = 1,
      .repaint = "(1,36)",
      .pattern = "*",
      .wants = ONE_SOLUTION},
     {.name = "two",
      .why = "two moves, where a fixed split overshoots",
-     .depth = 2,
      .pattern = "*t",
      .wants = ONE_SOLUTION},
     {.name = "four",
@@ -216,9 +187,8 @@ static const recipe RECIPES[] = {
      .defeats = {.mistake = ANY_MEETING}},
     {.name = "solved-identity",
      .why = "already solved, and the re-paint is the identity",
-     .depth = 0,
      .repaint = "identity",
-     .pattern = ".+"},
+     .pattern = ""},
     {.name = "barely-quicker",
      .why = "turns alone solve it at the bound, and the re-paint is quicker",
      .depth = 8,
@@ -227,13 +197,11 @@ static const recipe RECIPES[] = {
      .wants = QUICKER_THAN_TURNS},
     {.name = "order-10",
      .why = "the inverse of the re-paint would solve it at once",
-     .depth = AT_BOUND,
      .repaint = "cycles:10,10,10,5",
      .pattern = "*+",
      .defeats = {.mistake = REVERSIBLE}},
     {.name = "within-orbits",
      .why = "the re-paint shuffles tips, centres and edges each among themselves",
-     .depth = AT_BOUND,
      .repaint = "orbits",
      .pattern = ".+*.",
      .wants = ONE_SOLUTION},
@@ -252,7 +220,6 @@ static const recipe RECIPES[] = {
     EARLY_COLLISION_TEST(31),
     {.name = "whole-turn",
      .why = "the re-paint turns the whole solid",
-     .depth = AT_BOUND,
      .repaint = "whole-turn",
      .pattern = ".+",
      .wants = MANY_SOLUTIONS}};

@@ -22,14 +22,10 @@ typedef enum construction {
     SHORTCUT
 } construction;
 
-enum {
-    AT_BOUND = LONGEST + 1
-};
-
 typedef struct recipe {
     const char *name;
     const char *why;
-    int depth; /* or AT_BOUND */
+    int depth; /* of a pattern with a '+'; 0 for the bound */
     construction built;
     /* As --repaint takes it, or NULL for a random one, or one of these, drawn afresh each time:
      * "cycles:A,B..." of those lengths, "turns:N", "faces" or "orbits" for a shuffle within them.
@@ -42,7 +38,7 @@ typedef struct recipe {
     flaw defeats; /* which the test must expose, unless it is NO_MISTAKE */
 } recipe;
 
-/* It has no depth of its own, and makes no demand. */
+/* It makes no demand. */
 extern const recipe RANDOM_POSITION;
 
 /* In order of importance. NULL past the last. */

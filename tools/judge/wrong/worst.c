@@ -236,12 +236,12 @@ static json_t *record_as_json(const record *best, const char *name, size_t by, s
 }
 
 pyr_status print_records(const records *found, int max_moves, bool json, pyr_error *error) {
-    pyr_text text = {0};
     size_t printed = 0;
     if (!json)
-        pyr_text_printf(
-            &text, "%-42s among %zu random instances\n%-21s %-6s %12s %12s %12s %6s  %s\n", "",
-            found->sampled, "approach", "", "worst found", "worst", "median", "beaten", "solution");
+        PYR_TRY(cli_print(error,
+                          "%-42s among %zu random instances\n%-21s %-6s %12s %12s %12s %6s  %s\n",
+                          "", found->sampled, "approach", "", "worst found", "worst", "median",
+                          "beaten", "solution"));
     for (size_t index = 0; index < APPROACHES; index++) {
         const approach_name name = name_of_approach(approach_at(index), max_moves);
         for (size_t by = 0; by < MEASURES && found->best[index][by].score > 0; by++) {
@@ -250,13 +250,11 @@ pyr_status print_records(const records *found, int max_moves, bool json, pyr_err
                 PYR_TRY(cli_emit_item(&printed, record_as_json(best, name.text, by, found->sampled),
                                       error));
             else
-                pyr_text_printf(&text,
-                                "%-21s %-6s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 " %6zu  %s\n",
-                                name.text, MEASURE_NAMES[by], best->score, best->most, best->median,
-                                best->beaten, best->made.answer.text);
+                PYR_TRY(cli_print(error,
+                                  "%-21s %-6s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 " %6zu  %s\n",
+                                  name.text, MEASURE_NAMES[by], best->score, best->most,
+                                  best->median, best->beaten, best->made.answer.text));
         }
     }
-    const pyr_status status = json ? cli_end_items(printed, error) : cli_emit(&text, error);
-    pyr_text_clear(&text);
-    return status;
+    return json ? cli_end_items(printed, error) : PYR_OK;
 }
