@@ -289,7 +289,8 @@ typedef struct pyr_position {
     size_t max_depth;  /* as the file says, or PYR_ANY_DEPTH */
 } pyr_position;
 
-/* Also turns the handle to the re-paint and the metric that the file gives the position. */
+/* Also turns the handle to the re-paint and the metric that the file gives the position. It is
+ * quickest to take them in order. */
 pyr_status pyr_positions_take(pyr_position *position, pyr_positions *positions, size_t index,
                               pyr_error *error);
 

@@ -99,6 +99,7 @@ void pyr_chain_set_base(pyr_chain *chain, const pyr_point *base) {
 static void divide(pyr_point *result, const pyr_point *element, const pyr_level *level,
                    size_t degree) {
     const pyr_point *coset = pyr_level_coset(level, level->coset_of[element[level->base]] - 1U);
+#pragma GCC unroll 8
     for (size_t i = 0; i < degree; i++)
         result[i] = coset[degree + element[i]];
 }

@@ -32,9 +32,11 @@ struct pyr_positions {
 
     size_t count; /* lowering it takes the latest entries back */
     size_t most_held;
-    pyr_list held;  /* the first entries */
-    pyr_spill rest; /* the others, in a temporary file */
-    uint64_t bytes; /* that have been taken from the handle's memory */
+    size_t first_held; /* a multiple of that */
+    pyr_list held;     /* the entries from there on */
+    bool is_unsaved;   /* some of those are not in the file */
+    pyr_spill file;    /* of all the entries, if there are too many to hold */
+    uint64_t bytes;    /* that have been taken from the handle's memory */
 
     pyr_text state;
     pyr_pool pool;
@@ -44,8 +46,24 @@ static const pyr_puzzle *puzzle_of(const pyr_positions *self) {
     return &self->handle->problem->puzzle;
 }
 
-static uint64_t offset_in_file(const pyr_positions *self, size_t index) {
-    return (index - self->most_held) * self->held.size;
+/* Holds the entries among which the one with this index is, or is to be put. */
+static pyr_status hold_entries(pyr_positions *self, size_t index, pyr_error *error) {
+    const size_t first = index - index % self->most_held;
+    pyr_list *held = &self->held;
+    if (first == self->first_held)
+        return PYR_OK;
+    if (self->file.folder == NULL)
+        PYR_TRY(pyr_spill_in_folder(&self->file, pyr_temporary_folder(), error));
+    if (self->is_unsaved)
+        PYR_TRY(pyr_spill_overwrite(&self->file, self->first_held * held->size, held->items,
+                                    held->count * held->size, error));
+    self->is_unsaved = false;
+    self->first_held = SIZE_MAX; /* in case the reading fails */
+    held->count = PYR_MIN(self->most_held, self->count - first);
+    PYR_TRY(pyr_spill_read(held->items, &self->file, first * held->size, held->count * held->size,
+                           error));
+    self->first_held = first;
+    return PYR_OK;
 }
 
 /* The solved position, with the puzzle's own re-paint. */
@@ -59,15 +77,10 @@ static void begin_position(entry *position, const pyr_puzzle *puzzle) {
 
 static pyr_status keep_position(pyr_positions *self, const entry *position, pyr_error *error) {
     PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
-    const size_t index = self->count++;
-    if (index < self->most_held) {
-        self->held.count = index;
-        return pyr_list_append(&self->held, position, 1, error);
-    }
-    if (self->rest.folder == NULL)
-        PYR_TRY(pyr_spill_in_folder(&self->rest, pyr_temporary_folder(), error));
-    return pyr_spill_overwrite(&self->rest, offset_in_file(self, index), position, self->held.size,
-                               error);
+    PYR_TRY(hold_entries(self, self->count, error));
+    self->held.count = self->count++ - self->first_held;
+    self->is_unsaved = true;
+    return pyr_list_append(&self->held, position, 1, error);
 }
 
 static bool is_one_too_many(const pyr_positions *self) {
@@ -232,6 +245,7 @@ static pyr_status read_file(pyr_positions *self, const char *path, pyr_error *er
                                      .context = self};
     PYR_TRY(pyr_sheet_read(&reader, path, self->several ? BATCH_LIMIT : INSTANCE_LIMIT, resources,
                            error));
+    PYR_TRY(hold_entries(self, 0, error));
     self->bytes = PYR_MIN(resources->memory, self->held.count * self->held.size);
     resources->memory -= self->bytes;
     return PYR_OK;
@@ -273,12 +287,9 @@ pyr_status pyr_positions_take(pyr_position *position, pyr_positions *positions, 
     error = PYR_OR_IGNORED(error);
     if (index >= positions->count)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the file has only %zu positions", positions->count);
-    if (index < positions->most_held)
-        memcpy(&taken, pyr_list_at(&positions->held, index), positions->held.size);
-    else
-        PYR_TRY(pyr_spill_read(&taken, &positions->rest, offset_in_file(positions, index),
-                               positions->held.size, error));
-
+    PYR_TRY(hold_entries(positions, index, error));
+    memcpy(&taken, pyr_list_at(&positions->held, index - positions->first_held),
+           positions->held.size);
     const char *metric = taken.metric != NULL ? taken.metric : positions->usual_metric;
     const pyr_point *repaint = problem->puzzle.repaint;
     if (strcmp(metric, pyr_metric_name(problem->metric)) != 0 ||
@@ -297,7 +308,7 @@ void pyr_positions_close(pyr_positions *positions) {
         return;
     positions->handle->resources.memory += positions->bytes;
     pyr_list_clear(&positions->held);
-    pyr_spill_close(&positions->rest);
+    pyr_spill_close(&positions->file);
     pyr_text_clear(&positions->state);
     pyr_pool_clear(&positions->pool);
 }

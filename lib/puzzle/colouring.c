@@ -216,9 +216,6 @@ static bool is_named(const pyr_puzzle *puzzle, size_t colour, const char *name, 
 /* Returns the number of colours if none has that name. An exact match beats the other case. */
 static size_t colour_named(const pyr_puzzle *puzzle, const char *name, size_t length) {
     size_t found = puzzle->colours;
-    for (size_t colour = 0; length == 1 && colour < puzzle->colours; colour++)
-        if (puzzle->colour_names[colour][0] == *name && puzzle->colour_names[colour][1] == '\0')
-            return colour; /* the usual case, which a batch meets millions of times */
     const char *digits = name;
     const uint64_t number = pyr_scan_digits(&digits);
     if (number >= 1 && number <= puzzle->colours && is_named(puzzle, number - 1, name, length))
@@ -255,12 +252,26 @@ static pyr_status reject_name(const pyr_cursor *cursor, size_t length, const pyr
                       (int)PYR_MIN(length, 40), cursor->at, first, last);
 }
 
+/* The usual case, which a batch meets millions of times: reads for as long as each character is the
+ * name of a colour. Returns how many it has read. */
+static size_t read_plain_letters(pyr_colour *colouring, pyr_cursor *cursor,
+                                 const pyr_puzzle *puzzle) {
+    uint8_t named[UINT8_MAX + 1] = {0}; /* 1 + the colour, or 0 */
+    size_t count = 0;
+    for (size_t colour = 0; colour < puzzle->colours; colour++)
+        named[(uint8_t)puzzle->colour_names[colour][0]] = (uint8_t)(colour + 1);
+    for (; count < puzzle->stickers && named[(uint8_t)cursor->at[count]] != 0; count++)
+        colouring[count] = (pyr_colour)(named[(uint8_t)cursor->at[count]] - 1);
+    cursor->at += count;
+    return count;
+}
+
 /* Reads a colour for each sticker, in any supply. */
 static pyr_status read_colours(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
                                pyr_error *error) {
     const bool short_names = has_short_names(puzzle);
     const char *place = cursor->at;
-    size_t count = 0;
+    size_t count = short_names ? read_plain_letters(colouring, cursor, puzzle) : 0;
     /* Past the last sticker, only colours joined to it are counted: a batch may follow. */
     for (;; count++) {
         if (count < puzzle->stickers)

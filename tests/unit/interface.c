@@ -112,6 +112,38 @@ TEST(a_puzzle_with_no_picture_is_drawn_only_as_text) {
     pyr_close(handle);
 }
 
+/* With so little memory, most of them wait in a file. */
+TEST(many_positions_can_be_taken_in_any_order) {
+    enum {
+        ROWS = 5000
+    };
+    const temporary file = temporary_file();
+    const pyr_rules rules = {.repaint = "identity"};
+    pyr_handle *handle = NULL;
+    pyr_positions *positions = NULL;
+    pyr_trace *turns = NULL;
+    OK(pyr_open(&handle, &rules, &(pyr_options){.memory = 12 << 20}, &error));
+    OK(pyr_handle_trace(&turns, handle, SOLVED, "xxuuvv", PYR_TRACE_SOLUTION, &error));
+    FILE *rows = fopen(file.path, "w");
+    assert_non_null(rows);
+    for (size_t row = 0; row < ROWS; row++)
+        assert_true(fprintf(rows, "%s\n", turns->states[row % 7]) > 0);
+    assert_int_equal(fclose(rows), 0);
+    OK(pyr_positions_open(&positions, handle,
+                          &(pyr_positions_file){.path = file.path, .several = true}, &error));
+    assert_int_equal(pyr_positions_count(positions), ROWS);
+    for (size_t step = 0; step < ROWS; step++) {
+        const size_t row = step * 37 % ROWS;
+        pyr_position position;
+        OK(pyr_positions_take(&position, positions, row, &error));
+        assert_string_equal(position.state, turns->states[row % 7]);
+    }
+    pyr_free(turns);
+    pyr_positions_close(positions);
+    pyr_close(handle);
+    assert_int_equal(remove(file.path), 0);
+}
+
 static pyr_status count_states(void *context, const pyr_verdict *verdict, pyr_error *unused) {
     (void)unused;
     assert_null(verdict->fault);
@@ -156,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_trace_and_a_macro_outlive_their_handle),
         cmocka_unit_test(the_quadrants_make_the_symmetric_group_and_a_swap_proves_it),
         cmocka_unit_test(a_puzzle_with_no_picture_is_drawn_only_as_text),
+        cmocka_unit_test(many_positions_can_be_taken_in_any_order),
         cmocka_unit_test(a_merge_keeps_the_deeper_run_and_every_state_of_it_verifies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
