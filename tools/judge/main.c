@@ -141,12 +141,12 @@ static pyr_status worst(void *context, pyr_error *error) {
     program *self = context;
     PYR_TRY(open_context(self, error));
     judge_context *judge = &self->judge;
-    records found;
+    worst_cases found;
     PYR_TRY(find_database(self, error));
     PYR_TRY(find_worst(&found, judge, self->sample, self->steps, error));
-    PYR_TRY(print_records(&found, judge->rules.max_moves, self->arguments.json, error));
+    PYR_TRY(print_worst_cases(&found, judge->rules.max_moves, self->arguments.json, error));
     PYR_TRY(cli_flush(error));
-    return store_records(&found, judge, self->steps, error);
+    return store_worst_cases(&found, judge, self->steps, error);
 }
 
 static pyr_status run_stress(void *context, pyr_error *error) {

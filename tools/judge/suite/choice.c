@@ -148,14 +148,14 @@ static bool has_class(const chooser *self, const trial *made) {
 }
 
 static pyr_status add_worst(chooser *self, pyr_error *error) {
-    records found;
+    worst_cases found;
     if (is_full(self) || top_of(self) > DEEPEST_MEASURED)
         return PYR_OK;
     PYR_TRY(find_worst(&found, &self->judge, 0, SHORT_CLIMB, error));
     cli_note(self->judge.quiet || found.recalled == 0, "using the worst cases in %s",
              self->judge.database);
     for (size_t i = 0; i < (size_t)MEASURES * APPROACHES && !is_full(self); i++) {
-        const record *best = &found.best[i % APPROACHES][i / APPROACHES];
+        const worst_case *best = &found.best[i % APPROACHES][i / APPROACHES];
         char why[120];
         (void)snprintf(why, sizeof why, "the most %s found for %s",
                        i < APPROACHES ? "nodes" : "memory",

@@ -122,12 +122,12 @@ static uint64_t score_of(const hunt *self, size_t entry, size_t index, size_t by
 }
 
 /* The last of equals wins, so a stored instance stays, and one often serves for several. */
-static record rank(const hunt *self, size_t index, size_t by) {
-    record best = {0};
+static worst_case rank(const hunt *self, size_t index, size_t by) {
+    worst_case best = {0};
     for (size_t entry = 0; entry < self->candidates.count; entry++)
         if (score_of(self, entry, index, by) >= best.score)
-            best = (record){.score = score_of(self, entry, index, by),
-                            .made = candidate_at(self, entry)->made};
+            best = (worst_case){.score = score_of(self, entry, index, by),
+                                .made = candidate_at(self, entry)->made};
     for (size_t entry = 0; entry < self->sample; entry++) {
         const uint64_t score = score_of(self, entry, index, by);
         size_t below = 0;
@@ -143,7 +143,7 @@ static record rank(const hunt *self, size_t index, size_t by) {
     return best;
 }
 
-static pyr_status run_hunt(records *found, hunt *self, pyr_error *error) {
+static pyr_status run_hunt(worst_cases *found, hunt *self, pyr_error *error) {
     const judge_context *judge = self->judge;
     const size_t own = self->sample + (size_t)APPROACHES * MEASURES;
     while (self->candidates.count < own)
@@ -164,14 +164,14 @@ static pyr_status run_hunt(records *found, hunt *self, pyr_error *error) {
                                       .hooks = &judge->hooks,
                                       .activity = "measuring instances"},
                          judge->threads, error));
-    *found = (records){.sampled = self->sample, .recalled = self->candidates.count - own};
+    *found = (worst_cases){.sampled = self->sample, .recalled = self->candidates.count - own};
     for (size_t index = 0; index < APPROACHES; index++)
         for (size_t by = 0; by < MEASURES; by++)
             found->best[index][by] = rank(self, index, by);
     return PYR_OK;
 }
 
-pyr_status find_worst(records *found, const judge_context *judge, size_t sample, size_t steps,
+pyr_status find_worst(worst_cases *found, const judge_context *judge, size_t sample, size_t steps,
                       pyr_error *error) {
     if (judge->rules.max_moves > DEEPEST_MEASURED)
         return PYR_FAIL(error, PYR_LIMIT, "the approaches are measured only up to %d moves",
@@ -187,8 +187,8 @@ pyr_status find_worst(records *found, const judge_context *judge, size_t sample,
     return status;
 }
 
-pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
-                         pyr_error *error) {
+pyr_status store_worst_cases(const worst_cases *found, const judge_context *judge, size_t steps,
+                             pyr_error *error) {
     pyr_worst_case cases[APPROACHES * MEASURES];
     lines inputs[APPROACHES * MEASURES];
     approach_name names[APPROACHES];
@@ -196,7 +196,7 @@ pyr_status store_records(const records *found, const judge_context *judge, size_
     for (size_t index = 0; index < APPROACHES; index++) {
         names[index] = name_of_approach(approach_at(index), judge->rules.max_moves);
         for (size_t by = 0; by < MEASURES; by++) {
-            const record *best = &found->best[index][by];
+            const worst_case *best = &found->best[index][by];
             if (best->score == 0)
                 continue;
             inputs[count] = lines_of(&best->made.given);
@@ -219,7 +219,8 @@ pyr_status store_records(const records *found, const judge_context *judge, size_
     return pyr_db_add_worst_cases(judge->handle, cases, count, error);
 }
 
-static json_t *record_as_json(const record *best, const char *name, size_t by, size_t sampled) {
+static json_t *worst_case_as_json(const worst_case *best, const char *name, size_t by,
+                                  size_t sampled) {
     const lines input = lines_of(&best->made.given);
     json_t *object = json_object();
     pyr_json_set(&object, "approach", json_string(name));
@@ -235,7 +236,7 @@ static json_t *record_as_json(const record *best, const char *name, size_t by, s
     return object;
 }
 
-pyr_status print_records(const records *found, int max_moves, bool json, pyr_error *error) {
+pyr_status print_worst_cases(const worst_cases *found, int max_moves, bool json, pyr_error *error) {
     size_t printed = 0;
     if (!json)
         PYR_TRY(cli_print(error,
@@ -245,10 +246,10 @@ pyr_status print_records(const records *found, int max_moves, bool json, pyr_err
     for (size_t index = 0; index < APPROACHES; index++) {
         const approach_name name = name_of_approach(approach_at(index), max_moves);
         for (size_t by = 0; by < MEASURES && found->best[index][by].score > 0; by++) {
-            const record *best = &found->best[index][by];
+            const worst_case *best = &found->best[index][by];
             if (json)
-                PYR_TRY(cli_emit_item(&printed, record_as_json(best, name.text, by, found->sampled),
-                                      error));
+                PYR_TRY(cli_emit_item(
+                    &printed, worst_case_as_json(best, name.text, by, found->sampled), error));
             else
                 PYR_TRY(cli_print(error,
                                   "%-21s %-6s %12" PRIu64 " %12" PRIu64 " %12" PRIu64 " %6zu  %s\n",

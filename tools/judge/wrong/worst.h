@@ -9,29 +9,29 @@ enum {
 };
 
 /* The worst instance for one approach by one measure. */
-typedef struct record {
+typedef struct worst_case {
     uint64_t score; /* 0 if the approach is not measured that way */
     trial made;
     /* Among the random instances. */
     size_t beaten; /* how many cost strictly less */
     uint64_t median;
     uint64_t most;
-} record;
+} worst_case;
 
-typedef struct records {
-    record best[APPROACHES][MEASURES];
+typedef struct worst_cases {
+    worst_case best[APPROACHES][MEASURES];
     size_t sampled;
     size_t recalled; /* from the database */
-} records;
+} worst_cases;
 
 /* Draws `sample` random instances at the bound, and climbs `steps` steps for each approach. The
- * sample and the database's records compete too, so a record is never below any of them. */
-pyr_status find_worst(records *found, const judge_context *judge, size_t sample, size_t steps,
+ * sample and the stored cases compete too, so a result is never below any of them. */
+pyr_status find_worst(worst_cases *found, const judge_context *judge, size_t sample, size_t steps,
                       pyr_error *error);
 
-pyr_status store_records(const records *found, const judge_context *judge, size_t steps,
-                         pyr_error *error);
+pyr_status store_worst_cases(const worst_cases *found, const judge_context *judge, size_t steps,
+                             pyr_error *error);
 
-pyr_status print_records(const records *found, int max_moves, bool json, pyr_error *error);
+pyr_status print_worst_cases(const worst_cases *found, int max_moves, bool json, pyr_error *error);
 
 #endif
