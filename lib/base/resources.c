@@ -6,14 +6,6 @@
 #include "base/machine.h"
 #include "base/number.h"
 
-/* What is left for each thread, when all of them search on their own at once. */
-static inline pyr_resources resources_of_one_thread(const pyr_resources *all) {
-    return (pyr_resources){.kernel = all->kernel,
-                           .threads = 1,
-                           .memory = all->memory / all->threads,
-                           .hooks = pyr_hooks_silent(&all->hooks)};
-}
-
 /* ---- Hooks ---- */
 
 bool pyr_hooks_should_stop(const pyr_hooks *hooks) {

@@ -170,14 +170,6 @@ pyr_status pyr_gap_evaluate_index(size_t *index, pyr_gap_program *self, const py
 /* Fails, since the token at hand cannot be evaluated. */
 pyr_status pyr_gap_unexpected_token(pyr_gap_program *self);
 
-/* ---- Code that is passed over ---- */
-
-/* Notes the functions that the code defines, which may be called later. */
-pyr_status pyr_gap_note_functions(pyr_gap_program *self, pyr_gap_span code);
-
-/* Makes unknown all that the code may change. */
-pyr_status pyr_gap_pass_over(pyr_gap_program *self, pyr_gap_span code);
-
 /* ---- gap_statements.c ---- */
 
 /* Runs to the end of the file. It never returns PYR_BAD_INPUT. */

@@ -50,7 +50,8 @@ static pyr_gap_span short_function_at(const pyr_gap_token *arrow, const pyr_gap_
     return (pyr_gap_span){.first = first, .end = token};
 }
 
-pyr_status pyr_gap_note_functions(pyr_gap_program *self, pyr_gap_span code) {
+/* Notes the functions that the code defines, which may be called later. */
+static pyr_status note_functions(pyr_gap_program *self, pyr_gap_span code) {
     for (const pyr_gap_token *token = code.first; token < code.end;) {
         if (!pyr_gap_is_one_of(token, "function -> ")) {
             token++;
@@ -306,9 +307,9 @@ static pyr_status walk(pass *self, pyr_gap_span code, step *take) {
     return PYR_OK;
 }
 
-/* A loop may run its statements in any order, so each step is done for all the code before the next
- * is begun. */
-pyr_status pyr_gap_pass_over(pyr_gap_program *program, pyr_gap_span code) {
+/* Makes unknown all that the code may change. A loop may run its statements in any order, so each
+ * step is done for all the code before the next is begun. */
+static pyr_status pass_over(pyr_gap_program *program, pyr_gap_span code) {
     static step *const steps[] = {expose_lists, spoil_variables, find_strangers, spoil_lists};
     const size_t exposed = program->exposed.count;
     pass self = {.program = program};
@@ -323,7 +324,7 @@ pyr_status pyr_gap_pass_over(pyr_gap_program *program, pyr_gap_span code) {
         program->exposed.count = PYR_MIN(program->exposed.count, exposed);
     if (self.has_functions && program->stranger != NULL)
         PYR_TRY(spoil_all_variables(program, program->stranger));
-    return pyr_gap_note_functions(program, code);
+    return note_functions(program, code);
 }
 
 /* ---- Statements ---- */
@@ -394,9 +395,9 @@ static pyr_status run_assignment(pyr_gap_program *self, pyr_gap_span statement) 
         return status == PYR_OK ? pyr_gap_assign(self, name, value, names_group) : status;
     value = (pyr_gap_value){.fault = self->fault};
     if (defines_function(right))
-        PYR_TRY(pyr_gap_note_functions(self, right));
+        PYR_TRY(note_functions(self, right));
     else
-        PYR_TRY(pyr_gap_pass_over(self, (pyr_gap_span){.first = name + 1, .end = right.end}));
+        PYR_TRY(pass_over(self, (pyr_gap_span){.first = name + 1, .end = right.end}));
     return pyr_gap_assign(self, name, value, names_group);
 }
 
@@ -448,7 +449,7 @@ static pyr_status run_statement(pyr_gap_program *self, pyr_gap_span statement) {
         status = extend_list(self, statement);
     else if (first->kind == PYR_GAP_WORD && pyr_gap_is(first + 1, "["))
         status = set_item(self, statement);
-    return status == PYR_BAD_INPUT ? pyr_gap_pass_over(self, statement) : status;
+    return status == PYR_BAD_INPUT ? pass_over(self, statement) : status;
 }
 
 pyr_status pyr_gap_run(pyr_gap_program *self) {

@@ -61,10 +61,8 @@ static void insert(pyr_picker *picker, const uint64_t *item) {
 
 static pyr_status offer_ticket(pyr_picker *picker, uint64_t ticket, uint64_t top,
                                const uint64_t *record, pyr_error *error) {
-    uint64_t item[PYR_MAX_KEY_WORDS + 1];
+    uint64_t item[PYR_MAX_KEY_WORDS + 1] = {ticket, top};
     pyr_status status = PYR_OK;
-    item[0] = ticket;
-    item[1] = top;
     memcpy(item + 2, record, picker->codec->words * sizeof *record);
     (void)pthread_mutex_lock(&picker->lock);
     if (picker->heap.count < picker->limit) {
