@@ -37,7 +37,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(1)))
 tool_objects = $(call objects,tools/$(1)/*.c tools/$(1)/*/*.c tools/common/*.c) $(BUILD)/assets/$(1).o
 kit_of = $(sort $(wildcard tools/$(1)/kit/* tools/common/kit/*))
-embed = { echo 'const char $(1)[] = {'; od -An -v -td1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } > $@
+embed = { echo 'const char $(1)[] = {'; od -An -v -to1 | sed "s/[0-7]\{3\}/'\\\\&',/g"; echo '0};'; } > $@
 run_tests = @RUNNER='$(RUNNER)' bash tests/run.sh $(BUILD)
 variant = +@$(MAKE) --no-print-directory BUILD=$(BUILD)/$@
 
