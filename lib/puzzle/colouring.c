@@ -50,10 +50,6 @@ static void write_sets(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colou
     }
 }
 
-static void pieces_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
-    write_sets(text, puzzle, colouring, false);
-}
-
 void pyr_pieces_write_goal(pyr_text *text, const pyr_puzzle *puzzle) {
     write_sets(text, puzzle, puzzle->solved, true);
 }
@@ -376,7 +372,7 @@ pyr_status pyr_colouring_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor, pyr_er
 
 void pyr_colouring_write(pyr_text *text, const pyr_puzzle *puzzle, const pyr_colour *colouring) {
     if (puzzle->facets != NULL) {
-        pieces_write(text, puzzle, colouring);
+        write_sets(text, puzzle, colouring, false);
         return;
     }
     if (has_short_names(puzzle)) {

@@ -36,6 +36,9 @@ test_a_listing_obeys_its_greatest_depth() {
     enumerate --puzzle pancake:5 --name it
     same "$(pyramid-db states it --max-depth 2 | wc -l | xargs)" $((1 + 4 + 12))
     refuses 2 'states takes no --samples' pyramid-db states it --depth 3 --samples 10
+    refuses 2 'from 10 to 100000000' pyramid-db verify --samples 9
+    refuses 2 'from 10 to 100000000' pyramid-db --samples 9 estimate it
+    refuses 2 'from 1 to 100000000' pyramid-db hunt it --samples 0
     refuses 2 'list takes no --format' pyramid-db list --format oeis
     pyramid-db --db pyramid.db list | grep -q '^it '
 }

@@ -2,8 +2,6 @@
 #ifndef COMMON_DOCUMENT_H
 #define COMMON_DOCUMENT_H
 
-#include <string.h>
-
 #include "base/text.h"
 
 typedef enum cli_form {
@@ -53,9 +51,5 @@ const char *cli_add_words(cli_document *document, const char *words, const char 
 void cli_take_form(pyr_text *text, const cli_document *document, cli_form form);
 
 void cli_clear_document(cli_document *document);
-
-static inline const char *cli_next_line(const char *line) {
-    return line + strcspn(line, "\n") + 1;
-}
 
 #endif

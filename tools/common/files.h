@@ -3,6 +3,7 @@
 #define TOOLS_COMMON_FILES_H
 
 #include <limits.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -52,5 +53,9 @@ typedef struct cli_asset {
 cli_asset cli_asset_named(const char *name);
 
 void cli_add_asset(pyr_text *text, const char *name);
+
+static inline const char *cli_next_line(const char *line) {
+    return line + strcspn(line, "\n") + 1;
+}
 
 #endif

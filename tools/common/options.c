@@ -3,7 +3,6 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #include "base/machine.h"
@@ -40,7 +39,7 @@ typedef struct parser {
 /* ---- Help ---- */
 
 static void expand_help(pyr_text *page, const char *text, const char *end) {
-    for (const char *line = text; line < end; line += strcspn(line, "\n") + 1) {
+    for (const char *line = text; line < end; line = cli_next_line(line)) {
         if (*line == '@') {
             const cli_asset part = cli_asset_named(line + 1);
             expand_help(page, part.text, part.end);
@@ -109,10 +108,15 @@ static bool is_listed(const parser *self, const char *name) {
     return strstr(pyr_text_string(&self->page), line) != NULL;
 }
 
-/* The first entry with that name. There must be one. */
+static bool applies(const parser *self, const cli_option *option) {
+    return option->only_for == NULL ||
+           (self->command != NULL && strcmp(option->only_for, self->command->name) == 0);
+}
+
+/* The first entry with that name that applies. There must be one. */
 static const cli_option *option_named(const parser *self, const char *name) {
     const cli_option *option = self->options;
-    while (strcmp(option->name, name) != 0)
+    while (strcmp(option->name, name) != 0 || !applies(self, option))
         option++;
     return option;
 }

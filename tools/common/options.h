@@ -9,6 +9,7 @@
 /* Exactly one of the targets, from `flag` to `size_number`, is set. */
 typedef struct cli_option {
     const char *name;
+    const char *only_for; /* NULL, or a command for which this overrides a later entry */
 
     bool *flag;
     const char **text;

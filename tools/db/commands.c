@@ -32,13 +32,6 @@ static pyr_status refuse_two_runs(const program *self, pyr_error *error) {
     return PYR_OK;
 }
 
-/* Fewer would say next to nothing. */
-static pyr_status require_ten_samples(const program *self, pyr_error *error) {
-    if (self->sampling.samples < 10)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "--samples: give a whole number from 10");
-    return PYR_OK;
-}
-
 /* Opens the database, and turns the handle to the run that the command is for. */
 static pyr_status open_run(program *self, pyr_error *error) {
     PYR_TRY(refuse_two_runs(self, error));
@@ -84,7 +77,7 @@ pyr_status verify_runs(void *context, pyr_error *error) {
     program *self = context;
     const size_t count = self->arguments.operand_count;
     const char **names = NULL;
-    PYR_TRY(require_ten_samples(self, error));
+
     PYR_TRY(open_database(self, error));
     PYR_TRY(refuse_two_runs(self, error));
     if (self->all && (self->samples_given || self->seed_given))
@@ -140,7 +133,7 @@ pyr_status solve_hardest(void *context, pyr_error *error) {
 pyr_status estimate_layers(void *context, pyr_error *error) {
     program *self = context;
     pyr_estimates *estimates = NULL;
-    PYR_TRY(require_ten_samples(self, error));
+
     PYR_TRY(open_run(self, error));
     PYR_TRY(pyr_handle_estimate(&estimates, self->handle, &self->sampling, error));
     pyr_text_printf(&self->out,

@@ -14,6 +14,7 @@
 static const char NAME[] = "pyramid-db";
 
 static const double USUAL_HUNT_SECONDS = 60;
+static const uint64_t MOST_SAMPLES = 100000000;
 
 static void write_remark(pyr_text *out, const pyr_row *row) {
     const char *alias = pyr_row_text(row, "alias_of");
@@ -157,7 +158,9 @@ int main(int argc, char **argv) {
         {"run", .text = &self.run},
         {"format", .text = &self.format},
         {"max-depth", .size_number = &self.sampling.max_depth},
-        {"samples", .size_number = &self.sampling.samples, .least = 1, .most = 100000000,
+        {"samples", .only_for = "hunt", .size_number = &self.sampling.samples, .least = 1,
+         .most = MOST_SAMPLES, .given = &self.samples_given},
+        {"samples", .size_number = &self.sampling.samples, .least = 10, .most = MOST_SAMPLES,
          .given = &self.samples_given},
         {0}};
     const cli_command commands[] = {{"list", .act = list},

@@ -308,9 +308,8 @@ static pyr_status find_first_row(void *context, pyr_error *error) {
     if (wanted->state != NULL)
         return look_up(self, wanted, error);
     self->is_listing = true;
-    pyr_status status =
-        pyr_handle_begin_listing(handle, wanted->first_depth, wanted->last_depth, error);
-    return status == PYR_OK ? find_next_row(self, error) : status;
+    PYR_TRY(pyr_handle_begin_listing(handle, wanted->first_depth, wanted->last_depth, error));
+    return find_next_row(self, error);
 }
 
 static int begin_rows(sqlite3_vtab_cursor *cursor, int number, const char *plan, int count,

@@ -156,11 +156,11 @@ static pyr_status run_stress(void *context, pyr_error *error) {
         return PYR_FAIL(error, PYR_BAD_INPUT, "give a folder and a command: stress DIR -- COMMAND");
     if (!self->sample_given && (self->seed_given || self->arguments.rules.repaint != NULL))
         return PYR_FAIL(error, PYR_BAD_INPUT, "--seed and --repaint go only with --random");
-    const double seconds = self->run_limit > 0 ? self->run_limit : self->time_limit;
+
     const stress_request request = {
         .folder = self->arguments.operands[0],
         .who = {.command = self->arguments.operands + 1,
-                .allowed = {.seconds = seconds, .bytes = self->memory_limit}},
+                .allowed = {.seconds = self->run_limit, .bytes = self->memory_limit}},
         .random = self->sample_given ? self->sample : 0,
         .bound_given = self->wanted.bound_given,
         .stop_early = self->stop_early,
@@ -213,6 +213,7 @@ int main(int argc, char **argv) {
                                    .least = 1, .most = MOST_RANDOM},
                                   {"run-limit", .seconds = &self.run_limit},
                                   {"stop-early", .flag = &self.stop_early},
+                                  {"time-limit", .only_for = "stress", .seconds = &self.run_limit},
                                   {"time-limit", .seconds = &self.time_limit},
                                   {"keep-slowest", .flag = &self.keep_dearest},
                                   {"dialect", .text = &self.dialect},

@@ -1,6 +1,7 @@
 #include "report/nets.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "common/output.h"
 

@@ -2,9 +2,8 @@
  *
  * The generators of one of its groups are the moves. The other permutations that have names are
  * spare moves, for scrambles. They all come in the order of the file, and one with no name is
- * called g1, g2
- * ... after its place in that order. As in CayleyPy's files, a move's name loses its M_, and `ip`
- * lists the sets of points that look alike. */
+ * called g1, g2 and so on, after its place in that order. As in CayleyPy's files, a move's name
+ * loses its M_, and `ip` lists the sets of points that look alike. */
 #include <stdio.h>
 #include <stdlib.h>
 
