@@ -283,14 +283,12 @@ static pyr_status promote(pyr_chain *chain, size_t depth, size_t from, pyr_error
     for (; from > depth; from--)
         levels[from].base = levels[from - 1].base;
     levels[depth].base = base;
-    pyr_list generators = levels[depth].generators;
+    PYR_SCOPED(pyr_list) generators = levels[depth].generators;
     levels[depth].generators = pyr_list_of(generators.size);
     empty_levels(chain, depth);
-    pyr_status status = PYR_OK;
-    for (size_t g = 0; g < generators.count && status == PYR_OK; g++)
-        status = extend(chain, depth, pyr_list_at(&generators, g), error);
-    pyr_list_clear(&generators);
-    return status;
+    for (size_t g = 0; g < generators.count; g++)
+        PYR_TRY(extend(chain, depth, pyr_list_at(&generators, g), error));
+    return PYR_OK;
 }
 
 pyr_status pyr_chain_prefer_small_orbits(pyr_chain *chain, pyr_error *error) {

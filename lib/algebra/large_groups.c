@@ -81,6 +81,10 @@ typedef struct mixer {
     pyr_pool pool;
 } mixer;
 
+static void mixer_clear(mixer *self) {
+    pyr_pool_clear(&self->pool);
+}
+
 /* Returns the slot that it has changed. */
 static const pyr_point *stir(mixer *self) {
     const size_t changed = pyr_random_below(&self->random, (uint32_t)self->slot_count);
@@ -117,16 +121,14 @@ static void draw_elements(mixer *self) {
 
 /* Adds some random elements of the action's group to a chain, and then its generators. */
 static pyr_status chain_add_mixed(pyr_chain *chain, const pyr_action *action, pyr_error *error) {
-    mixer self;
+    PYR_SCOPED(mixer) self = {0};
     PYR_TRY(init_mixer(&self, action, error));
     draw_elements(&self);
-    pyr_status status = PYR_OK;
-    for (size_t i = 0; i < MIXED_ELEMENTS && status == PYR_OK; i++)
-        status = pyr_chain_add(chain, self.drawn + i * self.degree, error);
-    pyr_pool_clear(&self.pool);
-    for (size_t g = 0; g < action->generator_count && status == PYR_OK; g++)
-        status = pyr_chain_add(chain, pyr_action_generator(action, g), error);
-    return status;
+    for (size_t i = 0; i < MIXED_ELEMENTS; i++)
+        PYR_TRY(pyr_chain_add(chain, self.drawn + i * self.degree, error));
+    for (size_t g = 0; g < action->generator_count; g++)
+        PYR_TRY(pyr_chain_add(chain, pyr_action_generator(action, g), error));
+    return PYR_OK;
 }
 
 static bool holds_all_drawn(const pyr_chain *chain, const mixer *self) {
@@ -138,14 +140,12 @@ static bool holds_all_drawn(const pyr_chain *chain, const mixer *self) {
 
 pyr_status pyr_chain_reach_bound(bool *reached, pyr_chain *chain, const pyr_action *action,
                                  const mpz_t bound, pyr_error *error) {
-    mixer self;
-    mpz_t order;
+    PYR_SCOPED(mixer) self = {0};
+    PYR_INTEGER(order);
     *reached = false;
     PYR_TRY(init_mixer(&self, action, error));
-    mpz_init(order);
-    pyr_status status = PYR_OK;
     for (size_t misses = 0, sketches = 0;
-         status == PYR_OK && !*reached && misses < MOST_MISSES && sketches < MOST_SKETCHES;) {
+         !*reached && misses < MOST_MISSES && sketches < MOST_SKETCHES;) {
         draw_elements(&self);
         if (holds_all_drawn(chain, &self)) {
             misses++;
@@ -153,13 +153,11 @@ pyr_status pyr_chain_reach_bound(bool *reached, pyr_chain *chain, const pyr_acti
         }
         misses = 0;
         sketches++;
-        status = pyr_chain_sketch(chain, self.drawn, &self.random, error);
+        PYR_TRY(pyr_chain_sketch(chain, self.drawn, &self.random, error));
         pyr_chain_order(order, chain);
-        *reached = status == PYR_OK && mpz_cmp(order, bound) == 0;
+        *reached = mpz_cmp(order, bound) == 0;
     }
-    mpz_clear(order);
-    pyr_pool_clear(&self.pool);
-    return status;
+    return PYR_OK;
 }
 
 /* ---- A bound on the order ---- */
@@ -258,14 +256,11 @@ static pyr_status measure_orbit(mpz_t order, const bounder *self, const pyr_acti
         mpz_divexact_ui(order, order, pyr_action_is_odd(orbit) ? 1 : 2);
         return PYR_OK;
     }
-    pyr_chain chain;
-    pyr_status status = pyr_chain_init(&chain, orbit->degree, self->effort, error);
-    if (status == PYR_OK)
-        status = chain_add_mixed(&chain, orbit, error);
-    if (status == PYR_OK)
-        pyr_chain_order(order, &chain);
-    pyr_chain_clear(&chain);
-    return status;
+    PYR_SCOPED(pyr_chain) chain = {0};
+    PYR_TRY(pyr_chain_init(&chain, orbit->degree, self->effort, error));
+    PYR_TRY(chain_add_mixed(&chain, orbit, error));
+    pyr_chain_order(order, &chain);
+    return PYR_OK;
 }
 
 /* Multiplies the bound by what an orbit adds, and lists its points block by block. */
@@ -286,12 +281,9 @@ static pyr_status add_orbit(pyr_point *base, bounder *self, const pyr_point *roo
         for (size_t point = block; blocks[block] == block && point < orbit.degree; point++)
             if (blocks[point] == block)
                 *base++ = members[point];
-    mpz_t order;
-    mpz_init(order);
-    const pyr_status status = measure_orbit(order, self, &orbit, error);
+    PYR_INTEGER(order);
+    PYR_TRY(measure_orbit(order, self, &orbit, error));
     mpz_mul(self->bound, self->bound, order);
-    mpz_clear(order);
-    PYR_TRY(status);
     return add_signs(self, &orbit, blocks, error);
 }
 

@@ -136,12 +136,9 @@ pyr_status pyr_perm_read_whole(pyr_point *perm, const char *file, const char *te
 }
 
 pyr_status pyr_perm_parse(pyr_point *perm, const char *given, size_t degree, pyr_error *error) {
-    pyr_text text = {0};
-    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
-    if (status == PYR_OK)
-        status = pyr_perm_read_whole(perm, NULL, pyr_text_string(&text), degree, error);
-    pyr_text_clear(&text);
-    return status;
+    PYR_SCOPED(pyr_text) text = {0};
+    PYR_TRY(pyr_input_decode(&text, given, strlen(given), error));
+    return pyr_perm_read_whole(perm, NULL, pyr_text_string(&text), degree, error);
 }
 
 void pyr_perm_write_list(pyr_text *text, const pyr_point *perm, size_t degree) {

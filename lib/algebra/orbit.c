@@ -52,16 +52,14 @@ static pyr_status try_for_bound(bool *reached, pyr_chain *chain, const pyr_actio
                                 pyr_error *error) {
     const pyr_effort effort = chain->effort;
     pyr_point base[PYR_MAX_POINTS];
-    mpz_t bound;
-    mpz_init(bound);
-    pyr_status status = pyr_bound_order(bound, base, action, effort, error);
-    if (status == PYR_OK && mpz_sgn(bound) != 0) {
+    PYR_INTEGER(bound);
+    PYR_TRY(pyr_bound_order(bound, base, action, effort, error));
+    if (mpz_sgn(bound) != 0) {
         put_fixed_points_last(chain, base, action);
-        status = pyr_chain_reach_bound(reached, chain, action, bound, error);
+        PYR_TRY(pyr_chain_reach_bound(reached, chain, action, bound, error));
     }
-    mpz_clear(bound);
-    if (*reached || status != PYR_OK)
-        return status;
+    if (*reached)
+        return PYR_OK;
     pyr_chain_clear(chain);
     return start_chain(chain, action, effort, error);
 }
@@ -83,21 +81,13 @@ static pyr_status build_chain(pyr_chain *chain, bool *by_orbits, const pyr_actio
     return PYR_OK;
 }
 
-/* Builds the chain of the group that the generators make. Clear it even if this fails. */
-static pyr_status action_chain(pyr_chain *chain, const pyr_action *action, const pyr_hooks *hooks,
-                               pyr_error *error) {
-    bool by_orbits = false;
-    return build_chain(chain, &by_orbits, action, pyr_effort_usual(hooks), error);
-}
-
 pyr_status pyr_action_order(mpz_t order, const pyr_action *action, const pyr_hooks *hooks,
                             pyr_error *error) {
-    pyr_chain chain;
-    const pyr_status status = action_chain(&chain, action, hooks, error);
-    if (status == PYR_OK)
-        pyr_chain_order(order, &chain);
-    pyr_chain_clear(&chain);
-    return status;
+    PYR_SCOPED(pyr_chain) chain = {0};
+    bool by_orbits = false;
+    PYR_TRY(build_chain(&chain, &by_orbits, action, pyr_effort_usual(hooks), error));
+    pyr_chain_order(order, &chain);
+    return PYR_OK;
 }
 
 /* When no two points share a colour, the search never has a choice, and any base will do. */
@@ -139,12 +129,10 @@ static pyr_status add_component(pyr_orbit *orbit, const pyr_action *action, cons
     if (orbit->components == NULL)
         PYR_TAKE(orbit->components, &orbit->pool, pyr_goal_count(action), error);
     pyr_component *component = &orbit->components[orbit->component_count++];
-    mpz_t size;
-    mpz_init(size);
+    PYR_INTEGER(size);
     component->goal = goal;
     const pyr_status status = measure(size, component, orbit, action, false, error);
     mpz_add(orbit->counts.solvable, orbit->counts.solvable, size);
-    mpz_clear(size);
     return status;
 }
 
@@ -224,10 +212,8 @@ const pyr_colour *pyr_orbit_random_goal(const pyr_orbit *orbit, pyr_random *rand
 
 pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,
                             pyr_error *error) {
-    pyr_orbit orbit;
-    const pyr_status status = pyr_orbit_init(&orbit, action, pyr_effort_usual(hooks), error);
-    if (status == PYR_OK)
-        pyr_counts_copy(counts, &orbit.counts);
-    pyr_orbit_clear(&orbit);
-    return status;
+    PYR_SCOPED(pyr_orbit) orbit = {0};
+    PYR_TRY(pyr_orbit_init(&orbit, action, pyr_effort_usual(hooks), error));
+    pyr_counts_copy(counts, &orbit.counts);
+    return PYR_OK;
 }

@@ -91,12 +91,9 @@ void pyr_perm_cycle(pyr_point *result, const pyr_point *points, size_t length, s
 }
 
 uint64_t pyr_perm_small_order(const pyr_point *perm, size_t degree) {
-    mpz_t order;
-    mpz_init(order);
+    PYR_INTEGER(order);
     pyr_perm_order(order, perm, degree);
-    const uint64_t small = mpz_fits_ulong_p(order) ? mpz_get_ui(order) : UINT64_MAX;
-    mpz_clear(order);
-    return small;
+    return mpz_fits_ulong_p(order) ? mpz_get_ui(order) : UINT64_MAX;
 }
 
 void pyr_normalise(pyr_colour *result, pyr_colour *names, const pyr_colour *colouring,

@@ -200,13 +200,10 @@ void pyr_stabiliser_index(mpz_t index, const pyr_stabiliser *stabiliser) {
 
 pyr_status pyr_count_images(mpz_t count, const pyr_chain *chain, const pyr_colour *colouring,
                             size_t colours, pyr_error *error) {
-    pyr_stabiliser stabiliser;
-    const pyr_status status =
-        pyr_stabiliser_init(&stabiliser, chain, colouring, colours, false, error);
-    if (status == PYR_OK)
-        pyr_stabiliser_index(count, &stabiliser);
-    pyr_stabiliser_clear(&stabiliser);
-    return status;
+    PYR_SCOPED(pyr_stabiliser) stabiliser = {0};
+    PYR_TRY(pyr_stabiliser_init(&stabiliser, chain, colouring, colours, false, error));
+    pyr_stabiliser_index(count, &stabiliser);
+    return PYR_OK;
 }
 
 pyr_status pyr_stabiliser_transport(bool *found, pyr_point *element, pyr_stabiliser *stabiliser,

@@ -4,17 +4,12 @@
 #include "base/resources.h"
 
 pyr_giant pyr_giant_of(const mpz_t order, size_t degree) {
-    mpz_t index;
-    mpz_init(index);
+    PYR_INTEGER(index);
     mpz_fac_ui(index, degree);
     mpz_divexact(index, index, order);
-    pyr_giant giant = PYR_NO_GIANT;
     if (mpz_cmp_ui(index, 1) == 0)
-        giant = PYR_SYMMETRIC;
-    else if (mpz_cmp_ui(index, 2) == 0 && degree > 2)
-        giant = PYR_ALTERNATING;
-    mpz_clear(index);
-    return giant;
+        return PYR_SYMMETRIC;
+    return mpz_cmp_ui(index, 2) == 0 && degree > 2 ? PYR_ALTERNATING : PYR_NO_GIANT;
 }
 
 const char *pyr_giant_name(pyr_giant giant) {

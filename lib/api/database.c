@@ -49,7 +49,9 @@ pyr_status pyr_db_snapshot(pyr_handle *handle, pyr_db_work *work, void *context,
     error = PYR_OR_IGNORED(error);
     PYR_TRY(pyr_handle_open_store(handle, PYR_REQUIRED, error));
     PYR_TRY(pyr_schema_provide(handle->store, error));
-    return pyr_store_snapshot(handle->store, work, context, error);
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
+    PYR_TRY(pyr_snapshot_begin(&snapshot, handle->store, error));
+    return work(context, error);
 }
 
 pyr_status pyr_db_check(pyr_handle *handle, const char *run, pyr_error *error) {

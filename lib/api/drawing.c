@@ -54,39 +54,29 @@ static void draw_as_text(pyr_text *text, const pyr_figure *figure, bool ansi) {
     pyr_text_put(text, "\n");
 }
 
-static pyr_status draw(pyr_handle *handle, pyr_pool *pool, const pyr_picture *pictures,
-                       size_t count, pyr_drawing_format format, pyr_error *error) {
+pyr_status pyr_handle_draw(const char **drawing, pyr_handle *handle, const pyr_picture *pictures,
+                           size_t count, pyr_drawing_format format, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    PYR_SCOPED(pyr_pool) pool = {0};
     const bool is_text = format == PYR_TEXT || format == PYR_ANSI;
     pyr_figure *figures = NULL;
     if (count == 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "there is no picture to draw");
-    PYR_TAKE(figures, pool, count, error);
+    PYR_TAKE(figures, &pool, count, error);
     for (size_t i = 0; i < count; i++) {
-        PYR_TRY(read_picture(&figures[i], pool, &pictures[i], &handle->problem->puzzle, error));
+        PYR_TRY(read_picture(&figures[i], &pool, &pictures[i], &handle->problem->puzzle, error));
         if (!is_text && figures[i].puzzle->places == NULL)
             return PYR_FAIL(error, PYR_BAD_INPUT,
                             "only the whole pyramid and the quadrant boards have pictures; "
                             "--format text writes any position");
     }
     pyr_text *text = pyr_handle_fresh_text(handle);
-    if (format == PYR_SVG)
-        pyr_draw_svg(text, figures, count);
-    if (format == PYR_PDF)
-        pyr_draw_pdf(text, figures, count);
+    if (!is_text)
+        pyr_draw_sheet(text, figures, count, format == PYR_PDF);
     for (size_t i = 0; is_text && i < count; i++) {
         pyr_text_put(text, i > 0 ? "\n" : "");
         draw_as_text(text, &figures[i], format == PYR_ANSI);
     }
-    return PYR_OK;
-}
-
-pyr_status pyr_handle_draw(const char **drawing, pyr_handle *handle, const pyr_picture *pictures,
-                           size_t count, pyr_drawing_format format, pyr_error *error) {
-    pyr_pool pool = {0};
-    error = PYR_OR_IGNORED(error);
-    const pyr_status status = draw(handle, &pool, pictures, count, format, error);
-    pyr_pool_clear(&pool);
-    PYR_TRY(status);
     return pyr_handle_lend_text(drawing, handle, error);
 }
 

@@ -67,28 +67,26 @@ void pyr_handle_seed(pyr_handle *handle, uint64_t seed) {
 
 /* ---- What the caller is given and lent ---- */
 
-typedef struct result {
+typedef struct owned_result {
     pyr_pool pool;
     max_align_t structure[];
-} result;
+} owned_result;
 
-void *pyr_hand_over(const void *structure, size_t size, pyr_pool *pool, pyr_status *status,
-                    pyr_error *error) {
-    if (*status == PYR_OK) {
-        result *made = pyr_pool_take(pool, 1, sizeof *made + size, error);
-        if (made != NULL) {
-            made->pool = *pool;
-            return memcpy(made->structure, structure, size);
-        }
-        *status = PYR_NO_MEMORY;
-    }
-    pyr_pool_clear(pool);
-    return NULL;
+pyr_status pyr_hand_over(void *result, const void *structure, size_t size, pyr_pool *pool,
+                         pyr_error *error) {
+    owned_result *made = pyr_pool_take(pool, 1, sizeof *made + size, error);
+    if (made == NULL)
+        return PYR_NO_MEMORY;
+    void *copy = memcpy(made->structure, structure, size);
+    memcpy(result, &copy, sizeof copy);
+    made->pool = *pool;
+    *pool = (pyr_pool){0};
+    return PYR_OK;
 }
 
 void pyr_free(void *structure) {
     if (structure != NULL)
-        pyr_pool_clear((pyr_pool *)((char *)structure - offsetof(result, structure)));
+        pyr_pool_clear((pyr_pool *)((char *)structure - offsetof(owned_result, structure)));
 }
 
 pyr_text *pyr_handle_fresh_text(pyr_handle *handle) {
@@ -133,7 +131,7 @@ static void analyse_stored_problem(pyr_handle *handle, pyr_problem *stored) {
 /* Takes both over. The problem is NULL only when the handle is being closed. */
 static void replace_problem(pyr_handle *handle, pyr_problem *problem,
                             const pyr_description *description) {
-    pyr_problem *old = handle->problem;
+    PYR_OWNED(pyr_problem) *old = handle->problem;
     handle->problem = problem;
     analyse_stored_problem(handle, NULL);
     pyr_run_clear(&handle->run);
@@ -142,7 +140,6 @@ static void replace_problem(pyr_handle *handle, pyr_problem *problem,
     handle->is_as_stored = false;
     pyr_description_clear(&handle->description);
     handle->description = *description;
-    pyr_problem_close(old);
 }
 
 static pyr_status take_problem(pyr_handle *handle, pyr_problem *problem, pyr_error *error) {
@@ -181,34 +178,24 @@ static bool has_just(const pyr_handle *handle, const pyr_run *run) {
            handle->run.id == run->id && handle->run.checksum == run->checksum;
 }
 
-static pyr_status take_run(pyr_handle *handle, const pyr_run *run, const pyr_rules *changes,
-                           pyr_error *error) {
-    pyr_problem *problem = NULL;
-    const bool is_as_stored = changes_nothing(changes);
-    if (is_as_stored && has_just(handle, run))
-        return PYR_OK;
-    PYR_TRY(pyr_run_restore(&problem, run, changes, error));
-    PYR_TRY(take_problem(handle, problem, error));
-    handle->is_as_stored = is_as_stored;
-    return PYR_OK;
-}
-
 static pyr_status turn_to_run(pyr_handle *handle, const char *given, const pyr_rules *changes,
                               pyr_error *error) {
     if (changes->puzzle != NULL || changes->source != NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "give --puzzle or --run, but not both");
     PYR_TRY(open_store(handle, PYR_REQUIRED, error));
     const char *name = NULL;
-    pyr_pool pool = {0};
-    pyr_run run = {0};
-    pyr_status status = pyr_name_meant(&name, &pool, handle->store, given, error);
-    if (status == PYR_OK)
-        status = pyr_run_named(&run, handle->store, name, error);
-    pyr_pool_clear(&pool);
-    if (status == PYR_OK)
-        status = take_run(handle, &run, changes, error);
-    pyr_run_clear(&run);
-    return status;
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_SCOPED(pyr_run) run = {0};
+    PYR_TRY(pyr_name_meant(&name, &pool, handle->store, given, error));
+    PYR_TRY(pyr_run_named(&run, handle->store, name, error));
+    pyr_problem *problem = NULL;
+    const bool is_as_stored = changes_nothing(changes);
+    if (is_as_stored && has_just(handle, &run))
+        return PYR_OK;
+    PYR_TRY(pyr_run_restore(&problem, &run, changes, error));
+    PYR_TRY(take_problem(handle, problem, error));
+    handle->is_as_stored = is_as_stored;
+    return PYR_OK;
 }
 
 pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, const char *run,
@@ -235,16 +222,13 @@ pyr_status pyr_handle_vary(pyr_handle *handle, const pyr_point *repaint, const c
                                   .definition = handle->description.definition};
     pyr_rules changes = {.metric = metric};
     pyr_problem *problem = NULL;
-    pyr_pool pool = {0};
-    pyr_status status = pyr_model_keep(&present.model, &pool, &handle->problem->puzzle, error);
-    if (status == PYR_OK && handle->problem->puzzle.repaint != NULL) {
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_model_keep(&present.model, &pool, &handle->problem->puzzle, error));
+    if (handle->problem->puzzle.repaint != NULL) {
         pyr_perm_write_list(pyr_handle_fresh_text(handle), repaint, PYR_TRIANGLES);
-        status = pyr_handle_lend_text(&changes.repaint, handle, error);
+        PYR_TRY(pyr_handle_lend_text(&changes.repaint, handle, error));
     }
-    if (status == PYR_OK)
-        status = pyr_problem_restore(&problem, &present, &changes, error);
-    pyr_pool_clear(&pool);
-    PYR_TRY(status);
+    PYR_TRY(pyr_problem_restore(&problem, &present, &changes, error));
     return take_problem(handle, problem, error);
 }
 
@@ -256,23 +240,21 @@ pyr_memory_use pyr_handle_memory(const pyr_handle *handle) {
 /* ---- Deep positions ---- */
 
 /* Those of one run are stored together. */
-static pyr_status write_waiting(void *context, pyr_error *error) {
-    const pyr_handle *handle = context;
+static pyr_status write_waiting(const pyr_handle *handle, pyr_error *error) {
     const pyr_waiting_position *waiting = handle->waiting.items;
-    pyr_list same_run = pyr_list_of(sizeof(pyr_instance));
-    pyr_status status = PYR_OK;
-    for (size_t i = 0; i < handle->waiting.count && status == PYR_OK; i++) {
+    PYR_SCOPED(pyr_list) same_run = pyr_list_of(sizeof(pyr_instance));
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, handle->store, error));
+    for (size_t i = 0; i < handle->waiting.count; i++) {
         const char *definition = waiting[i].definition;
-        status = pyr_list_append(&same_run, &waiting[i].position, 1, error);
-        if (status == PYR_OK && (i + 1 == handle->waiting.count ||
-                                 strcmp(waiting[i + 1].definition, definition) != 0)) {
-            status = pyr_store_positions(handle->store, definition, same_run.items, same_run.count,
-                                         error);
-            same_run.count = 0;
-        }
+        PYR_TRY(pyr_list_append(&same_run, &waiting[i].position, 1, error));
+        if (i + 1 < handle->waiting.count && strcmp(waiting[i + 1].definition, definition) == 0)
+            continue;
+        PYR_TRY(
+            pyr_store_positions(handle->store, definition, same_run.items, same_run.count, error));
+        same_run.count = 0;
     }
-    pyr_list_clear(&same_run);
-    return status;
+    return pyr_commit(&transaction, error);
 }
 
 static void drop_waiting(pyr_handle *handle) {
@@ -283,7 +265,7 @@ static void drop_waiting(pyr_handle *handle) {
 pyr_status pyr_handle_store_waiting(pyr_handle *handle, pyr_error *error) {
     if (handle->waiting.count > 0) {
         const double usual = pyr_store_set_patience(handle->store, PYR_PATIENCE_FOR_POSITIONS);
-        const pyr_status status = pyr_store_write(handle->store, write_waiting, handle, error);
+        const pyr_status status = write_waiting(handle, error);
         (void)pyr_store_set_patience(handle->store, usual);
         PYR_TRY(status);
     }
@@ -352,9 +334,7 @@ static pyr_status choose_resources(pyr_resources *resources, const pyr_options *
         return pyr_kernel_choose(&resources->kernel, options->kernel, error);
     const pyr_status status =
         pyr_kernel_choose(&resources->kernel, getenv("PYRAMID_KERNEL"), error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "PYRAMID_KERNEL");
-    return status;
+    return pyr_blame(status, error, "PYRAMID_KERNEL");
 }
 
 pyr_status pyr_open(pyr_handle **handle, const pyr_rules *rules, const pyr_options *options,
@@ -402,15 +382,12 @@ void pyr_close(pyr_handle *handle) {
 
 static pyr_status have_same_model(bool *same, const pyr_problem *a, const pyr_problem *b,
                                   pyr_error *error) {
-    pyr_text one = {0};
-    pyr_text other = {0};
+    PYR_SCOPED(pyr_text) one = {0};
+    PYR_SCOPED(pyr_text) other = {0};
     pyr_model_write(&one, &a->puzzle);
     pyr_model_write(&other, &b->puzzle);
     *same = strcmp(pyr_text_string(&one), pyr_text_string(&other)) == 0;
-    const pyr_status status = pyr_text_check(one.failed ? &one : &other, error);
-    pyr_text_clear(&one);
-    pyr_text_clear(&other);
-    return status;
+    return pyr_text_check(one.failed ? &one : &other, error);
 }
 
 static pyr_status match_colours(pyr_handle *handle, const pyr_problem *stored, pyr_error *error) {
@@ -436,17 +413,16 @@ static pyr_status match_run(pyr_handle *handle, pyr_error *error) {
             analyse_stored_problem(handle, NULL);
         return PYR_OK;
     }
-    pyr_problem *stored = NULL;
+    PYR_OWNED(pyr_problem) *stored = NULL;
     bool same = false;
     PYR_TRY(pyr_run_restore(&stored, &handle->run, NULL, error));
-    pyr_status status = have_same_model(&same, stored, handle->analysis.problem, error);
-    if (status == PYR_OK && !same)
-        status = match_colours(handle, stored, error);
-    if (status == PYR_OK && !same)
-        analyse_stored_problem(handle, stored);
-    else
-        pyr_problem_close(stored);
-    return status;
+    PYR_TRY(have_same_model(&same, stored, handle->analysis.problem, error));
+    if (same)
+        return PYR_OK;
+    PYR_TRY(match_colours(handle, stored, error));
+    analyse_stored_problem(handle, stored);
+    stored = NULL;
+    return PYR_OK;
 }
 
 static pyr_status use_run(pyr_handle *handle, pyr_error *error) {

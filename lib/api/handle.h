@@ -63,10 +63,10 @@ struct pyr_handle {
 /* Lets a public function be given NULL for its error. */
 #define PYR_OR_IGNORED(error) ((error) != NULL ? (error) : &(pyr_error){.message = ""})
 
-/* Makes a result for pyr_free from a structure and the pool that it points into. If *status is or
- * becomes a failure, it clears the pool and returns NULL. */
-void *pyr_hand_over(const void *structure, size_t size, pyr_pool *pool, pyr_status *status,
-                    pyr_error *error);
+/* Makes a result for pyr_free from a structure and the pool that it points into, which is left
+ * empty. `result` is the address of the pointer to set. */
+pyr_status pyr_hand_over(void *result, const void *structure, size_t size, pyr_pool *pool,
+                         pyr_error *error);
 
 /* Opens a handle with no database, on a problem that it takes over even if it fails. */
 pyr_status pyr_handle_adopt(pyr_handle **handle, pyr_problem *problem,

@@ -10,8 +10,7 @@
 pyr_puzzle_info pyr_handle_puzzle(const pyr_handle *handle) {
     const pyr_description *description = &handle->description;
     const pyr_problem *problem = handle->problem;
-    mpz_t class_size;
-    mpz_init(class_size);
+    PYR_INTEGER(class_size);
     pyr_class_size(class_size, &problem->action);
     const pyr_puzzle_info info = {.name = description->name,
                                   .rules = description->rules,
@@ -23,7 +22,6 @@ pyr_puzzle_info pyr_handle_puzzle(const pyr_handle *handle) {
                                   .class_size = mpz_get_ui(class_size),
                                   .has_picture = problem->puzzle.places != NULL,
                                   .has_letters = problem->puzzle.letters};
-    mpz_clear(class_size);
     return info;
 }
 
@@ -83,31 +81,25 @@ static void write_gap_checks(pyr_text *text, const pyr_analysis *analysis) {
     pyr_text_put(text, "else\n    PrintTo(\"*errout*\", \"GAP confirms the counts.\\n\");\nfi;\n");
 }
 
-static pyr_status write_export(pyr_export *exported, pyr_pool *pool, pyr_handle *handle,
-                               pyr_text *losses, const char *format, pyr_error *error) {
+pyr_status pyr_handle_export(pyr_export **exported, pyr_handle *handle, const char *format,
+                             pyr_error *error) {
+    pyr_export made = {0};
+    PYR_SCOPED(pyr_text) losses = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     pyr_text *text = pyr_handle_fresh_text(handle);
-    PYR_TRY(pyr_format_write(text, losses, format, handle->problem, error));
+    error = PYR_OR_IGNORED(error);
+    *exported = NULL;
+    PYR_TRY(pyr_format_write(text, &losses, format, handle->problem, error));
     if (strcmp(format, "gap") == 0) {
         PYR_TRY(pyr_analyse_group(&handle->analysis, error));
         if (handle->analysis.counted)
             write_gap_checks(text, &handle->analysis);
         else
-            pyr_text_put(losses, "the group is too large to count, so there are no checks\n");
+            pyr_text_put(&losses, "the group is too large to count, so there are no checks\n");
     }
-    PYR_TRY(pyr_text_keep(&exported->text, pool, text, error));
-    return pyr_text_keep(&exported->losses, pool, losses, error);
-}
-
-pyr_status pyr_handle_export(pyr_export **exported, pyr_handle *handle, const char *format,
-                             pyr_error *error) {
-    pyr_export made = {0};
-    pyr_text losses = {0};
-    pyr_pool pool = {0};
-    error = PYR_OR_IGNORED(error);
-    pyr_status status = write_export(&made, &pool, handle, &losses, format, error);
-    pyr_text_clear(&losses);
-    *exported = pyr_hand_over(&made, sizeof made, &pool, &status, error);
-    return status;
+    PYR_TRY(pyr_text_keep(&made.text, &pool, text, error));
+    PYR_TRY(pyr_text_keep(&made.losses, &pool, &losses, error));
+    return pyr_hand_over(exported, &made, sizeof made, &pool, error);
 }
 
 /* ---- The pyramid ---- */
@@ -120,50 +112,38 @@ static pyr_status copy_out(char *array, size_t size, pyr_text *text, pyr_error *
     return status;
 }
 
-static pyr_status describe_repaint(pyr_repaint *repaint, pyr_puzzle *pyramid, pyr_error *error) {
-    const pyr_point *perm = repaint->permutation;
-    bool moved[PYR_TRIANGLES];
-    pyr_text text = {0};
-    repaint->order = pyr_perm_small_order(perm, PYR_TRIANGLES);
-    repaint->is_odd = pyr_perm_is_odd(perm, PYR_TRIANGLES);
-    pyr_perm_write_cycles(&text, perm, PYR_TRIANGLES);
-    PYR_TRY(copy_out(repaint->cycles, sizeof repaint->cycles, &text, error));
-
-    PYR_TRY(pyr_tetrahedron_init(pyramid, perm, error));
-    for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++)
-        moved[triangle] = perm[triangle] != triangle;
-    pyr_puzzle_write_pieces(&text, pyramid, moved);
-    return copy_out(repaint->moved, sizeof repaint->moved, &text, error);
-}
-
 pyr_status pyr_repaint_read(pyr_repaint *repaint, const char *text, pyr_error *error) {
-    pyr_puzzle pyramid = {0};
+    PYR_SCOPED(pyr_puzzle) pyramid = {0};
     error = PYR_OR_IGNORED(error);
     PYR_TRY(pyr_repaint_in_cell(repaint->permutation, text, error));
-    const pyr_status status = describe_repaint(repaint, &pyramid, error);
-    pyr_puzzle_clear(&pyramid);
-    return status;
-}
+    const pyr_point *perm = repaint->permutation;
+    bool moved[PYR_TRIANGLES];
+    pyr_text written = {0};
+    repaint->order = pyr_perm_small_order(perm, PYR_TRIANGLES);
+    repaint->is_odd = pyr_perm_is_odd(perm, PYR_TRIANGLES);
+    pyr_perm_write_cycles(&written, perm, PYR_TRIANGLES);
+    PYR_TRY(copy_out(repaint->cycles, sizeof repaint->cycles, &written, error));
 
-static pyr_status read_instance(pyr_contest_instance *instance, pyr_puzzle *pyramid,
-                                pyr_cursor *cursor, pyr_error *error) {
-    bool has_repaint = false;
-    PYR_TRY(pyr_catalogue_puzzle(pyramid, &(pyr_rules){0}, NULL, error));
-    pyramid->renamed_states = true;
-    PYR_TRY(pyr_contest_read(instance->colours, instance->repaint, &has_repaint, cursor, pyramid,
-                             error));
-    if (!has_repaint)
-        return PYR_REJECT(cursor, cursor->at, error, "the re-paint must follow the colours");
-    if (pyr_cursor_peek(cursor) != '\0')
-        return PYR_REJECT(cursor, cursor->at, error, "a test is one instance, but there is more");
-    return PYR_OK;
+    PYR_TRY(pyr_tetrahedron_init(&pyramid, perm, error));
+    for (size_t triangle = 0; triangle < PYR_TRIANGLES; triangle++)
+        moved[triangle] = perm[triangle] != triangle;
+    pyr_puzzle_write_pieces(&written, &pyramid, moved);
+    return copy_out(repaint->moved, sizeof repaint->moved, &written, error);
 }
 
 pyr_status pyr_contest_instance_read(pyr_contest_instance *instance, const char *text,
                                      const char *file, pyr_error *error) {
-    pyr_puzzle pyramid = {0};
+    PYR_SCOPED(pyr_puzzle) pyramid = {0};
     pyr_cursor cursor = pyr_cursor_on(file, text);
-    const pyr_status status = read_instance(instance, &pyramid, &cursor, PYR_OR_IGNORED(error));
-    pyr_puzzle_clear(&pyramid);
-    return status;
+    error = PYR_OR_IGNORED(error);
+    bool has_repaint = false;
+    PYR_TRY(pyr_catalogue_puzzle(&pyramid, &(pyr_rules){0}, NULL, error));
+    pyramid.renamed_states = true;
+    PYR_TRY(pyr_contest_read(instance->colours, instance->repaint, &has_repaint, &cursor, &pyramid,
+                             error));
+    if (!has_repaint)
+        return PYR_REJECT(&cursor, cursor.at, error, "the re-paint must follow the colours");
+    if (pyr_cursor_peek(&cursor) != '\0')
+        return PYR_REJECT(&cursor, cursor.at, error, "a test is one instance, but there is more");
+    return PYR_OK;
 }

@@ -147,13 +147,9 @@ pyr_status pyr_handle_copy_solution(pyr_instance *position, pyr_pool *pool, pyr_
     PYR_TRY(pyr_pool_copy(&position->solution, pool, moves, error));
     if (!handle->can_list)
         return PYR_OK;
-    mpz_t count;
-    mpz_init(count);
-    pyr_status status = pyr_handle_count_solutions(count, handle, error);
-    if (status == PYR_OK)
-        status = pyr_keep_integer(&position->solutions, pool, count, error);
-    mpz_clear(count);
-    return status;
+    PYR_INTEGER(count);
+    PYR_TRY(pyr_handle_count_solutions(count, handle, error));
+    return pyr_keep_integer(&position->solutions, pool, count, error);
 }
 
 typedef struct lister {
@@ -178,11 +174,8 @@ pyr_status pyr_handle_list_solutions(pyr_handle *handle, pyr_text_visitor *visit
     lister self = {.handle = handle, .visit = visit, .context = context};
     PYR_TRY(require_every(handle, error));
     if (handle->answer.search.from_store) {
-        mpz_t count; /* counting them first brings the table into memory, if they are many */
-        mpz_init(count);
-        const pyr_status status = pyr_handle_count_solutions(count, handle, error);
-        mpz_clear(count);
-        PYR_TRY(status);
+        PYR_INTEGER(count); /* counting them first brings the table into memory, if they are many */
+        PYR_TRY(pyr_handle_count_solutions(count, handle, error));
     }
     return pyr_solver_list(handle->solver,
                            &(pyr_path_visitor){.visit = write_solution, .context = &self}, error);

@@ -60,6 +60,11 @@ typedef struct tracer {
     pyr_pool pool;
 } tracer;
 
+static void tracer_clear(tracer *self) {
+    pyr_list_clear(&self->steps);
+    pyr_pool_clear(&self->pool);
+}
+
 static pyr_status read_steps(tracer *self, const char *moves, pyr_trace_kind kind,
                              pyr_error *error) {
     if (kind == PYR_TRACE_SOLUTION) {
@@ -94,33 +99,25 @@ static pyr_status make_step(const char **name, tracer *self, size_t index, pyr_t
     return pyr_text_keep(name, &self->pool, &text, error);
 }
 
-static pyr_status make_trace(pyr_trace *trace, tracer *self, const char *state, const char *given,
-                             pyr_trace_kind kind, pyr_error *error) {
-    const pyr_puzzle *puzzle = &self->problem->puzzle;
-    const char **moves = NULL;
-    const char **states = NULL;
-    PYR_TRY(pyr_colouring_parse(self->colouring, state, puzzle, error));
-    PYR_TRY(read_steps(self, given, kind, error));
-    PYR_TAKE(moves, &self->pool, self->steps.count, error);
-    PYR_TAKE(states, &self->pool, self->steps.count + 1, error);
-    *trace = (pyr_trace){.length = self->steps.count, .moves = moves, .states = states};
-    for (size_t made = 0; made <= trace->length; made++) {
-        if (made > 0)
-            PYR_TRY(make_step(&moves[made - 1], self, made - 1, kind, error));
-        PYR_TRY(pyr_keep_colouring(&states[made], &self->pool, puzzle, self->colouring, error));
-    }
-    return PYR_OK;
-}
-
 pyr_status pyr_handle_trace(pyr_trace **trace, pyr_handle *handle, const char *state,
                             const char *moves, pyr_trace_kind kind, pyr_error *error) {
-    tracer self = {.problem = handle->problem};
-    pyr_trace made = {0};
+    PYR_SCOPED(tracer) self = {.problem = handle->problem};
+    const pyr_puzzle *puzzle = &handle->problem->puzzle;
+    const char **names = NULL;
+    const char **states = NULL;
     error = PYR_OR_IGNORED(error);
-    pyr_status status = make_trace(&made, &self, state, moves, kind, error);
-    pyr_list_clear(&self.steps);
-    *trace = pyr_hand_over(&made, sizeof made, &self.pool, &status, error);
-    return status;
+    *trace = NULL;
+    PYR_TRY(pyr_colouring_parse(self.colouring, state, puzzle, error));
+    PYR_TRY(read_steps(&self, moves, kind, error));
+    PYR_TAKE(names, &self.pool, self.steps.count, error);
+    PYR_TAKE(states, &self.pool, self.steps.count + 1, error);
+    const pyr_trace made = {.length = self.steps.count, .moves = names, .states = states};
+    for (size_t i = 0; i <= made.length; i++) {
+        if (i > 0)
+            PYR_TRY(make_step(&names[i - 1], &self, i - 1, kind, error));
+        PYR_TRY(pyr_keep_colouring(&states[i], &self.pool, puzzle, self.colouring, error));
+    }
+    return pyr_hand_over(trace, &made, sizeof made, &self.pool, error);
 }
 
 /* ---- Listings ---- */

@@ -22,4 +22,8 @@ void pyr_error_set(pyr_error *error, const char *format, ...) PYR_PRINTF(2, 3);
 /* Puts "context: " before the message. */
 void pyr_error_wrap(pyr_error *error, const char *format, ...) PYR_PRINTF(2, 3);
 
+/* Returns the status of a call. If that failed, the message then begins with the option or the file
+ * that is to blame, unless the call was stopped or ran out of memory. */
+pyr_status pyr_blame(pyr_status status, pyr_error *error, const char *format, ...) PYR_PRINTF(3, 4);
+
 #endif

@@ -92,17 +92,14 @@ pyr_status pyr_spill_in_memory(pyr_spill *spill, uint64_t capacity, pyr_error *e
 
 pyr_status pyr_spill_in_folder(pyr_spill *spill, const char *folder, pyr_error *error) {
     *spill = (pyr_spill){.source = {.read = read_file, .context = spill}};
-    pyr_text path = {0};
+    PYR_SCOPED(pyr_text) path = {0};
     pyr_text_printf(&path, "%s/pyramid-scratch-XXXXXX", folder);
-    pyr_status status = pyr_text_check(&path, error);
-    if (status == PYR_OK) {
-        spill->file = mkstemp(path.bytes.items);
-        spill->folder = spill->file < 0 ? NULL : folder;
-        if (spill->file < 0 || unlink(path.bytes.items) != 0)
-            status = scratch_fault("make", folder, error);
-    }
-    pyr_text_clear(&path);
-    return status;
+    PYR_TRY(pyr_text_check(&path, error));
+    spill->file = mkstemp(path.bytes.items);
+    spill->folder = spill->file < 0 ? NULL : folder;
+    if (spill->file < 0 || unlink(path.bytes.items) != 0)
+        PYR_TRY(scratch_fault("make", folder, error));
+    return PYR_OK;
 }
 
 pyr_status pyr_spill_append(pyr_spill *spill, const void *bytes, size_t size, pyr_error *error) {

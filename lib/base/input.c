@@ -111,12 +111,11 @@ static pyr_status tidy(pyr_list *utf8, pyr_error *error) {
 static pyr_status decode(pyr_text *text, const pyr_resources *resources, pyr_error *error) {
     const char *encoding = encoding_of(text);
     if (encoding != NULL) {
-        pyr_list raw = text->bytes;
-        PYR_TRY(pyr_check_room(resources, (1 + MOST_GROWTH) * raw.count, "its UTF-8 form", error));
+        const size_t bytes = (1 + MOST_GROWTH) * text->bytes.count;
+        PYR_TRY(pyr_check_room(resources, bytes, "its UTF-8 form", error));
+        PYR_SCOPED(pyr_list) raw = text->bytes;
         text->bytes = pyr_list_of(1);
-        const pyr_status status = convert(&text->bytes, &raw, encoding, error);
-        pyr_list_clear(&raw);
-        PYR_TRY(status);
+        PYR_TRY(convert(&text->bytes, &raw, encoding, error));
     }
     return tidy(&text->bytes, error);
 }

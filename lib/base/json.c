@@ -32,10 +32,9 @@ bool pyr_is_utf8(const char *string) {
             length++;
         if (length > 0) {
             json_error_t fault = {0};
-            json_t *copy = json_pack_ex(&fault, 0, "s%", at, length);
+            PYR_OWNED(json_t) *copy = json_pack_ex(&fault, 0, "s%", at, length);
             if (copy == NULL && json_error_code(&fault) == json_error_invalid_utf8)
                 return false;
-            json_decref(copy);
         }
         at += PYR_MAX(length, 1);
     }
@@ -48,11 +47,10 @@ json_t *pyr_json_string(const char *string) {
     json_t *value = json_string(string);
     if (value != NULL || pyr_is_utf8(string))
         return value;
-    pyr_text ascii = {0};
+    PYR_SCOPED(pyr_text) ascii = {0};
     for (const char *at = string; *at != '\0'; at++)
         pyr_text_add(&ascii, (unsigned char)*at < 0x80 ? at : "?", 1);
     value = pyr_json_take(&ascii);
-    pyr_text_clear(&ascii);
     return value;
 }
 
@@ -69,10 +67,9 @@ json_t *pyr_json_number(uint64_t number) {
 json_t *pyr_json_digits(mpz_srcptr count) {
     if (count == NULL)
         return json_null();
-    pyr_text digits = {0};
+    PYR_SCOPED(pyr_text) digits = {0};
     pyr_text_integer(&digits, count);
     json_t *value = pyr_json_take(&digits);
-    pyr_text_clear(&digits);
     return value;
 }
 

@@ -9,6 +9,8 @@
 
 #include "base/text.h"
 
+PYR_RELEASED_BY(json_t, json_decref)
+
 /* `flags` are Jansson's. If the text is PYR_BAD_INPUT, `fault` says where. */
 pyr_status pyr_json_read(json_t **value, const char *text, size_t flags, json_error_t *fault,
                          pyr_error *error);

@@ -161,10 +161,7 @@ pyr_status pyr_usual_memory(uint64_t *memory, size_t processes, pyr_error *error
         *memory = pyr_machine_memory() / processes;
         return PYR_OK;
     }
-    const pyr_status status = pyr_parse_size(memory, setting, error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "PYRAMID_MEMORY");
-    return status;
+    return pyr_blame(pyr_parse_size(memory, setting, error), error, "PYRAMID_MEMORY");
 }
 
 pyr_status pyr_machine_disk(pyr_disk *disk, const char *folder, pyr_error *error) {

@@ -9,6 +9,30 @@
 #define PYR_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define PYR_MIB ((uint64_t)1 << 20)
 
+/* A variable that is declared as `PYR_SCOPED(pyr_pool) pool = {0}` is passed to pyr_pool_clear on
+ * every way out of its block. So it must always be fit to clear. The last declared goes first. */
+#define PYR_SCOPED(type) __attribute__((cleanup(type##_clear))) type
+
+/* The same for a pointer, as in `PYR_OWNED(pyr_handle) *handle = NULL`. PYR_RELEASED_BY says how
+ * such an object is freed, with a function that accepts NULL. */
+#define PYR_OWNED(type) __attribute__((cleanup(type##_release))) type
+#define PYR_RELEASED_BY(type, function)                                                            \
+    static inline void type##_release(type **object) {                                             \
+        (void)function(*object);                                                                   \
+    }
+
+PYR_RELEASED_BY(pyr_handle, pyr_close)
+PYR_RELEASED_BY(pyr_trace, pyr_free)
+
+static inline void pyr_integer_clear(mpz_t *number) {
+    mpz_clear(*number);
+}
+
+/* Declares one of GMP's integers, which starts as 0 and is cleared in the same way. */
+#define PYR_INTEGER(name)                                                                          \
+    __attribute__((cleanup(pyr_integer_clear))) mpz_t name;                                        \
+    mpz_init(name)
+
 /* Blocks that are freed together. A zeroed pool is empty. */
 typedef struct pyr_pool {
     struct pyr_block *newest;

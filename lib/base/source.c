@@ -40,21 +40,17 @@ pyr_status pyr_source_view(const uint8_t **bytes, pyr_list *buffer, const pyr_so
 pyr_status pyr_source_copy(pyr_consumer *consume, void *context, const pyr_source *source,
                            const pyr_hooks *hooks, pyr_error *error) {
     const uint64_t piece = source->data != NULL ? RESIDENT_PIECE : FETCHED_PIECE;
-    pyr_list buffer = pyr_list_of(1);
-    pyr_status status = PYR_OK;
-    for (uint64_t offset = 0; offset < source->size && status == PYR_OK; offset += piece) {
+    PYR_SCOPED(pyr_list) buffer = pyr_list_of(1);
+    for (uint64_t offset = 0; offset < source->size; offset += piece) {
         const size_t size = PYR_MIN(piece, source->size - offset);
         const pyr_progress progress = {.activity = "copying a table",
                                        .fraction = (double)offset / (double)source->size};
         const uint8_t *bytes = NULL;
-        status = pyr_hooks_poll(hooks, &progress, error);
-        if (status == PYR_OK)
-            status = pyr_source_view(&bytes, &buffer, source, offset, size, error);
-        if (status == PYR_OK)
-            status = consume(context, bytes, size, error);
+        PYR_TRY(pyr_hooks_poll(hooks, &progress, error));
+        PYR_TRY(pyr_source_view(&bytes, &buffer, source, offset, size, error));
+        PYR_TRY(consume(context, bytes, size, error));
     }
-    pyr_list_clear(&buffer);
-    return status;
+    return PYR_OK;
 }
 
 /* The context points to where the bytes go. */

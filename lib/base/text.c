@@ -133,6 +133,16 @@ void pyr_write_power_of_ten(pyr_text *text, int exponent) {
         pyr_text_put(text, *digit == '-' ? "⁻" : raised[*digit - '0']);
 }
 
+pyr_status pyr_keep_printed(const char **kept, pyr_pool *pool, pyr_error *error, const char *format,
+                            ...) {
+    pyr_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    pyr_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return pyr_text_keep(kept, pool, &text, error);
+}
+
 pyr_status pyr_keep_integer(const char **digits, pyr_pool *pool, const mpz_t value,
                             pyr_error *error) {
     pyr_text text = {0};

@@ -36,6 +36,10 @@ pyr_status pyr_text_check(const pyr_text *text, pyr_error *error);
 /* Moves the text into a pool, and clears it whether or not that works. */
 pyr_status pyr_text_keep(const char **kept, pyr_pool *pool, pyr_text *text, pyr_error *error);
 
+/* Prints into a pool. */
+pyr_status pyr_keep_printed(const char **kept, pyr_pool *pool, pyr_error *error, const char *format,
+                            ...) PYR_PRINTF(4, 5);
+
 /* Keeps a number's digits in a pool. */
 pyr_status pyr_keep_integer(const char **digits, pyr_pool *pool, const mpz_t value,
                             pyr_error *error);

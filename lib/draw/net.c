@@ -434,7 +434,7 @@ static pyr_spot frame_of(const pyr_figure *pictures, size_t count) {
     return frame;
 }
 
-static void draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count, bool pdf) {
+void pyr_draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count, bool pdf) {
     const pyr_spot frame = frame_of(pictures, count);
     const pyr_spot pitch = {.x = frame.x + GUTTER, .y = frame.y + GUTTER};
     size_t columns = PYR_MIN(count, SHEET_COLUMNS);
@@ -452,12 +452,4 @@ static void draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count,
         draw_picture(&canvas, &pictures[i]);
     }
     canvas_end(&canvas);
-}
-
-void pyr_draw_svg(pyr_text *text, const pyr_figure *pictures, size_t count) {
-    draw_sheet(text, pictures, count, false);
-}
-
-void pyr_draw_pdf(pyr_text *text, const pyr_figure *pictures, size_t count) {
-    draw_sheet(text, pictures, count, true);
 }

@@ -4,11 +4,9 @@
 
 #include "draw/picture.h"
 
-/* An <svg> element. In a picture without marks, each sticker is a <polygon> and then a <text>, and
+/* A PDF is a whole file of one page, in ASCII, so the text must start empty. Otherwise it is an
+ * <svg> element. In a picture without marks, each sticker is a <polygon> and then a <text>, and
  * they come in order. In one with marks, the other stickers are pale and have no label. */
-void pyr_draw_svg(pyr_text *text, const pyr_figure *pictures, size_t count);
-
-/* A whole PDF file of one page, in ASCII. The text must start empty. */
-void pyr_draw_pdf(pyr_text *text, const pyr_figure *pictures, size_t count);
+void pyr_draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count, bool pdf);
 
 #endif

@@ -347,15 +347,11 @@ pyr_status pyr_colouring_parse(pyr_colour *colouring, const char *given, const p
         pyr_copy(colouring, puzzle->solved, puzzle->stickers);
         return PYR_OK;
     }
-    pyr_text text = {0};
-    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
+    PYR_SCOPED(pyr_text) text = {0};
+    PYR_TRY(pyr_input_decode(&text, given, strlen(given), error));
     pyr_cursor cursor = pyr_cursor_on(NULL, pyr_text_string(&text));
-    if (status == PYR_OK)
-        status = colouring_read(colouring, &cursor, puzzle, error);
-    if (status == PYR_OK)
-        status = require_end(&cursor, puzzle, error);
-    pyr_text_clear(&text);
-    return status;
+    PYR_TRY(colouring_read(colouring, &cursor, puzzle, error));
+    return require_end(&cursor, puzzle, error);
 }
 
 bool pyr_names_solved(const char *given) {

@@ -38,30 +38,23 @@ static pyr_status rate(pyr_worth *worth, pyr_map *seen, const pyr_problem *probl
     return PYR_OK;
 }
 
-static pyr_status rate_all(pyr_pairs *pairs, pyr_map *seen, const pyr_problem *problem,
-                           const pyr_hooks *hooks, pyr_error *error) {
-    const size_t none = pairs->moves;
-    pyr_worth worth = PYR_NEEDED;
-    PYR_TRY(rate(&worth, seen, problem, none, none, error));
-    for (size_t row = 0; row <= none; row++) {
-        const size_t first = row == 0 ? none : row - 1;
-        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
-        for (size_t second = 0; second < none; second++) {
-            PYR_TRY(rate(&worth, seen, problem, first, second, error));
-            pairs->worth[first * none + second] = (uint8_t)worth;
-        }
-    }
-    return PYR_OK;
-}
-
 pyr_status pyr_pairs_init(pyr_pairs *pairs, const pyr_problem *problem, const pyr_hooks *hooks,
                           pyr_error *error) {
     *pairs = (pyr_pairs){.moves = problem->move_count, .goals = pyr_goal_classes(&problem->action)};
     PYR_TAKE(pairs->worth, &pairs->pool, (pairs->moves + 1) * pairs->moves, error);
-    pyr_map seen = pyr_map_of(1);
-    const pyr_status status = rate_all(pairs, &seen, problem, hooks, error);
-    pyr_map_clear(&seen);
-    return status;
+    PYR_SCOPED(pyr_map) seen = pyr_map_of(1);
+    const size_t none = pairs->moves;
+    pyr_worth worth = PYR_NEEDED;
+    PYR_TRY(rate(&worth, &seen, problem, none, none, error));
+    for (size_t row = 0; row <= none; row++) {
+        const size_t first = row == 0 ? none : row - 1;
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+        for (size_t second = 0; second < none; second++) {
+            PYR_TRY(rate(&worth, &seen, problem, first, second, error));
+            pairs->worth[first * none + second] = (uint8_t)worth;
+        }
+    }
+    return PYR_OK;
 }
 
 void pyr_pairs_clear(pyr_pairs *pairs) {
@@ -101,9 +94,9 @@ double pyr_pairs_paths(const pyr_pairs *pairs, pyr_worth least, size_t length) {
 size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes) {
     const size_t moves = pairs->moves;
     mpz_t ending_in[2][PYR_MAX_MOVES + 1];
-    mpz_t total;
+    PYR_INTEGER(total);
     size_t depth = 0;
-    mpz_init_set_ui(total, pairs->goals);
+    mpz_set_ui(total, pairs->goals);
     for (size_t move = 0; move <= moves; move++)
         mpz_inits(ending_in[0][move], ending_in[1][move], NULL);
     mpz_set_ui(ending_in[0][moves], pairs->goals);
@@ -119,7 +112,6 @@ size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes) {
     }
     for (size_t move = 0; move <= moves; move++)
         mpz_clears(ending_in[0][move], ending_in[1][move], NULL);
-    mpz_clear(total);
     return depth;
 }
 

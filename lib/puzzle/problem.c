@@ -29,13 +29,12 @@ enum {
 /* Adds the puzzle's own moves to the message that has been set. */
 static pyr_status refuse(const pyr_puzzle *puzzle, pyr_error *error) {
     const pyr_error cause = *error;
-    pyr_text names = {0};
+    PYR_SCOPED(pyr_text) names = {0};
     for (size_t base = 0; base < puzzle->moves.count; base++)
         if (!pyr_puzzle_move(puzzle, base)->from_rules)
             pyr_text_printf(&names, "%s%s", base > 0 ? "," : "",
                             pyr_puzzle_move(puzzle, base)->name);
     pyr_error_set(error, "%s: they are %s", cause.message, pyr_text_string(&names));
-    pyr_text_clear(&names);
     return PYR_BAD_INPUT;
 }
 
@@ -136,12 +135,9 @@ static pyr_status find_item(size_t *base, pyr_puzzle *puzzle, const char *item,
         pyr_error_set(error, "'%.60s' is not a base move", item);
         return refuse(puzzle, error);
     }
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
-    pyr_text name = {0};
-    const pyr_status status = find_sequence(base, &turns, &name, puzzle, item, error);
-    pyr_list_clear(&turns);
-    pyr_text_clear(&name);
-    return status;
+    PYR_SCOPED(pyr_list) turns = pyr_list_of(sizeof(pyr_turn));
+    PYR_SCOPED(pyr_text) name = {0};
+    return find_sequence(base, &turns, &name, puzzle, item, error);
 }
 
 /* The list is cut up in place. */
@@ -298,10 +294,9 @@ static pyr_status choose_target(pyr_problem *problem, const pyr_rules *rules, py
     puzzle->renamed_states = problem->action.renaming;
     const pyr_status status =
         pyr_colouring_parse(target, problem->forward ? rules->from : "solved", puzzle, error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "start");
-    if (status != PYR_OK || !rotations || problem->forward)
-        return status;
+    PYR_TRY(pyr_blame(status, error, "start"));
+    if (!rotations || problem->forward)
+        return PYR_OK;
     puzzle->doubt = NULL; /* the user has said what the rotations are for */
     return rotate_goal(&problem->action, &problem->pool, puzzle, error);
 }
@@ -393,18 +388,14 @@ static pyr_status apply_rules(pyr_problem *problem, const pyr_rules *rules, pyr_
 pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
                              pyr_error *error) {
     pyr_pool pool = {0};
-    *problem = pyr_pool_take(&pool, 1, sizeof **problem, error);
-    if (*problem == NULL) {
-        pyr_puzzle_clear(puzzle);
-        return PYR_NO_MEMORY;
-    }
-    **problem = (pyr_problem){.puzzle = *puzzle, .stickers = puzzle->stickers, .pool = pool};
-    const pyr_status status = apply_rules(*problem, rules, error);
-    if (status != PYR_OK) {
-        pyr_problem_close(*problem);
-        *problem = NULL;
-    }
-    return status;
+    PYR_OWNED(pyr_problem) *made = NULL;
+    PYR_TAKE(made, &pool, 1, error);
+    *made = (pyr_problem){.puzzle = *puzzle, .stickers = puzzle->stickers, .pool = pool};
+    *puzzle = (pyr_puzzle){0};
+    PYR_TRY(apply_rules(made, rules, error));
+    *problem = made;
+    made = NULL;
+    return PYR_OK;
 }
 
 static pyr_status label_puzzle(pyr_puzzle *copy, const pyr_problem *problem, pyr_error *error) {
@@ -423,12 +414,9 @@ static pyr_status label_puzzle(pyr_puzzle *copy, const pyr_problem *problem, pyr
 }
 
 pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem, pyr_error *error) {
-    pyr_puzzle puzzle = {0};
-    const pyr_status status = label_puzzle(&puzzle, problem, error);
-    if (status == PYR_OK)
-        return pyr_problem_adopt(labelled, &puzzle, &(pyr_rules){0}, error);
-    pyr_puzzle_clear(&puzzle);
-    return status;
+    PYR_SCOPED(pyr_puzzle) puzzle = {0};
+    PYR_TRY(label_puzzle(&puzzle, problem, error));
+    return pyr_problem_adopt(labelled, &puzzle, &(pyr_rules){0}, error);
 }
 
 void pyr_problem_close(pyr_problem *problem) {

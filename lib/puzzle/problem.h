@@ -42,9 +42,10 @@ typedef struct pyr_problem {
 
 /* Accepts NULL. */
 void pyr_problem_close(pyr_problem *problem);
+PYR_RELEASED_BY(pyr_problem, pyr_problem_close)
 
-/* Applies rules to a puzzle. The problem takes the puzzle over, whether
- * or not it succeeds. Of `rules`, it uses the goal, the metric, the moves and the start. */
+/* Applies rules to a puzzle. The problem takes the puzzle over, and leaves it zeroed. Clear the
+ * puzzle if this fails. Of `rules`, it uses the goal, the metric, the moves and the start. */
 pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
                              pyr_error *error);
 

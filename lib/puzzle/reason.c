@@ -143,34 +143,29 @@ static pyr_status solvable_alone(bool *solvable, const reason_search *self, cons
                                  pyr_pool *pool, pyr_error *error) {
     pyr_action shown;
     pyr_action part;
-    pyr_orbit orbit;
+    PYR_SCOPED(pyr_orbit) orbit = {0};
 
     PYR_TRY(pyr_action_restrict(
         &shown, pool, &(pyr_action){.degree = self->problem->stickers, .colouring = self->position},
         marked, error));
     PYR_TRY(pyr_action_restrict(&part, pool, &self->problem->action, marked, error));
-    pyr_status status =
-        pyr_orbit_init(&orbit, &part, pyr_effort_usual(self->orbit->chain.effort.hooks), error);
-    if (status == PYR_OK)
-        status = pyr_orbit_holds(solvable, &orbit, shown.colouring, error);
-    pyr_orbit_clear(&orbit);
-    return status;
+    PYR_TRY(
+        pyr_orbit_init(&orbit, &part, pyr_effort_usual(self->orbit->chain.effort.hooks), error));
+    return pyr_orbit_holds(solvable, &orbit, shown.colouring, error);
 }
 
 static pyr_status try_orbit(reason_search *self, size_t root, pyr_error *error) {
     bool marked[PYR_MAX_POINTS];
     bool solvable = true;
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     mark_orbit(marked, self, root);
-    const pyr_status status = memchr(marked, false, self->problem->stickers) != NULL
-                                  ? solvable_alone(&solvable, self, marked, &pool, error)
-                                  : PYR_OK;
-    pyr_pool_clear(&pool);
-    if (status == PYR_OK && !solvable) {
+    if (memchr(marked, false, self->problem->stickers) != NULL)
+        PYR_TRY(solvable_alone(&solvable, self, marked, &pool, error));
+    if (!solvable) {
         pyr_puzzle_write_stickers(&self->reason, &self->problem->puzzle, marked);
         pyr_text_put(&self->reason, " cannot be solved, even if the rest is ignored");
     }
-    return status;
+    return PYR_OK;
 }
 
 static pyr_status find_reason(reason_search *self, pyr_error *error) {

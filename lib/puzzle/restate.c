@@ -11,12 +11,11 @@ static const pyr_point OMITTED = UINT16_MAX;
 
 static pyr_status refuse_set(const pyr_puzzle *puzzle, const char *name, size_t length,
                              pyr_error *error) {
-    pyr_text names = {0};
+    PYR_SCOPED(pyr_text) names = {0};
     for (size_t i = 0; i < puzzle->sets.count; i++)
         pyr_text_printf(&names, "%s%s", i > 0 ? "," : "", pyr_puzzle_set(puzzle, i)->name);
     pyr_error_set(error, "'%.*s' is not a set: they are %s", (int)PYR_MIN(length, 60), name,
                   pyr_text_string(&names));
-    pyr_text_clear(&names);
     return PYR_BAD_INPUT;
 }
 
@@ -69,22 +68,20 @@ typedef struct copier {
 } copier;
 
 static pyr_status copy_sets(const copier *self) {
-    pyr_text omitted = {0};
-    pyr_status status = PYR_OK;
-    for (size_t i = 0; i < self->original->sets.count && status == PYR_OK; i++) {
+    PYR_SCOPED(pyr_text) omitted = {0};
+    for (size_t i = 0; i < self->original->sets.count; i++) {
         const pyr_set *set = pyr_puzzle_set(self->original, i);
         pyr_point stickers[PYR_MAX_POINTS];
         pyr_pull(stickers, self->new_of, set->stickers, set->pieces * set->sides);
         if (self->new_of[*set->stickers] == OMITTED)
             pyr_text_printf(&omitted, "%s%s", omitted.bytes.count > 0 ? "," : "", set->name);
         else
-            status = pyr_puzzle_add_set(self->copy, set->name, set->pieces, set->sides, stickers,
-                                        self->error);
+            PYR_TRY(pyr_puzzle_add_set(self->copy, set->name, set->pieces, set->sides, stickers,
+                                       self->error));
     }
-    if (status == PYR_OK && self->copy->stickers < self->original->stickers)
+    if (self->copy->stickers < self->original->stickers)
         return pyr_text_keep(&self->copy->omit_rule, &self->copy->pool, &omitted, self->error);
-    pyr_text_clear(&omitted);
-    return status;
+    return PYR_OK;
 }
 
 /* The slots of the original's goal, for the sets that are kept. */

@@ -91,16 +91,12 @@ static pyr_status resolve_turn(pyr_list *resolved, uint16_t *meanings, pyr_turn 
  * plus the number of a word. `meanings` gets the face that each letter means at the end. */
 static pyr_status cube_resolve(pyr_list *turns, uint16_t *meanings, size_t first,
                                pyr_error *error) {
-    pyr_list resolved = pyr_list_of(sizeof(pyr_turn));
-    pyr_status status = PYR_OK;
+    PYR_SCOPED(pyr_list) resolved = pyr_list_of(sizeof(pyr_turn));
     pyr_perm_identity(meanings, CUBE_FACES);
-    for (size_t i = first; i < turns->count && status == PYR_OK; i++)
-        status = resolve_turn(&resolved, meanings, *(const pyr_turn *)pyr_list_at(turns, i), error);
+    for (size_t i = first; i < turns->count; i++)
+        PYR_TRY(resolve_turn(&resolved, meanings, *(const pyr_turn *)pyr_list_at(turns, i), error));
     turns->count = first;
-    if (status == PYR_OK)
-        status = pyr_list_append(turns, resolved.items, resolved.count, error);
-    pyr_list_clear(&resolved);
-    return status;
+    return pyr_list_append(turns, resolved.items, resolved.count, error);
 }
 
 /* Whether, seen after the rotation, a turn of the face that each letter means is that letter's. */
@@ -373,13 +369,10 @@ static pyr_status parse(parser *self) {
 }
 
 static pyr_status decode_and_parse(parser *self, const char *given) {
-    pyr_text text = {0};
-    pyr_status status = pyr_input_decode(&text, given, strlen(given), self->error);
+    PYR_SCOPED(pyr_text) text = {0};
+    PYR_TRY(pyr_input_decode(&text, given, strlen(given), self->error));
     self->cursor = pyr_cursor_on(NULL, pyr_text_string(&text));
-    if (status == PYR_OK)
-        status = parse(self);
-    pyr_text_clear(&text);
-    return status;
+    return parse(self);
 }
 
 pyr_status pyr_sequence_parse(pyr_list *turns, const char *given, const pyr_puzzle *puzzle,
@@ -393,11 +386,10 @@ static bool ends_turned(const parser *self) {
 
 pyr_status pyr_sequence_ends_turned(bool *turned, const char *given, const pyr_puzzle *puzzle,
                                     pyr_error *error) {
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    PYR_SCOPED(pyr_list) turns = pyr_list_of(sizeof(pyr_turn));
     parser self = {.puzzle = puzzle, .turns = &turns, .error = error};
     const pyr_status status = puzzle->is_cube ? decode_and_parse(&self, given) : PYR_OK;
     *turned = ends_turned(&self);
-    pyr_list_clear(&turns);
     return status;
 }
 
@@ -431,7 +423,7 @@ static pyr_status play(pyr_colour *colouring, parser *self) {
 pyr_status pyr_sequence_play_at(pyr_colour *colouring, const char **fault, pyr_cursor cursor,
                                 const pyr_puzzle *puzzle, const pyr_hooks *hooks,
                                 pyr_error *error) {
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
+    PYR_SCOPED(pyr_list) turns = pyr_list_of(sizeof(pyr_turn));
     parser self = {.puzzle = puzzle,
                    .turns = &turns,
                    .cursor = cursor,
@@ -440,20 +432,16 @@ pyr_status pyr_sequence_play_at(pyr_colour *colouring, const char **fault, pyr_c
                    .error = error};
     const pyr_status status = play(colouring, &self);
     *fault = self.fault;
-    pyr_list_clear(&turns);
     return status;
 }
 
 pyr_status pyr_sequence_play(pyr_colour *colouring, const char *given, const pyr_puzzle *puzzle,
                              const pyr_hooks *hooks, pyr_error *error) {
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     const char *fault = NULL;
-    pyr_status status = pyr_input_decode(&text, given, strlen(given), error);
-    if (status == PYR_OK)
-        status = pyr_sequence_play_at(
-            colouring, &fault, pyr_cursor_on(NULL, pyr_text_string(&text)), puzzle, hooks, error);
-    pyr_text_clear(&text);
-    return status;
+    PYR_TRY(pyr_input_decode(&text, given, strlen(given), error));
+    return pyr_sequence_play_at(colouring, &fault, pyr_cursor_on(NULL, pyr_text_string(&text)),
+                                puzzle, hooks, error);
 }
 
 /* Another move's name is harmless if the text still has the same effect, as where R2 is defined as

@@ -13,6 +13,10 @@ typedef struct summons {
     pyr_pool pool;
 } summons;
 
+static void summons_clear(summons *self) {
+    pyr_pool_clear(&self->pool);
+}
+
 /* The text may be NULL. */
 static pyr_status share_text(const char **text, pyr_pool *pool,
                              const pyr_communicator *communicator, pyr_error *error) {
@@ -43,29 +47,21 @@ static pyr_status share_summons(summons *self, const pyr_communicator *communica
     return PYR_OK;
 }
 
-static pyr_status summon(summons *self, pyr_description *description, const pyr_plan *plan,
-                         pyr_error *error) {
+pyr_status pyr_summon_followers(const pyr_plan *plan, pyr_error *error) {
+    PYR_SCOPED(summons) self = {.engine = plan->engine->name, .setup = plan->setup};
+    PYR_SCOPED(pyr_description) description = {0};
     const pyr_problem *problem = plan->analysis->problem;
-    PYR_TRY(pyr_description_init(description, problem, error));
-    self->problem.rules = description->rules;
-    self->problem.definition = description->definition;
-    PYR_TRY(pyr_model_keep(&self->problem.model, &self->pool, &problem->puzzle, error));
+    PYR_TRY(pyr_description_init(&description, problem, error));
+    self.problem.rules = description.rules;
+    self.problem.definition = description.definition;
+    PYR_TRY(pyr_model_keep(&self.problem.model, &self.pool, &problem->puzzle, error));
     if (plan->setup.symmetries != NULL) {
         pyr_text json = {0};
         pyr_json_write(&json, pyr_symmetries_json(plan->setup.symmetries));
-        PYR_TRY(pyr_text_keep(&self->symmetries, &self->pool, &json, error));
+        PYR_TRY(pyr_text_keep(&self.symmetries, &self.pool, &json, error));
     }
     (void)pyr_ranks_command(plan->resources.communicator, (pyr_command){.kind = PYR_BEGIN});
-    return share_summons(self, plan->resources.communicator, error);
-}
-
-pyr_status pyr_summon_followers(const pyr_plan *plan, pyr_error *error) {
-    summons self = {.engine = plan->engine->name, .setup = plan->setup};
-    pyr_description description;
-    const pyr_status status = summon(&self, &description, plan, error);
-    pyr_description_clear(&description);
-    pyr_pool_clear(&self.pool);
-    return status;
+    return share_summons(&self, plan->resources.communicator, error);
 }
 
 typedef struct follower {
@@ -106,14 +102,11 @@ static pyr_status obey(const follower *self, pyr_command command, pyr_error *err
 }
 
 static pyr_status read_symmetries(summons *self, const pyr_problem *problem, pyr_error *error) {
-    json_t *json = NULL;
+    PYR_OWNED(json_t) *json = NULL;
     if (self->symmetries == NULL)
         return PYR_OK;
     PYR_TRY(pyr_json_read_stored(&json, self->symmetries, error));
-    const pyr_status status =
-        pyr_symmetries_read(&self->setup.symmetries, &self->pool, problem, json, error);
-    json_decref(json);
-    return status;
+    return pyr_symmetries_read(&self->setup.symmetries, &self->pool, problem, json, error);
 }
 
 static pyr_status begin(follower *self, const pyr_resources *resources, pyr_error *error) {

@@ -89,7 +89,7 @@ static pyr_status plan_layers(pyr_plan *plan, const pyr_lister *self, size_t fir
 }
 
 static pyr_status refuse(const pyr_plan *plan, pyr_error *error) {
-    pyr_text need = {0};
+    PYR_SCOPED(pyr_text) need = {0};
     pyr_cost cost;
     PYR_TRY(pyr_plan_ask_for_memory(&cost, plan, error));
     pyr_cost_write(&need, &cost);
@@ -98,7 +98,6 @@ static pyr_status refuse(const pyr_plan *plan, pyr_error *error) {
                   "%s, and it has %s of memory",
                   plan->job.max_depth, plan->fits_memory ? "on the disk" : "in memory",
                   pyr_text_string(&need), pyr_size_label((double)plan->resources.memory).text);
-    pyr_text_clear(&need);
     return PYR_LIMIT;
 }
 

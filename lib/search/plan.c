@@ -358,7 +358,7 @@ static pyr_status write_offers(pyr_text *text, const pyr_plan *plan, pyr_error *
 }
 
 pyr_status pyr_plan_refuse(const pyr_plan *plan, const char *subject, pyr_error *error) {
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     pyr_cost cost;
     PYR_TRY(pyr_plan_ask_for_memory(&cost, plan, error));
     pyr_text_printf(&text, "%s does not fit %s: it may need ", subject,
@@ -371,9 +371,6 @@ pyr_status pyr_plan_refuse(const pyr_plan *plan, const char *subject, pyr_error 
                         pyr_size_label((double)plan->store_disk.free).text);
     if (plan->store_disk.in_memory || (plan->scratch_disk.in_memory && plan->cost.scratch > 0))
         pyr_text_put(&text, "; its files would lie on a file system that is kept in memory");
-    pyr_status status = write_offers(&text, plan, error);
-    if (status == PYR_OK)
-        status = PYR_FAIL(error, PYR_LIMIT, "%s", pyr_text_string(&text));
-    pyr_text_clear(&text);
-    return status;
+    PYR_TRY(write_offers(&text, plan, error));
+    return PYR_FAIL(error, PYR_LIMIT, "%s", pyr_text_string(&text));
 }

@@ -62,7 +62,7 @@ static pyr_status draw(pyr_picker *picker, pyr_engine *engine, const pyr_orbit *
                     .orbit = orbit,
                     .random = pyr_random_stream(engine->setup.seed, 1 + engine->table.depth),
                     .drawn = pyr_map_of(codec->words + 1)};
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     pyr_status status = PYR_OK;
     PYR_TAKE(self.colourings, &pool, PYR_MAX_LOOKUPS * codec->problem->stickers, error);
     pyr_copy(self.colourings + (PYR_MAX_LOOKUPS - 1) * codec->problem->stickers,
@@ -73,7 +73,6 @@ static pyr_status draw(pyr_picker *picker, pyr_engine *engine, const pyr_orbit *
             status = draw_batch(picker, &self, error);
     }
     pyr_map_clear(&self.drawn);
-    pyr_pool_clear(&pool);
     return status;
 }
 
@@ -148,14 +147,11 @@ static pyr_status solve_one(solving *self, size_t thread, size_t index, pyr_erro
     if (instance->depth > PLANNED_SOLUTION)
         self->room_for_solutions -= (int_fast64_t)text.bytes.count;
     PYR_TRY(keep_text(&instance->solution, self, &text, error));
-    mpz_t count;
-    mpz_init(count);
-    const pyr_status status = pyr_descent_count(count, descent, instance->colouring,
-                                                instance->depth, self->memory, error);
-    if (status == PYR_OK)
-        pyr_text_integer(&text, count);
-    mpz_clear(count);
-    return status == PYR_OK ? keep_text(&instance->solutions, self, &text, error) : status;
+    PYR_INTEGER(count);
+    PYR_TRY(pyr_descent_count(count, descent, instance->colouring, instance->depth, self->memory,
+                              error));
+    pyr_text_integer(&text, count);
+    return keep_text(&instance->solutions, self, &text, error);
 }
 
 static bool has_failed(void *context) {
@@ -211,10 +207,9 @@ pyr_status pyr_instances_solve(pyr_instances *instances, const pyr_solving *how,
                     .memory = half / (double)threads,
                     .room_for_solutions = (int_fast64_t)PYR_MAX(half, 1),
                     .pool_lock = PTHREAD_MUTEX_INITIALIZER};
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     const pyr_status status = solve_all(&self, how, &pool, threads, error);
     for (size_t i = 0; self.descents != NULL && i < threads; i++)
         pyr_descent_clear(&self.descents[i]);
-    pyr_pool_clear(&pool);
     return status;
 }

@@ -136,19 +136,18 @@ static pyr_status sweep_after(pyr_solver *self, const pyr_step *opening, size_t 
                                .length = answer->search.searched - opening_length,
                                .every = self->query.every,
                                .best_length = pyr_best_length(self)};
-    pyr_list found = pyr_list_of(request.length * sizeof(pyr_step));
+    PYR_SCOPED(pyr_list) found = pyr_list_of(request.length * sizeof(pyr_step));
     const double began = pyr_machine_seconds();
-    pyr_status status = pyr_sweep_run(&found, &answer->search.probes, &request, error);
+    const pyr_status status = pyr_sweep_run(&found, &answer->search.probes, &request, error);
     answer->search.probe_seconds += pyr_machine_seconds() - began;
-    if (status == PYR_OK)
-        status = pyr_list_reserve(&self->hits, found.count, error);
-    for (size_t i = 0; status == PYR_OK && i < found.count; i++) {
+    PYR_TRY(status);
+    PYR_TRY(pyr_list_reserve(&self->hits, found.count, error));
+    for (size_t i = 0; i < found.count; i++) {
         pyr_step *hit = pyr_list_at(&self->hits, self->hits.count++);
         pyr_copy(hit, opening, opening_length);
         pyr_copy(hit + opening_length, pyr_list_at(&found, i), request.length);
     }
-    pyr_list_clear(&found);
-    return status;
+    return PYR_OK;
 }
 
 /* Gets ready for sweeps of so many paths in all, and empties the hits. */

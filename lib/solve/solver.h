@@ -22,6 +22,7 @@ pyr_status pyr_solver_open(pyr_solver **solver, pyr_analysis *analysis, const py
 
 /* Accepts NULL. */
 void pyr_solver_close(pyr_solver *solver);
+PYR_RELEASED_BY(pyr_solver, pyr_solver_close)
 
 /* These two override the choice of method in a solver that has just been opened, so that one can be
  * checked against the other. The second needs a problem that has a layout (orbits/layout.h). */

@@ -157,18 +157,11 @@ pyr_drafter pyr_drafter_of(pyr_store *store, const char *owner) {
                          .waiting = pyr_list_of(1)};
 }
 
-typedef struct draft_bytes {
-    pyr_drafter *drafter;
-    const uint8_t *bytes;
-    size_t size;
-} draft_bytes;
-
-static pyr_status insert_chunks(void *context, pyr_error *error) {
-    const draft_bytes *given = context;
-    pyr_drafter *self = given->drafter;
-    const uint8_t *bytes = given->bytes;
-    const size_t size = given->size;
+static pyr_status write_chunks(pyr_drafter *self, const uint8_t *bytes, size_t size,
+                               pyr_error *error) {
     pyr_store *store = self->store;
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
     pyr_draft *draft = pyr_list_at(&self->drafts, self->drafts.count - 1);
     if (draft->id == 0) {
         PYR_TRY(pyr_sql_run(store, "INSERT INTO part (owner) VALUES (?)",
@@ -189,14 +182,8 @@ static pyr_status insert_chunks(void *context, pyr_error *error) {
                                NULL, NULL, error));
         draft->size += count;
     }
-    return PYR_OK;
-}
-
-static pyr_status write_chunks(pyr_drafter *self, const uint8_t *bytes, size_t size,
-                               pyr_error *error) {
-    draft_bytes given = {.drafter = self, .bytes = bytes, .size = size};
-    PYR_TRY(pyr_store_write(self->store, insert_chunks, &given, error));
-    pyr_start_writing_back(self->store);
+    PYR_TRY(pyr_commit(&transaction, error));
+    pyr_start_writing_back(store);
     return PYR_OK;
 }
 
@@ -252,10 +239,9 @@ pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, pyr_digest owner, 
                           pyr_error *error) {
     *claim = (pyr_claim){.owner = owner};
     PYR_TRY(pyr_store_prepare_to_write(store, error));
-    pyr_text text = {0};
     const char *path = NULL;
-    pyr_text_printf(&text, "%s-lock-%.16s", pyr_store_file(store), claim->owner.text);
-    PYR_TRY(pyr_text_keep(&path, &store->pool, &text, error));
+    PYR_TRY(pyr_keep_printed(&path, &store->pool, error, "%s-lock-%.16s", pyr_store_file(store),
+                             claim->owner.text));
     while (claim->path == NULL) {
         claim->file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (claim->file < 0)
@@ -274,7 +260,7 @@ pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, pyr_digest owner, 
     return PYR_OK;
 }
 
-void pyr_claim_release(pyr_claim *claim) {
+void pyr_claim_clear(pyr_claim *claim) {
     if (claim->path == NULL)
         return;
     (void)unlink(claim->path);
@@ -291,44 +277,35 @@ pyr_status pyr_parts_withdraw(pyr_store *store, const pyr_claim *claim, pyr_erro
                        PYR_ARGS(pyr_string(claim->owner.text)), error);
 }
 
-typedef struct doomed_part {
-    pyr_store *store;
-    int64_t id;
-} doomed_part;
-
 /* Deletes some of a part's chunks, and the part itself once they are gone. */
-static pyr_status discard_some(void *context, pyr_error *error) {
-    const doomed_part *part = context;
-    pyr_store *store = part->store;
+static pyr_status discard_some(pyr_store *store, int64_t part, pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
     PYR_TRY(pyr_sql_run(store,
                         "DELETE FROM chunk WHERE id IN (SELECT id FROM chunk"
                         " WHERE id >= ?1 << 32 AND id < (?1 + 1) << 32 ORDER BY id DESC LIMIT 256)",
-                        PYR_ARGS(pyr_int(part->id)), error));
+                        PYR_ARGS(pyr_int(part)), error));
     if (sqlite3_changes(store->db) > 0)
-        return pyr_sql_run(store, "PRAGMA incremental_vacuum", NULL, error);
-    return pyr_sql_run(store, "DELETE FROM part WHERE id = ?", PYR_ARGS(pyr_int(part->id)), error);
+        PYR_TRY(pyr_sql_run(store, "PRAGMA incremental_vacuum", NULL, error));
+    else
+        PYR_TRY(
+            pyr_sql_run(store, "DELETE FROM part WHERE id = ?", PYR_ARGS(pyr_int(part)), error));
+    return pyr_commit(&transaction, error);
 }
 
 pyr_status pyr_parts_discard(pyr_store *store, const pyr_claim *claim, pyr_error *error) {
     pyr_grace grace = {.hooks = &store->hooks, .seconds = GRACE_SECONDS};
     const pyr_hooks patient = pyr_hooks_with_grace(&grace);
     for (;;) {
-        doomed_part part = {.store = store};
-        PYR_TRY(pyr_sql_integer(&part.id, store,
+        int64_t part = 0;
+        PYR_TRY(pyr_sql_integer(&part, store,
                                 "SELECT max(id) FROM part WHERE owner = ? AND number IS NULL",
                                 PYR_ARGS(pyr_string(claim->owner.text)), error));
-        if (part.id == 0)
+        if (part == 0)
             return PYR_OK;
         PYR_TRY(pyr_hooks_poll(&patient, NULL, error));
-        PYR_TRY(pyr_store_write(store, discard_some, &part, error));
+        PYR_TRY(discard_some(store, part, error));
     }
-}
-
-static pyr_status withdraw_parts_of_no_run(void *context, pyr_error *error) {
-    return pyr_sql_run(
-        context,
-        "UPDATE part SET number = NULL WHERE owner NOT IN (SELECT digest(definition) FROM run)",
-        NULL, error);
 }
 
 static pyr_status sweep_owner(pyr_store *store, const char *owner, pyr_error *error) {
@@ -338,23 +315,28 @@ static pyr_status sweep_owner(pyr_store *store, const char *owner, pyr_error *er
     pyr_status status = pyr_claim_take(&claim, store, digest, owner, error);
     if (status == PYR_OK)
         status = pyr_parts_discard(store, &claim, error);
-    pyr_claim_release(&claim);
+    pyr_claim_clear(&claim);
     return status == PYR_BUSY ? PYR_OK : status;
 }
 
 pyr_status pyr_parts_sweep(pyr_store *store, pyr_error *error) {
     if (store->swept)
         return PYR_OK;
-    PYR_TRY(pyr_store_write(store, withdraw_parts_of_no_run, store, error));
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    PYR_TRY(pyr_sql_run(
+        store,
+        "UPDATE part SET number = NULL WHERE owner NOT IN (SELECT digest(definition) FROM run)",
+        NULL, error));
+    PYR_TRY(pyr_commit(&transaction, error));
     pyr_strings owners = {0};
-    pyr_pool pool = {0};
-    pyr_status status = pyr_sql_strings(
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_sql_strings(
         &owners, &pool, store,
         "SELECT DISTINCT owner FROM part WHERE number IS NULL AND owner NOT GLOB '*[^0-9a-f]*'",
-        NULL, error);
-    for (size_t i = 0; i < owners.count && status == PYR_OK; i++)
-        status = sweep_owner(store, owners.items[i], error);
-    pyr_pool_clear(&pool);
-    store->swept = status == PYR_OK;
-    return status;
+        NULL, error));
+    for (size_t i = 0; i < owners.count; i++)
+        PYR_TRY(sweep_owner(store, owners.items[i], error));
+    store->swept = true;
+    return PYR_OK;
 }

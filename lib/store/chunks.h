@@ -53,7 +53,7 @@ typedef struct pyr_claim {
 /* Fails at once, with PYR_BUSY, if another holds it. `name` is for the message. */
 pyr_status pyr_claim_take(pyr_claim *claim, pyr_store *store, pyr_digest owner, const char *name,
                           pyr_error *error);
-void pyr_claim_release(pyr_claim *claim);
+void pyr_claim_clear(pyr_claim *claim);
 
 /* ---- Discarding ----
  *

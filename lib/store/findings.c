@@ -19,21 +19,12 @@ static const char IF_SHORTER[] =
 static const char IF_FURTHER[] =
     "true ON CONFLICT DO UPDATE SET candidates = max(candidates, :candidates)";
 
-/* What a transaction is to store. */
-typedef struct rows {
-    pyr_store *store;
-    const void *items;
-    size_t count;
-    const char *definition;
-    const pyr_description *rules;
-    const pyr_sampling *sampling;
-    uint64_t seed;
-} rows;
-
-static pyr_status insert_worst_cases(void *context, pyr_error *error) {
-    const rows *given = context;
-    for (size_t i = 0; i < given->count; i++) {
-        const pyr_worst_case *one = (const pyr_worst_case *)given->items + i;
+pyr_status pyr_store_worst_cases(pyr_store *store, const pyr_worst_case *cases, size_t count,
+                                 pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    for (size_t i = 0; i < count; i++) {
+        const pyr_worst_case *one = &cases[i];
         const pyr_label seed = pyr_number_label(one->seed);
         const pyr_value *row = PYR_ARGS(
             pyr_named("max_moves", pyr_size(one->max_moves)),
@@ -47,56 +38,45 @@ static pyr_status insert_worst_cases(void *context, pyr_error *error) {
             pyr_named("random_median", pyr_size(one->random_median)),
             pyr_named("random_worst", pyr_size(one->random_worst)),
             pyr_named("steps", pyr_size(one->steps)), pyr_named("seed", pyr_string(seed.text)));
-        PYR_TRY(pyr_sql_insert(given->store, "REPLACE INTO worst_case", row, IF_WORSE, error));
+        PYR_TRY(pyr_sql_insert(store, "REPLACE INTO worst_case", row, IF_WORSE, error));
     }
-    return pyr_seal_worst_cases(given->store, error);
+    PYR_TRY(pyr_seal_worst_cases(store, error));
+    return pyr_commit(&transaction, error);
 }
 
-pyr_status pyr_store_worst_cases(pyr_store *store, const pyr_worst_case *cases, size_t count,
-                                 pyr_error *error) {
-    rows given = {.store = store, .items = cases, .count = count};
-    return pyr_store_write(store, insert_worst_cases, &given, error);
-}
-
-static pyr_status insert_macros(void *context, pyr_error *error) {
-    const rows *given = context;
-    const pyr_digest owner = pyr_definition_digest(given->rules->definition);
-    for (size_t i = 0; i < given->count; i++) {
-        const pyr_macro *one = (const pyr_macro *)given->items + i;
+pyr_status pyr_store_macros(pyr_store *store, const pyr_description *rules,
+                            const pyr_macros *macros, pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    const pyr_digest owner = pyr_definition_digest(rules->definition);
+    for (size_t i = 0; i < macros->count; i++) {
+        const pyr_macro *one = &macros->items[i];
         const pyr_value *row = PYR_ARGS(pyr_named("owner", pyr_string(owner.text)),
-                                        pyr_named("rules", pyr_string(given->rules->name)),
+                                        pyr_named("rules", pyr_string(rules->name)),
                                         pyr_named("cycles", pyr_string(one->cycles)),
                                         pyr_named("length", pyr_size(one->length)),
                                         pyr_named("effect", pyr_string(one->effect)),
                                         pyr_named("pieces", pyr_size(one->pieces)),
                                         pyr_named("brackets", pyr_string(one->brackets)),
                                         pyr_named("sequence", pyr_string(one->sequence)));
-        PYR_TRY(pyr_sql_insert(given->store, "INSERT INTO macro", row, IF_SHORTER, error));
+        PYR_TRY(pyr_sql_insert(store, "INSERT INTO macro", row, IF_SHORTER, error));
     }
-    return pyr_seal_macros(given->store, error);
-}
-
-pyr_status pyr_store_macros(pyr_store *store, const pyr_description *rules,
-                            const pyr_macros *macros, pyr_error *error) {
-    rows given = {.store = store, .items = macros->items, .count = macros->count, .rules = rules};
-    return pyr_store_write(store, insert_macros, &given, error);
-}
-
-static pyr_status insert_hunt(void *context, pyr_error *error) {
-    const rows *given = context;
-    const pyr_label seed = pyr_number_label(given->seed);
-    int64_t run = 0;
-    PYR_TRY(pyr_find_run_to_change(&run, given->store, given->definition, error));
-    const pyr_value *row =
-        PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("seed", pyr_string(seed.text)),
-                 pyr_named("candidates", pyr_size(given->count)));
-    return pyr_sql_insert(given->store, "INSERT INTO hunt", row, IF_FURTHER, error);
+    PYR_TRY(pyr_seal_macros(store, error));
+    return pyr_commit(&transaction, error);
 }
 
 pyr_status pyr_store_hunt(pyr_store *store, const char *definition, uint64_t seed,
                           uint64_t candidates, pyr_error *error) {
-    rows given = {.store = store, .count = candidates, .definition = definition, .seed = seed};
-    return pyr_store_write(store, insert_hunt, &given, error);
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    const pyr_label digits = pyr_number_label(seed);
+    int64_t run = 0;
+    PYR_TRY(pyr_find_run_to_change(&run, store, definition, error));
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("seed", pyr_string(digits.text)),
+                 pyr_named("candidates", pyr_size(candidates)));
+    PYR_TRY(pyr_sql_insert(store, "INSERT INTO hunt", row, IF_FURTHER, error));
+    return pyr_commit(&transaction, error);
 }
 
 pyr_status pyr_read_hunt(uint64_t *candidates, pyr_store *store, int64_t run, uint64_t seed,
@@ -112,38 +92,31 @@ pyr_status pyr_read_hunt(uint64_t *candidates, pyr_store *store, int64_t run, ui
 
 static pyr_status insert_member(pyr_store *store, const pyr_surveyed *one, size_t index,
                                 pyr_error *error) {
-    pyr_text cycles = {0};
+    PYR_SCOPED(pyr_text) cycles = {0};
     pyr_perm_write_cycles(&cycles, one->listed[index].repaint, PYR_TRIANGLES);
     const pyr_value *row =
         PYR_ARGS(pyr_named("survey", pyr_string(one->survey)),
                  pyr_named("kind", pyr_size(one->kind)), pyr_named("place", pyr_size(index + 1)),
                  pyr_named("repaint_cycles", pyr_string(pyr_text_string(&cycles))));
-    pyr_status status = pyr_text_check(&cycles, error);
-    if (status == PYR_OK)
-        status = pyr_sql_insert(store, "INSERT INTO survey_member", row, NULL, error);
-    pyr_text_clear(&cycles);
-    return status;
+    PYR_TRY(pyr_text_check(&cycles, error));
+    return pyr_sql_insert(store, "INSERT INTO survey_member", row, NULL, error);
 }
 
 /* Replacing a kind deletes its members. */
-static pyr_status insert_surveyed(void *context, pyr_error *error) {
-    const rows *given = context;
-    const pyr_surveyed *one = given->items;
+pyr_status pyr_store_surveyed(pyr_store *store, const pyr_surveyed *one, pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
     int64_t run = 0;
-    PYR_TRY(pyr_find_run_to_change(&run, given->store, one->definition, error));
+    PYR_TRY(pyr_find_run_to_change(&run, store, one->definition, error));
     const pyr_value *row =
         PYR_ARGS(pyr_named("run_id", pyr_int(run)), pyr_named("survey", pyr_string(one->survey)),
                  pyr_named("kind", pyr_size(one->kind)), pyr_named("kinds", pyr_size(one->kinds)),
                  pyr_named("members", pyr_size(one->members)));
-    PYR_TRY(pyr_sql_insert(given->store, "REPLACE INTO surveyed", row, NULL, error));
+    PYR_TRY(pyr_sql_insert(store, "REPLACE INTO surveyed", row, NULL, error));
     for (size_t i = 0; i < one->members; i++)
-        PYR_TRY(insert_member(given->store, one, i, error));
-    return pyr_seal_kind(given->store, one->survey, one->kind, error);
-}
-
-pyr_status pyr_store_surveyed(pyr_store *store, const pyr_surveyed *surveyed, pyr_error *error) {
-    rows given = {.store = store, .items = surveyed, .count = 1};
-    return pyr_store_write(store, insert_surveyed, &given, error);
+        PYR_TRY(insert_member(store, one, i, error));
+    PYR_TRY(pyr_seal_kind(store, one->survey, one->kind, error));
+    return pyr_commit(&transaction, error);
 }
 
 /* More digits would mean nothing, and would differ between machines. */
@@ -158,44 +131,30 @@ static pyr_status clear_estimates(pyr_store *store, int64_t run, pyr_error *erro
                        error);
 }
 
-static pyr_status insert_estimates(void *context, pyr_error *error) {
-    const rows *given = context;
-    const pyr_label seed = pyr_number_label(given->sampling->seed);
+pyr_status pyr_store_estimates(pyr_store *store, const char *definition,
+                               const pyr_estimates *estimates, const pyr_sampling *sampling,
+                               pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    const pyr_label seed = pyr_number_label(sampling->seed);
     int64_t run = 0;
-    PYR_TRY(pyr_find_run_to_change(&run, given->store, given->definition, error));
-    PYR_TRY(clear_estimates(given->store, run, error));
-    for (size_t i = 0; i < given->count; i++) {
-        const pyr_estimate *one = (const pyr_estimate *)given->items + i;
+    PYR_TRY(pyr_find_run_to_change(&run, store, definition, error));
+    PYR_TRY(clear_estimates(store, run, error));
+    for (size_t i = 0; i < estimates->count; i++) {
+        const pyr_estimate *one = &estimates->layers[i];
         const pyr_value *row = PYR_ARGS(
             pyr_named("run_id", pyr_int(run)), pyr_named("depth", pyr_size(one->depth)),
             pyr_named("or_deeper", pyr_int(one->or_deeper)),
             pyr_named("classes", six_digits(one->classes)), pyr_named("low", six_digits(one->low)),
             pyr_named("high", six_digits(one->high)), pyr_named("method", pyr_string(one->method)),
-            pyr_named("samples", pyr_size(given->sampling->samples)),
+            pyr_named("samples", pyr_size(sampling->samples)),
             pyr_named("seed", pyr_string(seed.text)));
-        PYR_TRY(pyr_sql_insert(given->store, "INSERT INTO estimate", row, NULL, error));
+        PYR_TRY(pyr_sql_insert(store, "INSERT INTO estimate", row, NULL, error));
     }
-    return PYR_OK;
-}
-
-pyr_status pyr_store_estimates(pyr_store *store, const char *definition,
-                               const pyr_estimates *estimates, const pyr_sampling *sampling,
-                               pyr_error *error) {
-    rows given = {.store = store,
-                  .items = estimates->layers,
-                  .count = estimates->count,
-                  .definition = definition,
-                  .sampling = sampling};
-    return pyr_store_write(store, insert_estimates, &given, error);
+    return pyr_commit(&transaction, error);
 }
 
 /* ---- Copying ---- */
-
-typedef struct copying {
-    pyr_store *into;
-    pyr_store *from;
-    const char *definition;
-} copying;
 
 /* A row keeps its checksum, so a copy never vouches for damage. */
 static pyr_status copy_of_no_run(pyr_store *into, pyr_store *from, pyr_error *error) {
@@ -212,17 +171,13 @@ static pyr_status copy_of_no_run(pyr_store *into, pyr_store *from, pyr_error *er
         NULL, error);
 }
 
-static pyr_status copy_all(void *context, pyr_error *error) {
-    const copying *self = context;
-    pyr_store *into = self->into;
-    pyr_store *from = self->from;
+static pyr_status copy_of_run(pyr_store *into, pyr_store *from, const char *definition,
+                              pyr_error *error) {
     int64_t ours = 0;
     int64_t theirs = 0;
     int64_t estimates = 0;
-    if (self->definition == NULL)
-        return copy_of_no_run(into, from, error);
-    PYR_TRY(pyr_find_run_to_change(&ours, into, self->definition, error));
-    PYR_TRY(pyr_find_run_to_change(&theirs, from, self->definition, error));
+    PYR_TRY(pyr_find_run_to_change(&ours, into, definition, error));
+    PYR_TRY(pyr_find_run_to_change(&theirs, from, definition, error));
     const pyr_value *ids = PYR_ARGS(pyr_int(ours), pyr_int(theirs));
     PYR_TRY(pyr_sql_copy(into, "INSERT INTO hunt", IF_FURTHER, from,
                          "SELECT ?1 AS run_id, seed, candidates FROM hunt WHERE run_id = ?2", ids,
@@ -246,14 +201,16 @@ static pyr_status copy_all(void *context, pyr_error *error) {
         ids, error);
 }
 
-static pyr_status copy_in_transaction(void *context, pyr_error *error) {
-    const copying *self = context;
-    return pyr_store_snapshot(self->from, copy_all, context, error);
-}
-
 pyr_status pyr_findings_copy(pyr_store *into, pyr_store *from, const char *definition,
                              pyr_error *error) {
-    copying self = {.into = into, .from = from, .definition = definition};
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
     PYR_TRY(pyr_schema_provide(from, error));
-    return pyr_store_write(into, copy_in_transaction, &self, error);
+    PYR_TRY(pyr_store_begin(&transaction, into, error));
+    PYR_TRY(pyr_snapshot_begin(&snapshot, from, error));
+    if (definition != NULL)
+        PYR_TRY(copy_of_run(into, from, definition, error));
+    else
+        PYR_TRY(copy_of_no_run(into, from, error));
+    return pyr_commit(&transaction, error);
 }

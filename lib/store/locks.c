@@ -13,6 +13,7 @@
 
 #include "base/input.h"
 #include "base/machine.h"
+#include "store/sql.h"
 
 enum {
     LONGEST_SLEEP_MILLISECONDS = 20,
@@ -92,27 +93,29 @@ void pyr_start_writing_back(const pyr_store *store) {
     close_log(log);
 }
 
-pyr_status pyr_transact(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error) {
+pyr_status pyr_transaction_begin(pyr_transaction *transaction, pyr_store *store, pyr_error *error) {
     PYR_TRY(pyr_sql_check(store, keep_trying(store, "BEGIN EXCLUSIVE"), error));
-    const int log = open_log(store);
+    *transaction = (pyr_transaction){.store = store, .log = open_log(store)};
     store->in_transaction = true;
-    pyr_status status =
-        lock_log(store, log) ? work(context, error) : pyr_sql_check(store, SQLITE_BUSY, error);
-    store->in_transaction = false;
-    if (status == PYR_OK)
-        status = pyr_sql_script(store, "COMMIT", error);
-    if (!sqlite3_get_autocommit(store->db))
-        (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    close_log(log);
-    return status;
+    return lock_log(store, transaction->log) ? PYR_OK : pyr_sql_check(store, SQLITE_BUSY, error);
 }
 
-/* EXTRA also syncs the folder, where a commit is the removal of a journal. */
-pyr_status pyr_transact_durably(pyr_store *store, pyr_db_work *work, void *context,
-                                pyr_error *error) {
-    PYR_TRY(pyr_sql_script(store, "PRAGMA synchronous = EXTRA", error));
-    PYR_TRY(pyr_transact(store, work, context, error));
-    return store->logging ? pyr_sql_script(store, "PRAGMA synchronous = NORMAL", error) : PYR_OK;
+pyr_status pyr_commit(pyr_transaction *transaction, pyr_error *error) {
+    if (transaction->store != NULL)
+        PYR_TRY(pyr_sql_script(transaction->store, "COMMIT", error));
+    pyr_transaction_clear(transaction);
+    return PYR_OK;
+}
+
+void pyr_transaction_clear(pyr_transaction *transaction) {
+    pyr_store *store = transaction->store;
+    if (store == NULL)
+        return;
+    if (!sqlite3_get_autocommit(store->db))
+        (void)sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    close_log(transaction->log);
+    store->in_transaction = false;
+    transaction->store = NULL;
 }
 
 /* SQLite would mark the file as being in write-ahead mode first, and only then fail to read it. */
@@ -158,9 +161,8 @@ static const char MARK[] = "-new-";
 
 /* The pool's address tells the threads of a process apart. */
 pyr_status pyr_name_draft(const char **draft, pyr_pool *pool, const char *path, pyr_error *error) {
-    pyr_text text = {0};
-    pyr_text_printf(&text, "%s%s%ld-%p", path, MARK, (long)getpid(), (void *)pool);
-    return pyr_text_keep(draft, pool, &text, error);
+    return pyr_keep_printed(draft, pool, error, "%s%s%ld-%p", path, MARK, (long)getpid(),
+                            (void *)pool);
 }
 
 static bool is_dead_draft(const char *entry, const char *name) {

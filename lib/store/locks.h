@@ -1,4 +1,4 @@
-/* Sharing the file with other programs. Private to this folder.
+/* Sharing the file with other programs.
  *
  * A run writes in write-ahead mode, in which readers and a writer do not hinder each other. The
  * file is taken out of that mode afterwards, since it could not then be read from a read-only
@@ -7,19 +7,25 @@
 #ifndef PYR_STORE_LOCKS_H
 #define PYR_STORE_LOCKS_H
 
-#include "store/sql.h"
+#include "base/memory.h"
+
+typedef struct pyr_store pyr_store;
 
 /* SQLite's busy handler, for the waits in which it holds no lock. The context is the store. */
 int pyr_wait_for_lock(void *context, int tries);
 
-/* Does the work in one transaction, which is rolled back if it fails. Most callers want
- * pyr_store_write (schema.h), which first brings the file to the current format. */
-pyr_status pyr_transact(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error);
+/* A transaction that writes. A zeroed one has not begun, and one that is cleared before it has been
+ * committed is rolled back. */
+typedef struct pyr_transaction {
+    pyr_store *store;
+    int log;
+} pyr_transaction;
 
-/* In write-ahead mode a commit does not wait for the disk, and a power cut may take the latest ones
- * back. This one waits, which makes all the earlier ones safe too. */
-pyr_status pyr_transact_durably(pyr_store *store, pyr_db_work *work, void *context,
-                                pyr_error *error);
+/* Most callers want pyr_store_begin (schema.h), which first brings the file to the current format.
+ */
+pyr_status pyr_transaction_begin(pyr_transaction *transaction, pyr_store *store, pyr_error *error);
+pyr_status pyr_commit(pyr_transaction *transaction, pyr_error *error);
+void pyr_transaction_clear(pyr_transaction *transaction);
 
 /* Switches to write-ahead mode, unless the file system cannot share memory. `probe` is an open file
  * beside the database, on which that is tried. */

@@ -40,27 +40,24 @@ static const char *text_of(sqlite3_value *value) {
 }
 
 static pyr_status write_conjugates(pyr_text *json, const pyr_rules *rules, pyr_error *error) {
-    pyr_list repaints = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point));
+    PYR_SCOPED(pyr_list) repaints = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point));
     if (rules->repaint == NULL || pyr_rules_name_a_file(rules))
         return PYR_FAIL(error, PYR_BAD_INPUT, "a surveyed run has no re-paint");
-    const pyr_status status = pyr_kind_of(&repaints, rules, error);
+    PYR_TRY(pyr_kind_of(&repaints, rules, error));
     json_t *array = json_array();
     for (size_t i = 0; i < repaints.count; i++) {
-        pyr_text cycles = {0};
+        PYR_SCOPED(pyr_text) cycles = {0};
         pyr_perm_write_cycles(&cycles, pyr_list_at(&repaints, i), PYR_TRIANGLES);
         pyr_json_append(&array, pyr_json_take(&cycles));
-        pyr_text_clear(&cycles);
     }
     pyr_json_write(json, array);
-    pyr_list_clear(&repaints);
-    PYR_TRY(status);
     return pyr_text_check(json, error);
 }
 
 /* Damaged rules give NULL. That is for `verify` to report, and must not keep the file from use. */
 static void give_conjugates(sqlite3_context *context, int count, sqlite3_value **values) {
     const pyr_rules rules = {.repaint = text_of(values[0]), .moves = text_of(values[1])};
-    pyr_text json = {0};
+    PYR_SCOPED(pyr_text) json = {0};
     pyr_error error;
     (void)count;
     const pyr_status status = write_conjugates(&json, &rules, &error);
@@ -68,26 +65,21 @@ static void give_conjugates(sqlite3_context *context, int count, sqlite3_value *
         sqlite3_result_text(context, pyr_text_string(&json), -1, SQLITE_TRANSIENT);
     else if (status != PYR_BAD_INPUT)
         sqlite3_result_error_nomem(context);
-    pyr_text_clear(&json);
 }
 
 static pyr_status find_least_diameter(size_t *depth, const pyr_stored_problem *stored,
                                       const char *digits, pyr_error *error) {
     if (stored->definition == NULL || digits == NULL)
         return PYR_FAIL(error, PYR_DAMAGED, "a run has no definition");
-    pyr_problem *problem = NULL;
-    pyr_pairs pairs;
-    mpz_t classes;
+    PYR_OWNED(pyr_problem) *problem = NULL;
+    PYR_SCOPED(pyr_pairs) pairs = {0};
+    PYR_INTEGER(classes);
     PYR_TRY(pyr_problem_restore(&problem, stored, NULL, error));
-    pyr_status status = pyr_pairs_init(&pairs, problem, NULL, error);
-    if (mpz_init_set_str(classes, digits, 10) != 0)
-        status = PYR_FAIL(error, PYR_DAMAGED, "a count is not a number");
-    if (status == PYR_OK)
-        *depth = pyr_pairs_least_diameter(&pairs, classes);
-    mpz_clear(classes);
-    pyr_pairs_clear(&pairs);
-    pyr_problem_close(problem);
-    return status;
+    PYR_TRY(pyr_pairs_init(&pairs, problem, NULL, error));
+    if (mpz_set_str(classes, digits, 10) != 0)
+        return PYR_FAIL(error, PYR_DAMAGED, "a count is not a number");
+    *depth = pyr_pairs_least_diameter(&pairs, classes);
+    return PYR_OK;
 }
 
 /* A damaged run gives NULL here too. */
@@ -157,13 +149,12 @@ static const char TABLES_TO_COPY[] =
 
 static pyr_status copy_tables(pyr_store *store, pyr_error *error) {
     pyr_strings tables = {0};
-    pyr_pool pool = {0};
-    pyr_status status = pyr_sql_strings(&tables, &pool, store, TABLES_TO_COPY,
-                                        PYR_ARGS(pyr_int(store->wants_all_rows)), error);
-    for (size_t i = 0; i < tables.count && status == PYR_OK; i++)
-        status = pyr_sql_copy_table(store, store->file, tables.items[i], error);
-    pyr_pool_clear(&pool);
-    return status;
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_sql_strings(&tables, &pool, store, TABLES_TO_COPY,
+                            PYR_ARGS(pyr_int(store->wants_all_rows)), error));
+    for (size_t i = 0; i < tables.count; i++)
+        PYR_TRY(pyr_sql_copy_table(store, store->file, tables.items[i], error));
+    return PYR_OK;
 }
 
 /* A database with no name lies in memory until it is large. A damaged row is copied as it is, for

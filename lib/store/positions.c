@@ -29,32 +29,21 @@ static pyr_status read_position(void *context, sqlite3_stmt *row, pyr_error *err
     return pyr_list_append(&positions->list, &one, 1, error);
 }
 
-typedef struct reading {
-    pyr_contents *contents;
-    pyr_store *store;
-    const char *name;
-} reading;
-
-static pyr_status read_contents(void *context, pyr_error *error) {
-    const reading *self = context;
-    pyr_contents *contents = self->contents;
+pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
+                             pyr_error *error) {
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
     int64_t bound = 0;
-    PYR_TRY(pyr_run_named(&contents->run, self->store, self->name, error));
+    *contents = (pyr_contents){.positions = pyr_instances_empty()};
+    PYR_TRY(pyr_schema_provide(store, error));
+    PYR_TRY(pyr_snapshot_begin(&snapshot, store, error));
+    PYR_TRY(pyr_run_named(&contents->run, store, name, error));
     const pyr_value *id = PYR_ARGS(pyr_int(contents->run.id));
-    PYR_TRY(pyr_sql_integer(&bound, self->store,
+    PYR_TRY(pyr_sql_integer(&bound, store,
                             "SELECT depth FROM run_bound WHERE run_id = ? AND method = 'counting'",
                             id, error));
     contents->counting_bound = (size_t)bound;
-    return pyr_sql_rows(self->store, POSITIONS_OF_RUN " ORDER BY depth, role DESC, state", id,
-                        read_position, &contents->positions, error);
-}
-
-pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
-                             pyr_error *error) {
-    *contents = (pyr_contents){.positions = pyr_instances_empty()};
-    reading self = {.contents = contents, .store = store, .name = name};
-    PYR_TRY(pyr_schema_provide(store, error));
-    PYR_TRY(pyr_store_snapshot(store, read_contents, &self, error));
+    PYR_TRY(pyr_sql_rows(store, POSITIONS_OF_RUN " ORDER BY depth, role DESC, state", id,
+                         read_position, &contents->positions, error));
     return pyr_run_restore(&contents->problem, &contents->run, NULL, error);
 }
 
@@ -162,28 +151,17 @@ static pyr_status add_position(pyr_store *store, int64_t run, const pyr_instance
                        PYR_ARGS(pyr_int(run), pyr_string(one->state)), error);
 }
 
-typedef struct addition {
-    pyr_store *store;
-    const char *definition;
-    const pyr_instance *positions;
-    size_t count;
-} addition;
-
-static pyr_status add_positions(void *context, pyr_error *error) {
-    const addition *self = context;
-    int64_t run = 0;
-    PYR_TRY(pyr_find_run_to_change(&run, self->store, self->definition, error));
-    PYR_TRY(pyr_proofs_check(self->store, run, error));
-    for (size_t i = 0; i < self->count; i++)
-        PYR_TRY(add_position(self->store, run, &self->positions[i], error));
-    return pyr_proofs_seal(self->store, run, error);
-}
-
 pyr_status pyr_store_positions(pyr_store *store, const char *definition,
                                const pyr_instance *positions, size_t count, pyr_error *error) {
-    addition self = {
-        .store = store, .definition = definition, .positions = positions, .count = count};
-    return pyr_store_write(store, add_positions, &self, error);
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    int64_t run = 0;
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    PYR_TRY(pyr_find_run_to_change(&run, store, definition, error));
+    PYR_TRY(pyr_proofs_check(store, run, error));
+    for (size_t i = 0; i < count; i++)
+        PYR_TRY(add_position(store, run, &positions[i], error));
+    PYR_TRY(pyr_proofs_seal(store, run, error));
+    return pyr_commit(&transaction, error);
 }
 
 pyr_status pyr_replace_positions(pyr_store *store, int64_t run, const pyr_list *positions,
@@ -218,44 +196,32 @@ pyr_status pyr_classify_position(pyr_instance *position, pyr_pool *pool,
                               error);
 }
 
-typedef struct classifier {
-    pyr_store *store;
-    const pyr_symmetries *symmetries;
-    sqlite3_stmt *update;
-    pyr_pool pool; /* for the row in hand */
-} classifier;
-
-static pyr_status classify(void *context, sqlite3_stmt *row, pyr_error *error) {
-    classifier *self = context;
-    pyr_instance one = {.state = pyr_column(row, 3)};
-    pyr_colour colouring[PYR_MAX_POINTS];
-    pyr_pool_clear(&self->pool);
-    PYR_TRY(pyr_parse_stored_state(colouring, one.state, self->symmetries->problem, self->store,
-                                   error));
-    PYR_TRY(pyr_classify_position(&one, &self->pool, self->symmetries, colouring, error));
-    const pyr_value *arguments =
-        PYR_ARGS(pyr_string(one.symmetry_class), pyr_size(one.self_symmetries),
-                 pyr_int(sqlite3_column_int64(row, 0)), pyr_string(pyr_column(row, 1)),
-                 pyr_int(sqlite3_column_int64(row, 2)), pyr_string(one.state));
-    return pyr_sql_repeat(self->store, self->update, arguments, NULL, NULL, error);
-}
-
 /* To sort the rows, SQLite reads them all before it gives the first, so they can be changed. */
 pyr_status pyr_classify_positions(pyr_store *store, int64_t run, const pyr_symmetries *symmetries,
                                   pyr_error *error) {
-    classifier self = {.store = store, .symmetries = symmetries};
+    PYR_OWNED(sqlite3_stmt) *update = NULL;
+    PYR_OWNED(sqlite3_stmt) *row = NULL;
     if (!symmetries->complete || symmetries->count == 1)
         return PYR_OK;
-    PYR_TRY(pyr_sql_prepare(&self.update, store,
+    PYR_TRY(pyr_sql_prepare(&update, store,
                             "UPDATE run_position SET symmetry_class = ?, self_symmetries = ?"
                             " WHERE (run_id, role, depth, state) = (?, ?, ?, ?)",
                             error));
-    const pyr_status status =
-        pyr_sql_rows(store,
-                     "SELECT run_id, role, depth, state FROM run_position"
-                     " WHERE run_id = ? AND role <> 'open' ORDER BY +role, depth, state",
-                     PYR_ARGS(pyr_int(run)), classify, &self, error);
-    (void)sqlite3_finalize(self.update);
-    pyr_pool_clear(&self.pool);
-    return status;
+    PYR_TRY(pyr_sql_query(&row, store,
+                          "SELECT role, depth, state FROM run_position"
+                          " WHERE run_id = ? AND role <> 'open' ORDER BY +role, depth, state",
+                          PYR_ARGS(pyr_int(run)), error));
+    while (sqlite3_step(row) == SQLITE_ROW) {
+        PYR_SCOPED(pyr_pool) pool = {0};
+        pyr_instance one = {.state = pyr_column(row, 2)};
+        pyr_colour colouring[PYR_MAX_POINTS];
+        PYR_TRY(pyr_parse_stored_state(colouring, one.state, symmetries->problem, store, error));
+        PYR_TRY(pyr_classify_position(&one, &pool, symmetries, colouring, error));
+        const pyr_value *arguments =
+            PYR_ARGS(pyr_string(one.symmetry_class), pyr_size(one.self_symmetries), pyr_int(run),
+                     pyr_string(pyr_column(row, 0)), pyr_int(sqlite3_column_int64(row, 1)),
+                     pyr_string(one.state));
+        PYR_TRY(pyr_sql_repeat(store, update, arguments, NULL, NULL, error));
+    }
+    return pyr_sql_end(store, row, error);
 }

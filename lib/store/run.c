@@ -23,7 +23,6 @@ typedef struct loading {
     size_t layer_count;
     bool has_fingerprint;
     const char *symmetries; /* in decimal */
-    pyr_list parts;
 } loading;
 
 /* The texts come first, in the order of read_run. */
@@ -159,18 +158,30 @@ static void complete_symmetry(const loading *self) {
     }
 }
 
-static pyr_status read_part(void *context, sqlite3_stmt *row, pyr_error *error) {
-    loading *self = context;
-    pyr_source part;
-    PYR_TRY(pyr_part_open(&part, &self->run->pool, self->store, sqlite3_column_int64(row, 0),
-                          (uint64_t)sqlite3_column_int64(row, 1), error));
-    add_columns_to_checksum(self->run, row, 3);
-    return pyr_list_append(&self->parts, &part, 1, error);
+static pyr_status load_parts(pyr_run *run, pyr_store *store, pyr_error *error) {
+    const pyr_digest owner = pyr_definition_digest(run->problem.definition);
+    PYR_SCOPED(pyr_list) parts = pyr_list_of(sizeof(pyr_source));
+    PYR_OWNED(sqlite3_stmt) *row = NULL;
+    PYR_TRY(pyr_sql_query(&row, store,
+                          "SELECT id, size, number FROM main.part"
+                          " WHERE owner = ? AND number NOT NULL ORDER BY number",
+                          PYR_ARGS(pyr_string(owner.text)), error));
+    while (sqlite3_step(row) == SQLITE_ROW) {
+        pyr_source part;
+        PYR_TRY(pyr_part_open(&part, &run->pool, store, sqlite3_column_int64(row, 0),
+                              (uint64_t)sqlite3_column_int64(row, 1), error));
+        add_columns_to_checksum(run, row, 3);
+        PYR_TRY(pyr_list_append(&parts, &part, 1, error));
+    }
+    run->table.part_count = parts.count;
+    PYR_KEEP(run->table.parts, &run->pool, &parts, error);
+    return pyr_sql_end(store, row, error);
 }
 
-static pyr_status load_rows(loading *self, pyr_error *error) {
+static pyr_status load(loading *self, int64_t run_id, pyr_error *error) {
     pyr_run *run = self->run;
-    const pyr_value *id = PYR_ARGS(pyr_int(run->id));
+    const pyr_value *id = PYR_ARGS(pyr_int(run_id));
+    *run = (pyr_run){.id = run_id};
     PYR_TRY(pyr_sql_rows(self->store, RUN_ROW, id, read_run, self, error));
     if (run->layers == NULL)
         return damaged(self, "is missing", error);
@@ -182,51 +193,21 @@ static pyr_status load_rows(loading *self, pyr_error *error) {
         return damaged(self, "has fewer layers than its depth", error);
     add_goal_to_checksum(run);
     complete_symmetry(self);
-
-    const pyr_digest owner = pyr_definition_digest(run->problem.definition);
-    PYR_TRY(pyr_sql_rows(self->store,
-                         "SELECT id, size, number FROM main.part"
-                         " WHERE owner = ? AND number NOT NULL ORDER BY number",
-                         PYR_ARGS(pyr_string(owner.text)), read_part, self, error));
-    run->table.part_count = self->parts.count;
-    PYR_KEEP(run->table.parts, &run->pool, &self->parts, error);
-    return PYR_OK;
-}
-
-static pyr_status load(loading *self, int64_t id, pyr_error *error) {
-    *self->run = (pyr_run){.id = id};
-    self->parts = pyr_list_of(sizeof(pyr_source));
-    const pyr_status status = load_rows(self, error);
-    pyr_list_clear(&self->parts);
-    return status;
+    return load_parts(run, self->store, error);
 }
 
 pyr_status pyr_run_seal(pyr_store *store, int64_t id, pyr_error *error) {
-    pyr_run run;
-    const pyr_status status = load(&(loading){.run = &run, .store = store}, id, error);
-    const int64_t checksum = run.checksum;
-    pyr_run_clear(&run);
-    PYR_TRY(status);
-    return pyr_sql_update(store, "run", id, PYR_ARGS(pyr_named("checksum", pyr_int(checksum))),
+    PYR_SCOPED(pyr_run) run = {0};
+    PYR_TRY(load(&(loading){.run = &run, .store = store}, id, error));
+    return pyr_sql_update(store, "run", id, PYR_ARGS(pyr_named("checksum", pyr_int(run.checksum))),
                           error);
 }
 
-typedef struct search {
-    loading loading;
-    pyr_status (*find)(int64_t *id, pyr_store *store, const char *key, pyr_error *error);
-    const char *key;
-} search;
-
-static pyr_status find_and_load(void *context, pyr_error *error) {
-    search *self = context;
-    int64_t id = 0;
-    PYR_TRY(self->find(&id, self->loading.store, self->key, error));
-    if (id == 0)
-        return PYR_OK;
-    PYR_TRY(load(&self->loading, id, error));
-    if (self->loading.stored_checksum != self->loading.run->checksum)
-        return damaged(&self->loading, "has counts, layers or parts that fail their checksum",
-                       error);
+static pyr_status load_checked(pyr_run *run, pyr_store *store, int64_t id, pyr_error *error) {
+    loading self = {.run = run, .store = store};
+    PYR_TRY(load(&self, id, error));
+    if (self.stored_checksum != run->checksum)
+        return damaged(&self, "has counts, layers or parts that fail their checksum", error);
     return PYR_OK;
 }
 
@@ -238,10 +219,14 @@ pyr_status pyr_run_id_defined_as(int64_t *id, pyr_store *store, const char *defi
 
 pyr_status pyr_run_defined_as(pyr_run *run, pyr_store *store, const char *definition,
                               pyr_error *error) {
-    search self = {
-        .loading = {.run = run, .store = store}, .find = pyr_run_id_defined_as, .key = definition};
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
+    int64_t id = 0;
     *run = (pyr_run){0};
-    return store != NULL ? pyr_store_snapshot(store, find_and_load, &self, error) : PYR_OK;
+    if (store == NULL)
+        return PYR_OK;
+    PYR_TRY(pyr_snapshot_begin(&snapshot, store, error));
+    PYR_TRY(pyr_run_id_defined_as(&id, store, definition, error));
+    return id != 0 ? load_checked(run, store, id, error) : PYR_OK;
 }
 
 pyr_status pyr_run_id(int64_t *id, pyr_store *store, const char *name, pyr_error *error) {
@@ -262,9 +247,12 @@ pyr_status pyr_run_require(int64_t *id, pyr_store *store, const char *name, pyr_
 }
 
 pyr_status pyr_run_named(pyr_run *run, pyr_store *store, const char *name, pyr_error *error) {
-    search self = {.loading = {.run = run, .store = store}, .find = pyr_run_require, .key = name};
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
+    int64_t id = 0;
     *run = (pyr_run){0};
-    return pyr_store_snapshot(store, find_and_load, &self, error);
+    PYR_TRY(pyr_snapshot_begin(&snapshot, store, error));
+    PYR_TRY(pyr_run_require(&id, store, name, error));
+    return load_checked(run, store, id, error);
 }
 
 pyr_status pyr_run_names(pyr_strings *names, pyr_pool *pool, pyr_store *store, bool with_aliases,
@@ -335,12 +323,12 @@ pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, u
 }
 
 static pyr_status check_run(pyr_store *store, const char *name, pyr_error *error) {
-    pyr_run run;
-    pyr_status status = pyr_run_named(&run, store, name, error);
-    if (status == PYR_OK)
-        status = pyr_proofs_check(store, run.id, error);
-    pyr_run_clear(&run);
-    return status == PYR_BAD_INPUT ? PYR_OK : status; /* it has just been removed */
+    PYR_SCOPED(pyr_run) run = {0};
+    const pyr_status status = pyr_run_named(&run, store, name, error);
+    if (status == PYR_BAD_INPUT) /* it has just been removed */
+        return PYR_OK;
+    PYR_TRY(status);
+    return pyr_proofs_check(store, run.id, error);
 }
 
 pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *error) {
@@ -348,12 +336,10 @@ pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *e
     if (name != NULL)
         return check_run(store, name, error);
     pyr_strings names = {0};
-    pyr_pool pool = {0};
-    pyr_status status = pyr_run_names(&names, &pool, store, false, error);
-    for (size_t i = 0; i < names.count && status == PYR_OK; i++)
-        status = check_run(store, names.items[i], error);
-    pyr_pool_clear(&pool);
-    PYR_TRY(status);
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_run_names(&names, &pool, store, false, error));
+    for (size_t i = 0; i < names.count; i++)
+        PYR_TRY(check_run(store, names.items[i], error));
     return pyr_findings_check(store, error);
 }
 
@@ -374,6 +360,13 @@ typedef struct inquiry {
     const char *suffix; /* what follows the cycles of a label */
     pyr_pool pool;
 } inquiry;
+
+static void inquiry_clear(inquiry *self) {
+    pyr_text_clear(&self->names);
+    pyr_description_clear(&self->description);
+    pyr_problem_close(self->problem);
+    pyr_pool_clear(&self->pool);
+}
 
 static pyr_status add_name(void *context, sqlite3_stmt *row, pyr_error *error) {
     inquiry *self = context;
@@ -400,13 +393,11 @@ static pyr_status read_repaint(inquiry *self, pyr_error *error) {
     const char *end = strstr(self->given, ")-");
     const char *repaint = NULL;
     self->suffix = end != NULL ? end + 1 : "";
-    PYR_TRY(pyr_pool_copy(&repaint, &self->pool, self->given, error));
-    ((char *)repaint)[strlen(repaint) - strlen(self->suffix)] = '\0';
+    const int length = (int)(strlen(self->given) - strlen(self->suffix));
+    PYR_TRY(pyr_keep_printed(&repaint, &self->pool, error, "%.*s", length, self->given));
     const pyr_status status =
         pyr_catalogue_problem(&self->problem, &(pyr_rules){.repaint = repaint}, NULL, error);
-    if (status == PYR_BAD_INPUT)
-        pyr_error_wrap(error, "%s has no run named %.200s", self->store->path, self->given);
-    PYR_TRY(status);
+    PYR_TRY(pyr_blame(status, error, "%s has no run named %.200s", self->store->path, self->given));
     return pyr_description_init(&self->description, self->problem, error);
 }
 
@@ -452,42 +443,33 @@ static pyr_status find_by_repaint(inquiry *self, pyr_error *error) {
     return self->found == 0 ? explain_absence(self, error) : PYR_OK;
 }
 
-static pyr_status find(void *context, pyr_error *error) {
-    inquiry *self = context;
+static pyr_status find(const char **name, pyr_pool *pool, inquiry *self, pyr_error *error) {
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
     int64_t id = 0;
+    PYR_TRY(pyr_snapshot_begin(&snapshot, self->store, error));
     const pyr_status named = pyr_run_require(&id, self->store, self->given, error);
     if (named == PYR_OK)
-        pyr_text_put(&self->names, self->given);
+        return pyr_pool_copy(name, pool, self->given, error);
     if (named != PYR_BAD_INPUT || !may_be_repaint(self->given))
         return named;
     const pyr_error no_such_name = *error;
     PYR_TRY(find_by_repaint(self, error));
     if (self->found > 0)
-        return PYR_OK;
+        return pyr_text_keep(name, pool, &self->names, error);
     *error = no_such_name;
     return named;
 }
 
-static pyr_status inquire(const char **name, pyr_pool *pool, inquiry *self, pyr_error *error) {
-    pyr_status status = pyr_store_snapshot(self->store, find, self, error);
-    if (status == PYR_OK)
-        status = pyr_text_keep(name, pool, &self->names, error);
-    pyr_text_clear(&self->names);
-    pyr_description_clear(&self->description);
-    pyr_problem_close(self->problem);
-    pyr_pool_clear(&self->pool);
-    return status;
-}
-
 pyr_status pyr_name_of_label(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
                              pyr_error *error) {
-    return inquire(name, pool, &(inquiry){.store = store, .given = given, .only_labels = true},
-                   error);
+    PYR_SCOPED(inquiry) self = {.store = store, .given = given, .only_labels = true};
+    return find(name, pool, &self, error);
 }
 
 pyr_status pyr_name_meant(const char **name, pyr_pool *pool, pyr_store *store, const char *given,
                           pyr_error *error) {
-    return inquire(name, pool, &(inquiry){.store = store, .given = given}, error);
+    PYR_SCOPED(inquiry) self = {.store = store, .given = given};
+    return find(name, pool, &self, error);
 }
 
 pyr_status pyr_label_of_name(const char **label, pyr_pool *pool, pyr_store *store, const char *name,

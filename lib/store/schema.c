@@ -7,7 +7,6 @@
 #include "base/parallel.h"
 #include "base/resources.h"
 #include "store/checksums.h"
-#include "store/locks.h"
 #include "store/migrate.h"
 
 /* The text of sql/, which the Makefile compiles in. */
@@ -107,37 +106,34 @@ pyr_status pyr_is_users_view(bool *is_users, pyr_store *store, const char *name,
 
 /* SQLite shows a connection one state of the file for as long as any of its statements is reading.
  * That needs no transaction, which a borrowed connection must not be given. */
-pyr_status pyr_store_snapshot(pyr_store *store, pyr_db_work *work, void *context,
-                              pyr_error *error) {
-    sqlite3_stmt *held = NULL;
+pyr_status pyr_snapshot_begin(pyr_snapshot *snapshot, pyr_store *store, pyr_error *error) {
     if (store->in_snapshot || store->in_transaction)
-        return work(context, error);
-    PYR_TRY(pyr_sql_prepare(&held, store->file, "SELECT count(*) FROM main.sqlite_schema", error));
-    pyr_status status = pyr_sql_check(store->file, sqlite3_step(held), error);
+        return PYR_OK;
+    snapshot->store = store;
     store->in_snapshot = true;
-    if (status == PYR_OK)
-        status = pyr_follow_file(store, error);
-    if (status == PYR_OK)
-        status = work(context, error);
-    store->in_snapshot = false;
-    (void)sqlite3_finalize(held);
-    return status;
+    PYR_TRY(pyr_sql_prepare(&snapshot->held, store->file, "SELECT count(*) FROM main.sqlite_schema",
+                            error));
+    PYR_TRY(pyr_sql_check(store->file, sqlite3_step(snapshot->held), error));
+    return pyr_follow_file(store, error);
 }
 
-static pyr_status provide(void *context, pyr_error *error) {
-    pyr_store *store = context;
-    PYR_TRY(pyr_follow_file(store, error));
-    if (!store->has_views && !store->borrowed)
-        PYR_TRY(renew_views(store, "temp", error));
-    store->has_views = true;
-    return PYR_OK;
+void pyr_snapshot_clear(pyr_snapshot *snapshot) {
+    if (snapshot->store != NULL)
+        snapshot->store->in_snapshot = false;
+    (void)sqlite3_finalize(snapshot->held);
 }
 
 pyr_status pyr_schema_provide(pyr_store *store, pyr_error *error) {
     if (store->has_views && store->db == store->file->db)
         return PYR_OK;
     store->wants_all_rows = true;
-    return pyr_store_snapshot(store, provide, store, error);
+    PYR_SCOPED(pyr_snapshot) snapshot = {0};
+    PYR_TRY(pyr_snapshot_begin(&snapshot, store, error));
+    PYR_TRY(pyr_follow_file(store, error));
+    if (!store->has_views && !store->borrowed)
+        PYR_TRY(renew_views(store, "temp", error));
+    store->has_views = true;
+    return PYR_OK;
 }
 
 /* ---- Writing ---- */
@@ -149,8 +145,13 @@ static pyr_status stamp(pyr_store *store, pyr_error *error) {
     return pyr_sql_script(store, sql, error);
 }
 
-static pyr_status install(void *context, pyr_error *error) {
-    pyr_store *store = context;
+pyr_status pyr_schema_install(pyr_store *store, pyr_error *error) {
+    char sql[SQL_BYTES];
+    (void)snprintf(sql, sizeof sql, "PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL",
+                   PYR_PAGE_BYTES);
+    PYR_TRY(pyr_sql_script(store, sql, error));
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_transaction_begin(&transaction, store, error));
     int64_t version = 0;
     PYR_TRY(pyr_sql_integer(&version, store, "PRAGMA user_version", NULL, error));
     if (version != 0)
@@ -158,15 +159,8 @@ static pyr_status install(void *context, pyr_error *error) {
     PYR_TRY(stamp(store, error));
     PYR_TRY(pyr_sql_script(store, pyr_sql_schema, error));
     PYR_TRY(pyr_sql_script(store, pyr_sql_views, error));
-    return pyr_sql_script(store, pyr_sql_guides, error);
-}
-
-pyr_status pyr_schema_install(pyr_store *store, pyr_error *error) {
-    char sql[SQL_BYTES];
-    (void)snprintf(sql, sizeof sql, "PRAGMA page_size = %d; PRAGMA auto_vacuum = INCREMENTAL",
-                   PYR_PAGE_BYTES);
-    PYR_TRY(pyr_sql_script(store, sql, error));
-    return pyr_transact(store, install, store, error);
+    PYR_TRY(pyr_sql_script(store, pyr_sql_guides, error));
+    return pyr_commit(&transaction, error);
 }
 
 static pyr_status require_ok(void *context, sqlite3_stmt *row, pyr_error *error) {
@@ -195,14 +189,16 @@ static pyr_status check_tables(pyr_store *file, pyr_error *error) {
 }
 
 /* Another process may have migrated the file since it was opened. */
-static pyr_status bring_up_to_date(void *context, pyr_error *error) {
-    pyr_store *store = context;
+static pyr_status bring_up_to_date(pyr_store *store, pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_transaction_begin(&transaction, store, error));
     PYR_TRY(pyr_read_version(store, error));
     if (store->version < PYR_FORMAT_VERSION) {
         PYR_TRY(pyr_migrate(store, store->version, error));
         PYR_TRY(stamp(store, error));
     }
-    return renew_views(store, "main", error);
+    PYR_TRY(renew_views(store, "main", error));
+    return pyr_commit(&transaction, error);
 }
 
 static pyr_status needs_migration(bool *needed, pyr_store *store, pyr_error *error) {
@@ -225,7 +221,7 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     PYR_TRY(pyr_sql_script(store, "PRAGMA secure_delete = OFF", error));
     PYR_TRY(needs_migration(&needed, store, error));
     if (needed)
-        PYR_TRY(pyr_transact(store, bring_up_to_date, store, error));
+        PYR_TRY(bring_up_to_date(store, error));
     if (store->version < PYR_FORMAT_VERSION)
         pyr_hooks_notice(&store->hooks, "%s now has format %d, which older versions cannot read",
                          store->path, PYR_FORMAT_VERSION);
@@ -236,11 +232,11 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status pyr_store_write(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error) {
+pyr_status pyr_store_begin(pyr_transaction *transaction, pyr_store *store, pyr_error *error) {
     if (store->in_transaction)
-        return work(context, error);
+        return PYR_OK;
     PYR_TRY(pyr_store_prepare_to_write(store, error));
-    return pyr_transact(store, work, context, error);
+    return pyr_transaction_begin(transaction, store, error);
 }
 
 /* ---- Checking ---- */
@@ -299,7 +295,6 @@ pyr_status pyr_schema_drop_orphans(pyr_store *store, pyr_error *error) {
     if (any == 0)
         PYR_TRY(on_orphans(&any, store, "SELECT count(*)", "layer", error));
     if (any == 0) {
-
         store->tidy_version = data_version;
         return PYR_OK;
     }

@@ -3,9 +3,7 @@
 #ifndef PYR_STORE_SCHEMA_H
 #define PYR_STORE_SCHEMA_H
 
-#include "pyramid.h"
-
-typedef struct pyr_store pyr_store;
+#include "store/locks.h"
 
 /* Gives an empty database its schema, unless another process just has. */
 pyr_status pyr_schema_install(pyr_store *store, pyr_error *error);
@@ -13,12 +11,18 @@ pyr_status pyr_schema_install(pyr_store *store, pyr_error *error);
 /* The first time, checks the file and migrates it, in one transaction. */
 pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error);
 
-/* Does that, and then does the work in a transaction. It may be nested. */
-pyr_status pyr_store_write(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error);
+/* Does that, and begins a transaction. One that begins within another is just a part of that. */
+pyr_status pyr_store_begin(pyr_transaction *transaction, pyr_store *store, pyr_error *error);
 
-/* Does some reading in one unchanging state of the file. Writers may have to wait for it, so it
- * should be short. It may be nested. */
-pyr_status pyr_store_snapshot(pyr_store *store, pyr_db_work *work, void *context, pyr_error *error);
+/* Until it is cleared, all reading is of one unchanging state of the file. Writers may have to wait
+ * for it, so it should be short. A zeroed one has not begun. It may be nested. */
+typedef struct pyr_snapshot {
+    pyr_store *store;
+    struct sqlite3_stmt *held;
+} pyr_snapshot;
+
+pyr_status pyr_snapshot_begin(pyr_snapshot *snapshot, pyr_store *store, pyr_error *error);
+void pyr_snapshot_clear(pyr_snapshot *snapshot);
 
 /* Must come before any reading of the views, the positions or the findings. It changes nothing in
  * the file. */

@@ -93,34 +93,42 @@ static int bind(sqlite3_stmt *statement, int place, const pyr_value *value) {
     return sqlite3_bind_text(statement, place, value->text, -1, SQLITE_STATIC);
 }
 
-static pyr_status step_through(pyr_store *store, sqlite3_stmt *statement,
-                               const pyr_value *arguments, pyr_row_reader *read, void *context,
-                               pyr_error *error) {
+static pyr_status bind_all(pyr_store *store, sqlite3_stmt *statement, const pyr_value *arguments,
+                           pyr_error *error) {
     for (int i = 0; arguments != NULL && arguments[i].type != 0; i++)
         PYR_TRY(pyr_sql_check(store, bind(statement, i + 1, &arguments[i]), error));
-    for (;;) {
-        const int result = sqlite3_step(statement);
-        if (result != SQLITE_ROW)
-            return pyr_sql_check(store, result, error);
-        if (read != NULL)
-            PYR_TRY(read(context, statement, error));
-    }
+    return PYR_OK;
+}
+
+pyr_status pyr_sql_query(sqlite3_stmt **statement, pyr_store *store, const char *sql,
+                         const pyr_value *arguments, pyr_error *error) {
+    PYR_TRY(pyr_sql_prepare(statement, store, sql, error));
+    return bind_all(store, *statement, arguments, error);
+}
+
+/* A reset repeats the result of the last step. */
+pyr_status pyr_sql_end(pyr_store *store, sqlite3_stmt *statement, pyr_error *error) {
+    return pyr_sql_check(store, sqlite3_reset(statement), error);
 }
 
 pyr_status pyr_sql_repeat(pyr_store *store, sqlite3_stmt *statement, const pyr_value *arguments,
                           pyr_row_reader *read, void *context, pyr_error *error) {
-    const pyr_status status = step_through(store, statement, arguments, read, context, error);
-    (void)sqlite3_reset(statement); /* repeats the result of the last step */
+    pyr_status status = bind_all(store, statement, arguments, error);
+    int result = SQLITE_ROW;
+    while (status == PYR_OK && (result = sqlite3_step(statement)) == SQLITE_ROW)
+        if (read != NULL)
+            status = read(context, statement, error);
+    if (status == PYR_OK)
+        status = pyr_sql_check(store, result, error);
+    (void)sqlite3_reset(statement);
     return status;
 }
 
 pyr_status pyr_sql_rows(pyr_store *store, const char *sql, const pyr_value *arguments,
                         pyr_row_reader *read, void *context, pyr_error *error) {
-    sqlite3_stmt *statement = NULL;
+    PYR_OWNED(sqlite3_stmt) *statement = NULL;
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
-    const pyr_status status = step_through(store, statement, arguments, read, context, error);
-    (void)sqlite3_finalize(statement);
-    return status;
+    return pyr_sql_repeat(store, statement, arguments, read, context, error);
 }
 
 pyr_status pyr_sql_run(pyr_store *store, const char *sql, const pyr_value *arguments,
@@ -128,16 +136,14 @@ pyr_status pyr_sql_run(pyr_store *store, const char *sql, const pyr_value *argum
     return pyr_sql_rows(store, sql, arguments, NULL, NULL, error);
 }
 
-static pyr_status read_integer(void *context, sqlite3_stmt *row, pyr_error *error) {
-    (void)error;
-    *(int64_t *)context = sqlite3_column_int64(row, 0);
-    return PYR_OK;
-}
-
 pyr_status pyr_sql_integer(int64_t *value, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error) {
+    PYR_OWNED(sqlite3_stmt) *row = NULL;
     *value = 0;
-    return pyr_sql_rows(store, sql, arguments, read_integer, value, error);
+    PYR_TRY(pyr_sql_query(&row, store, sql, arguments, error));
+    while (sqlite3_step(row) == SQLITE_ROW)
+        *value = sqlite3_column_int64(row, 0);
+    return pyr_sql_end(store, row, error);
 }
 
 pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row, int column,
@@ -151,27 +157,20 @@ pyr_status pyr_column_keep(const char **kept, pyr_pool *pool, sqlite3_stmt *row,
     return pyr_pool_copy(kept, pool, text, error);
 }
 
-typedef struct string_list {
-    pyr_list found;
-    pyr_pool *pool;
-} string_list;
-
-static pyr_status read_string(void *context, sqlite3_stmt *row, pyr_error *error) {
-    string_list *list = context;
-    const char *string = NULL;
-    PYR_TRY(pyr_column_keep(&string, list->pool, row, 0, error));
-    return string != NULL ? pyr_list_append(&list->found, &string, 1, error) : PYR_OK;
-}
-
 pyr_status pyr_sql_strings(pyr_strings *strings, pyr_pool *pool, pyr_store *store, const char *sql,
                            const pyr_value *arguments, pyr_error *error) {
-    string_list list = {.found = pyr_list_of(sizeof(const char *)), .pool = pool};
-    const pyr_status status = pyr_sql_rows(store, sql, arguments, read_string, &list, error);
-    strings->items = status == PYR_OK ? pyr_list_keep(&list.found, pool, error) : NULL;
-    strings->count = list.found.count;
-    pyr_list_clear(&list.found);
-    PYR_TRY(status);
-    return strings->items != NULL ? PYR_OK : PYR_NO_MEMORY;
+    PYR_SCOPED(pyr_list) found = pyr_list_of(sizeof(const char *));
+    PYR_OWNED(sqlite3_stmt) *row = NULL;
+    PYR_TRY(pyr_sql_query(&row, store, sql, arguments, error));
+    while (sqlite3_step(row) == SQLITE_ROW) {
+        const char *string = NULL;
+        PYR_TRY(pyr_column_keep(&string, pool, row, 0, error));
+        if (string != NULL)
+            PYR_TRY(pyr_list_append(&found, &string, 1, error));
+    }
+    PYR_KEEP(strings->items, pool, &found, error);
+    strings->count = found.count;
+    return pyr_sql_end(store, row, error);
 }
 
 pyr_status pyr_sql_script(pyr_store *store, const char *sql, pyr_error *error) {
@@ -229,12 +228,6 @@ pyr_status pyr_sql_written(pyr_store *store, pyr_error *error) {
 
 /* ---- Copying ---- */
 
-typedef struct destination {
-    pyr_store *store;
-    const char *into;
-    const char *condition;
-} destination;
-
 static pyr_value value_in(sqlite3_stmt *row, int column) {
     if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
         return pyr_int(sqlite3_column_int64(row, column));
@@ -243,40 +236,35 @@ static pyr_value value_in(sqlite3_stmt *row, int column) {
     return pyr_string(pyr_column(row, column));
 }
 
-static pyr_status copy_row(void *context, sqlite3_stmt *row, pyr_error *error) {
-    const destination *to = context;
-    pyr_value values[PYR_MAX_COLUMNS + 1];
-    const int count = PYR_MIN(sqlite3_column_count(row), PYR_MAX_COLUMNS);
-    for (int i = 0; i < count; i++) {
-        values[i] = pyr_named(sqlite3_column_name(row, i), value_in(row, i));
-        if (values[i].column == NULL)
-            return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
-    }
-    values[count] = (pyr_value){0};
-    return pyr_sql_insert(to->store, to->into, values, to->condition, error);
-}
-
 pyr_status pyr_sql_copy(pyr_store *store, const char *into, const char *condition, pyr_store *from,
                         const char *query, const pyr_value *arguments, pyr_error *error) {
-    destination to = {.store = store, .into = into, .condition = condition};
-    return pyr_sql_rows(from, query, arguments, copy_row, &to, error);
+    PYR_OWNED(sqlite3_stmt) *row = NULL;
+    PYR_TRY(pyr_sql_query(&row, from, query, arguments, error));
+    while (sqlite3_step(row) == SQLITE_ROW) {
+        pyr_value values[PYR_MAX_COLUMNS + 1];
+        const int count = PYR_MIN(sqlite3_column_count(row), PYR_MAX_COLUMNS);
+        for (int i = 0; i < count; i++) {
+            values[i] = pyr_named(sqlite3_column_name(row, i), value_in(row, i));
+            if (values[i].column == NULL)
+                return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory while reading the database");
+        }
+        values[count] = (pyr_value){0};
+        PYR_TRY(pyr_sql_insert(store, into, values, condition, error));
+    }
+    return pyr_sql_end(from, row, error);
 }
 
 /* No name from the other file gets into a statement. */
 pyr_status pyr_sql_copy_table(pyr_store *store, pyr_store *from, const char *table,
                               pyr_error *error) {
     pyr_strings texts;
-    pyr_pool pool = {0};
-    pyr_status status = pyr_sql_strings(
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_sql_strings(
         &texts, &pool, store,
         "SELECT 'INSERT INTO ' || ?1 UNION ALL"
         " SELECT 'SELECT ' || group_concat(name || ' AS ' || name) || ' FROM main.' || ?1"
         " FROM pragma_table_info(?1)",
-        PYR_ARGS(pyr_string(table)), error);
+        PYR_ARGS(pyr_string(table)), error));
 
-    if (status == PYR_OK)
-        status = pyr_sql_copy(store, texts.items[0], NULL, from, texts.items[1], NULL, error);
-
-    pyr_pool_clear(&pool);
-    return status;
+    return pyr_sql_copy(store, texts.items[0], NULL, from, texts.items[1], NULL, error);
 }

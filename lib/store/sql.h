@@ -22,6 +22,8 @@ enum {
     PYR_CHUNK_BYTES = PYR_PAGE_BYTES - 64
 };
 
+PYR_RELEASED_BY(sqlite3_stmt, sqlite3_finalize)
+
 typedef struct pyr_store pyr_store;
 
 struct pyr_store {
@@ -101,6 +103,12 @@ pyr_status pyr_sql_check(const pyr_store *store, int result, pyr_error *error);
 
 pyr_status pyr_sql_prepare(sqlite3_stmt **statement, pyr_store *store, const char *sql,
                            pyr_error *error);
+
+/* Prepares a statement and gives it its arguments, which may be NULL. Step through its rows, and
+ * then ask pyr_sql_end whether they were all read. */
+pyr_status pyr_sql_query(sqlite3_stmt **statement, pyr_store *store, const char *sql,
+                         const pyr_value *arguments, pyr_error *error);
+pyr_status pyr_sql_end(pyr_store *store, sqlite3_stmt *statement, pyr_error *error);
 
 typedef pyr_status pyr_row_reader(void *context, sqlite3_stmt *row, pyr_error *error);
 

@@ -5,7 +5,7 @@
 #ifndef PYR_STORE_STORE_H
 #define PYR_STORE_STORE_H
 
-#include "pyramid.h"
+#include "base/memory.h"
 
 typedef struct pyr_store pyr_store;
 
@@ -28,6 +28,7 @@ pyr_status pyr_store_borrow(pyr_store **store, struct sqlite3 *connection, pyr_e
 
 /* Accepts NULL. The last to close leaves a single file that needs no side files. */
 void pyr_store_close(pyr_store *store);
+PYR_RELEASED_BY(pyr_store, pyr_store_close)
 
 /* The path as it was given, and the full one with links followed, after which side files are named.
  */

@@ -95,20 +95,17 @@ static pyr_status check_request(pyr_store *store, const char *view, const char *
 
 static pyr_status visit_rows(pyr_store *store, const char *sql, const char *parameter,
                              const pyr_row_visitor *visitor, pyr_error *error) {
-    sqlite3_stmt *statement = NULL;
-    pyr_status status = PYR_OK;
+    PYR_OWNED(sqlite3_stmt) *statement = NULL;
     PYR_TRY(pyr_sql_prepare(&statement, store, sql, error));
     if (visitor != NULL && statement != NULL) {
         const pyr_value *arguments =
             sqlite3_bind_parameter_count(statement) > 0 ? PYR_ARGS(pyr_string(parameter)) : NULL;
         visit head = {.hooks = &store->hooks, .take = visitor->head, .context = visitor->context};
         visit body = {.hooks = &store->hooks, .take = visitor->visit, .context = visitor->context};
-        status = visit_row(&head, statement, error);
-        if (status == PYR_OK)
-            status = pyr_sql_repeat(store, statement, arguments, visit_row, &body, error);
+        PYR_TRY(visit_row(&head, statement, error));
+        PYR_TRY(pyr_sql_repeat(store, statement, arguments, visit_row, &body, error));
     }
-    (void)sqlite3_finalize(statement);
-    return status;
+    return PYR_OK;
 }
 
 /* The copy of an older file has only our own views. */

@@ -23,9 +23,7 @@ struct pyr_writer {
 
     pyr_run read_back; /* holds the parts that have been read back */
 
-    /* While a checkpoint is being published. */
-    const pyr_checkpoint *checkpoint;
-    pyr_run stored;
+    pyr_run stored; /* as it was before the checkpoint that is being published */
     pyr_pool pool;
 };
 
@@ -61,13 +59,10 @@ pyr_status pyr_writer_settle_in(pyr_writer *writer, pyr_error *error) {
 
 static pyr_status count_states(const char **digits, pyr_writer *self, uint64_t classes,
                                pyr_error *error) {
-    mpz_t states;
-    mpz_init(states);
+    PYR_INTEGER(states);
     pyr_class_size(states, &self->analysis->problem->action);
     mpz_mul_ui(states, states, classes);
-    const pyr_status status = pyr_keep_integer(digits, &self->pool, states, error);
-    mpz_clear(states);
-    return status;
+    return pyr_keep_integer(digits, &self->pool, states, error);
 }
 
 static pyr_status insert_layer(pyr_writer *self, size_t depth, uint64_t classes,
@@ -148,23 +143,6 @@ static pyr_status insert_run(pyr_writer *self, pyr_error *error) {
     return insert_layer(self, 0, goals, goals, error);
 }
 
-static pyr_status enrol(void *context, pyr_error *error) {
-    pyr_writer *self = context;
-    pyr_store *store = self->store;
-    PYR_TRY(pyr_schema_drop_orphans(store, error));
-    PYR_TRY(pyr_run_id_defined_as(&self->id, store, self->description.definition, error));
-    PYR_TRY(pyr_check_name_is_free(store, self->name, self->id, error));
-    const bool is_new = self->id == 0;
-    if (is_new)
-        PYR_TRY(insert_run(self, error));
-    else /* or a long search would find out only as it came to store its result */
-        PYR_TRY(pyr_proofs_check(store, self->id, error));
-    const pyr_value *row =
-        PYR_ARGS(pyr_named("name", pyr_string(self->name)), pyr_named("run_id", pyr_int(self->id)));
-    PYR_TRY(pyr_sql_insert(store, "INSERT OR IGNORE INTO run_name", row, NULL, error));
-    return is_new ? pyr_run_seal(self->store, self->id, error) : PYR_OK;
-}
-
 pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
                             const pyr_origin *origin, pyr_error *error) {
     const pyr_problem *problem = analysis->problem;
@@ -173,7 +151,23 @@ pyr_status pyr_writer_enrol(pyr_writer *writer, const pyr_analysis *analysis,
     writer->clock = pyr_machine_seconds() - origin->seconds;
     PYR_TRY(pyr_description_init(&writer->description, problem, error));
     PYR_TRY(pyr_model_keep(&writer->model, &writer->pool, &problem->puzzle, error));
-    return pyr_store_write(writer->store, enrol, writer, error);
+    pyr_store *store = writer->store;
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    PYR_TRY(pyr_schema_drop_orphans(store, error));
+    PYR_TRY(pyr_run_id_defined_as(&writer->id, store, writer->description.definition, error));
+    PYR_TRY(pyr_check_name_is_free(store, writer->name, writer->id, error));
+    const bool is_new = writer->id == 0;
+    if (is_new)
+        PYR_TRY(insert_run(writer, error));
+    else /* or a long search would find out only as it came to store its result */
+        PYR_TRY(pyr_proofs_check(store, writer->id, error));
+    const pyr_value *row = PYR_ARGS(pyr_named("name", pyr_string(writer->name)),
+                                    pyr_named("run_id", pyr_int(writer->id)));
+    PYR_TRY(pyr_sql_insert(store, "INSERT OR IGNORE INTO run_name", row, NULL, error));
+    if (is_new)
+        PYR_TRY(pyr_run_seal(store, writer->id, error));
+    return pyr_commit(&transaction, error);
 }
 
 /* ---- A checkpoint ---- */
@@ -271,37 +265,45 @@ static pyr_status publish_symmetry(pyr_writer *self, const pyr_table *table, pyr
     return PYR_OK;
 }
 
-static pyr_status publish_all(void *context, pyr_error *error) {
-    pyr_writer *self = context;
-    const pyr_table *table = self->checkpoint->table;
+static pyr_status publish_all(pyr_writer *self, const pyr_checkpoint *checkpoint,
+                              pyr_error *error) {
+    const pyr_table *table = checkpoint->table;
     pyr_run *stored = &self->stored;
     PYR_TRY(pyr_run_defined_as(stored, self->store, self->description.definition, error));
     if (stored->id != self->id)
         return PYR_FAIL(error, PYR_IO, "the run was deleted from %s while it was being made",
                         self->store->path);
     PYR_TRY(publish_layers(self, table, error));
-    if (self->checkpoint->tabled)
+    if (checkpoint->tabled)
         PYR_TRY(publish_table(self, table, error));
     const bool has_solutions = stored->has_table && stored->table.depth == table->depth;
     const bool with_hardest = table->depth >= stored->depth && !has_solutions;
     PYR_TRY(pyr_proofs_check(self->store, self->id, error));
     if (stored->counts[0] == NULL) /* it may have been begun with less memory */
         PYR_TRY(write_counts(self, error));
-    PYR_TRY(pyr_replace_positions(self->store, self->id, &self->checkpoint->instances->list,
-                                  with_hardest, error));
+    PYR_TRY(pyr_replace_positions(self->store, self->id, &checkpoint->instances->list, with_hardest,
+                                  error));
     PYR_TRY(pyr_classify_positions(self->store, self->id, self->analysis->symmetries, error));
     PYR_TRY(pyr_proofs_seal(self->store, self->id, error));
     PYR_TRY(publish_symmetry(self, table, error));
     return pyr_run_seal(self->store, self->id, error);
 }
 
+/* In write-ahead mode a commit does not wait for the disk, and a power cut may take the latest ones
+ * back. This one waits, which makes all the earlier ones safe too. EXTRA also syncs the folder,
+ * where a commit is the removal of a journal. */
 static pyr_status publish(void *context, const pyr_checkpoint *checkpoint, pyr_error *error) {
     pyr_writer *self = context;
     PYR_TRY(pyr_drafter_finish(&self->drafter, error));
-    self->checkpoint = checkpoint;
-    const pyr_status status = pyr_transact_durably(self->store, publish_all, self, error);
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    PYR_TRY(pyr_sql_script(self->store, "PRAGMA synchronous = EXTRA", error));
+    PYR_TRY(pyr_transaction_begin(&transaction, self->store, error));
+    const pyr_status status = publish_all(self, checkpoint, error);
     pyr_run_clear(&self->stored);
     PYR_TRY(status);
+    PYR_TRY(pyr_commit(&transaction, error));
+    if (self->store->logging)
+        PYR_TRY(pyr_sql_script(self->store, "PRAGMA synchronous = NORMAL", error));
     self->drafter.drafts.count = 0;
     return pyr_parts_discard(self->store, &self->claim, error);
 }
@@ -351,7 +353,7 @@ void pyr_writer_close(pyr_writer *writer) {
     }
     pyr_run_clear(&writer->read_back);
     pyr_drafter_clear(&writer->drafter);
-    pyr_claim_release(&writer->claim);
+    pyr_claim_clear(&writer->claim);
     pyr_description_clear(&writer->description);
     pyr_pool_clear(&writer->pool);
 }

@@ -40,5 +40,6 @@ pyr_sink pyr_writer_sink(pyr_writer *writer);
 
 /* Discards whatever was written and not published. Accepts NULL. */
 void pyr_writer_close(pyr_writer *writer);
+PYR_RELEASED_BY(pyr_writer, pyr_writer_close)
 
 #endif

@@ -73,11 +73,9 @@ static pyr_status weigh_path(double *weight, const estimator *self, size_t depth
         *weight = 0;
     if (*weight == 0)
         return PYR_OK;
-    mpz_t paths;
-    mpz_init(paths);
+    PYR_INTEGER(paths);
     const pyr_status status = pyr_solver_count(paths, self->solver, error);
     *weight /= mpz_get_d(paths);
-    mpz_clear(paths);
     return status;
 }
 
@@ -214,8 +212,10 @@ static pyr_status combine(pyr_list *estimates, const pyr_list *hits, const estim
     return PYR_OK;
 }
 
-static pyr_status estimate_layers(pyr_list *estimates, pyr_handle *handle,
-                                  const pyr_sampling *sampling, pyr_error *error) {
+pyr_status pyr_handle_estimate(pyr_estimates **estimates, pyr_handle *handle,
+                               const pyr_sampling *sampling, pyr_error *error) {
+    error = PYR_OR_IGNORED(error);
+    *estimates = NULL;
     const pyr_run *run = &handle->run;
     if (sampling->samples < 2)
         return PYR_FAIL(error, PYR_BAD_INPUT, "an estimate needs at least 2 samples");
@@ -234,37 +234,17 @@ static pyr_status estimate_layers(pyr_list *estimates, pyr_handle *handle,
     self.sampling.max_depth = PYR_MAX(sampling->max_depth, known.depth);
     pyr_resources for_solver = handle->resources;
     for_solver.hooks = pyr_hooks_silent(self.hooks);
-    pyr_list hits = pyr_list_of(sizeof(size_t));
-    pyr_status status =
-        pyr_solver_open(&self.solver, &handle->analysis, pyr_run_table(run), &for_solver, error);
-    if (status == PYR_OK)
-        status = sample_positions(&hits, &self, error);
-    if (status == PYR_OK)
-        status = combine(estimates, &hits, &self, error);
-    pyr_list_clear(&hits);
-    pyr_solver_close(self.solver);
-    return status;
-}
-
-static pyr_status store_estimates(pyr_estimates *made, pyr_pool *pool, const pyr_list *layers,
-                                  pyr_handle *handle, const pyr_sampling *sampling,
-                                  pyr_error *error) {
-    PYR_KEEP(made->layers, pool, layers, error);
-    made->count = layers->count;
-    return pyr_store_estimates(handle->store, handle->description.definition, made, sampling,
-                               error);
-}
-
-pyr_status pyr_handle_estimate(pyr_estimates **estimates, pyr_handle *handle,
-                               const pyr_sampling *sampling, pyr_error *error) {
-    pyr_list layers = pyr_list_of(sizeof(pyr_estimate));
-    pyr_estimates made = {0};
-    pyr_pool pool = {0};
-    error = PYR_OR_IGNORED(error);
-    pyr_status status = estimate_layers(&layers, handle, sampling, error);
-    if (status == PYR_OK)
-        status = store_estimates(&made, &pool, &layers, handle, sampling, error);
-    pyr_list_clear(&layers);
-    *estimates = pyr_hand_over(&made, sizeof made, &pool, &status, error);
-    return status;
+    PYR_SCOPED(pyr_list) hits = pyr_list_of(sizeof(size_t));
+    PYR_SCOPED(pyr_list) layers = pyr_list_of(sizeof(pyr_estimate));
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_OWNED(pyr_solver) *solver = NULL;
+    PYR_TRY(pyr_solver_open(&solver, &handle->analysis, pyr_run_table(run), &for_solver, error));
+    self.solver = solver;
+    PYR_TRY(sample_positions(&hits, &self, error));
+    PYR_TRY(combine(&layers, &hits, &self, error));
+    pyr_estimates made = {.count = layers.count};
+    PYR_KEEP(made.layers, &pool, &layers, error);
+    PYR_TRY(
+        pyr_store_estimates(handle->store, handle->description.definition, &made, sampling, error));
+    return pyr_hand_over(estimates, &made, sizeof made, &pool, error);
 }

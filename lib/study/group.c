@@ -101,14 +101,11 @@ static pyr_status describe_orbits(pyr_group *group, pyr_pool *pool, const pyr_an
             fixed[group->fixed.size++] = (pyr_point)sticker;
             group->fixed.count = 1;
         } else if (roots[sticker] == sticker) {
-            pyr_constituent orbit;
-            pyr_status status = pyr_constituent_init(&orbit, &problem->action,
-                                                     &analysis->orbit.chain, roots[sticker], error);
-            if (status == PYR_OK)
-                status = describe_orbit(&orbits[group->orbit_count++], pool, &problem->puzzle,
-                                        &orbit, error);
-            pyr_constituent_clear(&orbit);
-            PYR_TRY(status);
+            PYR_SCOPED(pyr_constituent) orbit = {0};
+            PYR_TRY(pyr_constituent_init(&orbit, &problem->action, &analysis->orbit.chain,
+                                         roots[sticker], error));
+            PYR_TRY(describe_orbit(&orbits[group->orbit_count++], pool, &problem->puzzle, &orbit,
+                                   error));
         }
     }
     return name_pieces(&group->fixed, pool, &problem->puzzle, error);
@@ -128,39 +125,28 @@ static pyr_status find_turns_index(const char **index, pyr_pool *pool, const pyr
         if (problem->allowed[base] && !move->repaints)
             pyr_copy(generators + turns.degree * turns.generator_count++, move->perm, turns.degree);
     }
-    mpz_t order;
-    mpz_init(order);
-    pyr_status status = pyr_action_order(order, &turns, &analysis->hooks, error);
-    if (status == PYR_OK) {
-        mpz_divexact(order, analysis->orbit.counts.order, order);
-        status = pyr_keep_integer(index, pool, order, error);
-    }
-    mpz_clear(order);
-    return status;
-}
-
-static pyr_status describe_group(pyr_group *group, pyr_pool *pool, pyr_list *kept,
-                                 pyr_analysis *analysis, pyr_error *error) {
-    const pyr_problem *problem = analysis->problem;
-    PYR_TRY(pyr_analysis_require_group(analysis, error));
-    group->is = pyr_giant_name(pyr_giant_of(analysis->orbit.counts.order, problem->stickers));
-    if (pyr_problem_repaint(problem) != NULL)
-        PYR_TRY(find_turns_index(&group->turns_index, pool, analysis, error));
-    group->solid_symmetries = problem->puzzle.symmetries.count;
-    PYR_TRY(pyr_problem_symmetries(kept, problem, error));
-    PYR_TRY(keep_cycles_of(&group->kept_symmetries, pool, kept, problem->stickers, error));
-    return describe_orbits(group, pool, analysis, error);
+    PYR_INTEGER(order);
+    PYR_TRY(pyr_action_order(order, &turns, &analysis->hooks, error));
+    mpz_divexact(order, analysis->orbit.counts.order, order);
+    return pyr_keep_integer(index, pool, order, error);
 }
 
 pyr_status pyr_handle_group(pyr_group **group, pyr_handle *handle, pyr_error *error) {
-    pyr_group made = {0};
-    pyr_list kept = {0};
-    pyr_pool pool = {0};
+    pyr_analysis *analysis = &handle->analysis;
+    const pyr_problem *problem = analysis->problem;
+    pyr_group made = {.solid_symmetries = problem->puzzle.symmetries.count};
+    PYR_SCOPED(pyr_list) kept = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     error = PYR_OR_IGNORED(error);
-    pyr_status status = describe_group(&made, &pool, &kept, &handle->analysis, error);
-    pyr_list_clear(&kept);
-    *group = pyr_hand_over(&made, sizeof made, &pool, &status, error);
-    return status;
+    *group = NULL;
+    PYR_TRY(pyr_analysis_require_group(analysis, error));
+    made.is = pyr_giant_name(pyr_giant_of(analysis->orbit.counts.order, problem->stickers));
+    if (pyr_problem_repaint(problem) != NULL)
+        PYR_TRY(find_turns_index(&made.turns_index, &pool, analysis, error));
+    PYR_TRY(pyr_problem_symmetries(&kept, problem, error));
+    PYR_TRY(keep_cycles_of(&made.kept_symmetries, &pool, &kept, problem->stickers, error));
+    PYR_TRY(describe_orbits(&made, &pool, analysis, error));
+    return pyr_hand_over(group, &made, sizeof made, &pool, error);
 }
 
 /* ---- The symmetries ---- */
@@ -169,32 +155,25 @@ static pyr_status keep_stickers(void *list, const pyr_relabelling *relabelling, 
     return pyr_list_append(list, relabelling->stickers, 1, error);
 }
 
-static pyr_status describe_symmetries(pyr_symmetry_info *info, pyr_pool *pool, pyr_list *perms,
-                                      pyr_analysis *analysis, pyr_error *error) {
-    const pyr_problem *problem = analysis->problem;
-    PYR_TRY(pyr_analyse_symmetries(analysis, error));
-    info->complete = analysis->symmetries->complete;
-    for (size_t i = 0; i < analysis->symmetries->count; i++)
-        PYR_TRY(keep_stickers(perms, &analysis->symmetries->members[i], error));
-    PYR_TRY(keep_cycles_of(&info->members, pool, perms, problem->stickers, error));
-
-    perms->count = 0;
-    const pyr_status status = pyr_match_with_itself(problem, PYR_KEEPING_MOVES, keep_stickers,
-                                                    perms, &analysis->hooks, error);
-    info->has_all_idle = status == PYR_OK;
-    if (status != PYR_GAVE_UP)
-        PYR_TRY(status);
-    return keep_cycles_of(&info->idle, pool, perms, problem->stickers, error);
-}
-
 pyr_status pyr_handle_symmetries(pyr_symmetry_info **symmetries, pyr_handle *handle,
                                  pyr_error *error) {
-    pyr_symmetry_info made = {0};
-    pyr_list perms = pyr_list_of(handle->problem->stickers * sizeof(pyr_point));
-    pyr_pool pool = {0};
+    pyr_analysis *analysis = &handle->analysis;
+    const pyr_problem *problem = analysis->problem;
+    PYR_SCOPED(pyr_list) perms = pyr_list_of(problem->stickers * sizeof(pyr_point));
+    PYR_SCOPED(pyr_pool) pool = {0};
     error = PYR_OR_IGNORED(error);
-    pyr_status status = describe_symmetries(&made, &pool, &perms, &handle->analysis, error);
-    pyr_list_clear(&perms);
-    *symmetries = pyr_hand_over(&made, sizeof made, &pool, &status, error);
-    return status;
+    *symmetries = NULL;
+    PYR_TRY(pyr_analyse_symmetries(analysis, error));
+    pyr_symmetry_info made = {.complete = analysis->symmetries->complete};
+    for (size_t i = 0; i < analysis->symmetries->count; i++)
+        PYR_TRY(keep_stickers(&perms, &analysis->symmetries->members[i], error));
+    PYR_TRY(keep_cycles_of(&made.members, &pool, &perms, problem->stickers, error));
+    perms.count = 0;
+    const pyr_status status = pyr_match_with_itself(problem, PYR_KEEPING_MOVES, keep_stickers,
+                                                    &perms, &analysis->hooks, error);
+    made.has_all_idle = status == PYR_OK;
+    if (status != PYR_GAVE_UP)
+        PYR_TRY(status);
+    PYR_TRY(keep_cycles_of(&made.idle, &pool, &perms, problem->stickers, error));
+    return pyr_hand_over(symmetries, &made, sizeof made, &pool, error);
 }

@@ -35,6 +35,14 @@ typedef struct search {
     pyr_text core;
 } search;
 
+static void search_clear(search *self) {
+    pyr_paths_clear(&self->moves);
+    pyr_paths_clear(&self->paths);
+    pyr_map_clear(&self->seen);
+    pyr_text_clear(&self->setup);
+    pyr_text_clear(&self->core);
+}
+
 static uint64_t hash_of(const pyr_point *perm, size_t degree) {
     return XXH3_64bits(perm, degree * sizeof *perm);
 }
@@ -143,15 +151,14 @@ static pyr_status add_if_new(search *self, pyr_paths *longer, size_t index, size
 
 static pyr_status list_paths(search *self, pyr_error *error) {
     const size_t moves = self->moves.entries.count;
-    pyr_paths longer = pyr_paths_of(self->degree);
-    pyr_status status = pyr_paths_begin(&self->paths, NULL, error);
-    for (size_t next = 0; status == PYR_OK && next / moves < self->paths.entries.count &&
+    PYR_SCOPED(pyr_paths) longer = pyr_paths_of(self->degree);
+    PYR_TRY(pyr_paths_begin(&self->paths, NULL, error));
+    for (size_t next = 0; next / moves < self->paths.entries.count &&
                           self->paths.entries.count < PATH_EFFORT / self->degree + moves &&
                           pyr_paths_at(&self->paths, next / moves)->length < LONGEST_PATH;
          next++)
-        status = add_if_new(self, &longer, next / moves, next % moves, error);
-    pyr_paths_clear(&longer);
-    return status;
+        PYR_TRY(add_if_new(self, &longer, next / moves, next % moves, error));
+    return PYR_OK;
 }
 
 /* Only the divisors of the order give different sets of cycles. */
@@ -280,25 +287,16 @@ pyr_status pyr_macro_book_fill(pyr_macro_book *book, const pyr_problem *problem,
                              .entries = pyr_list_of(bytes),
                              .places = pyr_map_of(1),
                              .turns = pyr_list_of(sizeof(pyr_turn))};
-    search self = {.book = book,
-                   .hooks = hooks,
-                   .degree = degree,
-                   .moves = pyr_paths_of(degree),
-                   .paths = pyr_paths_of(degree),
-                   .seen = pyr_map_of(1)};
-    pyr_status status = pyr_paths_add_moves(&self.moves, problem, error);
-    if (status == PYR_OK)
-        status = list_paths(&self, error);
-    if (status == PYR_OK)
-        status = try_paths(&self, error);
-    if (status == PYR_OK)
-        status = spread(&self, error);
-    pyr_paths_clear(&self.moves);
-    pyr_paths_clear(&self.paths);
-    pyr_map_clear(&self.seen);
-    pyr_text_clear(&self.setup);
-    pyr_text_clear(&self.core);
-    return status;
+    PYR_SCOPED(search) self = {.book = book,
+                               .hooks = hooks,
+                               .degree = degree,
+                               .moves = pyr_paths_of(degree),
+                               .paths = pyr_paths_of(degree),
+                               .seen = pyr_map_of(1)};
+    PYR_TRY(pyr_paths_add_moves(&self.moves, problem, error));
+    PYR_TRY(list_paths(&self, error));
+    PYR_TRY(try_paths(&self, error));
+    return spread(&self, error);
 }
 
 void pyr_macro_book_clear(pyr_macro_book *book) {

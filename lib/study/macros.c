@@ -17,18 +17,17 @@ enum {
     USUAL_PIECES = 4
 };
 
-void pyr_macro_writer_init(pyr_macro_writer *writer, pyr_handle *handle, size_t max_depth) {
-    *writer = (pyr_macro_writer){.handle = handle,
-                                 .problem = handle->problem,
-                                 .max_depth = max_depth,
-                                 .turns = pyr_list_of(sizeof(pyr_turn))};
+pyr_macro_writer pyr_macro_writer_of(pyr_handle *handle, size_t max_depth) {
+    return (pyr_macro_writer){.handle = handle,
+                              .problem = handle->problem,
+                              .max_depth = max_depth,
+                              .turns = pyr_list_of(sizeof(pyr_turn))};
 }
 
-void *pyr_macro_writer_finish(pyr_macro_writer *writer, const void *structure, size_t size,
-                              pyr_status *status, pyr_error *error) {
+void pyr_macro_writer_clear(pyr_macro_writer *writer) {
     pyr_close(writer->labelled);
     pyr_list_clear(&writer->turns);
-    return pyr_hand_over(structure, size, &writer->pool, status, error);
+    pyr_pool_clear(&writer->pool);
 }
 
 pyr_status pyr_describe_macro(pyr_macro *macro, pyr_macro_writer *writer, const char *brackets,
@@ -57,12 +56,9 @@ pyr_status pyr_describe_macro(pyr_macro *macro, pyr_macro_writer *writer, const 
     pyr_pull(state, puzzle->solved, perm, puzzle->stickers);
     PYR_TRY(pyr_keep_colouring(&macro->state, pool, puzzle, state, error));
 
-    mpz_t order;
-    mpz_init(order);
+    PYR_INTEGER(order);
     pyr_perm_order(order, perm, puzzle->stickers);
-    const pyr_status status = pyr_keep_integer(&macro->order, pool, order, error);
-    mpz_clear(order);
-    return status;
+    return pyr_keep_integer(&macro->order, pool, order, error);
 }
 
 pyr_status pyr_seek_shortest(pyr_shortest *shortest, pyr_macro_writer *writer, pyr_handle *handle,
@@ -91,27 +87,21 @@ pyr_status pyr_shorten_macro(pyr_shortest *shortest, pyr_macro_writer *writer, p
     return pyr_seek_shortest(shortest, writer, writer->labelled, undone, error);
 }
 
-static pyr_status show_macro(pyr_macro *macro, pyr_macro_writer *writer, const char *sequence,
-                             pyr_error *error) {
-    bool is_turned = false;
-    PYR_TRY(pyr_describe_macro(macro, writer, sequence, error));
-    PYR_TRY(pyr_sequence_ends_turned(&is_turned, sequence, &writer->problem->puzzle, error));
-    if (is_turned)
-        pyr_hooks_notice(&writer->handle->resources.hooks,
-                         "the sequence leaves the cube held in another way; what follows is of its "
-                         "face turns, as seen from the centres");
-    return pyr_shorten_macro(&macro->shortest, writer, error);
-}
-
 pyr_status pyr_handle_macro(pyr_macro **macro, pyr_handle *handle, const char *sequence,
                             size_t max_depth, pyr_error *error) {
-    pyr_macro_writer writer;
+    PYR_SCOPED(pyr_macro_writer) writer = pyr_macro_writer_of(handle, max_depth);
     pyr_macro made = {0};
+    bool is_turned = false;
     error = PYR_OR_IGNORED(error);
-    pyr_macro_writer_init(&writer, handle, max_depth);
-    pyr_status status = show_macro(&made, &writer, sequence, error);
-    *macro = pyr_macro_writer_finish(&writer, &made, sizeof made, &status, error);
-    return status;
+    *macro = NULL;
+    PYR_TRY(pyr_describe_macro(&made, &writer, sequence, error));
+    PYR_TRY(pyr_sequence_ends_turned(&is_turned, sequence, &handle->problem->puzzle, error));
+    if (is_turned)
+        pyr_hooks_notice(&handle->resources.hooks,
+                         "the sequence leaves the cube held in another way; what follows is of its "
+                         "face turns, as seen from the centres");
+    PYR_TRY(pyr_shorten_macro(&made.shortest, &writer, error));
+    return pyr_hand_over(macro, &made, sizeof made, &writer.pool, error);
 }
 
 /* ---- Choosing from the book ---- */
@@ -128,6 +118,15 @@ typedef struct finder {
     pyr_list found;  /* of pyr_macro */
     pyr_text text;
 } finder;
+
+static void finder_clear(finder *self) {
+    pyr_macro_book_clear(&self->book);
+    pyr_list_clear(&self->order);
+    pyr_list_clear(&self->symmetries);
+    pyr_map_clear(&self->classes);
+    pyr_list_clear(&self->found);
+    pyr_text_clear(&self->text);
+}
 
 /* The name of a set, in either number. */
 static bool keep_set(finder *self, const char *name, size_t length) {
@@ -174,10 +173,10 @@ static pyr_status read_target(finder *self, pyr_error *error) {
         pyr_colouring_parse(state, self->filter->target, puzzle, error) == PYR_OK) {
         pyr_perm_invert(home, puzzle->solved, puzzle->stickers);
         pyr_pull(self->target, home, state, puzzle->stickers);
-    } else if (pyr_perm_parse(self->target, self->filter->target, puzzle->stickers, error) !=
-               PYR_OK) {
-        pyr_error_wrap(error, "--target");
-        return PYR_BAD_INPUT;
+    } else {
+        const pyr_status status =
+            pyr_perm_parse(self->target, self->filter->target, puzzle->stickers, error);
+        PYR_TRY(pyr_blame(status, error, "--target"));
     }
     pyr_analysis *analysis = &self->writer->handle->analysis;
     PYR_TRY(pyr_analyse_group(analysis, error));
@@ -267,22 +266,15 @@ static pyr_status find_macros(pyr_macros *macros, finder *self, pyr_error *error
 
 pyr_status pyr_handle_find_macros(pyr_macros **macros, pyr_handle *handle,
                                   const pyr_macro_filter *filter, pyr_error *error) {
-    pyr_macro_writer writer;
+    PYR_SCOPED(pyr_macro_writer) writer = pyr_macro_writer_of(handle, 0);
+    PYR_SCOPED(finder) self = {.writer = &writer,
+                               .filter = filter,
+                               .order = pyr_list_of(sizeof(pyr_book_entry *)),
+                               .classes = pyr_map_of(1),
+                               .found = pyr_list_of(sizeof(pyr_macro))};
     pyr_macros made = {0};
-    finder self = {.writer = &writer,
-                   .filter = filter,
-                   .order = pyr_list_of(sizeof(pyr_book_entry *)),
-                   .classes = pyr_map_of(1),
-                   .found = pyr_list_of(sizeof(pyr_macro))};
     error = PYR_OR_IGNORED(error);
-    pyr_macro_writer_init(&writer, handle, 0);
-    pyr_status status = find_macros(&made, &self, error);
-    pyr_macro_book_clear(&self.book);
-    pyr_list_clear(&self.order);
-    pyr_list_clear(&self.symmetries);
-    pyr_map_clear(&self.classes);
-    pyr_list_clear(&self.found);
-    pyr_text_clear(&self.text);
-    *macros = pyr_macro_writer_finish(&writer, &made, sizeof made, &status, error);
-    return status;
+    *macros = NULL;
+    PYR_TRY(find_macros(&made, &self, error));
+    return pyr_hand_over(macros, &made, sizeof made, &writer.pool, error);
 }

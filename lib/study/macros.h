@@ -15,11 +15,8 @@ typedef struct pyr_macro_writer {
     pyr_pool pool; /* of the result */
 } pyr_macro_writer;
 
-void pyr_macro_writer_init(pyr_macro_writer *writer, pyr_handle *handle, size_t max_depth);
-
-/* Clears the writer, and makes a result of the structure as pyr_hand_over does. */
-void *pyr_macro_writer_finish(pyr_macro_writer *writer, const void *structure, size_t size,
-                              pyr_status *status, pyr_error *error);
+pyr_macro_writer pyr_macro_writer_of(pyr_handle *handle, size_t max_depth);
+void pyr_macro_writer_clear(pyr_macro_writer *writer);
 
 /* Plays a sequence, and fills in all but the shortest. */
 pyr_status pyr_describe_macro(pyr_macro *macro, pyr_macro_writer *writer, const char *brackets,

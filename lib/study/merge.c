@@ -25,15 +25,13 @@ typedef pyr_status name_action(merger *self, const char *name, pyr_error *error)
 static pyr_status for_each_name(merger *self, bool with_aliases, name_action *act,
                                 pyr_error *error) {
     pyr_strings names = {0};
-    pyr_pool pool = {0};
-    pyr_status status = pyr_run_names(&names, &pool, self->from, with_aliases, error);
-    for (size_t i = 0; i < names.count && status == PYR_OK; i++) {
-        status = pyr_hooks_poll(&self->resources->hooks, NULL, error);
-        if (status == PYR_OK)
-            status = act(self, names.items[i], error);
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_run_names(&names, &pool, self->from, with_aliases, error));
+    for (size_t i = 0; i < names.count; i++) {
+        PYR_TRY(pyr_hooks_poll(&self->resources->hooks, NULL, error));
+        PYR_TRY(act(self, names.items[i], error));
     }
-    pyr_pool_clear(&pool);
-    return status;
+    return PYR_OK;
 }
 
 /* ---- Checking ---- */
@@ -69,25 +67,17 @@ static pyr_status compare_layers(const merger *self, const pyr_run *ours, const 
     return PYR_OK;
 }
 
-static pyr_status compare_runs(merger *self, pyr_run *ours, pyr_run *theirs, const char *name,
-                               pyr_error *error) {
+static pyr_status compare_name(merger *self, const char *name, pyr_error *error) {
+    PYR_SCOPED(pyr_run) ours = {0};
+    PYR_SCOPED(pyr_run) theirs = {0};
     int64_t holder = 0;
-    PYR_TRY(pyr_run_named(theirs, self->from, name, error));
-    PYR_TRY(pyr_run_defined_as(ours, self->into, theirs->problem.definition, error));
+    PYR_TRY(pyr_run_named(&theirs, self->from, name, error));
+    PYR_TRY(pyr_run_defined_as(&ours, self->into, theirs.problem.definition, error));
     PYR_TRY(pyr_run_id(&holder, self->into, name, error));
-    if (holder != 0 && holder != ours->id)
+    if (holder != 0 && holder != ours.id)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the name %s belongs to different runs in %s and %s",
                         name, pyr_store_path(self->into), pyr_store_path(self->from));
-    return ours->id != 0 ? compare_layers(self, ours, theirs, name, error) : PYR_OK;
-}
-
-static pyr_status compare_name(merger *self, const char *name, pyr_error *error) {
-    pyr_run ours = {0};
-    pyr_run theirs = {0};
-    const pyr_status status = compare_runs(self, &ours, &theirs, name, error);
-    pyr_run_clear(&ours);
-    pyr_run_clear(&theirs);
-    return status;
+    return ours.id != 0 ? compare_layers(self, &ours, &theirs, name, error) : PYR_OK;
 }
 
 static bool is_same_file(const char *one, const char *other) {
@@ -102,28 +92,24 @@ static pyr_status compare_with(merger *self, const char *path, pyr_error *error)
         return PYR_FAIL(error, PYR_BAD_INPUT,
                         "%s cannot be merged with itself; --db names the file to merge into",
                         pyr_store_path(self->from));
-    PYR_TRY(pyr_store_open(&self->into, path, PYR_OPTIONAL, &self->resources->hooks, error));
-    const pyr_status status = for_each_name(self, true, compare_name, error);
-    pyr_store_close(self->into);
-    return status;
+    PYR_OWNED(pyr_store) *into = NULL;
+    PYR_TRY(pyr_store_open(&into, path, PYR_OPTIONAL, &self->resources->hooks, error));
+    merger against = {.resources = self->resources, .into = into, .from = self->from};
+    return for_each_name(&against, true, compare_name, error);
 }
 
 /* Holds one file to the target, to the files before it, and to itself. */
 static pyr_status check_file(const char *into, const char *const *paths, size_t index,
                              const pyr_resources *resources, pyr_error *error) {
-    merger self = {.resources = resources};
-    PYR_TRY(pyr_store_open(&self.from, paths[index], PYR_REQUIRED, &resources->hooks, error));
-    pyr_status status = compare_with(&self, into, error);
-    for (size_t earlier = 0; earlier < index && status == PYR_OK; earlier++)
-        status = compare_with(&self, paths[earlier], error);
-    if (status == PYR_OK)
-        status = for_each_name(&self, false, verify_name, error);
-    if (status == PYR_OK)
-        status = pyr_schema_provide(self.from, error);
-    if (status == PYR_OK)
-        status = pyr_findings_check(self.from, error);
-    pyr_store_close(self.from);
-    return status;
+    PYR_OWNED(pyr_store) *from = NULL;
+    PYR_TRY(pyr_store_open(&from, paths[index], PYR_REQUIRED, &resources->hooks, error));
+    merger self = {.resources = resources, .from = from};
+    PYR_TRY(compare_with(&self, into, error));
+    for (size_t earlier = 0; earlier < index; earlier++)
+        PYR_TRY(compare_with(&self, paths[earlier], error));
+    PYR_TRY(for_each_name(&self, false, verify_name, error));
+    PYR_TRY(pyr_schema_provide(from, error));
+    return pyr_findings_check(from, error);
 }
 
 /* ---- Copying ---- */
@@ -132,19 +118,15 @@ static pyr_status check_file(const char *into, const char *const *paths, size_t 
  * slim copy that has lost it. */
 static pyr_status publish(const pyr_sink *sink, const pyr_contents *theirs, const pyr_table *table,
                           bool tabled, pyr_error *error) {
-    pyr_instances chosen = pyr_instances_empty();
-    pyr_status status = PYR_OK;
-    for (size_t i = 0; i < theirs->positions.list.count && status == PYR_OK; i++) {
+    PYR_SCOPED(pyr_instances) chosen = pyr_instances_empty();
+    for (size_t i = 0; i < theirs->positions.list.count; i++) {
         const pyr_instance *instance = pyr_list_at(&theirs->positions.list, i);
         if ((instance->role == PYR_HARDEST && instance->depth == table->depth) ||
             (instance->role == PYR_SAMPLE && (tabled || !theirs->run.has_table)))
-            status = pyr_list_append(&chosen.list, instance, 1, error);
+            PYR_TRY(pyr_list_append(&chosen.list, instance, 1, error));
     }
     const pyr_checkpoint checkpoint = {.table = table, .tabled = tabled, .instances = &chosen};
-    if (status == PYR_OK)
-        status = sink->publish(sink->context, &checkpoint, error);
-    pyr_instances_clear(&chosen);
-    return status;
+    return sink->publish(sink->context, &checkpoint, error);
 }
 
 static pyr_status take_deeper(bool *taken, const merger *self, const pyr_sink *sink,
@@ -185,61 +167,47 @@ static pyr_status copy_positions(const merger *self, pyr_contents *theirs, pyr_e
                                positions->list.count, error);
 }
 
-static pyr_status write_run(merger *self, pyr_writer *writer, pyr_run *ours, pyr_contents *theirs,
-                            bool is_alias, pyr_error *error) {
-    const pyr_origin origin = {.command = theirs->run.command,
-                               .engine = theirs->run.engine,
-                               .seed = theirs->run.seed,
-                               .seconds = theirs->run.seconds,
-                               .taken_from = theirs->run.taken_from};
-    const char *definition = theirs->run.problem.definition;
+static pyr_status merge_name(merger *self, const char *name, pyr_error *error) {
+    PYR_SCOPED(pyr_contents) theirs = {0};
+    PYR_SCOPED(pyr_run) ours = {0};
+    PYR_OWNED(pyr_writer) *writer = NULL;
+    PYR_TRY(pyr_contents_read(&theirs, self->from, name, error));
+    PYR_TRY(pyr_contents_analyse(&theirs, &self->resources->hooks, error));
+    const pyr_origin origin = {.command = theirs.run.command,
+                               .engine = theirs.run.engine,
+                               .seed = theirs.run.seed,
+                               .seconds = theirs.run.seconds,
+                               .taken_from = theirs.run.taken_from};
+    const char *definition = theirs.run.problem.definition;
+    PYR_TRY(pyr_writer_open(&writer, self->into, definition, name, error));
     PYR_TRY(pyr_writer_settle_in(writer, error));
-    PYR_TRY(pyr_run_defined_as(ours, self->into, definition, error));
-    PYR_TRY(pyr_writer_enrol(writer, &theirs->analysis, &origin, error));
-    if (is_alias)
+    PYR_TRY(pyr_run_defined_as(&ours, self->into, definition, error));
+    PYR_TRY(pyr_writer_enrol(writer, &theirs.analysis, &origin, error));
+    if (strcmp(name, theirs.run.name) != 0) /* it is a further name of the run */
         return PYR_OK;
     const pyr_sink sink = pyr_writer_sink(writer);
     bool taken = false;
-    PYR_TRY(take_deeper(&taken, self, &sink, ours, theirs, error));
-    if (ours->id == 0)
+    PYR_TRY(take_deeper(&taken, self, &sink, &ours, &theirs, error));
+    if (ours.id == 0)
         self->added++;
     else if (taken)
         self->deepened++;
     else
         self->known++;
     PYR_TRY(pyr_findings_copy(self->into, self->from, definition, error));
-    return copy_positions(self, theirs, error);
-}
-
-static pyr_status merge_name(merger *self, const char *name, pyr_error *error) {
-    pyr_contents theirs;
-    pyr_run ours = {0};
-    pyr_writer *writer = NULL;
-    pyr_status status = pyr_contents_read(&theirs, self->from, name, error);
-    if (status == PYR_OK)
-        status = pyr_contents_analyse(&theirs, &self->resources->hooks, error);
-    if (status == PYR_OK)
-        status = pyr_writer_open(&writer, self->into, theirs.run.problem.definition, name, error);
-    if (status == PYR_OK)
-        status = write_run(self, writer, &ours, &theirs, strcmp(name, theirs.run.name) != 0, error);
-    pyr_writer_close(writer);
-    pyr_run_clear(&ours);
-    pyr_contents_clear(&theirs);
-    return status;
+    return copy_positions(self, &theirs, error);
 }
 
 static pyr_status merge_file(pyr_store *into, const char *path, const pyr_resources *resources,
                              pyr_error *error) {
-    merger self = {.resources = resources, .into = into};
-    PYR_TRY(pyr_store_open(&self.from, path, PYR_REQUIRED, &resources->hooks, error));
-    pyr_status status = for_each_name(&self, true, merge_name, error);
-    if (status == PYR_OK)
-        status = pyr_findings_copy(into, self.from, NULL, error);
-    pyr_store_close(self.from);
-    if (status == PYR_OK)
-        pyr_hooks_notice(&resources->hooks, "%s: %zu runs added, %zu deepened, %zu known already",
-                         path, self.added, self.deepened, self.known);
-    return status;
+    PYR_OWNED(pyr_store) *from = NULL;
+    PYR_TRY(pyr_store_open(&from, path, PYR_REQUIRED, &resources->hooks, error));
+    merger self = {.resources = resources, .into = into, .from = from};
+    PYR_TRY(for_each_name(&self, true, merge_name, error));
+    PYR_TRY(pyr_findings_copy(into, from, NULL, error));
+    pyr_hooks_notice(&resources->hooks, "%s: %zu runs added, %zu deepened, %zu known already", path,
+                     self.added, self.deepened, self.known);
+    return PYR_OK;
 }
 
 pyr_status pyr_db_merge(pyr_handle *handle, pyr_strings paths, pyr_error *error) {

@@ -79,7 +79,7 @@ pyr_status pyr_related_find(pyr_related *related, pyr_store *store, pyr_analysis
         return PYR_OK;
     PYR_TRY(pyr_analyse_all(analysis, error));
     pyr_strings names = {0};
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     pyr_status status = list_candidates(&names, &pool, store, analysis, job->max_depth, error);
     for (size_t i = 0; i < names.count && status == PYR_OK && related->name == NULL; i++) {
         pyr_related_clear(related);
@@ -87,7 +87,6 @@ pyr_status pyr_related_find(pyr_related *related, pyr_store *store, pyr_analysis
         if (status == PYR_OK || can_be_passed_over(status))
             status = pyr_hooks_poll(&analysis->hooks, NULL, error);
     }
-    pyr_pool_clear(&pool);
     return status;
 }
 
@@ -117,14 +116,13 @@ static pyr_status offer_images(pyr_picker *picker, const pyr_related *related,
 pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
                                const pyr_codec *codec, const pyr_job *job, pyr_error *error) {
     pyr_picker picker = pyr_picker_of(codec, job->hardest, job->seed);
-    pyr_instances hardest = pyr_instances_empty();
+    PYR_SCOPED(pyr_instances) hardest = pyr_instances_empty();
     const pyr_checkpoint checkpoint = {.table = &related->layers, .instances = &hardest};
     pyr_status status = offer_images(&picker, related, codec, error);
     if (status == PYR_OK)
         status = pyr_instances_add(&hardest, &picker, codec, related->layers.depth, true, error);
     if (status == PYR_OK)
         status = sink->publish(sink->context, &checkpoint, error);
-    pyr_instances_clear(&hardest);
     pyr_list_clear(&picker.heap);
     return status;
 }
@@ -138,12 +136,11 @@ static const char *label_or_name(pyr_pool *pool, pyr_store *store, const char *n
 
 void pyr_related_announce(pyr_store *store, const char *name, const char *what, const char *source,
                           const pyr_hooks *hooks) {
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     const char *taker = label_or_name(&pool, store, name);
     const char *giver = label_or_name(&pool, store, source);
     pyr_hooks_notice(hooks, "run %s takes its %s from run %s, which a symmetry carries to it",
                      taker, what, giver);
-    pyr_pool_clear(&pool);
 }
 
 /* ---- Records ---- */
@@ -218,11 +215,10 @@ pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
     if (status == PYR_OK)
         status = list_candidates(&names, &self.pool, store, analysis, 0, error);
     for (size_t i = 0; i < names.count && status == PYR_OK; i++) {
-        pyr_related related = {0};
+        PYR_SCOPED(pyr_related) related = {0};
         status = try_record_of(&self, &related, names.items[i], error);
         if (can_be_passed_over(status))
             status = PYR_OK;
-        pyr_related_clear(&related);
     }
     if (self.giver != NULL)
         pyr_related_announce(store, run->name, "record", self.giver, &analysis->hooks);

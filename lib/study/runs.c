@@ -72,16 +72,15 @@ static const char *unmet_option(const pyr_contents *stored, const pyr_job *job) 
 static pyr_status require_stored_choices(pyr_handle *handle, const pyr_job *job, pyr_error *error) {
     if (!job->insists_on_hardest && !job->insists_on_samples && !job->insists_on_seed)
         return PYR_OK;
-    pyr_contents stored;
-    pyr_status status = pyr_contents_read(&stored, handle->store, handle->run.name, error);
-    const char *option = status == PYR_OK ? unmet_option(&stored, job) : NULL;
+    PYR_SCOPED(pyr_contents) stored = {0};
+    PYR_TRY(pyr_contents_read(&stored, handle->store, handle->run.name, error));
+    const char *option = unmet_option(&stored, job);
     if (option != NULL)
-        status = PYR_FAIL(error, PYR_BAD_INPUT,
-                          "run %s is already stored, with positions that another %s chose; leave "
-                          "that out, or pyramid-db remove the run to choose again",
-                          handle->run.name, option);
-    pyr_contents_clear(&stored);
-    return status;
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "run %s is already stored, with positions that another %s chose; leave "
+                        "that out, or pyramid-db remove the run to choose again",
+                        handle->run.name, option);
+    return PYR_OK;
 }
 
 /* ---- Planning ---- */
@@ -146,14 +145,13 @@ static pyr_status find_related(const char **name, pyr_handle *handle, const pyr_
     *name = NULL;
     if (pyr_run_covers(&handle->run, job))
         return PYR_OK;
-    pyr_related related;
-    pyr_status status = pyr_related_find(&related, handle->store, &handle->analysis, job, error);
-    if (status == PYR_OK && related.name != NULL) {
+    PYR_SCOPED(pyr_related) related = {0};
+    PYR_TRY(pyr_related_find(&related, handle->store, &handle->analysis, job, error));
+    if (related.name != NULL) {
         pyr_text_put(pyr_handle_fresh_text(handle), related.name);
-        status = pyr_handle_lend_text(name, handle, error);
+        PYR_TRY(pyr_handle_lend_text(name, handle, error));
     }
-    pyr_related_clear(&related);
-    return status;
+    return PYR_OK;
 }
 
 pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error) {
@@ -272,17 +270,16 @@ static pyr_status take_layers(pyr_handle *handle, pyr_writer *writer, const pyr_
 static pyr_status write_run(pyr_handle *handle, pyr_writer *writer, const pyr_job *job,
                             pyr_error *error) {
     pyr_plan plan;
-    pyr_related related;
+    PYR_SCOPED(pyr_related) related = {0};
     PYR_TRY(pyr_writer_settle_in(writer, error));
     PYR_TRY(make_plan(&plan, handle, job, error));
     if (pyr_run_covers(&handle->run, job))
         return pyr_writer_enrol(writer, &handle->analysis, &(pyr_origin){0}, error);
-    pyr_status status = pyr_related_find(&related, handle->store, &handle->analysis, job, error);
-    if (status == PYR_OK)
-        status = related.name != NULL ? take_layers(handle, writer, &related, job, error)
-                                      : compute_layers(handle, writer, &plan, error);
-    pyr_related_clear(&related);
-    PYR_TRY(status);
+    PYR_TRY(pyr_related_find(&related, handle->store, &handle->analysis, job, error));
+    if (related.name != NULL)
+        PYR_TRY(take_layers(handle, writer, &related, job, error));
+    else
+        PYR_TRY(compute_layers(handle, writer, &plan, error));
     return remove_spent_checkpoint_file(handle, &plan, error);
 }
 
@@ -366,30 +363,22 @@ pyr_status pyr_handle_follow(pyr_handle *handle, pyr_error *error) {
 
 /* ---- Counting a few layers ---- */
 
-static pyr_status grow_layers(uint64_t *layers, size_t *count, pyr_engine *engine, size_t max_depth,
-                              uint64_t enough, pyr_error *error) {
-    const pyr_table *found = &engine->table;
-    while (found->depth < max_depth && !found->complete && engine->found <= enough)
-        PYR_TRY(pyr_engine_grow(engine, found->depth + 1 < max_depth, error));
-    *count = found->depth + 1;
-    memcpy(layers, found->layers, *count * sizeof *layers);
-    return PYR_OK;
-}
-
 pyr_status pyr_handle_count_layers(uint64_t *layers, size_t *count, pyr_handle *handle,
                                    size_t max_depth, uint64_t enough, pyr_error *error) {
     pyr_engine_setup setup = {
         .codec = &handle->analysis.codec, .resources = handle->resources, .total = UINT64_MAX};
-    pyr_engine *engine = NULL;
+    PYR_OWNED(pyr_engine) *engine = NULL;
     error = PYR_OR_IGNORED(error);
     *count = 0;
     setup.resources.scratch = NULL;
     setup.resources.communicator = NULL;
     pyr_handle_drop_tables(handle);
     PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
-    pyr_status status = pyr_engine_open(&engine, &pyr_sparse_engine, &setup, error);
-    if (status == PYR_OK)
-        status = grow_layers(layers, count, engine, max_depth, enough, error);
-    pyr_engine_close(engine);
-    return status;
+    PYR_TRY(pyr_engine_open(&engine, &pyr_sparse_engine, &setup, error));
+    const pyr_table *found = &engine->table;
+    while (found->depth < max_depth && !found->complete && engine->found <= enough)
+        PYR_TRY(pyr_engine_grow(engine, found->depth + 1 < max_depth, error));
+    *count = found->depth + 1;
+    memcpy(layers, found->layers, *count * sizeof *layers);
+    return PYR_OK;
 }

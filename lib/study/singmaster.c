@@ -31,6 +31,14 @@ typedef struct teacher {
     pyr_pool scratch;
 } teacher;
 
+static void teacher_clear(teacher *self) {
+    pyr_list_clear(&self->items);
+    pyr_list_clear(&self->symmetries);
+    pyr_text_clear(&self->text);
+    pyr_pool_clear(&self->scratch);
+    pyr_macro_writer_clear(&self->writer);
+}
+
 /* Lists the points of a single cycle in the order that it pushes. Returns 0 for anything else. */
 static size_t single_cycle(pyr_point *points, const pyr_point *perm, size_t degree) {
     size_t moved = 0;
@@ -109,14 +117,12 @@ static pyr_status find_setups(teacher *self, const pyr_hooks *hooks, pyr_error *
 static pyr_status find_tool(teacher *self, bool odd, pyr_error *error) {
     const pyr_problem *problem = self->writer.problem;
     const pyr_hooks *hooks = &self->writer.handle->resources.hooks;
-    pyr_macro_book book;
-    pyr_status status = pyr_macro_book_fill(&book, problem, 3, hooks, error);
-    if (status == PYR_OK && problem->stickers > 2)
-        status = take_shortest(&self->three_cycle, self, &book, 3, error);
-    if (status == PYR_OK && odd)
-        status = take_shortest(&self->swap, self, &book, 2, error);
-    pyr_macro_book_clear(&book);
-    PYR_TRY(status);
+    PYR_SCOPED(pyr_macro_book) book = {0};
+    PYR_TRY(pyr_macro_book_fill(&book, problem, 3, hooks, error));
+    if (problem->stickers > 2)
+        PYR_TRY(take_shortest(&self->three_cycle, self, &book, 3, error));
+    if (odd)
+        PYR_TRY(take_shortest(&self->swap, self, &book, 2, error));
     return find_setups(self, hooks, error);
 }
 
@@ -154,15 +160,6 @@ static pyr_status describe_as(pyr_macro *macro, teacher *self, pyr_error *error,
     va_end(arguments);
     PYR_TRY(pyr_text_check(&self->text, error));
     return pyr_describe_macro(macro, &self->writer, pyr_text_string(&self->text), error);
-}
-
-static void *finish(teacher *self, const void *structure, size_t size, pyr_status *status,
-                    pyr_error *error) {
-    pyr_list_clear(&self->items);
-    pyr_list_clear(&self->symmetries);
-    pyr_text_clear(&self->text);
-    pyr_pool_clear(&self->scratch);
-    return pyr_macro_writer_finish(&self->writer, structure, size, status, error);
 }
 
 /* ---- The proof ---- */
@@ -224,35 +221,25 @@ static pyr_status construct(pyr_proof *proof, teacher *self, bool odd, pyr_error
     return PYR_OK;
 }
 
-static pyr_status prove(pyr_proof *proof, teacher *self, mpz_t order, mpz_t index,
-                        pyr_error *error) {
-    const pyr_problem *problem = self->writer.problem;
-    PYR_TRY(
-        pyr_action_order(order, &problem->action, &self->writer.handle->resources.hooks, error));
-    mpz_fac_ui(index, problem->stickers);
-    mpz_divexact(index, index, order);
-    PYR_TRY(pyr_keep_integer(&proof->order, &self->writer.pool, order, error));
-    PYR_TRY(pyr_keep_integer(&proof->index, &self->writer.pool, index, error));
-    const pyr_giant giant = pyr_giant_of(order, problem->stickers);
-    proof->group = pyr_giant_name(giant);
-    if (giant == PYR_NO_GIANT || problem->stickers == 1)
-        return PYR_OK;
-    return construct(proof, self, giant == PYR_SYMMETRIC, error);
-}
-
 pyr_status pyr_handle_prove(pyr_proof **proof, pyr_handle *handle, size_t max_depth,
                             pyr_error *error) {
-    teacher self = {.items = pyr_list_of(sizeof(pyr_conjugate))};
-    pyr_proof made = {0};
-    mpz_t order;
-    mpz_t index;
+    const pyr_problem *problem = handle->problem;
+    PYR_SCOPED(teacher) self = {.writer = pyr_macro_writer_of(handle, max_depth),
+                                .items = pyr_list_of(sizeof(pyr_conjugate))};
+    PYR_INTEGER(order);
+    PYR_INTEGER(index);
     error = PYR_OR_IGNORED(error);
-    pyr_macro_writer_init(&self.writer, handle, max_depth);
-    mpz_inits(order, index, NULL);
-    pyr_status status = prove(&made, &self, order, index, error);
-    mpz_clears(order, index, NULL);
-    *proof = finish(&self, &made, sizeof made, &status, error);
-    return status;
+    *proof = NULL;
+    PYR_TRY(pyr_action_order(order, &problem->action, &handle->resources.hooks, error));
+    mpz_fac_ui(index, problem->stickers);
+    mpz_divexact(index, index, order);
+    const pyr_giant giant = pyr_giant_of(order, problem->stickers);
+    pyr_proof made = {.group = pyr_giant_name(giant)};
+    PYR_TRY(pyr_keep_integer(&made.order, &self.writer.pool, order, error));
+    PYR_TRY(pyr_keep_integer(&made.index, &self.writer.pool, index, error));
+    if (giant != PYR_NO_GIANT && problem->stickers > 1)
+        PYR_TRY(construct(&made, &self, giant == PYR_SYMMETRIC, error));
+    return pyr_hand_over(proof, &made, sizeof made, &self.writer.pool, error);
 }
 
 /* ---- The lesson ---- */
@@ -319,16 +306,21 @@ static pyr_status solve_by_hand(pyr_lesson *lesson, progress *now, teacher *self
     return pyr_describe_macro(&lesson->whole, &self->writer, pyr_text_string(&self->text), error);
 }
 
-static pyr_status teach(pyr_lesson *lesson, teacher *self, const char *state, pyr_error *error) {
-    pyr_handle *handle = self->writer.handle;
+pyr_status pyr_handle_explain(pyr_lesson **lesson, pyr_handle *handle, const char *state,
+                              size_t max_depth, pyr_error *error) {
+    PYR_SCOPED(teacher) self = {.writer = pyr_macro_writer_of(handle, max_depth),
+                                .items = pyr_list_of(sizeof(pyr_lesson_step))};
     const pyr_problem *problem = handle->problem;
     pyr_orbit *orbit = &handle->analysis.orbit;
+    pyr_lesson made = {0};
     pyr_colour start[PYR_MAX_POINTS];
     pyr_point solving[PYR_MAX_POINTS];
     pyr_component *component = NULL;
     progress now;
+    error = PYR_OR_IGNORED(error);
+    *lesson = NULL;
     PYR_TRY(pyr_colouring_parse(start, state, &problem->puzzle, error));
-    PYR_TRY(pyr_keep_colouring(&lesson->state, &self->writer.pool, &problem->puzzle, start, error));
+    PYR_TRY(pyr_keep_colouring(&made.state, &self.writer.pool, &problem->puzzle, start, error));
     PYR_TRY(pyr_analysis_require_group(&handle->analysis, error));
     pyr_handle_translate(now.state, handle, start);
     PYR_TRY(pyr_orbit_locate(&component, solving, orbit, now.state, error));
@@ -339,21 +331,10 @@ static pyr_status teach(pyr_lesson *lesson, teacher *self, const char *state, py
         return PYR_FAIL(
             error, PYR_BAD_INPUT,
             "the method needs every swap or every 3-cycle, and this puzzle has neither; see prove");
-
-    PYR_TRY(find_tool(self, giant == PYR_SYMMETRIC, error));
+    PYR_TRY(find_tool(&self, giant == PYR_SYMMETRIC, error));
     pyr_perm_invert(now.homes, solving, problem->stickers);
     pyr_copy(now.state, start, problem->stickers);
-    PYR_TRY(solve_by_hand(lesson, &now, self, error));
-    return pyr_seek_shortest(&lesson->shortest, &self->writer, handle, start, error);
-}
-
-pyr_status pyr_handle_explain(pyr_lesson **lesson, pyr_handle *handle, const char *state,
-                              size_t max_depth, pyr_error *error) {
-    teacher self = {.items = pyr_list_of(sizeof(pyr_lesson_step))};
-    pyr_lesson made = {0};
-    error = PYR_OR_IGNORED(error);
-    pyr_macro_writer_init(&self.writer, handle, max_depth);
-    pyr_status status = teach(&made, &self, state, error);
-    *lesson = finish(&self, &made, sizeof made, &status, error);
-    return status;
+    PYR_TRY(solve_by_hand(&made, &now, &self, error));
+    PYR_TRY(pyr_seek_shortest(&made.shortest, &self.writer, handle, start, error));
+    return pyr_hand_over(lesson, &made, sizeof made, &self.writer.pool, error);
 }

@@ -62,16 +62,13 @@ static pyr_status choose_job(pyr_job *job, const surveyor *self, size_t kind, py
 static pyr_status is_related(bool *related, const source *earlier, pyr_handle *handle,
                              pyr_error *error) {
     pyr_rules rules = handle->description.rules;
-    pyr_problem *problem = NULL;
+    PYR_OWNED(pyr_problem) *problem = NULL;
     pyr_relabelling relabelling;
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     rules.repaint = earlier->repaint;
     PYR_TRY(pyr_catalogue_problem(&problem, &rules, NULL, error));
-    const pyr_status status = pyr_match_problems(related, &relabelling, &pool, problem,
-                                                 handle->problem, &handle->resources.hooks, error);
-    pyr_pool_clear(&pool);
-    pyr_problem_close(problem);
-    return status;
+    return pyr_match_problems(related, &relabelling, &pool, problem, handle->problem,
+                              &handle->resources.hooks, error);
 }
 
 /* Finds the earlier kind that this one would be taken from, or else lists it as a source. */

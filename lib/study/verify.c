@@ -69,13 +69,9 @@ static pyr_status check_solution(worker_state *worker, const pyr_problem *proble
                          "its solution is not the table's first shortest one", error));
     if (instance->solutions == NULL) /* the run was stopped before it had counted them */
         return PYR_OK;
-    mpz_t count;
-    mpz_init(count);
-    const pyr_status status =
-        pyr_descent_count(count, &worker->descent, colouring, depth, worker->memory, error);
+    PYR_INTEGER(count);
+    PYR_TRY(pyr_descent_count(count, &worker->descent, colouring, depth, worker->memory, error));
     pyr_text_integer(&worker->text, count);
-    mpz_clear(count);
-    PYR_TRY(status);
     return require_text(&worker->text, instance->solutions,
                         "its number of solutions is not the table's", error);
 }
@@ -164,7 +160,7 @@ static pyr_status challenge_record(const pyr_instance *record, pyr_analysis *ana
     pyr_query query = {
         .max_depth = record->depth - 1, .fast = record->solution == NULL, .length_only = true};
     pyr_colour position[PYR_MAX_POINTS];
-    pyr_solver *solver = NULL;
+    PYR_OWNED(pyr_solver) *solver = NULL;
     pyr_answer answer = {0};
     if (!query.fast) /* the hunt has done better than a fast search would */
         query.max_depth =
@@ -173,7 +169,6 @@ static pyr_status challenge_record(const pyr_instance *record, pyr_analysis *ana
     pyr_status status = pyr_solver_open(&solver, analysis, NULL, resources, error);
     if (status == PYR_OK)
         status = pyr_solver_solve(&answer, solver, position, &query, error);
-    pyr_solver_close(solver);
     if (status == PYR_UNSOLVABLE)
         return PYR_FAIL(error, PYR_DAMAGED, "its record %.200s cannot be solved", record->state);
     if (status == PYR_OK)
@@ -240,24 +235,30 @@ typedef struct verifier {
     pyr_contents contents;
     pyr_resident resident;
     pyr_reader reader;
-    mpz_t number;
 } verifier;
+
+static void verifier_clear(verifier *self) {
+    pyr_reader_clear(&self->reader);
+    pyr_resident_clear(&self->resident);
+    pyr_contents_clear(&self->contents);
+}
 
 static pyr_status check_counts(verifier *self, pyr_error *error) {
     const pyr_run *run = &self->contents.run;
     const pyr_counts *counts = &self->contents.analysis.orbit.counts;
+    PYR_INTEGER(number);
     for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++) {
         if (run->counts[kind] == NULL)
             continue; /* the version that made the run gave up on its group */
-        if (mpz_set_str(self->number, run->counts[kind], 10) != 0 ||
-            mpz_cmp(self->number, pyr_count_of(counts, kind)) != 0)
+        if (mpz_set_str(number, run->counts[kind], 10) != 0 ||
+            mpz_cmp(number, pyr_count_of(counts, kind)) != 0)
             return PYR_FAIL(error, PYR_DAMAGED, "its %s is not the exact count",
                             pyr_count_name(kind));
     }
-    mpz_set_ui(self->number, 0);
+    mpz_set_ui(number, 0);
     for (size_t depth = 0; depth <= run->depth; depth++)
-        mpz_add_ui(self->number, self->number, run->layers[depth]);
-    const int excess = mpz_cmp(self->number, counts->classes);
+        mpz_add_ui(number, number, run->layers[depth]);
+    const int excess = mpz_cmp(number, counts->classes);
     if (excess > 0 || (run->complete && excess < 0))
         return PYR_FAIL(error, PYR_DAMAGED, "its layers do not sum to the exact count");
     return PYR_OK;
@@ -363,47 +364,37 @@ static pyr_status check_symmetries(const pyr_run *run, const pyr_symmetries *sym
     return PYR_OK;
 }
 
-static pyr_status check_run(verifier *self, pyr_store *store, const char *name, pyr_error *error) {
-    pyr_contents *contents = &self->contents;
+pyr_status pyr_verify_run(pyr_verdict *verdict, pyr_store *store, const char *name,
+                          const pyr_verification *wanted, const pyr_resources *resources,
+                          pyr_error *error) {
+    PYR_SCOPED(verifier) self = {.verdict = verdict, .wanted = wanted, .resources = resources};
+    *verdict = (pyr_verdict){.run = name};
+    pyr_contents *contents = &self.contents;
     const pyr_analysis *analysis = &contents->analysis;
     const pyr_run *run = &contents->run;
     PYR_TRY(pyr_contents_read(contents, store, name, error));
-    PYR_TRY(pyr_contents_analyse(contents, &self->resources->hooks, error));
-    self->verdict->layers = run->depth + 1;
+    PYR_TRY(pyr_contents_analyse(contents, &self.resources->hooks, error));
+    self.verdict->layers = run->depth + 1;
     for (size_t i = 0; i < contents->positions.list.count; i++) {
         const pyr_instance *position = pyr_contents_position(contents, i);
-        self->verdict->positions += position->role != PYR_OPEN;
-        self->verdict->solutions += position->role != PYR_OPEN && position->solution != NULL;
+        self.verdict->positions += position->role != PYR_OPEN;
+        self.verdict->solutions += position->role != PYR_OPEN && position->solution != NULL;
     }
 
     if (analysis->counted) {
-        PYR_TRY(check_counts(self, error));
+        PYR_TRY(check_counts(&self, error));
         if (contents->counting_bound >
             pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes))
             return PYR_FAIL(error, PYR_DAMAGED, "its counting bound is too high");
     }
     if (run->has_table)
-        PYR_TRY(check_table(self, error));
-    else if (self->wanted->samples > 0)
-        PYR_TRY(recount(self, error));
+        PYR_TRY(check_table(&self, error));
+    else if (self.wanted->samples > 0)
+        PYR_TRY(recount(&self, error));
     PYR_TRY(check_symmetries(run, analysis->symmetries, error));
-    PYR_TRY(check_positions(contents, run->has_table ? &self->resident.table : NULL,
-                            self->resources, error));
+    PYR_TRY(check_positions(contents, run->has_table ? &self.resident.table : NULL, self.resources,
+                            error));
     return pyr_proofs_check(store, run->id, error);
-}
-
-pyr_status pyr_verify_run(pyr_verdict *verdict, pyr_store *store, const char *name,
-                          const pyr_verification *wanted, const pyr_resources *resources,
-                          pyr_error *error) {
-    verifier self = {.verdict = verdict, .wanted = wanted, .resources = resources};
-    *verdict = (pyr_verdict){.run = name};
-    mpz_init(self.number);
-    const pyr_status status = check_run(&self, store, name, error);
-    mpz_clear(self.number);
-    pyr_reader_clear(&self.reader);
-    pyr_resident_clear(&self.resident);
-    pyr_contents_clear(&self.contents);
-    return status;
 }
 
 static pyr_status verify_runs(pyr_handle *handle, pyr_strings names, const pyr_verification *wanted,
@@ -437,11 +428,8 @@ pyr_status pyr_db_verify(pyr_handle *handle, const pyr_verification *verificatio
     if (verification->runs.count > 0)
         return verify_runs(handle, verification->runs, verification, error);
     pyr_strings names = {0};
-    pyr_pool pool = {0};
-    pyr_status status = pyr_run_names(&names, &pool, handle->store, false, error);
-    if (status == PYR_OK)
-        status = verify_runs(handle, names, verification, error);
-    pyr_pool_clear(&pool);
-    PYR_TRY(status);
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TRY(pyr_run_names(&names, &pool, handle->store, false, error));
+    PYR_TRY(verify_runs(handle, names, verification, error));
     return pyr_schema_check(handle->store, error);
 }

@@ -105,7 +105,7 @@ void cli_take_form(pyr_text *text, const cli_document *document, cli_form form) 
     text->failed = text->failed || document->text[form].failed;
 }
 
-void cli_clear_document(cli_document *document) {
+void cli_document_clear(cli_document *document) {
     for (cli_form form = 0; form < CLI_FORMS; form++)
         pyr_text_clear(&document->text[form]);
 }

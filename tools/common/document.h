@@ -50,6 +50,6 @@ const char *cli_add_words(cli_document *document, const char *words, const char 
 /* Appends one form to a text, which fails if writing the form has. */
 void cli_take_form(pyr_text *text, const cli_document *document, cli_form form);
 
-void cli_clear_document(cli_document *document);
+void cli_document_clear(cli_document *document);
 
 #endif

@@ -211,14 +211,13 @@ static const cli_command *take_command(cli_arguments *arguments, const cli_tool 
 }
 
 static pyr_status ask_for_command(const cli_tool *tool, pyr_error *error) {
-    pyr_text names = {0};
+    PYR_SCOPED(pyr_text) names = {0};
     for (size_t i = 0; i < tool->command_count; i++) {
         if (i > 0)
             pyr_text_put(&names, i + 1 < tool->command_count ? ", " : " or ");
         pyr_text_put(&names, tool->commands[i].name);
     }
     pyr_error_set(error, "give a command: %s; see --help", pyr_text_string(&names));
-    pyr_text_clear(&names);
     return PYR_BAD_INPUT;
 }
 

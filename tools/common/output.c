@@ -55,14 +55,12 @@ json_t *cli_json_points(const uint16_t *points, size_t count) {
 
 /* Leaves out the last `cut` characters of the JSON. */
 static pyr_status put_json(const char *before, json_t *value, size_t cut, pyr_error *error) {
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     pyr_text_put(&text, before);
     pyr_json_write(&text, value);
     if (!text.failed)
         ((char *)text.bytes.items)[text.bytes.count - cut] = '\0';
-    const pyr_status status = cli_emit(&text, error);
-    pyr_text_clear(&text);
-    return status;
+    return cli_emit(&text, error);
 }
 
 pyr_status cli_emit_json(json_t *value, pyr_error *error) {

@@ -27,9 +27,7 @@ static pyr_status apply(pyr_position *position, cli_positions *positions, pyr_ha
                         const char *moves, const char *option, pyr_error *error) {
     const char *result = NULL;
     const pyr_status status = pyr_handle_apply(&result, handle, position->state, moves, error);
-    if (status == PYR_BAD_INPUT)
-        pyr_error_wrap(error, "%s", option);
-    PYR_TRY(status);
+    PYR_TRY(pyr_blame(status, error, "%s", option));
     pyr_text_reset(&positions->taken);
     pyr_text_put(&positions->taken, result);
     position->state = pyr_text_string(&positions->taken);

@@ -45,35 +45,21 @@ static pyr_status find_extension(pyr_text *path, pyr_error *error) {
 pyr_status let_view_use_extension(pyr_handle *handle, const char *view, pyr_error *error) {
     if (pyr_db_view(handle, view, NULL, NULL, NULL) != PYR_INCOMPATIBLE)
         return PYR_OK;
-    pyr_text path = {0};
-    pyr_status status = find_extension(&path, error);
-    if (status == PYR_OK)
-        status = pyr_db_load_extension(handle, pyr_text_string(&path), error);
-    pyr_text_clear(&path);
-    return status;
+    PYR_SCOPED(pyr_text) path = {0};
+    PYR_TRY(find_extension(&path, error));
+    return pyr_db_load_extension(handle, pyr_text_string(&path), error);
 }
 
 /* The shell reads octal escapes between double quotes. */
 static pyr_status keep_load_command(const char **command, pyr_pool *pool, pyr_error *error) {
-    pyr_text path = {0};
+    PYR_SCOPED(pyr_text) path = {0};
     pyr_text text = {0};
-    const pyr_status status = find_extension(&path, error);
+    PYR_TRY(find_extension(&path, error));
     pyr_text_put(&text, ".load \"");
     for (const char *at = pyr_text_string(&path); *at != '\0'; at++)
         pyr_text_printf(&text, strchr("\"\\\r\n", *at) != NULL ? "\\%03o" : "%c", *at);
     pyr_text_put(&text, "\"");
-    pyr_text_clear(&path);
-    if (status == PYR_OK)
-        return pyr_text_keep(command, pool, &text, error);
-    pyr_text_clear(&text);
-    return status;
-}
-
-static pyr_status keep_joined(const char **joined, pyr_pool *pool, const char *prefix,
-                              const char *rest, pyr_error *error) {
-    pyr_text text = {0};
-    pyr_text_printf(&text, "%s%s", prefix, rest);
-    return pyr_text_keep(joined, pool, &text, error);
+    return pyr_text_keep(command, pool, &text, error);
 }
 
 /* An option that was not given is 0. */
@@ -86,11 +72,12 @@ static pyr_status pass_on(const char *variable, uint64_t value, pyr_error *error
 }
 
 /* The prefixes keep the shell from taking a file for a URI, or anything for an option. */
-static pyr_status start(const cli_arguments *arguments, char *const *commands, size_t count,
-                        pyr_pool *pool, pyr_error *error) {
+pyr_status become_shell(const cli_arguments *arguments, char *const *commands, size_t count,
+                        pyr_error *error) {
+    PYR_SCOPED(pyr_pool) pool = {0};
     const char *database = arguments->options.database;
     const char **words = NULL;
-    PYR_TAKE(words, pool, MOST_OPTIONS + count + 1, error);
+    PYR_TAKE(words, &pool, MOST_OPTIONS + count + 1, error);
     const char **next = words;
     *next++ = PYR_SQLITE_SHELL;
     if (arguments->json)
@@ -98,20 +85,14 @@ static pyr_status start(const cli_arguments *arguments, char *const *commands, s
     *next++ = "-cmd";
     *next++ = ".timeout 60000";
     *next++ = "-cmd";
-    PYR_TRY(keep_load_command(next++, pool, error));
-    PYR_TRY(keep_joined(next++, pool, database[0] == '/' ? "" : "./", database, error));
+    PYR_TRY(keep_load_command(next++, &pool, error));
+    PYR_TRY(
+        pyr_keep_printed(next++, &pool, error, "%s%s", database[0] == '/' ? "" : "./", database));
     for (size_t i = 0; i < count; i++)
-        PYR_TRY(keep_joined(next++, pool, commands[i][0] == '-' ? " " : "", commands[i], error));
+        PYR_TRY(pyr_keep_printed(next++, &pool, error, "%s%s", commands[i][0] == '-' ? " " : "",
+                                 commands[i]));
     PYR_TRY(pass_on("PYRAMID_MEMORY", arguments->options.memory, error));
     PYR_TRY(pass_on("OMP_NUM_THREADS", arguments->options.threads, error));
     (void)execvp(words[0], (char *const *)words);
     return PYR_FAIL(error, PYR_IO, "cannot start sqlite3: %s", strerror(errno));
-}
-
-pyr_status become_shell(const cli_arguments *arguments, char *const *commands, size_t count,
-                        pyr_error *error) {
-    pyr_pool pool = {0};
-    const pyr_status status = start(arguments, commands, count, &pool, error);
-    pyr_pool_clear(&pool);
-    return status;
 }

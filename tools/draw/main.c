@@ -147,10 +147,7 @@ static pyr_status draw_position(program *self, pyr_error *error) {
     const pyr_status status =
         pyr_handle_trace(&self->trace, handle, position.state,
                          self->sequence != NULL ? self->sequence : "", PYR_TRACE_SEQUENCE, error);
-    if (status != PYR_OK) {
-        pyr_error_wrap(error, "--steps");
-        return status;
-    }
+    PYR_TRY(pyr_blame(status, error, "--steps"));
     return print_trace(self, self->sequence != NULL ? "at first" : NULL, error);
 }
 

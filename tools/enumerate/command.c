@@ -48,7 +48,6 @@ static void write_counts(pyr_text *text, const pyr_puzzle_info *puzzle, const ch
 
 static void add_counts(json_t **object, const pyr_rules *rules, const char *name,
                        const pyr_counts *counts) {
-
     pyr_json_set(object, "run", pyr_json_string(name));
     pyr_json_set(object, "puzzle", pyr_json_string(rules->puzzle));
     pyr_json_set(object, "repaint", pyr_json_string(rules->repaint));
@@ -106,8 +105,7 @@ static void write_layers(pyr_text *text, const pyr_run_info *run, uint64_t class
                          size_t max_depth) {
     const size_t last = PYR_MIN(run->depth, max_depth);
     uint64_t sum = 0;
-    mpz_t states;
-    mpz_init(states);
+    PYR_INTEGER(states);
     pyr_text_printf(text, "\n%5s %15s %17s\n", "depth", "classes", "states");
     for (size_t depth = 0; depth <= last; depth++) {
         count_states(states, run->layers[depth], class_size);
@@ -117,7 +115,6 @@ static void write_layers(pyr_text *text, const pyr_run_info *run, uint64_t class
         pyr_text_put(text, "\n");
         sum += run->layers[depth];
     }
-    mpz_clear(states);
     if (run->complete && last == run->depth)
         pyr_text_printf(text, "\ncomplete: all %" PRIu64 " classes; the greatest depth is %zu\n",
                         sum, last);
@@ -130,8 +127,7 @@ static void add_layers(json_t **object, const pyr_run_info *run, uint64_t class_
     const size_t last = PYR_MIN(run->depth, max_depth);
     const bool complete = run->complete && last == run->depth;
     json_t *layers = json_array();
-    mpz_t number;
-    mpz_init(number);
+    PYR_INTEGER(number);
     for (size_t depth = 0; depth <= last; depth++) {
         json_t *layer = json_object();
         pyr_json_set(&layer, "depth", pyr_json_number(depth));
@@ -144,7 +140,6 @@ static void add_layers(json_t **object, const pyr_run_info *run, uint64_t class_
                      pyr_json_digits(run->up_to_symmetry[depth] != 0 ? number : NULL));
         pyr_json_append(&layers, layer);
     }
-    mpz_clear(number);
     pyr_json_set(object, "depth_searched", pyr_json_number(last));
     pyr_json_set(object, "complete", json_boolean(complete));
     pyr_json_set(object, "diameter", complete ? pyr_json_number(last) : json_null());
@@ -248,12 +243,11 @@ static pyr_status count_and_introduce(program *self, pyr_error *error) {
     for (size_t i = 0; i < PYR_COUNT(names); i++)
         if (*names[i] != NULL)
             PYR_TRY(pyr_pool_copy(names[i], &self->pool, *names[i], error));
-    pyr_counts counts;
+    PYR_SCOPED(pyr_counts) counts = {0};
     pyr_counts_init(&counts);
     pyr_status status = pyr_handle_count(&counts, self->handle, error);
     if (status == PYR_OK || status == PYR_GAVE_UP)
         status = introduce(self, status == PYR_OK ? &counts : NULL, error);
-    pyr_counts_clear(&counts);
     return status;
 }
 

@@ -49,14 +49,12 @@ static pyr_status give_count(sqlite3_context *result, const mpz_t count, pyr_err
 static pyr_status give_solutions(sqlite3_context *result, const question *asked, pyr_error *error) {
     static const pyr_query every = {.max_depth = PYR_ANY_DEPTH, .every = true};
     size_t depth = 0;
-    mpz_t count;
-    mpz_init(count);
+    PYR_INTEGER(count);
     pyr_status status = pyr_handle_depth(&depth, asked->handle, asked->state, &every, error);
     if (status == PYR_OK)
         status = pyr_handle_count_solutions(count, asked->handle, error);
     if (status == PYR_OK || status == PYR_UNSOLVABLE)
         status = give_count(result, count, error);
-    mpz_clear(count);
     return status;
 }
 

@@ -2,6 +2,8 @@
 
 #include <stdarg.h>
 
+PYR_RELEASED_BY(sqlite3_stmt, sqlite3_finalize)
+
 /* Gives the first value of a query, or 0 if it has no rows. The format is sqlite3_mprintf's. */
 static pyr_status ask(sqlite3_int64 *value, sqlite3 *connection, pyr_error *error,
                       const char *format, ...) {
@@ -11,15 +13,13 @@ static pyr_status ask(sqlite3_int64 *value, sqlite3 *connection, pyr_error *erro
     va_end(arguments);
     if (sql == NULL)
         return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
-    sqlite3_stmt *query = NULL;
+    PYR_OWNED(sqlite3_stmt) *query = NULL;
     int result = sqlite3_prepare_v2(connection, sql, -1, &query, NULL);
+    sqlite3_free(sql);
     if (result == SQLITE_OK)
         result = sqlite3_step(query);
     *value = result == SQLITE_ROW ? sqlite3_column_int64(query, 0) : 0;
-    const pyr_status status = status_of(result, connection, error);
-    (void)sqlite3_finalize(query);
-    sqlite3_free(sql);
-    return status;
+    return status_of(result, connection, error);
 }
 
 sqlite3_int64 checksum_of_run(sqlite3 *connection, const char *name) {
@@ -70,19 +70,12 @@ pyr_status require_one_meaning(sqlite3 *connection, const char *given, const cha
     enum {
         FIRST_ATTACHED = 2 /* after main and temp */
     };
-    sqlite3_stmt *list = NULL;
-    pyr_status status = status_of(
-        sqlite3_prepare_v2(connection, "PRAGMA database_list", -1, &list, NULL), connection, error);
-    while (status == PYR_OK) {
-        const int result = sqlite3_step(list);
-        if (result != SQLITE_ROW) {
-            status = status_of(result, connection, error);
-            break;
-        }
+    PYR_OWNED(sqlite3_stmt) *list = NULL;
+    const int prepared = sqlite3_prepare_v2(connection, "PRAGMA database_list", -1, &list, NULL);
+    PYR_TRY(status_of(prepared, connection, error));
+    while (sqlite3_step(list) == SQLITE_ROW)
         if (sqlite3_column_int(list, 0) >= FIRST_ATTACHED)
-            status = check_attached(connection, (const char *)sqlite3_column_text(list, 1), given,
-                                    name, relies, error);
-    }
-    (void)sqlite3_finalize(list);
-    return status;
+            PYR_TRY(check_attached(connection, (const char *)sqlite3_column_text(list, 1), given,
+                                   name, relies, error));
+    return status_of(sqlite3_reset(list), connection, error);
 }

@@ -5,6 +5,7 @@
 #include <sqlite3ext.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 SQLITE_EXTENSION_INIT3
 

@@ -169,23 +169,22 @@ static pyr_status read_layer(wanted_rows *wanted, sqlite3_value *value, pyr_erro
 
 static pyr_status read_constraints(wanted_rows *wanted, const char *plan, sqlite3_value **values,
                                    pyr_error *error) {
-    pyr_status status = PYR_OK;
     *wanted = (wanted_rows){.layer = PYR_ANY_DEPTH, .last_depth = (size_t)DEEPER_THAN_ANY_RUN};
     if (strchr(plan, RUN) == NULL)
         return PYR_FAIL(error, PYR_BAD_INPUT, "name a run, as in pyramid_states('identity', 9)");
-    for (size_t i = 0; plan[i] != '\0' && status == PYR_OK; i++) {
+    for (size_t i = 0; plan[i] != '\0'; i++) {
         if (sqlite3_value_type(values[i]) == SQLITE_NULL)
             wanted->none = true;
         else if (plan[i] == RUN)
-            status = argument_text(&wanted->run, values[i], error);
+            PYR_TRY(argument_text(&wanted->run, values[i], error));
         else if (plan[i] == STATE)
-            status = argument_text(&wanted->state, values[i], error);
+            PYR_TRY(argument_text(&wanted->state, values[i], error));
         else if (plan[i] == LAYER)
-            status = read_layer(wanted, values[i], error);
+            PYR_TRY(read_layer(wanted, values[i], error));
         else
             narrow(wanted, (letter)plan[i], number_in(values[i]));
     }
-    return status;
+    return PYR_OK;
 }
 
 /* The greatest depth that the argument or a constraint asks for by its number. */

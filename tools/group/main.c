@@ -35,16 +35,15 @@ typedef struct prime_power {
 /* Returns how many there are. */
 static size_t factorise(prime_power *factors, const mpz_t count) {
     size_t found = 0;
-    mpz_t prime;
-    mpz_t rest;
-    mpz_init_set_ui(prime, 2);
-    mpz_init_set(rest, count);
+    PYR_INTEGER(prime);
+    PYR_INTEGER(rest);
+    mpz_set_ui(prime, 2);
+    mpz_set(rest, count);
     for (; mpz_cmp_ui(rest, 1) > 0; mpz_nextprime(prime, prime)) {
         const unsigned long power = mpz_remove(rest, rest, prime);
         if (power > 0)
             factors[found++] = (prime_power){.prime = mpz_get_ui(prime), .power = power};
     }
-    mpz_clears(prime, rest, NULL);
     return found;
 }
 

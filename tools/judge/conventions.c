@@ -58,18 +58,14 @@ static pyr_status prepare(invocation *self, pyr_error *error) {
                     {"cms", AS_CMS},
                     {"boj", AS_BOJ}};
 
-    pyr_handle *pyramid = NULL;
+    PYR_OWNED(pyr_handle) *pyramid = NULL;
     PYR_TRY(read_options(self, error));
     const pyr_rules rules = {.repaint = self->repaint};
     PYR_TRY(
         pyr_open(&pyramid, &rules, &(pyr_options){.threads = 1, .memory = 64 * PYR_MIB}, error));
     learn_rules(&self->problem.rules, pyramid, (int)self->max_moves);
-    const pyr_status status =
-        rules.repaint != NULL
-            ? fix_repaint(&self->problem, pyr_handle_puzzle(pyramid).rules.repaint, error)
-            : PYR_OK;
-    pyr_close(pyramid);
-    PYR_TRY(status);
+    if (rules.repaint != NULL)
+        PYR_TRY(fix_repaint(&self->problem, pyr_handle_puzzle(pyramid).rules.repaint, error));
     for (size_t i = 0; i < PYR_COUNT(dialects); i++) {
         self->judge = dialects[i].judge;
         if (strcmp(self->dialect_name, dialects[i].name) == 0)

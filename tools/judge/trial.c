@@ -122,13 +122,11 @@ static pyr_status solve(trial *made, pyr_handle *handle, const proof *how, size_
     if (how->every != NULL)
         PYR_TRY(pyr_handle_list_solutions(handle, how->every, how->context, error));
 
-    mpz_t count;
-    mpz_init(count);
+    PYR_INTEGER(count);
     pyr_status status = pyr_handle_count_solutions(count, handle, error);
     made->solutions = mpz_get_ui(count);
     if (status == PYR_OK && !mpz_fits_ulong_p(count))
         status = PYR_FAIL(error, PYR_LIMIT, "an instance has 2^64 shortest solutions or more");
-    mpz_clear(count);
     return status;
 }
 
@@ -202,26 +200,25 @@ void write_input(pyr_text *text, const instance *given) {
     pyr_text_printf(text, "%s\n%s\n", input.state, input.repaint);
 }
 
-/* Clears the text. `file` is what a message calls it, and may be NULL. */
-static pyr_status take_instance(instance *given, pyr_text *text, const char *file,
-                                pyr_status status, pyr_error *error) {
+/* `file` is what a message calls it, and may be NULL. */
+static pyr_status take_instance(instance *given, const pyr_text *text, const char *file,
+                                pyr_error *error) {
     pyr_contest_instance read;
-    if (status == PYR_OK)
-        status = pyr_contest_instance_read(&read, pyr_text_string(text), file, error);
-    pyr_text_clear(text);
-    PYR_TRY(status);
+    PYR_TRY(pyr_text_check(text, error));
+    PYR_TRY(pyr_contest_instance_read(&read, pyr_text_string(text), file, error));
     narrow(given->colours, read.colours);
     narrow(given->repaint, read.repaint);
     return PYR_OK;
 }
 
 pyr_status parse_row(instance *given, const pyr_row *row, pyr_error *error) {
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     pyr_text_printf(&text, "%s\n%s", pyr_row_text(row, "state"), pyr_row_text(row, "repaint"));
-    return take_instance(given, &text, NULL, pyr_text_check(&text, error), error);
+    return take_instance(given, &text, NULL, error);
 }
 
 pyr_status read_input(instance *given, const char *path, pyr_error *error) {
-    pyr_text text = {0};
-    return take_instance(given, &text, path, pyr_input_read(&text, path, PYR_MIB, error), error);
+    PYR_SCOPED(pyr_text) text = {0};
+    PYR_TRY(pyr_input_read(&text, path, PYR_MIB, error));
+    return take_instance(given, &text, path, error);
 }

@@ -195,7 +195,7 @@ static void write_construction(pyr_text *out, const pyr_proof *proof) {
 /* With neither swaps nor 3-cycles everywhere, the orbits and the index say what can be done. */
 static pyr_status describe_orbits(json_t **object, program *self, const pyr_proof *proof,
                                   size_t stickers, pyr_error *error) {
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     uint16_t *least = NULL;
     PYR_TAKE(least, &pool, stickers, error);
     pyr_handle_orbits(least, self->handle);
@@ -220,7 +220,6 @@ static pyr_status describe_orbits(json_t **object, program *self, const pyr_proo
                     proof->order, proof->index);
     pyr_json_set(object, "swaps", json_array());
     pyr_json_set(object, "orbits", orbits);
-    pyr_pool_clear(&pool);
     return PYR_OK;
 }
 
@@ -231,19 +230,17 @@ static pyr_status prove(void *context, pyr_error *error) {
     PYR_TRY(pyr_handle_prove(&proof, self->handle, self->max_depth, error));
     self->result = proof;
     const size_t stickers = pyr_handle_puzzle(self->handle).stickers;
-    json_t *object = json_pack("{s:s?, s:s}", "group", proof->group, "order", proof->order);
-    pyr_status status = PYR_OK;
+    PYR_OWNED(json_t) *object =
+        json_pack("{s:s?, s:s}", "group", proof->group, "order", proof->order);
     if (proof->group == NULL || stickers == 1)
-        status = describe_orbits(&object, self, proof, stickers, error);
+        PYR_TRY(describe_orbits(&object, self, proof, stickers, error));
     else if (self->arguments.json)
         add_construction(&object, proof);
     else
         write_construction(&self->out, proof);
     pyr_json_set(&object, "index", json_string(proof->index));
-    if (status == PYR_OK && self->arguments.json)
-        return cli_emit_json(object, error);
-    json_decref(object);
-    PYR_TRY(status);
+    if (self->arguments.json)
+        return cli_emit_json(json_incref(object), error);
     return cli_emit(&self->out, error);
 }
 

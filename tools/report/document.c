@@ -17,7 +17,6 @@ static void add_text_in_tag(document *page, const char *text) {
 }
 
 void begin_document(document *page, const char *title) {
-
     page->opening.skips[CLI_TEX] = page->contents.skips[CLI_TEX] = page->body.skips[CLI_TEX] = true;
     page->out = &page->opening;
     cli_begin_document(page->out, title, "page.css");
@@ -51,9 +50,9 @@ pyr_status end_document(document *page, pyr_error *error) {
 }
 
 void clear_document(document *page) {
-    cli_clear_document(&page->opening);
-    cli_clear_document(&page->contents);
-    cli_clear_document(&page->body);
+    cli_document_clear(&page->opening);
+    cli_document_clear(&page->contents);
+    cli_document_clear(&page->body);
 
     pyr_text_clear(&page->nets);
 }
@@ -99,7 +98,6 @@ static pyr_status add_picture_to_markdown(document *page, const char *svg, const
 
 pyr_status add_picture(document *page, const char *svg, const picture_file *file,
                        pyr_error *error) {
-
     if (!file->is_markdown_only)
         pyr_text_printf(&page->out->text[CLI_HTML], "<svg aria-label=\"%s\"%s", file->description,
                         svg + strlen("<svg"));

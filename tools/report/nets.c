@@ -79,23 +79,21 @@ static pyr_status blame_run(pyr_status status, const char *run, pyr_error *error
 /* The page has one drawing of each puzzle, which its script copies and colours. */
 static pyr_status provide_net(document *page, const char *puzzle, pyr_error *error) {
     char tag[100];
-    pyr_handle *handle = NULL;
+    PYR_OWNED(pyr_handle) *handle = NULL;
     const char *svg = NULL;
     (void)snprintf(tag, sizeof tag, "<template id=\"net-%.60s\">", puzzle);
     if (strstr(pyr_text_string(&page->nets), tag) != NULL)
         return PYR_OK;
     PYR_TRY(pyr_open(&handle, &(pyr_rules){.puzzle = puzzle}, NULL, error));
-    const pyr_status status = pyr_handle_draw(&svg, handle, &(pyr_picture){0}, 1, PYR_SVG, error);
-    if (status == PYR_OK)
-        pyr_text_printf(&page->nets, "%s%s</template>\n", tag, svg);
-    pyr_close(handle);
-    return status;
+    PYR_TRY(pyr_handle_draw(&svg, handle, &(pyr_picture){0}, 1, PYR_SVG, error));
+    pyr_text_printf(&page->nets, "%s%s</template>\n", tag, svg);
+    return PYR_OK;
 }
 
 /* The button has a state, and then each move with the state that it leads to. */
 pyr_status add_steps_button(document *page, const char *run, const char *state,
                             const char *solution, pyr_error *error) {
-    pyr_trace *trace = NULL;
+    PYR_OWNED(pyr_trace) *trace = NULL;
     PYR_TRY(pyr_handle_set_rules(page->handle, NULL, run, error));
     const pyr_puzzle_info puzzle = pyr_handle_puzzle(page->handle);
     if (!puzzle.has_picture)
@@ -111,7 +109,6 @@ pyr_status add_steps_button(document *page, const char *run, const char *state,
     for (size_t i = 0; i < trace->length; i++)
         cli_add_markup(page->out, CLI_HTML, "|%s|%s", trace->moves[i], trace->states[i + 1]);
     cli_add_markup(page->out, CLI_HTML, "\">Show</button>");
-    pyr_free(trace);
     return PYR_OK;
 }
 

@@ -92,27 +92,23 @@ static pyr_status print_text(pyr_handle *handle, const pyr_solution *answer, mpz
         return cli_print(error, "%zu\n", answer->length);
     if (!style->count)
         return cli_print(error, "%s\n", answer->moves);
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     pyr_text_integer(&text, count);
     pyr_text_put(&text, "\n");
-    const pyr_status status = cli_emit(&text, error);
-    pyr_text_clear(&text);
-    return status;
+    return cli_emit(&text, error);
 }
 
 /* The handle has just solved the position. */
 static pyr_status print_answer(pyr_handle *handle, const char *state, const pyr_solution *answer,
                                const answer_style *style, pyr_error *error) {
-    mpz_t count;
-    mpz_init(count);
-    pyr_status status = style->count ? pyr_handle_count_solutions(count, handle, error) : PYR_OK;
+    PYR_INTEGER(count);
+    const pyr_status status =
+        style->count ? pyr_handle_count_solutions(count, handle, error) : PYR_OK;
     cli_name_the_stop(status, error);
-    if (status == PYR_OK && style->json)
-        status = print_json(handle, state, answer, count, style, error);
-    else if (status == PYR_OK)
-        status = print_text(handle, answer, count, style, error);
-    mpz_clear(count);
-    return status;
+    PYR_TRY(status);
+    if (style->json)
+        return print_json(handle, state, answer, count, style, error);
+    return print_text(handle, answer, count, style, error);
 }
 
 static void complete_message(pyr_status status, const pyr_handle *handle,

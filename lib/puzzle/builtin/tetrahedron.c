@@ -232,28 +232,23 @@ static pyr_status read_word(pyr_point *repaint, const char *word, pyr_error *err
     return PYR_OK;
 }
 
-static pyr_status read_decoded(pyr_point *repaint, const char *file, pyr_text *text,
-                               pyr_error *error) {
-    pyr_cursor cursor = pyr_cursor_on(file, pyr_text_string(text));
+pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *error) {
+    const bool in_file = given[0] == '@';
+    PYR_SCOPED(pyr_text) text = {0};
+    if (in_file)
+        PYR_TRY(pyr_input_read(&text, given + 1, PYR_MIB, error));
+    else
+        PYR_TRY(pyr_input_decode(&text, given, strlen(given), error));
+    const char *file = in_file ? pyr_input_name(given + 1) : NULL;
+    pyr_cursor cursor = pyr_cursor_on(file, pyr_text_string(&text));
     if (!isalpha((unsigned char)pyr_cursor_peek(&cursor)))
         return pyr_perm_read_whole(repaint, file, cursor.start, PYR_TRIANGLES, error);
-    char *end = pyr_list_at(&text->bytes, text->bytes.count);
+    char *end = pyr_list_at(&text.bytes, text.bytes.count);
     while (end[-1] == ' ' || end[-1] == '\n')
         *--end = '\0';
     const pyr_status status = read_word(repaint, cursor.at, error);
     if (status != PYR_OK && file != NULL)
         pyr_error_wrap(error, "%s", file);
-    return status;
-}
-
-pyr_status pyr_repaint_parse(pyr_point *repaint, const char *given, pyr_error *error) {
-    const bool in_file = given[0] == '@';
-    pyr_text text = {0};
-    pyr_status status = in_file ? pyr_input_read(&text, given + 1, PYR_MIB, error)
-                                : pyr_input_decode(&text, given, strlen(given), error);
-    if (status == PYR_OK)
-        status = read_decoded(repaint, in_file ? pyr_input_name(given + 1) : NULL, &text, error);
-    pyr_text_clear(&text);
     return status;
 }
 

@@ -25,10 +25,7 @@ static const struct family {
 static pyr_status open_pyramid(pyr_puzzle *puzzle, const char *given, pyr_error *error) {
     pyr_point repaint[PYR_TRIANGLES];
     const pyr_status status = pyr_repaint_parse(repaint, given != NULL ? given : "identity", error);
-    if (status != PYR_OK) {
-        pyr_error_wrap(error, "re-paint");
-        return status;
-    }
+    PYR_TRY(pyr_blame(status, error, "re-paint"));
     return pyr_tetrahedron_init(puzzle, repaint, error);
 }
 
@@ -36,46 +33,20 @@ static pyr_status open_pyramid(pyr_puzzle *puzzle, const char *given, pyr_error 
 static pyr_status open_file(pyr_puzzle *puzzle, const char *path, const char *group,
                             const pyr_resources *resources, pyr_error *error) {
     const char *base = pyr_last_name(path);
-    pyr_text text = {0};
-    pyr_text name = {0};
-    pyr_status status =
-        pyr_input_read_large(&text, NULL, path, PYR_MAX_PUZZLE_BYTES, resources, error);
-    if (status == PYR_OK)
-        status = pyr_input_decode(&name, base, strcspn(base, "\r\n"), error);
+    PYR_SCOPED(pyr_text) text = {0};
+    PYR_SCOPED(pyr_text) name = {0};
+    PYR_TRY(pyr_input_read_large(&text, NULL, path, PYR_MAX_PUZZLE_BYTES, resources, error));
+    PYR_TRY(pyr_input_decode(&name, base, strcspn(base, "\r\n"), error));
     if (group != NULL)
         pyr_text_printf(&name, ":%s", group);
-    if (status == PYR_OK)
-        status = pyr_text_check(&name, error);
-    if (status == PYR_OK)
-        status = pyr_format_read(puzzle, pyr_text_string(&name), group,
-                                 pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text)),
-                                 resources, error);
-    pyr_text_clear(&text);
-    pyr_text_clear(&name);
-    return status;
+    PYR_TRY(pyr_text_check(&name, error));
+    return pyr_format_read(puzzle, pyr_text_string(&name), group,
+                           pyr_cursor_on(pyr_input_name(path), pyr_text_string(&text)), resources,
+                           error);
 }
 
 static bool is_file(const char *path) {
     return strcmp(path, "-") == 0 || access(path, F_OK) == 0;
-}
-
-/* A name with a colon is taken whole if there is such a file, and otherwise as FILE:GROUP. */
-static pyr_status find_file(bool *found, pyr_puzzle *puzzle, const char *name,
-                            const pyr_resources *resources, pyr_error *error) {
-    const char *colon = strrchr(name, ':');
-    *found = is_file(name);
-    if (*found)
-        return open_file(puzzle, name, NULL, resources, error);
-    if (colon == NULL)
-        return PYR_OK;
-    pyr_text path = {0};
-    pyr_text_add(&path, name, (size_t)(colon - name));
-    pyr_status status = pyr_text_check(&path, error);
-    *found = status != PYR_OK || is_file(pyr_text_string(&path));
-    if (status == PYR_OK && *found)
-        status = open_file(puzzle, pyr_text_string(&path), colon + 1, resources, error);
-    pyr_text_clear(&path);
-    return status;
 }
 
 /* Here too a name may end with a group, but any other colon in it is harmless. */
@@ -130,10 +101,17 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules,
     const struct family *family = family_named(name);
     if (family != NULL)
         return family->init(puzzle, colon != NULL ? colon + 1 : NULL, error);
-    bool found = false;
-    const pyr_status status = find_file(&found, puzzle, name, resources, error);
-    if (found)
-        return status;
+    /* A name with a colon is taken whole if there is such a file, and otherwise as FILE:GROUP. */
+    if (is_file(name))
+        return open_file(puzzle, name, NULL, resources, error);
+    if (colon != NULL) {
+        PYR_SCOPED(pyr_pool) pool = {0};
+        const char *group = strrchr(name, ':') + 1;
+        const char *path = NULL;
+        PYR_TRY(pyr_keep_printed(&path, &pool, error, "%.*s", (int)(group - 1 - name), name));
+        if (is_file(path))
+            return open_file(puzzle, path, group, resources, error);
+    }
     return PYR_FAIL(
         error, PYR_BAD_INPUT,
         "no puzzle is named '%.200s', and there is no such file; the names are pyramid, "
@@ -144,21 +122,18 @@ pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules,
 
 static pyr_status read_solved(pyr_puzzle *puzzle, const char *given, const pyr_resources *resources,
                               pyr_error *error) {
-    const char *path = given[0] == '@' ? given + 1 : NULL;
-    pyr_text text = {0};
-    pyr_status status = path != NULL ? pyr_input_read_large(&text, NULL, path, PYR_MAX_PUZZLE_BYTES,
-                                                            resources, error)
-                                     : pyr_input_decode(&text, given, strlen(given), error);
-    pyr_cursor cursor =
-        pyr_cursor_on(path != NULL ? pyr_input_name(path) : NULL, pyr_text_string(&text));
-    if (status == PYR_OK && path != NULL && pyr_next_line(&cursor) == '\0')
-        status = PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor.name);
-    if (status == PYR_OK && path != NULL && pyr_format_has_positions(cursor))
-        status = pyr_format_read_goal(puzzle, cursor, resources, error);
-    else if (status == PYR_OK)
-        status = pyr_colouring_read_goal(puzzle, cursor, error);
-    pyr_text_clear(&text);
-    return status;
+    PYR_SCOPED(pyr_text) text = {0};
+    if (given[0] != '@') {
+        PYR_TRY(pyr_input_decode(&text, given, strlen(given), error));
+        return pyr_colouring_read_goal(puzzle, pyr_cursor_on(NULL, pyr_text_string(&text)), error);
+    }
+    PYR_TRY(pyr_input_read_large(&text, NULL, given + 1, PYR_MAX_PUZZLE_BYTES, resources, error));
+    pyr_cursor cursor = pyr_cursor_on(pyr_input_name(given + 1), pyr_text_string(&text));
+    if (pyr_next_line(&cursor) == '\0')
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s is empty", cursor.name);
+    if (pyr_format_has_positions(cursor))
+        return pyr_format_read_goal(puzzle, cursor, resources, error);
+    return pyr_colouring_read_goal(puzzle, cursor, error);
 }
 
 static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules,
@@ -166,36 +141,25 @@ static pyr_status restate(pyr_puzzle *puzzle, const pyr_rules *rules,
     const bool has_solved = rules->solved != NULL && !pyr_names_solved(rules->solved);
     if (!has_solved && rules->omit == NULL)
         return PYR_OK;
-    pyr_status status = pyr_restate_begin(puzzle, rules->omit != NULL ? rules->omit : "", error);
-    if (status != PYR_OK) {
-        pyr_error_wrap(error, "--omit");
-        return status;
-    }
+    const char *omit = rules->omit != NULL ? rules->omit : "";
+    PYR_TRY(pyr_blame(pyr_restate_begin(puzzle, omit, error), error, "--omit"));
     if (has_solved)
-        status = read_solved(puzzle, rules->solved, resources, error);
-    if (status != PYR_OK) {
-        pyr_error_wrap(error, "--solved");
-        return status;
-    }
+        PYR_TRY(pyr_blame(read_solved(puzzle, rules->solved, resources, error), error, "--solved"));
     return pyr_restate_finish(puzzle, error);
 }
 
-pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_status opened,
-                               const pyr_rules *rules, const pyr_resources *resources,
-                               pyr_error *error) {
-    const pyr_status status = opened == PYR_OK ? restate(puzzle, rules, resources, error) : opened;
-    *problem = NULL;
-    if (status == PYR_OK)
-        return pyr_problem_adopt(problem, puzzle, rules, error);
-    pyr_puzzle_clear(puzzle);
-    return status;
+pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
+                               const pyr_resources *resources, pyr_error *error) {
+    PYR_TRY(restate(puzzle, rules, resources, error));
+    return pyr_problem_adopt(problem, puzzle, rules, error);
 }
 
 pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules,
                                  const pyr_resources *resources, pyr_error *error) {
-    pyr_puzzle puzzle = {0};
-    const pyr_status status = pyr_catalogue_puzzle(&puzzle, rules, resources, error);
-    return pyr_catalogue_apply(problem, &puzzle, status, rules, resources, error);
+    PYR_SCOPED(pyr_puzzle) puzzle = {0};
+    *problem = NULL;
+    PYR_TRY(pyr_catalogue_puzzle(&puzzle, rules, resources, error));
+    return pyr_catalogue_apply(problem, &puzzle, rules, resources, error);
 }
 
 /* ---- Names and definitions ---- */

@@ -13,13 +13,11 @@ bool pyr_rules_name_a_file(const pyr_rules *rules);
 pyr_status pyr_catalogue_puzzle(pyr_puzzle *puzzle, const pyr_rules *rules,
                                 const pyr_resources *resources, pyr_error *error);
 
-/* Applies the other rules, unless opening the puzzle gave a failure as `opened`. Either way it
- * takes the puzzle over. On failure *problem is NULL. */
-pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, pyr_status opened,
-                               const pyr_rules *rules, const pyr_resources *resources,
-                               pyr_error *error);
+/* Applies the other rules, and takes the puzzle over as pyr_problem_adopt does. */
+pyr_status pyr_catalogue_apply(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
+                               const pyr_resources *resources, pyr_error *error);
 
-/* Does both. */
+/* Does both. On failure *problem is NULL. */
 pyr_status pyr_catalogue_problem(pyr_problem **problem, const pyr_rules *rules,
                                  const pyr_resources *resources, pyr_error *error);
 

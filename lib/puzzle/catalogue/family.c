@@ -25,6 +25,12 @@ typedef struct census {
     pyr_map places; /* the least conjugate -> 1 + its kind */
 } census;
 
+static void census_clear(census *self) {
+    pyr_list_clear(&self->from_file);
+    pyr_list_clear(&self->symmetries);
+    pyr_map_clear(&self->places);
+}
+
 static pyr_status check_room(const census *self, size_t members, pyr_error *error) {
     return pyr_check_room(self->resources, members * BYTES_PER_MEMBER, "the family", error);
 }
@@ -70,10 +76,8 @@ static pyr_status count_cycles(census *self, size_t length, pyr_error *error) {
 
 static pyr_status count_random(census *self, const char *given, uint64_t seed, pyr_error *error) {
     uint64_t count = 0;
-    if (pyr_parse_number(&count, given, 1, MOST_MEMBERS, error) != PYR_OK) {
-        pyr_error_wrap(error, "--family random:N");
-        return PYR_BAD_INPUT;
-    }
+    PYR_TRY(pyr_blame(pyr_parse_number(&count, given, 1, MOST_MEMBERS, error), error,
+                      "--family random:N"));
     for (uint64_t i = 0; i < count; i++) {
         pyr_point repaint[PYR_TRIANGLES];
         pyr_repaint_random(repaint, seed + i);
@@ -172,13 +176,6 @@ static int by_kind_and_place(const void *one, const void *other) {
     return a->place < b->place ? -1 : a->place > b->place;
 }
 
-static void gather_kinds(pyr_family *family) {
-    pyr_kind *kinds = family->kinds.items;
-    qsort(family->members.items, family->members.count, sizeof(pyr_member), by_kind_and_place);
-    for (size_t i = 1; i < family->kinds.count; i++)
-        kinds[i].first = kinds[i - 1].first + kinds[i - 1].members;
-}
-
 static bool renames_goal(const pyr_problem *pyramid, const pyr_point *symmetry) {
     pyr_colour names[PYR_TRIANGLES];
     pyr_colour image[PYR_TRIANGLES];
@@ -218,21 +215,18 @@ pyr_status pyr_family_init(pyr_family *family, const char *name, uint64_t seed,
                            pyr_error *error) {
     *family = (pyr_family){.kinds = pyr_list_of(sizeof(pyr_kind)),
                            .members = pyr_list_of(sizeof(pyr_member))};
-    census self = {.kinds = &family->kinds,
-                   .members = &family->members,
-                   .resources = resources,
-                   .from_file = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point)),
-                   .places = pyr_map_of(KEY_WORDS)};
-    pyr_status status = list_symmetries(&self.symmetries, pyramid, error);
-    if (status == PYR_OK)
-        status =
-            count_family(&self, name, seed, &pyr_as_defined(&pyramid->puzzle)->symmetries, error);
-    if (status == PYR_OK)
-        gather_kinds(family);
-    pyr_list_clear(&self.from_file);
-    pyr_list_clear(&self.symmetries);
-    pyr_map_clear(&self.places);
-    return status;
+    PYR_SCOPED(census) self = {.kinds = &family->kinds,
+                               .members = &family->members,
+                               .resources = resources,
+                               .from_file = pyr_list_of(PYR_TRIANGLES * sizeof(pyr_point)),
+                               .places = pyr_map_of(KEY_WORDS)};
+    PYR_TRY(list_symmetries(&self.symmetries, pyramid, error));
+    PYR_TRY(count_family(&self, name, seed, &pyr_as_defined(&pyramid->puzzle)->symmetries, error));
+    qsort(family->members.items, family->members.count, sizeof(pyr_member), by_kind_and_place);
+    pyr_kind *kinds = family->kinds.items;
+    for (size_t i = 1; i < family->kinds.count; i++)
+        kinds[i].first = kinds[i - 1].first + kinds[i - 1].members;
+    return PYR_OK;
 }
 
 void pyr_family_clear(pyr_family *family) {
@@ -249,18 +243,16 @@ static pyr_status add_if_new(pyr_list *repaints, const pyr_point *repaint, pyr_e
 
 pyr_status pyr_kind_of(pyr_list *repaints, const pyr_rules *rules, pyr_error *error) {
     pyr_point repaint[PYR_TRIANGLES];
-    pyr_problem *pyramid = NULL;
-    pyr_list symmetries = {0};
+    PYR_OWNED(pyr_problem) *pyramid = NULL;
+    PYR_SCOPED(pyr_list) symmetries = {0};
     PYR_TRY(pyr_repaint_parse(repaint, rules->repaint, error));
     PYR_TRY(pyr_list_append(repaints, repaint, 1, error));
     PYR_TRY(pyr_catalogue_problem(&pyramid, &(pyr_rules){.moves = rules->moves}, NULL, error));
-    pyr_status status = list_symmetries(&symmetries, pyramid, error);
-    for (size_t i = 0; i < symmetries.count && status == PYR_OK; i++) {
+    PYR_TRY(list_symmetries(&symmetries, pyramid, error));
+    for (size_t i = 0; i < symmetries.count; i++) {
         pyr_point conjugate[PYR_TRIANGLES];
         pyr_perm_conjugate(conjugate, repaint, pyr_list_at(&symmetries, i), PYR_TRIANGLES);
-        status = add_if_new(repaints, conjugate, error);
+        PYR_TRY(add_if_new(repaints, conjugate, error));
     }
-    pyr_list_clear(&symmetries);
-    pyr_problem_close(pyramid);
-    return status;
+    return PYR_OK;
 }

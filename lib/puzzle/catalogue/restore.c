@@ -188,12 +188,10 @@ static pyr_status read_model(pyr_puzzle *puzzle, const char *name, pyr_list *set
 /* The puzzle must start zeroed, and be cleared even if this fails with PYR_DAMAGED. */
 static pyr_status model_read(pyr_puzzle *puzzle, const char *name, const char *model,
                              pyr_error *error) {
-    json_t *root = NULL;
+    PYR_OWNED(json_t) *root = NULL;
+    PYR_SCOPED(pyr_list) sets = pyr_list_of(sizeof(pyr_set));
     PYR_TRY(pyr_json_read_stored(&root, model, error));
-    pyr_list sets = pyr_list_of(sizeof(pyr_set));
     const pyr_status status = read_model(puzzle, name, &sets, root, error);
-    pyr_list_clear(&sets);
-    json_decref(root);
     return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
 }
 
@@ -318,15 +316,16 @@ static pyr_status from_definition(pyr_puzzle *puzzle, const pyr_stored_problem *
 static pyr_status make_problem(pyr_problem **problem, puzzle_maker *make,
                                const pyr_stored_problem *stored, const pyr_rules *rules,
                                pyr_error *error) {
-    pyr_puzzle puzzle = {0};
-    const pyr_status status = make(&puzzle, stored, rules, error);
-    return pyr_catalogue_apply(problem, &puzzle, status, rules, NULL, error);
+    PYR_SCOPED(pyr_puzzle) puzzle = {0};
+    *problem = NULL;
+    PYR_TRY(make(&puzzle, stored, rules, error));
+    return pyr_catalogue_apply(problem, &puzzle, rules, NULL, error);
 }
 
 /* Leaves *problem NULL if this maker does not give the stored problem. */
 static pyr_status try_maker(pyr_problem **problem, puzzle_maker *make,
                             const pyr_stored_problem *stored, pyr_error *error) {
-    pyr_description description = {0};
+    PYR_SCOPED(pyr_description) description = {0};
     pyr_status status = make_problem(problem, make, stored, &stored->rules, error);
     if (status == PYR_OK)
         status = pyr_description_init(&description, *problem, error);
@@ -334,7 +333,6 @@ static pyr_status try_maker(pyr_problem **problem, puzzle_maker *make,
         pyr_problem_close(*problem);
         *problem = NULL;
     }
-    pyr_description_clear(&description);
     return status == PYR_BAD_INPUT ? PYR_OK : status;
 }
 

@@ -49,7 +49,7 @@ static bool have_same_generators(const pyr_gap_value *one, const pyr_gap_value *
 static void list_groups(const pyr_gap_program *program, pyr_gap_standing least) {
     pyr_reading *in = program->in;
     const pyr_gap_token *last = program->at;
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     size_t count = 0;
     pyr_text_put(&text, in->error->message);
     for (size_t i = 0; i < program->groups.count; i++) {
@@ -68,7 +68,6 @@ static void list_groups(const pyr_gap_program *program, pyr_gap_standing least) 
         pyr_text_printf(&text, "%u", last->line);
     if (count > 0 && !text.failed)
         pyr_error_set(in->error, "%s", pyr_text_string(&text));
-    pyr_text_clear(&text);
 }
 
 static pyr_status choose_only(const pyr_gap_group **chosen, const pyr_gap_program *program) {

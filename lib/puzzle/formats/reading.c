@@ -203,40 +203,32 @@ static pyr_status resolve(pyr_reading *in, size_t base, size_t nesting, uint64_t
     if (nesting == PYR_MAX_NESTING)
         return PYR_REFUSE(in, own->place, "definitions nest more than %d deep", PYR_MAX_NESTING);
     own->entered = true;
-    pyr_list turns = pyr_list_of(sizeof(pyr_turn));
-    pyr_status status = pyr_sequence_parse(&turns, own->sequence, in->puzzle, in->error);
-    if (status != PYR_OK)
-        pyr_error_wrap(in->error, "the sequence of %s", move->name);
-    status = pyr_reading_locate(in, own->place, status);
+    PYR_SCOPED(pyr_list) turns = pyr_list_of(sizeof(pyr_turn));
+    const pyr_status status = pyr_sequence_parse(&turns, own->sequence, in->puzzle, in->error);
+    PYR_TRY(pyr_reading_locate(in, own->place,
+                               pyr_blame(status, in->error, "the sequence of %s", move->name)));
     *effort += (turns.count + strlen(own->sequence)) *
                (in->puzzle->stickers + in->puzzle->moves.count + 10);
-    if (status == PYR_OK && *effort > SEQUENCE_EFFORT)
-        status = PYR_REFUSE(in, own->place, "the sequences are too long");
-    for (size_t i = 0; i < turns.count && status == PYR_OK; i++)
-        status = resolve(in, ((const pyr_turn *)pyr_list_at(&turns, i))->base, nesting + 1, effort);
-    if (status == PYR_OK) {
-        status = pyr_sequence_apply((pyr_point *)move->perm, in->puzzle, &turns,
-                                    pyr_reading_hooks(in), in->error);
-        move->order = pyr_perm_small_order(move->perm, in->puzzle->stickers);
-        own->sequence = NULL;
-    }
-    pyr_list_clear(&turns);
-    return status;
+    if (*effort > SEQUENCE_EFFORT)
+        return PYR_REFUSE(in, own->place, "the sequences are too long");
+    for (size_t i = 0; i < turns.count; i++)
+        PYR_TRY(resolve(in, ((const pyr_turn *)pyr_list_at(&turns, i))->base, nesting + 1, effort));
+    PYR_TRY(pyr_sequence_apply((pyr_point *)move->perm, in->puzzle, &turns, pyr_reading_hooks(in),
+                               in->error));
+    move->order = pyr_perm_small_order(move->perm, in->puzzle->stickers);
+    own->sequence = NULL;
+    return PYR_OK;
 }
 
 /* The rotations are the only symmetries that a file tells of. */
 static pyr_status find_rotations(pyr_puzzle *puzzle, pyr_error *error) {
-    pyr_list named = pyr_list_of(puzzle->rotations.size);
-    pyr_status status = PYR_OK;
-    for (size_t base = 0; base < puzzle->moves.count && status == PYR_OK; base++) {
+    PYR_SCOPED(pyr_list) named = pyr_list_of(puzzle->rotations.size);
+    for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
         if (move->role == PYR_SPARE && pyr_names_kpuzzle_rotation(move->name))
-            status = pyr_list_append(&named, move->perm, 1, error);
+            PYR_TRY(pyr_list_append(&named, move->perm, 1, error));
     }
-    if (status == PYR_OK)
-        status = pyr_puzzle_set_rotations(puzzle, &named, error);
-    pyr_list_clear(&named);
-    PYR_TRY(status);
+    PYR_TRY(pyr_puzzle_set_rotations(puzzle, &named, error));
     return pyr_list_append(&puzzle->symmetries, puzzle->rotations.items, puzzle->rotations.count,
                            error);
 }
@@ -267,19 +259,20 @@ static bool is_symmetry(const pyr_point *perm, const pyr_puzzle *puzzle,
 }
 
 /* A move that has only the name of a rotation may well be meant as a generator. */
-static pyr_status doubt_rotations(pyr_reading *in, pyr_map *generators) {
+static pyr_status doubt_rotations(pyr_reading *in) {
+    PYR_SCOPED(pyr_map) generators = pyr_map_of_names();
     pyr_puzzle *puzzle = in->puzzle;
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
         if (move->role != PYR_SPARE)
-            PYR_TRY(pyr_map_put(generators, key_of_move(move->perm, puzzle->stickers).words, 1,
+            PYR_TRY(pyr_map_put(&generators, key_of_move(move->perm, puzzle->stickers).words, 1,
                                 in->error));
     }
     for (size_t base = 0; base < puzzle->moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(puzzle, base);
         const origin *own = pyr_list_at(&in->origins, base);
         PYR_TRY(pyr_hooks_poll(pyr_reading_hooks(in), NULL, in->error));
-        if (!own->is_rotation_by_name || is_symmetry(move->perm, puzzle, generators))
+        if (!own->is_rotation_by_name || is_symmetry(move->perm, puzzle, &generators))
             continue;
         (void)PYR_REFUSE(in, own->place,
                          "%s is named like a rotation, but is no symmetry of the other moves",
@@ -295,9 +288,6 @@ pyr_status pyr_finish_moves(pyr_reading *in) {
         return PYR_REFUSE(in, in->in_json ? "moves" : in->cursor.at, "the puzzle has no moves");
     for (size_t base = 0; base < in->puzzle->moves.count; base++)
         PYR_TRY(resolve(in, base, 0, &effort));
-    pyr_map generators = pyr_map_of_names();
-    const pyr_status status = doubt_rotations(in, &generators);
-    pyr_map_clear(&generators);
-    PYR_TRY(status);
+    PYR_TRY(doubt_rotations(in));
     return find_rotations(in->puzzle, in->error);
 }

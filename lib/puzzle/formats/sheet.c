@@ -449,14 +449,10 @@ static pyr_status read_either(const pyr_sheet_reader *reader, pyr_cursor plain, 
 pyr_status pyr_sheet_read(const pyr_sheet_reader *reader, const char *path, size_t limit,
                           const pyr_resources *resources, pyr_error *error) {
     const char *name = pyr_input_name(path);
-    pyr_text plain = {0};
-    pyr_text tabbed = {0};
-    pyr_status status = pyr_input_read_large(&plain, &tabbed, path, limit, resources, error);
+    PYR_SCOPED(pyr_text) plain = {0};
+    PYR_SCOPED(pyr_text) tabbed = {0};
+    PYR_TRY(pyr_input_read_large(&plain, &tabbed, path, limit, resources, error));
     const pyr_text *cells = tabbed.bytes.count > 0 ? &tabbed : &plain;
-    if (status == PYR_OK)
-        status = read_either(reader, pyr_cursor_on(name, pyr_text_string(&plain)),
-                             pyr_cursor_on(name, pyr_text_string(cells)), error);
-    pyr_text_clear(&plain);
-    pyr_text_clear(&tabbed);
-    return status;
+    return read_either(reader, pyr_cursor_on(name, pyr_text_string(&plain)),
+                       pyr_cursor_on(name, pyr_text_string(cells)), error);
 }

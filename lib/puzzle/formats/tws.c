@@ -326,10 +326,8 @@ static pyr_status read_command(const pyr_token *keyword, pyr_reading *in) {
 static pyr_status read_scramble_entry(const pyr_token *keyword, pyr_reading *in,
                                       const pyr_puzzle *puzzle) {
     if (pyr_token_is(keyword, "ScrambleAlg")) {
-        pyr_text lines = {0};
-        const pyr_status status = read_sequence(&lines, keyword, in, puzzle);
-        pyr_text_clear(&lines);
-        return status;
+        PYR_SCOPED(pyr_text) lines = {0};
+        return read_sequence(&lines, keyword, in, puzzle);
     }
     if (pyr_token_is(keyword, "Scramble") || pyr_token_is(keyword, "Solved"))
         return read_state(keyword, 1, in, puzzle);

@@ -375,7 +375,7 @@ static void write_kpuzzle(writing *self) {
 
 static void write_gap(writing *self) {
     const pyr_puzzle *puzzle = self->puzzle;
-    pyr_text names = {0};
+    PYR_SCOPED(pyr_text) names = {0};
     list_losses(self, PYR_QUARTER);
     write_comment(self);
     for (size_t base = 0; base < puzzle->moves.count; base++) {
@@ -398,7 +398,6 @@ static void write_gap(writing *self) {
     }
     pyr_text_printf(self->text, "]];;\nG:=Group(%s);;\n", pyr_text_string(&names));
     self->text->failed |= names.failed;
-    pyr_text_clear(&names);
 }
 
 static void write_plain(writing *self) {
@@ -446,15 +445,12 @@ pyr_status pyr_format_write(pyr_text *text, pyr_text *losses, const char *format
         if (strcmp(format, formats[i].name) != 0)
             continue;
         PYR_TRY(require_same_puzzle((pyr_format)i, problem, error));
-        pyr_pool pool = {0};
-        pyr_status status =
-            export_move_names(&self.names, &pool, losses, (pyr_format)i, problem, error);
-        if (status == PYR_OK && i == TWS)
-            status = export_set_names(&self.sets, self.set_count, &pool, losses, error);
-        if (status == PYR_OK)
-            formats[i].write(&self);
-        pyr_pool_clear(&pool);
-        return status == PYR_OK ? pyr_text_check(losses, error) : status;
+        PYR_SCOPED(pyr_pool) pool = {0};
+        PYR_TRY(export_move_names(&self.names, &pool, losses, (pyr_format)i, problem, error));
+        if (i == TWS)
+            PYR_TRY(export_set_names(&self.sets, self.set_count, &pool, losses, error));
+        formats[i].write(&self);
+        return pyr_text_check(losses, error);
     }
     return PYR_FAIL(error, PYR_BAD_INPUT, "the format is tws, kpuzzle, gap or plain, not '%.60s'",
                     format);

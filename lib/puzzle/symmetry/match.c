@@ -398,7 +398,7 @@ static pyr_status make_graphs(matcher *self, const pyr_problem *from, const pyr_
     return PYR_OK;
 }
 
-static void clear_matcher(matcher *self) {
+static void matcher_clear(matcher *self) {
     graph_clear(&self->graph);
     graph_clear(&self->other);
     pyr_pool_clear(&self->pool);
@@ -409,16 +409,11 @@ pyr_status pyr_match_with_itself(const pyr_problem *problem, pyr_generators_want
                                  const pyr_hooks *hooks, pyr_error *error) {
     if (problem->action.rotated.count > 0)
         return PYR_FAIL(error, PYR_GAVE_UP, "symmetries are not sought for rotated goals");
-    matcher self = {.effort = pyr_effort_of(BUDGET, hooks)};
-    pyr_status status = pyr_relabelling_init(&self.found, &self.pool, problem, problem, error);
-    if (status == PYR_OK)
-        status = make_graphs(&self, problem, problem, error);
-    if (status == PYR_OK)
-        status = choose_base(&self, error);
-    if (status == PYR_OK)
-        status = find_generators(&self, wanted, visit, context, error);
-    clear_matcher(&self);
-    return status;
+    PYR_SCOPED(matcher) self = {.effort = pyr_effort_of(BUDGET, hooks)};
+    PYR_TRY(pyr_relabelling_init(&self.found, &self.pool, problem, problem, error));
+    PYR_TRY(make_graphs(&self, problem, problem, error));
+    PYR_TRY(choose_base(&self, error));
+    return find_generators(&self, wanted, visit, context, error);
 }
 
 /* ---- Two problems ---- */
@@ -442,9 +437,8 @@ pyr_status pyr_match_problems(bool *found, pyr_relabelling *relabelling, pyr_poo
         from->action.rotated.count > 0 || to->action.rotated.count > 0)
         return PYR_OK;
     PYR_TRY(pyr_relabelling_init(relabelling, pool, from, to, error));
-    matcher self = {.effort = pyr_effort_of(BUDGET, hooks), .found = *relabelling};
+    PYR_SCOPED(matcher) self = {.effort = pyr_effort_of(BUDGET, hooks), .found = *relabelling};
     const pyr_status status = match_graphs(found, &self, error);
-    clear_matcher(&self);
     return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 

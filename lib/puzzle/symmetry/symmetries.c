@@ -167,7 +167,7 @@ static builder builder_for(const pyr_problem *problem) {
                      .found = pyr_list_of(sizeof(pyr_relabelling))};
 }
 
-static void clear_builder(builder *self) {
+static void builder_clear(builder *self) {
     pyr_list_clear(&self->found);
     pyr_elements_clear(&self->group);
     pyr_pool_clear(&self->pool);
@@ -371,13 +371,10 @@ static pyr_status find_generators(bool *complete, builder *self, const pyr_hooks
 pyr_status pyr_symmetries_find(const pyr_symmetries **symmetries, pyr_pool *pool,
                                const pyr_problem *problem, const pyr_hooks *hooks,
                                pyr_error *error) {
-    builder self = builder_for(problem);
+    PYR_SCOPED(builder) self = builder_for(problem);
     bool complete = true;
-    pyr_status status = find_generators(&complete, &self, hooks, error);
-    if (status == PYR_OK)
-        status = make_group(symmetries, pool, &self, complete, error);
-    clear_builder(&self);
-    return status;
+    PYR_TRY(find_generators(&complete, &self, hooks, error));
+    return make_group(symmetries, pool, &self, complete, error);
 }
 
 /* ---- As JSON ---- */
@@ -409,12 +406,11 @@ static pyr_status read_generators(builder *self, const json_t *generators, pyr_e
 
 pyr_status pyr_symmetries_read(const pyr_symmetries **symmetries, pyr_pool *pool,
                                const pyr_problem *problem, const json_t *json, pyr_error *error) {
-    builder self = builder_for(problem);
+    PYR_SCOPED(builder) self = builder_for(problem);
     const bool complete = json_is_true(json_object_get(json, "complete"));
     pyr_status status = read_generators(&self, json_object_get(json, "generators"), error);
     if (status == PYR_OK)
         status = make_group(symmetries, pool, &self, complete, error);
-    clear_builder(&self);
     if (status == PYR_GAVE_UP)
         return PYR_FAIL(error, PYR_DAMAGED,
                         "the table is damaged: its symmetries are not those of its rules");

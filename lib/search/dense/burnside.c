@@ -205,12 +205,11 @@ pyr_status pyr_watch_fixed_states(pyr_search *search, pyr_error *error) {
     for (size_t member = 1; member < symmetries->count && status == PYR_OK; member++) {
         if (symmetries->conjugates[member] == 0)
             continue;
-        pyr_list fixed = pyr_colouring_list(symmetries->problem);
+        PYR_SCOPED(pyr_list) fixed = pyr_colouring_list(symmetries->problem);
         status =
             list_fixed_states(&fixed, setup->codec, &symmetries->members[member], &budget, error);
         if (status == PYR_OK)
             status = watch(search, &fixed, symmetries->conjugates[member], error);
-        pyr_list_clear(&fixed);
     }
     search->is_watching = status == PYR_OK;
     if (!search->is_watching)

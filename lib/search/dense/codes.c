@@ -51,11 +51,10 @@ static pyr_status read_bytes(void *context, void *buffer, uint64_t offset, size_
     const size_t skipped = offset % row_bytes(plane);
     pyr_strip strip = {.first = offset / row_bytes(plane),
                        .count = pyr_divide_up(skipped + size, row_bytes(plane))};
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     PYR_TAKE(strip.words, &pool, strip.count * plane->row_words, error);
     const pyr_status status = pyr_plane_fetch(&strip, plane, error);
     memcpy(buffer, (const char *)strip.words + skipped, size);
-    pyr_pool_clear(&pool);
     return status;
 }
 

@@ -19,12 +19,10 @@ static const uint32_t NONE = UINT32_MAX;
 static pyr_status measure_group(size_t *order, pyr_pool *pool, const pyr_action *action,
                                 const pyr_split *split, pyr_error *error) {
     pyr_action on_rows;
-    mpz_t exact;
+    PYR_INTEGER(exact);
     PYR_TRY(pyr_action_restrict(&on_rows, pool, action, split->in_rows, error));
-    mpz_init(exact);
     const pyr_status status = pyr_action_order(exact, &on_rows, NULL, error);
     *order = status == PYR_OK && mpz_fits_uint_p(exact) ? mpz_get_ui(exact) : SIZE_MAX;
-    mpz_clear(exact);
     return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 
@@ -37,12 +35,18 @@ static void make_local(pyr_local_group *group, const pyr_problem *problem, size_
     }
 }
 
-/* Takes each base move in turn, if the group stays small with it. */
-static pyr_status choose_bases(pyr_local_group *group, pyr_pool *pool, const pyr_problem *problem,
-                               const pyr_split *split, pyr_error *error) {
+/* Takes each base move in turn, if the group stays small with it.
+ * Only a split by stickers has a half that a move acts on by itself. */
+pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
+                                const pyr_split *split, pyr_error *error) {
+    *group = (pyr_local_group){
+        .order = 1, .moves = problem->move_count, .far_moves = problem->move_count};
+    if (split->kind != PYR_BY_STICKERS)
+        return PYR_OK;
+    PYR_SCOPED(pyr_pool) pool = {0};
     const size_t stickers = problem->stickers;
     pyr_point *generators = NULL;
-    PYR_TAKE(generators, pool, MOST_BASES * stickers, error);
+    PYR_TAKE(generators, &pool, MOST_BASES * stickers, error);
     pyr_action trial = problem->action;
     trial.generators = generators;
     size_t taken = 0;
@@ -52,7 +56,7 @@ static pyr_status choose_bases(pyr_local_group *group, pyr_pool *pool, const pyr
         size_t order = 0;
         pyr_copy(generators + taken * stickers, problem->moves[move].toward, stickers);
         trial.generator_count = taken + 1;
-        PYR_TRY(measure_group(&order, pool, &trial, split, error));
+        PYR_TRY(measure_group(&order, &pool, &trial, split, error));
         if (order > PYR_MIN(MOST_ELEMENTS, MOST_POINTS / stickers))
             continue;
         taken++;
@@ -60,19 +64,6 @@ static pyr_status choose_bases(pyr_local_group *group, pyr_pool *pool, const pyr
         make_local(group, problem, problem->moves[move].base);
     }
     return PYR_OK;
-}
-
-/* Only a split by stickers has a half that a move acts on by itself. */
-pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
-                                const pyr_split *split, pyr_error *error) {
-    *group = (pyr_local_group){
-        .order = 1, .moves = problem->move_count, .far_moves = problem->move_count};
-    if (split->kind != PYR_BY_STICKERS)
-        return PYR_OK;
-    pyr_pool pool = {0};
-    const pyr_status status = choose_bases(group, &pool, problem, split, error);
-    pyr_pool_clear(&pool);
-    return status;
 }
 
 pyr_status pyr_local_group_tabulate(pyr_local_group *group, pyr_pool *pool,
@@ -130,6 +121,11 @@ typedef struct arranger {
     size_t most_links;  /* that any waiting orbit may have */
     pyr_pool pool;
 } arranger;
+
+static void arranger_clear(arranger *self) {
+    pyr_list_clear(&self->orbits);
+    pyr_pool_clear(&self->pool);
+}
 
 static orbit *orbit_at(const arranger *self, size_t index) {
     return pyr_list_at(&self->orbits, index);
@@ -218,28 +214,21 @@ static pyr_status place_orbits(uint32_t *numbers, pyr_list *starts, arranger *se
     return PYR_OK;
 }
 
-static pyr_status arrange(pyr_list *starts, arranger *self, pyr_error *error) {
-    const size_t rows = self->matrix->locator.grid.rows;
-    uint32_t *numbers = NULL;
-    PYR_TAKE(self->orbit_of, &self->pool, rows, error);
-    PYR_TAKE(self->members, &self->pool, rows, error);
-    PYR_TAKE(numbers, &self->pool, rows, error);
-    PYR_TRY(find_orbits(self, error));
-    PYR_TRY(place_orbits(numbers, starts, self, error));
-    return pyr_matrix_renumber(self->matrix, numbers, self->hooks, error);
-}
-
 /* Renumbers the rows orbit by orbit, with the orbits that far moves join near each other. The order
  * depends on nothing but the problem. `starts` is an empty list of uint32_t, and gets the first row
  * of each orbit. */
 static pyr_status orbits_arrange(pyr_list *starts, pyr_matrix *matrix, const pyr_local_group *group,
                                  const pyr_hooks *hooks, pyr_error *error) {
-    arranger self = {
+    PYR_SCOPED(arranger) self = {
         .matrix = matrix, .group = group, .hooks = hooks, .orbits = pyr_list_of(sizeof(orbit))};
-    const pyr_status status = arrange(starts, &self, error);
-    pyr_list_clear(&self.orbits);
-    pyr_pool_clear(&self.pool);
-    return status;
+    const size_t rows = self.matrix->locator.grid.rows;
+    uint32_t *numbers = NULL;
+    PYR_TAKE(self.orbit_of, &self.pool, rows, error);
+    PYR_TAKE(self.members, &self.pool, rows, error);
+    PYR_TAKE(numbers, &self.pool, rows, error);
+    PYR_TRY(find_orbits(&self, error));
+    PYR_TRY(place_orbits(numbers, starts, &self, error));
+    return pyr_matrix_renumber(self.matrix, numbers, self.hooks, error);
 }
 
 /* ---- Partitions ---- */
@@ -338,17 +327,14 @@ static pyr_status find_imports(pyr_partitions *self, size_t index, uint32_t *nee
 
 static pyr_status find_crossings(pyr_partitions *self, const pyr_matrix *matrix,
                                  const pyr_hooks *hooks, pyr_error *error) {
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     uint32_t *needed_by = NULL;
-    pyr_status status = PYR_OK;
     PYR_TAKE(needed_by, &pool, matrix->locator.grid.rows, error);
-    for (size_t index = 0; index < self->count && status == PYR_OK; index++) {
-        status = pyr_hooks_poll(hooks, NULL, error);
-        if (status == PYR_OK)
-            status = find_imports(self, index, needed_by, matrix, error);
+    for (size_t index = 0; index < self->count; index++) {
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+        PYR_TRY(find_imports(self, index, needed_by, matrix, error));
     }
-    pyr_pool_clear(&pool);
-    return status;
+    return PYR_OK;
 }
 
 pyr_status pyr_partitions_cut(pyr_partitions *partitions, pyr_matrix *matrix,

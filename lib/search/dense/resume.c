@@ -124,23 +124,17 @@ static pyr_status take_own_rows(pyr_search *search, const pyr_list *batch, pyr_e
     return PYR_OK;
 }
 
-static pyr_status read_batches(pyr_list *batch, pyr_search *search, const pyr_source *part,
-                               pyr_error *error) {
-    for (uint64_t offset = 0; offset < part->size; offset += (1 + batch->count) * batch->size) {
-        PYR_TRY(report(search, "reading a checkpoint", (double)offset / (double)part->size, error));
-        PYR_TRY(read_batch(batch, search, part, offset, error));
-        PYR_TRY(take_own_rows(search, batch, error));
-    }
-    return PYR_OK;
-}
-
 pyr_status pyr_read_saved_rows(pyr_search *search, const pyr_table *saved, pyr_error *error) {
     if (leads(search))
         PYR_TRY(check_digest(search, saved, error));
-    pyr_list batch = pyr_list_of(sizeof(uint64_t));
-    const pyr_status status = read_batches(&batch, search, &saved->parts[ROWS_PART], error);
-    pyr_list_clear(&batch);
-    return status;
+    PYR_SCOPED(pyr_list) batch = pyr_list_of(sizeof(uint64_t));
+    const pyr_source *part = &saved->parts[ROWS_PART];
+    for (uint64_t offset = 0; offset < part->size; offset += (1 + batch.count) * batch.size) {
+        PYR_TRY(report(search, "reading a checkpoint", (double)offset / (double)part->size, error));
+        PYR_TRY(read_batch(&batch, search, part, offset, error));
+        PYR_TRY(take_own_rows(search, &batch, error));
+    }
+    return PYR_OK;
 }
 
 /* ---- With a table ----

@@ -90,13 +90,11 @@ pyr_status pyr_ranks_stream(const pyr_communicator *communicator, const pyr_stre
         return PYR_OK;
     const bool resident = stream->route.from == stream->route.to && stream->source->data != NULL;
     const uint64_t piece = resident ? RESIDENT_PIECE : PYR_MESSAGE_BYTES;
-    pyr_list buffer = pyr_list_of(1);
-    pyr_status status = PYR_OK;
-    for (uint64_t done = 0; done < stream->size && status == PYR_OK; done += piece)
-        status = stream_piece(communicator, stream, done, PYR_MIN(piece, stream->size - done),
-                              &buffer, error);
-    pyr_list_clear(&buffer);
-    return status;
+    PYR_SCOPED(pyr_list) buffer = pyr_list_of(1);
+    for (uint64_t done = 0; done < stream->size; done += piece)
+        PYR_TRY(stream_piece(communicator, stream, done, PYR_MIN(piece, stream->size - done),
+                             &buffer, error));
+    return PYR_OK;
 }
 
 bool pyr_ranks_await(pyr_communicator *communicator) {

@@ -190,26 +190,19 @@ pyr_status pyr_engine_look_up(uint64_t *held, pyr_engine *engine, pyr_colour *co
     return finish(engine, PYR_OK);
 }
 
-static pyr_status offer_layer(pyr_engine *engine, pyr_picker *picker, pyr_list *colourings,
-                              const pyr_hooks *hooks, pyr_error *error) {
-    uint64_t bookmark = 0;
-    do {
-        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
-        PYR_TRY(engine->type->list(engine, colourings, &bookmark, error));
-        for (size_t i = 0; i < colourings->count; i++)
-            PYR_TRY(pyr_picker_offer_colouring(picker, pyr_list_at(colourings, i), error));
-    } while (colourings->count > 0);
-    return PYR_OK;
-}
-
 static pyr_status pick_own(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,
                            pyr_error *error) {
     if (engine->picked != NULL)
         return pyr_picker_merge(picker, engine->picked, error);
-    pyr_list colourings = pyr_colouring_list(engine->setup.codec->problem);
-    const pyr_status status = offer_layer(engine, picker, &colourings, hooks, error);
-    pyr_list_clear(&colourings);
-    return status;
+    PYR_SCOPED(pyr_list) colourings = pyr_colouring_list(engine->setup.codec->problem);
+    uint64_t bookmark = 0;
+    do {
+        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+        PYR_TRY(engine->type->list(engine, &colourings, &bookmark, error));
+        for (size_t i = 0; i < colourings.count; i++)
+            PYR_TRY(pyr_picker_offer_colouring(picker, pyr_list_at(&colourings, i), error));
+    } while (colourings.count > 0);
+    return PYR_OK;
 }
 
 static pyr_status pass_picks(pyr_picker *picker, const pyr_communicator *communicator, size_t rank,
@@ -222,13 +215,11 @@ static pyr_status pass_picks(pyr_picker *picker, const pyr_communicator *communi
         pyr_ranks_pass(communicator, route, own->items, count * own->size);
         return PYR_OK;
     }
-    pyr_list heard = pyr_list_of(own->size);
+    PYR_SCOPED(pyr_list) heard = pyr_list_of(own->size);
     PYR_TRY(pyr_list_reserve(&heard, count, error));
     pyr_ranks_pass(communicator, route, heard.items, count * heard.size);
     heard.count = count;
-    const pyr_status status = pyr_picker_merge(picker, &heard, error);
-    pyr_list_clear(&heard);
-    return status;
+    return pyr_picker_merge(picker, &heard, error);
 }
 
 pyr_status pyr_engine_pick(pyr_engine *engine, pyr_picker *picker, const pyr_hooks *hooks,

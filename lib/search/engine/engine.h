@@ -193,5 +193,6 @@ pyr_status pyr_engine_pick(pyr_engine *engine, pyr_picker *picker, const pyr_hoo
 
 /* Accepts NULL. */
 void pyr_engine_close(pyr_engine *engine);
+PYR_RELEASED_BY(pyr_engine, pyr_engine_close)
 
 #endif

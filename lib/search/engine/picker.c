@@ -202,9 +202,9 @@ static pyr_status add_arrival(pyr_picker *self, arrivals *so_far, uint64_t ticke
 
 /* They are taken in the order of time, so that none depends on how many are picked after it. */
 pyr_status pyr_picker_finish(pyr_picker *picker, pyr_error *error) {
-    pyr_list tickets = picker->heap;
-    if (picker->symmetries == NULL || tickets.count == 0)
+    if (picker->symmetries == NULL || picker->heap.count == 0)
         return PYR_OK;
+    PYR_SCOPED(pyr_list) tickets = picker->heap;
     const size_t words = 1 + picker->codec->words;
     arrivals so_far = {.images = pyr_map_of(words), .draws = pyr_map_of(words)};
     pyr_status status = PYR_OK;
@@ -216,7 +216,6 @@ pyr_status pyr_picker_finish(pyr_picker *picker, pyr_error *error) {
     }
     pyr_map_clear(&so_far.images);
     pyr_map_clear(&so_far.draws);
-    pyr_list_clear(&tickets);
     return status;
 }
 

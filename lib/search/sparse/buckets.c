@@ -347,7 +347,7 @@ static void send_records(void *context, const uint64_t *records, size_t count) {
  * room. */
 static pyr_status share_buckets(bool *fits, pyr_buckets *buckets, pyr_error *error) {
     const pyr_communicator *communicator = buckets->communicator;
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     bucket_exchange self = {.buckets = buckets, .fits = true};
     PYR_TAKE(self.out, &pool, (size_t)2 * MESSAGE_WORDS, error);
     self.in = self.out + MESSAGE_WORDS;
@@ -364,7 +364,6 @@ static pyr_status share_buckets(bool *fits, pyr_buckets *buckets, pyr_error *err
             swap_messages(&self, true);
     }
     *fits = self.fits;
-    pyr_pool_clear(&pool);
     return PYR_OK;
 }
 

@@ -158,12 +158,9 @@ static pyr_status send_layer(const pyr_layer *layer, const pyr_communicator *com
 pyr_status pyr_layers_send(const pyr_layers *layers, size_t depth, const pyr_part_sink *sink,
                            const pyr_hooks *hooks, pyr_error *error) {
     const pyr_part_target index = {.sink = sink, .part = pyr_index_part(depth), .hooks = hooks};
-    pyr_pool pool = {0};
-    const pyr_status status =
-        send_layer(pyr_layer_at(layers, depth), layers->engine->setup.resources.communicator, index,
-                   &pool, error);
-    pyr_pool_clear(&pool);
-    return status;
+    PYR_SCOPED(pyr_pool) pool = {0};
+    return send_layer(pyr_layer_at(layers, depth), layers->engine->setup.resources.communicator,
+                      index, &pool, error);
 }
 
 typedef struct restoring {
@@ -181,8 +178,8 @@ static pyr_status keep_segments(void *context, const void *bytes, size_t size, p
     return pyr_spill_append(segments, bytes, size, error);
 }
 
-static pyr_status take_share(pyr_layers *layers, const pyr_source *parts, pyr_pool *pool,
-                             pyr_error *error) {
+pyr_status pyr_layers_restore(pyr_layers *layers, const pyr_source *parts, pyr_error *error) {
+    PYR_SCOPED(pyr_pool) pool = {0};
     const pyr_resources *resources = &layers->engine->setup.resources;
     const double likely = pyr_ranks_share(resources->communicator) * (double)parts[1].size;
     restoring self = {.hooks = &resources->hooks, .bytes = 1 + (uint64_t)likely};
@@ -192,7 +189,7 @@ static pyr_status take_share(pyr_layers *layers, const pyr_source *parts, pyr_po
                             error));
     PYR_TRY(
         pyr_layers_begin(&self.share, &held, layers, parts[0].size, parts[1].size, likely, error));
-    PYR_TAKE(index, pool, parts[0].size / sizeof *index, error);
+    PYR_TAKE(index, &pool, parts[0].size / sizeof *index, error);
     if (pyr_own_rank(resources->communicator) == PYR_LEADER)
         PYR_TRY(read_sizes(index, &parts[0], error));
     const pyr_transfer transfer = {.outward = true,
@@ -205,11 +202,4 @@ static pyr_status take_share(pyr_layers *layers, const pyr_source *parts, pyr_po
     pyr_index_from_sizes(index, parts[0].size);
     PYR_TRY(pyr_spill_append(&self.share->index, index, parts[0].size, error));
     return pyr_layers_end(layers, self.share, error);
-}
-
-pyr_status pyr_layers_restore(pyr_layers *layers, const pyr_source *parts, pyr_error *error) {
-    pyr_pool pool = {0};
-    const pyr_status status = take_share(layers, parts, &pool, error);
-    pyr_pool_clear(&pool);
-    return status;
 }

@@ -10,10 +10,9 @@
 
 static pyr_status blame(const pyr_problem *problem, const pyr_colour *state, const char *fault,
                         pyr_error *error) {
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     pyr_colouring_write(&text, &problem->puzzle, state);
     pyr_error_set(error, "the table is damaged: %.400s %s", pyr_text_string(&text), fault);
-    pyr_text_clear(&text);
     return PYR_DAMAGED;
 }
 
@@ -183,12 +182,11 @@ static pyr_status audit_keys(audit *self, pyr_error *error) {
     for (size_t depth = 0; depth <= self->table->depth; depth++)
         states += pyr_table_entries(self->table)[depth];
     PYR_TRY(require_memory(self, (double)pyr_map_bytes(self->depths.words, states), error));
-    pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
-    pyr_status status = pyr_map_reserve(&self->depths, states, error);
-    for (; self->depth <= self->table->depth && status == PYR_OK; self->depth++)
-        status = note_layer(self, &buffers, error);
-    pyr_keyset_buffers_clear(&buffers);
-    PYR_TRY(status);
+    PYR_TRY(pyr_map_reserve(&self->depths, states, error));
+    for (; self->depth <= self->table->depth; self->depth++) {
+        PYR_SCOPED(pyr_keyset_buffers) buffers = pyr_keyset_buffers_empty();
+        PYR_TRY(note_layer(self, &buffers, error));
+    }
     return pyr_parallel(&(pyr_tasks){.count = pyr_divide_up(self->depths.capacity, PYR_LANES),
                                      .work = check_slots,
                                      .context = self,

@@ -136,23 +136,18 @@ pyr_status pyr_matrix_match_stored(uint32_t *numbers, const pyr_matrix *matrix,
         if (part != PYR_MATRIX_ROWS)
             PYR_TRY(pyr_source_copy(expect_bytes, &expected, &stored[part], NULL, error));
     }
-    pyr_pool pool = {0};
-    const pyr_status status = match_rows(numbers, matrix, &stored[PYR_MATRIX_ROWS], &pool, error);
-    pyr_pool_clear(&pool);
-    return status;
+    PYR_SCOPED(pyr_pool) pool = {0};
+    return match_rows(numbers, matrix, &stored[PYR_MATRIX_ROWS], &pool, error);
 }
 
 /* Does the one and then the other. */
 static pyr_status matrix_renumber_as_stored(pyr_matrix *matrix, const pyr_source *stored,
                                             const pyr_hooks *hooks, pyr_error *error) {
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     uint32_t *numbers = NULL;
     PYR_TAKE(numbers, &pool, matrix->locator.grid.rows, error);
-    pyr_status status = pyr_matrix_match_stored(numbers, matrix, stored, error);
-    if (status == PYR_OK)
-        status = pyr_matrix_renumber(matrix, numbers, hooks, error);
-    pyr_pool_clear(&pool);
-    return status;
+    PYR_TRY(pyr_matrix_match_stored(numbers, matrix, stored, error));
+    return pyr_matrix_renumber(matrix, numbers, hooks, error);
 }
 
 /* ---- Loading ---- */

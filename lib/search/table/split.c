@@ -38,20 +38,17 @@ static bool fixes_renaming(const pyr_action *part) {
 
 pyr_status pyr_half_measure(pyr_half_size *size, const pyr_action *action, const bool *marked,
                             const pyr_hooks *hooks, pyr_error *error) {
-    pyr_pool pool = {0};
+    PYR_SCOPED(pyr_pool) pool = {0};
     pyr_action part;
-    pyr_counts counts;
+    PYR_SCOPED(pyr_counts) counts = {0};
     *size = (pyr_half_size){0};
     pyr_counts_init(&counts);
-    pyr_status status = pyr_action_restrict(&part, &pool, action, marked, error);
-    if (status == PYR_OK)
-        status = pyr_action_count(&counts, &part, hooks, error);
+    PYR_TRY(pyr_action_restrict(&part, &pool, action, marked, error));
+    const pyr_status status = pyr_action_count(&counts, &part, hooks, error);
     if (status == PYR_OK)
         *size = (pyr_half_size){.usable = !part.renaming || fixes_renaming(&part),
                                 .colourings = mpz_get_d(counts.reachable),
                                 .classes = mpz_get_d(counts.classes)};
-    pyr_counts_clear(&counts);
-    pyr_pool_clear(&pool);
     return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 
@@ -107,14 +104,13 @@ static pyr_status measure_twists(pyr_split *split, const pyr_problem *problem,
 static pyr_status measure_cosets(pyr_split *split, const pyr_action *action, const pyr_orbit *orbit,
                                  pyr_error *error) {
     pyr_colour coarse[PYR_MAX_POINTS];
-    mpz_t rows;
-    mpz_init_set_ui(rows, 1);
+    PYR_INTEGER(rows);
+    mpz_set_ui(rows, 1);
     pyr_merge_colours(coarse, action->colouring, action, split->merged);
     const pyr_status status = pyr_count_images(rows, &orbit->chain, coarse, action->colours, error);
     split->rows = mpz_get_d(rows);
     split->panels = 1;
     split->panel_columns = round(mpz_get_d(orbit->counts.reachable) / split->rows);
-    mpz_clear(rows);
     if (status != PYR_OK)
         split->kind = PYR_NO_SPLIT;
     return status == PYR_GAVE_UP ? PYR_OK : status;

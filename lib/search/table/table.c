@@ -117,22 +117,6 @@ static pyr_status read_reduction(pyr_descriptor *descriptor, pyr_pool *pool, con
                                json_object_get(json, "symmetries"), error);
 }
 
-static pyr_status read_json(pyr_descriptor *descriptor, pyr_pool *pool, const json_t *json,
-                            size_t depth, const pyr_codec *codec, pyr_error *error) {
-    const json_int_t version = json_integer_value(json_object_get(json, "version"));
-    if (version != VERSION && version != REDUCED_VERSION)
-        return unknown("a descriptor", error);
-    PYR_TRY(read_encoding(descriptor, json_string_value(json_object_get(json, "encoding")), error));
-    if (descriptor->encoding != PYR_KEYS)
-        return read_split(&descriptor->split, json_object_get(json, "split"),
-                          codec->problem->stickers, error);
-    PYR_TRY(check_key(json_object_get(json, "key"), codec, error));
-    if (version == VERSION)
-        return PYR_OK;
-    return read_reduction(descriptor, pool, json_object_get(json, "reduced"), depth, codec->problem,
-                          error);
-}
-
 pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, pyr_pool *pool,
                                const pyr_stored_descriptor *stored, const pyr_codec *codec,
                                pyr_error *error) {
@@ -145,11 +129,20 @@ pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, pyr_pool *pool,
         return pyr_matrix_read_header(&grid, &descriptor->split, stored->first_part, codec->problem,
                                       error);
     }
-    json_t *root = NULL;
+    PYR_OWNED(json_t) *root = NULL;
     PYR_TRY(pyr_json_read_stored(&root, stored->json, error));
-    const pyr_status status = read_json(descriptor, pool, root, stored->depth, codec, error);
-    json_decref(root);
-    return status;
+    const json_int_t version = json_integer_value(json_object_get(root, "version"));
+    if (version != VERSION && version != REDUCED_VERSION)
+        return unknown("a descriptor", error);
+    PYR_TRY(read_encoding(descriptor, json_string_value(json_object_get(root, "encoding")), error));
+    if (descriptor->encoding != PYR_KEYS)
+        return read_split(&descriptor->split, json_object_get(root, "split"),
+                          codec->problem->stickers, error);
+    PYR_TRY(check_key(json_object_get(root, "key"), codec, error));
+    if (version == VERSION)
+        return PYR_OK;
+    return read_reduction(descriptor, pool, json_object_get(root, "reduced"), stored->depth,
+                          codec->problem, error);
 }
 
 /* ---- The table ---- */

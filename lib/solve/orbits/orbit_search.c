@@ -143,18 +143,15 @@ static pyr_status fill_side(pyr_side *side, const pyr_orbit_search *search, pyr_
 
 /* Keeps the old table if the new one would not fit. */
 static pyr_status replace_table(pyr_orbit_search *search, size_t radius, pyr_error *error) {
-    pyr_side side;
-    pyr_status status = fill_side(&side, search, PYR_FROM_TARGET, radius, error);
-    if (status == PYR_OK && bytes_with_table(search, &side) > memory_for_table(search)) {
+    PYR_SCOPED(pyr_side) side = {0};
+    PYR_TRY(fill_side(&side, search, PYR_FROM_TARGET, radius, error));
+    if (bytes_with_table(search, &side) > memory_for_table(search)) {
         search->too_large = radius;
-    } else if (status == PYR_OK) {
-        pyr_orbit_table_clear(&search->table);
-        search->swept = 0;
-        status =
-            pyr_orbit_table_init(&search->table, &side, search->hashes, &search->resources, error);
+        return PYR_OK;
     }
-    pyr_side_clear(&side);
-    return status;
+    pyr_orbit_table_clear(&search->table);
+    search->swept = 0;
+    return pyr_orbit_table_init(&search->table, &side, search->hashes, &search->resources, error);
 }
 
 /* ---- Sweeping ---- */

@@ -63,7 +63,6 @@ static double bytes_of(const pyr_ball *ball, uint64_t more) {
  * `patient`, it goes on until there is at least one. */
 static pyr_status meet(pyr_staged_solver *self, stage *step, pyr_ball *ahead, size_t wanted,
                        bool patient, pyr_error *error) {
-
     self->contacts.count = 0;
     for (uint64_t spent = 0; self->contacts.count < wanted;) {
         const uint64_t ahead_cost = pyr_ball_next_effort(ahead);
@@ -99,23 +98,21 @@ static pyr_status meet(pyr_staged_solver *self, stage *step, pyr_ball *ahead, si
 static pyr_status advance(pyr_paths *finished, pyr_staged_solver *self, stage *step,
                           const pyr_paths *sources, size_t wanted, size_t restarts,
                           pyr_error *error) {
-    pyr_ball ahead = pyr_ball_of(&step->space, sources);
-    pyr_paths nearer = pyr_paths_of(sources->degree);
-    pyr_status status = meet(self, step, &ahead, wanted, restarts == 0, error);
+    PYR_SCOPED(pyr_ball) ahead = pyr_ball_of(&step->space, sources);
+    PYR_SCOPED(pyr_paths) nearer = pyr_paths_of(sources->degree);
+    PYR_TRY(meet(self, step, &ahead, wanted, restarts == 0, error));
     const pyr_contact *contacts = self->contacts.items;
     const size_t count = PYR_MIN(self->contacts.count, 2 * wanted);
-    for (size_t i = 0; i < count && status == PYR_OK; i++)
-        status = pyr_ball_join(finished, &ahead, &step->goal, contacts[i], error);
-    if (status == PYR_OK && count == 0 && restarts == 0)
-        status = PYR_FAIL(error, PYR_INTERNAL, "a stage of the fast solver has no way to finish");
-    else if (status == PYR_OK && count == 0)
-        status = pyr_ball_nearest(&nearer, &ahead, FEW_WAYS, error);
-    pyr_ball_clear(&ahead);
-    if (status == PYR_OK && count == 0)
-        status = advance(finished, self, step, &nearer, wanted, restarts - 1, error);
-    pyr_paths_clear(&nearer);
+    for (size_t i = 0; i < count; i++)
+        PYR_TRY(pyr_ball_join(finished, &ahead, &step->goal, contacts[i], error));
     pyr_paths_sort(finished);
-    return status;
+    if (count > 0)
+        return PYR_OK;
+    if (restarts == 0)
+        return PYR_FAIL(error, PYR_INTERNAL, "a stage of the fast solver has no way to finish");
+    PYR_TRY(pyr_ball_nearest(&nearer, &ahead, FEW_WAYS, error));
+    pyr_ball_clear(&ahead); /* the next one may need all the memory */
+    return advance(finished, self, step, &nearer, wanted, restarts - 1, error);
 }
 
 /* The next stage's moves, in the making. */
@@ -185,37 +182,14 @@ static pyr_status select_generators(pyr_paths *moves, generator_set *set, const 
  * product gives those too; a long one gives a uniformly random element of the subgroup. */
 static pyr_status finish_random(generator_set *set, pyr_staged_solver *self, stage *step,
                                 const pyr_paths *generators, size_t factors, pyr_error *error) {
-    pyr_paths start = pyr_paths_of(generators->degree);
-    pyr_status status = pyr_paths_begin(&start, NULL, error);
-    for (size_t i = 0; i < factors && status == PYR_OK; i++)
-        status = pyr_paths_extend(
+    PYR_SCOPED(pyr_paths) start = pyr_paths_of(generators->degree);
+    PYR_TRY(pyr_paths_begin(&start, NULL, error));
+    for (size_t i = 0; i < factors; i++)
+        PYR_TRY(pyr_paths_extend(
             &start, generators,
-            pyr_random_below(&self->random, (uint32_t)generators->entries.count), error);
-    if (status == PYR_OK)
-        status = advance(&set->found, self, step, &start, factors == 0 ? WAYS_WANTED : 1, RESTARTS,
-                         error);
-    pyr_paths_clear(&start);
-    return status;
-}
-
-static pyr_status find_generators(pyr_paths *moves, generator_set *set, pyr_staged_solver *self,
-                                  stage *step, const pyr_paths *generators, pyr_error *error) {
-    PYR_TRY(pyr_chain_init(&set->chain, moves->degree, self->orbit->chain.effort, error));
-    for (size_t i = 0; i < step->moves.entries.count; i++) {
-        const pyr_point *perm = pyr_paths_at(&step->moves, i)->perm;
-        size_t sticker = 0;
-        while (sticker < moves->degree &&
-               step->space.shown[perm[sticker]] == step->space.shown[sticker])
-            sticker++;
-        if (sticker == moves->degree)
-            PYR_TRY(pyr_paths_copy(&set->found, &step->moves, i, error));
-    }
-    for (size_t round = 0; round == 0 || mpz_cmp(set->reached, set->order) < 0; round++) {
-        PYR_TRY(finish_random(set, self, step, generators, (round + 7) / 8, error));
-        PYR_TRY(select_generators(moves, set, step->settled, error));
-    }
-    pyr_paths_sort(moves);
-    return PYR_OK;
+            pyr_random_below(&self->random, (uint32_t)generators->entries.count), error));
+    return advance(&set->found, self, step, &start, factors == 0 ? WAYS_WANTED : 1, RESTARTS,
+                   error);
 }
 
 static void show_colour(pyr_colour *shown, const pyr_action *action, size_t colour, size_t as) {
@@ -229,8 +203,7 @@ static pyr_status choose_colours(pyr_colour *shown, mpz_t places, size_t *colour
                                  const pyr_action *action, const pyr_chain *chain,
                                  pyr_error *error) {
     pyr_status status = PYR_OK;
-    mpz_t more;
-    mpz_init(more);
+    PYR_INTEGER(more);
     mpz_set_ui(places, 1);
     for (size_t taken = 0; *colour < action->colours && status == PYR_OK; ++*colour) {
         show_colour(shown, action, *colour, taken + 1);
@@ -245,7 +218,6 @@ static pyr_status choose_colours(pyr_colour *shown, mpz_t places, size_t *colour
         if (too_many && mpz_cmp(more, places) != 0)
             break;
     }
-    mpz_clear(more);
     return status;
 }
 
@@ -305,12 +277,25 @@ static pyr_status build_stage(stage *step, generator_set *set, size_t *colour,
     mpz_set_ui(set->reached, 1);
     pyr_chain_clear(&set->chain);
     pyr_map_clear(&set->effects);
-    pyr_paths generators = set->essential;
+    PYR_SCOPED(pyr_paths) generators = set->essential;
     set->essential = pyr_paths_of(action->degree);
-    const pyr_status status =
-        find_generators(&step->next->moves, set, self, step, &generators, error);
-    pyr_paths_clear(&generators);
-    return status;
+    pyr_paths *moves = &step->next->moves;
+    PYR_TRY(pyr_chain_init(&set->chain, moves->degree, self->orbit->chain.effort, error));
+    for (size_t i = 0; i < step->moves.entries.count; i++) {
+        const pyr_point *perm = pyr_paths_at(&step->moves, i)->perm;
+        size_t sticker = 0;
+        while (sticker < moves->degree &&
+               step->space.shown[perm[sticker]] == step->space.shown[sticker])
+            sticker++;
+        if (sticker == moves->degree)
+            PYR_TRY(pyr_paths_copy(&set->found, &step->moves, i, error));
+    }
+    for (size_t round = 0; round == 0 || mpz_cmp(set->reached, set->order) < 0; round++) {
+        PYR_TRY(finish_random(set, self, step, &generators, (round + 7) / 8, error));
+        PYR_TRY(select_generators(moves, set, step->settled, error));
+    }
+    pyr_paths_sort(moves);
+    return PYR_OK;
 }
 
 static pyr_status build_stages(pyr_staged_solver *self, generator_set *set, pyr_error *error) {
@@ -398,13 +383,10 @@ static pyr_status solve_stages(pyr_paths *ways, pyr_staged_solver *self, const p
         PYR_TRY(add_start(ways, &self->exact, renamed, error));
     }
     for (stage *step = self->first; step != NULL; step = step->next) {
-        pyr_paths before = *ways;
+        PYR_SCOPED(pyr_paths) before = *ways;
         *ways = pyr_paths_of(before.degree);
-        const pyr_status status =
-            advance(ways, self, step, &before, step->next != NULL ? WAYS_WANTED : FEW_WAYS,
-                    RESTARTS, error);
-        pyr_paths_clear(&before);
-        PYR_TRY(status);
+        PYR_TRY(advance(ways, self, step, &before, step->next != NULL ? WAYS_WANTED : FEW_WAYS,
+                        RESTARTS, error));
     }
     return PYR_OK;
 }
@@ -415,32 +397,28 @@ static pyr_status attempt(pyr_list *steps, pyr_list *trial, pyr_staged_solver *s
     const pyr_problem *problem = self->problem;
     pyr_random random = pyr_random_stream(0, number);
     pyr_colour start[PYR_MAX_POINTS];
-    pyr_paths ways = pyr_paths_of(problem->stickers);
+    PYR_SCOPED(pyr_paths) ways = pyr_paths_of(problem->stickers);
     trial->count = 0;
     while (number > 0 && trial->count < DETOUR)
         PYR_TRY(pyr_list_append(
             trial, &(pyr_step){(pyr_step)pyr_random_below(&random, (uint32_t)problem->move_count)},
             1, error));
     pyr_problem_follow(start, problem, position, trial->items, trial->count);
-    pyr_status status = solve_stages(&ways, self, start, error);
-    if (status == PYR_OK)
-        status = pyr_list_append(trial, pyr_path_steps(&ways, pyr_paths_at(&ways, 0)),
-                                 pyr_paths_at(&ways, 0)->length, error);
-    pyr_paths_clear(&ways);
+    PYR_TRY(solve_stages(&ways, self, start, error));
+    const pyr_path *shortest = pyr_paths_at(&ways, 0);
+    PYR_TRY(pyr_list_append(trial, pyr_path_steps(&ways, shortest), shortest->length, error));
     trial->count = pyr_path_cancel(trial->items, trial->count, problem);
-    if (status != PYR_OK || (number > 0 && trial->count >= steps->count))
-        return status;
+    if (number > 0 && trial->count >= steps->count)
+        return PYR_OK;
     steps->count = 0;
     return pyr_list_append(steps, trial->items, trial->count, error);
 }
 
 pyr_status pyr_staged_solve(pyr_list *steps, pyr_staged_solver *staged, const pyr_colour *position,
                             pyr_error *error) {
-    pyr_list trial = pyr_list_of(sizeof(pyr_step));
-    pyr_status status = attempt(steps, &trial, staged, position, 0, error);
-    for (size_t number = 1; status == PYR_OK && number < ATTEMPTS && steps->count > SHORT_ENOUGH;
-         number++)
-        status = attempt(steps, &trial, staged, position, number, error);
-    pyr_list_clear(&trial);
-    return status;
+    PYR_SCOPED(pyr_list) trial = pyr_list_of(sizeof(pyr_step));
+    PYR_TRY(attempt(steps, &trial, staged, position, 0, error));
+    for (size_t number = 1; number < ATTEMPTS && steps->count > SHORT_ENOUGH; number++)
+        PYR_TRY(attempt(steps, &trial, staged, position, number, error));
+    return PYR_OK;
 }

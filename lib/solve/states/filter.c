@@ -40,12 +40,10 @@ static pyr_status insert(void *context, uint64_t top, const uint64_t *records, s
 static pyr_status insert_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
     const building *self = context;
     (void)thread;
-    pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
-    const pyr_status status =
-        pyr_keyset_scan(self->keys, (pyr_prefix){.bits = self->task_bits, .number = piece},
-                        &(pyr_key_visitor){.visit = insert, .context = context}, &buffers, error);
-    pyr_keyset_buffers_clear(&buffers);
-    return status;
+    PYR_SCOPED(pyr_keyset_buffers) buffers = pyr_keyset_buffers_empty();
+    return pyr_keyset_scan(self->keys, (pyr_prefix){.bits = self->task_bits, .number = piece},
+                           &(pyr_key_visitor){.visit = insert, .context = context}, &buffers,
+                           error);
 }
 
 pyr_status pyr_filter_init(pyr_filter *filter, const pyr_keyset *keys, uint64_t count, double bytes,
@@ -153,14 +151,11 @@ static pyr_status scan_piece(const fringe_builder *self, pyr_prefix piece, pyr_p
 static pyr_status expand_piece(void *context, size_t thread, size_t piece, pyr_error *error) {
     const fringe_builder *self = context;
     (void)thread;
-    pyr_pool pool = {0};
-    pyr_keyset_buffers buffers = pyr_keyset_buffers_empty();
-    const pyr_status status =
-        scan_piece(self, (pyr_prefix){.bits = pyr_keyset_task_bits(self->layer), .number = piece},
-                   &pool, &buffers, error);
-    pyr_keyset_buffers_clear(&buffers);
-    pyr_pool_clear(&pool);
-    return status;
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_SCOPED(pyr_keyset_buffers) buffers = pyr_keyset_buffers_empty();
+    return scan_piece(self,
+                      (pyr_prefix){.bits = pyr_keyset_task_bits(self->layer), .number = piece},
+                      &pool, &buffers, error);
 }
 
 pyr_status pyr_fringe_init(pyr_fringe *fringe, const pyr_codec *codec, const pyr_circuit *circuit,

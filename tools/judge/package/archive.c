@@ -52,18 +52,6 @@ static bool is_unedited(zip_t *old, char *buffer) {
     return said != NULL && strcmp(said, comment_for(sum).text) == 0;
 }
 
-static pyr_status require_ours(const char *path, pyr_pool *pool, pyr_error *error) {
-    char *buffer = NULL;
-    PYR_TAKE(buffer, pool, CLI_LARGEST_FILE, error);
-    zip_t *old = zip_open(path, ZIP_RDONLY, NULL);
-    const bool ours = old != NULL && is_unedited(old, buffer);
-    if (old != NULL)
-        zip_discard(old);
-    if (!ours)
-        return cli_refuse_out(path, "was not made by this tool, or has been edited", error);
-    return PYR_OK;
-}
-
 pyr_status open_archive(archive *zip, const char *folder, pyr_error *error) {
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s", folder);
@@ -76,10 +64,17 @@ pyr_status open_archive(archive *zip, const char *folder, pyr_error *error) {
     (void)snprintf(zip->root.text, sizeof zip->root.text, "%s", pyr_last_name(path));
     if (!cli_exists(zip->path.text))
         return PYR_OK;
-    pyr_pool pool = {0};
-    const pyr_status status = require_ours(zip->path.text, &pool, error);
-    pyr_pool_clear(&pool);
-    return status;
+    PYR_SCOPED(pyr_pool) pool = {0};
+    char *buffer = NULL;
+    PYR_TAKE(buffer, &pool, CLI_LARGEST_FILE, error);
+    zip_t *old = zip_open(zip->path.text, ZIP_RDONLY, NULL);
+    const bool ours = old != NULL && is_unedited(old, buffer);
+    if (old != NULL)
+        zip_discard(old);
+    if (!ours)
+        return cli_refuse_out(zip->path.text, "was not made by this tool, or has been edited",
+                              error);
+    return PYR_OK;
 }
 
 /* ---- Writing the new one ---- */

@@ -150,7 +150,6 @@ static pyr_status add_problem(package *self, pyr_error *error) {
     const layout *format = self->format;
     cli_folder *folder = self->folder;
     PYR_TRY(add_statement(self, error));
-    PYR_TRY(add_editorial(self, error));
     write_checker(&folder->text, &self->judge->rules, format->judge);
     PYR_TRY(cli_folder_add(folder, error, "%s", format->checker));
     write_validator(&folder->text, self->judge, &self->tests->subtasks, format->judge);

@@ -277,23 +277,13 @@ static pyr_status add_form(package *self, const cli_document *document, cli_form
 }
 
 pyr_status add_statement(package *self, pyr_error *error) {
-    cli_document document = {0};
-    pyr_status status = compose(&document, self, PROBLEM_TITLE, "statement.txt", error);
-    if (status == PYR_OK)
-        status = add_form(self, &document, CLI_TEX, self->format->tex, error);
-    if (status == PYR_OK && self->format->page != NULL)
-        status = add_form(self, &document, CLI_HTML, self->format->page, error);
-    cli_clear_document(&document);
-    PYR_TRY(status);
-    return add_pdf(self, error);
-}
-
-pyr_status add_editorial(package *self, pyr_error *error) {
-    cli_document document = {0};
-    pyr_status status =
-        compose(&document, self, PROBLEM_TITLE ": editorial", "editorial.txt", error);
-    if (status == PYR_OK)
-        status = add_form(self, &document, CLI_MARKDOWN, "editorial.md", error);
-    cli_clear_document(&document);
-    return status;
+    PYR_SCOPED(cli_document) statement = {0};
+    PYR_SCOPED(cli_document) editorial = {0};
+    PYR_TRY(compose(&statement, self, PROBLEM_TITLE, "statement.txt", error));
+    PYR_TRY(add_form(self, &statement, CLI_TEX, self->format->tex, error));
+    if (self->format->page != NULL)
+        PYR_TRY(add_form(self, &statement, CLI_HTML, self->format->page, error));
+    PYR_TRY(add_pdf(self, error));
+    PYR_TRY(compose(&editorial, self, PROBLEM_TITLE ": editorial", "editorial.txt", error));
+    return add_form(self, &editorial, CLI_MARKDOWN, "editorial.md", error);
 }

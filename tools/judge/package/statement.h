@@ -24,9 +24,8 @@
 /* Appends lines, and breaks at blanks those that are too wide for a page. */
 void write_wrapped(pyr_text *text, const char *wide, size_t length);
 
-/* Adds the TeX with its pictures, the page if the layout has one, and the PDF if it can be made. */
+/* Adds the TeX with its pictures, the page if the layout has one, the PDF if it can be made,
+ * and the editorial. */
 pyr_status add_statement(package *self, pyr_error *error);
-
-pyr_status add_editorial(package *self, pyr_error *error);
 
 #endif

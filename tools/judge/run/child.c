@@ -76,7 +76,7 @@ static bool is_descendant(process one) {
  * because an emulator or an old kernel does not hand us the children of the dead. */
 static usage measure_descendants(bool killing) {
     usage all = {0};
-    pyr_list to_kill = pyr_list_of(sizeof(pid_t));
+    PYR_SCOPED(pyr_list) to_kill = pyr_list_of(sizeof(pid_t));
     pyr_error ignored; /* with no memory to wait in, the process is killed at once */
     DIR *listing = opendir("/proc");
     for (const struct dirent *item = NULL; listing != NULL && (item = readdir(listing)) != NULL;) {
@@ -93,7 +93,6 @@ static usage measure_descendants(bool killing) {
         (void)closedir(listing);
     for (size_t i = 0; i < to_kill.count; i++)
         (void)kill(*(pid_t *)pyr_list_at(&to_kill, i), SIGKILL);
-    pyr_list_clear(&to_kill);
     return all;
 }
 

@@ -322,6 +322,11 @@ typedef struct hacker {
     findings all;
 } hacker;
 
+static void hacker_clear(hacker *self) {
+    clear_attempt(&self->latest);
+    clear_attempt(&self->all.failure);
+}
+
 static pyr_status run_on(hacker *self, const trial *made, pyr_error *error) {
     const pyr_progress progress = {
         .activity = "hacking",
@@ -459,27 +464,20 @@ static pyr_status search_and_shrink(hacker *self, pyr_error *error) {
     return shrink(&self->all.breaker, &how, error);
 }
 
-static pyr_status hack_and_report(hacker *self, pyr_error *error) {
-    PYR_TRY(check_hack_folder(self->request->folder, error));
-    cli_set_time_limit(self->request->seconds);
-    const pyr_status status = search_and_shrink(self, error);
-    const bool out_of_time = status == PYR_CANCELLED && !cli_was_signalled();
-    if (!self->all.found && !out_of_time)
-        return status;
-    PYR_TRY(report_findings(&self->all, self->request, &self->judge->rules, error));
-    if (self->all.found)
-        return PYR_FAIL(error, PYR_UNSOLVABLE, "the program fails on an instance: %s",
-                        self->all.failure.said.message);
-    return PYR_OK;
-}
-
 pyr_status hack(const hack_request *request, const judge_context *judge, pyr_error *error) {
-    hacker self = {.request = request,
-                   .judge = judge,
-                   .random = pyr_random_stream(judge->seed, 0),
-                   .began = pyr_machine_seconds()};
-    const pyr_status status = hack_and_report(&self, error);
-    clear_attempt(&self.latest);
-    clear_attempt(&self.all.failure);
-    return status;
+    PYR_SCOPED(hacker) self = {.request = request,
+                               .judge = judge,
+                               .random = pyr_random_stream(judge->seed, 0),
+                               .began = pyr_machine_seconds()};
+    PYR_TRY(check_hack_folder(self.request->folder, error));
+    cli_set_time_limit(self.request->seconds);
+    const pyr_status status = search_and_shrink(&self, error);
+    const bool out_of_time = status == PYR_CANCELLED && !cli_was_signalled();
+    if (!self.all.found && !out_of_time)
+        return status;
+    PYR_TRY(report_findings(&self.all, self.request, &self.judge->rules, error));
+    if (self.all.found)
+        return PYR_FAIL(error, PYR_UNSOLVABLE, "the program fails on an instance: %s",
+                        self.all.failure.said.message);
+    return PYR_OK;
 }

@@ -21,6 +21,14 @@ typedef struct stress_run {
     pyr_text out;
 } stress_run;
 
+static void stress_run_clear(stress_run *self) {
+    clear_listing(&self->files);
+    clear_attempt(&self->latest);
+    pyr_text_clear(&self->answer);
+    pyr_text_clear(&self->purpose);
+    pyr_text_clear(&self->out);
+}
+
 /* ---- The folder's limits ---- */
 
 static const char *value_of(const pyr_text *file, const char *key) {
@@ -50,14 +58,10 @@ static pyr_status apply_limits(stress_run *self, const pyr_text *file, pyr_error
 
 static pyr_status settle_limits(stress_run *self, pyr_error *error) {
     const cli_path path = cli_join(self->request.folder, LIMITS_FILE);
-    pyr_text file = {0};
+    PYR_SCOPED(pyr_text) file = {0};
     pyr_error absent;
     (void)pyr_input_read(&file, path.text, PYR_MIB, &absent);
-    const pyr_status status = apply_limits(self, &file, error);
-    if (status != PYR_OK)
-        pyr_error_wrap(error, "%s", path.text);
-    pyr_text_clear(&file);
-    return status;
+    return pyr_blame(apply_limits(self, &file, error), error, "%s", path.text);
 }
 
 /* ---- The tests ---- */
@@ -87,11 +91,10 @@ static pyr_status run_test(stress_run *self, const char *name, const char *sourc
     PYR_TRY(status);
     self->done++;
     if (has_failed(&self->latest) && self->failures++ == 0) {
-        pyr_text text = {0};
+        PYR_SCOPED(pyr_text) text = {0};
         describe_attempt(&text, &self->latest, pyr_text_string(&self->purpose));
         pyr_error_set(&self->first_failure, "%s: %s%s", source, self->latest.said.message,
                       pyr_text_string(&text));
-        pyr_text_clear(&text);
     }
     return print_row(self, name, error);
 }
@@ -107,9 +110,7 @@ static pyr_status read_test(trial *made, stress_run *self, const test_files *fil
     if (cli_exists(files->answer.text))
         return pyr_input_read(&self->answer, files->answer.text, PYR_MIB, error);
     const pyr_status status = prove(made, &self->judge, (proof){.within_bound = true}, error);
-    if (status == PYR_BAD_INPUT)
-        pyr_error_wrap(error, "%s", files->input.text);
-    PYR_TRY(status);
+    PYR_TRY(pyr_blame(status, error, "%s", files->input.text));
     pyr_text_put(&self->answer, made->answer.text);
     return pyr_text_check(&self->answer, error);
 }
@@ -140,33 +141,23 @@ static bool goes_on(const stress_run *self) {
     return self->failures == 0 || !self->request.stop_early;
 }
 
-static pyr_status run_all(stress_run *self, pyr_error *error) {
-    test_files files;
-    PYR_TRY(list_folder(&self->files, self->request.folder, error));
-    PYR_TRY(settle_limits(self, error));
-    if (!self->request.json)
-        pyr_text_printf(&self->out, "%-32s %-7s %7s %8s\n", "test", "verdict", "seconds", "MiB");
-    for (size_t i = 0; i < self->files.names.count && goes_on(self); i++)
-        if (find_test_files(&files, &self->files, i))
-            PYR_TRY(run_stored_test(self, &files, error));
-    if (self->done == 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no NAME.in files", self->request.folder);
-    for (size_t number = 1; number <= self->request.random && goes_on(self); number++)
-        PYR_TRY(run_random_test(self, number, error));
-    if (self->failures > 0)
-        return PYR_FAIL(error, PYR_UNSOLVABLE, "%zu of %zu tests failed. The first is %s",
-                        self->failures, self->done, self->first_failure.message);
-    cli_note(self->judge.quiet, "all %zu tests accepted", self->done);
-    return PYR_OK;
-}
-
 pyr_status stress(const stress_request *request, const judge_context *judge, pyr_error *error) {
-    stress_run self = {.request = *request, .judge = *judge};
-    const pyr_status status = run_all(&self, error);
-    clear_listing(&self.files);
-    clear_attempt(&self.latest);
-    pyr_text_clear(&self.answer);
-    pyr_text_clear(&self.purpose);
-    pyr_text_clear(&self.out);
-    return status;
+    PYR_SCOPED(stress_run) self = {.request = *request, .judge = *judge};
+    test_files files;
+    PYR_TRY(list_folder(&self.files, self.request.folder, error));
+    PYR_TRY(settle_limits(&self, error));
+    if (!self.request.json)
+        pyr_text_printf(&self.out, "%-32s %-7s %7s %8s\n", "test", "verdict", "seconds", "MiB");
+    for (size_t i = 0; i < self.files.names.count && goes_on(&self); i++)
+        if (find_test_files(&files, &self.files, i))
+            PYR_TRY(run_stored_test(&self, &files, error));
+    if (self.done == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "%s holds no NAME.in files", self.request.folder);
+    for (size_t number = 1; number <= self.request.random && goes_on(&self); number++)
+        PYR_TRY(run_random_test(&self, number, error));
+    if (self.failures > 0)
+        return PYR_FAIL(error, PYR_UNSOLVABLE, "%zu of %zu tests failed. The first is %s",
+                        self.failures, self.done, self.first_failure.message);
+    cli_note(self.judge.quiet, "all %zu tests accepted", self.done);
+    return PYR_OK;
 }

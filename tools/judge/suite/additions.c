@@ -125,7 +125,7 @@ void clear_additions(additions *added) {
 /* Reads a file's first line that is not blank, without the blanks around it. One that is too long
  * is cut between two characters. */
 static pyr_status read_first_line(char *line, size_t size, const char *path, pyr_error *error) {
-    pyr_text text = {0};
+    PYR_SCOPED(pyr_text) text = {0};
     const pyr_status status = pyr_input_read(&text, path, PYR_MIB, error);
     const char *start = pyr_text_string(&text);
     start += strspn(start, " \n");
@@ -134,7 +134,6 @@ static pyr_status read_first_line(char *line, size_t size, const char *path, pyr
         length--;
     memcpy(line, start, length);
     line[length] = '\0';
-    pyr_text_clear(&text);
     return status;
 }
 
@@ -162,10 +161,7 @@ static pyr_status validate_test(trial *made, const judge_context *judge, pyr_err
 static pyr_status read_test(test *own, const test_files *files, const judge_context *judge,
                             pyr_error *error) {
     PYR_TRY(read_input(&own->made.given, files->input.text, error));
-    const pyr_status status = validate_test(&own->made, judge, error);
-    if (status == PYR_BAD_INPUT)
-        pyr_error_wrap(error, "%s", files->input.text);
-    PYR_TRY(status);
+    PYR_TRY(pyr_blame(validate_test(&own->made, judge, error), error, "%s", files->input.text));
     if (cli_exists(files->answer.text))
         PYR_TRY(take_answer(&own->made, files->answer.text, &judge->rules, error));
     if (cli_exists(files->description.text))

@@ -350,28 +350,6 @@ static pyr_status choose_group(suite *made, const choice_request *group, const j
     return PYR_OK;
 }
 
-/* The last subtask is chosen first, and has the tests that the problem would have had alone. */
-static pyr_status choose_groups(suite *made, const suite_request *request, const pyr_list *stored,
-                                const judge_context *judge, pyr_error *error) {
-    const int bound = judge->rules.max_moves;
-    choice_request group = {.count = count_for_the_rest(request),
-                            .top = request->run != NULL ? PYR_MIN(bound, CONTEST_MOVES) : bound,
-                            .subtask = made->subtasks.count,
-                            .with_sample = true,
-                            .with_worst = request->run == NULL,
-                            .stored = stored};
-    PYR_TRY(choose_group(made, &group, judge, error));
-    for (size_t number = 1; number < made->subtasks.count; number++) {
-        group = (choice_request){.count = count_for_small_subtask(request),
-                                 .top = made->subtasks.numbered[number].max_moves,
-                                 .subtask = number,
-                                 .stream = number,
-                                 .with_worst = true};
-        PYR_TRY(choose_group(made, &group, judge, error));
-    }
-    return PYR_OK;
-}
-
 static bool comes_before(const test *one, const test *other) {
     if (one->sample || other->sample)
         return !other->sample;
@@ -414,31 +392,46 @@ static pyr_status check_request(const suite_request *request, const judge_contex
 }
 
 /* Whatever may be refused, or warned of, comes before the long work. */
-static pyr_status gather_tests(suite *made, pyr_list *stored, judge_context *judge,
-                               const suite_request *request, pyr_error *error) {
+static pyr_status gather_tests(suite *made, judge_context *judge, const suite_request *request,
+                               pyr_error *error) {
+    PYR_SCOPED(pyr_list) stored = pyr_list_of(sizeof(trial));
     size_t deep_tests = count_for_the_rest(request);
     if (request->added != NULL)
         PYR_TRY(open_additions(&made->added, request->added, judge, error));
     if (request->run != NULL) {
         const size_t two_thirds = PYR_MAX(1, 2 * deep_tests / 3);
-        PYR_TRY(read_stored(stored, judge, request->run, two_thirds, request->bound_given, error));
-        deep_tests = stored->count;
+        PYR_TRY(read_stored(&stored, judge, request->run, two_thirds, request->bound_given, error));
+        deep_tests = stored.count;
     }
     PYR_TRY(give_forecast(judge, deep_tests, error));
     if (request->run != NULL)
-        PYR_TRY(prove_stored(stored, judge, request->bound_given, error));
+        PYR_TRY(prove_stored(&stored, judge, request->bound_given, error));
     PYR_TRY(take_added_tests(&made->tests, &made->added, &made->subtasks, judge, error));
-    return choose_groups(made, request, stored, judge, error);
+    const int bound = judge->rules.max_moves;
+    /* The last subtask is chosen first, and has the tests that the problem would have had alone. */
+    choice_request group = {.count = count_for_the_rest(request),
+                            .top = request->run != NULL ? PYR_MIN(bound, CONTEST_MOVES) : bound,
+                            .subtask = made->subtasks.count,
+                            .with_sample = true,
+                            .with_worst = request->run == NULL,
+                            .stored = &stored};
+    PYR_TRY(choose_group(made, &group, judge, error));
+    for (size_t number = 1; number < made->subtasks.count; number++) {
+        group = (choice_request){.count = count_for_small_subtask(request),
+                                 .top = made->subtasks.numbered[number].max_moves,
+                                 .subtask = number,
+                                 .stream = number,
+                                 .with_worst = true};
+        PYR_TRY(choose_group(made, &group, judge, error));
+    }
+    return PYR_OK;
 }
 
 pyr_status make_suite(suite *made, judge_context *judge, const suite_request *request,
                       pyr_error *error) {
     *made = (suite){.tests = pyr_list_of(sizeof(test)), .subtasks = request->subtasks};
     PYR_TRY(check_request(request, judge, error));
-    pyr_list stored = pyr_list_of(sizeof(trial));
-    const pyr_status status = gather_tests(made, &stored, judge, request, error);
-    pyr_list_clear(&stored);
-    PYR_TRY(status);
+    PYR_TRY(gather_tests(made, judge, request, error));
     sort_and_number(made);
     return try_out(made, judge, error);
 }

@@ -63,7 +63,7 @@ static uint64_t deepening_nodes(const move_string *answer, const char *order, bo
 
 pyr_status count_balls(balls *found, const pyr_rules *rules, size_t depth, uint64_t enough,
                        const judge_context *judge, pyr_error *error) {
-    pyr_handle *handle = NULL;
+    PYR_OWNED(pyr_handle) *handle = NULL;
     size_t count = 0;
     *found = (balls){0};
     PYR_TRY(open_for_thread(&handle, rules, judge, error));
@@ -71,7 +71,6 @@ pyr_status count_balls(balls *found, const pyr_rules *rules, size_t depth, uint6
         pyr_handle_count_layers(found->within, &count, handle, depth, enough, error);
     for (; found->depth + 1 < count; found->depth++)
         found->within[found->depth + 1] += found->within[found->depth];
-    pyr_close(handle);
     return status;
 }
 
