@@ -1,10 +1,8 @@
 /* The database, through a handle. */
+#include "store/database.h"
 #include "api/handle.h"
 #include "store/findings.h"
-#include "store/remove.h"
 #include "store/schema.h"
-#include "store/slim.h"
-#include "store/views.h"
 
 pyr_status pyr_db_open(pyr_handle *handle, pyr_error *error) {
     return pyr_handle_open_store(handle, PYR_REQUIRED, PYR_OR_IGNORED(error));

@@ -1,8 +1,7 @@
 /* Drawing through a handle. */
 #include "algebra/notation.h"
 #include "api/handle.h"
-#include "draw/chart.h"
-#include "draw/net.h"
+#include "draw/picture.h"
 #include "puzzle/colouring.h"
 
 static pyr_status read_marks(pyr_figure *figure, pyr_pool *pool, const char *permutation,

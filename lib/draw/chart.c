@@ -1,12 +1,9 @@
-#include "draw/chart.h"
+/* Charts, as SVG. */
+#include "draw/picture.h"
 
 #include <math.h>
 
-#include "draw/picture.h"
-
-/* ---- The frame ----
- *
- * The frame of a chart in SVG: its title, its two scales and their ticks. */
+/* ---- The frame ---- */
 
 enum {
     CHART_WIDTH = 426,

@@ -1,4 +1,5 @@
-#include "draw/net.h"
+/* Pictures as SVG or PDF. Several of one puzzle make a sheet, and are laid out in rows. */
+#include "draw/picture.h"
 
 #include <ctype.h>
 #include <math.h>

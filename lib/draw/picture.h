@@ -5,6 +5,7 @@
 #define PYR_DRAW_PICTURE_H
 
 #include "base/number.h"
+#include "base/text.h"
 #include "puzzle/puzzle.h"
 
 typedef struct pyr_figure {
@@ -60,5 +61,25 @@ typedef struct pyr_spot {
 
 /* Marked stickers are in brackets. Each has its label, so `ansi` colour only adds to that. */
 void pyr_draw_text(pyr_text *text, const pyr_figure *picture, bool ansi);
+
+/* ---- net.c ---- */
+
+/* A PDF is a whole file of one page, in ASCII, so the text must start empty. Otherwise it is an
+ * <svg> element. In a picture without marks, each sticker is a <polygon> and then a <text>, and
+ * they come in order. In one with marks, the other stickers are pale and have no label. */
+void pyr_draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count, bool pdf);
+
+/* ---- chart.c ---- */
+
+/* ---- Depth distributions ---- */
+
+/* Each series has a shape of marker as well as a colour. Several get a legend. */
+void pyr_draw_plot(pyr_text *text, const pyr_plot *plot);
+
+/* ---- Greatest depth against size ---- */
+
+/* A bound is hollow, with an arrow that points up. A label that finds no room is left out, so the
+ * marks that matter most should come first. There is at least one. */
+void pyr_draw_scatter(pyr_text *text, const pyr_mark *marks, size_t count);
 
 #endif

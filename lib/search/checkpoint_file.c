@@ -105,9 +105,7 @@ static pyr_status frames_read(void *buffer, pyr_frames *frames, uint64_t offset,
     return PYR_OK;
 }
 
-/* ---- Where the file lies ----
- *
- * Where a checkpoint file lies. */
+/* ---- Where the file lies ---- */
 
 static pyr_status keep_folder_of(const char **folder, pyr_pool *pool, const char *path,
                                  pyr_error *error) {

@@ -1,4 +1,7 @@
-#include "search/forecast.h"
+/* What a planned run is likely to take. A plan has bounds, which are quick to find and safe to
+ * refuse by, but can be many times too large. A forecast rehearses the start of the run, which
+ * shows how the layers grow and how fast this machine is. */
+#include "search/plan.h"
 
 #include "search/sparse/sparse.h"
 

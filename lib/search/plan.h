@@ -22,7 +22,7 @@ typedef struct pyr_plan {
     pyr_engine_setup setup; /* without a sink */
     bool resumes;           /* the engine takes that over */
     pyr_cost cost;          /* at most */
-    double work;            /* roughly; forecast.h does better */
+    double work;            /* roughly; forecast.c does better */
     uint64_t async_bytes;   /* of that memory, for parts on their way to the store */
     double counting_bytes;  /* of it, for counting the solutions of positions */
     pyr_disk store_disk;
@@ -71,5 +71,11 @@ pyr_status pyr_plan_first_misfit(size_t *depth, const pyr_plan *plan, pyr_error 
 /* Says why the job does not fit, and which depths would. `subject` begins the message. Returns
  * PYR_LIMIT, unless it is stopped or fails itself. */
 pyr_status pyr_plan_refuse(const pyr_plan *plan, const char *subject, pyr_error *error);
+
+/* ---- forecast.c ---- */
+
+/* Takes a small part of the time that it foretells, or else a moment. It uses no disk, and no other
+ * rank. The plan must fit. */
+pyr_status pyr_forecast_make(pyr_forecast *forecast, const pyr_plan *plan, pyr_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "store/remove.h"
+/* Taking runs out of the database. */
+#include "store/database.h"
 
 #include "search/checkpoint_file.h"
 #include "store/chunks.h"

@@ -1,4 +1,5 @@
-#include "store/slim.h"
+/* A copy of a database that is small enough to send. */
+#include "store/database.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-#include "store/views.h"
+/* Reading the public views row by row. */
+#include "store/database.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "puzzle/colouring.h"
 #include "store/positions.h"
-#include "study/runs.h"
+#include "study/study.h"
 
 static const double FLUSH_SECONDS = 1;
 static const double RETRY_SECONDS = 60; /* after the database was found locked */

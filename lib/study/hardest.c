@@ -1,4 +1,7 @@
-#include "study/hardest.h"
+/* Solving stored positions that have no solutions: the hardest of a run that has no table, or those
+ * that a run with a table was stopped before it could solve, or had no memory for. The solver knows
+ * nothing of the layers, so it checks their depth a second way. */
+#include "study/study.h"
 
 #include "api/handle.h"
 #include "base/machine.h"

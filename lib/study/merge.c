@@ -9,7 +9,7 @@
 #include "store/positions.h"
 #include "store/schema.h"
 #include "store/writer.h"
-#include "study/verify.h"
+#include "study/study.h"
 
 typedef struct merger {
     const pyr_resources *resources;

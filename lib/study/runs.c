@@ -1,4 +1,5 @@
-#include "study/runs.h"
+/* Enumerating through a handle: what the rest of this folder needs besides pyramid.h. */
+#include "study/study.h"
 
 #include <unistd.h>
 
@@ -6,11 +7,10 @@
 #include "base/input.h"
 #include "search/engine/communicator.h"
 #include "search/follow.h"
-#include "search/forecast.h"
+#include "search/plan.h"
 #include "search/sparse/sparse.h"
 #include "store/checksums.h"
 #include "store/writer.h"
-#include "study/hardest.h"
 #include "study/related.h"
 
 pyr_job pyr_job_default(void) {

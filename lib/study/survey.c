@@ -6,7 +6,7 @@
 #include "puzzle/symmetry/match.h"
 #include "store/findings.h"
 #include "study/related.h"
-#include "study/runs.h"
+#include "study/study.h"
 
 /* In a dry run: a kind that would be computed, and could then give its layers to a later one. */
 typedef struct source {

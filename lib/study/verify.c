@@ -1,4 +1,5 @@
-#include "study/verify.h"
+/* Checking stored runs against everything that can be worked out again cheaply. */
+#include "study/study.h"
 
 #include "api/handle.h"
 #include "base/parallel.h"
@@ -10,9 +11,7 @@
 #include "store/positions.h"
 #include "store/schema.h"
 
-/* ---- Positions ----
- *
- * Checking the positions that are stored with a run. */
+/* ---- Positions ---- */
 
 enum {
     POSITIONS_PER_THREAD = 16

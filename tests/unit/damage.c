@@ -10,7 +10,7 @@
 #include "search/sparse/sparse.h"
 #include "search/table/audit.h"
 #include "store/writer.h"
-#include "study/verify.h"
+#include "study/study.h"
 
 #include "../support/check.h"
 #include "../support/grown.h"

@@ -9,7 +9,6 @@
 #include "base/number.h"
 #include "common/files.h"
 #include "common/output.h"
-#include "common/progress.h"
 
 enum {
     MAX_OPTIONS = 64,

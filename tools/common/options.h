@@ -56,7 +56,7 @@ typedef struct cli_arguments {
     bool plays_repaint; /* a sequence that is given has it; see cli_note_sequence */
 } cli_arguments;
 
-/* Reads the command line, starts to watch for signals (progress.h), and does the command. */
+/* Reads the command line, starts to watch for signals (progress.c), and does the command. */
 pyr_status cli_run(cli_arguments *arguments, const cli_tool *tool, int argc, char **argv,
                    pyr_error *error);
 

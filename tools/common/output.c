@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "common/progress.h"
 
 static const int EXIT_CODES[] = {
     [PYR_OK] = 0,           [PYR_UNSOLVABLE] = 1, [PYR_BAD_INPUT] = 2, [PYR_LIMIT] = 3,

@@ -1,4 +1,6 @@
-#include "common/progress.h"
+/* Standard error, and requests to stop. Both belong to the whole process, so their state is here
+ * and is not passed around. */
+#include "common/output.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -5,8 +5,6 @@
 
 #include "base/number.h"
 #include "common/output.h"
-#include "common/progress.h"
-#include "db/export.h"
 
 pyr_status open_database(program *self, pyr_error *error) {
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));

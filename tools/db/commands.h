@@ -37,4 +37,27 @@ pyr_status estimate_layers(void *context, pyr_error *error);
 pyr_status hunt_positions(void *context, pyr_error *error);
 pyr_status print_states(void *context, pyr_error *error);
 
+/* ---- export.c ---- */
+
+/* Writes the rows of the run with this name, or of all if `run` is NULL. */
+typedef pyr_status view_writer(pyr_handle *handle, const char *view, const char *run,
+                               pyr_error *error);
+
+view_writer export_csv;  /* with a header: RFC 4180, with LF line ends */
+view_writer export_json; /* an array of objects */
+view_writer export_latex;
+view_writer export_oeis;
+
+void write_csv_field(pyr_text *text, const char *field, bool is_text);
+
+/* ---- shell.c ---- */
+
+/* Loads it if the view cannot be read without, as a user's own may not. */
+pyr_status let_view_use_extension(pyr_handle *handle, const char *view, pyr_error *error);
+
+/* Becomes the shell, which runs the commands, or else reads its input. Returns only on failure.
+ * The process must have closed the database. */
+pyr_status become_shell(const cli_arguments *arguments, char *const *commands, size_t count,
+                        pyr_error *error);
+
 #endif

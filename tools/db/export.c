@@ -1,4 +1,5 @@
-#include "db/export.h"
+/* Writing a view for other programs, and for papers. */
+#include "db/commands.h"
 
 #include <math.h>
 #include <stdlib.h>

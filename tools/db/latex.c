@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/output.h"
-#include "db/export.h"
+#include "db/commands.h"
 
 typedef struct tabular {
     pyr_handle *handle;

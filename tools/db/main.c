@@ -6,10 +6,7 @@
 
 #include "base/number.h"
 #include "common/output.h"
-#include "common/progress.h"
 #include "db/commands.h"
-#include "db/export.h"
-#include "db/shell.h"
 
 static const char NAME[] = "pyramid-db";
 

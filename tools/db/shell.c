@@ -1,4 +1,5 @@
-#include "db/shell.h"
+/* Loading the extension, into the stock sqlite3 shell or into our own connection. */
+#include "db/commands.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -28,13 +29,13 @@ enum {
 /* It is in lib/ beside the tool's own bin/, in a build and under any prefix. */
 static pyr_status find_extension(pyr_text *path, pyr_error *error) {
     char link[PATH_MAX] = "/proc/self/exe";
-    char program[PATH_MAX];
+    char resolved[PATH_MAX];
 #ifdef __APPLE__
     (void)_NSGetExecutablePath(link, &(uint32_t){sizeof link});
 #endif
-    if (realpath(link, program) == NULL)
+    if (realpath(link, resolved) == NULL)
         return PYR_FAIL(error, PYR_IO, "cannot find this program's folder: %s", strerror(errno));
-    pyr_text_printf(path, "%s/../lib/pyramid.so", dirname(program));
+    pyr_text_printf(path, "%s/../lib/pyramid.so", dirname(resolved));
     PYR_TRY(pyr_text_check(path, error));
     if (access(pyr_text_string(path), R_OK) != 0)
         return PYR_FAIL(error, PYR_IO, "the extension is missing: %s: %s", pyr_text_string(path),

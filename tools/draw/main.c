@@ -4,7 +4,6 @@
 
 #include "common/output.h"
 #include "common/positions.h"
-#include "common/progress.h"
 
 typedef struct program {
     cli_arguments arguments;

@@ -7,7 +7,6 @@
 #include "base/resources.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "common/progress.h"
 
 /* ---- Printing ----
  *

@@ -1,4 +1,5 @@
-#include "extension/functions.h"
+/* pyramid_depth and the other SQL functions, each of a run and a state. */
+#include "extension/host.h"
 
 #include <stdlib.h>
 

@@ -12,7 +12,6 @@
 #include <ucontext.h>
 
 #include "base/machine.h"
-#include "extension/results.h"
 
 /* ---- A stack of our own ----
  *

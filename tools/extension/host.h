@@ -4,6 +4,7 @@
 #define TOOLS_EXTENSION_HOST_H
 
 #include "extension/identity.h"
+#include "extension/results.h"
 #include "pyramid.h"
 
 typedef pyr_status task(void *context, pyr_error *error);
@@ -36,5 +37,15 @@ pyr_status host_take(open_run **run, host *self, const char *name, reliance reli
 
 /* Accepts NULL. */
 void host_give_back(host *self, open_run *run);
+
+/* ---- functions.c ---- */
+
+/* Returns SQLite's result code. */
+int add_functions(sqlite3 *connection, host *owner);
+
+/* ---- states.c ---- */
+
+/* Returns SQLite's result code. */
+int add_states_table(sqlite3 *connection, host *owner);
 
 #endif

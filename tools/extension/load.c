@@ -1,7 +1,6 @@
 /* pyramid.so, the SQLite extension: a front end on pyramid.h.
  */
-#include "extension/functions.h"
-#include "extension/states.h"
+#include "extension/host.h"
 
 SQLITE_EXTENSION_INIT1
 

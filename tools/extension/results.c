@@ -1,6 +1,5 @@
 #include "extension/results.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* Codes such as SQLITE_NOMEM and SQLITE_IOERR would roll the user's transaction back. */

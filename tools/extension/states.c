@@ -1,4 +1,5 @@
-#include "extension/states.h"
+/* The table pyramid_states(run [, depth]): a row for every class. */
+#include "extension/host.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -6,7 +6,6 @@
 #include "base/resources.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "common/progress.h"
 
 /* ---- The facts ----
  *

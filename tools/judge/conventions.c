@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "common/options.h"
-#include "common/progress.h"
+#include "common/output.h"
 #include "judge/kit/check.h"
 #include "judge/kit/validate.h"
 #include "judge/trial.h"

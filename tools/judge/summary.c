@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "common/output.h"
-#include "common/progress.h"
 
 /* Of the shipped solutions. */
 static share count_defeats(const suite *tests) {

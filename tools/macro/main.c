@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "common/progress.h"
 
 typedef struct program {
     cli_arguments arguments;

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "common/output.h"
-#include "common/progress.h"
 #include "enumerate/command.h"
 
 static int rank_of(size_t rank) {

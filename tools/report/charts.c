@@ -1,9 +1,8 @@
-#include "report/charts.h"
+/* The report's charts. */
+#include "report/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "report/sections.h"
 
 static double number_in(const pyr_row *row, const char *column) {
     return strtod(pyr_row_text(row, column), NULL);

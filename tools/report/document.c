@@ -1,4 +1,5 @@
-#include "report/document.h"
+/* One report, written as HTML and as Markdown at the same time. */
+#include "report/report.h"
 
 #include <stdio.h>
 

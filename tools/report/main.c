@@ -2,10 +2,7 @@
 #include "base/input.h"
 #include "common/options.h"
 #include "common/output.h"
-#include "common/progress.h"
-#include "report/charts.h"
-#include "report/nets.h"
-#include "report/sections.h"
+#include "report/report.h"
 
 /* These are in kit/tables.sql. */
 static pyr_status make_tables(document *page, const pyr_list *runs, pyr_error *error) {

@@ -1,4 +1,5 @@
-#include "report/nets.h"
+/* The report's pictures of puzzles. */
+#include "report/report.h"
 
 #include <stdio.h>
 #include <string.h>

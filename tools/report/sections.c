@@ -1,11 +1,23 @@
-#include "report/sections.h"
+/* The words and the queries of a report, which are the .sql files of kit/. Every figure in a report
+ * comes from one of those queries. A section of a file looks like this:
+ *
+ *     -- :name
+ *     -- # The heading of a chapter, or with ## of a part of one
+ *     -- Paragraphs, with a bare "--" between them. They may have `code`, **strong words**,
+ *     -- [a link](#name) and a {column} of the query's row.
+ *     SELECT ..., classes_exact AS "column:number" FROM ... WHERE run = ?1;
+ *
+ * "Cells" below explains what follows the colon. A column whose name begins with _ is left out of
+ * tables. A chapter's anchor is the column `_anchor`, or else the section's name. A section whose
+ * query has no rows adds nothing. In each function, `parameter` is the value of ?1, and may be
+ * NULL. */
+#include "report/report.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "common/files.h"
-#include "report/nets.h"
 
 /* ---- Cells ----
  *
@@ -164,8 +176,8 @@ static pyr_status add_cell(document *page, const pyr_field *cell, const pyr_row 
 
 /* ---- Prose ----
  *
- * Setting the comment lines of a section as text, with the figures of a row filled in. sections.h
- * describes their form. */
+ * Setting the comment lines of a section as text, with the figures of a row filled in. The head of
+ * this file describes their form. */
 
 typedef struct setter {
     document *page;

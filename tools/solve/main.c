@@ -5,11 +5,8 @@
 #include "base/resources.h"
 #include "common/output.h"
 #include "common/positions.h"
-#include "common/progress.h"
 
-/* ---- Printing an answer ----
- *
- * How pyramid-solve prints the answer for one position. */
+/* ---- Printing an answer ---- */
 
 typedef struct answer_style {
     bool json;

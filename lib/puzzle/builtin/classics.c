@@ -1,7 +1,7 @@
 /* All four fit in a cube; the Pyraminx's vertices are four of its corners. A piece lies at a vector
  * of -1, 0 and 1, and each of its sides has another. A move turns the pieces on one side of a plane
  * about an axis. Vectors are written as three of "-0+", for x (right), y (up) and z (front). */
-#include "puzzle/builtin/classics.h"
+#include "puzzle/builtin/builtin.h"
 
 #include "puzzle/pieces.h"
 

@@ -1,4 +1,5 @@
-#include "puzzle/builtin/families.h"
+/* Rows of numbered pieces, by name. */
+#include "puzzle/builtin/builtin.h"
 
 #include <stdio.h>
 

@@ -5,8 +5,7 @@
 #include <xxhash.h>
 
 #include "algebra/notation.h"
-#include "puzzle/builtin/classics.h"
-#include "puzzle/builtin/families.h"
+#include "puzzle/builtin/builtin.h"
 #include "puzzle/builtin/tetrahedron.h"
 #include "puzzle/colouring.h"
 #include "puzzle/formats/formats.h"

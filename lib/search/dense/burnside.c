@@ -1,4 +1,9 @@
-#include "search/dense/burnside.h"
+/* Counting a dense search's layers up to symmetry.
+ *
+ * By Burnside's lemma, a layer has as many symmetry classes as a symmetry keeps of its classes, on
+ * average. The identity keeps all, and the others usually keep about the square root of the orbit.
+ * So those few are listed beforehand, and watched until the search reaches them. */
+#include "search/dense/search.h"
 
 #include <stdlib.h>
 

@@ -7,16 +7,14 @@
  *
  *     row.h, pile.h        packed rows, and the pages that they lie on
  *     partitions.h         which rows belong together
- *     pass.h, reach.h      a step
- *     codes.h, resume.h    the table, and stored work
- *     burnside.h           counts up to symmetry
+ *     pass.c, reach.c      a step
+ *     codes.c, resume.c    the table, and stored work
+ *     burnside.c           counts up to symmetry
  *     cost.h               the split, the memory and forecasts */
 #include "search/dense/dense.h"
 
-#include "search/dense/burnside.h"
 #include "search/dense/cost.h"
-#include "search/dense/pass.h"
-#include "search/dense/resume.h"
+#include "search/dense/search.h"
 #include "search/table/resident.h"
 
 /* ---- The newest layer ----

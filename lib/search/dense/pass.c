@@ -1,10 +1,10 @@
-#include "search/dense/pass.h"
+/* A pass takes every partition in turn, and replaces its rows with those of the next depth. Every
+ * rank calls these functions together. Each gives what the rows of all the ranks add up to. */
+#include "search/dense/search.h"
 
 #include <stdatomic.h>
 
 #include "base/parallel.h"
-#include "search/dense/burnside.h"
-#include "search/dense/reach.h"
 
 /* ---- Mail between partitions ----
  *

@@ -1,8 +1,8 @@
-#include "search/dense/reach.h"
+/* The heart of a dense step: which cells of a block have a move to a cell that is offered. There
+ * are two ways to find out. Each hands every row of the block to pyr_advance_row, once. */
+#include "search/dense/search.h"
 
-/* ---- The rows of the next depth ----
- *
- * Writing the rows of the next depth. */
+/* ---- The rows of the next depth ---- */
 
 static void copy_without_news(pyr_packed_row *row, const pyr_packed_row *old) {
     *row =

@@ -1,4 +1,12 @@
-#include "search/dense/resume.h"
+/* Carrying a dense search on from stored work. Every rank calls these together, and only the leader
+ * has a sink or any part to read. What is stored does not depend on the partitions, so a search may
+ * go on with other memory and another number of ranks.
+ *
+ * A run with a table carries on from that. A run without one saves two parts:
+ *
+ *     0   a digest of the numbering of the rows and columns, 8 bytes
+ *     1   batches of packed rows (row.h), each after its number of words, 8 bytes */
+#include "search/dense/search.h"
 
 #include <xxhash.h>
 

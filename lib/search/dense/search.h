@@ -63,7 +63,7 @@ typedef struct pyr_listing_place {
     pyr_row_cursor rows; /* the rest of the last such page */
 } pyr_listing_place;
 
-/* A cell that a symmetry keeps (burnside.h). */
+/* A cell that a symmetry keeps (burnside.c). */
 typedef struct pyr_watched {
     uint32_t row;
     uint32_t column;
@@ -111,5 +111,53 @@ static inline pyr_cell_set pyr_offer_of(const pyr_search *search, size_t row) {
 static inline size_t pyr_group_stride(size_t tiles) {
     return PYR_GROUP * tiles + 2;
 }
+
+/* ---- pass.c ---- */
+
+/* After a failure, some partitions are at one depth and some at the next. */
+pyr_status pyr_pass(pyr_tally *tally, pyr_search *search, pyr_error *error);
+
+/* A search begins, or carries on from stored work, in three steps: forget all rows, add each row to
+ * its partition's pile, and settle. That leaves everything as a pass would have. */
+void pyr_forget_rows(pyr_search *search);
+pyr_status pyr_settle(pyr_tally *tally, pyr_search *search, pyr_error *error);
+
+/* ---- reach.c ---- */
+
+/* One cell at a time, at a cost in proportion to the cells that are offered or to those that are
+ * not yet seen. For thin layers, and for every layer of a matrix of cosets. */
+pyr_status pyr_reach_by_cells(pyr_search *search, pyr_worker *worker, const pyr_row_block *block,
+                              pyr_error *error);
+
+/* Whether that would take less time than carrying over so many cells. */
+bool pyr_cells_cost_less(const pyr_search *search, const pyr_row_block *block, double effort);
+
+/* 256 rows at a time, at a cost that does not depend on what they hold. */
+pyr_status pyr_reach_by_slices(pyr_search *search, pyr_worker *worker, const pyr_row_block *block,
+                               pyr_error *error);
+
+/* That cost, in the same unit. */
+double pyr_slices_effort(const pyr_search *search, const pyr_row_block *block);
+
+/* ---- burnside.c ---- */
+
+/* Begins to watch, if the setup has symmetries and that costs a small part of the search. Every
+ * rank calls this. */
+pyr_status pyr_watch_fixed_states(pyr_search *search, pyr_error *error);
+
+/* Looks for watched cells among a partition's rows of the next depth, while those are in memory. */
+void pyr_look_for_watched(pyr_search *search, const pyr_partition *partition);
+
+/* The symmetry classes of a layer of so many classes, given that all the watched cells found since
+ * the last call lie in it. 0 if nothing is watched. Every rank calls this. */
+uint64_t pyr_count_up_to_symmetry(pyr_search *search, uint64_t classes);
+
+/* ---- resume.c ---- */
+
+pyr_status pyr_save_rows(pyr_search *search, const pyr_part_sink *sink, pyr_error *error);
+
+/* These add each row to its partition's pile (pass.c). The second fills the planes of codes too. */
+pyr_status pyr_read_saved_rows(pyr_search *search, const pyr_table *saved, pyr_error *error);
+pyr_status pyr_read_table_rows(pyr_search *search, const pyr_table *table, pyr_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "search/sparse/cost.h"
+/* What the sparse engine takes. */
+#include "search/sparse/sparse.h"
 
 #include <math.h>
 

@@ -11,7 +11,6 @@
 
 #include "base/parallel.h"
 #include "search/sparse/buckets.h"
-#include "search/sparse/cost.h"
 #include "search/sparse/layers.h"
 #include "search/sparse/stabiliser_counter.h"
 

@@ -1,5 +1,5 @@
 /* The zip's comment is a checksum of the names and contents of its files. */
-#include "judge/package/archive.h"
+#include "judge/package/package.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,10 +1,8 @@
-#include "judge/package/contents.h"
+/* Filling a folder with a suite, alone or as a judge's package. */
+#include "judge/package/package.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-#include "judge/package/sources.h"
-#include "judge/package/statement.h"
 
 /* ---- Tables ----
  *

@@ -1,10 +1,9 @@
-#include "judge/package/layouts.h"
+/* The layouts of the judges. */
+#include "judge/package/package.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <xxhash.h>
-
-#include "judge/package/statement.h"
 
 /* ---- The files of a test ---- */
 

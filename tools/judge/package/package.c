@@ -6,8 +6,8 @@
 
 #include "base/input.h"
 #include "base/machine.h"
-#include "common/progress.h"
-#include "judge/run/child.h"
+#include "common/output.h"
+#include "judge/run/run.h"
 
 enum {
     COMMAND_NOT_FOUND = 127

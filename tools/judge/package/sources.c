@@ -1,4 +1,5 @@
-#include "judge/package/sources.h"
+/* Programs for a package: each is one file, joined from the kit that the tool itself runs. */
+#include "judge/package/package.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,7 @@
-#include "judge/package/statement.h"
+/* The problem's statement and its editorial. Their words are in kit/, in the form that statement.c
+ * describes. There, @ also stands for the bound, and a line %NAME for a part that is written here.
+ */
+#include "judge/package/package.h"
 
 #include <ctype.h>
 #include <inttypes.h>

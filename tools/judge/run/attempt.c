@@ -1,4 +1,5 @@
-#include "judge/run/attempt.h"
+/* Running someone's solution on one instance, and judging what it does. */
+#include "judge/run/run.h"
 
 #include <math.h>
 #include <stdio.h>

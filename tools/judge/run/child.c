@@ -1,6 +1,6 @@
 /* The program gets a process group of its own. On Linux, /proc also finds the processes that leave
  * the group: orphans are handed to this process, so every one of them stays a descendant of it. */
-#include "judge/run/child.h"
+#include "judge/run/run.h"
 
 #include <dirent.h>
 #include <errno.h>

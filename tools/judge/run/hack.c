@@ -1,7 +1,7 @@
 /* The search goes round and round the recipes that suites are made by. After each it tries a random
  * instance, and takes one step of a climb: it changes the instance that has cost the program most
  * time, or most memory, and keeps the change if that costs more still. */
-#include "judge/run/hack.h"
+#include "judge/run/run.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -13,7 +13,6 @@
 #include "common/files.h"
 #include "common/folder.h"
 #include "common/output.h"
-#include "common/progress.h"
 #include "judge/suite/draft.h"
 
 /* ---- Shrinking ----

@@ -1,11 +1,11 @@
-#include "judge/run/stress.h"
+/* Running a solution on every test in a folder. */
+#include "judge/run/run.h"
 
 #include <stdio.h>
 
 #include "base/input.h"
 #include "base/number.h"
 #include "common/output.h"
-#include "common/progress.h"
 #include "judge/package/package.h"
 
 typedef struct stress_run {

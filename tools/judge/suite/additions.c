@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/input.h"
-#include "common/progress.h"
+#include "common/output.h"
 
 enum {
     LARGEST_SOURCE = 1 << 20,

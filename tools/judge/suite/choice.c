@@ -1,10 +1,10 @@
-#include "judge/suite/choice.h"
+/* Choosing the tests for one bound on the moves: a subtask's, or a whole problem's. */
+#include "judge/suite/draft.h"
 
 #include <stdio.h>
 
 #include "base/resources.h"
-#include "common/progress.h"
-#include "judge/suite/draft.h"
+#include "common/output.h"
 #include "judge/suite/subtasks.h"
 #include "judge/wrong/worst.h"
 

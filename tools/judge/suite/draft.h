@@ -5,6 +5,7 @@
 
 #include "judge/suite/coverage.h"
 #include "judge/suite/recipe.h"
+#include "judge/trial.h"
 
 typedef struct drafting {
     const recipe *kind;
@@ -22,5 +23,21 @@ bool has_room_for(const recipe *kind, size_t depth);
 
 /* Tries one draft. If it *passes, the trial is proven. */
 pyr_status try_draft(bool *passes, trial *made, const drafting *request, pyr_error *error);
+
+/* ---- choice.c ---- */
+
+typedef struct choice_request {
+    size_t count;
+    int top; /* the depth of the deepest tests that are drafted */
+    size_t subtask;
+    uint64_t stream; /* requests with different streams draw different instances */
+    bool with_sample;
+    bool with_worst;
+    const pyr_list *stored; /* of proven trials, to be taken first; or NULL */
+} choice_request;
+
+/* Appends tests that the list lacks. There are fewer than asked if the problem has no more. */
+pyr_status choose_tests(pyr_list *tests, const choice_request *request, const judge_context *judge,
+                        pyr_error *error);
 
 #endif

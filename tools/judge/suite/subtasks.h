@@ -23,9 +23,7 @@ int total_points(const subtask_list *subtasks);
 /* The first whose bound allows so many moves, or 0 if there are no subtasks. */
 size_t subtask_allowing(const subtask_list *subtasks, size_t moves);
 
-/* ---- Tests ----
- *
- * A test of a suite. */
+/* ---- Tests ---- */
 
 typedef struct test {
     trial made;

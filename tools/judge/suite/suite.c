@@ -8,9 +8,9 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "base/resources.h"
-#include "common/progress.h"
+#include "common/output.h"
 #include "judge/kit/side.h"
-#include "judge/suite/choice.h"
+#include "judge/suite/draft.h"
 
 /* ---- The forecast ----
  *

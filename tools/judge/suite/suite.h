@@ -3,7 +3,7 @@
 #define TOOLS_JUDGE_SUITE_SUITE_H
 
 #include "judge/suite/additions.h"
-#include "judge/wrong/family.h"
+#include "judge/wrong/wrong.h"
 
 /* Of a random sample of a family. */
 typedef struct share {

@@ -1,5 +1,5 @@
-#include "judge/wrong/family.h"
-
+/* Families of wrong solutions: one mistake, with any values of its parameters, in a program that
+ * searches in any of several ways. */
 #include "judge/wrong/wrong.h"
 
 enum {

@@ -2,6 +2,8 @@
 #ifndef TOOLS_JUDGE_WRONG_WRONG_H
 #define TOOLS_JUDGE_WRONG_WRONG_H
 
+#include "base/random.h"
+#include "judge/kit/mistake.h"
 #include "judge/trial.h"
 
 /* ---- What they cost ----
@@ -113,5 +115,26 @@ pyr_status is_defeated(bool *defeated, int number, const trial *made, limits all
 /* Runs the reference solution, holds it to the proven answer, and widens the limits to suit it. */
 pyr_status try_reference(limits *allowed, const trial *made, const contest *rules,
                          pyr_error *error);
+
+/* ---- family.c ---- */
+
+enum {
+    FAMILIES = 6,
+    SHALLOWEST_FAMILY = 3 /* under a lower bound, many members are never wrong */
+};
+
+typedef struct family {
+    const char *name;
+    const char *what; /* its members do */
+    int mistake;
+    int deepest; /* test that a member is run on */
+    /* Sets the parameters. If the re-paint is free, the member is wrong on some instance. */
+    void (*draw)(flaw *member, int max_moves, pyr_random *random);
+} family;
+
+const family *family_at(size_t index);
+
+/* A random member, for a problem with this bound. */
+flaw draw_member(const family *kind, int max_moves, pyr_random *random);
 
 #endif

@@ -1,4 +1,4 @@
--- The chapters other than surveys. sections.h describes the form of this file.
+-- The chapters other than surveys. sections.c describes the form of this file.
 
 -- :records
 -- # Beyond reach

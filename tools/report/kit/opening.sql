@@ -1,4 +1,4 @@
--- What comes before the contents. sections.h describes the form of this file.
+-- What comes before the contents. sections.c describes the form of this file.
 
 -- :puzzle
 -- The Magic Pyramid is a tetrahedron covered in 36 coloured triangles. The pictures show it unfolded:

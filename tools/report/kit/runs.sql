@@ -1,5 +1,5 @@
 -- What is shown when a run is opened. Except in the first section, ?1 is the leader of the runs that
--- have its layers. sections.h describes the form of this file.
+-- have its layers. sections.c describes the form of this file.
 
 -- :runs-to-open
 -- Here ?1 is a chapter.

@@ -1,4 +1,4 @@
--- A chapter for each survey, whose name is ?1. sections.h describes the form of this file.
+-- A chapter for each survey, whose name is ?1. sections.c describes the form of this file.
 
 -- :surveys
 -- Here ?1 is 'swaps', for the survey that comes first, or 'others'.

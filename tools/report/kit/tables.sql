@@ -1,5 +1,5 @@
 -- The temporary tables that the other sections read. They are made from the public views alone, in
--- this order. sections.h describes the form of these files.
+-- this order. sections.c describes the form of these files.
 
 -- :make-chosen
 -- The runs of --run. If there are none, every run is reported, and the surveys too.

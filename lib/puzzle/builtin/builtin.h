@@ -1,8 +1,17 @@
-/* Rows of numbered pieces, by name. */
-#ifndef PYR_PUZZLE_BUILTIN_FAMILIES_H
-#define PYR_PUZZLE_BUILTIN_FAMILIES_H
+/* The puzzles that are built in, besides the pyramid. */
+#ifndef PYR_PUZZLE_BUILTIN_BUILTIN_H
+#define PYR_PUZZLE_BUILTIN_BUILTIN_H
 
 #include "puzzle/puzzle.h"
+
+/* ---- classics.c ----
+ *
+ * The 2x2x2 and 3x3x3 cubes, the Pyraminx and the Skewb, derived from their geometry. */
+
+bool pyr_is_classic(const char *name);
+pyr_status pyr_classic_init(pyr_puzzle *puzzle, const char *name, pyr_error *error);
+
+/* ---- families.c ---- */
 
 /* `sizes` is what follows the colon in the name, or NULL. */
 
