@@ -162,13 +162,6 @@ static void canvas_begin(pyr_canvas *canvas) {
         canvas->extent.x, canvas->extent.y, canvas->extent.x, TYPE_SIZE);
 }
 
-static void canvas_end(pyr_canvas *canvas) {
-    if (canvas->pdf)
-        end_pdf(canvas);
-    else
-        pyr_text_put(canvas->text, "</svg>\n");
-}
-
 static void canvas_path(pyr_canvas *canvas, const pyr_spot *spots, size_t count, pyr_pen pen) {
     if (canvas->pdf)
         write_pdf_path(canvas, spots, count, pen);
@@ -452,5 +445,8 @@ void pyr_draw_sheet(pyr_text *text, const pyr_figure *pictures, size_t count, bo
                                    .y = (int)(i / columns) * pitch.y};
         draw_picture(&canvas, &pictures[i]);
     }
-    canvas_end(&canvas);
+    if (canvas.pdf)
+        end_pdf(&canvas);
+    else
+        pyr_text_put(canvas.text, "</svg>\n");
 }

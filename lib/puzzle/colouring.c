@@ -176,15 +176,6 @@ static pyr_status read_sets(pyr_slot *all, const reader *self) {
     return PYR_OK;
 }
 
-static pyr_status pieces_read(pyr_colour *colouring, pyr_cursor *cursor, const pyr_puzzle *puzzle,
-                              pyr_error *error) {
-    pyr_slot all[PYR_MAX_POINTS];
-    const char *place = cursor->at;
-    PYR_TRY(read_sets(all, &(reader){.puzzle = puzzle, .cursor = cursor, .error = error}));
-    return pyr_cursor_locate(cursor, place, pyr_slots_to_colouring(colouring, puzzle, all, error),
-                             error);
-}
-
 static pyr_status pieces_read_goal(pyr_puzzle *puzzle, pyr_cursor *cursor, pyr_error *error) {
     pyr_slot all[PYR_MAX_POINTS];
     const char *place = cursor->at;
@@ -328,8 +319,13 @@ static pyr_status read_stickers(pyr_colour *colouring, pyr_cursor *cursor, const
  * may be in the other case. */
 static pyr_status colouring_read(pyr_colour *colouring, pyr_cursor *cursor,
                                  const pyr_puzzle *puzzle, pyr_error *error) {
-    if (puzzle->facets != NULL)
-        return pieces_read(colouring, cursor, puzzle, error);
+    if (puzzle->facets != NULL) {
+        pyr_slot all[PYR_MAX_POINTS];
+        const char *place = cursor->at;
+        PYR_TRY(read_sets(all, &(reader){.puzzle = puzzle, .cursor = cursor, .error = error}));
+        return pyr_cursor_locate(cursor, place,
+                                 pyr_slots_to_colouring(colouring, puzzle, all, error), error);
+    }
     PYR_TRY(read_stickers(colouring, cursor, puzzle, error));
     return check_supply(colouring, cursor, puzzle, error);
 }

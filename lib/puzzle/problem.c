@@ -376,15 +376,6 @@ static pyr_status list_moves(pyr_problem *problem, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status apply_rules(pyr_problem *problem, const pyr_rules *rules, pyr_error *error) {
-    problem->metric = problem->puzzle.metric;
-    if (rules->metric != NULL)
-        PYR_TRY(pyr_metric_parse(&problem->metric, rules->metric, error));
-    PYR_TRY(choose_target(problem, rules, error));
-    PYR_TRY(choose_generators(problem, rules->moves, error));
-    return list_moves(problem, error);
-}
-
 pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const pyr_rules *rules,
                              pyr_error *error) {
     pyr_pool pool = {0};
@@ -392,30 +383,30 @@ pyr_status pyr_problem_adopt(pyr_problem **problem, pyr_puzzle *puzzle, const py
     PYR_TAKE(made, &pool, 1, error);
     *made = (pyr_problem){.puzzle = *puzzle, .stickers = puzzle->stickers, .pool = pool};
     *puzzle = (pyr_puzzle){0};
-    PYR_TRY(apply_rules(made, rules, error));
+    made->metric = made->puzzle.metric;
+    if (rules->metric != NULL)
+        PYR_TRY(pyr_metric_parse(&made->metric, rules->metric, error));
+    PYR_TRY(choose_target(made, rules, error));
+    PYR_TRY(choose_generators(made, rules->moves, error));
+    PYR_TRY(list_moves(made, error));
     *problem = made;
     made = NULL;
     return PYR_OK;
 }
 
-static pyr_status label_puzzle(pyr_puzzle *copy, const pyr_problem *problem, pyr_error *error) {
-    PYR_TRY(
-        pyr_puzzle_init(copy, problem->puzzle.name, problem->stickers, problem->stickers, error));
-    PYR_TRY(pyr_puzzle_number_colours(copy, error));
-    copy->letters = problem->puzzle.letters;
-    copy->metric = problem->metric;
+pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem, pyr_error *error) {
+    PYR_SCOPED(pyr_puzzle) puzzle = {0};
+    PYR_TRY(pyr_puzzle_init(&puzzle, problem->puzzle.name, problem->stickers, problem->stickers,
+                            error));
+    PYR_TRY(pyr_puzzle_number_colours(&puzzle, error));
+    puzzle.letters = problem->puzzle.letters;
+    puzzle.metric = problem->metric;
     for (size_t base = 0; base < problem->puzzle.moves.count; base++) {
         const pyr_base_move *move = pyr_puzzle_move(&problem->puzzle, base);
         if (problem->allowed[base])
-            PYR_TRY(pyr_puzzle_add_move(copy, move->name, move->perm,
+            PYR_TRY(pyr_puzzle_add_move(&puzzle, move->name, move->perm,
                                         move->role == PYR_SPARE ? PYR_TWO_WAY : move->role, error));
     }
-    return PYR_OK;
-}
-
-pyr_status pyr_problem_label(pyr_problem **labelled, const pyr_problem *problem, pyr_error *error) {
-    PYR_SCOPED(pyr_puzzle) puzzle = {0};
-    PYR_TRY(label_puzzle(&puzzle, problem, error));
     return pyr_problem_adopt(labelled, &puzzle, &(pyr_rules){0}, error);
 }
 

@@ -69,12 +69,6 @@ static void frames_append(pyr_frames *frames, const void *bytes, size_t size) {
     }
 }
 
-/* Writes the last frame. */
-static void frames_finish(pyr_frames *frames) {
-    if (frames->size % FRAME_BYTES != 0)
-        write_last_frame(frames);
-}
-
 static pyr_status load_frame(pyr_frames *frames, uint64_t frame, pyr_error *error) {
     const size_t bytes = bytes_in(frames, frame);
     uint64_t checksum = 0;
@@ -132,30 +126,27 @@ static pyr_status place_in_scratch(pyr_checkpoint_file *file, const char *scratc
                                    pyr_error *error) {
     char folder[PATH_MAX];
     const char *own_folder = NULL;
-    pyr_text path = {0};
     PYR_TRY(keep_folder_of(&own_folder, &file->pool, file->name, error));
     if (realpath(scratch, folder) == NULL || strcmp(folder, own_folder) == 0)
         return PYR_OK;
-    pyr_text_printf(&path, "%s%s-%08" PRIx32, folder, strrchr(file->name, '/'),
-                    (uint32_t)XXH3_64bits(own_folder, strlen(own_folder)));
-    return pyr_text_keep(&file->path, &file->pool, &path, error);
+    return pyr_keep_printed(&file->path, &file->pool, error, "%s%s-%08" PRIx32, folder,
+                            strrchr(file->name, '/'),
+                            (uint32_t)XXH3_64bits(own_folder, strlen(own_folder)));
 }
 
 pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
                                     const char *run, const char *scratch, pyr_error *error) {
-    pyr_text text = {0};
     struct stat found;
     *file = (pyr_checkpoint_file){0};
     PYR_TRY(pyr_pool_copy(&file->run, &file->pool, run, error));
-    pyr_text_printf(&text, "%s-checkpoint-%.16s", database, run);
-    PYR_TRY(pyr_text_keep(&file->name, &file->pool, &text, error));
+    PYR_TRY(
+        pyr_keep_printed(&file->name, &file->pool, error, "%s-checkpoint-%.16s", database, run));
     PYR_TRY(follow_link(file, file->name + strlen(database), error));
     if (file->path == NULL && scratch != NULL && access(file->name, F_OK) != 0)
         PYR_TRY(place_in_scratch(file, scratch, error));
     if (file->path == NULL)
         file->path = file->name;
-    pyr_text_printf(&text, "%s.new", file->path);
-    PYR_TRY(pyr_text_keep(&file->draft, &file->pool, &text, error));
+    PYR_TRY(pyr_keep_printed(&file->draft, &file->pool, error, "%s.new", file->path));
     file->exists = lstat(file->name, &found) == 0 || lstat(file->draft, &found) == 0;
     return keep_folder_of(&file->folder, &file->pool, file->path, error);
 }
@@ -368,7 +359,8 @@ static pyr_status write_contents(writer *self, pyr_engine *engine, pyr_error *er
     frames_append(frames, self->extents.items, head->part_count * sizeof(extent));
     frames_append(frames, table->layers, (table->depth + 1) * sizeof *table->layers);
     frames_append(frames, pyr_text_string(&self->descriptor), head->descriptor_bytes);
-    frames_finish(frames);
+    if (frames->size % FRAME_BYTES != 0)
+        write_last_frame(frames);
     head->stream_bytes = frames->size;
     head->checksum = checksum_of(head);
     if (frames->fault == 0 &&

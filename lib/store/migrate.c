@@ -102,21 +102,17 @@ static void give_least_diameter(sqlite3_context *context, int count, sqlite3_val
         sqlite3_result_error_nomem(context);
 }
 
-static pyr_status add_functions(pyr_store *store, pyr_error *error) {
+/* ---- Migrating ---- */
+
+static pyr_status run_migrations(pyr_store *store, int64_t from, int64_t to, pyr_error *error) {
+    const char *script = pyr_sql_migrations;
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_DIRECTONLY;
     int result = sqlite3_create_function(store->db, "conjugates", 2, flags, NULL, give_conjugates,
                                          NULL, NULL);
     if (result == SQLITE_OK)
         result = sqlite3_create_function(store->db, "least_diameter", 9, flags, NULL,
                                          give_least_diameter, NULL, NULL);
-    return pyr_sql_check(store, result, error);
-}
-
-/* ---- Migrating ---- */
-
-static pyr_status run_migrations(pyr_store *store, int64_t from, int64_t to, pyr_error *error) {
-    const char *script = pyr_sql_migrations;
-    PYR_TRY(add_functions(store, error));
+    PYR_TRY(pyr_sql_check(store, result, error));
     for (int64_t version = 0; version < to; version++, script += strlen(script) + 1)
         if (version >= from)
             PYR_TRY(pyr_sql_script(store, script, error));

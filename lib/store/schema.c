@@ -201,14 +201,6 @@ static pyr_status bring_up_to_date(pyr_store *store, pyr_error *error) {
     return pyr_commit(&transaction, error);
 }
 
-static pyr_status needs_migration(bool *needed, pyr_store *store, pyr_error *error) {
-    int64_t current = store->version == PYR_FORMAT_VERSION;
-    for (view each = {0}; current && next_view(&each);)
-        PYR_TRY(is_current(&current, store, &each, error));
-    *needed = !current;
-    return PYR_OK;
-}
-
 pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     bool needed = false;
     if (store->ready_to_write)
@@ -219,7 +211,10 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     pyr_remove_dead_drafts(store->path);
     PYR_TRY(check_tables(store, error));
     PYR_TRY(pyr_sql_script(store, "PRAGMA secure_delete = OFF", error));
-    PYR_TRY(needs_migration(&needed, store, error));
+    int64_t current = store->version == PYR_FORMAT_VERSION;
+    for (view each = {0}; current && next_view(&each);)
+        PYR_TRY(is_current(&current, store, &each, error));
+    needed = !current;
     if (needed)
         PYR_TRY(bring_up_to_date(store, error));
     if (store->version < PYR_FORMAT_VERSION)

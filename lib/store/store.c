@@ -131,25 +131,6 @@ static pyr_status inspect(uint8_t *header, const pyr_store *store, pyr_error *er
     return check_length(store, header, error);
 }
 
-static pyr_status attach(pyr_store *store, pyr_error *error) {
-    uint8_t header[HEADER_BYTES] = {0};
-    /* Even a reader asks to write, so that it can clear up after a writer that was killed. */
-    PYR_TRY(connect(store, store->path, "", SQLITE_OPEN_READWRITE, error));
-    PYR_TRY(inspect(header, store, error));
-    pyr_status status = pyr_read_version(store, error);
-    /* A file in write-ahead mode needs side files, which a read-only folder does not allow. If its
-     * log holds nothing, the file itself holds everything. */
-    if (status == PYR_IO && header[READ_VERSION_AT] == READ_VERSION_WITH_LOG &&
-        !has_content(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")))) {
-        PYR_TRY(connect(store, store->path, "?immutable=1", SQLITE_OPEN_READONLY, error));
-        status = pyr_read_version(store, error);
-    }
-    PYR_TRY(status);
-
-    PYR_TRY(pyr_add_hash_functions(store, error));
-    return pyr_sql_script(store, "PRAGMA cache_size = 16", error);
-}
-
 /* Close the store even if this fails. */
 static pyr_status allocate(pyr_store **store, const char *path, pyr_error *error) {
     pyr_pool pool = {0};
@@ -179,7 +160,22 @@ static pyr_status open_file(pyr_store *store, bool exists, const pyr_hooks *hook
         store->hooks = store->file->hooks = *hooks;
     if (!exists)
         PYR_TRY(create(store, error));
-    return attach(store, error);
+    uint8_t header[HEADER_BYTES] = {0};
+    /* Even a reader asks to write, so that it can clear up after a writer that was killed. */
+    PYR_TRY(connect(store, store->path, "", SQLITE_OPEN_READWRITE, error));
+    PYR_TRY(inspect(header, store, error));
+    pyr_status status = pyr_read_version(store, error);
+    /* A file in write-ahead mode needs side files, which a read-only folder does not allow. If its
+     * log holds nothing, the file itself holds everything. */
+    if (status == PYR_IO && header[READ_VERSION_AT] == READ_VERSION_WITH_LOG &&
+        !has_content(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")))) {
+        PYR_TRY(connect(store, store->path, "?immutable=1", SQLITE_OPEN_READONLY, error));
+        status = pyr_read_version(store, error);
+    }
+    PYR_TRY(status);
+
+    PYR_TRY(pyr_add_hash_functions(store, error));
+    return pyr_sql_script(store, "PRAGMA cache_size = 16", error);
 }
 
 pyr_status pyr_store_open(pyr_store **store, const char *path, pyr_if_absent if_absent,

@@ -205,13 +205,6 @@ static void announce(void *context, size_t depth, uint64_t classes) {
              classes, seconds, (double)classes / seconds);
 }
 
-static void note_lines(const program *self, pyr_text *lines) {
-    if (lines->bytes.count > 0)
-        cli_note(self->arguments.quiet, "%.*s", (int)lines->bytes.count - 1,
-                 pyr_text_string(lines));
-    pyr_text_reset(lines);
-}
-
 /* Shows the counts and the plan, before any work is done. The plan is a result only in a dry run.
  */
 static pyr_status introduce(program *self, const pyr_counts *counts, pyr_error *error) {
@@ -233,7 +226,11 @@ static pyr_status introduce(program *self, const pyr_counts *counts, pyr_error *
     }
     if (plan->fits && plan->taken_from == NULL && !self->dry_run)
         write_plan(&self->out, plan);
-    note_lines(self, &self->out);
+    pyr_text *lines = &self->out;
+    if (lines->bytes.count > 0)
+        cli_note(self->arguments.quiet, "%.*s", (int)lines->bytes.count - 1,
+                 pyr_text_string(lines));
+    pyr_text_reset(lines);
     return cli_flush(error);
 }
 

@@ -64,7 +64,17 @@ static void run_handed_task(void) {
     handover.status = handover.work(handover.context, handover.error);
 }
 
-static pyr_status run_on(void *stack, task *work, void *context, pyr_error *error) {
+/* Runs a task on this thread, since SQLite's connection is locked to it. If the thread has too
+ * little stack left, the task runs on *spare, which is allocated if it is NULL. The caller frees
+ * it. */
+static pyr_status run_with_enough_stack(void **spare, task *work, void *context, pyr_error *error) {
+    if (has_room())
+        return work(context, error);
+    if (*spare == NULL)
+        *spare = malloc(SPARE_BYTES);
+    if (*spare == NULL)
+        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
+    void *stack = *spare;
     ucontext_t caller;
     ucontext_t callee;
     if (getcontext(&callee) != 0)
@@ -76,19 +86,6 @@ static pyr_status run_on(void *stack, task *work, void *context, pyr_error *erro
     if (swapcontext(&caller, &callee) != 0)
         return PYR_FAIL(error, PYR_LIMIT, "this thread has too little stack");
     return handover.status;
-}
-
-/* Runs a task on this thread, since SQLite's connection is locked to it. If the thread has too
- * little stack left, the task runs on *spare, which is allocated if it is NULL. The caller frees
- * it. */
-static pyr_status run_with_enough_stack(void **spare, task *work, void *context, pyr_error *error) {
-    if (has_room())
-        return work(context, error);
-    if (*spare == NULL)
-        *spare = malloc(SPARE_BYTES);
-    if (*spare == NULL)
-        return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
-    return run_on(*spare, work, context, error);
 }
 
 /* ---- The connection ---- */

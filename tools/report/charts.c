@@ -39,7 +39,7 @@ static pyr_status add_series(chart *self, const pyr_row *run, pyr_error *error) 
     return pyr_pool_copy(&series->label, &self->pool, pyr_row_text(run, "label"), error);
 }
 
-static void clear_series(chart *self) {
+static void chart_clear(chart *self) {
     while (self->count > 0)
         pyr_list_clear(&self->data[--self->count]);
     pyr_pool_clear(&self->pool);
@@ -82,12 +82,9 @@ static pyr_status add_plots(chart *self, const char *owner, pyr_error *error) {
 }
 
 pyr_status add_distribution(document *page, const pyr_row *run, pyr_error *error) {
-    chart self = {.page = page};
-    pyr_status status = add_series(&self, run, error);
-    if (status == PYR_OK)
-        status = add_plots(&self, pyr_row_text(run, "anchor"), error);
-    clear_series(&self);
-    return status;
+    PYR_SCOPED(chart) self = {.page = page};
+    PYR_TRY(add_series(&self, run, error));
+    return add_plots(&self, pyr_row_text(run, "anchor"), error);
 }
 
 static pyr_status draw_comparison(chart *self, pyr_error *error) {
@@ -95,9 +92,9 @@ static pyr_status draw_comparison(chart *self, pyr_error *error) {
     if (self->count == 0)
         return PYR_OK;
     (void)snprintf(owner, sizeof owner, "compared-%zu", ++self->drawn);
-    const pyr_status status = add_plots(self, owner, error);
-    clear_series(self);
-    return status;
+    PYR_TRY(add_plots(self, owner, error));
+    chart_clear(self);
+    return PYR_OK;
 }
 
 static pyr_status compare_run(void *context, const pyr_row *row, pyr_error *error) {
@@ -108,12 +105,9 @@ static pyr_status compare_run(void *context, const pyr_row *row, pyr_error *erro
 }
 
 pyr_status add_comparisons(document *page, pyr_error *error) {
-    chart self = {.page = page};
-    pyr_status status = visit_section(page, "compared", NULL, compare_run, &self, error);
-    if (status == PYR_OK)
-        status = draw_comparison(&self, error);
-    clear_series(&self);
-    return status;
+    PYR_SCOPED(chart) self = {.page = page};
+    PYR_TRY(visit_section(page, "compared", NULL, compare_run, &self, error));
+    return draw_comparison(&self, error);
 }
 
 /* ---- Surveys ---- */

@@ -110,18 +110,6 @@ static pyr_status add_quadrants(void *context, const pyr_row *row, pyr_error *er
     return add_table(page, "quadrant-macros", NULL, error);
 }
 
-static pyr_status add_contest(document *page, pyr_error *error) {
-    PYR_TRY(add_prose(page, "contest", NULL, error));
-    PYR_TRY(add_table(page, "contest-repaints", NULL, error));
-    return add_table(page, "worst-cases", NULL, error);
-}
-
-static pyr_status add_other_puzzles(document *page, pyr_error *error) {
-    PYR_TRY(add_prose(page, "other-puzzles", NULL, error));
-    PYR_TRY(add_table(page, "chapter-runs", "other", error));
-    return add_runs(page, "other", error);
-}
-
 static pyr_status add_appendices(document *page, pyr_error *error) {
     PYR_TRY(add_prose(page, "comparison", NULL, error));
     PYR_TRY(add_comparisons(page, error));
@@ -139,12 +127,16 @@ static pyr_status add_chapters(document *page, const pyr_list *runs, pyr_error *
     PYR_TRY(add_table(page, "records", NULL, error));
     PYR_TRY(add_table(page, "repaints", NULL, error));
     PYR_TRY(visit_section(page, "surveys", "others", add_survey, page, error));
-    PYR_TRY(add_contest(page, error));
+    PYR_TRY(add_prose(page, "contest", NULL, error));
+    PYR_TRY(add_table(page, "contest-repaints", NULL, error));
+    PYR_TRY(add_table(page, "worst-cases", NULL, error));
     PYR_TRY(add_prose(page, "each-run", NULL, error));
     PYR_TRY(add_runs(page, "pyramid", error));
     PYR_TRY(visit_section(page, "minor-runs", NULL, add_minor_runs, page, error));
     PYR_TRY(visit_section(page, "quadrants", NULL, add_quadrants, page, error));
-    PYR_TRY(add_other_puzzles(page, error));
+    PYR_TRY(add_prose(page, "other-puzzles", NULL, error));
+    PYR_TRY(add_table(page, "chapter-runs", "other", error));
+    PYR_TRY(add_runs(page, "other", error));
     return add_appendices(page, error);
 }
 

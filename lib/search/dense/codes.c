@@ -97,15 +97,6 @@ static size_t buffer_words(const pyr_codes *codes) {
     return (codes->strip_rows + 1) * codes->shape->words;
 }
 
-static pyr_status add_plane(pyr_codes *codes, pyr_error *error) {
-    pyr_plane *plane = &codes->planes[codes->plane_count];
-    const bool fits = codes->plane_count < codes->planes_in_memory;
-    PYR_TRY(pyr_plane_open(plane, codes->partitions->own_rows, codes->shape->words,
-                           fits ? NULL : codes->resources->scratch, error));
-    codes->parts[PYR_MATRIX_PARTS + codes->plane_count++] = plane->source;
-    return PYR_OK;
-}
-
 pyr_status pyr_codes_begin_depth(pyr_codes *codes, pyr_table *table, size_t depth,
                                  pyr_error *error) {
     const pyr_encoding encoding = table->descriptor.encoding;
@@ -114,8 +105,13 @@ pyr_status pyr_codes_begin_depth(pyr_codes *codes, pyr_table *table, size_t dept
         PYR_TAKE(codes->buffers, &codes->pool, codes->threads * buffer_words(codes), error);
         memcpy(codes->parts, table->matrix->parts, sizeof table->matrix->parts);
     }
-    while (codes->plane_count < pyr_code_planes(encoding, depth))
-        PYR_TRY(add_plane(codes, error));
+    while (codes->plane_count < pyr_code_planes(encoding, depth)) {
+        pyr_plane *plane = &codes->planes[codes->plane_count];
+        const bool fits = codes->plane_count < codes->planes_in_memory;
+        PYR_TRY(pyr_plane_open(plane, codes->partitions->own_rows, codes->shape->words,
+                               fits ? NULL : codes->resources->scratch, error));
+        codes->parts[PYR_MATRIX_PARTS + codes->plane_count++] = plane->source;
+    }
     codes->code = pyr_depth_code(encoding, depth);
     table->parts = codes->parts;
     table->part_count = PYR_MATRIX_PARTS + codes->plane_count;

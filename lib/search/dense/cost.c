@@ -202,8 +202,6 @@ static double bundle_bytes(const pyr_engine_setup *setup) {
     return (double)setup->local_order * pyr_split_row_cells(&setup->split);
 }
 
-/* ---- Memory ---- */
-
 /* A page may leave unused almost as much as it takes to pack a row. */
 static double frames_for(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
                          double rows, bool with_newest) {
@@ -363,11 +361,6 @@ static double evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement
     return PYR_MAX(0, share * waiting_frames(setup, arrangement) - kept) * page_bytes(arrangement);
 }
 
-static double dense_evicted_bytes(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
-                                  double fullness) {
-    return evicted_bytes(setup, arrangement, SQUEEZED * fullness);
-}
-
 static pyr_cost cost_with(const pyr_engine_setup *setup, const pyr_arrangement *arrangement,
                           double frames, double evicted) {
     const double planes = (double)code_planes(setup);
@@ -391,7 +384,7 @@ static pyr_cost dense_cost_when(const pyr_engine_setup *setup, const pyr_arrange
     if (waiting_frames(setup, arrangement) > 0)
         used = fullness * frames_for(setup, arrangement, rows, arrangement->with_newest);
     return cost_with(setup, arrangement, PYR_MIN(used, (double)arrangement->frames),
-                     dense_evicted_bytes(setup, arrangement, fullness));
+                     evicted_bytes(setup, arrangement, SQUEEZED * fullness));
 }
 
 pyr_cost pyr_dense_cost(const pyr_engine_setup *setup) {
@@ -480,7 +473,8 @@ pyr_expectation pyr_dense_expect(const pyr_engine_setup *setup, const pyr_outloo
         const double share = fullness(&at, setup);
         if (ranks > 1)
             work += WORK_PER_MAILED_BYTE * (double)setup->far_moves * share * at.cells / 8;
-        work += WORK_PER_EVICTED_BYTE * ranks * dense_evicted_bytes(setup, &arrangement, share);
+        work +=
+            WORK_PER_EVICTED_BYTE * ranks * evicted_bytes(setup, &arrangement, SQUEEZED * share);
         fullest = PYR_MAX(fullest, share);
     }
     return (pyr_expectation){
@@ -508,7 +502,6 @@ typedef struct pacing {
     const pyr_kernel *kernel;
     uint32_t *targets;
     pyr_slice *slices; /* for each thread, the columns and then the groups */
-    pyr_pool pool;
 } pacing;
 
 static size_t slices_per_thread(void) {
@@ -528,29 +521,22 @@ static pyr_status move_columns(void *context, size_t thread, size_t task, pyr_er
     return PYR_OK;
 }
 
-static pyr_status time_tasks(double *seconds, pacing *self, size_t threads, pyr_error *error) {
-    pyr_random random = {.state = 1};
-    PYR_TAKE(self->targets, &self->pool, COLUMNS, error);
-    PYR_TAKE(self->slices, &self->pool, threads * slices_per_thread(), error);
-    memset(self->slices, 1, threads * slices_per_thread() * sizeof *self->slices);
-    for (size_t column = 0; column < COLUMNS; column++)
-        self->targets[column] = pyr_random_below(&random, COLUMNS);
-    const pyr_tasks tasks = {
-        .count = TASKS_PER_THREAD * threads, .work = move_columns, .context = self};
-    const double start = pyr_machine_seconds();
-    PYR_TRY(pyr_parallel(&tasks, threads, error));
-    *seconds = pyr_machine_seconds() - start;
-    return PYR_OK;
-}
-
 pyr_status pyr_dense_pace(double *seconds_per_work, const pyr_resources *resources,
                           pyr_error *error) {
+    const size_t threads = PYR_MIN(resources->threads, MOST_THREADS);
     pacing self = {.kernel = resources->kernel};
-    double seconds = 0;
-    const pyr_status status =
-        time_tasks(&seconds, &self, PYR_MIN(resources->threads, MOST_THREADS), error);
-    pyr_pool_clear(&self.pool);
-    *seconds_per_work =
-        seconds / (WORK_PER_COLUMN * (double)(TASKS_PER_THREAD * MOVES_PER_TASK * COLUMNS));
-    return status;
+    pyr_random random = {.state = 1};
+    PYR_SCOPED(pyr_pool) pool = {0};
+    PYR_TAKE(self.targets, &pool, COLUMNS, error);
+    PYR_TAKE(self.slices, &pool, threads * slices_per_thread(), error);
+    memset(self.slices, 1, threads * slices_per_thread() * sizeof *self.slices);
+    for (size_t column = 0; column < COLUMNS; column++)
+        self.targets[column] = pyr_random_below(&random, COLUMNS);
+    const pyr_tasks tasks = {
+        .count = TASKS_PER_THREAD * threads, .work = move_columns, .context = &self};
+    const double start = pyr_machine_seconds();
+    PYR_TRY(pyr_parallel(&tasks, threads, error));
+    *seconds_per_work = (pyr_machine_seconds() - start) /
+                        (WORK_PER_COLUMN * (double)(TASKS_PER_THREAD * MOVES_PER_TASK * COLUMNS));
+    return PYR_OK;
 }

@@ -37,15 +37,11 @@ size_t pyr_working_frames(const pyr_engine_setup *setup, const pyr_arrangement *
 
 pyr_cost pyr_dense_cost(const pyr_engine_setup *setup);
 
-/* ---- Forecasts ----
- *
- * What the dense engine is likely to take, given the sizes of its layers. */
+/* ---- Forecasts ---- */
 
 pyr_expectation pyr_dense_expect(const pyr_engine_setup *setup, const pyr_outlook *outlook);
 
-/* ---- The machine's speed ----
- *
- * How fast this machine is at the dense engine's work. */
+/* ---- The machine's speed ---- */
 
 /* Times the main kernel on all the threads at once, for a fraction of a second. */
 pyr_status pyr_dense_pace(double *seconds_per_work, const pyr_resources *resources,

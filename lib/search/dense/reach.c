@@ -1,5 +1,5 @@
 /* The heart of a dense step: which cells of a block have a move to a cell that is offered. There
- * are two ways to find out. Each hands every row of the block to pyr_advance_row, once. */
+ * are two ways to find out. Each hands every row of the block to advance_row, once. */
 #include "search/dense/search.h"
 
 /* ---- The rows of the next depth ---- */

@@ -156,7 +156,6 @@ typedef struct table_reader {
     uint32_t *stored_numbers; /* of the rows; only on the leader */
     uint64_t *seen;           /* a strip */
     uint64_t *packed;
-    pyr_pool pool;
 } table_reader;
 
 static pyr_status read_codes(const table_reader *self, const pyr_partition *partition, size_t first,
@@ -210,11 +209,11 @@ static pyr_status read_strip(const table_reader *self, pyr_partition *partition,
 }
 
 /* A table that has its rows in another order is stored again in this one. */
-static pyr_status match_numbering(table_reader *self, pyr_error *error) {
+static pyr_status match_numbering(table_reader *self, pyr_pool *pool, pyr_error *error) {
     pyr_search *search = self->search;
     const size_t rows = search->matrix.locator.grid.rows;
     PYR_TRY(pyr_table_check_parts(self->table, error));
-    PYR_TAKE(self->stored_numbers, &self->pool, rows, error);
+    PYR_TAKE(self->stored_numbers, pool, rows, error);
     PYR_TRY(
         pyr_matrix_match_stored(self->stored_numbers, &search->matrix, self->table->parts, error));
     search->codes.sent_numbering = true;
@@ -224,29 +223,22 @@ static pyr_status match_numbering(table_reader *self, pyr_error *error) {
     return PYR_OK;
 }
 
-static pyr_status read_table(table_reader *self, pyr_error *error) {
-    pyr_search *search = self->search;
+pyr_status pyr_read_table_rows(pyr_search *search, const pyr_table *table, pyr_error *error) {
+    table_reader self = {.search = search, .table = table};
+    PYR_SCOPED(pyr_pool) pool = {0};
     if (leads(search))
-        PYR_TRY(match_numbering(self, error));
-    PYR_TRY(
-        pyr_codes_begin_depth(&search->codes, &search->engine.table, self->table->depth, error));
+        PYR_TRY(match_numbering(&self, &pool, error));
+    PYR_TRY(pyr_codes_begin_depth(&search->codes, &search->engine.table, table->depth, error));
     search->codes.code = 0; /* the rows that are read have their codes already */
-    PYR_TAKE(self->seen, &self->pool, search->codes.strip_rows * search->shape.words, error);
-    PYR_TAKE(self->packed, &self->pool, pyr_packing_room(search->shape.words), error);
+    PYR_TAKE(self.seen, &pool, search->codes.strip_rows * search->shape.words, error);
+    PYR_TAKE(self.packed, &pool, pyr_packing_room(search->shape.words), error);
     for (size_t index = 0; index < search->partitions.count; index++) {
         pyr_partition *partition = &search->partitions.items[index];
         if (!leads(search) && !pyr_is_own(&search->partitions, partition))
             continue;
         for (size_t first = partition->first_row; first < partition->end_row;
              first += search->codes.strip_rows)
-            PYR_TRY(read_strip(self, partition, first, error));
+            PYR_TRY(read_strip(&self, partition, first, error));
     }
     return PYR_OK;
-}
-
-pyr_status pyr_read_table_rows(pyr_search *search, const pyr_table *table, pyr_error *error) {
-    table_reader self = {.search = search, .table = table};
-    const pyr_status status = read_table(&self, error);
-    pyr_pool_clear(&self.pool);
-    return status;
 }

@@ -140,16 +140,6 @@ pyr_status pyr_matrix_match_stored(uint32_t *numbers, const pyr_matrix *matrix,
     return match_rows(numbers, matrix, &stored[PYR_MATRIX_ROWS], &pool, error);
 }
 
-/* Does the one and then the other. */
-static pyr_status matrix_renumber_as_stored(pyr_matrix *matrix, const pyr_source *stored,
-                                            const pyr_hooks *hooks, pyr_error *error) {
-    PYR_SCOPED(pyr_pool) pool = {0};
-    uint32_t *numbers = NULL;
-    PYR_TAKE(numbers, &pool, matrix->locator.grid.rows, error);
-    PYR_TRY(pyr_matrix_match_stored(numbers, matrix, stored, error));
-    return pyr_matrix_renumber(matrix, numbers, hooks, error);
-}
-
 /* ---- Loading ---- */
 
 /* A part of which only the first bytes are in memory. */
@@ -235,7 +225,11 @@ pyr_status pyr_table_rebuild_matrix(pyr_matrix *matrix, const pyr_table *table,
                                     const pyr_problem *problem, const pyr_split *split,
                                     const pyr_resources *resources, pyr_error *error) {
     PYR_TRY(pyr_matrix_init(matrix, problem, split, resources, error));
-    return matrix_renumber_as_stored(matrix, table->parts, &resources->hooks, error);
+    PYR_SCOPED(pyr_pool) pool = {0};
+    uint32_t *numbers = NULL;
+    PYR_TAKE(numbers, &pool, matrix->locator.grid.rows, error);
+    PYR_TRY(pyr_matrix_match_stored(numbers, matrix, table->parts, error));
+    return pyr_matrix_renumber(matrix, numbers, &resources->hooks, error);
 }
 
 pyr_status pyr_table_measure_split(pyr_split *split, const pyr_table *table,

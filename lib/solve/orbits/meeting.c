@@ -31,22 +31,6 @@ enum {
     STEP_BITS = 4
 };
 
-static void finds_init(pyr_finds *self, pyr_best *best, const pyr_meeting *meeting) {
-    const size_t radius = meeting->side->radius;
-    *self = (pyr_finds){.given = meeting,
-                        .length = radius + meeting->table->side.radius + 2,
-                        .opening_length = meeting->wanted != PYR_ANY_SOLUTION ? radius + 1 : 0,
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .best = best,
-                        .openings = pyr_list_of(sizeof(uint64_t)),
-                        .best_rank = PYR_MIN(best->length, UINT32_MAX) << 32,
-                        .first_opening = UINT64_MAX};
-}
-
-static void finds_clear(pyr_finds *self) {
-    pyr_list_clear(&self->openings);
-}
-
 /* A match with the turns that join its members. */
 typedef struct bridge {
     pyr_side_member near;
@@ -392,7 +376,15 @@ pyr_status pyr_meeting_run(pyr_list *openings, pyr_best *best, pyr_meeting_tally
                            const pyr_meeting *meeting, pyr_error *error) {
     const pyr_side *side = meeting->side;
     sweeper self = {.given = meeting};
-    finds_init(&self.finds, best, meeting);
+    const size_t radius = meeting->side->radius;
+    self.finds = (pyr_finds){.given = meeting,
+                             .length = radius + meeting->table->side.radius + 2,
+                             .opening_length = meeting->wanted != PYR_ANY_SOLUTION ? radius + 1 : 0,
+                             .lock = PTHREAD_MUTEX_INITIALIZER,
+                             .best = best,
+                             .openings = pyr_list_of(sizeof(uint64_t)),
+                             .best_rank = PYR_MIN(best->length, UINT32_MAX) << 32,
+                             .first_opening = UINT64_MAX};
     const pyr_tasks tasks = {.count = side->bundles.count,
                              .work = sweep_bundle,
                              .context = &self,
@@ -404,6 +396,6 @@ pyr_status pyr_meeting_run(pyr_list *openings, pyr_best *best, pyr_meeting_tally
                                  .matches = atomic_load(&self.matches)};
     if (status == PYR_OK)
         status = finds_list_openings(openings, &self.finds, error);
-    finds_clear(&self.finds);
+    pyr_list_clear(&self.finds.openings);
     return status;
 }

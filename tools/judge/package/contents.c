@@ -144,21 +144,17 @@ static pyr_status add_setters_solutions(package *self, pyr_error *error) {
 
 /* ---- The whole ---- */
 
-static pyr_status add_problem(package *self, pyr_error *error) {
-    const layout *format = self->format;
-    cli_folder *folder = self->folder;
-    PYR_TRY(add_statement(self, error));
-    write_checker(&folder->text, &self->judge->rules, format->judge);
-    PYR_TRY(cli_folder_add(folder, error, "%s", format->checker));
-    write_validator(&folder->text, self->judge, &self->tests->subtasks, format->judge);
-    PYR_TRY(cli_folder_add(folder, error, "%s", format->validator));
-    return add_shipped_solutions(self, error);
-}
-
 static pyr_status add_everything(package *self, pyr_error *error) {
     const layout *format = self->format;
-    if (format->checker != NULL)
-        PYR_TRY(add_problem(self, error));
+    if (format->checker != NULL) {
+        cli_folder *folder = self->folder;
+        PYR_TRY(add_statement(self, error));
+        write_checker(&folder->text, &self->judge->rules, format->judge);
+        PYR_TRY(cli_folder_add(folder, error, "%s", format->checker));
+        write_validator(&folder->text, self->judge, &self->tests->subtasks, format->judge);
+        PYR_TRY(cli_folder_add(folder, error, "%s", format->validator));
+        PYR_TRY(add_shipped_solutions(self, error));
+    }
     PYR_TRY(add_setters_solutions(self, error));
     for (size_t i = 0; i < self->tests->tests.count; i++)
         PYR_TRY(format->add_test(self, i, error));

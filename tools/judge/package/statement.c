@@ -262,17 +262,6 @@ static pyr_status compose(cli_document *document, package *self, const char *tit
 
 /* ---- The files ---- */
 
-static pyr_status add_pdf(package *self, pyr_error *error) {
-    const layout *format = self->format;
-    const build_request request = {.program = "pdflatex",
-                                   .command = "pdflatex -interaction=batchmode -halt-on-error "
-                                              "-jobname=built \"$1\" && mv built.pdf built",
-                                   .source = format->tex,
-                                   .product = format->pdf,
-                                   .needed = format->needs_pdf};
-    return add_built_file(self, &request, error);
-}
-
 static pyr_status add_form(package *self, const cli_document *document, cli_form form,
                            const char *path, pyr_error *error) {
     cli_take_form(&self->folder->text, document, form);
@@ -286,7 +275,14 @@ pyr_status add_statement(package *self, pyr_error *error) {
     PYR_TRY(add_form(self, &statement, CLI_TEX, self->format->tex, error));
     if (self->format->page != NULL)
         PYR_TRY(add_form(self, &statement, CLI_HTML, self->format->page, error));
-    PYR_TRY(add_pdf(self, error));
+    const layout *format = self->format;
+    const build_request request = {.program = "pdflatex",
+                                   .command = "pdflatex -interaction=batchmode -halt-on-error "
+                                              "-jobname=built \"$1\" && mv built.pdf built",
+                                   .source = format->tex,
+                                   .product = format->pdf,
+                                   .needed = format->needs_pdf};
+    PYR_TRY(add_built_file(self, &request, error));
     PYR_TRY(compose(&editorial, self, PROBLEM_TITLE ": editorial", "editorial.txt", error));
     return add_form(self, &editorial, CLI_MARKDOWN, "editorial.md", error);
 }

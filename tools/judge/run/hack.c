@@ -163,6 +163,13 @@ typedef struct reporter {
     json_t *object;
 } reporter;
 
+static void reporter_clear(reporter *self) {
+    json_decref(self->object);
+    pyr_text_clear(&self->explanation);
+    pyr_text_clear(&self->file);
+    pyr_text_clear(&self->out);
+}
+
 /* Refuses a folder that could not take a test. */
 static pyr_status check_hack_folder(const char *folder, pyr_error *error) {
     PYR_TRY(cli_require_out(folder, error));
@@ -278,32 +285,23 @@ static pyr_status report_dearest(reporter *self, resource by, pyr_error *error) 
     return PYR_OK;
 }
 
-static pyr_status report(reporter *self, pyr_error *error) {
-    const findings *all = self->all;
-    pyr_json_set(&self->object, "found", json_boolean(all->found));
-    pyr_json_set(&self->object, "runs", pyr_json_number(all->runs));
-    if (all->found)
-        PYR_TRY(report_failure(self, error));
-    else
-        pyr_text_printf(&self->out, "no failure in %zu runs\n", all->runs);
-    for (resource by = TIME; by < RESOURCES && !all->found; by++)
-        if (all->most[by].held.kind != NULL)
-            PYR_TRY(report_dearest(self, by, error));
-    if (self->request->json)
-        return cli_emit_json(json_incref(self->object), error);
-    return cli_emit(&self->out, error);
-}
-
 /* A new test takes the first free name, so that nothing is overwritten. */
 static pyr_status report_findings(const findings *all, const hack_request *request,
                                   const contest *rules, pyr_error *error) {
-    reporter self = {.all = all, .request = request, .rules = rules, .object = json_object()};
-    const pyr_status status = report(&self, error);
-    json_decref(self.object);
-    pyr_text_clear(&self.explanation);
-    pyr_text_clear(&self.file);
-    pyr_text_clear(&self.out);
-    return status;
+    PYR_SCOPED(reporter) self = {
+        .all = all, .request = request, .rules = rules, .object = json_object()};
+    pyr_json_set(&self.object, "found", json_boolean(all->found));
+    pyr_json_set(&self.object, "runs", pyr_json_number(all->runs));
+    if (all->found)
+        PYR_TRY(report_failure(&self, error));
+    else
+        pyr_text_printf(&self.out, "no failure in %zu runs\n", all->runs);
+    for (resource by = TIME; by < RESOURCES && !all->found; by++)
+        if (all->most[by].held.kind != NULL)
+            PYR_TRY(report_dearest(&self, by, error));
+    if (request->json)
+        return cli_emit_json(json_incref(self.object), error);
+    return cli_emit(&self.out, error);
 }
 
 /* ---- The search ---- */

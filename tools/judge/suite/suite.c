@@ -75,11 +75,10 @@ static pyr_status give_forecast(const judge_context *judge, size_t deep_tests, p
  * Tests from the deepest positions of a stored run. */
 
 typedef struct reader {
-    const judge_context *judge;
     const char *run;
     long most_moves;
     long deepest;
-    pyr_list found; /* of instances, the shallowest first */
+    pyr_list *found; /* of instances, the shallowest first */
 } reader;
 
 static pyr_status take_row(void *context, const pyr_row *row, pyr_error *error) {
@@ -92,30 +91,7 @@ static pyr_status take_row(void *context, const pyr_row *row, pyr_error *error) 
         return PYR_OK;
     self->deepest = PYR_MAX(self->deepest, depth);
     PYR_TRY(parse_row(&given, row, error));
-    return pyr_list_append(&self->found, &given, 1, error);
-}
-
-static pyr_status read_rows(reader *self, pyr_error *error) {
-    pyr_handle *handle = self->judge->handle;
-    pyr_run_name run;
-    PYR_TRY(pyr_db_find_run(&run, handle, self->run, error));
-    return pyr_db_view(handle, "instances", run.name,
-                       &(pyr_row_visitor){.visit = take_row, .context = self}, error);
-}
-
-static pyr_status take_deepest(pyr_list *trials, judge_context *judge, reader *self, size_t count,
-                               pyr_error *error) {
-    const instance *found = self->found.items;
-    if (self->found.count == 0)
-        return PYR_FAIL(error, PYR_BAD_INPUT, "run %s has no positions within --max-depth",
-                        self->run);
-    if (!has_allowed_repaint(found, judge))
-        return PYR_FAIL(error, PYR_BAD_INPUT, "the run's re-paint is not the one given");
-    judge->repaint_fixed = true;
-    memcpy(judge->repaint, found->repaint, TRIANGLES);
-    for (size_t i = self->found.count; i-- > 0 && trials->count < count;)
-        PYR_TRY(pyr_list_append(trials, &(trial){.given = found[i]}, 1, error));
-    return PYR_OK;
+    return pyr_list_append(self->found, &given, 1, error);
 }
 
 /* Appends the run's `count` deepest positions as unproven trials, the deepest first, and fixes the
@@ -123,17 +99,26 @@ static pyr_status take_deepest(pyr_list *trials, judge_context *judge, reader *s
  * otherwise the bound becomes their greatest stored depth. */
 static pyr_status read_stored(pyr_list *trials, judge_context *judge, const char *run, size_t count,
                               bool bound_given, pyr_error *error) {
-    reader self = {.judge = judge,
-                   .run = run,
+    PYR_SCOPED(pyr_list) instances = pyr_list_of(sizeof(instance));
+    reader self = {.run = run,
                    .most_moves = bound_given ? judge->rules.max_moves : LONGEST,
-                   .found = pyr_list_of(sizeof(instance))};
-    pyr_status status = read_rows(&self, error);
-    if (status == PYR_OK)
-        status = take_deepest(trials, judge, &self, count, error);
+                   .found = &instances};
+    const pyr_row_visitor visitor = {.visit = take_row, .context = &self};
+    pyr_run_name stored;
+    PYR_TRY(pyr_db_find_run(&stored, judge->handle, run, error));
+    PYR_TRY(pyr_db_view(judge->handle, "instances", stored.name, &visitor, error));
+    const instance *found = instances.items;
+    if (instances.count == 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "run %s has no positions within --max-depth", run);
+    if (!has_allowed_repaint(found, judge))
+        return PYR_FAIL(error, PYR_BAD_INPUT, "the run's re-paint is not the one given");
+    judge->repaint_fixed = true;
+    memcpy(judge->repaint, found->repaint, TRIANGLES);
     if (!bound_given)
         judge->rules.max_moves = (int)self.deepest;
-    pyr_list_clear(&self.found);
-    return status;
+    for (size_t i = instances.count; i-- > 0 && trials->count < count;)
+        PYR_TRY(pyr_list_append(trials, &(trial){.given = found[i]}, 1, error));
+    return PYR_OK;
 }
 
 /* Solves them by the contest's rules, which may take fewer moves than the run's did. Unless
@@ -308,18 +293,6 @@ static pyr_status run_all(tryout *self, pyr_error *error) {
                         threads, error);
 }
 
-/* Fills in the suite's limits, defeats and shares. */
-static pyr_status try_out(suite *made, const judge_context *judge, pyr_error *error) {
-    tryout self = {.made = made,
-                   .judge = judge,
-                   .spares = pyr_list_of(sizeof(test)),
-                   .spares_bound = PYR_MIN(judge->rules.max_moves, CONTEST_MOVES),
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    const pyr_status status = run_all(&self, error);
-    pyr_list_clear(&self.spares);
-    return status;
-}
-
 /* ---- The suite ---- */
 
 static size_t small_subtasks(const subtask_list *subtasks) {
@@ -433,7 +406,14 @@ pyr_status make_suite(suite *made, judge_context *judge, const suite_request *re
     PYR_TRY(check_request(request, judge, error));
     PYR_TRY(gather_tests(made, judge, request, error));
     sort_and_number(made);
-    return try_out(made, judge, error);
+    tryout self = {.made = made,
+                   .judge = judge,
+                   .spares = pyr_list_of(sizeof(test)),
+                   .spares_bound = PYR_MIN(judge->rules.max_moves, CONTEST_MOVES),
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    const pyr_status status = run_all(&self, error);
+    pyr_list_clear(&self.spares);
+    return status;
 }
 
 void clear_suite(suite *made) {
