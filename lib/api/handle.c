@@ -131,7 +131,7 @@ static void analyse_stored_problem(pyr_handle *handle, pyr_problem *stored) {
 /* Takes both over. The problem is NULL only when the handle is being closed. */
 static void replace_problem(pyr_handle *handle, pyr_problem *problem,
                             const pyr_description *description) {
-    PYR_OWNED(pyr_problem) *old = handle->problem;
+    pyr_problem *old = handle->problem;
     handle->problem = problem;
     analyse_stored_problem(handle, NULL);
     pyr_run_clear(&handle->run);
@@ -140,6 +140,7 @@ static void replace_problem(pyr_handle *handle, pyr_problem *problem,
     handle->is_as_stored = false;
     pyr_description_clear(&handle->description);
     handle->description = *description;
+    pyr_problem_close(old);
 }
 
 static pyr_status take_problem(pyr_handle *handle, pyr_problem *problem, pyr_error *error) {

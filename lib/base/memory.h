@@ -16,10 +16,12 @@
 /* The same for a pointer, as in `PYR_OWNED(pyr_handle) *handle = NULL`. PYR_RELEASED_BY says how
  * such an object is freed, with a function that accepts NULL. */
 #define PYR_OWNED(type) __attribute__((cleanup(type##_release))) type
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in brackets */
 #define PYR_RELEASED_BY(type, function)                                                            \
     static inline void type##_release(type **object) {                                             \
         (void)function(*object);                                                                   \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 PYR_RELEASED_BY(pyr_handle, pyr_close)
 PYR_RELEASED_BY(pyr_trace, pyr_free)

@@ -149,3 +149,15 @@ pyr_status pyr_keep_integer(const char **digits, pyr_pool *pool, const mpz_t val
     pyr_text_integer(&text, value);
     return pyr_text_keep(digits, pool, &text, error);
 }
+
+size_t pyr_find_name(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; name != NULL && i < count; i++)
+        if (names[i] != NULL && strcmp(name, names[i]) == 0)
+            return i;
+    return count;
+}
+
+size_t pyr_line_length(const char *line) {
+    const size_t length = strcspn(line, "\n");
+    return line[length] == '\n' ? length + 1 : length;
+}

@@ -25,6 +25,12 @@ void pyr_text_number(pyr_text *text, const char *before, size_t value);
 /* Appends a string as plain text in HTML or SVG, or in a line of Markdown. */
 void pyr_text_markup(pyr_text *text, const char *string, bool markdown);
 
+/* The place of a name in a list, or `count` if it is not there. NULL equals no name. */
+size_t pyr_find_name(const char *name, const char *const *names, size_t count);
+
+/* The distance to the start of the next line, or else to the end of the text. */
+size_t pyr_line_length(const char *line);
+
 /* Gives the character that begins here, and steps past it. What is not UTF-8 gives U+FFFD. */
 uint32_t pyr_next_character(const char **at);
 

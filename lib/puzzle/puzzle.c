@@ -107,11 +107,10 @@ pyr_status pyr_puzzle_set_rotations(pyr_puzzle *puzzle, const pyr_list *generato
     const pyr_action action = {.degree = puzzle->stickers,
                                .generator_count = generators->count,
                                .generators = generators->items};
-    pyr_elements group;
+    PYR_SCOPED(pyr_elements) group = {0};
     pyr_status status = pyr_elements_list(&group, &action, PYR_MAX_ROTATIONS, error);
     if (status == PYR_OK && group.perms.count > 1)
         status = pyr_list_append(&puzzle->rotations, group.perms.items, group.perms.count, error);
-    pyr_elements_clear(&group);
     return status == PYR_GAVE_UP ? PYR_OK : status;
 }
 

@@ -204,13 +204,12 @@ static pyr_status fetch_classes(pyr_lister *self, pyr_error *error) {
 
 /* A computed layer stands in for the table's, so the two are compared at one class. */
 static pyr_status compare_with_table(const pyr_lister *self, pyr_error *error) {
-    pyr_reader reader;
+    PYR_SCOPED(pyr_reader) reader = {0};
     size_t depth = 0;
     pyr_status status =
         pyr_reader_init(&reader, &self->request.analysis->codec, self->request.stored, error);
     if (status == PYR_OK)
         status = pyr_reader_depth(&depth, &reader, self->colourings.items, 0, error);
-    pyr_reader_clear(&reader);
     if (status == PYR_OK && depth != self->depth)
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: it lacks a class of depth %zu",
                         self->depth);

@@ -77,11 +77,11 @@ static pyr_status take_shortest(const char **kept, teacher *self, const pyr_macr
     return PYR_OK;
 }
 
+/* The tool moves two points or three. */
 static size_t number_of(const teacher *self, const pyr_point *points) {
-    size_t number = 0;
-    for (size_t i = 0; i < self->arity; i++)
-        number = number * self->writer.problem->stickers + points[i];
-    return number;
+    const size_t stickers = self->writer.problem->stickers;
+    const size_t pair = points[0] * stickers + points[1];
+    return self->arity == 2 ? pair : pair * stickers + points[2];
 }
 
 /* Searches backward from the tool's points, in each rotation. */

@@ -54,8 +54,4 @@ cli_asset cli_asset_named(const char *name);
 
 void cli_add_asset(pyr_text *text, const char *name);
 
-static inline const char *cli_next_line(const char *line) {
-    return line + strcspn(line, "\n") + 1;
-}
-
 #endif

@@ -38,7 +38,7 @@ typedef struct parser {
 /* ---- Help ---- */
 
 static void expand_help(pyr_text *page, const char *text, const char *end) {
-    for (const char *line = text; line < end; line = cli_next_line(line)) {
+    for (const char *line = text; line < end; line += pyr_line_length(line)) {
         if (*line == '@') {
             const cli_asset part = cli_asset_named(line + 1);
             expand_help(page, part.text, part.end);

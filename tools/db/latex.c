@@ -101,9 +101,9 @@ static void write_real(pyr_text *out, double value) {
 static bool is_shown(const tabular *self, const pyr_row *row, size_t index) {
     static const char *const of_the_run[] = {"run", "direction", "complete"};
     const char *column = row->cells[index].column;
-    for (size_t i = 0; self->has_one_run && i < PYR_COUNT(of_the_run); i++)
-        if (strcmp(column, of_the_run[i]) == 0)
-            return false;
+    const size_t count = PYR_COUNT(of_the_run);
+    if (self->has_one_run && pyr_find_name(column, of_the_run, count) < count)
+        return false;
     return !row->cells[index].is_exact_twin;
 }
 

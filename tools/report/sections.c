@@ -209,7 +209,7 @@ static pyr_status set_line(setter *self, const char *at, pyr_error *error) {
 
 /* Joins the lines up to a bare "--" or the query, and steps past them. */
 static pyr_status set_lines(setter *self, const char **line, pyr_error *error) {
-    for (const char *first = *line; begins_with(*line, "-- "); *line = cli_next_line(*line)) {
+    for (const char *first = *line; begins_with(*line, "-- "); *line += pyr_line_length(*line)) {
         if (*line != first)
             add_markup(self->page, " ", " ");
         PYR_TRY(set_line(self, *line + strlen("-- "), error));
@@ -245,18 +245,18 @@ static pyr_status add_comment_as_prose(document *page, const char *comment, cons
     while (begins_with(line, "--")) {
         if (begins_with(line, "-- # ")) {
             PYR_TRY(set_chapter(&self, line + strlen("-- # "), anchor, error));
-            line = cli_next_line(line);
+            line += pyr_line_length(line);
         } else if (begins_with(line, "-- ## ")) {
             cli_begin_element(page->out, CLI_SUBHEADING);
             PYR_TRY(set_line(&self, line + strlen("-- ## "), error));
             cli_end_element(page->out, CLI_SUBHEADING);
-            line = cli_next_line(line);
+            line += pyr_line_length(line);
         } else if (begins_with(line, "-- ")) {
             cli_begin_element(page->out, CLI_PARAGRAPH);
             PYR_TRY(set_lines(&self, &line, error));
             cli_end_element(page->out, CLI_PARAGRAPH);
         } else {
-            line = cli_next_line(line);
+            line += pyr_line_length(line);
         }
     }
     return PYR_OK;

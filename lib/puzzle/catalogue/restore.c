@@ -147,19 +147,20 @@ static bool get_permutation(pyr_point *perm, const json_t *array, size_t degree)
 
 static pyr_status read_move(pyr_puzzle *puzzle, const json_t *move, pyr_error *error) {
     const char *name = name_in(json_object_get(move, "name"));
-    const char *role = name_in(json_object_get(move, "role"));
+    const size_t role =
+        pyr_find_name(name_in(json_object_get(move, "role")), ROLES, PYR_COUNT(ROLES));
     pyr_point perm[PYR_MAX_POINTS];
-    if (name == NULL || role == NULL ||
+    if (name == NULL ||
         !get_permutation(perm, json_object_get(move, "permutation"), puzzle->stickers))
         return nonsense("moves", error);
-    for (size_t i = 0; i < PYR_COUNT(ROLES); i++)
-        if (strcmp(role, ROLES[i]) == 0)
-            return pyr_puzzle_add_move(puzzle, name, perm, (pyr_role)i, error);
-    return nonsense("role", error);
+    if (role == PYR_COUNT(ROLES))
+        return nonsense("role", error);
+    return pyr_puzzle_add_move(puzzle, name, perm, (pyr_role)role, error);
 }
 
-static pyr_status read_model(pyr_puzzle *puzzle, const char *name, pyr_list *sets,
-                             const json_t *model, pyr_error *error) {
+static pyr_status read_model(pyr_puzzle *puzzle, const char *name, const json_t *model,
+                             pyr_error *error) {
+    PYR_SCOPED(pyr_list) sets = pyr_list_of(sizeof(pyr_set));
     const json_t *moves = json_object_get(model, "moves");
     const json_t *symmetries = json_object_get(model, "symmetries");
     const char *goal = name_in(json_object_get(model, "goal"));
@@ -167,11 +168,11 @@ static pyr_status read_model(pyr_puzzle *puzzle, const char *name, pyr_list *set
     size_t stickers = 0;
     if (goal == NULL || metric == NULL)
         return nonsense(goal == NULL ? "goal" : "metric", error);
-    PYR_TRY(read_sets(sets, &stickers, model, error));
+    PYR_TRY(read_sets(&sets, &stickers, model, error));
     if (json_object_get(model, "slots") != NULL)
-        PYR_TRY(read_slots(puzzle, name, sets, model, error));
+        PYR_TRY(read_slots(puzzle, name, &sets, model, error));
     else
-        PYR_TRY(read_colours(puzzle, name, sets, stickers, model, error));
+        PYR_TRY(read_colours(puzzle, name, &sets, stickers, model, error));
     PYR_TRY(pyr_goal_parse(&puzzle->any_goal, goal, error));
     PYR_TRY(pyr_metric_parse(&puzzle->metric, metric, error));
     for (size_t i = 0; i < json_array_size(moves); i++)
@@ -183,16 +184,6 @@ static pyr_status read_model(pyr_puzzle *puzzle, const char *name, pyr_list *set
         PYR_TRY(pyr_list_append(&puzzle->symmetries, perm, 1, error));
     }
     return pyr_puzzle_set_rotations(puzzle, &puzzle->symmetries, error);
-}
-
-/* The puzzle must start zeroed, and be cleared even if this fails with PYR_DAMAGED. */
-static pyr_status model_read(pyr_puzzle *puzzle, const char *name, const char *model,
-                             pyr_error *error) {
-    PYR_OWNED(json_t) *root = NULL;
-    PYR_SCOPED(pyr_list) sets = pyr_list_of(sizeof(pyr_set));
-    PYR_TRY(pyr_json_read_stored(&root, model, error));
-    const pyr_status status = read_model(puzzle, name, &sets, root, error);
-    return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
 }
 
 pyr_status pyr_model_keep(const char **model, pyr_pool *pool, const pyr_puzzle *puzzle,
@@ -226,7 +217,11 @@ static pyr_status ignoring_centres(pyr_puzzle *puzzle, const pyr_stored_problem 
 
 static pyr_status from_model(pyr_puzzle *puzzle, const pyr_stored_problem *stored,
                              const pyr_rules *rules, pyr_error *error) {
-    PYR_TRY(model_read(puzzle, rules->puzzle, stored->model, error));
+    PYR_OWNED(json_t) *model = NULL;
+    PYR_TRY(pyr_json_read_stored(&model, stored->model, error));
+    const pyr_status status = read_model(puzzle, rules->puzzle, model, error);
+    if (status != PYR_OK)
+        return status == PYR_BAD_INPUT ? PYR_DAMAGED : status;
     return pyr_pool_copy(&puzzle->source, &puzzle->pool, rules->source, error);
 }
 

@@ -46,6 +46,13 @@ static pyr_status read_any(pyr_reading *in) {
     return read(in);
 }
 
+static void pyr_reading_clear(pyr_reading *in) {
+    pyr_list_clear(&in->sets);
+    pyr_map_clear(&in->set_names);
+    pyr_list_clear(&in->origins);
+    pyr_pool_clear(&in->pool);
+}
+
 static pyr_reading begin(pyr_cursor cursor, const pyr_resources *resources, pyr_error *error) {
     return (pyr_reading){.resources = resources,
                          .bytes = strlen(cursor.start),
@@ -56,26 +63,15 @@ static pyr_reading begin(pyr_cursor cursor, const pyr_resources *resources, pyr_
                          .error = error};
 }
 
-static pyr_status finish(pyr_reading *in, pyr_status status) {
-    pyr_list_clear(&in->sets);
-    pyr_map_clear(&in->set_names);
-    pyr_list_clear(&in->origins);
-    pyr_pool_clear(&in->pool);
-    return status;
-}
-
 pyr_status pyr_format_read(pyr_puzzle *puzzle, const char *name, const char *group,
                            pyr_cursor cursor, const pyr_resources *resources, pyr_error *error) {
-    pyr_reading in = begin(cursor, resources, error);
+    PYR_SCOPED(pyr_reading) in = begin(cursor, resources, error);
     in.puzzle = puzzle;
     in.name = name;
     in.group = group;
-    pyr_status status = read_any(&in);
-    if (status == PYR_OK)
-        status = pyr_finish_moves(&in);
-    if (status == PYR_OK)
-        status = pyr_pool_copy(&puzzle->source, &puzzle->pool, cursor.start, error);
-    return finish(&in, status);
+    PYR_TRY(read_any(&in));
+    PYR_TRY(pyr_finish_moves(&in));
+    return pyr_pool_copy(&puzzle->source, &puzzle->pool, cursor.start, error);
 }
 
 bool pyr_format_has_positions(pyr_cursor cursor) {
@@ -96,9 +92,9 @@ static pyr_status read_positions(pyr_reading *in, const pyr_puzzle *puzzle) {
 pyr_status pyr_format_read_positions(pyr_position_visitor visitor, pyr_cursor cursor,
                                      const pyr_puzzle *puzzle, const pyr_resources *resources,
                                      pyr_error *error) {
-    pyr_reading in = begin(cursor, resources, error);
+    PYR_SCOPED(pyr_reading) in = begin(cursor, resources, error);
     in.visitor = visitor;
-    return finish(&in, read_positions(&in, puzzle));
+    return read_positions(&in, puzzle);
 }
 
 static pyr_status set_goal(void *context, const pyr_file_position *scramble, pyr_error *error) {
@@ -111,8 +107,8 @@ static pyr_status set_goal(void *context, const pyr_file_position *scramble, pyr
 
 pyr_status pyr_format_read_goal(pyr_puzzle *puzzle, pyr_cursor cursor,
                                 const pyr_resources *resources, pyr_error *error) {
-    pyr_reading in = begin(cursor, resources, error);
+    PYR_SCOPED(pyr_reading) in = begin(cursor, resources, error);
     in.puzzle = puzzle;
     in.visitor = (pyr_position_visitor){.visit = set_goal, .context = &in};
-    return finish(&in, read_positions(&in, puzzle));
+    return read_positions(&in, puzzle);
 }

@@ -414,8 +414,7 @@ pyr_status pyr_read_gap(pyr_reading *in) {
                         MOST_TOKENS);
     *(char *)outline.end = '\0'; /* the code is our own copy */
     PYR_TRY(list_tokens(&tokens, in, outline.tokens));
-    pyr_gap_program program = pyr_gap_program_of(in, tokens + 1);
+    PYR_SCOPED(pyr_gap_program) program = pyr_gap_program_of(in, tokens + 1);
     const pyr_status status = make_puzzle(&program, outline.has_group);
-    pyr_gap_program_clear(&program);
     return status == PYR_GAVE_UP ? PYR_BAD_INPUT : status;
 }

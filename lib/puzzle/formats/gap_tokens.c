@@ -22,13 +22,8 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static char *next_line(char *line) {
-    line += strcspn(line, "\n");
-    return *line != '\0' ? line + 1 : line;
-}
-
 static bool is_log(char *text) {
-    for (char *line = text; *line != '\0'; line = next_line(line))
+    for (char *line = text; *line != '\0'; line += pyr_line_length(line))
         if (starts_with(line + strspn(line, " "), PROMPT))
             return true;
     return false;
@@ -43,7 +38,7 @@ static bool has_code(const char *line) {
  * unfinished. */
 static void keep_what_was_typed(char *text) {
     char last = ';';
-    for (char *line = text; *line != '\0'; line = next_line(line)) {
+    for (char *line = text; *line != '\0'; line += pyr_line_length(line)) {
         line += strspn(line, " ");
         if (starts_with(line, PROMPT))
             blank(line, strlen(PROMPT));

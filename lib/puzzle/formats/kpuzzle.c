@@ -17,10 +17,9 @@ typedef struct value {
 } value;
 
 static pyr_status member(value *found, value object, const char *key, pyr_reading *in) {
-    pyr_text path = {0};
     found->json = json_object_get(object.json, key);
-    pyr_text_printf(&path, "%s%s%.100s", object.path, *object.path != '\0' ? "." : "", key);
-    return pyr_text_keep(&found->path, &in->pool, &path, in->error);
+    return pyr_keep_printed(&found->path, &in->pool, in->error, "%s%s%.100s", object.path,
+                            *object.path != '\0' ? "." : "", key);
 }
 
 /* Every number is read as a real, so that none is too large to be passed over. */
@@ -186,12 +185,10 @@ static pyr_status add_inverses(pyr_reading *in, const char *place) {
             pyr_puzzle_find_move(puzzle, primed, length) < puzzle->moves.count)
             continue;
         char name[PYR_MAX_NAME + 1];
-        pyr_text text = {0};
         const char *sequence = NULL;
         memcpy(name, primed, length);
         name[length] = '\0';
-        pyr_text_printf(&text, "%s'", primed);
-        PYR_TRY(pyr_text_keep(&sequence, &in->pool, &text, in->error));
+        PYR_TRY(pyr_keep_printed(&sequence, &in->pool, in->error, "%s'", primed));
         PYR_TRY(pyr_define_move(in, place, name, NULL, sequence, PYR_SPARE));
     }
     return PYR_OK;
@@ -244,15 +241,14 @@ static uint64_t bytes_as_values(const char *text) {
     return bytes;
 }
 
-static pyr_status parse(value *root, pyr_reading *in) {
+static pyr_status parse(json_t **root, pyr_reading *in) {
     const char *text = in->cursor.at;
     json_error_t fault;
-    *root = (value){.path = ""};
     PYR_TRY(pyr_reading_take(in, bytes_as_values(text)));
-    pyr_status status = pyr_json_read(
-        &root->json, text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault, in->error);
+    pyr_status status = pyr_json_read(root, text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES,
+                                      &fault, in->error);
     if (status == PYR_BAD_INPUT && is_harmless(&fault))
-        status = pyr_json_read(&root->json, text, JSON_DECODE_INT_AS_REAL, &fault, in->error);
+        status = pyr_json_read(root, text, JSON_DECODE_INT_AS_REAL, &fault, in->error);
     if (status != PYR_OK)
         return pyr_reading_locate(in, text + PYR_MAX(fault.position - 1, 0), status);
     in->in_json = true;
@@ -260,34 +256,30 @@ static pyr_status parse(value *root, pyr_reading *in) {
 }
 
 /* JSON.stringify writes one of cubing.js's objects with its data under a key. */
-static value unwrap(value root, const char *key, const pyr_reading *in) {
-    json_t *inner = json_object_get(root.json, key);
+static value unwrap(json_t *root, const char *key, const pyr_reading *in) {
+    json_t *inner = json_object_get(root, key);
     if (!json_is_object(inner) || pyr_declared_set(in, key) != NULL)
-        return root;
+        return (value){.json = root, .path = ""};
     return (value){.json = inner, .path = key};
 }
 
 pyr_status pyr_read_kpuzzle(pyr_reading *in) {
-    value root;
+    PYR_OWNED(json_t) *root = NULL;
     PYR_TRY(parse(&root, in));
-    const bool is_bare = json_object_get(root.json, "orbits") != NULL;
-    const value definition = is_bare ? root : unwrap(root, "definition", in);
-    pyr_status status = read_orbits(definition, in);
-    if (status == PYR_OK)
-        status = read_moves(definition, in);
-    json_decref(root.json);
-    return status;
+    value definition = {.json = root, .path = ""};
+    if (json_object_get(root, "orbits") == NULL)
+        definition = unwrap(root, "definition", in);
+    PYR_TRY(read_orbits(definition, in));
+    return read_moves(definition, in);
 }
 
 pyr_status pyr_read_pattern(pyr_reading *in, const pyr_puzzle *puzzle) {
-    value root;
+    PYR_OWNED(json_t) *root = NULL;
     pyr_slot slots[PYR_MAX_POINTS];
     if (puzzle->facets == NULL)
         return PYR_REFUSE(in, in->cursor.at, "this puzzle has no orbits; give a colouring");
     PYR_TRY(parse(&root, in));
     const value pattern = unwrap(root, "patternData", in);
-    const pyr_status status = read_slots(slots, pattern, false, in);
-    json_decref(root.json);
-    PYR_TRY(status);
+    PYR_TRY(read_slots(slots, pattern, false, in));
     return pyr_take_slots(in, pattern.path, puzzle, slots);
 }

@@ -34,13 +34,11 @@ static pyr_status read_colours(pyr_reading *in) {
     in->cursor = start;
     puzzle->colours = 0;
     for (size_t sticker = 0; sticker < stickers; sticker++) {
-        size_t colour = 0;
         PYR_TRY(pyr_read_token(&name, in));
         if (strpbrk(name.text, ",;/") != NULL)
             return PYR_REFUSE(in, name.place,
                               "a colour's name may not hold a comma, semicolon or slash");
-        while (colour < puzzle->colours && strcmp(puzzle->colour_names[colour], name.text) != 0)
-            colour++;
+        const size_t colour = pyr_find_name(name.text, puzzle->colour_names, puzzle->colours);
         if (colour == puzzle->colours)
             PYR_TRY(pyr_pool_copy(&puzzle->colour_names[puzzle->colours++], &puzzle->pool,
                                   name.text, in->error));

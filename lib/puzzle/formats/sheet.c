@@ -63,11 +63,6 @@ static bool begins_with_hash(const char *line) {
     return *line == '#' && !pyr_is_error_value(line);
 }
 
-static const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return *line != '\0' ? line + 1 : line;
-}
-
 typedef struct usage {
     size_t lines;
     size_t times;
@@ -99,7 +94,7 @@ static char commonest_delimiter(const char *text) {
     usage usages[sizeof DELIMITERS] = {{0}};
     bool quoted = false;
     for (const char *line = text; *line != '\0' && line - text < SAMPLE_BYTES;
-         line = next_line(line))
+         line += pyr_line_length(line))
         if (quoted || !begins_with_hash(line))
             count_line(usages, &quoted, line);
     const usage *best = usages;
@@ -223,9 +218,10 @@ static pyr_status parse_line(splitter *self, const char *line) {
 /* Takes each line of a row by itself, as if a quote were any other character. */
 static pyr_status visit_lines(splitter *self, pyr_cells row, pyr_row_kind kind) {
     csv_set_quote(&self->parser, '\0');
-    for (const char *line = row.place; line < row.end; line = next_line(line)) {
+    for (const char *line = row.place; line < row.end; line += pyr_line_length(line)) {
         PYR_TRY(parse_line(self, line));
-        PYR_TRY(visit_row(self, (pyr_cells){.kind = kind, .place = line, .end = next_line(line)}));
+        PYR_TRY(visit_row(
+            self, (pyr_cells){.kind = kind, .place = line, .end = line + pyr_line_length(line)}));
     }
     csv_set_quote(&self->parser, '"');
     return PYR_OK;
@@ -235,11 +231,11 @@ static pyr_status visit_lines(splitter *self, pyr_cells row, pyr_row_kind kind) 
 static pyr_status take_row(splitter *self, pyr_cells *row) {
     row->place = row->end;
     if (begins_with_hash(row->place)) {
-        row->end = next_line(row->place);
+        row->end = row->place + pyr_line_length(row->place);
         return visit_lines(self, *row, PYR_HASHED_LINE);
     }
     self->may_hide_rows = false;
-    for (; !self->row_ended; row->end = next_line(row->end)) {
+    for (; !self->row_ended; row->end += pyr_line_length(row->end)) {
         if (*row->end == '\0' || row->end - row->place > LONGEST_ROW)
             return PYR_FAIL(self->error, PYR_BAD_INPUT,
                             "a cell opens with a quote and is not closed");

@@ -256,10 +256,10 @@ pyr_status pyr_read_tws(pyr_reading *in) {
  * The scramble files of twsearch and ksolve+. A command of ksolve+'s, such as QTM, holds for the
  * scrambles that follow it. */
 
-/* The lines are one sequence, since a rotation in one relabels the faces in the next. `lines` is an
- * empty text to copy them to. */
-static pyr_status read_sequence(pyr_text *lines, const pyr_token *keyword, pyr_reading *in,
+/* The lines are one sequence, since a rotation in one relabels the faces in the next. */
+static pyr_status read_sequence(const pyr_token *keyword, pyr_reading *in,
                                 const pyr_puzzle *puzzle) {
+    PYR_SCOPED(pyr_text) lines = {0};
     pyr_colour colouring[PYR_MAX_POINTS];
     pyr_token name;
     PYR_TRY(pyr_read_token(&name, in));
@@ -267,9 +267,9 @@ static pyr_status read_sequence(pyr_text *lines, const pyr_token *keyword, pyr_r
     const char *start = in->cursor.at;
     const char *end = NULL;
     PYR_TRY(skip_block(&end, keyword->place, in));
-    pyr_text_add(lines, start, (size_t)(end - start));
-    PYR_TRY(pyr_text_check(lines, in->error));
-    char *sequence = lines->bytes.items;
+    pyr_text_add(&lines, start, (size_t)(end - start));
+    PYR_TRY(pyr_text_check(&lines, in->error));
+    char *sequence = lines.bytes.items;
     for (char *comment = sequence; (comment = strchr(comment, '#')) != NULL;)
         memset(comment, ' ', strcspn(comment, "\n"));
     const char *fault = sequence;
@@ -325,10 +325,8 @@ static pyr_status read_command(const pyr_token *keyword, pyr_reading *in) {
 
 static pyr_status read_scramble_entry(const pyr_token *keyword, pyr_reading *in,
                                       const pyr_puzzle *puzzle) {
-    if (pyr_token_is(keyword, "ScrambleAlg")) {
-        PYR_SCOPED(pyr_text) lines = {0};
-        return read_sequence(&lines, keyword, in, puzzle);
-    }
+    if (pyr_token_is(keyword, "ScrambleAlg"))
+        return read_sequence(keyword, in, puzzle);
     if (pyr_token_is(keyword, "Scramble") || pyr_token_is(keyword, "Solved"))
         return read_state(keyword, 1, in, puzzle);
     if (pyr_token_is(keyword, "ScrambleState") || pyr_token_is(keyword, "StartState"))

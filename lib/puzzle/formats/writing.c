@@ -90,19 +90,12 @@ static void write_substitute(pyr_text *text, pyr_format format, const pyr_puzzle
         pyr_text_printf(text, "move%zu_", base + 1);
 }
 
-static bool is_taken(const char *const *names, size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++)
-        if (names[i] != NULL && strcmp(names[i], name) == 0)
-            return true;
-    return false;
-}
-
 /* Lengthens the name until no other has it. */
 static pyr_status keep_unique(const char **names, size_t count, size_t index, pyr_text *name,
                               pyr_pool *pool, pyr_error *error) {
     const size_t length = name->bytes.count;
-    for (size_t tries = 1; !name->failed && is_taken(names, count, pyr_text_string(name));
-         tries++) {
+    for (size_t tries = 1;
+         !name->failed && pyr_find_name(pyr_text_string(name), names, count) < count; tries++) {
         name->bytes.count = length;
         write_in_letters(name, tries);
     }

@@ -148,9 +148,10 @@ static pyr_status share_outline(pyr_table *table, const pyr_communicator *commun
 }
 
 /* The stored layers' counts up to symmetry are left where they are stored. */
-static pyr_status restore(pyr_engine *engine, pyr_table stored, pyr_pool *pool, pyr_error *error) {
+static pyr_status restore(pyr_engine *engine, pyr_table stored, pyr_error *error) {
+    PYR_SCOPED(pyr_pool) pool = {0};
     if (communicator_of(engine) != NULL)
-        PYR_TRY(share_outline(&stored, communicator_of(engine), pool, error));
+        PYR_TRY(share_outline(&stored, communicator_of(engine), &pool, error));
     engine->picked = NULL;
     PYR_TRY(engine->type->restore(engine, &stored, error));
     for (size_t depth = 1; depth <= stored.depth; depth++) {
@@ -162,11 +163,8 @@ static pyr_status restore(pyr_engine *engine, pyr_table stored, pyr_pool *pool, 
 }
 
 pyr_status pyr_engine_restore(pyr_engine *engine, const pyr_table *stored, pyr_error *error) {
-    pyr_pool pool = {0};
     begin(engine, (pyr_command){.kind = PYR_RESTORE});
-    const pyr_status status = restore(engine, *stored, &pool, error);
-    pyr_pool_clear(&pool);
-    return finish(engine, status);
+    return finish(engine, restore(engine, *stored, error));
 }
 
 pyr_status pyr_engine_flush(pyr_engine *engine, const pyr_part_sink *sink, const pyr_hooks *hooks,

@@ -134,33 +134,28 @@ static unsigned segment_bits_of(const pyr_source *index) {
     return (unsigned)__builtin_ctzll(index->size / sizeof(uint64_t) - 1);
 }
 
-static pyr_status send_layer(const pyr_layer *layer, const pyr_communicator *communicator,
-                             pyr_part_target target, pyr_pool *pool, pyr_error *error) {
+pyr_status pyr_layers_send(const pyr_layers *layers, size_t depth, const pyr_part_sink *sink,
+                           const pyr_hooks *hooks, pyr_error *error) {
+    const pyr_communicator *communicator = layers->engine->setup.resources.communicator;
+    const pyr_layer *layer = pyr_layer_at(layers, depth);
     const pyr_source *own_index = &layer->index.source;
-    pyr_part_target segments = {
-        .sink = target.sink, .part = target.part + 1, .hooks = target.hooks};
+    pyr_part_target target = {.sink = sink, .part = pyr_segments_part(depth), .hooks = hooks};
+    PYR_SCOPED(pyr_pool) pool = {0};
     uint64_t *index = NULL;
-    PYR_TAKE(index, pool, own_index->size / sizeof *index, error);
+    PYR_TAKE(index, &pool, own_index->size / sizeof *index, error);
     PYR_TRY(read_sizes(index, own_index, error));
     const pyr_transfer transfer = {.outward = false,
                                    .segment_bits = segment_bits_of(own_index),
                                    .sizes = index + 1,
                                    .source = &layer->segments.source,
                                    .take = pyr_append_to_part,
-                                   .context = &segments};
+                                   .context = &target};
     PYR_TRY(share_layer(communicator, &transfer, error));
     if (pyr_own_rank(communicator) != PYR_LEADER)
         return PYR_OK;
     pyr_index_from_sizes(index, own_index->size);
+    target.part = pyr_index_part(depth);
     return pyr_append_to_part(&target, index, own_index->size, error);
-}
-
-pyr_status pyr_layers_send(const pyr_layers *layers, size_t depth, const pyr_part_sink *sink,
-                           const pyr_hooks *hooks, pyr_error *error) {
-    const pyr_part_target index = {.sink = sink, .part = pyr_index_part(depth), .hooks = hooks};
-    PYR_SCOPED(pyr_pool) pool = {0};
-    return send_layer(pyr_layer_at(layers, depth), layers->engine->setup.resources.communicator,
-                      index, &pool, error);
 }
 
 typedef struct restoring {

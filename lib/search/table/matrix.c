@@ -30,7 +30,6 @@ typedef struct builder {
     size_t order; /* of the group of renamings */
     pyr_numbering rows;
     pyr_point *places;
-    pyr_list generators; /* of the renamings so far, as their columns */
 } builder;
 
 /* The offset of the places in the header. */
@@ -108,6 +107,7 @@ static void renaming_of_link(pyr_colour *renaming, const builder *self, size_t r
 static pyr_status list_renamings(builder *self, pyr_error *error) {
     const pyr_map *columns = &self->matrix->maps[1];
     const size_t moves = self->problem->move_count;
+    PYR_SCOPED(pyr_list) generators = pyr_list_of(sizeof(size_t)); /* as their columns */
     pyr_colour renaming[PYR_MAX_POINTS];
     for (size_t i = 0; i < self->merged; i++)
         renaming[i] = (pyr_colour)(self->first + i);
@@ -116,12 +116,11 @@ static pyr_status list_renamings(builder *self, pyr_error *error) {
         renaming_of_link(renaming, self, link / moves, link % moves);
         if (column_of(self, renaming) != SIZE_MAX)
             continue;
-        PYR_TRY(pyr_list_append(&self->generators, &columns->count, 1, error));
+        PYR_TRY(pyr_list_append(&generators, &columns->count, 1, error));
         PYR_TRY(add_renaming(self, renaming, error));
-        const size_t *generators = self->generators.items;
-        for (size_t pair = 0; pair < columns->count * self->generators.count; pair++) {
-            multiply(renaming, self, pair / self->generators.count,
-                     generators[pair % self->generators.count]);
+        const size_t *factors = generators.items;
+        for (size_t pair = 0; pair < columns->count * generators.count; pair++) {
+            multiply(renaming, self, pair / generators.count, factors[pair % generators.count]);
             PYR_TRY(add_renaming(self, renaming, error));
         }
     }
@@ -201,10 +200,8 @@ static pyr_status cosets_number(pyr_grid *grid, pyr_matrix *matrix, const pyr_pr
                              .context = &self,
                              .map = &matrix->maps[0],
                              .capacity = (size_t)split->rows},
-                    .places = (pyr_point *)grid + cosets_places_at(problem) / sizeof(pyr_point),
-                    .generators = pyr_list_of(sizeof(size_t))};
-    const pyr_status status = build(&self, split, resources, error);
-    pyr_list_clear(&self.generators);
+                    .places = (pyr_point *)grid + cosets_places_at(problem) / sizeof(pyr_point)};
+    PYR_TRY(build(&self, split, resources, error));
     matrix->row_moves = self.rows.links;
     matrix->row_colourings = self.rows.colourings;
     matrix->panel_columns = self.order;
@@ -212,7 +209,7 @@ static pyr_status cosets_number(pyr_grid *grid, pyr_matrix *matrix, const pyr_pr
                        .panels = 1,
                        .panel_cells = pyr_divide_up(self.order, PYR_LANES) * PYR_LANES,
                        .merged = self.merged};
-    return status;
+    return PYR_OK;
 }
 
 /* Leaves the cell as it is if the colouring is outside the orbit. */

@@ -108,13 +108,14 @@ static bool match_slot(uint32_t *numbers, bool *taken, const pyr_matrix *matrix,
 }
 
 static pyr_status match_rows(uint32_t *numbers, const pyr_matrix *matrix, const pyr_source *stored,
-                             pyr_pool *pool, pyr_error *error) {
+                             pyr_error *error) {
+    PYR_SCOPED(pyr_pool) pool = {0};
     const pyr_map *map = &matrix->maps[0];
     const size_t slot_words = map->words + 1;
     bool *taken = NULL;
     uint64_t *slots = NULL;
-    PYR_TAKE(taken, pool, matrix->locator.grid.rows, error);
-    PYR_TAKE(slots, pool, SLOTS_PER_READ * slot_words, error);
+    PYR_TAKE(taken, &pool, matrix->locator.grid.rows, error);
+    PYR_TAKE(slots, &pool, SLOTS_PER_READ * slot_words, error);
     for (size_t first = 0; first < map->capacity; first += SLOTS_PER_READ) {
         const size_t count = PYR_MIN(SLOTS_PER_READ, map->capacity - first);
         PYR_TRY(pyr_source_read(slots, stored, first * slot_words * sizeof *slots,
@@ -136,8 +137,7 @@ pyr_status pyr_matrix_match_stored(uint32_t *numbers, const pyr_matrix *matrix,
         if (part != PYR_MATRIX_ROWS)
             PYR_TRY(pyr_source_copy(expect_bytes, &expected, &stored[part], NULL, error));
     }
-    PYR_SCOPED(pyr_pool) pool = {0};
-    return match_rows(numbers, matrix, &stored[PYR_MATRIX_ROWS], &pool, error);
+    return match_rows(numbers, matrix, &stored[PYR_MATRIX_ROWS], error);
 }
 
 /* ---- Loading ---- */

@@ -62,16 +62,8 @@ static pyr_status unknown(const char *what, pyr_error *error) {
                     "its table has %s that this version of pyramid does not know", what);
 }
 
-/* Returns `count` if the name is not among them. */
-static size_t index_of(const char *name, const char *const *names, size_t count) {
-    size_t index = 0;
-    while (index < count && (name == NULL || strcmp(name, names[index]) != 0))
-        index++;
-    return index;
-}
-
 static pyr_status read_encoding(pyr_descriptor *descriptor, const char *name, pyr_error *error) {
-    const size_t index = index_of(name, ENCODINGS, PYR_COUNT(ENCODINGS));
+    const size_t index = pyr_find_name(name, ENCODINGS, PYR_COUNT(ENCODINGS));
     if (index == PYR_COUNT(ENCODINGS))
         return unknown("an encoding", error);
     descriptor->encoding = (pyr_encoding)index;
@@ -90,7 +82,7 @@ static pyr_status check_key(const json_t *stored, const pyr_codec *codec, pyr_er
 static pyr_status read_split(pyr_split *split, const json_t *json, size_t stickers,
                              pyr_error *error) {
     const size_t kind =
-        index_of(json_string_value(json_object_get(json, "kind")), KINDS, PYR_COUNT(KINDS));
+        pyr_find_name(json_string_value(json_object_get(json, "kind")), KINDS, PYR_COUNT(KINDS));
     const json_t *in_rows = json_object_get(json, "in_rows");
     if (kind == PYR_NO_SPLIT || kind == PYR_COUNT(KINDS) || json_string_length(in_rows) != stickers)
         return unknown("a split", error);

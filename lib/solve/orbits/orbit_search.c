@@ -162,7 +162,7 @@ static pyr_status meet(pyr_list *openings, pyr_best *best, pyr_orbit_search *sea
     const pyr_side_kind kind = meeting.wanted == PYR_ALL_OPENINGS ? PYR_ALL_PATHS : PYR_FIRST_PATHS;
     const double began = pyr_machine_seconds();
     pyr_meeting_tally tally = {0};
-    pyr_side side;
+    PYR_SCOPED(pyr_side) side = {0};
     meeting.resources = &search->resources;
     meeting.group = &search->group;
     meeting.hashes = search->hashes;
@@ -171,7 +171,6 @@ static pyr_status meet(pyr_list *openings, pyr_best *best, pyr_orbit_search *sea
     pyr_status status = fill_side(&side, search, kind, radius, error);
     if (status == PYR_OK)
         status = pyr_meeting_run(openings, best, &tally, &meeting, error);
-    pyr_side_clear(&side);
     const double growth = (double)tally.matches / (double)(search->last.matches + 1);
     search->growth = PYR_MIN(PYR_MAX(growth, LEAST_GROWTH_OF_MATCHES), MOST_GROWTH_OF_MATCHES);
     search->last = tally;

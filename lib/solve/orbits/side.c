@@ -97,12 +97,13 @@ static void add_if_new(pyr_side *side, const stem_set *set, const pyr_stem *stem
 }
 
 /* Adds the children of the stems from `first` on. */
-static pyr_status add_layer(pyr_side *side, size_t first, pyr_pool *pool, const pyr_hooks *hooks,
+static pyr_status add_layer(pyr_side *side, size_t first, const pyr_hooks *hooks,
                             pyr_error *error) {
+    PYR_SCOPED(pyr_pool) pool = {0};
     const size_t end = side->stems.count;
     const size_t most_children = (end - first) * PYR_PYRAMID_MOVES;
     stem_set set = {.capacity = SLOTS_PER_STEM * (end + most_children)};
-    PYR_TAKE(set.slots, pool, set.capacity, error);
+    PYR_TAKE(set.slots, &pool, set.capacity, error);
     PYR_TRY(pyr_list_reserve(&side->stems, most_children, error));
     for (size_t i = 0; i < end; i++)
         *find_slot(&set, side->stems.items, pyr_list_at(&side->stems, i)) = (uint32_t)i + 1;
@@ -138,10 +139,7 @@ static pyr_status list_stems(size_t *depth, pyr_side *side, const pyr_colour *co
         const size_t end = side->stems.count;
         if ((double)(end + (end - first) * PYR_PYRAMID_MOVES) > most_stems)
             break;
-        pyr_pool pool = {0};
-        const pyr_status status = add_layer(side, first, &pool, hooks, error);
-        pyr_pool_clear(&pool);
-        PYR_TRY(status);
+        PYR_TRY(add_layer(side, first, hooks, error));
         side->growth = (double)side->stems.count / (double)end;
         first = end;
     }

@@ -54,7 +54,7 @@ static void copy_source(pyr_text *text, cli_asset file, const solution *program)
     bool keeping = true;
     (void)snprintf(own, sizeof own, "if (MISTAKE(%s))",
                    program->macro != NULL ? program->macro : "");
-    for (const char *line = file.text; line < file.end; line = cli_next_line(line)) {
+    for (const char *line = file.text; line < file.end; line += pyr_line_length(line)) {
         const size_t length = strcspn(line, "\n") + 1;
         const size_t indent = strspn(line, " ");
         if (guarded_past != SIZE_MAX && (indent > guarded_past || line[indent] == '}') &&

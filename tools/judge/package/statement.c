@@ -34,12 +34,12 @@ void write_wrapped(pyr_text *text, const char *wide, size_t length) {
 /* Returns the listing's last line. */
 static const char *set_listing(cli_document *document, const char *line) {
     cli_begin_element(document, CLI_LISTING);
-    for (;; line = cli_next_line(line)) {
+    for (;; line += pyr_line_length(line)) {
         const size_t length = strcspn(line, "\n");
         pyr_text_add(&document->text[CLI_HTML], line + 1, length);
         pyr_text_add(&document->text[CLI_MARKDOWN], line + 1, length);
         write_wrapped(&document->text[CLI_TEX], line + 1, length);
-        if (*cli_next_line(line) != '|')
+        if (line[pyr_line_length(line)] != '|')
             break;
     }
     cli_end_element(document, CLI_LISTING);
@@ -122,7 +122,7 @@ static pyr_status typeset(cli_document *document, package *self, const char *tit
     cli_begin_document(document, title, "statement.css");
     cli_add_asset(&document->text[CLI_TEX], "statement.tex");
     cli_add_markup(document, CLI_TEX, "\n\\problemname{" PROBLEM_TITLE "}\n\n");
-    for (const char *line = source; *line != '\0'; line = cli_next_line(line)) {
+    for (const char *line = source; *line != '\0'; line += pyr_line_length(line)) {
         if (*line == '#')
             set_prose(document, line + 1, CLI_HEADING);
         else if (*line == '|')
