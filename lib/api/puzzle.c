@@ -12,17 +12,16 @@ pyr_puzzle_info pyr_handle_puzzle(const pyr_handle *handle) {
     const pyr_problem *problem = handle->problem;
     PYR_INTEGER(class_size);
     pyr_class_size(class_size, &problem->action);
-    const pyr_puzzle_info info = {.name = description->name,
-                                  .rules = description->rules,
-                                  .repaint_name = description->repaint_name,
-                                  .repaint_cycles = description->repaint_cycles,
-                                  .stickers = problem->stickers,
-                                  .solved = problem->puzzle.solved,
-                                  .moves = problem->move_count,
-                                  .class_size = mpz_get_ui(class_size),
-                                  .has_picture = problem->puzzle.places != NULL,
-                                  .has_letters = problem->puzzle.letters};
-    return info;
+    return (pyr_puzzle_info){.name = description->name,
+                             .rules = description->rules,
+                             .repaint_name = description->repaint_name,
+                             .repaint_cycles = description->repaint_cycles,
+                             .stickers = problem->stickers,
+                             .solved = problem->puzzle.solved,
+                             .moves = problem->move_count,
+                             .class_size = mpz_get_ui(class_size),
+                             .has_picture = problem->puzzle.places != NULL,
+                             .has_letters = problem->puzzle.letters};
 }
 
 pyr_move_info pyr_handle_move(const pyr_handle *handle, size_t number) {

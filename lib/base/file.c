@@ -98,7 +98,7 @@ pyr_status pyr_spill_in_folder(pyr_spill *spill, const char *folder, pyr_error *
     spill->file = mkstemp(path.bytes.items);
     spill->folder = spill->file < 0 ? NULL : folder;
     if (spill->file < 0 || unlink(path.bytes.items) != 0)
-        PYR_TRY(scratch_fault("make", folder, error));
+        return scratch_fault("make", folder, error);
     return PYR_OK;
 }
 

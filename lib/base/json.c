@@ -50,8 +50,7 @@ json_t *pyr_json_string(const char *string) {
     PYR_SCOPED(pyr_text) ascii = {0};
     for (const char *at = string; *at != '\0'; at++)
         pyr_text_add(&ascii, (unsigned char)*at < 0x80 ? at : "?", 1);
-    value = pyr_json_take(&ascii);
-    return value;
+    return pyr_json_take(&ascii);
 }
 
 json_t *pyr_json_take(pyr_text *text) {
@@ -69,8 +68,7 @@ json_t *pyr_json_digits(mpz_srcptr count) {
         return json_null();
     PYR_SCOPED(pyr_text) digits = {0};
     pyr_text_integer(&digits, count);
-    json_t *value = pyr_json_take(&digits);
-    return value;
+    return pyr_json_take(&digits);
 }
 
 json_t *pyr_json_numbers(const uint16_t *numbers, size_t count) {

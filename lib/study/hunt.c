@@ -149,7 +149,6 @@ typedef struct hunter {
     pyr_deepest stored;
     size_t record;
     pyr_list holders; /* of colourings that need so many moves */
-
     pyr_text state;
     double stored_at;
 } hunter;
@@ -316,7 +315,6 @@ pyr_status pyr_handle_hunt(pyr_hunted *result, pyr_handle *handle, const pyr_hun
     }
     pyr_instances_clear(&self.stored.positions);
     pyr_list_clear(&self.holders);
-
     pyr_text_clear(&self.state);
     return status;
 }

@@ -8,8 +8,8 @@ typedef struct pyr_macro_writer {
     pyr_handle *handle;
     const pyr_problem *problem;
     size_t max_depth; /* of a search for a shortest sequence, or PYR_ANY_DEPTH for a quick one */
-    pyr_handle
-        *labelled;  /* the same moves with every sticker told apart; NULL until it is needed */
+    /* The same moves with every sticker told apart. NULL until it is needed. */
+    pyr_handle *labelled;
     pyr_list turns; /* of the sequence that was described last, as is the next */
     pyr_point perm[PYR_MAX_POINTS];
     pyr_pool pool; /* of the result */

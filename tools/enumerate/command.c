@@ -241,10 +241,10 @@ static pyr_status count_and_introduce(program *self, pyr_error *error) {
             PYR_TRY(pyr_pool_copy(names[i], &self->pool, *names[i], error));
     PYR_SCOPED(pyr_counts) counts = {0};
     pyr_counts_init(&counts);
-    pyr_status status = pyr_handle_count(&counts, self->handle, error);
-    if (status == PYR_OK || status == PYR_GAVE_UP)
-        status = introduce(self, status == PYR_OK ? &counts : NULL, error);
-    return status;
+    const pyr_status status = pyr_handle_count(&counts, self->handle, error);
+    if (status != PYR_OK && status != PYR_GAVE_UP)
+        return status;
+    return introduce(self, status == PYR_OK ? &counts : NULL, error);
 }
 
 static pyr_status print_result(program *self, pyr_error *error) {

@@ -1,5 +1,4 @@
-/* pyramid.so, the SQLite extension: a front end on pyramid.h.
- */
+/* pyramid.so, the SQLite extension: a front end on pyramid.h. */
 #include "extension/host.h"
 
 SQLITE_EXTENSION_INIT1

@@ -123,11 +123,11 @@ static pyr_status solve(trial *made, pyr_handle *handle, const proof *how, size_
         PYR_TRY(pyr_handle_list_solutions(handle, how->every, how->context, error));
 
     PYR_INTEGER(count);
-    pyr_status status = pyr_handle_count_solutions(count, handle, error);
+    PYR_TRY(pyr_handle_count_solutions(count, handle, error));
+    if (!mpz_fits_ulong_p(count))
+        return PYR_FAIL(error, PYR_LIMIT, "an instance has 2^64 shortest solutions or more");
     made->solutions = mpz_get_ui(count);
-    if (status == PYR_OK && !mpz_fits_ulong_p(count))
-        status = PYR_FAIL(error, PYR_LIMIT, "an instance has 2^64 shortest solutions or more");
-    return status;
+    return PYR_OK;
 }
 
 pyr_status prove(trial *made, const judge_context *judge, proof how, pyr_error *error) {
