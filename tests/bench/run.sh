@@ -247,7 +247,7 @@ bench_atlas() (
     figure 'time' "$seconds" s '<=' 120
     figure 'memory' "$bytes / 1e9" GB '<=' 4
     figure 'its database' "$(wc -c <pyramid.db) / 1e9" GB
-    diff -r "$root/reports" reports
+    diff -r -x index.html "$root/reports" reports # the page is not committed
     rm -r "$work/atlas"
 )
 
