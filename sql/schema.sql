@@ -83,6 +83,7 @@ CREATE TABLE run_position (
     PRIMARY KEY (run_id, depth, role, state)
 ) WITHOUT ROWID;
 
+CREATE INDEX run_position_if_deep ON run_position (run_id, depth) WHERE role = 'deep';
 CREATE UNIQUE INDEX run_position_if_open ON run_position (run_id, state) WHERE role = 'open';
 
 -- A proven bound on a run's greatest depth, besides those that its layers and positions give. By the

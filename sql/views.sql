@@ -25,7 +25,8 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
             r.depth_searched + coalesce((SELECT total(classes) FROM layer WHERE run_id = r.id)
                                         < CAST(r.classes AS REAL), 0),
             coalesce((SELECT max(depth) FROM run_bound WHERE run_id = r.id AND side = 'lower'), 0),
-            coalesce((SELECT max(depth) FROM run_position WHERE run_id = r.id AND role IN ('deep', 'open')), 0)
+            coalesce((SELECT max(depth) FROM run_position WHERE run_id = r.id AND role IN ('deep', 'open')
+                      AND depth > r.depth_searched), 0)
        ) END AS diameter_at_least,
        r.solved, r.omit
 FROM run_name n JOIN run r ON r.id = n.run_id;
@@ -51,8 +52,8 @@ SELECT n.name AS run, i.depth, i.state, r.repaint, i.solution,
        r.complete AND i.depth = r.depth_searched AS is_antipode,
        l.classes AS layer_classes,
        CASE WHEN r.start IS NULL THEN 'backward' ELSE 'forward' END AS direction,
-       i.role <> 'sample' AND NOT EXISTS (SELECT * FROM run_position WHERE run_id = r.id AND role = 'deep'
-                                          AND depth > i.depth) AS is_hardest,
+       i.role <> 'sample' AND NOT EXISTS (SELECT * FROM run_position INDEXED BY run_position_if_deep
+                                          WHERE run_id = r.id AND role = 'deep' AND depth > i.depth) AS is_hardest,
        CASE WHEN r.symmetries = 1 THEN i.state ELSE i.symmetry_class END AS symmetry_class,
        CASE WHEN r.symmetries = 1 THEN 1 ELSE i.self_symmetries END AS self_symmetries
 FROM run_name n JOIN run r ON r.id = n.run_id JOIN run_position i ON i.run_id = r.id

@@ -53,6 +53,7 @@ CREATE TABLE run_position (
     PRIMARY KEY (run_id, depth, role, state)
 ) WITHOUT ROWID;
 
+CREATE INDEX run_position_if_deep ON run_position (run_id, depth) WHERE role = 'deep';
 CREATE UNIQUE INDEX run_position_if_open ON run_position (run_id, state) WHERE role = 'open';
 
 CREATE TABLE run_bound (

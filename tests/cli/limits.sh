@@ -40,6 +40,9 @@ test_thousands_of_layers_are_all_solved() {
     within 24 0 timeout -s KILL 200 pyramid-enumerate --puzzle p.txt --quiet
     same "$(sql 'SELECT count(DISTINCT depth), sum(length(replace(solution, char(32), "")) <> depth),
                  min(optimal_solutions = 1), count(*) - count(solution) FROM instances')" '6930|0|1|0'
+    # The view's work follows its rows, and not their square.
+    local steps=$(sql '.stats vmstep' 'SELECT sum(is_hardest) FROM instances' | sed -n 's/^VM-steps: //p')
+    ((steps > 6930 && steps < 200 * 6930)) || fail "the view instances took $steps steps"
 }
 
 test_a_long_batch_stays_within_memory() {
