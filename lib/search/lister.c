@@ -245,6 +245,7 @@ static void end_layer(pyr_lister *self) {
 
 pyr_status pyr_lister_next(const pyr_colour **colouring, size_t *depth, pyr_lister *lister,
                            pyr_error *error) {
+    const pyr_problem *problem = lister->request.analysis->problem;
     *colouring = NULL;
     while (lister->given == lister->colourings.count) {
         if (lister->finished)
@@ -253,12 +254,12 @@ pyr_status pyr_lister_next(const pyr_colour **colouring, size_t *depth, pyr_list
             PYR_TRY(begin_layer(lister, error));
         PYR_TRY(fetch_classes(lister, error));
         PYR_TRY(count_classes(lister, error));
+        for (size_t i = 0; i < lister->colourings.count; i++)
+            pyr_problem_normalise(pyr_list_at(&lister->colourings, i), problem);
         if (lister->colourings.count == 0)
             end_layer(lister);
     }
-    pyr_colour *next = pyr_list_at(&lister->colourings, lister->given++);
-    pyr_problem_normalise(next, lister->request.analysis->problem);
-    *colouring = next;
+    *colouring = pyr_list_at(&lister->colourings, lister->given++);
     *depth = lister->depth;
     return PYR_OK;
 }
