@@ -202,7 +202,6 @@ static pyr_status bring_up_to_date(pyr_store *store, pyr_error *error) {
 }
 
 pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
-    bool needed = false;
     if (store->ready_to_write)
         return PYR_OK;
     if (sqlite3_db_readonly(store->file->db, "main") == 1)
@@ -214,8 +213,7 @@ pyr_status pyr_store_prepare_to_write(pyr_store *store, pyr_error *error) {
     int64_t current = store->version == PYR_FORMAT_VERSION;
     for (view each = {0}; current && next_view(&each);)
         PYR_TRY(is_current(&current, store, &each, error));
-    needed = !current;
-    if (needed)
+    if (!current)
         PYR_TRY(bring_up_to_date(store, error));
     if (store->version < PYR_FORMAT_VERSION)
         pyr_hooks_notice(&store->hooks, "%s now has format %d, which older versions cannot read",

@@ -57,17 +57,21 @@ static pyr_status list_others(pyr_text *others, pyr_store *into, pyr_store *from
     return pyr_sql_end(from->file, row, error);
 }
 
-/* Every table takes at least a page, and pages need be large only for chunks. */
-static pyr_status write_draft(pyr_text *others, pyr_store *from, const char *draft,
-                              pyr_error *error) {
-    PYR_OWNED(pyr_store) *into = NULL;
+static pyr_status copy_state(pyr_text *others, pyr_store *into, pyr_store *from, pyr_error *error) {
     PYR_SCOPED(pyr_snapshot) snapshot = {0};
-    PYR_TRY(pyr_store_open(&into, draft, PYR_CREATE, &from->hooks, error));
     PYR_TRY(pyr_snapshot_begin(&snapshot, from, error));
     /* The copies get new checksums, which must not vouch for damage. */
     PYR_TRY(pyr_store_check_runs(from, NULL, error));
     PYR_TRY(fill_copy(into, from, error));
-    PYR_TRY(list_others(others, into, from, error));
+    return list_others(others, into, from, error);
+}
+
+/* Every table takes at least a page, and pages need be large only for chunks. */
+static pyr_status write_draft(pyr_text *others, pyr_store *from, const char *draft,
+                              pyr_error *error) {
+    PYR_OWNED(pyr_store) *into = NULL;
+    PYR_TRY(pyr_store_open(&into, draft, PYR_CREATE, &from->hooks, error));
+    PYR_TRY(copy_state(others, into, from, error));
     return pyr_sql_script(into, "PRAGMA page_size = 4096; VACUUM", error);
 }
 

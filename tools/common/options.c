@@ -300,27 +300,32 @@ pyr_status cli_run(cli_arguments *arguments, const cli_tool *tool, int argc, cha
     return status;
 }
 
+/* Removes each "--NAME VALUE" or "--NAME=VALUE" from the words. */
+static pyr_status extract_option(const cli_option *option, int *count, char **words,
+                                 pyr_error *error) {
+    const size_t length = strlen(option->name);
+    for (int i = 0; i < *count;) {
+        const char *word = words[i];
+        if (strncmp(word, "--", 2) != 0 || strcspn(word + 2, "=") != length ||
+            strncmp(word + 2, option->name, length) != 0) {
+            i++;
+            continue;
+        }
+        const char *equals = strchr(word, '=');
+        const int taken = equals != NULL ? 1 : 2;
+        if (i + taken > *count)
+            return PYR_FAIL(error, PYR_BAD_INPUT, "%s needs a value", word);
+        PYR_TRY(set(option, equals != NULL ? equals + 1 : words[i + 1], error));
+        *count -= taken;
+        memmove(words + i, words + i + taken, (size_t)(*count - i) * sizeof *words);
+    }
+    return PYR_OK;
+}
+
 pyr_status cli_extract_options(const cli_option *options, int *count, char **words,
                                pyr_error *error) {
-    for (; options->name != NULL; options++) {
-        /* Removes each "--NAME VALUE" or "--NAME=VALUE" from the words. */
-        const size_t length = strlen(options->name);
-        for (int i = 0; i < *count;) {
-            const char *word = words[i];
-            if (strncmp(word, "--", 2) != 0 || strcspn(word + 2, "=") != length ||
-                strncmp(word + 2, options->name, length) != 0) {
-                i++;
-                continue;
-            }
-            const char *equals = strchr(word, '=');
-            const int taken = equals != NULL ? 1 : 2;
-            if (i + taken > *count)
-                return PYR_FAIL(error, PYR_BAD_INPUT, "%s needs a value", word);
-            PYR_TRY(set(options, equals != NULL ? equals + 1 : words[i + 1], error));
-            *count -= taken;
-            memmove(words + i, words + i + taken, (size_t)(*count - i) * sizeof *words);
-        }
-    }
+    for (; options->name != NULL; options++)
+        PYR_TRY(extract_option(options, count, words, error));
     return PYR_OK;
 }
 

@@ -74,12 +74,11 @@ static pyr_status run_with_enough_stack(void **spare, task *work, void *context,
         *spare = malloc(SPARE_BYTES);
     if (*spare == NULL)
         return PYR_FAIL(error, PYR_NO_MEMORY, "out of memory");
-    void *stack = *spare;
     ucontext_t caller;
     ucontext_t callee;
     if (getcontext(&callee) != 0)
         return PYR_FAIL(error, PYR_LIMIT, "this thread has too little stack");
-    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = SPARE_BYTES};
+    callee.uc_stack = (stack_t){.ss_sp = *spare, .ss_size = SPARE_BYTES};
     callee.uc_link = &caller;
     makecontext(&callee, run_handed_task, 0);
     handover = (struct handover){.work = work, .context = context, .error = error};

@@ -1,4 +1,4 @@
-/* The problem's statement and its editorial. Their words are in kit/, in the form that statement.c
+/* The problem's statement and its editorial. Their words are in kit/, in the form that package.h
  * describes. There, @ also stands for the bound, and a line %NAME for a part that is written here.
  */
 #include "judge/package/package.h"
