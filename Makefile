@@ -138,7 +138,7 @@ $(MPI_TOOL): $(BUILD)/tools/mpi/ranks.o $(filter-out %/main.o,$(call tool_object
 	@mkdir -p $(@D)
 	$(LINK) $(BESIDE)
 
-$(UNIT_TESTS): %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
+$(UNIT_TESTS) $(BUILD)/tests/mpi/naive: %: %.o $(call objects,tests/support/*.c) $(LIBRARY)
 	$(LINK) -lcmocka
 
 $(FAULTY_TOOLS): $(BUILD)/tests/faulty-%: $(BUILD)/tests/faults/inject.o $$(call tool_objects,$$*) $(LIBRARY)
@@ -151,7 +151,7 @@ $(BENCH_TOOLS) $(BUILD)/tests/fuzz/parsers: %: %.o $(LIBRARY)
 test: all $(UNIT_TESTS) $(FAULTY_TOOLS)
 	$(run_tests) $(UNIT_TESTS) tests/cli/*.sh
 
-test-mpi: mpi
+test-mpi: mpi $(BUILD)/tests/mpi/naive
 test-long: $(BUILD)/tests/unit/orbits
 test-long test-gap test-mpi test-browser: all
 	$(run_tests) tests/$(@:test-%=%)/*.sh

@@ -14,7 +14,9 @@ enum {
     MOST_REQUESTS = 50     /* for more memory, before one is enough */
 };
 
-static const double HOPELESS = 1e30;    /* states */
+static const double HOPELESS = 1e30; /* states */
+/* No engine that numbers the whole orbit takes less, so a quicker search need not plan one. */
+static const double LEAST_WORK_PER_CLASS = 2e-3;
 static const double STORE_SLACK = 1.03; /* the database's own pages */
 static const double STORE_LOG = 40 * PYR_MIB;
 static const double MOST_COUNTING_BYTES = 16 * PYR_MIB; /* for a thread */
@@ -257,6 +259,9 @@ static pyr_status choose_engine(pyr_plan *plan, pyr_error *error) {
     if (wanted != NULL)
         return plan_engine(plan, wanted, error);
     PYR_TRY(plan_engine(plan, ENGINES[0], error));
+    if (plan->stored == NULL && pyr_plan_fits(plan) &&
+        plan->work < LEAST_WORK_PER_CLASS * (double)plan->analysis->total)
+        return PYR_OK;
     for (size_t i = 1; ENGINES[i] != NULL; i++) {
         pyr_plan trial = *plan;
         const pyr_status status = plan_engine(&trial, ENGINES[i], error);

@@ -133,7 +133,7 @@ test_a_job_that_cannot_fit_is_refused_beforehand() {
     refuses 3 'does not fit in memory' pyramid-enumerate --repaint tip-swap --engine dense --memory 16M
     grep -q 'it has 16 MiB of memory' err
     refuses 3 'does not fit on the disk' pyramid-enumerate --repaint scatter --max-depth 17 --memory 4000000T
-    refuses 3 'dense engine needs' pyramid-enumerate --repaint shift --engine dense --max-depth 2
+    refuses 3 'dense engine finds no way' pyramid-enumerate --repaint shift --engine dense --max-depth 2
     [[ ! -e pyramid.db ]]
 }
 

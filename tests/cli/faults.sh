@@ -160,7 +160,7 @@ test_a_truncated_file_never_gives_a_wrong_answer() {
 
 test_planes_in_scratch_files_give_the_same_tables() {
     local rules
-    for rules in '--repaint edge-flip --memory 14500K' '--puzzle pancake:10 --memory 14M'; do
+    for rules in '--repaint edge-flip --memory 14700K' '--puzzle pancake:10 --memory 15900K'; do
         rm -f pyramid.db
         enumerate $rules --engine dense --threads 1 --hardest 9 --max-depth 5
         grep -q 'scratch files' <(pyramid-enumerate $rules --engine dense --threads 1 --hardest 9 --dry-run 2>&1)

@@ -165,7 +165,8 @@ test_rotations_that_rename_colours_merge_states() {
     same "$(states it), $(layers it)" '4 28 92 332 880 1012 172, 1 7 23 83 220 253 43'
     same "$(sql 'SELECT goal, goals, classes, symmetries FROM runs')" 'rotations|4|630|'
     check_run it
-    refuses 3 'takes no rotated goals' pyramid-enumerate --run it --engine dense --db pyramid.db --moves A
+    enumerate --puzzle "$CASES/rotated-goal/p.tws" --goal rotations --engine dense --name it --db dense.db
+    same "$(PYRAMID_DB=dense.db layers it)" "$(layers it)"
     refuses 2 'has no rotations' pyramid-group --puzzle pancake:4 --goal rotations
     pyramid-db merge --db merged.db pyramid.db --quiet
     same "$(sqlite3 merged.db 'SELECT goal FROM runs')" rotations

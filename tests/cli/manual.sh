@@ -4,6 +4,12 @@ PINNED=$ROOT/tests/release-0.2.0
 . "$PINNED/helpers.sh"
 . "$ROOT/tests/support/examples.sh"
 
+# The classes of a layer are listed in no particular order.
+sort_listings() {
+    awk '{ block += !/^[a-d]+$/ || !was_state; was_state = /^[a-d]+$/; print block "\t" $0 }' |
+        sort -t $'\t' -k1,1n -k2 | cut -f2-
+}
+
 # Runs a group of examples, with those of version 0.2.0 that the manual no longer has, each in its
 # place. The output, in `out`, may have gained lines, but those that it had stay, in their order.
 try_examples() { # group
@@ -14,7 +20,7 @@ try_examples() { # group
     [[ ! -s both ]] || sed '1,3d; s/^.//' both >current
     run_examples current >out
     [[ -z ${RUNNER:-} ]] || return 0
-    lasting_lines <out | diff "$PINNED/examples/$1.out" - >changes || (($? == 1))
+    lasting_lines <out | sort_listings | diff <(sort_listings <"$PINNED/examples/$1.out") - >changes || (($? == 1))
     same "$(matches '^<' changes | matches -v '^< repaint-use|')" '' # whose text was false
 }
 

@@ -79,7 +79,7 @@ test_a_new_table_gets_a_descriptor_and_a_model() {
     unpack_release
     enumerate --run depths --max-depth 5 --engine dense
     same "$(sql "SELECT descriptor ->> 'version', descriptor ->> 'encoding', model ->> '\$.moves[0].role'
-                 FROM run WHERE descriptor NOT NULL")" '2|matrix-depth|one-way'
+                 FROM run WHERE descriptor NOT NULL")" '4|matrix-depth|one-way'
     sql "UPDATE run SET descriptor = json_set(descriptor, '\$.split.merged', 1) WHERE descriptor NOT NULL"
     refuses 4 'fail their checksum' pyramid-db verify depths
 }

@@ -54,7 +54,7 @@ test_its_runs_deepen() {
     while IFS=$'\t' read -r name depth options; do
         options=$(grep -o -e '--engine .*' -e --no-table <<<"$options")
         pyramid-enumerate --run "$name" --max-depth $((depth + 2)) $options >out 2>err
-        [[ $name == complete || $options == --no-table ]] || grep -q 'carrying on from the stored table' err
+        [[ $options == *dense || $options == --no-table ]] || grep -q 'carrying on from the stored table' err
         same "$name"$'\t'"$(layers "$name")" "$(grep "^$name"$'\t' "$PINNED/deeper.tsv")"
     done < <(pinned_runs)
     pyramid-db verify --all >verified

@@ -43,7 +43,7 @@ test_release_files_deepen() {
     while IFS=$'\t' read -r name depth options; do
         options=$(grep -o -e '--engine .*' -e --no-table <<<"$options")
         pyramid-enumerate --run "$name" --max-depth $((depth + 2)) $options >out 2>err
-        [[ $name == complete || $name == no-table ]] || grep -q 'carrying on from the stored table' err
+        [[ $options == *dense || $name == no-table ]] || grep -q 'carrying on from the stored table' err
         same "$name"$'\t'"$(layers "$name")" "$(grep "^$name"$'\t' "$RELEASE/deeper.tsv")"
     done < <(release_runs)
     pyramid-db verify --all >verified

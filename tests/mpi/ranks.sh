@@ -53,7 +53,7 @@ test_the_dense_engine_gives_the_same_run_on_any_number_of_ranks() {
     same_as_alone 2 --repaint tip-twist --no-table --threads 2 --memory 21M
     same_as_alone '1 2 5' --repaint edge-flip --engine dense --hardest 20
     pyramid-db verify >checked
-    same_as_alone 3 --repaint tip-twist --max-depth 9 --engine dense --hardest 5 --samples 1 --memory 21M --threads 1
+    same_as_alone 3 --repaint tip-twist --max-depth 9 --engine dense --hardest 5 --samples 1 --memory 22M --threads 1
     same_as_alone 3 --puzzle pancake:8 --engine dense --hardest 20
     same_as_alone 3 --moves x --engine dense
 }
@@ -76,6 +76,46 @@ test_dense_runs_that_are_killed_at_random_carry_on_with_other_ranks() {
     survives_interruptions 5 --repaint tip-twist --no-table --hardest 5
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"
     survives_interruptions 3 --repaint tip-twist --max-depth 12 --engine dense --hardest 5 --samples 1
+}
+
+# Runs of one shape on 1, 2 and 3 ranks, with and without a table, and then with kills.
+check_shape() { # form rules...
+    local job=("${@:2}" --engine dense --name it --hardest 5) wanted
+    wanted=$("$BUILD/tests/mpi/naive" "${@:2}")
+    same_as_alone '1 2 3' "${job[@]}" --samples 1
+    same "$(layers it)" "$wanted"
+    same "$(sql "SELECT descriptor ->> '$.layout.form' FROM run")" "$1"
+    pyramid-db verify --all >checked
+    survives_interruptions 2 "${job[@]}" --samples 1
+    survives_interruptions 3 "${job[@]}" --no-table
+    same "$(layers it)" "$wanted"
+}
+
+test_a_cut_with_renamings_agrees_with_the_naive_search() {
+    check_shape cut --repaint '(1,4)' --omit edge --solved aacccbcccccbcccccccccccccccccccccccc
+}
+
+test_a_cut_with_a_one_way_move_agrees_with_the_naive_search() {
+    check_shape cut --repaint scatter --goal fixed --solved aaaaabbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb
+}
+
+test_a_base_with_pieces_that_are_alike_agrees_with_the_naive_search() {
+    check_shape based --puzzle 3x3x3 --omit corner --solved '1 2 3 4 5 5 5 5 5 5 5 5 / 0 0 0 0 ? ? ? ? ? ? ? ?'
+}
+
+test_rotated_goals_agree_with_the_naive_search() {
+    check_shape product --puzzle 2x2x2 --goal rotations --solved '1 1 1 1 2 2 2 2 / 0 0 0 0 0 0 0 0'
+}
+
+test_the_whole_of_a_swap_of_tip_and_edge_is_planned_for_a_cluster() {
+    local job=(--repaint '(1,3)' --no-table --dry-run --json --memory 64T)
+    mpirun -n 2 pyramid-enumerate-mpi "${job[@]}" --threads 1 >real
+    pyramid-enumerate "${job[@]}" --threads 1 --ranks 2 >planned
+    same "$(json .memory_bytes <planned)" "$(json .memory_bytes <real)"
+    pyramid-enumerate "${job[@]}" --ranks 512 --memory 512G >plan
+    same "$(json .engine <plan)" dense
+    (($(json .memory_bytes <plan) * 512 > 187008222937536 / 8))
+    refuses 2 'is for --dry-run' pyramid-enumerate --ranks 2
 }
 
 test_sparse_runs_that_are_killed_at_random_carry_on_with_other_ranks() {

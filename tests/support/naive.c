@@ -24,6 +24,14 @@ static void canonical(pyr_colour *result, const pyr_problem *problem, const pyr_
             names[colouring[i]] = ++used;
         result[i] = (pyr_colour)(names[colouring[i]] - 1);
     }
+    const pyr_rotated_goals *rotated = &problem->action.rotated;
+    for (size_t goal = 1; rotated->renamings != NULL && goal < rotated->count; goal++) {
+        pyr_colour renamed[PYR_MAX_POINTS];
+        for (size_t i = 0; i < problem->stickers; i++)
+            renamed[i] = rotated->renamings[goal * problem->action.colours + colouring[i]];
+        if (memcmp(renamed, result, problem->stickers * sizeof *result) < 0)
+            memcpy(result, renamed, problem->stickers * sizeof *result);
+    }
 }
 
 /* The link that points, or would point, to the colouring's state. */
@@ -65,7 +73,9 @@ static void arrive(naive *search, naive_state ***end, const pyr_colour *colourin
 naive naive_search(const pyr_problem *problem, size_t enough) {
     naive search = {.problem = problem, .chains = allocate(CHAINS, sizeof(void *))};
     naive_state **end = &search.first;
-    arrive(&search, &end, problem->action.colouring, 0, 1);
+    for (size_t goal = 0; goal < pyr_goal_count(&problem->action); goal++)
+        if (naive_find(&search, pyr_action_goal(&problem->action, goal)) == NULL)
+            arrive(&search, &end, pyr_action_goal(&problem->action, goal), 0, 1);
     const naive_state *state = search.first;
     for (size_t depth = 0; state != NULL && search.count < enough && depth < NAIVE_MAX_DEPTH;
          depth++) {

@@ -1,4 +1,4 @@
-/* A breadth-first search that is too simple to be wrong. It takes the moves and the target from
+/* A breadth-first search that is too simple to be wrong. It takes the moves and the goals from
  * the problem, and shares nothing else with the library. */
 #ifndef TESTS_SUPPORT_NAIVE_H
 #define TESTS_SUPPORT_NAIVE_H

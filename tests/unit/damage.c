@@ -37,16 +37,15 @@ TEST(any_wrong_bit_of_a_matrix_is_found) {
         grown work;
         build(&work, (pyr_rules){.puzzle = "pancake:7"}, true, depth);
         const pyr_table *table = &work.engine->table;
-        const pyr_grid *grid = &table->matrix->locator.grid;
+        const pyr_matrix *matrix = table->matrix;
         OK(audit(&work, table, true));
         OK(audit(&work, table, false));
         for (size_t round = 0; round < rounds(20); round++) {
-            uint8_t *plane = (uint8_t *)table->parts[PYR_MATRIX_PARTS + round % 2].data;
-            const pyr_cell cell = {
-                .row = pyr_random_below(&random, (uint32_t)grid->rows),
-                .panel = 0,
-                .place = pyr_random_below(&random, (uint32_t)table->matrix->panel_columns)};
-            const uint64_t number = pyr_cell_number(grid, cell);
+            uint8_t *plane = (uint8_t *)table->parts[pyr_first_plane(table) + round % 2].data;
+            pyr_cell cell = {.row = pyr_random_below(&random, (uint32_t)matrix->rows)};
+            cell.band = pyr_band_of(matrix, cell.row);
+            cell.column = pyr_random_below(&random, pyr_columns_of(matrix, cell.band)->count);
+            const uint64_t number = pyr_cell_number(&matrix->locator, &cell);
             plane[number / 8] ^= (uint8_t)(1 << number % 8);
             REFUSED(audit(&work, table, true), PYR_DAMAGED, "the table is damaged");
             plane[number / 8] ^= (uint8_t)(1 << number % 8);
@@ -68,17 +67,21 @@ TEST(the_table_of_other_moves_is_found_out) {
     grown_clear(&theirs);
 }
 
-TEST(a_changed_row_of_a_scratch_plane_is_noticed) {
+TEST(a_changed_chunk_of_a_scratch_plane_is_noticed) {
     pyr_plane plane;
-    uint64_t words[4] = {5};
-    OK(pyr_plane_open(&plane, 3, PYR_COUNT(words), "/tmp", &error));
-    OK(pyr_plane_store(&plane, &(pyr_strip){.first = 1, .count = 1, .words = words}, &error));
-    for (size_t row = 0; row < 3; row++) {
-        pyr_strip strip = {.first = row, .count = 1, .words = words};
-        OK(pyr_plane_fetch(&strip, &plane, &error));
-        assert_int_equal(words[0], row == 1 ? 5 : 0);
-        OK(pyr_spill_overwrite(&plane.file, row * sizeof words + 9, "x", 1, &error));
-        REFUSED(pyr_plane_fetch(&strip, &plane, &error), PYR_DAMAGED, "fails its checksum");
+    uint64_t buffer[PYR_CHUNK_WORDS];
+    uint64_t *words = NULL;
+    pyr_span span = {.first = PYR_CHUNK_WORDS + 4, .count = 4, .buffer = buffer};
+    OK(pyr_plane_open(&plane, 3 * PYR_CHUNK_WORDS, "/tmp", &error));
+    OK(pyr_plane_fetch(&words, &plane, &span, &error));
+    words[0] = 5;
+    OK(pyr_plane_store(&plane, &span, &error));
+    for (size_t chunk = 0; chunk < 3; chunk++) {
+        span.first = chunk * PYR_CHUNK_WORDS + 4;
+        OK(pyr_plane_fetch(&words, &plane, &span, &error));
+        assert_int_equal(words[0], chunk == 1 ? 5 : 0);
+        OK(pyr_spill_overwrite(&plane.file, chunk * sizeof buffer + 9, "x", 1, &error));
+        REFUSED(pyr_plane_fetch(&words, &plane, &span, &error), PYR_DAMAGED, "fails its checksum");
     }
     pyr_plane_close(&plane);
 }
@@ -165,7 +168,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_wrong_bit_of_a_matrix_is_found),
         cmocka_unit_test(the_table_of_other_moves_is_found_out),
-        cmocka_unit_test(a_changed_row_of_a_scratch_plane_is_noticed),
+        cmocka_unit_test(a_changed_chunk_of_a_scratch_plane_is_noticed),
         cmocka_unit_test(a_changed_page_of_a_pile_is_noticed),
         cmocka_unit_test(a_wrong_layer_of_a_run_with_no_table_is_found),
         cmocka_unit_test(sound_files_that_disagree_are_not_merged)};

@@ -32,8 +32,8 @@ static uint32_t make_row(uint64_t *plain, const pyr_row_shape *shape, pyr_random
 }
 
 static void check_lists(const pyr_row_shape *shape, pyr_cell_set set, const uint64_t *plain) {
-    uint32_t cells[64 * ROW_WORDS];
-    uint32_t holes[64 * ROW_WORDS];
+    uint32_t cells[64 * ROW_WORDS + PYR_LISTING_SLACK];
+    uint32_t holes[64 * ROW_WORDS + PYR_LISTING_SLACK];
     uint64_t buffer[ROW_WORDS];
     const uint32_t *cell = cells;
     const uint32_t *hole = holes;
@@ -49,17 +49,24 @@ static void check_lists(const pyr_row_shape *shape, pyr_cell_set set, const uint
 }
 
 TEST(every_form_of_a_set_gives_its_cells_back) {
-    const pyr_matrix matrix = {.locator.grid = {.panels = PANELS, .panel_cells = PANEL_CELLS},
-                               .panel_columns = PANEL_COLUMNS};
+    uint64_t full[ROW_WORDS] = {0};
+    const uint64_t empty[ROW_WORDS] = {0};
+    pyr_row_shape shape = {.words = ROW_WORDS,
+                           .tiles = ROW_WORDS / PYR_SLICE_WORDS,
+                           .cells = PANELS * PANEL_COLUMNS,
+                           .squeezed = true,
+                           .full = full,
+                           .empty = empty};
     pyr_random random = {.state = 12};
     pyr_pool pool = {0};
-    pyr_row_shape shape;
     size_t squeezed = 0;
-    OK(pyr_row_shape_init(&shape, &pool, &matrix, true, &error));
+    for (size_t cell = 0; cell < shape.cells; cell++)
+        pyr_add_cell(full, cell / PANEL_COLUMNS * PANEL_CELLS + cell % PANEL_COLUMNS);
     uint64_t *room = pyr_pool_take(&pool, pyr_packing_room(ROW_WORDS), sizeof *room, &error);
     for (size_t round = 0; round < rounds(300); round++) {
         uint64_t plain[ROW_WORDS];
         uint64_t buffer[ROW_WORDS];
+        OK(pyr_kernel_choose(&shape.kernel, round % 2 ? "portable" : NULL, &error));
         const uint32_t count = make_row(plain, &shape, &random);
         const uint32_t fewer = PYR_MIN(count, shape.cells - count);
         const pyr_cell_set set = pyr_set_pack(room, &shape, plain, count);

@@ -13,6 +13,7 @@
 
 #include "api/handle.h"
 #include "puzzle/colouring.h"
+#include "search/matrix/candidates.h"
 #include "store/findings.h"
 #include "store/positions.h"
 
@@ -148,20 +149,33 @@ TEST(one_handle_counts_enumerates_looks_up_solves_and_lists) {
     pyr_problem_close(problem);
 }
 
-/* The speed model may come to prefer another split than a stored table has. */
-TEST(a_table_is_read_and_resumed_with_its_own_split) {
+static pyr_status take_another_layout(pyr_layout_visitor *visitor, const pyr_layout *layout,
+                                      pyr_error *failure) {
+    pyr_analysis *analysis = visitor->context;
+    PYR_SCOPED(pyr_measurer) measurer = pyr_measurer_of(analysis->problem, &analysis->orbit);
+    pyr_matrix_size size;
+    PYR_TRY(pyr_measure_layout(&size, &measurer, layout, failure));
+    if (size.rows > 0 && size.rows != analysis->size.rows) {
+        analysis->layout = *layout;
+        analysis->size = size;
+        visitor->wants_more = false;
+    }
+    return PYR_OK;
+}
+
+/* The speed model may come to prefer another layout than a stored table has. */
+TEST(a_table_is_read_and_resumed_with_its_own_layout) {
     const temporary file = temporary_file();
     pyr_handle *handle = open_on(&SMALL, &file);
     pyr_problem *problem = open_problem(SMALL);
     naive search = naive_search(problem, SIZE_MAX);
     pyr_job_plan plan;
     OK(pyr_handle_plan(&plan, handle, &(pyr_job){.engine = "dense"}, &error));
-    pyr_split *split = &handle->analysis.split;
-    assert_int_equal(split->kind, PYR_BY_STICKERS);
-    for (size_t sticker = 0; sticker < problem->stickers; sticker++)
-        split->in_rows[sticker] = !split->in_rows[sticker];
-    OK(pyr_split_measure(split, handle->problem, &handle->analysis.orbit, &error));
-    const pyr_split unusual = *split;
+    pyr_layout_visitor visitor = {
+        .visit = take_another_layout, .context = &handle->analysis, .wants_more = true};
+    OK(pyr_visit_layouts(&visitor, handle->problem, &handle->analysis.orbit, &error));
+    assert_false(visitor.wants_more);
+    const pyr_layout unusual = handle->analysis.layout;
     OK(enumerate_to(handle, 4, "dense"));
     pyr_close(handle);
 
@@ -169,7 +183,8 @@ TEST(a_table_is_read_and_resumed_with_its_own_split) {
     check_states(handle, &search, 4);
     OK(enumerate_to(handle, PYR_ANY_DEPTH, "dense"));
     check_states(handle, &search, search.depth);
-    assert_true(pyr_split_equal(&handle->run.table.descriptor.split, &unusual));
+    assert_memory_equal(handle->run.table.descriptor.layout.piece_in, unusual.piece_in,
+                        problem->stickers);
     naive_free(&search);
     pyr_problem_close(problem);
     close_and_remove(handle, &file);
@@ -458,7 +473,7 @@ TEST(a_long_count_shows_its_progress) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_handle_counts_enumerates_looks_up_solves_and_lists),
-        cmocka_unit_test(a_table_is_read_and_resumed_with_its_own_split),
+        cmocka_unit_test(a_table_is_read_and_resumed_with_its_own_layout),
         cmocka_unit_test(each_failure_has_its_own_status),
         cmocka_unit_test(the_error_may_be_null),
         cmocka_unit_test(a_handle_can_be_stopped_anywhere_and_asked_again),

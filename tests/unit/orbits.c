@@ -20,13 +20,13 @@ enum {
 
 typedef struct turns {
     pyr_problem *problem;
-    pyr_layout layout;
+    pyr_piece_layout layout;
     pyr_turn_group group;
 } turns;
 
 static void turns_init(turns *self, const char *goal) {
     self->problem = open_problem((pyr_rules){.goal = goal});
-    pyr_layout_init(&self->layout, self->problem);
+    pyr_piece_layout_init(&self->layout, self->problem);
     OK(pyr_turn_group_init(&self->group, &self->layout, NULL, &error));
 }
 
@@ -98,8 +98,8 @@ static void check_hashes(const char *goal) {
     static pyr_colour_lanes lanes[PYR_TRIANGLES];
     pyr_problem *problem = open_problem((pyr_rules){.repaint = "scatter", .goal = goal});
     pyr_random random = pyr_random_stream(1, 0);
-    pyr_layout layout;
-    pyr_layout_init(&layout, problem);
+    pyr_piece_layout layout;
+    pyr_piece_layout_init(&layout, problem);
     pyr_piece_hashes_init(&pieces, &layout);
     for (size_t lane = 0; lane < PYR_LANES; lane += 2) {
         pyr_colour colouring[PYR_TRIANGLES];

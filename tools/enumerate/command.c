@@ -177,6 +177,7 @@ typedef struct program {
     bool no_table;
     bool dry_run;
     bool list;
+    pyr_communicator cluster; /* for a plan only: it has a size, and no means to speak */
 
     pyr_handle *handle;
     pyr_job_plan plan; /* with its own copies of the names */
@@ -192,6 +193,9 @@ static pyr_status check_options(program *self, pyr_error *error) {
     job->with_table = !self->no_table;
     if (self->list && self->arguments.options_given > 1)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--list takes no rules, and makes no run");
+    if (self->cluster.size > 0 && !self->dry_run)
+        return PYR_FAIL(error, PYR_BAD_INPUT,
+                        "--ranks is for --dry-run; start a real job with mpirun");
     if (self->no_table && job->insists_on_samples && job->samples > 0)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--samples needs the table, to give their solutions");
     return PYR_OK;
@@ -334,28 +338,34 @@ static pyr_status act(void *context, pyr_error *error) {
         return print_repaints(self->arguments.json, error);
     if (communicator != NULL && communicator->rank != PYR_LEADER)
         return follow(self, error);
+    if (self->cluster.size > 0)
+        self->arguments.options.communicator = &self->cluster;
     PYR_TRY(cli_open(&self->handle, &self->arguments, error));
     return self->dry_run ? forecast(self, error) : enumerate(self, error);
 }
 
 int enumerate_command(int argc, char **argv, pyr_communicator *communicator) {
     const char *name = communicator != NULL ? "pyramid-enumerate-mpi" : "pyramid-enumerate";
-    program self = {.arguments.options.communicator = communicator, .job = pyr_job_default()};
+    program self = {.arguments.options.communicator = communicator,
+                    .job = pyr_job_default(),
+                    .cluster.local_ranks = 1};
     pyr_job *job = &self.job;
-    const cli_option options[] = {{"max-depth", .size_number = &job->max_depth},
-                                  {"name", .text = &job->name},
-                                  {"no-table", .flag = &self.no_table},
-                                  {"hardest", .given = &job->insists_on_hardest,
-                                   .size_number = &job->hardest, .most = MAX_INSTANCES},
-                                  {"samples", .given = &job->insists_on_samples,
-                                   .size_number = &job->samples, .most = MAX_INSTANCES},
-                                  {"seed", .given = &job->insists_on_seed, .number = &job->seed},
-                                  {"engine", .text = &job->engine},
-                                  {"symmetry", .text = &job->symmetry},
-                                  {"checkpoint-every", .seconds = &job->checkpoint_seconds},
-                                  {"dry-run", .flag = &self.dry_run},
-                                  {"list", .flag = &self.list},
-                                  {0}};
+    const cli_option options[] = {
+        {"max-depth", .size_number = &job->max_depth},
+        {"name", .text = &job->name},
+        {"no-table", .flag = &self.no_table},
+        {"hardest", .given = &job->insists_on_hardest, .size_number = &job->hardest,
+         .most = MAX_INSTANCES},
+        {"samples", .given = &job->insists_on_samples, .size_number = &job->samples,
+         .most = MAX_INSTANCES},
+        {"seed", .given = &job->insists_on_seed, .number = &job->seed},
+        {"engine", .text = &job->engine},
+        {"symmetry", .text = &job->symmetry},
+        {"checkpoint-every", .seconds = &job->checkpoint_seconds},
+        {"dry-run", .flag = &self.dry_run},
+        {"ranks", .size_number = &self.cluster.size, .least = 1, .most = PYR_MAX_RANKS},
+        {"list", .flag = &self.list},
+        {0}};
     const cli_command command = {.act = act};
     const cli_tool tool = {name, &self, options, &command, 1};
     pyr_error error;

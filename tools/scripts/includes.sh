@@ -4,7 +4,7 @@
 # base/, or if modules include each other in a circle.
 set -eu
 order='base algebra puzzle puzzle/builtin puzzle/formats puzzle/catalogue puzzle/symmetry
-    search/kernel search/table search/engine search/dense search/sparse search
+    search/kernel search/matrix search/table search/engine search/dense search/sparse search
     solve/states solve/orbits solve/staged solve store draw api study'
 cd "${1:-.}"
 find lib tools -mindepth 2 -name '*.[ch]' -o -name '*.inc' | sort | xargs awk -v order="$(echo $order)" '

@@ -19,6 +19,7 @@
 typedef struct fixed_budget {
     pyr_effort effort; /* in the units of engine.h's work */
     size_t colourings; /* at any level */
+    uint64_t classes;  /* in the orbit */
 } fixed_budget;
 
 enum {
@@ -37,6 +38,7 @@ typedef struct lister {
     size_t links_checked; /* at earlier levels */
     pyr_list next;        /* the colourings of the level in hand */
     pyr_map keys;         /* of those */
+    bool may_repeat;      /* two elements of the group can give the same class */
 } lister;
 
 static pyr_status build_chain(lister *self, pyr_error *error) {
@@ -55,6 +57,10 @@ static pyr_status build_chain(lister *self, pyr_error *error) {
     for (size_t g = 0; g < action->generator_count; g++)
         PYR_TRY(pyr_chain_add(chain, pyr_action_generator(action, g), error));
     self->budget->effort = chain->effort;
+    PYR_INTEGER(order);
+    pyr_chain_order(order, chain);
+    self->may_repeat =
+        pyr_goal_classes(action) > 1 || mpz_cmp_ui(order, self->budget->classes) != 0;
     return PYR_OK;
 }
 
@@ -107,12 +113,14 @@ static pyr_status keep(lister *self, const pyr_colour *colouring, const pyr_poin
     uint64_t key[PYR_MAX_KEY_WORDS];
     PYR_TRY(pyr_spend(&self->budget->effort, WORK_PER_STICKER * stickers, error));
     pyr_pull(moved, colouring, coset, stickers);
-    (void)pyr_key_encode(key, self->codec, moved);
-    if (pyr_map_get(&self->keys, key) != 0)
-        return PYR_OK;
+    if (self->may_repeat) {
+        (void)pyr_key_encode(key, self->codec, moved);
+        if (pyr_map_get(&self->keys, key) != 0)
+            return PYR_OK;
+        PYR_TRY(pyr_map_put(&self->keys, key, 1, error));
+    }
     if (self->next.count == self->budget->colourings)
         return PYR_FAIL(error, PYR_GAVE_UP, "a symmetry keeps too many classes");
-    PYR_TRY(pyr_map_put(&self->keys, key, 1, error));
     return pyr_list_append(&self->next, moved, 1, error);
 }
 
@@ -143,9 +151,10 @@ static pyr_status list_fixed_states(pyr_list *colourings, const pyr_codec *codec
                    .budget = budget,
                    .next = pyr_list_of(colourings->size),
                    .keys = pyr_map_of(1 + codec->words)};
+    const pyr_action *action = &codec->problem->action;
     pyr_status status = build_chain(&self, error);
-    if (status == PYR_OK)
-        status = pyr_list_append(colourings, codec->problem->action.colouring, 1, error);
+    for (size_t goal = 0; status == PYR_OK && goal < pyr_goal_classes(action); goal++)
+        status = pyr_list_append(colourings, pyr_action_goal(action, goal), 1, error);
     for (size_t depth = 0; status == PYR_OK && depth < self.chain.degree; depth++)
         if (self.chain.levels[depth].cosets.count > 1)
             status = take_level(colourings, &self, depth, error);
@@ -176,8 +185,7 @@ static pyr_status watch(pyr_search *search, const pyr_list *colourings, uint32_t
         PYR_TRY(pyr_locate(&cell, locator, pyr_list_at(colourings, i), error));
         if (cell.row == PYR_NO_ROW)
             return PYR_FAIL(error, PYR_INTERNAL, "a symmetric class is missing from the matrix");
-        const pyr_watched watched = {
-            .row = cell.row, .column = pyr_cell_column(&locator->grid, cell), .weight = weight};
+        const pyr_watched watched = {.row = cell.row, .column = cell.column, .weight = weight};
         if (pyr_is_own(&search->partitions, pyr_partition_of(&search->partitions, cell.row)))
             PYR_TRY(pyr_list_append(&search->watched, &watched, 1, error));
     }
@@ -192,9 +200,10 @@ static fixed_budget budget_for(const pyr_engine_setup *setup) {
     const uint64_t each = 3 * problem->stickers * sizeof(pyr_colour) +
                           4 * (setup->codec->words + 2) * sizeof(uint64_t);
     const double memory = (double)pyr_ranks_least(resources->communicator, resources->memory) -
-                          PYR_RESERVED_MEMORY - pyr_matrix_bytes(problem, &setup->split);
+                          PYR_RESERVED_MEMORY - setup->size.bytes;
     const double work = PYR_MIN(LEAST_WORK + WORK_PER_CLASS * setup->extent.all, MOST_WORK);
     return (fixed_budget){.effort = pyr_effort_of((uint64_t)work, &resources->hooks),
+                          .classes = setup->total,
                           .colourings = (size_t)(PYR_MAX(0, memory) / (double)each)};
 }
 
@@ -225,7 +234,7 @@ pyr_status pyr_watch_fixed_states(pyr_search *search, pyr_error *error) {
 }
 
 /* The place of the first watched cell in this row or a later one. */
-static size_t first_from(const pyr_list *watched, size_t row) {
+static size_t first_from(const pyr_list *watched, uint64_t row) {
     size_t low = 0;
     for (size_t high = watched->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
@@ -243,8 +252,8 @@ void pyr_look_for_watched(pyr_search *search, const pyr_partition *partition) {
         pyr_watched *cell = pyr_list_at(&search->watched, i);
         if (cell->weight == 0)
             continue;
-        if (pyr_set_holds(&search->shape, pyr_row_seen(search->next.rows[cell->row]),
-                          cell->column)) {
+        const pyr_packed_row *row = search->next.rows[pyr_place_in(partition, cell->row)];
+        if (pyr_set_holds(pyr_shape_of(search, cell->row), pyr_row_seen(row), cell->column)) {
             search->found_weight += cell->weight;
             cell->weight = 0;
         }

@@ -7,73 +7,73 @@
 
 /* ---- A plane ---- */
 
-static size_t row_bytes(const pyr_plane *plane) {
-    return plane->row_words * sizeof(uint64_t);
+enum {
+    CHUNK_BYTES = PYR_CHUNK_WORDS * sizeof(uint64_t)
+};
+
+/* It is 0 for a blank chunk, so that chunks which were never written need no attention. */
+static uint32_t checksum_of(const pyr_plane *plane, const uint64_t *chunk) {
+    return (uint32_t)XXH3_64bits(chunk, CHUNK_BYTES) ^ plane->blank_checksum;
 }
 
-/* It is 0 for a blank row, so that rows which were never written need no attention. */
-static uint32_t checksum_of(const pyr_plane *plane, const uint64_t *row) {
-    return (uint32_t)XXH3_64bits(row, row_bytes(plane)) ^ plane->blank_checksum;
+static size_t chunks_in(const pyr_span *span) {
+    return pyr_divide_up(span->first % PYR_CHUNK_WORDS + span->count, PYR_CHUNK_WORDS);
 }
 
-pyr_status pyr_plane_fetch(pyr_strip *strip, const pyr_plane *plane, pyr_error *error) {
+pyr_status pyr_plane_fetch(uint64_t **words, const pyr_plane *plane, const pyr_span *span,
+                           pyr_error *error) {
+    const uint64_t first = span->first / PYR_CHUNK_WORDS;
     if (plane->memory != NULL) {
-        strip->words = plane->memory + strip->first * plane->row_words;
+        *words = plane->memory + span->first;
         return PYR_OK;
     }
-    PYR_TRY(pyr_spill_read(strip->words, &plane->file, strip->first * row_bytes(plane),
-                           strip->count * row_bytes(plane), error));
-    for (size_t i = 0; i < strip->count; i++)
-        if (checksum_of(plane, strip->words + i * plane->row_words) !=
-            plane->checksums[strip->first + i])
+    *words = span->buffer + span->first % PYR_CHUNK_WORDS;
+    PYR_TRY(pyr_spill_read(span->buffer, &plane->file, first * CHUNK_BYTES,
+                           chunks_in(span) * CHUNK_BYTES, error));
+    for (size_t i = 0; i < chunks_in(span); i++)
+        if (checksum_of(plane, span->buffer + i * PYR_CHUNK_WORDS) != plane->checksums[first + i])
             return pyr_spill_damaged(&plane->file, error);
     return PYR_OK;
 }
 
-pyr_status pyr_plane_store(const pyr_plane *plane, const pyr_strip *strip, pyr_error *error) {
-    const size_t bytes = strip->count * row_bytes(plane);
-    if (plane->memory != NULL) {
-        uint64_t *place = plane->memory + strip->first * plane->row_words;
-        if (place != strip->words)
-            memcpy(place, strip->words, bytes);
+pyr_status pyr_plane_store(const pyr_plane *plane, const pyr_span *span, pyr_error *error) {
+    const uint64_t first = span->first / PYR_CHUNK_WORDS;
+    if (plane->memory != NULL)
         return PYR_OK;
-    }
-    for (size_t i = 0; i < strip->count; i++)
-        plane->checksums[strip->first + i] =
-            checksum_of(plane, strip->words + i * plane->row_words);
-    return pyr_spill_overwrite(&plane->file, strip->first * row_bytes(plane), strip->words, bytes,
-                               error);
+    for (size_t i = 0; i < chunks_in(span); i++)
+        plane->checksums[first + i] = checksum_of(plane, span->buffer + i * PYR_CHUNK_WORDS);
+    return pyr_spill_overwrite(&plane->file, first * CHUNK_BYTES, span->buffer,
+                               chunks_in(span) * CHUNK_BYTES, error);
 }
 
 static pyr_status read_bytes(void *context, void *buffer, uint64_t offset, size_t size,
                              pyr_error *error) {
-    const pyr_plane *plane = context;
-    const size_t skipped = offset % row_bytes(plane);
-    pyr_strip strip = {.first = offset / row_bytes(plane),
-                       .count = pyr_divide_up(skipped + size, row_bytes(plane))};
+    const size_t skipped = offset % sizeof(uint64_t);
+    pyr_span span = {.first = offset / sizeof(uint64_t),
+                     .count = pyr_divide_up(skipped + size, sizeof(uint64_t))};
+    uint64_t *words = NULL;
     PYR_SCOPED(pyr_pool) pool = {0};
-    PYR_TAKE(strip.words, &pool, strip.count * plane->row_words, error);
-    const pyr_status status = pyr_plane_fetch(&strip, plane, error);
-    memcpy(buffer, (const char *)strip.words + skipped, size);
-    return status;
+    PYR_TAKE(span.buffer, &pool, chunks_in(&span) * PYR_CHUNK_WORDS, error);
+    PYR_TRY(pyr_plane_fetch(&words, context, &span, error));
+    memcpy(buffer, (const char *)words + skipped, size);
+    return PYR_OK;
 }
 
-pyr_status pyr_plane_open(pyr_plane *plane, size_t rows, size_t row_words, const char *folder,
-                          pyr_error *error) {
-    *plane = (pyr_plane){.row_words = row_words};
-    const uint64_t bytes = rows * row_bytes(plane);
+pyr_status pyr_plane_open(pyr_plane *plane, uint64_t words, const char *folder, pyr_error *error) {
+    static const uint64_t BLANK[PYR_CHUNK_WORDS];
+    const uint64_t chunks = pyr_divide_up(words, PYR_CHUNK_WORDS);
+    *plane = (pyr_plane){0};
     if (folder == NULL) {
-        PYR_TAKE(plane->memory, &plane->pool, rows * row_words, error);
-        plane->source = pyr_source_on(plane->memory, bytes);
+        PYR_TAKE(plane->memory, &plane->pool, words, error);
+        plane->source = pyr_source_on(plane->memory, words * sizeof(uint64_t));
         return PYR_OK;
     }
-    uint64_t *blank = NULL;
-    PYR_TAKE(blank, &plane->pool, row_words, error);
-    PYR_TAKE(plane->checksums, &plane->pool, rows, error);
-    plane->blank_checksum = checksum_of(plane, blank);
-    plane->source = (pyr_source){.size = bytes, .read = read_bytes, .context = plane};
+    PYR_TAKE(plane->checksums, &plane->pool, chunks, error);
+    plane->blank_checksum = checksum_of(plane, BLANK);
+    plane->source =
+        (pyr_source){.size = words * sizeof(uint64_t), .read = read_bytes, .context = plane};
     PYR_TRY(pyr_spill_in_folder(&plane->file, folder, error));
-    return pyr_spill_extend(&plane->file, bytes, error);
+    return pyr_spill_extend(&plane->file, chunks * CHUNK_BYTES, error);
 }
 
 void pyr_plane_close(pyr_plane *plane) {
@@ -84,7 +84,7 @@ void pyr_plane_close(pyr_plane *plane) {
 /* ---- The codes ---- */
 
 enum {
-    STRIPS_PER_THREAD = 16 /* fewer are not worth starting one for */
+    SPANS_PER_THREAD = 16 /* fewer are not worth starting one for */
 };
 
 void pyr_codes_clear(pyr_codes *codes) {
@@ -94,38 +94,37 @@ void pyr_codes_clear(pyr_codes *codes) {
 }
 
 static size_t buffer_words(const pyr_codes *codes) {
-    return (codes->strip_rows + 1) * codes->shape->words;
+    return codes->partitions->matrix->widest + PYR_SPAN_WORDS + 2 * PYR_CHUNK_WORDS;
+}
+
+static size_t first_plane_part(const pyr_codes *codes) {
+    return pyr_numbering_parts(&codes->partitions->matrix->layout);
 }
 
 pyr_status pyr_codes_begin_depth(pyr_codes *codes, pyr_table *table, size_t depth,
                                  pyr_error *error) {
     const pyr_encoding encoding = table->descriptor.encoding;
     if (codes->buffers == NULL) {
-        codes->strip_rows = PYR_MAX(1, PYR_STRIP_WORDS / codes->shape->words);
         PYR_TAKE(codes->buffers, &codes->pool, codes->threads * buffer_words(codes), error);
         memcpy(codes->parts, table->matrix->parts, sizeof table->matrix->parts);
     }
     while (codes->plane_count < pyr_code_planes(encoding, depth)) {
         pyr_plane *plane = &codes->planes[codes->plane_count];
         const bool fits = codes->plane_count < codes->planes_in_memory;
-        PYR_TRY(pyr_plane_open(plane, codes->partitions->own_rows, codes->shape->words,
+        PYR_TRY(pyr_plane_open(plane, codes->partitions->own_words,
                                fits ? NULL : codes->resources->scratch, error));
-        codes->parts[PYR_MATRIX_PARTS + codes->plane_count++] = plane->source;
+        codes->parts[first_plane_part(codes) + codes->plane_count++] = plane->source;
     }
     codes->code = pyr_depth_code(encoding, depth);
     table->parts = codes->parts;
-    table->part_count = PYR_MATRIX_PARTS + codes->plane_count;
+    table->part_count = first_plane_part(codes) + codes->plane_count;
     return PYR_OK;
 }
 
-pyr_strip pyr_codes_strip(const pyr_codes *codes, const pyr_partition *partition, size_t row,
-                          size_t thread) {
-    return (pyr_strip){.first = partition->rows_before + row - partition->first_row,
-                       .count = PYR_MIN(codes->strip_rows, partition->end_row - row),
-                       .words = codes->buffers + thread * buffer_words(codes)};
-}
-
-/* ---- Recording a layer ---- */
+/* ---- Recording a layer ----
+ *
+ * A task is a span of whole chunks, or as much of that as is the partition's. So a row may lie in
+ * several. */
 
 typedef struct recording {
     const pyr_codes *codes;
@@ -133,58 +132,69 @@ typedef struct recording {
     const pyr_packed_row *const *rows;
 } recording;
 
-static bool has_news(const pyr_packed_row *row) {
-    return row != NULL && row->newest > 0;
+/* Only fetches the span if one of its rows has news. */
+static pyr_status record_in_plane(const recording *self, const pyr_plane *plane,
+                                  const pyr_span *span, uint64_t *unpacked, pyr_error *error) {
+    const pyr_matrix *matrix = self->codes->partitions->matrix;
+    const pyr_partition *partition = self->partition;
+    const uint64_t first = span->first - partition->words_before + partition->first_word;
+    uint64_t *words = NULL;
+    for (uint64_t row = pyr_row_of_word(matrix, first), at = first; at < first + span->count;
+         row++) {
+        const pyr_packed_row *packed = self->rows[row - partition->first_row];
+        const uint32_t band = pyr_band_of(matrix, row);
+        const pyr_row_shape *shape = &self->codes->shapes[band];
+        const uint64_t start = pyr_row_start(pyr_band_at(matrix, band), row);
+        const uint64_t end = PYR_MIN(start + shape->words, first + span->count);
+        if (packed != NULL && packed->newest > 0) {
+            if (words == NULL)
+                PYR_TRY(pyr_plane_fetch(&words, plane, span, error));
+            const uint64_t *newest = pyr_set_plain(unpacked, shape, pyr_row_offer(packed));
+            self->codes->resources->kernel->include(words + (at - first), newest + (at - start),
+                                                    (end - at) / PYR_SLICE_WORDS);
+        }
+        at = end;
+    }
+    return words != NULL ? pyr_plane_store(plane, span, error) : PYR_OK;
 }
 
-static pyr_status record_in_plane(const pyr_codes *codes, const pyr_plane *plane, pyr_strip strip,
-                                  const pyr_packed_row *const *rows, pyr_error *error) {
-    const pyr_row_shape *shape = codes->shape;
-    uint64_t *unpacked = strip.words + codes->strip_rows * shape->words;
-    PYR_TRY(pyr_plane_fetch(&strip, plane, error));
-    for (size_t i = 0; i < strip.count; i++)
-        if (has_news(rows[i]))
-            codes->resources->kernel->include(
-                strip.words + i * shape->words,
-                pyr_set_plain(unpacked, shape, pyr_row_offer(rows[i])), shape->tiles);
-    return pyr_plane_store(plane, &strip, error);
-}
-
-static pyr_status record_strip(void *context, size_t thread, size_t task, pyr_error *error) {
+static pyr_status record_span(void *context, size_t thread, size_t task, pyr_error *error) {
     const recording *self = context;
     const pyr_codes *codes = self->codes;
-    const size_t first = self->partition->first_row + task * codes->strip_rows;
-    const pyr_strip strip = pyr_codes_strip(codes, self->partition, first, thread);
-    bool changed = false;
-    for (size_t i = 0; i < strip.count && !changed; i++)
-        changed = has_news(self->rows[first + i]);
-    for (size_t plane = 0; changed && plane < codes->plane_count; plane++)
+    const pyr_partition *partition = self->partition;
+    const uint64_t start = (partition->words_before / PYR_SPAN_WORDS + task) * PYR_SPAN_WORDS;
+    const uint64_t first = PYR_MAX(start, partition->words_before);
+    const uint64_t end =
+        PYR_MIN(start + PYR_SPAN_WORDS, partition->words_before + partition->words);
+    uint64_t *unpacked = codes->buffers + thread * buffer_words(codes);
+    const pyr_span span = {.first = first,
+                           .count = end - first,
+                           .buffer = unpacked + codes->partitions->matrix->widest};
+    for (size_t plane = 0; plane < codes->plane_count; plane++)
         if (codes->code >> plane & 1)
-            PYR_TRY(
-                record_in_plane(codes, &codes->planes[plane], strip, self->rows + first, error));
+            PYR_TRY(record_in_plane(self, &codes->planes[plane], &span, unpacked, error));
     return PYR_OK;
 }
 
 pyr_status pyr_codes_record(pyr_codes *codes, const pyr_partition *partition,
                             const pyr_packed_row *const *rows, pyr_error *error) {
     recording self = {.codes = codes, .partition = partition, .rows = rows};
-    const size_t strips =
-        pyr_divide_up(partition->end_row - partition->first_row, codes->strip_rows);
-    const pyr_tasks tasks = {.count = strips, .work = record_strip, .context = &self};
-    return pyr_parallel(&tasks, PYR_MIN(codes->threads, 1 + strips / STRIPS_PER_THREAD), error);
+    const size_t spans =
+        pyr_divide_up(partition->words_before % PYR_SPAN_WORDS + partition->words, PYR_SPAN_WORDS);
+    const pyr_tasks tasks = {.count = spans, .work = record_span, .context = &self};
+    return pyr_parallel(&tasks, PYR_MIN(codes->threads, 1 + spans / SPANS_PER_THREAD), error);
 }
 
 /* ---- Sending the table ---- */
 
 static pyr_status send_plane(const pyr_codes *codes, pyr_part_target *target, pyr_error *error) {
     const pyr_partitions *partitions = codes->partitions;
-    const size_t row_bytes = codes->shape->words * sizeof(uint64_t);
     for (size_t index = 0; index < partitions->count; index++) {
         const pyr_partition *partition = &partitions->items[index];
         const pyr_stream stream = {.route = {.from = partition->rank, .to = PYR_LEADER},
-                                   .size = (partition->end_row - partition->first_row) * row_bytes,
+                                   .size = partition->words * sizeof(uint64_t),
                                    .source = &codes->parts[target->part],
-                                   .offset = partition->rows_before * row_bytes,
+                                   .offset = partition->words_before * sizeof(uint64_t),
                                    .consume = pyr_append_to_part,
                                    .context = target};
         PYR_TRY(pyr_ranks_stream(partitions->communicator, &stream, error));
@@ -196,8 +206,8 @@ pyr_status pyr_codes_send(pyr_codes *codes, const pyr_part_sink *sink, const pyr
                           pyr_error *error) {
     const bool leads = pyr_own_rank(codes->partitions->communicator) == PYR_LEADER;
     pyr_part_target target = {.sink = sink, .hooks = hooks};
-    for (; target.part < PYR_MATRIX_PARTS + codes->plane_count; target.part++) {
-        if (target.part >= PYR_MATRIX_PARTS)
+    for (; target.part < first_plane_part(codes) + codes->plane_count; target.part++) {
+        if (target.part >= first_plane_part(codes))
             PYR_TRY(send_plane(codes, &target, error));
         else if (leads && !codes->sent_numbering)
             PYR_TRY(pyr_source_copy(pyr_append_to_part, &target, &codes->parts[target.part], NULL,

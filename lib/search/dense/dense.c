@@ -7,15 +7,20 @@
  *
  *     row.h, pile.h        packed rows, and the pages that they lie on
  *     partitions.h         which rows belong together
- *     pass.c, reach.c      a step
+ *     pass.c               a step
+ *     cells.c, slices.c    its two ways through a block, which end in advance.c
  *     codes.c, resume.c    the table, and stored work
  *     burnside.c           counts up to symmetry
- *     cost.h               the split, the memory and forecasts */
+ *     choice.h, work.h     the layout of the matrix (search/matrix/), by a model of the time
+ *     cost.h               the memory and forecasts */
 #include "search/dense/dense.h"
 
+#include "search/dense/choice.h"
 #include "search/dense/cost.h"
 #include "search/dense/search.h"
-#include "search/table/resident.h"
+#include "search/dense/work.h"
+#include "search/matrix/build.h"
+#include "search/matrix/orbits.h"
 
 /* ---- The newest layer ----
  *
@@ -24,7 +29,7 @@
 
 /* The row must have a cell seen. */
 static pyr_status find_evicted(const pyr_packed_row **found, const pyr_search *search,
-                               const pyr_partition *partition, uint32_t number, pyr_error *error) {
+                               const pyr_partition *partition, uint64_t number, pyr_error *error) {
     for (size_t i = 0; i < partition->rows.count; i++) {
         const pyr_page *page = pyr_list_at(&partition->rows, i);
         pyr_row_cursor rows;
@@ -44,14 +49,16 @@ static pyr_status dense_holds(pyr_engine *engine, bool *held, const pyr_colour *
     pyr_cell cell;
     *held = false;
     PYR_TRY(pyr_locate(&cell, &search->matrix.locator, colouring, error));
-    if (cell.row == PYR_NO_ROW || search->now.offers[cell.row] == 0)
+    if (cell.row == PYR_NO_ROW)
         return PYR_OK;
     const pyr_partition *partition = pyr_partition_of(&search->partitions, cell.row);
-    const pyr_packed_row *row = search->now.rows[cell.row];
+    const size_t place = pyr_place_in(partition, cell.row);
+    if (!pyr_is_own(&search->partitions, partition) || search->now.offers[place] == 0)
+        return PYR_OK;
+    const pyr_packed_row *row = search->now.rows[place];
     if (!partition->resident)
         PYR_TRY(find_evicted(&row, search, partition, cell.row, error));
-    *held = pyr_set_holds(&search->shape, pyr_row_offer(row),
-                          pyr_cell_column(&search->matrix.locator.grid, cell));
+    *held = pyr_set_holds(&search->shapes[cell.band], pyr_row_offer(row), cell.column);
     return PYR_OK;
 }
 
@@ -60,9 +67,9 @@ static pyr_status dense_holds(pyr_engine *engine, bool *held, const pyr_colour *
 static const pyr_packed_row *next_resident_row(pyr_search *search, const pyr_partition *partition) {
     pyr_listing_place *place = &search->listing;
     while (partition->first_row + place->passed < partition->end_row) {
-        const size_t number = partition->first_row + place->passed++;
-        if (search->now.offers[number] > 0)
-            return search->now.rows[number];
+        const size_t index = partition->first_place + place->passed++;
+        if (search->now.offers[index] > 0)
+            return search->now.rows[index];
     }
     return NULL;
 }
@@ -76,15 +83,33 @@ static pyr_status next_evicted_row(const pyr_packed_row **row, pyr_search *searc
     return PYR_OK;
 }
 
-static pyr_status list_row(pyr_list *colourings, const pyr_search *search,
-                           const pyr_packed_row *row, pyr_error *error) {
+/* Of the copies of a class, only the one where its normal form lies is listed. */
+static pyr_status list_cell(pyr_list *colourings, pyr_matrix *matrix, const pyr_cell *cell,
+                            pyr_error *error) {
+    pyr_colour *colouring = pyr_list_at(colourings, colourings->count);
+    pyr_cell first = *cell;
+    pyr_matrix_colouring(colouring, matrix, cell);
+    if (pyr_has_copies(matrix, cell->band)) {
+        pyr_problem_normalise(colouring, matrix->problem);
+        PYR_TRY(pyr_locate(&first, &matrix->locator, colouring, error));
+    }
+    colourings->count += first.row == cell->row && first.column == cell->column;
+    return PYR_OK;
+}
+
+static pyr_status list_row(pyr_list *colourings, pyr_search *search, const pyr_packed_row *row,
+                           pyr_error *error) {
     const pyr_worker *worker = search->workers;
-    const size_t count =
-        pyr_set_cells(worker->listed, worker->unpacked, &search->shape, pyr_row_offer(row));
+    pyr_cell cell = {.numeral = pyr_numeral_at(&search->matrix, row->number),
+                     .row = row->number,
+                     .band = pyr_band_of(&search->matrix, row->number)};
+    const size_t count = pyr_set_cells(worker->listed, worker->unpacked, &search->shapes[cell.band],
+                                       pyr_row_offer(row));
     PYR_TRY(pyr_list_reserve(colourings, count, error));
-    for (size_t i = 0; i < count; i++)
-        pyr_matrix_colouring(pyr_list_at(colourings, colourings->count++), &search->matrix,
-                             row->number, worker->listed[i]);
+    for (size_t i = 0; i < count; i++) {
+        cell.column = worker->listed[i];
+        PYR_TRY(list_cell(colourings, &search->matrix, &cell, error));
+    }
     return PYR_OK;
 }
 
@@ -114,9 +139,8 @@ static pyr_status dense_list(pyr_engine *engine, pyr_list *colourings, uint64_t 
 
 static void take_tally(pyr_search *search, const pyr_tally *tally) {
     pyr_engine *engine = &search->engine;
-    const uint64_t plane_words = search->matrix.locator.grid.rows * search->shape.words;
     const uint64_t words =
-        engine->setup.tabled ? search->codes.plane_count * plane_words : tally->words;
+        engine->setup.tabled ? search->codes.plane_count * search->matrix.words : tally->words;
     engine->unflushed = words * sizeof(uint64_t);
     engine->in_scratch = search->pager.slots * search->pager.page_words * sizeof(uint64_t);
     engine->newest_layer_unknown = tally->rows_with_unknown_newest > 0;
@@ -172,18 +196,6 @@ static pyr_status restore(pyr_engine *engine, const pyr_table *stored, pyr_error
 
 /* ---- Opening ---- */
 
-static void find_moves_that_keep_columns(pyr_search *search) {
-    const size_t cells = search->shape.tiles * PYR_LANES;
-    for (size_t move = 0; search->matrix.column_origins != NULL && move < search->group.moves;
-         move++) {
-        const uint32_t *origins = search->matrix.column_origins + move * cells;
-        size_t column = 0;
-        while (column < cells && origins[column] == column)
-            column++;
-        search->keeps_columns[move] = column == cells;
-    }
-}
-
 /* A rank with a single partition has no rows waiting, and so nothing to send to the file. */
 static pyr_status open_pager(pyr_search *search, const pyr_arrangement *arrangement,
                              pyr_error *error) {
@@ -192,9 +204,9 @@ static pyr_status open_pager(pyr_search *search, const pyr_arrangement *arrangem
     size_t working = 0;
     for (size_t round = 0; round < rounds; round++) {
         const pyr_partition *partition = pyr_own_partition(&search->partitions, round);
-        const size_t frames = pyr_working_frames(
-            setup, arrangement, (double)(partition->end_row - partition->first_row),
-            (double)partition->imports);
+        const pyr_bulk own = {.rows = (double)(partition->end_row - partition->first_row),
+                              .words = (double)partition->words};
+        const size_t frames = pyr_working_frames(setup, arrangement, own, partition->imports);
         working = PYR_MAX(working, frames);
     }
     const size_t frames = PYR_MAX(working, arrangement->frames);
@@ -207,28 +219,49 @@ static pyr_status open_pager(pyr_search *search, const pyr_arrangement *arrangem
     return pyr_pager_open(&search->pager, error);
 }
 
-static pyr_status equip_worker(pyr_worker *worker, pyr_search *search, pyr_error *error) {
-    const pyr_row_shape *shape = &search->shape;
-    const size_t stride = pyr_group_stride(shape->tiles);
+static pyr_status equip_for_slices(pyr_worker *worker, pyr_search *search, pyr_error *error) {
+    const size_t tiles = search->matrix.widest / PYR_SLICE_WORDS;
+    const size_t elements = search->partitions.bundled ? search->matrix.local.order : 0;
     pyr_pool *pool = &search->pool;
-    worker->written = pyr_pile_empty();
-    PYR_TAKE(worker->reached, pool, (PYR_GROUP + 1) * shape->tiles, error);
-    worker->merged = worker->reached + PYR_GROUP * shape->tiles;
-    PYR_TAKE(worker->unpacked, pool, PYR_GROUP * shape->words, error);
-    PYR_TAKE(worker->listed, pool, shape->cells, error);
-    PYR_TAKE(worker->marks, pool, PYR_LANES * shape->tiles, error);
-    const size_t elements = search->partitions.bundled ? search->group.order : 0;
-    PYR_TAKE(worker->columns, pool, PYR_LANES * shape->tiles + (PYR_GROUPS + elements) * stride,
-             error);
-    worker->bytes = worker->columns + PYR_LANES * shape->tiles;
-    worker->bundle = worker->bytes + PYR_GROUPS * stride;
+    PYR_TAKE(worker->columns, pool,
+             PYR_LANES * tiles + (PYR_GROUPS + elements) * pyr_group_stride(tiles), error);
+    worker->bytes = worker->columns + PYR_LANES * tiles;
+    worker->bundle = worker->bytes + PYR_GROUPS * pyr_group_stride(tiles);
+    PYR_TAKE(worker->moves_left, pool, PYR_LANES * search->matrix.problem->move_count, error);
     PYR_TAKE(worker->images, pool, PYR_GROUP * elements, error);
     PYR_TAKE(worker->done, pool, PYR_GROUP * elements, error);
     return PYR_OK;
 }
 
+static pyr_status equip_worker(pyr_worker *worker, pyr_search *search, pyr_error *error) {
+    const size_t words = search->matrix.widest;
+    const size_t tiles = words / PYR_SLICE_WORDS;
+    pyr_pool *pool = &search->pool;
+    worker->written = pyr_pile_empty();
+    PYR_TAKE(worker->neighbours, pool, PYR_GROUP * search->matrix.most_links, error);
+    PYR_TAKE(worker->reached, pool, PYR_GROUP * tiles, error);
+    PYR_TAKE(worker->merged, pool, words, error);
+    PYR_TAKE(worker->unpacked, pool, PYR_GROUP * words, error);
+    PYR_TAKE(worker->listed, pool, 64 * words + PYR_LISTING_SLACK, error);
+    PYR_TAKE(worker->marks, pool, 64 * words, error);
+    return pyr_can_slice(&search->engine.setup.size) ? equip_for_slices(worker, search, error)
+                                                     : PYR_OK;
+}
+
+static pyr_status list_moves(pyr_search *search, pyr_error *error) {
+    const size_t count = search->matrix.problem->move_count;
+    PYR_TAKE(search->all_moves.items, &search->pool, count, error);
+    PYR_TAKE(search->far_moves.items, &search->pool, count, error);
+    for (pyr_step move = 0; move < count; move++) {
+        search->all_moves.items[search->all_moves.count++] = move;
+        if (!search->partitions.bundled || !search->matrix.local.is_local[move])
+            search->far_moves.items[search->far_moves.count++] = move;
+    }
+    return PYR_OK;
+}
+
 static pyr_status make_directory(pyr_directory *directory, pyr_search *search, pyr_error *error) {
-    const size_t rows = search->matrix.locator.grid.rows;
+    const size_t rows = pyr_place_count(&search->partitions);
     directory->rows = pyr_pool_take(&search->pool, rows, sizeof(const pyr_packed_row *), error);
     if (directory->rows == NULL)
         return PYR_NO_MEMORY;
@@ -254,23 +287,24 @@ static pyr_status set_up(pyr_search *search, pyr_error *error) {
     const pyr_arrangement arrangement = agree_on_arrangement(setup);
     search->threads = arrangement.threads;
     search->contents = arrangement.with_newest ? PYR_SEEN_AND_NEWEST : PYR_SEEN;
-    search->partitions = (pyr_partitions){.communicator = resources->communicator,
+    search->has_room_for_newest = arrangement.with_newest;
+    search->partitions = (pyr_partitions){.matrix = &search->matrix,
+                                          .communicator = resources->communicator,
                                           .count = arrangement.partitions,
                                           .bundled = arrangement.bundled};
+    PYR_TRY(
+        pyr_matrix_init(&search->matrix, problem, &setup->layout, &setup->size, resources, error));
+    PYR_TRY(pyr_row_shapes_make(&search->shapes, &search->pool, &search->matrix, resources->kernel,
+                                arrangement.squeezed, error));
     search->codes = (pyr_codes){.partitions = &search->partitions,
-                                .shape = &search->shape,
+                                .shapes = search->shapes,
                                 .resources = resources,
                                 .threads = search->threads,
                                 .planes_in_memory = arrangement.planes_in_memory};
-    PYR_TRY(pyr_matrix_init(&search->matrix, problem, &setup->split, resources, error));
-    PYR_TRY(pyr_row_shape_init(&search->shape, &search->pool, &search->matrix, arrangement.squeezed,
-                               error));
-    search->row_room = pyr_row_room(search->shape.words, arrangement.with_newest);
-    PYR_TRY(pyr_local_group_find(&search->group, problem, &setup->split, error));
-    PYR_TRY(pyr_local_group_tabulate(&search->group, &search->pool, problem, &setup->split, error));
-    find_moves_that_keep_columns(search);
-    PYR_TRY(pyr_partitions_cut(&search->partitions, &search->matrix, &search->group,
-                               &resources->hooks, error));
+    PYR_TRY(pyr_partitions_cut(&search->partitions, resources, error));
+    if (search->partitions.links != NULL && !setup->tabled)
+        pyr_pool_clear(&search->matrix.links_pool);
+    PYR_TRY(list_moves(search, error));
     PYR_TRY(pyr_watch_fixed_states(search, error));
     PYR_TRY(open_pager(search, &arrangement, error));
     PYR_TRY(make_directory(&search->now, search, error));
@@ -281,16 +315,30 @@ static pyr_status set_up(pyr_search *search, pyr_error *error) {
     return PYR_OK;
 }
 
-/* The target is cell 0, and a list of that cell is a word of zeros. */
-static pyr_status place_target(pyr_search *search, pyr_error *error) {
-    const uint64_t list = 0;
-    const pyr_packed_row head = pyr_row_offering(0, (pyr_cell_set){.count = 1, .words = 1});
-    pyr_partition *first = pyr_partition_of(&search->partitions, 0);
+/* Adds the row of a goal, with all the goals in it, and moves *next past those. */
+static pyr_status place_goal_row(pyr_search *search, size_t *next, pyr_error *error) {
+    const pyr_cell *goals = search->matrix.goals.items;
+    const size_t first = *next;
+    const pyr_row_shape *shape = &search->shapes[goals[first].band];
+    pyr_partition *partition = pyr_partition_of(&search->partitions, goals[first].row);
+    uint64_t *plain = (uint64_t *)search->workers->reached;
+    uint64_t *packed = search->workers->unpacked;
+    memset(plain, 0, shape->words * sizeof *plain);
+    for (; *next < search->matrix.goals.count && goals[*next].row == goals[first].row; ++*next)
+        pyr_add_cell(plain, goals[*next].column);
+    const pyr_packed_row head = pyr_row_offering(
+        goals[first].row, pyr_set_pack(packed, shape, plain, (uint32_t)(*next - first)));
+    if (!pyr_is_own(&search->partitions, partition))
+        return PYR_OK;
+    return pyr_pile_add(&search->pager, &partition->rows, &head, packed, error);
+}
+
+static pyr_status place_goals(pyr_search *search, pyr_error *error) {
     pyr_tally tally;
     if (search->engine.setup.tabled)
         PYR_TRY(pyr_codes_begin_depth(&search->codes, &search->engine.table, 0, error));
-    if (pyr_is_own(&search->partitions, first))
-        PYR_TRY(pyr_pile_add(&search->pager, &first->rows, &head, &list, error));
+    for (size_t next = 0; next < search->matrix.goals.count;)
+        PYR_TRY(place_goal_row(search, &next, error));
     PYR_TRY(pyr_settle(&tally, search, error));
     take_tally(search, &tally);
     return pyr_engine_add_layer(&search->engine, measure_layer(search, tally.seen), error);
@@ -305,11 +353,11 @@ static pyr_status open_dense(pyr_engine **engine, const pyr_engine_setup *setup,
         .type = &pyr_dense_engine,
         .setup = *setup,
         .table = {.descriptor = {.encoding = pyr_matrix_encoding(setup->codec->problem),
-                                 .split = setup->split},
+                                 .layout = setup->layout},
                   .matrix = &search->matrix}};
     *engine = &search->engine;
     PYR_TRY(set_up(search, error));
-    return place_target(search, error);
+    return place_goals(search, error);
 }
 
 static void close_dense(pyr_engine *engine) {
@@ -320,7 +368,6 @@ static void close_dense(pyr_engine *engine) {
     pyr_codes_clear(&search->codes);
     pyr_pager_close(&search->pager);
     pyr_partitions_clear(&search->partitions);
-    pyr_elements_clear(&search->group.elements);
     pyr_matrix_clear(&search->matrix);
     pyr_pool_clear(&search->pool);
 }
@@ -328,35 +375,37 @@ static void close_dense(pyr_engine *engine) {
 /* ---- Before a search ---- */
 
 static bool can_resume(const pyr_table *stored) {
-    return !pyr_table_has_keys(stored);
+    return !pyr_table_has_keys(stored) && !stored->descriptor.layout.is_early;
 }
 
-/* Stored work goes on with its own split, whichever would be chosen today. */
-static pyr_status find_split(pyr_split *split, pyr_analysis *analysis, const pyr_table *stored,
-                             pyr_error *error) {
-    const bool small_enough = analysis->total != UINT64_MAX;
-    if (small_enough && stored != NULL)
-        return pyr_table_measure_split(split, stored, analysis->problem, &analysis->orbit, error);
-    if (small_enough && !analysis->has_split) {
-        PYR_TRY(pyr_split_choose(&analysis->split, analysis->problem, &analysis->orbit, error));
-        analysis->has_split = true;
-    }
-    *split = analysis->split;
-    if (split->kind == PYR_NO_SPLIT)
+/* Stored work goes on with its own layout, whichever would be chosen today. */
+static pyr_status find_layout(pyr_engine_setup *setup, pyr_analysis *analysis,
+                              const pyr_table *stored, pyr_error *error) {
+    if (analysis->total == UINT64_MAX)
         return PYR_FAIL(error, PYR_LIMIT,
-                        "the dense engine needs two sets of stickers that the moves keep apart, or "
-                        "colours that appear only once, and under 2^31 rows; try --engine sparse");
+                        "the dense engine takes under 2^64 classes; try --engine sparse");
+    if (stored != NULL) {
+        setup->layout = stored->descriptor.layout;
+        return pyr_table_measure(&setup->size, stored, analysis->problem, &analysis->orbit, error);
+    }
+    if (!analysis->has_layout)
+        PYR_TRY(pyr_layout_choose(&analysis->layout, &analysis->size, analysis->problem,
+                                  &analysis->orbit, error));
+    analysis->has_layout = true;
+    setup->layout = analysis->layout;
+    setup->size = analysis->size;
+    if (setup->size.rows == 0)
+        return PYR_FAIL(
+            error, PYR_LIMIT,
+            "the dense engine finds no way to number these classes; try --engine sparse");
     return PYR_OK;
 }
 
 static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
                           pyr_error *error) {
     pyr_local_group group;
-    if (analysis->problem->action.rotated.count > 0)
-        return PYR_FAIL(error, PYR_LIMIT,
-                        "the dense engine takes no rotated goals; try --engine sparse");
-    PYR_TRY(find_split(&setup->split, analysis, stored, error));
-    PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->split, error));
+    PYR_TRY(find_layout(setup, analysis, stored, error));
+    PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->layout, error));
     pyr_keep_every_class(setup);
     setup->local_order = group.order;
     setup->far_moves = group.far_moves;

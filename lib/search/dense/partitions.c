@@ -1,369 +1,266 @@
 #include "search/dense/partitions.h"
 
-#include "search/table/resident.h"
-
-/* ---- Orbits of rows ---- */
+#include "base/number.h"
+#include "base/parallel.h"
 
 enum {
-    MOST_ELEMENTS = 2048,
-    MOST_POINTS = 1 << 18, /* in all the elements together */
-    MOST_BASES = 16        /* that are tried */
+    LEAST_SHARING_ROWS = 16, /* of one value, to make a block by themselves */
+    ROWS_AT_ONCE = 1024
 };
-
-static const uint32_t NONE = UINT32_MAX;
-
-/* ---- The local group ---- */
-
-/* The order of the group that the generators make on the rows' stickers, or SIZE_MAX if it is very
- * large or hard to find. */
-static pyr_status measure_group(size_t *order, pyr_pool *pool, const pyr_action *action,
-                                const pyr_split *split, pyr_error *error) {
-    pyr_action on_rows;
-    PYR_INTEGER(exact);
-    PYR_TRY(pyr_action_restrict(&on_rows, pool, action, split->in_rows, error));
-    const pyr_status status = pyr_action_order(exact, &on_rows, NULL, error);
-    *order = status == PYR_OK && mpz_fits_uint_p(exact) ? mpz_get_ui(exact) : SIZE_MAX;
-    return status == PYR_GAVE_UP ? PYR_OK : status;
-}
-
-static void make_local(pyr_local_group *group, const pyr_problem *problem, size_t base) {
-    for (size_t move = 0; move < problem->move_count; move++) {
-        if (problem->moves[move].base == base) {
-            group->is_local[move] = true;
-            group->far_moves--;
-        }
-    }
-}
-
-/* Takes each base move in turn, if the group stays small with it.
- * Only a split by stickers has a half that a move acts on by itself. */
-pyr_status pyr_local_group_find(pyr_local_group *group, const pyr_problem *problem,
-                                const pyr_split *split, pyr_error *error) {
-    *group = (pyr_local_group){
-        .order = 1, .moves = problem->move_count, .far_moves = problem->move_count};
-    if (split->kind != PYR_BY_STICKERS)
-        return PYR_OK;
-    PYR_SCOPED(pyr_pool) pool = {0};
-    const size_t stickers = problem->stickers;
-    pyr_point *generators = NULL;
-    PYR_TAKE(generators, &pool, MOST_BASES * stickers, error);
-    pyr_action trial = problem->action;
-    trial.generators = generators;
-    size_t taken = 0;
-    for (size_t move = 0; move < PYR_MIN(problem->move_count, MOST_BASES); move++) {
-        if (problem->moves[move].power != 1)
-            continue;
-        size_t order = 0;
-        pyr_copy(generators + taken * stickers, problem->moves[move].toward, stickers);
-        trial.generator_count = taken + 1;
-        PYR_TRY(measure_group(&order, &pool, &trial, split, error));
-        if (order > PYR_MIN(MOST_ELEMENTS, MOST_POINTS / stickers))
-            continue;
-        taken++;
-        group->order = order;
-        make_local(group, problem, problem->moves[move].base);
-    }
-    return PYR_OK;
-}
-
-pyr_status pyr_local_group_tabulate(pyr_local_group *group, pyr_pool *pool,
-                                    const pyr_problem *problem, const pyr_split *split,
-                                    pyr_error *error) {
-    const size_t stickers = problem->stickers;
-    pyr_action action = problem->action;
-    pyr_action on_rows;
-    pyr_point *moves = NULL;
-    PYR_TAKE(moves, pool, group->moves * stickers, error);
-    for (size_t move = 0; move < group->moves; move++) {
-        pyr_perm_identity(moves + move * stickers, stickers);
-        if (group->is_local[move])
-            pyr_apply(moves + move * stickers, problem->moves[move].toward, stickers);
-    }
-    action.generators = moves;
-    action.generator_count = group->moves;
-    PYR_TRY(pyr_action_restrict(&on_rows, pool, &action, split->in_rows, error));
-    return pyr_elements_list(&group->elements, &on_rows, group->order, error);
-}
-
-void pyr_orbit_unfold(pyr_link *images, const pyr_local_group *group, const pyr_matrix *matrix,
-                      uint32_t row) {
-    const size_t panels = matrix->locator.grid.panels;
-    images[0] = (pyr_link){.to = row, .renaming = 0};
-    for (size_t element = 1; element < group->order; element++) {
-        const pyr_recipe recipe = pyr_elements_recipe(&group->elements, element);
-        const pyr_link from = images[recipe.parent];
-        const pyr_link link = matrix->row_moves[from.to * group->moves + recipe.generator];
-        images[element] = (pyr_link){
-            .to = link.to, .renaming = matrix->products[link.renaming * panels + from.renaming]};
-    }
-}
-
-/* ---- The order of the rows ----
- *
- * The next orbit is always the one that those already placed have the most links to. Orbits wait in
- * one list for each number of links, and of equals the latest to gain a link goes first. */
-
-typedef struct orbit {
-    uint32_t first; /* of its members */
-    uint32_t links; /* from placed orbits; NONE once it is placed itself */
-    uint32_t before;
-    uint32_t after;
-} orbit;
-
-typedef struct arranger {
-    pyr_matrix *matrix;
-    const pyr_local_group *group;
-    const pyr_hooks *hooks;
-    uint32_t *orbit_of; /* by row */
-    uint32_t *members;  /* the rows, orbit by orbit */
-    pyr_list orbits;    /* and one more, which marks the end of the members */
-    uint32_t *lists;    /* by number of links: the first orbit that waits */
-    size_t most_links;  /* that any waiting orbit may have */
-    pyr_pool pool;
-} arranger;
-
-static void arranger_clear(arranger *self) {
-    pyr_list_clear(&self->orbits);
-    pyr_pool_clear(&self->pool);
-}
-
-static orbit *orbit_at(const arranger *self, size_t index) {
-    return pyr_list_at(&self->orbits, index);
-}
-
-static pyr_status find_orbits(arranger *self, pyr_error *error) {
-    const size_t rows = self->matrix->locator.grid.rows;
-    pyr_link *images = NULL;
-    uint32_t count = 0;
-    PYR_TAKE(images, &self->pool, self->group->order, error);
-    memset(self->orbit_of, 0xff, rows * sizeof *self->orbit_of);
-    for (uint32_t row = 0; row < rows; row++) {
-        if (self->orbit_of[row] != NONE)
-            continue;
-        PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
-        PYR_TRY(pyr_list_append(&self->orbits, &(orbit){.first = count}, 1, error));
-        pyr_orbit_unfold(images, self->group, self->matrix, row);
-        for (const pyr_link *image = images; image < images + self->group->order; image++) {
-            if (self->orbit_of[image->to] == NONE) {
-                self->orbit_of[image->to] = (uint32_t)self->orbits.count - 1;
-                self->members[count++] = image->to;
-            }
-        }
-    }
-    return pyr_list_append(&self->orbits, &(orbit){.first = count}, 1, error);
-}
-
-static void join_list(arranger *self, uint32_t index) {
-    orbit *joining = orbit_at(self, index);
-    joining->before = NONE;
-    joining->after = self->lists[joining->links];
-    if (joining->after != NONE)
-        orbit_at(self, joining->after)->before = index;
-    self->lists[joining->links] = index;
-    self->most_links = PYR_MAX(self->most_links, joining->links);
-}
-
-static void leave_list(arranger *self, const orbit *leaving) {
-    if (leaving->before != NONE)
-        orbit_at(self, leaving->before)->after = leaving->after;
-    else
-        self->lists[leaving->links] = leaving->after;
-    if (leaving->after != NONE)
-        orbit_at(self, leaving->after)->before = leaving->before;
-}
-
-static void count_links_from(arranger *self, uint32_t row) {
-    const pyr_local_group *group = self->group;
-    for (size_t move = 0; move < group->moves; move++) {
-        if (group->is_local[move])
-            continue;
-        const uint32_t index =
-            self->orbit_of[self->matrix->row_moves[row * group->moves + move].to];
-        orbit *neighbour = orbit_at(self, index);
-        if (neighbour->links == NONE)
-            continue;
-        leave_list(self, neighbour);
-        neighbour->links++;
-        join_list(self, index);
-    }
-}
-
-/* A move permutes the rows, so it links an orbit at most once for each of its members. */
-static pyr_status place_orbits(uint32_t *numbers, pyr_list *starts, arranger *self,
-                               pyr_error *error) {
-    const size_t count = self->orbits.count - 1;
-    const size_t lists = self->group->order * self->group->far_moves + 1;
-    uint32_t number = 0;
-    PYR_TAKE(self->lists, &self->pool, lists, error);
-    memset(self->lists, 0xff, lists * sizeof *self->lists);
-    for (size_t index = count; index-- > 0;)
-        join_list(self, (uint32_t)index);
-    for (size_t placed = 0; placed < count; placed++) {
-        PYR_TRY(pyr_hooks_poll(self->hooks, NULL, error));
-        while (self->lists[self->most_links] == NONE)
-            self->most_links--;
-        orbit *next = orbit_at(self, self->lists[self->most_links]);
-        leave_list(self, next);
-        next->links = NONE;
-        PYR_TRY(pyr_list_append(starts, &number, 1, error));
-        for (size_t member = next->first; member < next[1].first; member++) {
-            numbers[self->members[member]] = number++;
-            count_links_from(self, self->members[member]);
-        }
-    }
-    return PYR_OK;
-}
-
-/* Renumbers the rows orbit by orbit, with the orbits that far moves join near each other. The order
- * depends on nothing but the problem. `starts` is an empty list of uint32_t, and gets the first row
- * of each orbit. */
-static pyr_status orbits_arrange(pyr_list *starts, pyr_matrix *matrix, const pyr_local_group *group,
-                                 const pyr_hooks *hooks, pyr_error *error) {
-    PYR_SCOPED(arranger) self = {
-        .matrix = matrix, .group = group, .hooks = hooks, .orbits = pyr_list_of(sizeof(orbit))};
-    const size_t rows = self.matrix->locator.grid.rows;
-    uint32_t *numbers = NULL;
-    PYR_TAKE(self.orbit_of, &self.pool, rows, error);
-    PYR_TAKE(self.members, &self.pool, rows, error);
-    PYR_TAKE(numbers, &self.pool, rows, error);
-    PYR_TRY(find_orbits(&self, error));
-    PYR_TRY(place_orbits(numbers, starts, &self, error));
-    return pyr_matrix_renumber(self.matrix, numbers, self.hooks, error);
-}
-
-/* ---- Partitions ---- */
 
 /* A bundle works on the whole group for each of its orbits, however small they are. */
 static const double MOST_UNFOLDING = 1.5;
 
-static pyr_status cut_blocks(pyr_partitions *self, size_t rows, pyr_error *error) {
-    for (size_t first = 0; first < rows; first += PYR_LANES) {
-        const pyr_row_block block = {.first_row = (uint32_t)first,
-                                     .end_row = (uint32_t)PYR_MIN(rows, first + PYR_LANES)};
-        PYR_TRY(pyr_list_append(&self->blocks, &block, 1, error));
+/* ---- Blocks ---- */
+
+static pyr_row_block bundle_after(const pyr_matrix *matrix, const pyr_row_block *last) {
+    const uint32_t *starts = matrix->orbit_starts.items;
+    const uint32_t first = last->first_orbit + last->orbits;
+    const uint32_t orbits = (uint32_t)PYR_MIN(PYR_GROUP, matrix->orbit_starts.count - 1 - first);
+    return (pyr_row_block){.first_row = starts[first],
+                           .rows = starts[first + orbits] - starts[first],
+                           .first_orbit = first,
+                           .orbits = orbits};
+}
+
+/* The rows that share their passages are cut into blocks of about one size. Those are the rows of
+ * one band or, if the columns are carried, of one value of the base. */
+static pyr_row_block block_after(const pyr_matrix *matrix, const pyr_row_block *last) {
+    const uint64_t first = last->first_row + last->rows;
+    const uint32_t band = pyr_band_of(matrix, first);
+    const uint64_t of_one_value = matrix->rows / matrix->digits[PYR_LEAD].size;
+    uint64_t left = pyr_end_of_band(matrix, band) - first;
+    if (matrix->layout.carried[PYR_COLUMN_DIGIT] && of_one_value >= LEAST_SHARING_ROWS)
+        left = of_one_value - first % of_one_value;
+    const uint64_t groups = pyr_divide_up(left, PYR_GROUP * pyr_divide_up(left, PYR_LANES));
+    return (pyr_row_block){
+        .first_row = first, .rows = (uint32_t)PYR_MIN(left, PYR_GROUP * groups), .band = band};
+}
+
+/* A partition ends with the block that completes its share of the words. `last` is the block before
+ * its first. */
+static pyr_status take_blocks(pyr_partitions *self, size_t index, pyr_row_block *last,
+                              pyr_error *error) {
+    const pyr_matrix *matrix = self->matrix;
+    pyr_partition *partition = &self->items[index];
+    const uint64_t end_word =
+        matrix->words - matrix->words / self->count * (self->count - 1 - index);
+    partition->first_row = partition->end_row = last->first_row + last->rows;
+    partition->first_word = pyr_word_of_row(matrix, partition->first_row);
+    while (partition->first_word + partition->words < end_word) {
+        *last = self->bundled ? bundle_after(matrix, last) : block_after(matrix, last);
+        partition->end_row += last->rows;
+        partition->words += last->rows * pyr_band_at(matrix, last->band)->words;
+        if (pyr_is_own(self, partition))
+            PYR_TRY(pyr_list_append(&partition->blocks, last, 1, error));
     }
     return PYR_OK;
 }
 
-static pyr_status cut_bundles(pyr_partitions *self, size_t rows, pyr_error *error) {
-    const uint32_t *starts = self->orbit_starts.items;
-    const size_t orbits = self->orbit_starts.count;
-    for (size_t first = 0; first < orbits; first += PYR_GROUP) {
-        const size_t end = PYR_MIN(orbits, first + PYR_GROUP);
-        const pyr_row_block block = {.first_row = starts[first],
-                                     .end_row = end < orbits ? starts[end] : (uint32_t)rows,
-                                     .orbit_starts = starts + first,
-                                     .orbits = end - first};
-        PYR_TRY(pyr_list_append(&self->blocks, &block, 1, error));
-    }
-    return PYR_OK;
-}
-
-/* Each partition ends with the block that completes its share of the rows. */
-static void deal_blocks(pyr_partitions *self, size_t rows) {
+static pyr_status deal_blocks(pyr_partitions *self, pyr_error *error) {
     const size_t ranks = pyr_rank_count(self->communicator);
-    const pyr_row_block *next = self->blocks.items;
-    size_t rows_of_rank[PYR_MAX_RANKS] = {0};
-    size_t row = 0;
+    pyr_row_block last = {0};
+    PYR_TAKE(self->items, &self->pool, self->count, error);
     for (size_t index = 0; index < self->count; index++) {
         pyr_partition *partition = &self->items[index];
         *partition = (pyr_partition){.rank = index % ranks,
                                      .round = index / ranks,
-                                     .blocks = next,
-                                     .first_row = row,
-                                     .rows_before = rows_of_rank[index % ranks],
+                                     .blocks = pyr_list_of(sizeof(pyr_row_block)),
                                      .exports = pyr_list_of(sizeof(pyr_wanted_rows)),
                                      .rows = pyr_pile_empty(),
                                      .inbox = pyr_pile_empty()};
-        for (; row < rows * (index + 1) / self->count; next++, partition->block_count++)
-            row = next->end_row;
-        partition->end_row = row;
-        rows_of_rank[partition->rank] += row - partition->first_row;
+        if (index >= ranks) {
+            const pyr_partition *before = partition - ranks;
+            partition->first_place = pyr_place_in(before, before->end_row);
+            partition->words_before = before->words_before + before->words;
+        }
+        PYR_TRY(take_blocks(self, index, &last, error));
     }
-    self->own_rows = rows_of_rank[pyr_own_rank(self->communicator)];
+    const pyr_partition *own_last = pyr_own_partition(self, pyr_round_count(self) - 1);
+    self->own_rows = pyr_place_in(own_last, own_last->end_row);
+    self->own_words = own_last->words_before + own_last->words;
+    if (self->count > 1 && self->own_rows > UINT32_MAX)
+        return PYR_FAIL(error, PYR_LIMIT, "a rank would have over 2^32 rows; use more ranks");
+    return PYR_OK;
 }
 
-pyr_partition *pyr_partition_of(const pyr_partitions *partitions, size_t row) {
-    size_t low = 0;
-    for (size_t high = partitions->count - 1; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (partitions->items[middle].end_row <= row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &partitions->items[low];
+/* ---- Places ---- */
+
+pyr_partition *pyr_partition_of(const pyr_partitions *partitions, uint64_t row) {
+    pyr_partition *first = partitions->items;
+    for (size_t count = partitions->count; count > 1; count -= count / 2)
+        first += first[count / 2].first_row <= row ? count / 2 : 0;
+    return first;
 }
 
-static pyr_status add_export(pyr_partition *from, size_t to, uint32_t row, pyr_error *error) {
+size_t pyr_look_up_place(const pyr_partitions *partitions, uint64_t row) {
+    const pyr_partition *holder = pyr_partition_of(partitions, row);
+    if (pyr_is_own(partitions, holder))
+        return pyr_place_in(holder, row);
+    return pyr_map_get(&partitions->foreign_places, &row) - 1;
+}
+
+/* ---- Links between partitions ----
+ *
+ * Every rank goes through all the links, and notes those that have an end among its own rows. */
+
+static pyr_status add_export(pyr_partition *from, size_t to, uint64_t row, pyr_error *error) {
     pyr_list *exports = &from->exports;
+    const uint32_t place = (uint32_t)pyr_place_in(from, row);
     if (exports->count == 0 ||
         ((pyr_wanted_rows *)pyr_list_at(exports, exports->count - 1))->to != to) {
-        const pyr_wanted_rows export = {.to = to, .rows = pyr_list_of(sizeof row)};
+        const pyr_wanted_rows export = {.to = to, .places = pyr_list_of(sizeof place)};
         PYR_TRY(pyr_list_append(exports, &export, 1, error));
     }
     pyr_wanted_rows *last = pyr_list_at(exports, exports->count - 1);
-    return pyr_list_append(&last->rows, &row, 1, error);
+    return pyr_list_append(&last->places, &place, 1, error);
 }
 
-/* `needed_by` gives, for each row, 1 + the last partition that was found to need it. */
-static pyr_status find_imports(pyr_partitions *self, size_t index, uint32_t *needed_by,
-                               const pyr_matrix *matrix, pyr_error *error) {
-    pyr_partition *partition = &self->items[index];
-    const size_t moves = matrix->locator.problem->move_count;
-    for (size_t link = partition->first_row * moves; link < partition->end_row * moves; link++) {
-        const uint32_t row = matrix->row_moves[link].to;
-        const bool is_inside = row >= partition->first_row && row < partition->end_row;
-        if (is_inside || needed_by[row] == index + 1)
+/* `wanted_by` has, for each place, 1 + the last partition that was found to have a link to it. */
+static pyr_status note_crossing(pyr_partitions *self, size_t index, uint64_t row,
+                                pyr_list *wanted_by, pyr_error *error) {
+    pyr_partition *near = &self->items[index];
+    pyr_partition *holder = pyr_partition_of(self, row);
+    if (!pyr_is_own(self, holder)) {
+        if (!pyr_is_own(self, near))
+            return PYR_OK;
+        if (pyr_map_get(&self->foreign_places, &row) == 0) {
+            PYR_TRY(pyr_list_append(wanted_by, &(uint32_t){0}, 1, error));
+            PYR_TRY(pyr_map_put(&self->foreign_places, &row, wanted_by->count, error));
+        }
+    }
+    uint32_t *last = pyr_list_at(wanted_by, pyr_place_of(self, pyr_own_partition(self, 0), row));
+    if (*last == index + 1)
+        return PYR_OK;
+    *last = (uint32_t)index + 1;
+    near->imports.rows++;
+    near->imports.words += (double)pyr_band_at(self->matrix, pyr_band_of(self->matrix, row))->words;
+    return pyr_is_own(self, holder) ? add_export(holder, index, row, error) : PYR_OK;
+}
+
+/* Appends the numerals that a row has links to, but for those within its bundle. */
+static pyr_status list_far_ends(pyr_list *ends, const pyr_partitions *self, uint64_t row,
+                                pyr_error *error) {
+    const pyr_matrix *matrix = self->matrix;
+    pyr_numeral from;
+    pyr_find_digits(&from, matrix, pyr_numeral_at(matrix, row));
+    PYR_TRY(pyr_list_reserve(ends, matrix->most_links, error));
+    for (size_t move = 0; move < matrix->problem->move_count; move++) {
+        if (self->bundled && matrix->local.is_local[move])
             continue;
-        pyr_partition *holder = pyr_partition_of(self, row);
-        needed_by[row] = (uint32_t)index + 1;
-        partition->imports++;
-        if (pyr_is_own(self, holder))
-            PYR_TRY(add_export(holder, index, row, error));
+        const size_t end = pyr_first_link(matrix, &from, move + 1);
+        for (size_t link = pyr_first_link(matrix, &from, move); link < end; link++)
+            ((uint64_t *)ends->items)[ends->count++] = pyr_follow_link(matrix, &from, move, link);
     }
     return PYR_OK;
 }
 
-static pyr_status find_crossings(pyr_partitions *self, const pyr_matrix *matrix,
-                                 const pyr_hooks *hooks, pyr_error *error) {
-    PYR_SCOPED(pyr_pool) pool = {0};
-    uint32_t *needed_by = NULL;
-    PYR_TAKE(needed_by, &pool, matrix->locator.grid.rows, error);
+/* Takes a few of a partition's rows. Each step is taken for all of them before the next, so that
+ * their misses in the cache overlap. */
+static pyr_status note_links(pyr_partitions *self, size_t index, uint64_t first,
+                             pyr_list *wanted_by, pyr_error *error) {
+    const pyr_partition *partition = &self->items[index];
+    PYR_SCOPED(pyr_list) ends = pyr_list_of(sizeof(uint64_t));
+    for (uint64_t row = first; row < PYR_MIN(first + ROWS_AT_ONCE, partition->end_row); row++)
+        PYR_TRY(list_far_ends(&ends, self, row, error));
+    uint64_t *rows = ends.items;
+    for (size_t i = 0; i < ends.count; i++) {
+        rows[i] = pyr_row_of(self->matrix, rows[i]);
+        if (self->communicator == NULL)
+            pyr_prefetch(pyr_list_at(wanted_by, rows[i]));
+    }
+    for (size_t i = 0; i < ends.count; i++)
+        if (!pyr_has_row(partition, rows[i]))
+            PYR_TRY(note_crossing(self, index, rows[i], wanted_by, error));
+    return PYR_OK;
+}
+
+static pyr_status find_crossings(pyr_partitions *self, const pyr_hooks *hooks, pyr_error *error) {
+    PYR_SCOPED(pyr_list) wanted_by = pyr_list_of(sizeof(uint32_t));
+    PYR_TRY(pyr_list_reserve(&wanted_by, self->own_rows + 1, error));
+    memset(wanted_by.items, 0, self->own_rows * wanted_by.size);
+    wanted_by.count = self->own_rows;
     for (size_t index = 0; index < self->count; index++) {
-        PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
-        PYR_TRY(find_imports(self, index, needed_by, matrix, error));
+        const pyr_partition *partition = &self->items[index];
+        for (uint64_t row = partition->first_row; row < partition->end_row; row += ROWS_AT_ONCE) {
+            PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+            PYR_TRY(note_links(self, index, row, &wanted_by, error));
+        }
     }
     return PYR_OK;
 }
 
-pyr_status pyr_partitions_cut(pyr_partitions *partitions, pyr_matrix *matrix,
-                              const pyr_local_group *group, const pyr_hooks *hooks,
+/* ---- Links that are kept ---- */
+
+typedef struct keeping {
+    const pyr_partitions *partitions;
+    const pyr_partition *partition;
+} keeping;
+
+static pyr_status keep_links_of_block(void *context, size_t thread, size_t task, pyr_error *error) {
+    const keeping *self = context;
+    const pyr_matrix *matrix = self->partitions->matrix;
+    const size_t moves = matrix->problem->move_count;
+    const pyr_row_block *block = pyr_list_at(&self->partition->blocks, task);
+    pyr_link *first =
+        self->partitions->links + pyr_place_in(self->partition, block->first_row) * moves;
+    pyr_link *end = first;
+    (void)thread;
+    (void)error;
+    for (size_t i = 0; i < block->rows; i++) {
+        pyr_numeral from;
+        pyr_find_digits(&from, matrix, pyr_numeral_at(matrix, block->first_row + i));
+        for (size_t move = 0; move < moves; move++) {
+            const size_t link = pyr_first_link(matrix, &from, move);
+            *end++ = (pyr_link){.to = (uint32_t)pyr_follow_link(matrix, &from, move, link),
+                                .passage = matrix->links[link].passage};
+        }
+    }
+    for (pyr_link *link = first; link < end; link++)
+        link->to =
+            (uint32_t)pyr_place_of(self->partitions, self->partition, pyr_row_of(matrix, link->to));
+    return PYR_OK;
+}
+
+static pyr_status keep_links(pyr_partitions *self, const pyr_resources *resources,
+                             pyr_error *error) {
+    PYR_TAKE(self->links, &self->pool, self->own_rows * self->matrix->problem->move_count, error);
+    for (size_t round = 0; round < pyr_round_count(self); round++) {
+        keeping context = {.partitions = self, .partition = pyr_own_partition(self, round)};
+        const pyr_tasks tasks = {.count = context.partition->blocks.count,
+                                 .work = keep_links_of_block,
+                                 .context = &context,
+                                 .hooks = &resources->hooks};
+        PYR_TRY(pyr_parallel(&tasks, resources->threads, error));
+    }
+    return PYR_OK;
+}
+
+/* ---- The whole ---- */
+
+pyr_status pyr_partitions_cut(pyr_partitions *partitions, const pyr_resources *resources,
                               pyr_error *error) {
-    const size_t rows = matrix->locator.grid.rows;
-    partitions->blocks = pyr_list_of(sizeof(pyr_row_block));
-    partitions->orbit_starts = pyr_list_of(sizeof(uint32_t));
-    if (group->order > 1)
-        PYR_TRY(orbits_arrange(&partitions->orbit_starts, matrix, group, hooks, error));
-    if ((double)(partitions->orbit_starts.count * group->order) > MOST_UNFOLDING * (double)rows)
+    const pyr_matrix *matrix = partitions->matrix;
+    const double unfolded = (double)(matrix->orbit_starts.count * matrix->local.order);
+    partitions->foreign_places = pyr_map_of(1);
+    if (unfolded > MOST_UNFOLDING * (double)matrix->rows)
         partitions->bundled = false;
-    PYR_TRY(partitions->bundled ? cut_bundles(partitions, rows, error)
-                                : cut_blocks(partitions, rows, error));
-    PYR_TAKE(partitions->items, &partitions->pool, partitions->count, error);
-    deal_blocks(partitions, rows);
-    return partitions->count > 1 ? find_crossings(partitions, matrix, hooks, error) : PYR_OK;
+    PYR_TRY(deal_blocks(partitions, error));
+    if (partitions->count > 1)
+        PYR_TRY(find_crossings(partitions, &resources->hooks, error));
+    return matrix->layout.ordered ? keep_links(partitions, resources, error) : PYR_OK;
 }
 
 void pyr_partitions_clear(pyr_partitions *partitions) {
     for (size_t index = 0; partitions->items != NULL && index < partitions->count; index++) {
         pyr_partition *partition = &partitions->items[index];
         for (size_t i = 0; i < partition->exports.count; i++)
-            pyr_list_clear(&((pyr_wanted_rows *)pyr_list_at(&partition->exports, i))->rows);
+            pyr_list_clear(&((pyr_wanted_rows *)pyr_list_at(&partition->exports, i))->places);
+        pyr_list_clear(&partition->blocks);
         pyr_list_clear(&partition->exports);
         pyr_list_clear(&partition->rows);
         pyr_list_clear(&partition->inbox);
     }
-    pyr_list_clear(&partitions->blocks);
-    pyr_list_clear(&partitions->orbit_starts);
+    pyr_map_clear(&partitions->foreign_places);
     pyr_pool_clear(&partitions->pool);
 }

@@ -1,5 +1,6 @@
 /* A pass takes every partition in turn, and replaces its rows with those of the next depth. Every
- * rank calls these functions together. Each gives what the rows of all the ranks add up to. */
+ * rank calls these functions together. Each gives what the rows of all the ranks add up to, in
+ * classes. */
 #include "search/dense/search.h"
 
 #include <stdatomic.h>
@@ -14,7 +15,7 @@
 
 enum {
     ROWS_AHEAD = 8,
-    ROWS_PER_THREAD = 4096 /* in a partition; fewer are not worth starting one for */
+    WORDS_PER_THREAD = 1 << 19 /* in a partition; fewer are not worth starting one for */
 };
 
 typedef struct posting {
@@ -39,16 +40,17 @@ typedef pyr_status carrier(void *context, size_t to, const pyr_packed_row *head,
 
 static pyr_status send_export(carrier *carry, void *context, const pyr_directory *directory,
                               const pyr_wanted_rows *export, pyr_error *error) {
-    const uint32_t *rows = export->rows.items;
-    for (size_t i = 0; i < export->rows.count; i++) {
-        if (directory->offers[rows[i]] == 0)
+    const uint32_t *places = export->places.items;
+    for (size_t i = 0; i < export->places.count; i++) {
+        if (directory->offers[places[i]] == 0)
             continue;
-        if (i + ROWS_AHEAD < export->rows.count) {
-            pyr_prefetch(directory->rows + rows[i + ROWS_AHEAD]);
-            pyr_prefetch(directory->rows[rows[i + ROWS_AHEAD / 2]]);
+        if (i + ROWS_AHEAD < export->places.count) {
+            pyr_prefetch(directory->rows + places[i + ROWS_AHEAD]);
+            pyr_prefetch(directory->rows[places[i + ROWS_AHEAD / 2]]);
         }
-        const pyr_cell_set offer = pyr_row_offer(directory->rows[rows[i]]);
-        const pyr_packed_row head = pyr_row_offering(rows[i], offer);
+        const pyr_packed_row *row = directory->rows[places[i]];
+        const pyr_cell_set offer = pyr_row_offer(row);
+        const pyr_packed_row head = pyr_row_offering(row->number, offer);
         PYR_TRY(carry(context, export->to, &head, offer.data, error));
     }
     return PYR_OK;
@@ -72,10 +74,10 @@ static pyr_status deliver_export(void *context, size_t thread, size_t task, pyr_
 }
 
 static pyr_status deliver(posting *self, pyr_error *error) {
-    const size_t rows = self->sender->end_row - self->sender->first_row;
     const pyr_tasks tasks = {
         .count = self->sender->exports.count, .work = deliver_export, .context = self};
-    return pyr_parallel(&tasks, PYR_MIN(self->search->threads, 1 + rows / ROWS_PER_THREAD), error);
+    return pyr_parallel(
+        &tasks, PYR_MIN(self->search->threads, 1 + self->sender->words / WORDS_PER_THREAD), error);
 }
 
 /* ---- Between ranks ----
@@ -198,6 +200,8 @@ typedef struct pass {
 /* ---- Bringing rows into memory ---- */
 
 typedef struct entering {
+    const pyr_partitions *partitions;
+    const pyr_partition *partition;
     const pyr_directory *directory;
     const pyr_pile *pile;
 } entering;
@@ -213,16 +217,20 @@ static pyr_status enter_page(void *context, size_t thread, size_t task, pyr_erro
     (void)thread;
     (void)error;
     for (const pyr_packed_row *row = NULL; (row = pyr_next_row(&rows)) != NULL;)
-        pyr_directory_enter(self->directory, row);
+        pyr_directory_enter(self->directory,
+                            pyr_place_of(self->partitions, self->partition, row->number), row);
     return PYR_OK;
 }
 
-static pyr_status bring_in(pyr_search *search, pyr_pile *pile, const pyr_directory *directory,
-                           pyr_error *error) {
+/* The pile is one of the partition's. */
+static pyr_status bring_in(pyr_search *search, const pyr_partition *partition, pyr_pile *pile,
+                           const pyr_directory *directory, pyr_error *error) {
     PYR_TRY(pyr_pile_load(&search->pager, pile, error));
-    const pyr_tasks tasks = {.count = pile->count,
-                             .work = enter_page,
-                             .context = &(entering){.directory = directory, .pile = pile}};
+    entering self = {.partitions = &search->partitions,
+                     .partition = partition,
+                     .directory = directory,
+                     .pile = pile};
+    const pyr_tasks tasks = {.count = pile->count, .work = enter_page, .context = &self};
     return pyr_parallel(&tasks, PYR_MIN(search->threads, 1 + pile->count / PAGES_PER_THREAD),
                         error);
 }
@@ -233,8 +241,8 @@ static void report(pass *self, size_t block) {
     const pyr_engine *engine = &self->search->engine;
     const pyr_partitions *partitions = &self->search->partitions;
     const pyr_hooks *hooks = &engine->setup.resources.hooks;
-    const double rounds =
-        (double)self->partition->round + (double)(block + 1) / (double)self->partition->block_count;
+    const double rounds = (double)self->partition->round +
+                          (double)(block + 1) / (double)self->partition->blocks.count;
     const pyr_progress progress = {
         .activity = "depth",
         .depth = engine->table.depth + 1,
@@ -253,18 +261,22 @@ static pyr_status advance_block(void *context, size_t thread, size_t task, pyr_e
     pass *self = context;
     pyr_search *search = self->search;
     pyr_worker *worker = &search->workers[thread];
-    const pyr_row_block *block = &self->partition->blocks[task];
+    const pyr_row_block *block = pyr_list_at(&self->partition->blocks, task);
+    const pyr_block_task work = {.search = search,
+                                 .worker = worker,
+                                 .partition = self->partition,
+                                 .block = block,
+                                 .shape = &search->shapes[block->band]};
     const uint64_t before = worker->tally.newest;
     if (self->coming != NULL) {
-        pyr_pile_expect(&search->pager, &self->coming->rows, task, self->partition->block_count);
-        pyr_pile_expect(&search->pager, &self->coming->inbox, task, self->partition->block_count);
+        pyr_pile_expect(&search->pager, &self->coming->rows, task, self->partition->blocks.count);
+        pyr_pile_expect(&search->pager, &self->coming->inbox, task, self->partition->blocks.count);
     }
-    if (search->matrix.locator.grid.merged > 0 ||
-        pyr_cells_cost_less(search, block, pyr_slices_effort(search, block)))
-        PYR_TRY(pyr_reach_by_cells(search, worker, block, error));
+    if (pyr_cells_effort(&work) < pyr_slices_effort(&work))
+        PYR_TRY(pyr_reach_by_cells(&work, error));
     else
-        PYR_TRY(pyr_reach_by_slices(search, worker, block, error));
-    atomic_fetch_add(&self->gained, worker->tally.newest - before);
+        PYR_TRY(pyr_reach_by_slices(&work, error));
+    atomic_fetch_add(&self->gained, (worker->tally.newest - before) / search->matrix.class_size);
     if (thread == 0)
         report(self, task);
     return PYR_OK;
@@ -274,7 +286,8 @@ static pyr_status advance_block(void *context, size_t thread, size_t task, pyr_e
 
 static pyr_status put_away(pyr_search *search, pyr_partition *partition, pyr_error *error) {
     if (search->engine.setup.tabled)
-        PYR_TRY(pyr_codes_record(&search->codes, partition, search->next.rows, error));
+        PYR_TRY(pyr_codes_record(&search->codes, partition,
+                                 search->next.rows + partition->first_place, error));
     pyr_look_for_watched(search, partition);
     partition->resident = !pyr_pager_is_crowded(&search->pager);
     if (search->contents != PYR_NEWEST)
@@ -285,13 +298,13 @@ static pyr_status put_away(pyr_search *search, pyr_partition *partition, pyr_err
 static pyr_status advance_partition(pass *self, pyr_error *error) {
     pyr_search *search = self->search;
     pyr_partition *partition = self->partition;
-    const pyr_tasks tasks = {.count = partition->block_count,
+    const pyr_tasks tasks = {.count = partition->blocks.count,
                              .work = advance_block,
                              .context = self,
                              .hooks = &self->hooks};
     if (!partition->resident)
-        PYR_TRY(bring_in(search, &partition->rows, &search->now, error));
-    PYR_TRY(bring_in(search, &partition->inbox, &search->now, error));
+        PYR_TRY(bring_in(search, partition, &partition->rows, &search->now, error));
+    PYR_TRY(bring_in(search, partition, &partition->inbox, &search->now, error));
     PYR_TRY(pyr_parallel(&tasks, search->threads, error));
     pyr_pile_release(&search->pager, &partition->inbox);
     PYR_TRY(post_ahead(search, partition, error));
@@ -304,7 +317,8 @@ static pyr_status advance_partition(pass *self, pyr_error *error) {
 /* ---- All the partitions ---- */
 
 static void begin(pyr_search *search) {
-    memset(search->next.offers, 0, search->matrix.locator.grid.rows * sizeof *search->next.offers);
+    memset(search->next.offers, 0,
+           pyr_place_count(&search->partitions) * sizeof *search->next.offers);
     for (size_t thread = 0; thread < search->threads; thread++)
         search->workers[thread].tally = (pyr_tally){0};
 }
@@ -323,8 +337,8 @@ static pyr_tally end(pyr_search *search) {
         own.rows_with_unknown_newest += tally->rows_with_unknown_newest;
     }
     pyr_tally all = {0};
-    all.seen = pyr_ranks_total(communicator, own.seen);
-    all.newest = pyr_ranks_total(communicator, own.newest);
+    all.seen = pyr_ranks_total(communicator, own.seen) / search->matrix.class_size;
+    all.newest = pyr_ranks_total(communicator, own.newest) / search->matrix.class_size;
     all.words = pyr_ranks_total(communicator, own.words);
     all.rows_with_unknown_newest = pyr_ranks_total(communicator, own.rows_with_unknown_newest);
     return all;
@@ -358,12 +372,14 @@ void pyr_forget_rows(pyr_search *search) {
 
 static pyr_status settle_partition(pyr_search *search, pyr_partition *partition, pyr_error *error) {
     PYR_TRY(pyr_hooks_poll(&search->engine.setup.resources.hooks, NULL, error));
-    for (size_t row = partition->first_row; row < partition->end_row; row++)
-        search->next.rows[row] = NULL;
-    PYR_TRY(bring_in(search, &partition->rows, &search->next, error));
-    for (size_t row = partition->first_row; row < partition->end_row; row++)
-        if (search->next.rows[row] != NULL)
-            pyr_tally_row(&search->workers->tally, search->next.rows[row]);
+    const pyr_packed_row **rows = search->next.rows + partition->first_place;
+    const size_t count = partition->end_row - partition->first_row;
+    for (size_t i = 0; i < count; i++)
+        rows[i] = NULL;
+    PYR_TRY(bring_in(search, partition, &partition->rows, &search->next, error));
+    for (size_t i = 0; i < count; i++)
+        if (rows[i] != NULL)
+            pyr_tally_row(&search->workers->tally, pyr_shape_of(search, rows[i]->number), rows[i]);
     return put_away(search, partition, error);
 }
 

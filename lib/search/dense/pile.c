@@ -132,42 +132,22 @@ void pyr_pile_expect(const pyr_pager *pager, const pyr_pile *pile, size_t share,
 
 /* ---- Adding rows ---- */
 
-static pyr_page *last_page(const pyr_pile *pile) {
-    return pyr_list_at(pile, pile->count - 1);
-}
-
-static bool has_room(const pyr_pager *pager, const pyr_pile *pile, size_t words) {
-    return pile->count > 0 && last_page(pile)->used + words <= pager->page_words;
-}
-
-pyr_status pyr_pile_reserve(pyr_packed_row **room, pyr_pager *pager, pyr_pile *pile, size_t words,
-                            pyr_error *error) {
-    if (!has_room(pager, pile, words)) {
-        pyr_page page = {.least_row = UINT32_MAX};
-        PYR_TRY(pyr_list_reserve(pile, 1, error));
-        PYR_TRY(take_frame(pager, &page, error));
-        PYR_TRY(pyr_list_append(pile, &page, 1, error));
-    }
-    *room = (pyr_packed_row *)(last_page(pile)->words + last_page(pile)->used);
-    return PYR_OK;
-}
-
-void pyr_pile_commit(pyr_pile *pile, const pyr_packed_row *row) {
-    pyr_page *page = last_page(pile);
-    page->used += (uint32_t)pyr_row_words(row);
-    page->least_row = PYR_MIN(page->least_row, row->number);
-    page->greatest_row = PYR_MAX(page->greatest_row, row->number);
+pyr_status pyr_pile_add_page(pyr_pager *pager, pyr_pile *pile, pyr_error *error) {
+    pyr_page page = {.least_row = UINT64_MAX};
+    PYR_TRY(pyr_list_reserve(pile, 1, error));
+    PYR_TRY(take_frame(pager, &page, error));
+    return pyr_list_append(pile, &page, 1, error);
 }
 
 pyr_status pyr_pile_add(pyr_pager *pager, pyr_pile *pile, const pyr_packed_row *head,
                         const uint64_t *data, pyr_error *error) {
     const size_t words = pyr_row_words(head);
     pyr_packed_row *row = NULL;
-    if (pile->count > 0 && !has_room(pager, pile, words) && pyr_pager_is_crowded(pager)) {
+    if (pile->count > 0 && !pyr_pile_has_room(pager, pile, words) && pyr_pager_is_crowded(pager)) {
         PYR_TRY(pyr_list_reserve(pile, 1, error));
-        PYR_TRY(take_slot(pager, last_page(pile), error));
-        PYR_TRY(write_page(pager, last_page(pile), error));
-        free_frame(pager, last_page(pile));
+        PYR_TRY(take_slot(pager, pyr_last_page(pile), error));
+        PYR_TRY(write_page(pager, pyr_last_page(pile), error));
+        free_frame(pager, pyr_last_page(pile));
     }
     PYR_TRY(pyr_pile_reserve(&row, pager, pile, words, error));
     *row = *head;
@@ -249,9 +229,9 @@ pyr_status pyr_pile_evict(pyr_pager *pager, pyr_pile *pile, pyr_error *error) {
 
 void pyr_pile_release(pyr_pager *pager, pyr_pile *pile) {
     for (; pile->count > 0; pile->count--) {
-        if (last_page(pile)->words != NULL)
-            free_frame(pager, last_page(pile));
+        if (pyr_last_page(pile)->words != NULL)
+            free_frame(pager, pyr_last_page(pile));
         else
-            free_slot(pager, last_page(pile));
+            free_slot(pager, pyr_last_page(pile));
     }
 }

@@ -17,8 +17,8 @@ typedef struct pyr_page {
     uint64_t *words; /* NULL while the page is in the file */
     uint32_t used;   /* words */
     uint32_t slot;   /* its place in the file */
-    uint32_t least_row;
-    uint32_t greatest_row;
+    uint64_t least_row;
+    uint64_t greatest_row;
     uint64_t checksum; /* while it is in the file */
 } pyr_page;
 
@@ -53,11 +53,32 @@ void pyr_pager_close(pyr_pager *pager);
 
 bool pyr_pager_is_crowded(pyr_pager *pager);
 
+static inline pyr_page *pyr_last_page(const pyr_pile *pile) {
+    return (pyr_page *)pile->items + (pile->count - 1);
+}
+
+static inline bool pyr_pile_has_room(const pyr_pager *pager, const pyr_pile *pile, size_t words) {
+    return pile->count > 0 && pyr_last_page(pile)->used + words <= pager->page_words;
+}
+
+pyr_status pyr_pile_add_page(pyr_pager *pager, pyr_pile *pile, pyr_error *error);
+
 /* Gives room for a row of at most so many words, on a page that stays in memory. The row counts
  * once it is committed. */
-pyr_status pyr_pile_reserve(pyr_packed_row **room, pyr_pager *pager, pyr_pile *pile, size_t words,
-                            pyr_error *error);
-void pyr_pile_commit(pyr_pile *pile, const pyr_packed_row *row);
+static inline pyr_status pyr_pile_reserve(pyr_packed_row **room, pyr_pager *pager, pyr_pile *pile,
+                                          size_t words, pyr_error *error) {
+    if (!pyr_pile_has_room(pager, pile, words))
+        PYR_TRY(pyr_pile_add_page(pager, pile, error));
+    *room = (pyr_packed_row *)(pyr_last_page(pile)->words + pyr_last_page(pile)->used);
+    return PYR_OK;
+}
+
+static inline void pyr_pile_commit(pyr_pile *pile, const pyr_packed_row *row) {
+    pyr_page *page = pyr_last_page(pile);
+    page->used += (uint32_t)pyr_row_words(row);
+    page->least_row = PYR_MIN(page->least_row, row->number);
+    page->greatest_row = PYR_MAX(page->greatest_row, row->number);
+}
 
 /* Adds a copy of a row. If that starts a page and memory is crowded, the one before goes to the
  * file. */

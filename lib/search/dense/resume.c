@@ -10,8 +10,6 @@
 
 #include <xxhash.h>
 
-#include "search/table/resident.h"
-
 enum {
     DIGEST_PART,
     ROWS_PART,
@@ -32,7 +30,7 @@ static pyr_status report(const pyr_search *search, const char *activity, double 
 
 static uint64_t numbering_digest(const pyr_matrix *matrix) {
     uint64_t digest = 0;
-    for (size_t part = 0; part < PYR_MATRIX_PARTS; part++)
+    for (size_t part = 0; part < pyr_numbering_parts(&matrix->layout); part++)
         digest = XXH3_64bits_withSeed(matrix->parts[part].data, matrix->parts[part].size, digest);
     return digest;
 }
@@ -122,8 +120,9 @@ static pyr_status read_batch(pyr_list *batch, const pyr_search *search, const py
 static pyr_status take_own_rows(pyr_search *search, const pyr_list *batch, pyr_error *error) {
     pyr_row_cursor rows = pyr_rows_in(batch->items, batch->count);
     for (const pyr_packed_row *row = NULL; (row = pyr_next_row(&rows)) != NULL;) {
-        if (rows.next > rows.end || row->number >= search->matrix.locator.grid.rows ||
-            pyr_row_words(row) > search->row_room)
+        if (rows.next > rows.end || row->number >= search->matrix.rows ||
+            pyr_row_words(row) >
+                pyr_row_room(pyr_shape_of(search, row->number)->words, search->has_room_for_newest))
             return senseless(error);
         pyr_partition *partition = pyr_partition_of(&search->partitions, row->number);
         if (pyr_is_own(&search->partitions, partition))
@@ -153,33 +152,37 @@ pyr_status pyr_read_saved_rows(pyr_search *search, const pyr_table *saved, pyr_e
 typedef struct table_reader {
     pyr_search *search;
     const pyr_table *table;
-    uint32_t *stored_numbers; /* of the rows; only on the leader */
-    uint64_t *seen;           /* a strip */
+    pyr_partition *partition; /* in hand */
+    uint64_t *buffer;         /* for a span */
+    uint64_t *seen;           /* as many words */
     uint64_t *packed;
 } table_reader;
 
-static pyr_status read_codes(const table_reader *self, const pyr_partition *partition, size_t first,
-                             size_t plane, pyr_error *error) {
+/* The span is one of the plane of the partition's rank. */
+static pyr_status read_codes(const table_reader *self, const pyr_span *span, size_t plane,
+                             pyr_error *error) {
     pyr_search *search = self->search;
-    const size_t words = search->shape.words;
-    const pyr_strip strip = pyr_codes_strip(&search->codes, partition, first, 0);
-    for (size_t i = 0; leads(search) && i < strip.count; i++)
-        PYR_TRY(pyr_source_read(strip.words + i * words,
-                                &self->table->parts[PYR_MATRIX_PARTS + plane],
-                                self->stored_numbers[first + i] * words * sizeof(uint64_t),
-                                words * sizeof(uint64_t), error));
+    const pyr_partition *partition = self->partition;
+    const bool is_own = pyr_is_own(&search->partitions, partition);
+    const uint64_t first = span->first - partition->words_before + partition->first_word;
+    const size_t bytes = span->count * sizeof(uint64_t);
+    uint64_t *words = span->buffer;
+    if (is_own)
+        PYR_TRY(pyr_plane_fetch(&words, &search->codes.planes[plane], span, error));
+    if (leads(search))
+        PYR_TRY(pyr_source_read(words, &self->table->parts[pyr_first_plane(self->table) + plane],
+                                first * sizeof(uint64_t), bytes, error));
     pyr_ranks_pass(search->partitions.communicator,
-                   (pyr_route){.from = PYR_LEADER, .to = partition->rank}, strip.words,
-                   strip.count * words * sizeof(uint64_t));
-    if (!pyr_is_own(&search->partitions, partition))
+                   (pyr_route){.from = PYR_LEADER, .to = partition->rank}, words, bytes);
+    if (!is_own)
         return PYR_OK;
-    pyr_search_kernel(search)->include(self->seen, strip.words, strip.count * search->shape.tiles);
-    return pyr_plane_store(&search->codes.planes[plane], &strip, error);
+    pyr_search_kernel(search)->include(self->seen, words, span->count / PYR_SLICE_WORDS);
+    return pyr_plane_store(&search->codes.planes[plane], span, error);
 }
 
-static pyr_status add_seen_row(const table_reader *self, pyr_partition *partition, size_t number,
-                               const uint64_t *seen, pyr_error *error) {
-    const pyr_row_shape *shape = &self->search->shape;
+static pyr_status add_seen_row(const table_reader *self, uint64_t number, const uint64_t *seen,
+                               pyr_error *error) {
+    const pyr_row_shape *shape = pyr_shape_of(self->search, number);
     uint32_t count = 0;
     for (size_t word = 0; word < shape->words; word++) {
         if ((seen[word] & ~shape->full[word]) != 0)
@@ -189,56 +192,60 @@ static pyr_status add_seen_row(const table_reader *self, pyr_partition *partitio
     if (count == 0)
         return PYR_OK;
     const pyr_packed_row head =
-        pyr_row_offering((uint32_t)number, pyr_set_pack(self->packed, shape, seen, count));
-    return pyr_pile_add(&self->search->pager, &partition->rows, &head, self->packed, error);
+        pyr_row_offering(number, pyr_set_pack(self->packed, shape, seen, count));
+    return pyr_pile_add(&self->search->pager, &self->partition->rows, &head, self->packed, error);
 }
 
-static pyr_status read_strip(const table_reader *self, pyr_partition *partition, size_t first,
-                             pyr_error *error) {
+/* Reads the rows that begin within a span's worth of words from *row, and moves that past them. */
+static pyr_status read_some_rows(const table_reader *self, uint64_t *row, pyr_error *error) {
     const pyr_search *search = self->search;
-    const size_t words = search->shape.words;
-    const size_t count = pyr_codes_strip(&search->codes, partition, first, 0).count;
-    PYR_TRY(report(search, "copying a table",
-                   (double)first / (double)search->matrix.locator.grid.rows, error));
-    memset(self->seen, 0, count * words * sizeof *self->seen);
+    const pyr_matrix *matrix = &search->matrix;
+    const pyr_partition *partition = self->partition;
+    const uint64_t first = pyr_word_of_row(matrix, *row);
+    const uint64_t end_row =
+        PYR_MIN(partition->end_row, 1 + pyr_row_of_word(matrix, first + PYR_SPAN_WORDS - 1));
+    const pyr_span span = {.first = first - partition->first_word + partition->words_before,
+                           .count = pyr_word_of_row(matrix, end_row) - first,
+                           .buffer = self->buffer};
+    PYR_TRY(report(search, "copying a table", (double)first / (double)matrix->words, error));
+    memset(self->seen, 0, span.count * sizeof *self->seen);
     for (size_t plane = 0; plane < search->codes.plane_count; plane++)
-        PYR_TRY(read_codes(self, partition, first, plane, error));
-    for (size_t i = 0; pyr_is_own(&search->partitions, partition) && i < count; i++)
-        PYR_TRY(add_seen_row(self, partition, first + i, self->seen + i * words, error));
+        PYR_TRY(read_codes(self, &span, plane, error));
+    for (; *row < end_row; ++*row)
+        if (pyr_is_own(&search->partitions, partition))
+            PYR_TRY(add_seen_row(self, *row, self->seen + (pyr_word_of_row(matrix, *row) - first),
+                                 error));
     return PYR_OK;
 }
 
-/* A table that has its rows in another order is stored again in this one. */
-static pyr_status match_numbering(table_reader *self, pyr_pool *pool, pyr_error *error) {
-    pyr_search *search = self->search;
-    const size_t rows = search->matrix.locator.grid.rows;
-    PYR_TRY(pyr_table_check_parts(self->table, error));
-    PYR_TAKE(self->stored_numbers, pool, rows, error);
-    PYR_TRY(
-        pyr_matrix_match_stored(self->stored_numbers, &search->matrix, self->table->parts, error));
-    search->codes.sent_numbering = true;
-    for (size_t row = 0; row < rows; row++)
-        if (self->stored_numbers[row] != row)
-            search->codes.sent_numbering = false;
+static pyr_status check_numbering(const pyr_search *search, const pyr_table *table,
+                                  pyr_error *error) {
+    bool same = false;
+    PYR_TRY(pyr_table_check_parts(table, error));
+    PYR_TRY(pyr_matrix_matches(&same, &search->matrix, table->parts, error));
+    if (!same)
+        return PYR_FAIL(error, PYR_DAMAGED, "the stored table numbers its states differently");
     return PYR_OK;
 }
 
 pyr_status pyr_read_table_rows(pyr_search *search, const pyr_table *table, pyr_error *error) {
+    const size_t room = PYR_SPAN_WORDS + search->matrix.widest;
     table_reader self = {.search = search, .table = table};
     PYR_SCOPED(pyr_pool) pool = {0};
     if (leads(search))
-        PYR_TRY(match_numbering(&self, &pool, error));
+        PYR_TRY(check_numbering(search, table, error));
     PYR_TRY(pyr_codes_begin_depth(&search->codes, &search->engine.table, table->depth, error));
     search->codes.code = 0; /* the rows that are read have their codes already */
-    PYR_TAKE(self.seen, &pool, search->codes.strip_rows * search->shape.words, error);
-    PYR_TAKE(self.packed, &pool, pyr_packing_room(search->shape.words), error);
+    search->codes.sent_numbering = true;
+    PYR_TAKE(self.buffer, &pool, room + 2 * PYR_CHUNK_WORDS, error);
+    PYR_TAKE(self.seen, &pool, room, error);
+    PYR_TAKE(self.packed, &pool, pyr_packing_room(search->matrix.widest), error);
     for (size_t index = 0; index < search->partitions.count; index++) {
-        pyr_partition *partition = &search->partitions.items[index];
-        if (!leads(search) && !pyr_is_own(&search->partitions, partition))
+        self.partition = &search->partitions.items[index];
+        if (!leads(search) && !pyr_is_own(&search->partitions, self.partition))
             continue;
-        for (size_t first = partition->first_row; first < partition->end_row;
-             first += search->codes.strip_rows)
-            PYR_TRY(read_strip(&self, partition, first, error));
+        for (uint64_t row = self.partition->first_row; row < self.partition->end_row;)
+            PYR_TRY(read_some_rows(&self, &row, error));
     }
     return PYR_OK;
 }

@@ -4,8 +4,8 @@
 #define PYR_SEARCH_ENGINE_ANALYSIS_H
 
 #include "puzzle/pairs.h"
+#include "search/matrix/size.h"
 #include "search/table/key.h"
-#include "search/table/split.h"
 
 /* A zeroed analysis may be cleared. One that is in use must not be moved. */
 typedef struct pyr_analysis {
@@ -27,8 +27,9 @@ typedef struct pyr_analysis {
     uint64_t fingerprint;             /* is found with them (symmetry/match.h) */
     pyr_pool pool;
 
-    bool has_split; /* the dense engine has left its choice here */
-    pyr_split split;
+    bool has_layout; /* the dense engine has left its choice here */
+    pyr_layout layout;
+    pyr_matrix_size size;
 } pyr_analysis;
 
 /* `hooks` may be NULL. */

@@ -76,7 +76,8 @@ typedef struct pyr_engine_setup {
     bool reduced;
     double reduced_share;
     /* Of an engine that makes a matrix; `prepare` sets them. */
-    pyr_split split;
+    pyr_layout layout;
+    pyr_matrix_size size;
     size_t local_order;
     size_t far_moves;
 } pyr_engine_setup;

@@ -5,7 +5,13 @@
  *   load_apart           load the low 128 bits from one place, and any high ones from another
  *   store_apart          and store them so
  *   top_bits             the top bit of each byte, in order, if its other bits are the same
+ *   nonzero_words        a bit for each word, in order
+ *   words_of_mask        all ones in the words that such a mask has
+ *   pack_words           those words of a vector, brought to its front
+ *   spread_words         the inverse, from memory, with zeros between
+ *   count_in_bytes       the bits that are set in each byte
  *   TARGET, KERNEL, KERNEL_NAME
+ *   SHUFFLE              if it can: the bytes of a slice, in the order that 32 picks give
  *
  * Nothing here crosses from one 128 bits to the other, so a narrow vector just does each part of a
  * slice in turn. */
@@ -17,6 +23,7 @@
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 #define PARTS (sizeof(pyr_slice) / sizeof(vector))
+#define VECTOR_WORDS (PYR_SLICE_WORDS / PARTS)
 #define EACH_PART for (size_t part = 0; part < PARTS; part++)
 #define AT(slices, index) ((vector *)((slices) + (index)))[part]
 #define OF(slices, index) ((const vector *)((slices) + (index)))[part]
@@ -256,36 +263,56 @@ TARGET static void keep_equal(pyr_slice *mask, const pyr_slice *a, const pyr_sli
     }
 }
 
-/* Slice 8 * tile + b of the result has a byte for each of that tile's columns b, 8 + b, 16 + b ...
- */
-TARGET static void rows_to_bytes(pyr_slice *bytes, const uint64_t *const *rows,
+TARGET static void rows_to_bytes(pyr_slice *bytes, const pyr_tiled_row *rows,
                                  const uint64_t *const *ahead, size_t tiles) {
-    const uint64_t *row[PYR_GROUP];
-    UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) row[i] = rows[i];
     for (size_t tile = 0; tile < tiles; tile++) {
         UNROLLED for (size_t i = 0; i < PYR_GROUP / 2; i++) /* a line holds two tiles */
             pyr_prefetch_far(ahead[2 * i + tile % 2] + PYR_SLICE_WORDS * tile);
         EACH_PART {
             vector v[PYR_GROUP];
-            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) v[i] = OF_WORDS(row[i], tile);
+            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) v[i] =
+                OF_WORDS(rows[i].words, rows[i].order[tile]);
             transpose_bits(v);
             UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) AT(bytes, PYR_GROUP * tile + i) = v[i];
         }
     }
 }
 
-TARGET static void bytes_to_rows(pyr_slice *const *rows, const pyr_slice *bytes, size_t tiles) {
-    pyr_slice *row[PYR_GROUP];
-    UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) row[i] = rows[i];
+TARGET static void bytes_to_rows(pyr_slice *rows, const uint32_t *const *orders,
+                                 const pyr_slice *bytes, size_t tiles) {
     for (size_t tile = 0; tile < tiles; tile++) {
         EACH_PART {
             vector v[PYR_GROUP];
             UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) v[i] = OF(bytes, PYR_GROUP * tile + i);
             transpose_bits(v);
-            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) AT(row[i], tile) = v[i];
+            UNROLLED for (size_t i = 0; i < PYR_GROUP; i++) AT(rows + i * tiles, orders[i][tile]) =
+                v[i];
         }
     }
 }
+
+#ifdef SHUFFLE
+/* Two groups are read in each pass, which is as many as stay in the first level of the cache. */
+TARGET static void shuffle_groups(pyr_slice *bytes, bool is_fresh, const pyr_shuffled_group *groups,
+                                  size_t count, const uint64_t *const *ahead, size_t tiles) {
+    vector *result = (vector *)bytes;
+    for (size_t first = 0; first < count; first += 2) {
+        const pyr_shuffled_group a = groups[first];
+        const pyr_shuffled_group b = groups[PYR_MIN(first + 1, count - 1)];
+        const uint64_t kept = is_fresh && first == 0 ? 0 : UINT64_MAX;
+        for (size_t tile = 0; tile < tiles; tile++) {
+            pyr_prefetch_far(ahead[first % PYR_GROUP + tile % 2] + PYR_SLICE_WORDS * tile);
+            UNROLLED for (size_t j = 0; j < PYR_GROUP; j++) {
+                const size_t i = PYR_GROUP * tile + j;
+                result[i] =
+                    (result[i] & kept) |
+                    SHUFFLE(a.bytes + a.shuffle.sources[i], a.shuffle.picks + PYR_PLACES * i) |
+                    SHUFFLE(b.bytes + b.shuffle.sources[i], b.shuffle.picks + PYR_PLACES * i);
+            }
+        }
+    }
+}
+#endif
 
 /* The bytes of the groups are taken half a slice at a time. That holds this column, and the 15 that
  * follow it eight apart. */
@@ -336,8 +363,11 @@ TARGET static void columns_to_bytes(pyr_slice *const *groups, pyr_slice *columns
 TARGET static void take_marks(pyr_slice *row, pyr_slice *marks, size_t tiles) {
     vector *given = (vector *)marks;
     for (size_t i = 0; i < 8 * PARTS * tiles; i++) {
-        const uint32_t bits = top_bits(given[i]);
-        memcpy((char *)row + i * sizeof(vector) / 8, &bits, sizeof(vector) / 8);
+        char *place = (char *)row + i * sizeof(vector) / 8;
+        uint32_t bits = 0;
+        memcpy(&bits, place, sizeof(vector) / 8);
+        bits |= top_bits(given[i]);
+        memcpy(place, &bits, sizeof(vector) / 8);
         given[i] = (vector){0};
     }
 }
@@ -347,10 +377,9 @@ TARGET static void include(uint64_t *into, const uint64_t *cells, size_t tiles) 
         EACH_PART AT_WORDS(into, tile) |= OF_WORDS(cells, tile);
 }
 
-INLINE vector count_in_bytes(vector v) {
-    v -= v >> 1 & 0x5555555555555555U;
-    v = (v & 0x3333333333333333U) + (v >> 2 & 0x3333333333333333U);
-    return (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0fU;
+TARGET static void include_tiled(pyr_slice *into, pyr_tiled_row row, size_t tiles) {
+    for (size_t tile = 0; tile < tiles; tile++)
+        EACH_PART AT(into, tile) |= OF_WORDS(row.words, row.order[tile]);
 }
 
 INLINE uint64_t sum_of_bytes(vector v) {
@@ -362,7 +391,7 @@ INLINE uint64_t sum_of_bytes(vector v) {
 }
 
 /* A byte can hold the counts of 31 vectors. */
-TARGET static uint64_t merge(pyr_slice *next, const uint64_t *seen, pyr_slice *reached,
+TARGET static uint64_t merge(uint64_t *next, const uint64_t *seen, pyr_slice *reached,
                              size_t tiles) {
     uint64_t total = 0;
     for (size_t first = 0; first < tiles; first += 31 / PARTS) {
@@ -371,7 +400,7 @@ TARGET static uint64_t merge(pyr_slice *next, const uint64_t *seen, pyr_slice *r
             EACH_PART {
                 const vector before = OF_WORDS(seen, tile);
                 const vector fresh = OF(reached, tile) & ~before;
-                AT(next, tile) = before | fresh;
+                AT_WORDS(next, tile) = before | fresh;
                 AT(reached, tile) = fresh;
                 counts += count_in_bytes(fresh);
             }
@@ -379,6 +408,73 @@ TARGET static uint64_t merge(pyr_slice *next, const uint64_t *seen, pyr_slice *r
         total += sum_of_bytes(counts);
     }
     return total;
+}
+
+/* A word's bits are listed a few at a time, whether or not it has so many. That spares most
+ * branches. */
+TARGET static size_t list_differences(pyr_listed_column *columns, const uint64_t *a,
+                                      const uint64_t *b, size_t tiles) {
+    pyr_listed_column *next = columns;
+    for (size_t first = 0; first < tiles; first += 64 / PYR_SLICE_WORDS) {
+        uint64_t differing = 0;
+        for (size_t tile = PYR_MIN(tiles, first + 64 / PYR_SLICE_WORDS); tile-- > first;)
+            for (size_t part = PARTS; part-- > 0;)
+                differing = differing << VECTOR_WORDS |
+                            nonzero_words(OF_WORDS(a, tile) ^ OF_WORDS(b, tile));
+        for (; differing != 0; differing &= differing - 1) {
+            const size_t word = PYR_SLICE_WORDS * first + (size_t)__builtin_ctzll(differing);
+            uint64_t cells = a[word] ^ b[word];
+            pyr_listed_column *end = next + __builtin_popcountll(cells);
+            do {
+                UNROLLED for (size_t i = 0; i < PYR_LISTING_SLACK;
+                              i++, cells &= cells - 1) *next++ =
+                    (uint32_t)(64 * word + (size_t)__builtin_ctzll(cells | (uint64_t)1 << 63));
+            } while (next < end);
+            next = end;
+        }
+    }
+    return (size_t)(next - columns);
+}
+
+TARGET static size_t squeeze(uint64_t *room, const uint64_t *row, const uint64_t *full,
+                             size_t words) {
+    uint64_t *end = room;
+    for (size_t first = 0; first < words; first += 64) {
+        uint64_t *masks = end;
+        uint64_t used = 0;
+        uint64_t mixed = 0;
+        end += 2;
+        for (size_t i = 0; i < PYR_MIN(64, words - first); i += VECTOR_WORDS) {
+            const vector v = *(const loose_vector *)(row + first + i);
+            const uint64_t own_used = nonzero_words(v);
+            const uint64_t own_mixed =
+                own_used & nonzero_words(v ^ *(const loose_vector *)(full + first + i));
+            *(loose_vector *)end = pack_words(v, own_mixed);
+            end += __builtin_popcountll(own_mixed);
+            used |= own_used << i;
+            mixed |= own_mixed << i;
+        }
+        masks[0] = used & ~mixed;
+        masks[1] = mixed;
+    }
+    return (size_t)(end - room);
+}
+
+TARGET static void unsqueeze(uint64_t *row, const uint64_t *squeezed, const uint64_t *full,
+                             size_t words) {
+    for (size_t first = 0; first < words; first += 64) {
+        uint64_t filled = *squeezed++;
+        uint64_t mixed = *squeezed++;
+        for (size_t i = first; i < PYR_MIN(words, first + 64); i += VECTOR_WORDS) {
+            const uint64_t own_mixed = mixed % (1 << VECTOR_WORDS);
+            *(loose_vector *)(row + i) =
+                spread_words(squeezed, own_mixed) |
+                (*(const loose_vector *)(full + i) & words_of_mask(filled));
+            squeezed += __builtin_popcountll(own_mixed);
+            filled >>= VECTOR_WORDS;
+            mixed >>= VECTOR_WORDS;
+        }
+    }
 }
 
 /* The colours of a few triangles, packed into a byte for each lane of one vector. */
@@ -445,7 +541,14 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
                            .bytes_to_columns = bytes_to_columns,
                            .columns_to_bytes = columns_to_bytes,
                            .bytes_to_rows = bytes_to_rows,
+#ifdef SHUFFLE
+                           .shuffle = shuffle_groups,
+#endif
                            .take_marks = take_marks,
                            .include = include,
+                           .include_tiled = include_tiled,
                            .merge = merge,
+                           .squeeze = squeeze,
+                           .unsqueeze = unsqueeze,
+                           .list_differences = list_differences,
                            .hash_orbits = hash_orbits};

@@ -6,7 +6,7 @@
 
 static const pyr_kernel *avx2_if_present(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
         return &pyr_kernel_avx2;
 #endif
     return NULL;

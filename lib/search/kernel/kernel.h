@@ -78,6 +78,54 @@ static inline size_t pyr_byte_slot(size_t lane) {
     return (lane & 7) << 5 | lane >> 3;
 }
 
+/* A row of bits that is read a slice at a time, in some order. Those slices are its tiles. */
+typedef struct pyr_tiled_row {
+    const uint64_t *words; /* aligned as words */
+    const uint32_t *order;
+} pyr_tiled_row;
+
+/* A group of eight rows has a byte for each column, and so a slice of it holds 32 columns. Those
+ * are the slice's places. */
+enum {
+    PYR_PLACES = sizeof(pyr_slice)
+};
+
+static inline size_t pyr_column_in_group(size_t slice, size_t place) {
+    return slice / PYR_GROUP * PYR_LANES + place * PYR_GROUP + slice % PYR_GROUP;
+}
+
+static inline size_t pyr_slice_of_column(size_t column) {
+    return column / PYR_LANES * PYR_GROUP + column % PYR_GROUP;
+}
+
+static inline size_t pyr_place_of_column(size_t column) {
+    return column % PYR_LANES / PYR_GROUP;
+}
+
+/* A permutation of the columns that takes slices of a group to slices. For each slice, it gives the
+ * one that is read, and a pick for each place. */
+typedef struct pyr_byte_shuffle {
+    const uint32_t *sources;
+    const uint8_t *picks; /* aligned as slices */
+} pyr_byte_shuffle;
+
+/* The pick that fills a place from another. Its top bit is set if they are in different halves. */
+static inline uint8_t pyr_pick(size_t place, size_t from) {
+    return (uint8_t)(from % 16 | (place / 16 ^ from / 16) << 7);
+}
+
+/* Lists of columns lie among words of 64 bits. Making one may write to a few more than it has. */
+typedef uint32_t pyr_listed_column __attribute__((may_alias));
+
+enum {
+    PYR_LISTING_SLACK = 4
+};
+
+typedef struct pyr_shuffled_group {
+    const pyr_slice *bytes;
+    pyr_byte_shuffle shuffle;
+} pyr_shuffled_group;
+
 typedef struct pyr_kernel {
     const char *name;
 
@@ -113,24 +161,41 @@ typedef struct pyr_kernel {
     void (*keep_equal)(pyr_slice *mask, const pyr_slice *a, const pyr_slice *b, size_t count);
 
     /* Rows of bits, each `tiles` slices long, are turned on their side in two steps. The first
-     * makes a group of rows into a byte for each column. Those rows need only be aligned as words.
-     * As it reads them it fetches the rows `ahead` into the cache. */
-    void (*rows_to_bytes)(pyr_slice *bytes, const uint64_t *const *rows,
-                          const uint64_t *const *ahead, size_t tiles);
+     * makes a group of rows into a byte for each column. As it reads them it
+     * fetches the rows `ahead` into the cache. */
+    void (*rows_to_bytes)(pyr_slice *bytes, const pyr_tiled_row *rows, const uint64_t *const *ahead,
+                          size_t tiles);
     /* The second makes the bytes of all the groups into a slice for each column c, and ORs that
      * into columns[targets[c]]. */
     void (*bytes_to_columns)(pyr_slice *columns, const uint32_t *targets,
                              const pyr_slice *const *groups, size_t tiles);
-    /* These two undo them. The first leaves the columns zero. */
+    /* These two undo them. The first leaves the columns zero. The second writes rows that lie one
+     * after another, each with its tiles in its own order. */
     void (*columns_to_bytes)(pyr_slice *const *groups, pyr_slice *columns, size_t tiles);
-    void (*bytes_to_rows)(pyr_slice *const *rows, const pyr_slice *bytes, size_t tiles);
+    void (*bytes_to_rows)(pyr_slice *rows, const uint32_t *const *orders, const pyr_slice *bytes,
+                          size_t tiles);
 
-    /* Makes a row from a byte for each column, which is 0 or 255, and leaves the bytes zero. */
+    /* ORs some groups into one, each with its columns shuffled. If that one `is_fresh`, what it
+     * held is dropped. It fetches as many of the rows `ahead` as there are groups. NULL in a kernel
+     * that has no quick way to shuffle bytes. */
+    void (*shuffle)(pyr_slice *bytes, bool is_fresh, const pyr_shuffled_group *groups, size_t count,
+                    const uint64_t *const *ahead, size_t tiles);
+
+    /* Adds to a row a byte for each column, which is 0 or 255, and leaves the bytes zero. */
     void (*take_marks)(pyr_slice *row, pyr_slice *marks, size_t tiles);
     /* ORs one row into another. Both are aligned as words. */
     void (*include)(uint64_t *into, const uint64_t *cells, size_t tiles);
+    void (*include_tiled)(pyr_slice *into, pyr_tiled_row row, size_t tiles);
     /* Sets next = seen | reached, leaves only the new bits in `reached`, and counts them. */
-    uint64_t (*merge)(pyr_slice *next, const uint64_t *seen, pyr_slice *reached, size_t tiles);
+    uint64_t (*merge)(uint64_t *next, const uint64_t *seen, pyr_slice *reached, size_t tiles);
+    /* Lists the columns in which two rows differ, and returns their number. */
+    size_t (*list_differences)(pyr_listed_column *columns, const uint64_t *a, const uint64_t *b,
+                               size_t tiles);
+    /* For each 64 words of a row, writes a mask of those that are as in `full`, a mask of the
+     * others that are not zero, and then the latter. Returns how many words that is, and may write
+     * to three more. */
+    size_t (*squeeze)(uint64_t *room, const uint64_t *row, const uint64_t *full, size_t words);
+    void (*unsqueeze)(uint64_t *row, const uint64_t *squeezed, const uint64_t *full, size_t words);
 
     /* Hashes the turn orbits of the first `count` lanes, after a move that pulls by `from`. The
      * triangles are in the order of solve/orbits/layout.h. Only the high bits of a hash are well

@@ -39,4 +39,26 @@ static inline uint32_t top_bits(vector v) {
     return (uint32_t)(sums[0] | sums[1] << 8);
 }
 
+static inline vector count_in_bytes(vector v) {
+    v -= v >> 1 & 0x5555555555555555U;
+    v = (v & 0x3333333333333333U) + (v >> 2 & 0x3333333333333333U);
+    return (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0fU;
+}
+
+static inline uint64_t nonzero_words(vector v) {
+    return (uint64_t)(v[0] != 0) | (uint64_t)(v[1] != 0) << 1;
+}
+
+static inline vector words_of_mask(uint64_t mask) {
+    return (vector){-(mask & 1), -(mask >> 1 & 1)};
+}
+
+static inline vector pack_words(vector v, uint64_t mask) {
+    return (vector){mask & 1 ? v[0] : v[1], v[1]};
+}
+
+static inline vector spread_words(const uint64_t *words, uint64_t mask) {
+    return (vector){mask & 1 ? words[0] : 0, mask & 2 ? words[mask & 1] : 0};
+}
+
 #include "search/kernel/body.inc"

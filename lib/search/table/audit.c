@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
+#include "search/matrix/build.h"
 #include "search/table/resident.h"
 
 static pyr_status blame(const pyr_problem *problem, const pyr_colour *state, const char *fault,
@@ -71,10 +72,12 @@ typedef struct audit {
     size_t depth; /* being checked */
     atomic_uint_fast64_t found;
     pyr_map depths; /* of a table of keys: key -> 1 + depth */
-    pyr_matrix matrix;
-    /* Of a matrix: its codes, then the cells settled before this depth, and those settled by it. */
-    uint64_t *planes;
-    size_t plane_words;
+    /* The rest is for a matrix. */
+    pyr_resident resident;
+    pyr_matrix own_matrix; /* if the table is not numbered as it would be today */
+    const pyr_matrix *matrix;
+    pyr_reader *readers; /* by thread */
+    uint64_t *settled; /* a plane of the cells settled before this depth, and one of those by it */
     pyr_pool pool;
 } audit;
 
@@ -195,8 +198,35 @@ static pyr_status audit_keys(audit *self, pyr_error *error) {
                         self->resources->threads, error);
 }
 
-static bool bit_of(const audit *self, size_t plane, uint64_t cell) {
-    return self->planes[plane * self->plane_words + cell / 64] >> cell % 64 & 1;
+static bool is_settled(const audit *self, const pyr_cell *cell) {
+    const uint64_t number = pyr_cell_number(&self->matrix->locator, cell);
+    return self->settled[number / 64] >> number % 64 & 1;
+}
+
+static bool is_due(const audit *self, const pyr_cell *cell) {
+    if (self->depth == 0)
+        return pyr_is_goal_cell(self->matrix, cell);
+    for (size_t move = 0; move < self->codec->problem->move_count; move++) {
+        const pyr_cell next = pyr_matrix_move(self->matrix, cell, move);
+        if (is_settled(self, &next))
+            return true;
+    }
+    return false;
+}
+
+static pyr_status check_code(const audit *self, pyr_reader *reader, const pyr_cell *cell,
+                             uint64_t expected, pyr_error *error) {
+    pyr_node node;
+    uint64_t code = 0;
+    node.cell = *cell;
+    if (reader->table->matrix == NULL)
+        pyr_matrix_colouring(node.colouring, self->matrix, cell);
+    PYR_TRY(pyr_reader_code(&code, reader, &node, error));
+    if (code == expected)
+        return PYR_OK;
+    pyr_matrix_colouring(node.colouring, self->matrix, cell);
+    return blame(self->codec->problem, node.colouring,
+                 "is not one layer above its nearest neighbour", error);
 }
 
 /* A residue does not give a depth, so the cells are settled one depth after another: a cell that
@@ -204,70 +234,68 @@ static bool bit_of(const audit *self, size_t plane, uint64_t cell) {
  * none. */
 static pyr_status settle_row(void *context, size_t thread, size_t row, pyr_error *error) {
     audit *self = context;
-    const pyr_grid *grid = &self->matrix.locator.grid;
-    const size_t codes = self->table->part_count - PYR_MATRIX_PARTS;
+    const pyr_matrix *matrix = self->matrix;
+    const bool is_past = self->depth > self->table->depth;
+    const uint64_t code =
+        is_past ? 0 : pyr_depth_code(self->table->descriptor.encoding, self->depth);
+    pyr_cell cell = {
+        .numeral = pyr_numeral_at(matrix, row), .row = row, .band = pyr_band_of(matrix, row)};
+    const pyr_band_columns *columns = pyr_columns_of(matrix, cell.band);
+    uint64_t *words = self->settled + matrix->words + pyr_word_of_row(matrix, row);
     uint64_t found = 0;
-    (void)thread;
-    for (size_t column = 0; column < grid->panels * grid->panel_cells; column++) {
-        const pyr_cell cell = {.row = (uint32_t)row,
-                               .panel = (uint32_t)(column / grid->panel_cells),
-                               .place = (uint32_t)(column % grid->panel_cells)};
-        const uint64_t number = pyr_cell_number(grid, cell);
-        bool due = self->depth == 0 && number == 0;
-        uint64_t code = 0;
-        if (cell.place >= self->matrix.panel_columns || bit_of(self, codes, number))
+    for (; cell.column < 64 * pyr_band_at(matrix, cell.band)->words; cell.column++) {
+        const uint64_t bit = (uint64_t)1 << cell.column % 64;
+        if ((columns->full[cell.column / 64] & bit) == 0 || is_settled(self, &cell) ||
+            (!is_past && !is_due(self, &cell)))
             continue;
-        for (size_t move = 0;
-             !due && self->depth <= self->table->depth && move < self->codec->problem->move_count;
-             move++)
-            due = bit_of(self, codes,
-                         pyr_cell_number(grid, pyr_matrix_move(&self->matrix, &cell, move)));
-        for (size_t plane = 0; (due || self->depth > self->table->depth) && plane < codes; plane++)
-            code |= (uint64_t)bit_of(self, plane, number) << plane;
-        if (code != (due ? pyr_depth_code(self->table->descriptor.encoding, self->depth) : 0)) {
-            pyr_colour state[PYR_MAX_POINTS];
-            pyr_matrix_colouring(state, &self->matrix, row, column);
-            return blame(self->codec->problem, state,
-                         "is not one layer above its nearest neighbour", error);
-        }
-        self->planes[(codes + 1) * self->plane_words + number / 64] |= (uint64_t)due << number % 64;
-        found += due;
+        PYR_TRY(check_code(self, &self->readers[thread], &cell, code, error));
+        words[cell.column / 64] |= bit;
+        found += columns->colourings;
     }
     atomic_fetch_add(&self->found, found);
     return PYR_OK;
 }
 
-static pyr_status audit_matrix(audit *self, pyr_error *error) {
-    const pyr_table *table = self->table;
+static pyr_status load_matrix(audit *self, pyr_error *error) {
     const pyr_problem *problem = self->codec->problem;
-    pyr_split split;
-    const size_t codes = table->part_count - PYR_MATRIX_PARTS;
-    const uint64_t bytes = table->parts[PYR_MATRIX_PARTS].size;
+    const pyr_resources *resources = self->resources;
+    pyr_table table = *self->table;
+    pyr_matrix_size size;
     if (self->orbit == NULL)
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: these rules have no matrix");
-    PYR_TRY(pyr_table_measure_split(&split, table, problem, self->orbit, error));
-    PYR_TRY(require_memory(self, (double)((codes + 2) * bytes) + pyr_matrix_bytes(problem, &split),
-                           error));
-    PYR_TRY(
-        pyr_table_rebuild_matrix(&self->matrix, table, problem, &split, self->resources, error));
-    const pyr_grid *grid = &self->matrix.locator.grid;
-    self->plane_words = grid->rows * grid->panels * grid->panel_cells / 64;
-    PYR_TAKE(self->planes, &self->pool, (codes + 2) * self->plane_words, error);
-    uint64_t *settled = self->planes + codes * self->plane_words;
-    for (size_t plane = 0; plane < codes; plane++)
-        PYR_TRY(pyr_source_load(
-            self->planes + plane * self->plane_words, &table->parts[PYR_MATRIX_PARTS + plane],
-            self->plane_words * sizeof *settled, &self->resources->hooks, error));
-    for (; self->depth <= table->depth + 1; self->depth++) {
-        PYR_TRY(pyr_parallel(&(pyr_tasks){.count = grid->rows,
+    table.descriptor.layout.is_early = false;
+    PYR_TRY(pyr_table_measure(&size, &table, problem, self->orbit, error));
+    const double bytes = (double)pyr_table_bytes(&table) + size.bytes;
+    PYR_TRY(require_memory(self, bytes + 2 * size.words * sizeof(uint64_t), error));
+    PYR_TRY(pyr_resident_load(&self->resident, self->table, problem, self->orbit, resources->memory,
+                              resources, error));
+    self->matrix = self->resident.table.matrix;
+    if (self->matrix != NULL)
+        return PYR_OK;
+    pyr_matrix_clear(&self->resident.matrix);
+    self->matrix = &self->own_matrix;
+    return pyr_matrix_init(&self->own_matrix, problem, &table.descriptor.layout, &size, resources,
+                           error);
+}
+
+static pyr_status audit_matrix(audit *self, pyr_error *error) {
+    PYR_TRY(load_matrix(self, error));
+    const pyr_matrix *matrix = self->matrix;
+    PYR_TAKE(self->settled, &self->pool, 2 * matrix->words, error);
+    PYR_TAKE(self->readers, &self->pool, self->resources->threads, error);
+    for (size_t thread = 0; thread < self->resources->threads; thread++)
+        PYR_TRY(pyr_reader_init(&self->readers[thread], self->codec, &self->resident.table, error));
+    for (; self->depth <= self->table->depth + 1; self->depth++) {
+        PYR_TRY(pyr_parallel(&(pyr_tasks){.count = matrix->rows,
                                           .work = settle_row,
                                           .context = self,
                                           .hooks = &self->resources->hooks,
                                           .activity = "checking states"},
                              self->resources->threads, error));
-        if (self->depth <= table->depth)
+        self->found = self->found / matrix->class_size;
+        if (self->depth <= self->table->depth)
             PYR_TRY(check_size(self, error));
-        memcpy(settled, settled + self->plane_words, self->plane_words * sizeof *settled);
+        memcpy(self->settled, self->settled + matrix->words, matrix->words * sizeof *self->settled);
     }
     return PYR_OK;
 }
@@ -282,7 +310,10 @@ pyr_status pyr_audit_all(const pyr_table *table, const pyr_codec *codec, const p
     const pyr_status status =
         pyr_table_has_keys(table) ? audit_keys(&self, error) : audit_matrix(&self, error);
     pyr_map_clear(&self.depths);
-    pyr_matrix_clear(&self.matrix);
+    for (size_t thread = 0; self.readers != NULL && thread < resources->threads; thread++)
+        pyr_reader_clear(&self.readers[thread]);
+    pyr_matrix_clear(&self.own_matrix);
+    pyr_resident_clear(&self.resident);
     pyr_pool_clear(&self.pool);
     return status;
 }

@@ -9,13 +9,13 @@ enum {
 
 /* What a matrix says of a node. */
 typedef struct reading {
-    uint64_t cell; /* its number, which is 0 for the target */
+    uint64_t cell; /* 1 + its number */
     uint64_t code; /* if `ruled_out`, a code that the node does not have */
     bool ruled_out;
 } reading;
 
 struct pyr_known_depth {
-    uint64_t cell; /* its number; 0 for none, since the target's depth needs no place */
+    uint64_t cell; /* as in a reading; 0 for none */
     uint64_t depth;
 };
 
@@ -34,7 +34,7 @@ pyr_status pyr_reader_init(pyr_reader *reader, const pyr_codec *codec, const pyr
     PYR_TRY(pyr_table_check_parts(table, error));
     if (pyr_table_has_keys(table))
         return PYR_OK;
-    return pyr_locator_init(&reader->locator, codec->problem, &table->descriptor.split,
+    return pyr_locator_init(&reader->locator, codec->problem, &table->descriptor.layout,
                             table->parts, error);
 }
 
@@ -94,9 +94,8 @@ void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
     const size_t moves = reader->codec->problem->move_count;
     for (size_t move = 0; table->matrix != NULL && move < moves; move++) {
         const pyr_cell cell = pyr_matrix_move(table->matrix, &node->cell, move);
-        const uint64_t byte = pyr_cell_number(&reader->locator.grid, cell) / 8;
-        pyr_prefetch(table->matrix->row_moves + cell.row * moves);
-        for (size_t part = PYR_MATRIX_PARTS; part < table->part_count; part++)
+        const uint64_t byte = pyr_cell_number(&reader->locator, &cell) / 8;
+        for (size_t part = pyr_first_plane(table); part < table->part_count; part++)
             if (table->parts[part].data != NULL)
                 pyr_prefetch((const uint8_t *)table->parts[part].data + byte);
     }
@@ -105,7 +104,7 @@ void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
 void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *node) {
     memset(name, 0, (1 + reader->codec->words) * sizeof *name);
     if (reader->table->matrix != NULL)
-        name[0] = pyr_cell_number(&reader->locator.grid, node->cell);
+        name[0] = pyr_cell_number(&reader->locator, &node->cell);
     else
         (void)pyr_key_encode(name, reader->codec, node->colouring);
 }
@@ -123,14 +122,15 @@ static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node
         cell = node->cell;
     else
         PYR_TRY(pyr_locate(&cell, &reader->locator, node->colouring, error));
-    const uint64_t number = pyr_cell_number(&reader->locator.grid, cell);
-    *found = (reading){.cell = number, .code = 0};
-    for (size_t part = table->part_count; cell.row != PYR_NO_ROW && part-- > PYR_MATRIX_PARTS;) {
+    const uint64_t number = pyr_cell_number(&reader->locator, &cell);
+    *found = (reading){.cell = 1 + number, .code = 0};
+    for (size_t part = table->part_count;
+         cell.row != PYR_NO_ROW && part-- > pyr_first_plane(table);) {
         const uint8_t *byte = NULL;
         PYR_TRY(pyr_source_view(&byte, &reader->buffers.index, &table->parts[part], number / 8, 1,
                                 error));
         found->code = found->code << 1 | (*byte >> number % 8 & 1U);
-        if (wanted != 0 && found->code != wanted >> (part - PYR_MATRIX_PARTS)) {
+        if (wanted != 0 && found->code != wanted >> (part - pyr_first_plane(table))) {
             found->code = wanted;
             found->ruled_out = true;
             break;
@@ -192,6 +192,14 @@ static void remember_depth(pyr_reader *reader, uint64_t cell, size_t depth) {
     *place_of(reader, cell) = (struct pyr_known_depth){.cell = cell, .depth = depth};
 }
 
+static bool is_goal(const pyr_reader *reader, const pyr_node *node, reading found) {
+    if (found.code != pyr_depth_code(reader->table->descriptor.encoding, 0))
+        return false;
+    if (reader->table->matrix != NULL)
+        return pyr_is_goal_cell(reader->table->matrix, &node->cell);
+    return pyr_problem_is_solved_by(reader->codec->problem, node->colouring, NULL, 0);
+}
+
 /* Counts the steps down from a node of a table of residues. */
 static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *node, reading found,
                           pyr_error *error) {
@@ -200,7 +208,11 @@ static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *nod
     size_t move = 0;
     if (reader->known == NULL)
         PYR_TAKE(reader->known, &reader->pool, (size_t)1 << KNOWN_DEPTH_BITS, error);
-    for (walk->count = 0; found.cell != 0 && place_of(reader, found.cell)->cell != found.cell;) {
+    for (walk->count = 0; place_of(reader, found.cell)->cell != found.cell;) {
+        if (is_goal(reader, node, found)) {
+            remember_depth(reader, found.cell, 0);
+            break;
+        }
         pyr_node *next = &steps[walk->count % 2];
         if (walk->count == reader->table->depth)
             return pyr_no_way_down(error);
@@ -208,7 +220,7 @@ static pyr_status descend(size_t *depth, pyr_reader *reader, const pyr_node *nod
         PYR_TRY(step_down(next, &found, &move, reader, node, error));
         node = next;
     }
-    *depth = found.cell != 0 ? place_of(reader, found.cell)->depth : 0;
+    *depth = place_of(reader, found.cell)->depth;
     while (walk->count > 0)
         remember_depth(reader, *(const uint64_t *)pyr_list_at(walk, --walk->count), ++*depth);
     return *depth <= reader->table->depth ? PYR_OK : pyr_no_way_down(error);
@@ -227,6 +239,14 @@ pyr_status pyr_reader_depth(size_t *depth, pyr_reader *reader, const pyr_colour 
     if (found.code == 0 || table->descriptor.encoding == PYR_MATRIX_DEPTH)
         return PYR_OK;
     return descend(depth, reader, &node, found, error);
+}
+
+pyr_status pyr_reader_code(uint64_t *code, pyr_reader *reader, const pyr_node *node,
+                           pyr_error *error) {
+    reading found;
+    PYR_TRY(read_planes(&found, reader, node, 0, error));
+    *code = found.code;
+    return PYR_OK;
 }
 
 pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
@@ -264,7 +284,7 @@ static pyr_status reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_c
     *leaves = false;
     PYR_TRY(pyr_reader_enter(&node, reader, colouring, error));
     PYR_TRY(read_code(&found, reader, &node, code, error));
-    if (!has_code(found, code) || found.cell == 0)
+    if (!has_code(found, code) || is_goal(reader, &node, found))
         return PYR_OK;
     PYR_TRY(step_down(&next, &found, &taken, reader, &node, error));
     *leaves = taken == move;
@@ -276,10 +296,9 @@ static pyr_status reader_leaves_by(bool *leaves, pyr_reader *reader, const pyr_c
 pyr_status pyr_walk_init(pyr_walk *walk, pyr_reader *reader, size_t depth, const pyr_hooks *hooks,
                          pyr_error *error) {
     const pyr_problem *problem = reader->codec->problem;
-    *walk = (pyr_walk){.reader = reader, .hooks = hooks, .wanted = depth, .height = 1};
+    *walk = (pyr_walk){.reader = reader, .hooks = hooks, .wanted = depth};
     PYR_TAKE(walk->path, &walk->pool, (depth + 1) * problem->stickers, error);
     PYR_TAKE(walk->tried, &walk->pool, depth + 1, error);
-    pyr_copy(walk->path, problem->action.colouring, problem->stickers);
     return PYR_OK;
 }
 
@@ -305,12 +324,19 @@ static pyr_status walk_on(pyr_walk *walk, pyr_error *error) {
 }
 
 pyr_status pyr_walk_list(pyr_list *colourings, pyr_walk *walk, pyr_error *error) {
-    const size_t stickers = walk->reader->codec->problem->stickers;
+    const pyr_action *action = &walk->reader->codec->problem->action;
+    const size_t stickers = action->degree;
     colourings->count = 0;
-    while (walk->height > 0 && walk->height <= walk->wanted)
-        PYR_TRY(walk_on(walk, error));
-    if (walk->height == 0)
-        return PYR_OK;
+    while (walk->height <= walk->wanted) {
+        if (walk->height > 0) {
+            PYR_TRY(walk_on(walk, error));
+        } else if (walk->roots < pyr_goal_classes(action)) {
+            pyr_copy(walk->path, pyr_action_goal(action, walk->roots++), stickers);
+            walk->tried[walk->height++] = 0;
+        } else {
+            return PYR_OK;
+        }
+    }
     walk->height--;
     return pyr_list_append(colourings, walk->path + walk->wanted * stickers, 1, error);
 }

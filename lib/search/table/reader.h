@@ -56,18 +56,23 @@ void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *n
 pyr_status pyr_reader_is_at(bool *there, pyr_reader *reader, const pyr_node *node, size_t depth,
                             bool close, pyr_error *error);
 
+/* What a matrix says of a node (table.h). */
+pyr_status pyr_reader_code(uint64_t *code, pyr_reader *reader, const pyr_node *node,
+                           pyr_error *error);
+
 pyr_status pyr_no_way_down(pyr_error *error);
 
 /* A matrix that holds depths mod 3 does not show its layers. But each class has one move by which a
- * reader leaves it on the way down, and those moves make a tree with the target at its root. A walk
- * goes through that tree depth first, so it needs no record of where it has been. This is the
+ * reader leaves it on the way down, and those moves make a tree for each goal. A walk
+ * goes through those trees depth first, so it needs no record of where it has been. This is the
  * reverse search of Avis and Fukuda. It takes no memory to speak of, and is slow: it passes every
  * class of a lesser depth, and asks the table about all of its neighbours. */
 typedef struct pyr_walk {
     pyr_reader *reader;
     const pyr_hooks *hooks;
     size_t wanted;    /* the depth of the layer */
-    size_t height;    /* the classes on the path from the root; 0 when the walk is over */
+    size_t roots;     /* that have been begun */
+    size_t height;    /* the classes on the path from the root */
     pyr_colour *path; /* a colouring for each of them */
     size_t *tried;    /* and how many of the moves that lead to it have been tried */
     pyr_pool pool;

@@ -6,16 +6,12 @@
 
 enum {
     VERSION = 2,
-    REDUCED_VERSION = 3
+    REDUCED_VERSION = 3,
+    LAYOUT_VERSION = 4
 };
 
 static const char *const ENCODINGS[] = {
     [PYR_KEYS] = "keys", [PYR_MATRIX_MOD3] = "matrix-mod3", [PYR_MATRIX_DEPTH] = "matrix-depth"};
-
-static const char *const KINDS[] = {[PYR_NO_SPLIT] = "none",
-                                    [PYR_BY_STICKERS] = "stickers",
-                                    [PYR_BY_TWISTS] = "twists",
-                                    [PYR_BY_COSETS] = "cosets"};
 
 const char *pyr_encoding_name(pyr_encoding encoding) {
     return ENCODINGS[encoding];
@@ -25,14 +21,6 @@ static json_t *describe_key(const pyr_codec *codec) {
     return json_pack("{s:s, s:i, s:b}", "fields", codec->facets != NULL ? "pieces" : "stickers",
                      "bits", (int)(codec->shape.end - codec->shape.first), "renamed",
                      codec->problem->action.renaming);
-}
-
-static json_t *describe_split(const pyr_split *split, size_t stickers) {
-    char in_rows[PYR_MAX_POINTS + 1] = {0};
-    for (size_t sticker = 0; sticker < stickers; sticker++)
-        in_rows[sticker] = split->in_rows[sticker] ? '1' : '0';
-    return json_pack("{s:s, s:s, s:i}", "kind", KINDS[split->kind], "in_rows", in_rows, "merged",
-                     (int)split->merged);
 }
 
 static json_t *describe_reduction(const pyr_descriptor *descriptor, size_t depth) {
@@ -46,14 +34,18 @@ static json_t *describe_reduction(const pyr_descriptor *descriptor, size_t depth
 void pyr_descriptor_write(pyr_text *text, const pyr_descriptor *descriptor, size_t depth,
                           const pyr_codec *codec) {
     const bool is_reduced = descriptor->symmetries != NULL;
-    json_t *json = json_pack("{s:i, s:s}", "version", is_reduced ? REDUCED_VERSION : VERSION,
-                             "encoding", ENCODINGS[descriptor->encoding]);
+    int version = is_reduced ? REDUCED_VERSION : VERSION;
+    if (descriptor->encoding != PYR_KEYS)
+        version = LAYOUT_VERSION;
+    json_t *json =
+        json_pack("{s:i, s:s}", "version", version, "encoding", ENCODINGS[descriptor->encoding]);
     if (is_reduced)
         pyr_json_set(&json, "reduced", describe_reduction(descriptor, depth));
     if (descriptor->encoding == PYR_KEYS)
         pyr_json_set(&json, "key", describe_key(codec));
     else
-        pyr_json_set(&json, "split", describe_split(&descriptor->split, codec->problem->stickers));
+        pyr_json_set(&json, "layout",
+                     pyr_layout_json(&descriptor->layout, codec->problem->stickers));
     pyr_json_write(text, json);
 }
 
@@ -79,18 +71,14 @@ static pyr_status check_key(const json_t *stored, const pyr_codec *codec, pyr_er
     return same ? PYR_OK : unknown("keys", error);
 }
 
-static pyr_status read_split(pyr_split *split, const json_t *json, size_t stickers,
-                             pyr_error *error) {
-    const size_t kind =
-        pyr_find_name(json_string_value(json_object_get(json, "kind")), KINDS, PYR_COUNT(KINDS));
-    const json_t *in_rows = json_object_get(json, "in_rows");
-    if (kind == PYR_NO_SPLIT || kind == PYR_COUNT(KINDS) || json_string_length(in_rows) != stickers)
-        return unknown("a split", error);
-    split->kind = (pyr_split_kind)kind;
-    split->merged = (size_t)json_integer_value(json_object_get(json, "merged"));
-    for (size_t sticker = 0; sticker < stickers; sticker++)
-        split->in_rows[sticker] = json_string_value(in_rows)[sticker] == '1';
-    return PYR_OK;
+static bool read_layout(pyr_layout *layout, const json_t *root, const pyr_problem *problem) {
+    const json_t *split = json_object_get(root, "split");
+    if (split == NULL)
+        return pyr_layout_read(layout, json_object_get(root, "layout"), problem);
+    return pyr_layout_read_early(layout, json_string_value(json_object_get(split, "kind")),
+                                 json_string_value(json_object_get(split, "in_rows")),
+                                 (size_t)json_integer_value(json_object_get(split, "merged")),
+                                 problem);
 }
 
 static pyr_status read_reduction(pyr_descriptor *descriptor, pyr_pool *pool, const json_t *json,
@@ -114,22 +102,21 @@ pyr_status pyr_descriptor_read(pyr_descriptor *descriptor, pyr_pool *pool,
                                pyr_error *error) {
     *descriptor = (pyr_descriptor){0};
     if (stored->json == NULL) {
-        pyr_grid grid;
         PYR_TRY(read_encoding(descriptor, stored->encoding, error));
         if (descriptor->encoding == PYR_KEYS)
             return PYR_OK;
-        return pyr_matrix_read_header(&grid, &descriptor->split, stored->first_part, codec->problem,
-                                      error);
+        return pyr_read_early_header(&descriptor->layout, stored->first_part, codec->problem,
+                                     error);
     }
     PYR_OWNED(json_t) *root = NULL;
     PYR_TRY(pyr_json_read_stored(&root, stored->json, error));
     const json_int_t version = json_integer_value(json_object_get(root, "version"));
-    if (version != VERSION && version != REDUCED_VERSION)
+    if (version < VERSION || version > LAYOUT_VERSION)
         return unknown("a descriptor", error);
     PYR_TRY(read_encoding(descriptor, json_string_value(json_object_get(root, "encoding")), error));
     if (descriptor->encoding != PYR_KEYS)
-        return read_split(&descriptor->split, json_object_get(root, "split"),
-                          codec->problem->stickers, error);
+        return read_layout(&descriptor->layout, root, codec->problem) ? PYR_OK
+                                                                      : unknown("a layout", error);
     PYR_TRY(check_key(json_object_get(root, "key"), codec, error));
     if (version == VERSION)
         return PYR_OK;
@@ -163,7 +150,7 @@ pyr_status pyr_table_check_parts(const pyr_table *table, pyr_error *error) {
     const size_t wanted =
         pyr_table_has_keys(table)
             ? pyr_index_part(table->depth + 1)
-            : PYR_MATRIX_PARTS + pyr_code_planes(table->descriptor.encoding, table->depth);
+            : pyr_first_plane(table) + pyr_code_planes(table->descriptor.encoding, table->depth);
     if (table->part_count != wanted)
         return PYR_FAIL(error, PYR_DAMAGED, "the table is damaged: a part is missing");
     return PYR_OK;
@@ -173,6 +160,16 @@ pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_t
                            size_t depth, pyr_error *error) {
     return pyr_keyset_open(keys, codec, &table->parts[pyr_index_part(depth)],
                            &table->parts[pyr_segments_part(depth)], error);
+}
+
+pyr_status pyr_table_measure(pyr_matrix_size *size, const pyr_table *table,
+                             const pyr_problem *problem, const pyr_orbit *orbit, pyr_error *error) {
+    PYR_SCOPED(pyr_measurer) measurer = pyr_measurer_of(problem, orbit);
+    PYR_TRY(pyr_measure_layout(size, &measurer, &table->descriptor.layout, error));
+    if (size->rows == 0)
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "the table is damaged: these rules have no such matrix");
+    return PYR_OK;
 }
 
 pyr_encoding pyr_matrix_encoding(const pyr_problem *problem) {

@@ -3,29 +3,28 @@
 #ifndef PYR_SEARCH_TABLE_TABLE_H
 #define PYR_SEARCH_TABLE_TABLE_H
 
+#include "search/matrix/matrix.h"
+#include "search/matrix/size.h"
 #include "search/table/keyset.h"
-#include "search/table/matrix.h"
 
 /* ---- The descriptor ----
  *
  * A table's descriptor says all that is needed to read it, besides its problem. It is stored as
  * JSON:
  *
- *     version    2, or 3 if the table is reduced. A reader refuses a later one.
- *     encoding   "keys", "matrix-mod3" or "matrix-depth"
- *     key        for keys: its "fields" are "stickers" or "pieces", it has so many "bits", and
- *                "renamed" says whether colours are renamed first (key.h)
- *     reduced    for keys that are only the representatives of symmetry classes: the "symmetries"
- *                (symmetry/symmetries.h), and the number of "representatives" at each depth
- *     split      for a matrix: its "kind" is "stickers", "twists" or "cosets", "in_rows" has a 1 or
- *                a 0 for each sticker, and so many colours are "merged" (split.h)
+ *     version    2 for keys, 3 if they are reduced, and 4 for a matrix. A reader refuses a later
+ * one. encoding   "keys", "matrix-mod3" or "matrix-depth" key        for keys: its "fields" are
+ * "stickers" or "pieces", it has so many "bits", and "renamed" says whether colours are renamed
+ * first (key.h) reduced    for keys that are only the representatives of symmetry classes: the
+ * "symmetries" (symmetry/symmetries.h), and the number of "representatives" at each depth layout
+ * for a matrix (matrix/layout.h). In version 2 it has a "split" instead
  *
  * Version 1 is just the name of the encoding. The header of a matrix then gives the split. */
 
 typedef enum pyr_encoding {
     /* Two parts for each depth: the index and the segments of its keys (keyset.h). */
     PYR_KEYS,
-    /* The parts of a matrix (matrix.h), then bit planes that give each cell a code, low bit first.
+    /* The numbering (matrix/locator.h), then bit planes that give each cell a code, low bit first.
      * Code 0 is a cell that was not reached. Otherwise it is 1 + the depth mod 3, which is enough
      * when at most one move cannot be undone ... */
     PYR_MATRIX_MOD3,
@@ -35,7 +34,7 @@ typedef enum pyr_encoding {
 
 typedef struct pyr_descriptor {
     pyr_encoding encoding;
-    pyr_split split; /* of a matrix; its sizes are not set when it has been read */
+    pyr_layout layout; /* of a matrix */
     /* Both are NULL unless the table is reduced. */
     const pyr_symmetries *symmetries;
     const uint64_t *representatives; /* by depth */
@@ -124,6 +123,14 @@ pyr_status pyr_table_layer(pyr_keyset *keys, const pyr_codec *codec, const pyr_t
                            size_t depth, pyr_error *error);
 
 /* ---- Matrices ---- */
+
+static inline size_t pyr_first_plane(const pyr_table *table) {
+    return pyr_numbering_parts(&table->descriptor.layout);
+}
+
+/* The size of the matrix that its layout gives today. PYR_DAMAGED if it gives none. */
+pyr_status pyr_table_measure(pyr_matrix_size *size, const pyr_table *table,
+                             const pyr_problem *problem, const pyr_orbit *orbit, pyr_error *error);
 
 /* The smaller encoding that can give this problem's depths. */
 pyr_encoding pyr_matrix_encoding(const pyr_problem *problem);

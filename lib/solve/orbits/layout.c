@@ -68,20 +68,20 @@ static void find_twist(pyr_point *twist, const placement *corners) {
         twist[side] = (pyr_point)index_of(twisted->triangles[side], home, PYR_CORNER_SIDES);
 }
 
-static void renumber(pyr_point *result, const pyr_point *perm, const pyr_layout *layout) {
+static void renumber(pyr_point *result, const pyr_point *perm, const pyr_piece_layout *layout) {
     for (size_t i = 0; i < PYR_TRIANGLES; i++)
         result[i] =
             (pyr_point)index_of(perm[layout->triangles[i]], layout->triangles, PYR_TRIANGLES);
 }
 
 /* The identity has the number 0. */
-static void list_renamings(pyr_layout *layout) {
+static void list_renamings(pyr_piece_layout *layout) {
     layout->renaming_count = layout->renaming ? PYR_RENAMINGS : 1;
     for (size_t number = 0; number < layout->renaming_count; number++)
         pyr_perm_numbered(layout->names[number], number, PYR_FACES);
 }
 
-void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem) {
+void pyr_piece_layout_init(pyr_piece_layout *layout, const pyr_problem *problem) {
     const pyr_set *tips = pyr_puzzle_set(&problem->puzzle, TIPS);
     const pyr_set *centres = pyr_puzzle_set(&problem->puzzle, CENTRES);
     placement corners[PLACEMENTS] = {0};
@@ -92,7 +92,7 @@ void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem) {
     list_placements(corners, PYR_CORNER_SIDES, problem);
     list_placements(edges, PYR_EDGE_SIDES, problem);
 
-    *layout = (pyr_layout){.renaming = problem->action.renaming};
+    *layout = (pyr_piece_layout){.renaming = problem->action.renaming};
     list_renamings(layout);
     number_places(layout->triangles, corners, PYR_CORNER_SIDES);
     number_places(layout->triangles + PYR_FIRST_EDGE, edges, PYR_EDGE_SIDES);
@@ -134,7 +134,7 @@ static uint64_t least_twist(const piece_kind *kind, size_t code, const pyr_colou
 
 /* A colour sees a piece as the least code that it has under the renamings that call that colour 0.
  * If colours may not be renamed, all four see it as it is. */
-static uint64_t hash_piece(const piece_kind *kind, size_t code, const pyr_layout *layout) {
+static uint64_t hash_piece(const piece_kind *kind, size_t code, const pyr_piece_layout *layout) {
     const bool renaming = layout->renaming;
     uint64_t seen[PYR_FACES] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
     uint64_t hashes = 0;
@@ -169,7 +169,7 @@ static void hash_pairings(uint64_t *of_last_byte) {
                     pyr_scramble(a) + pyr_scramble(b) + pyr_scramble(c);
 }
 
-void pyr_piece_hashes_init(pyr_piece_hashes *hashes, const pyr_layout *layout) {
+void pyr_piece_hashes_init(pyr_piece_hashes *hashes, const pyr_piece_layout *layout) {
     static const pyr_point flip[PYR_EDGE_SIDES] = {1, 0};
     const piece_kind corner = {.sides = PYR_CORNER_SIDES, .twist = layout->twist, .twists = 3};
     const piece_kind edge = {.sides = PYR_EDGE_SIDES, .twist = flip, .twists = 2};

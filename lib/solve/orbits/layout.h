@@ -25,7 +25,7 @@ enum {
     PYR_FIRST_EDGE = PYR_CORNERS * PYR_CORNER_SIDES /* the first triangle that is on an edge */
 };
 
-typedef struct pyr_layout {
+typedef struct pyr_piece_layout {
     pyr_point triangles[PYR_TRIANGLES]; /* the problem's number for each */
     pyr_point twist[PYR_CORNER_SIDES];  /* turns any one corner in its place */
     pyr_point toward[PYR_PYRAMID_MOVES][PYR_TRIANGLES];
@@ -35,13 +35,13 @@ typedef struct pyr_layout {
     /* The renamings that are allowed: all of them, or else only the identity. */
     pyr_colour names[PYR_RENAMINGS][PYR_FACES];
     size_t renaming_count;
-} pyr_layout;
+} pyr_piece_layout;
 
 /* Whether the problem is the pyramid in four colours, with all nine moves. */
 bool pyr_has_layout(const pyr_problem *problem);
 
 /* The problem must have one. */
-void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem);
+void pyr_piece_layout_init(pyr_piece_layout *layout, const pyr_problem *problem);
 
 /* ---- The hash of a turn orbit ----
  *
@@ -57,6 +57,6 @@ void pyr_layout_init(pyr_layout *layout, const pyr_problem *problem);
  *
  * Different orbits may share a hash, so a match has to be confirmed. */
 
-void pyr_piece_hashes_init(pyr_piece_hashes *hashes, const pyr_layout *layout);
+void pyr_piece_hashes_init(pyr_piece_hashes *hashes, const pyr_piece_layout *layout);
 
 #endif

@@ -29,7 +29,7 @@ void pyr_orbit_search_init(pyr_orbit_search *search, const pyr_analysis *analysi
                            const pyr_resources *resources) {
     *search = (pyr_orbit_search){
         .analysis = analysis, .resources = *resources, .too_large = PYR_MAX_RADIUS + 1};
-    pyr_layout_init(&search->layout, analysis->problem);
+    pyr_piece_layout_init(&search->layout, analysis->problem);
 }
 
 void pyr_orbit_search_clear(pyr_orbit_search *search) {

@@ -18,7 +18,7 @@
 typedef struct pyr_orbit_search {
     const pyr_analysis *analysis;
     pyr_resources resources; /* the caller keeps `memory` at what this search alone may hold */
-    pyr_layout layout;
+    pyr_piece_layout layout;
     pyr_piece_hashes *hashes; /* NULL until the first sweep, as is the group */
     pyr_turn_group group;
     pyr_orbit_table table;

@@ -46,7 +46,7 @@ typedef struct pyr_bundle {
 /* A zeroed side may be cleared. */
 typedef struct pyr_side {
     /* The caller sets these four. */
-    const pyr_layout *layout;
+    const pyr_piece_layout *layout;
     const pyr_pairs *pairs;
     pyr_side_kind kind;
     size_t radius;

@@ -67,7 +67,7 @@ static void fill_renamings(pyr_turn_group *group) {
     }
 }
 
-pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_layout *layout,
+pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_piece_layout *layout,
                                const pyr_hooks *hooks, pyr_error *error) {
     *group = (pyr_turn_group){.layout = layout,
                               .corners = {.first = 0,

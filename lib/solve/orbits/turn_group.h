@@ -27,7 +27,7 @@ typedef struct pyr_turn_factor {
 
 /* A zeroed group may be cleared. */
 typedef struct pyr_turn_group {
-    const pyr_layout *layout;
+    const pyr_piece_layout *layout;
     pyr_turn_factor corners;
     pyr_turn_factor edges;
     uint8_t *lengths; /* by corner element, and then by edge element */
@@ -38,7 +38,7 @@ typedef struct pyr_turn_group {
 } pyr_turn_group;
 
 /* Clear the group even if this fails. */
-pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_layout *layout,
+pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_piece_layout *layout,
                                const pyr_hooks *hooks, pyr_error *error);
 void pyr_turn_group_clear(pyr_turn_group *group);
 
