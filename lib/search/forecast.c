@@ -15,8 +15,10 @@ static const double LEAST_TIMED_WORK = 1e7;
 static const double LEAST_PACED_WORK = 5e8;
 
 static const double STARTING_SECONDS = 0.03;
-static const double SECONDS_PER_STORED_BYTE = 5e-9;
-static const double WORK_PER_SOLVED_MOVE = 2e4;
+static const double SECONDS_PER_STORED_BYTE = 3e-9;
+static const double WORK_PER_SOLVED_MOVE = 3e4;
+/* Where a table has depths mod 3, a one-way move has to be followed down to see where it leads. */
+static const double ONE_WAY_SLOWING = 5;
 
 typedef struct rehearsal {
     const pyr_plan *plan;
@@ -82,6 +84,9 @@ static double solving_work(const pyr_plan *plan, const pyr_outlook *outlook) {
     const size_t depth = outlook->count - 1;
     double positions = PYR_MIN((double)plan->job.hardest, outlook->layers[depth]);
     positions += (double)plan->job.samples * (double)depth / 2;
+    if (plan->engine != &pyr_sparse_engine &&
+        pyr_problem_one_way_moves(plan->analysis->problem) == 1)
+        positions *= ONE_WAY_SLOWING;
     return WORK_PER_SOLVED_MOVE * positions * (double)depth / (double)plan->resources.threads;
 }
 

@@ -8,7 +8,7 @@
 
 /* Choosing stops when it has taken this share of the best search, or else a moment. */
 static const double PLANNING_SHARE = 0.08;
-static const double LEAST_PLANNING = 1.5e6;
+static const double LEAST_PLANNING = 3e6;
 static const double WORK_PER_TRIAL = 3e4;
 static const double TRIALS_PER_GROUP = 10;
 static const double WORK_PER_COUNT = 1e5;

@@ -296,8 +296,9 @@ pyr_cost pyr_dense_cost(const pyr_engine_setup *setup) {
 
 /* ---- Forecasts ---- */
 
-static const double WORK_PER_MAILED_BYTE = 0.8;
-static const double WORK_PER_EVICTED_BYTE = 6;
+static const double WORK_PER_FAR_LINK = 60; /* which every rank goes through once */
+static const double WORK_PER_MAILED_BYTE = 0.4;
+static const double WORK_PER_EVICTED_BYTE = 2.5;
 /* The share of a plane that a checkpoint takes at most, if its rows are squeezed. */
 static const double SQUEEZED_CHECKPOINT = 0.7;
 
@@ -309,6 +310,7 @@ pyr_expectation pyr_dense_expect(const pyr_engine_setup *setup, const pyr_outloo
                                .with_codes = setup->tabled};
     const double ranks = ranks_of(setup);
     double work = pyr_searching_work(&job, outlook) / ranks;
+    double setting_up = pyr_setting_up_work(&setup->size);
     double fullest = 0;
     for (size_t depth = outlook->done + 1; depth < outlook->count; depth++) {
         const double share = pyr_fullness(&job, outlook, depth);
@@ -317,9 +319,10 @@ pyr_expectation pyr_dense_expect(const pyr_engine_setup *setup, const pyr_outloo
         work += WORK_PER_EVICTED_BYTE * evicted_bytes(setup, &arrangement, SQUEEZED * share);
         fullest = PYR_MAX(fullest, share);
     }
-    return (pyr_expectation){
-        .cost = dense_cost_when(setup, &arrangement, fullest),
-        .checkpoint =
-            fullest * plane_bytes(setup) * ranks * (arrangement.squeezed ? SQUEEZED_CHECKPOINT : 1),
-        .work = pyr_setting_up_work(&setup->size) + work / (double)arrangement.threads};
+    if (arrangement.partitions > 1)
+        setting_up += WORK_PER_FAR_LINK * far_links(setup) * setup->size.rows;
+    return (pyr_expectation){.cost = dense_cost_when(setup, &arrangement, fullest),
+                             .checkpoint = fullest * plane_bytes(setup) * ranks *
+                                           (arrangement.squeezed ? SQUEEZED_CHECKPOINT : 1),
+                             .work = setting_up + work / (double)arrangement.threads};
 }

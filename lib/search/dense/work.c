@@ -116,7 +116,7 @@ enum {
     MOST_THREADS = 64
 };
 
-static const double WORK_PER_COLUMN = 10.5;
+static const double WORK_PER_COLUMN = 2.4;
 
 typedef struct pacing {
     const pyr_kernel *kernel;

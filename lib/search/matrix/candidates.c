@@ -149,7 +149,7 @@ typedef enum home {
 } home;
 
 /* `way` has a home for each atom, as a number in base `homes`. False if a digit would be carried
- * only in part. */
+ * only in part, or if there would be nothing in the columns of a base. */
 static bool share_out(pyr_layout *layout, const atoms *found, size_t stickers, size_t way,
                       size_t homes) {
     uint8_t digits[PYR_COUNT(found->is_carried)];
@@ -172,7 +172,7 @@ static bool share_out(pyr_layout *layout, const atoms *found, size_t stickers, s
         if (found->of_side[sticker] != SETTLED)
             layout->side_in[sticker] = digits[found->of_side[sticker]];
     }
-    return true;
+    return layout->form != PYR_BASED || is_used[PYR_COLUMN_DIGIT];
 }
 
 /* Tries each of the first so many homes for each atom. */
@@ -247,8 +247,9 @@ static pyr_status try_bases(generator *self, size_t orbit, pyr_error *error) {
     if (self->orbit->component_count > 1)
         return PYR_OK;
     for (size_t kept = 0; kept < count && self->visitor->wants_more; kept++) {
-        PYR_TRY(try_base(self, orbit, colours[kept], colours[kept], error));
-        for (size_t split = kept + 1; split < count; split++)
+        if (kept > 0)
+            PYR_TRY(try_base(self, orbit, colours[kept], colours[kept], error));
+        for (size_t split = count - 1; split > kept; split--)
             if (split - kept <= MOST_CARRIED_COLOURS && count - split <= MOST_CARRIED_COLOURS)
                 PYR_TRY(try_base(self, orbit, colours[kept], colours[split], error));
     }

@@ -66,17 +66,34 @@ pyr_status pyr_matrix_matches(bool *same, const pyr_matrix *matrix, const pyr_so
     return PYR_OK;
 }
 
-pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {
+/* It starts to fetch the links at the far end. */
+static void follow_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_numeral *from,
+                        uint32_t column, size_t move) {
+    size_t link = pyr_first_link(matrix, from, move);
+    while (!pyr_pass_through(&next->column, pyr_passage_of(matrix, link), column))
+        link++;
+    next->numeral = pyr_follow_link(matrix, from, move, link);
+    if (matrix->link_starts == NULL) {
+        const pyr_link *onward =
+            matrix->links + matrix->links[link].to * matrix->problem->move_count;
+        pyr_prefetch(onward);
+        pyr_prefetch(onward + matrix->problem->move_count - 1);
+    }
+    next->row = pyr_row_of(matrix, next->numeral);
+    next->band = pyr_passage_of(matrix, link)->band;
+}
+
+void pyr_matrix_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {
     pyr_numeral from;
     pyr_find_digits(&from, matrix, cell->numeral);
-    size_t link = pyr_first_link(matrix, &from, move);
-    pyr_cell next;
-    while (!pyr_pass_through(&next.column, pyr_passage_of(matrix, link), cell->column))
-        link++;
-    next.numeral = pyr_follow_link(matrix, &from, move, link);
-    next.row = pyr_row_of(matrix, next.numeral);
-    next.band = pyr_passage_of(matrix, link)->band;
-    return next;
+    follow_move(next, matrix, &from, cell->column, move);
+}
+
+void pyr_matrix_neighbours(pyr_cell *neighbours, const pyr_matrix *matrix, const pyr_cell *cell) {
+    pyr_numeral from;
+    pyr_find_digits(&from, matrix, cell->numeral);
+    for (size_t move = 0; move < matrix->problem->move_count; move++)
+        follow_move(&neighbours[move], matrix, &from, cell->column, move);
 }
 
 /* A colour is the sum of what the digits see of it. What a point sees of a whole piece is noted at

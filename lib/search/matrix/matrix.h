@@ -215,7 +215,10 @@ static inline bool pyr_pass_through(uint32_t *result, const pyr_passage *passage
 
 /* ---- Cells ---- */
 
-pyr_cell pyr_matrix_move(const pyr_matrix *matrix, const pyr_cell *cell, size_t move);
+void pyr_matrix_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_cell *cell, size_t move);
+
+/* The same for every move. */
+void pyr_matrix_neighbours(pyr_cell *neighbours, const pyr_matrix *matrix, const pyr_cell *cell);
 
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, const pyr_cell *cell);
 

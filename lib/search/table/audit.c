@@ -207,7 +207,8 @@ static bool is_due(const audit *self, const pyr_cell *cell) {
     if (self->depth == 0)
         return pyr_is_goal_cell(self->matrix, cell);
     for (size_t move = 0; move < self->codec->problem->move_count; move++) {
-        const pyr_cell next = pyr_matrix_move(self->matrix, cell, move);
+        pyr_cell next;
+        pyr_matrix_move(&next, self->matrix, cell, move);
         if (is_settled(self, &next))
             return true;
     }

@@ -3,38 +3,50 @@
 
 enum {
     MOVES_PER_POLL = 1 << 10,
-    LEAST_MEMORY = 1 << 19,      /* for counts, however little is allowed */
-    MOST_CARRIED_OVER = 1 << 15, /* counts, from one colouring to the next */
+    STEPS_PER_REPORT = 1 << 10,
+    LEAST_MEMORY = 1 << 19, /* for counts, however little is allowed */
+    /* The counts of one colouring help with the next, but a large map is slow. So no more are kept
+     * than so many colourings have. */
+    MOST_CARRIED_OVER = 32,
     DEPTHS_OF_PROGRESS = 4
 };
 
+/* A value of the map is a count or, with this bit, a place in the list of large ones. */
+static const uint64_t LARGE = (uint64_t)1 << 63;
+
 typedef struct tally {
-    mpz_t sum; /* of the counts that its ways down have reached so far */
-    size_t next_move;
+    mpz_t sum;      /* of the counts that its ways down have reached so far */
+    size_t ways;    /* whose counts were not known */
+    size_t waiting; /* of those, the ones that have not been begun */
 } tally;
 
-/* A slot in a map that is a third full while it grows, a number, and its digits. */
+/* A slot in a map that is a third full while it grows. A large count takes several times that. */
+static size_t bytes_per_slot(size_t name_words) {
+    return 4 * (name_words + 2) * sizeof(uint64_t);
+}
+
 double pyr_bytes_per_count(const pyr_codec *codec) {
-    return (double)(4 * (codec->words + 2) * sizeof(uint64_t) + 2 * sizeof(mpz_t) + 32);
+    return (double)bytes_per_slot(1 + codec->words);
 }
 
 pyr_status pyr_descent_init(pyr_descent *descent, const pyr_codec *codec, const pyr_table *table,
                             const pyr_hooks *hooks, pyr_error *error) {
     *descent = (pyr_descent){.most_moves = UINT64_MAX,
                              .hooks = hooks,
-                             .states = pyr_list_of(pyr_node_bytes(codec)),
-                             .keys = pyr_list_of((codec->words + 1) * sizeof(uint64_t)),
+                             .states = pyr_list_of(pyr_node_bytes(codec, table)),
                              .tallies = pyr_list_of(sizeof(tally)),
-                             .known = pyr_map_of(codec->words + 1),
-                             .counts = pyr_list_of(sizeof(mpz_t))};
+                             .waiting = pyr_list_of(pyr_node_bytes(codec, table)),
+                             .known = pyr_map_of(pyr_name_words(codec, table) + 1),
+                             .large = pyr_list_of(sizeof(mpz_t))};
     return pyr_reader_init(&descent->reader, codec, table, error);
 }
 
 static void forget(pyr_descent *descent) {
-    for (size_t i = 0; i < descent->counts.count; i++)
-        mpz_clear(pyr_list_at(&descent->counts, i));
-    pyr_list_clear(&descent->counts);
+    for (size_t i = 0; i < descent->large.count; i++)
+        mpz_clear(pyr_list_at(&descent->large, i));
+    pyr_list_clear(&descent->large);
     pyr_map_clear(&descent->known);
+    descent->bytes = 0;
 }
 
 void pyr_descent_clear(pyr_descent *descent) {
@@ -42,9 +54,18 @@ void pyr_descent_clear(pyr_descent *descent) {
     for (size_t i = 0; i < descent->tallies.count; i++)
         mpz_clear(((tally *)pyr_list_at(&descent->tallies, i))->sum);
     pyr_list_clear(&descent->states);
-    pyr_list_clear(&descent->keys);
     pyr_list_clear(&descent->tallies);
+    pyr_list_clear(&descent->neighbours);
+    pyr_list_clear(&descent->waiting);
     pyr_reader_clear(&descent->reader);
+}
+
+static pyr_status spend_move(pyr_descent *descent, pyr_error *error) {
+    if (descent->moves_tried >= descent->most_moves)
+        return PYR_FAIL(error, PYR_GAVE_UP, "there are many ways down");
+    return ++descent->moves_tried % MOVES_PER_POLL == 0
+               ? pyr_hooks_poll(descent->hooks, NULL, error)
+               : PYR_OK;
 }
 
 static pyr_status begin(pyr_descent *descent, const pyr_colour *colouring, size_t depth,
@@ -68,10 +89,7 @@ static pyr_status find_way_down(bool *found, size_t *move, pyr_descent *descent,
         return PYR_OK;
     pyr_node *next = pyr_list_at(&descent->states, depth - 1);
     for (; *move < problem->move_count; ++*move) {
-        if (descent->moves_tried >= descent->most_moves)
-            return PYR_FAIL(error, PYR_GAVE_UP, "there are many ways down");
-        if (++descent->moves_tried % MOVES_PER_POLL == 0)
-            PYR_TRY(pyr_hooks_poll(descent->hooks, NULL, error));
+        PYR_TRY(spend_move(descent, error));
         pyr_reader_move(next, reader, pyr_list_at(&descent->states, depth), *move);
         PYR_TRY(pyr_reader_is_at(found, reader, next, depth - 1, problem->moves[*move].reversible,
                                  error));
@@ -121,90 +139,153 @@ pyr_status pyr_descent_first(pyr_step *path, pyr_descent *descent, const pyr_col
                             &(pyr_path_visitor){.visit = stop, .context = NULL}, error);
 }
 
+/* ---- Counting ---- */
+
 static tally *tally_at(const pyr_descent *descent, size_t depth) {
     return pyr_list_at(&descent->tallies, depth);
 }
 
-/* Begins the tally of the state at `depth`, or finishes it at once if its count is known. */
-static void open_tally(bool *is_known, pyr_descent *descent, size_t depth) {
-    const pyr_node *node = pyr_list_at(&descent->states, depth);
-    uint64_t *key = pyr_list_at(&descent->keys, depth);
-    tally *own = tally_at(descent, depth);
+static void make_key(uint64_t *key, const pyr_descent *descent, const pyr_node *node,
+                     size_t depth) {
     pyr_reader_name(key, &descent->reader, node);
-    const uint64_t place = pyr_map_get(&descent->known, key);
-    *is_known = place != 0;
-    own->next_move = 0;
-    if (*is_known) {
-        mpz_set(own->sum, pyr_list_at(&descent->counts, place - 1));
-    } else {
-        mpz_set_ui(own->sum, depth == 0);
-        pyr_reader_look_ahead(&descent->reader, node);
-    }
+    key[descent->known.words - 1] = depth;
 }
 
-static pyr_status remember(pyr_descent *descent, size_t depth, size_t most, pyr_error *error) {
-    pyr_list *counts = &descent->counts;
-    if (counts->count >= most)
+/* False if the node's count at that depth is not known. */
+static bool add_known_count(mpz_t sum, const pyr_descent *descent, const pyr_node *node,
+                            size_t depth) {
+    uint64_t key[PYR_MAX_KEY_WORDS + 1];
+    make_key(key, descent, node, depth);
+    const uint64_t value = pyr_map_get(&descent->known, key);
+    if (value >= LARGE)
+        mpz_add(sum, sum, pyr_list_at(&descent->large, value - LARGE));
+    else if (value > 0)
+        mpz_add_ui(sum, sum, value);
+    return value > 0;
+}
+
+static pyr_status remember(pyr_descent *descent, size_t depth, double memory, pyr_error *error) {
+    mpz_srcptr sum = tally_at(descent, depth)->sum;
+    uint64_t key[PYR_MAX_KEY_WORDS + 1];
+    uint64_t value = mpz_get_ui(sum);
+    if ((double)descent->bytes >= memory)
         forget(descent);
-    PYR_TRY(pyr_list_reserve(counts, 1, error));
-    mpz_init_set(pyr_list_at(counts, counts->count++), tally_at(descent, depth)->sum);
-    return pyr_map_put(&descent->known, pyr_list_at(&descent->keys, depth), counts->count, error);
+    descent->bytes += bytes_per_slot(descent->known.words - 1);
+    if (mpz_cmp_ui(sum, LARGE) >= 0) {
+        value = LARGE + descent->large.count;
+        PYR_TRY(pyr_list_reserve(&descent->large, 1, error));
+        mpz_init_set(pyr_list_at(&descent->large, descent->large.count++), sum);
+        descent->bytes += 4 * sizeof(mpz_t) + mpz_size(sum) * sizeof(mp_limb_t);
+    }
+    make_key(key, descent, pyr_list_at(&descent->states, depth), depth);
+    return pyr_map_put(&descent->known, key, value, error);
+}
+
+/* Leaves on the list of moves those that lead down from a node, and those that cannot be undone.
+ * Their counts are fetched meanwhile. */
+static pyr_status list_likely_moves(pyr_step *moves, size_t *count, pyr_descent *descent,
+                                    size_t depth, pyr_error *error) {
+    pyr_reader *reader = &descent->reader;
+    pyr_reader_expand(&descent->neighbours, reader, pyr_list_at(&descent->states, depth));
+    for (pyr_step move = 0; move < descent->neighbours.count; move++) {
+        const pyr_node *next = pyr_list_at(&descent->neighbours, move);
+        uint64_t key[PYR_MAX_KEY_WORDS + 1];
+        bool is_likely = true;
+        PYR_TRY(spend_move(descent, error));
+        if (reader->codec->problem->moves[move].reversible)
+            PYR_TRY(pyr_reader_is_at(&is_likely, reader, next, depth - 1, true, error));
+        if (!is_likely)
+            continue;
+        moves[(*count)++] = move;
+        if (reader->table->matrix != NULL && descent->known.count > 0) {
+            make_key(key, descent, next, depth - 1);
+            pyr_map_prefetch(&descent->known, key);
+        }
+    }
+    return PYR_OK;
+}
+
+/* Begins the tally of the state at `depth` with the counts that are known, and has the others wait.
+ * If just one move may lead down, it need not be tested as closely. */
+static pyr_status open_tally(pyr_descent *descent, size_t depth, pyr_error *error) {
+    pyr_reader *reader = &descent->reader;
+    tally *own = tally_at(descent, depth);
+    pyr_step moves[PYR_MAX_MOVES];
+    size_t count = 0;
+    own->ways = 0;
+    mpz_set_ui(own->sum, depth == 0);
+    if (depth > 0)
+        PYR_TRY(list_likely_moves(moves, &count, descent, depth, error));
+    for (size_t i = 0; i < count; i++) {
+        const pyr_node *next = pyr_list_at(&descent->neighbours, moves[i]);
+        bool is_down = reader->codec->problem->moves[moves[i]].reversible;
+        if (add_known_count(own->sum, descent, next, depth - 1))
+            continue;
+        if (!is_down)
+            PYR_TRY(pyr_reader_is_at(&is_down, reader, next, depth - 1, count == 1, error));
+        if (is_down)
+            PYR_TRY(pyr_list_append(&descent->waiting, next, 1, error));
+        own->ways += is_down;
+    }
+    own->waiting = own->ways;
+    return own->ways > 0 || mpz_sgn(own->sum) > 0 ? PYR_OK : pyr_no_way_down(error);
 }
 
 /* The first few moves of the path in hand tell how many others have been dealt with. */
 static pyr_status report_progress(const pyr_descent *descent, size_t top, size_t depth,
                                   pyr_error *error) {
-    const double moves = (double)descent->reader.codec->problem->move_count;
     pyr_progress progress = {.activity = "counting solutions"};
     double share = 1;
     for (size_t at = top; at > depth && top - at < DEPTHS_OF_PROGRESS; at--) {
-        share /= moves;
-        progress.fraction += share * (double)(tally_at(descent, at)->next_move - 1);
+        const tally *own = tally_at(descent, at);
+        share /= (double)own->ways;
+        progress.fraction += share * (double)(own->ways - own->waiting - 1);
     }
     progress.fraction += share / 2;
     return pyr_hooks_poll(descent->hooks, &progress, error);
 }
 
 /* Finishes the tally of the state at `top`, which is the sum of those that its ways down reach. */
-static pyr_status count_from(pyr_descent *descent, size_t top, size_t most, pyr_error *error) {
+static pyr_status count_from(pyr_descent *descent, size_t top, double memory, pyr_error *error) {
+    pyr_list *waiting = &descent->waiting;
     size_t depth = top;
-    bool is_known = false;
-    open_tally(&is_known, descent, depth);
-    for (uint64_t steps = 1; !is_known || depth < top; steps++) {
-        if (is_known) {
-            depth++;
-            mpz_add(tally_at(descent, depth)->sum, tally_at(descent, depth)->sum,
-                    tally_at(descent, depth - 1)->sum);
-        }
-        if (steps % MOVES_PER_POLL == 0)
-            PYR_TRY(report_progress(descent, top, depth, error));
+    waiting->count = 0;
+    PYR_TRY(open_tally(descent, depth, error));
+    for (uint64_t steps = 1;; steps++) {
         tally *own = tally_at(descent, depth);
-        bool found = false;
-        PYR_TRY(find_way_down(&found, &own->next_move, descent, depth, error));
-        if (found) {
-            own->next_move++;
-            open_tally(&is_known, descent, --depth);
-        } else {
-            is_known = true;
-            PYR_TRY(remember(descent, depth, most, error));
+        if (steps % STEPS_PER_REPORT == 0)
+            PYR_TRY(report_progress(descent, top, depth, error));
+        if (own->waiting > 0) {
+            own->waiting--;
+            memcpy(pyr_list_at(&descent->states, --depth), pyr_list_at(waiting, --waiting->count),
+                   waiting->size);
+            PYR_TRY(open_tally(descent, depth, error));
+            continue;
         }
+        PYR_TRY(remember(descent, depth, memory, error));
+        if (depth++ == top)
+            return PYR_OK;
+        mpz_add(tally_at(descent, depth)->sum, tally_at(descent, depth)->sum, own->sum);
     }
-    return PYR_OK;
 }
 
 pyr_status pyr_descent_count(mpz_t total, pyr_descent *descent, const pyr_colour *colouring,
                              size_t depth, double memory, pyr_error *error) {
-    const double most =
-        PYR_MAX(memory, (double)LEAST_MEMORY) / pyr_bytes_per_count(descent->reader.codec);
-    if (descent->counts.count > MOST_CARRIED_OVER)
-        forget(descent);
     PYR_TRY(begin(descent, colouring, depth, error));
-    PYR_TRY(pyr_list_reserve(&descent->keys, depth + 1, error));
+    if (add_known_count(total, descent, pyr_list_at(&descent->states, depth), depth))
+        return PYR_OK;
+    if (descent->neighbours.items == NULL)
+        PYR_TRY(pyr_neighbour_list(&descent->neighbours, &descent->reader, error));
     while (descent->tallies.count <= depth) {
         PYR_TRY(pyr_list_reserve(&descent->tallies, 1, error));
         mpz_init(tally_at(descent, descent->tallies.count++)->sum);
     }
-    PYR_TRY(count_from(descent, depth, (size_t)most, error));
+    if (descent->bytes > PYR_MAX(LEAST_MEMORY, MOST_CARRIED_OVER * descent->most_added))
+        forget(descent);
+    const size_t before = descent->bytes;
+    PYR_TRY(count_from(descent, depth, PYR_MAX(memory, (double)LEAST_MEMORY), error));
+    descent->most_added =
+        PYR_MAX(descent->most_added, descent->bytes - PYR_MIN(before, descent->bytes));
     mpz_add(total, total, tally_at(descent, depth)->sum);
     return PYR_OK;
 }

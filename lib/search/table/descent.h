@@ -12,11 +12,15 @@ typedef struct pyr_descent {
     pyr_reader reader;
     const pyr_hooks *hooks;
     uint64_t moves_tried;
-    pyr_list states;  /* a node for each depth on the way down */
-    pyr_list keys;    /* and while counting, its name */
-    pyr_list tallies; /* and how far its count has got */
-    pyr_map known;    /* key -> 1 + its place in `counts` */
-    pyr_list counts;  /* of mpz_t */
+    pyr_list states; /* a node for each depth on the way down */
+    /* The rest is for counting. */
+    pyr_list tallies;    /* by depth */
+    pyr_list neighbours; /* of the node in hand */
+    pyr_list waiting;    /* a stack of the nodes whose counts the tallies still lack */
+    pyr_map known;       /* a node's name and then its depth -> its count (descent.c) */
+    pyr_list large;      /* of mpz_t: the counts that the map has no room for */
+    size_t bytes;        /* of those two */
+    size_t most_added;   /* to those bytes, for one colouring */
 } pyr_descent;
 
 /* Counting remembers the count of each state on the way. With less room it repeats some work. */

@@ -44,6 +44,7 @@ void pyr_reader_clear(pyr_reader *reader) {
     pyr_map_clear(&reader->recent);
     pyr_list_clear(&reader->readings);
     pyr_list_clear(&reader->walk);
+    pyr_list_clear(&reader->neighbours);
     pyr_pool_clear(&reader->pool);
     reader->known = NULL;
 }
@@ -68,9 +69,11 @@ static pyr_status find_key(size_t *depth, pyr_reader *reader, const pyr_colour *
     return PYR_OK;
 }
 
-size_t pyr_node_bytes(const pyr_codec *codec) {
-    return pyr_divide_up(codec->problem->stickers * sizeof(pyr_colour), sizeof(pyr_cell)) *
-           sizeof(pyr_cell);
+size_t pyr_node_bytes(const pyr_codec *codec, const pyr_table *table) {
+    if (table->matrix != NULL)
+        return sizeof(pyr_cell);
+    return pyr_divide_up(codec->problem->stickers * sizeof(pyr_colour), _Alignof(pyr_node)) *
+           _Alignof(pyr_node);
 }
 
 pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour *colouring,
@@ -84,29 +87,44 @@ pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour
 void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *node, size_t move) {
     const pyr_problem *problem = reader->codec->problem;
     if (reader->table->matrix != NULL)
-        next->cell = pyr_matrix_move(reader->table->matrix, &node->cell, move);
+        pyr_matrix_move(&next->cell, reader->table->matrix, &node->cell, move);
     else
         pyr_pull(next->colouring, node->colouring, problem->moves[move].toward, problem->stickers);
 }
 
-void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node) {
+/* The last node is a whole one, as its type promises. */
+pyr_status pyr_neighbour_list(pyr_list *neighbours, const pyr_reader *reader, pyr_error *error) {
+    *neighbours = pyr_list_of(pyr_node_bytes(reader->codec, reader->table));
+    return pyr_list_reserve(
+        neighbours, reader->codec->problem->move_count + sizeof(pyr_node) / neighbours->size,
+        error);
+}
+
+void pyr_reader_expand(pyr_list *neighbours, const pyr_reader *reader, const pyr_node *node) {
     const pyr_table *table = reader->table;
-    const size_t moves = reader->codec->problem->move_count;
-    for (size_t move = 0; table->matrix != NULL && move < moves; move++) {
-        const pyr_cell cell = pyr_matrix_move(table->matrix, &node->cell, move);
-        const uint64_t byte = pyr_cell_number(&reader->locator, &cell) / 8;
-        for (size_t part = pyr_first_plane(table); part < table->part_count; part++)
-            if (table->parts[part].data != NULL)
-                pyr_prefetch((const uint8_t *)table->parts[part].data + byte);
+    neighbours->count = reader->codec->problem->move_count;
+    if (table->matrix == NULL) {
+        for (size_t move = 0; move < neighbours->count; move++)
+            pyr_reader_move(pyr_list_at(neighbours, move), reader, node, move);
+        return;
     }
+    pyr_cell *cells = neighbours->items;
+    pyr_matrix_neighbours(cells, table->matrix, &node->cell);
+    for (size_t part = pyr_first_plane(table); part < table->part_count; part++)
+        for (size_t move = 0; table->parts[part].data != NULL && move < neighbours->count; move++)
+            pyr_prefetch((const uint8_t *)table->parts[part].data +
+                         pyr_cell_number(&reader->locator, &cells[move]) / 8);
+}
+
+size_t pyr_name_words(const pyr_codec *codec, const pyr_table *table) {
+    return table->matrix != NULL ? 1 : 1 + codec->words;
 }
 
 void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *node) {
-    memset(name, 0, (1 + reader->codec->words) * sizeof *name);
     if (reader->table->matrix != NULL)
         name[0] = pyr_cell_number(&reader->locator, &node->cell);
-    else
-        (void)pyr_key_encode(name, reader->codec, node->colouring);
+    else if (!pyr_key_encode(name, reader->codec, node->colouring))
+        PYR_ZERO(name, 1 + reader->codec->words);
 }
 
 static bool has_code(reading found, uint64_t code) {
@@ -126,9 +144,12 @@ static pyr_status read_planes(reading *found, pyr_reader *reader, const pyr_node
     *found = (reading){.cell = 1 + number, .code = 0};
     for (size_t part = table->part_count;
          cell.row != PYR_NO_ROW && part-- > pyr_first_plane(table);) {
+        const pyr_source *plane = &table->parts[part];
         const uint8_t *byte = NULL;
-        PYR_TRY(pyr_source_view(&byte, &reader->buffers.index, &table->parts[part], number / 8, 1,
-                                error));
+        if (plane->data != NULL && number / 8 < plane->size)
+            byte = (const uint8_t *)plane->data + number / 8;
+        else
+            PYR_TRY(pyr_source_view(&byte, &reader->buffers.index, plane, number / 8, 1, error));
         found->code = found->code << 1 | (*byte >> number % 8 & 1U);
         if (wanted != 0 && found->code != wanted >> (part - pyr_first_plane(table))) {
             found->code = wanted;
@@ -168,16 +189,19 @@ static pyr_status step_down(pyr_node *next, reading *found, size_t *taken, pyr_r
                             const pyr_node *node, pyr_error *error) {
     const pyr_problem *problem = reader->codec->problem;
     const uint64_t wanted = found->code == 1 ? 3 : found->code - 1;
-    pyr_reader_look_ahead(reader, node);
+    if (reader->neighbours.items == NULL)
+        PYR_TRY(pyr_neighbour_list(&reader->neighbours, reader, error));
+    pyr_reader_expand(&reader->neighbours, reader, node);
     for (int reversible = 1; reversible >= 0; reversible--) {
-        for (size_t move = 0; move < problem->move_count; move++) {
-            if (problem->moves[move].reversible != reversible)
+        for (*taken = 0; *taken < problem->move_count; ++*taken) {
+            if (problem->moves[*taken].reversible != reversible)
                 continue;
-            pyr_reader_move(next, reader, node, move);
-            PYR_TRY(read_code(found, reader, next, wanted, error));
-            *taken = move;
-            if (has_code(*found, wanted))
+            const pyr_node *neighbour = pyr_list_at(&reader->neighbours, *taken);
+            PYR_TRY(read_code(found, reader, neighbour, wanted, error));
+            if (has_code(*found, wanted)) {
+                memcpy(next, neighbour, reader->neighbours.size);
                 return PYR_OK;
+            }
         }
     }
     return pyr_no_way_down(error);

@@ -17,6 +17,7 @@ typedef struct pyr_reader {
      * are remembered, so that the next walk can stop where it meets one. */
     struct pyr_known_depth *known; /* NULL until it is needed */
     pyr_list walk;                 /* of the numbers of cells */
+    pyr_list neighbours;           /* of the step in hand */
     pyr_pool pool;
 } pyr_reader;
 
@@ -37,7 +38,7 @@ typedef union pyr_node {
     pyr_colour colouring[PYR_MAX_POINTS];
 } pyr_node;
 
-size_t pyr_node_bytes(const pyr_codec *codec);
+size_t pyr_node_bytes(const pyr_codec *codec, const pyr_table *table);
 
 pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour *colouring,
                             pyr_error *error);
@@ -45,10 +46,14 @@ pyr_status pyr_reader_enter(pyr_node *node, pyr_reader *reader, const pyr_colour
 /* Applies a move toward the target, to a node that the table holds. */
 void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *node, size_t move);
 
-/* Starts to fetch what the neighbours of such a node will need. */
-void pyr_reader_look_ahead(const pyr_reader *reader, const pyr_node *node);
+pyr_status pyr_neighbour_list(pyr_list *neighbours, const pyr_reader *reader, pyr_error *error);
 
-/* Gives such a node a name as long as a key, which no other class has. */
+/* Fills a list from pyr_neighbour_list with a node for each move, and starts to fetch their codes.
+ */
+void pyr_reader_expand(pyr_list *neighbours, const pyr_reader *reader, const pyr_node *node);
+
+/* Gives such a node a name of so many words, which no other class has. */
+size_t pyr_name_words(const pyr_codec *codec, const pyr_table *table);
 void pyr_reader_name(uint64_t *name, const pyr_reader *reader, const pyr_node *node);
 
 /* Whether a node that is known to be no nearer than `depth` is exactly there. `close` promises
