@@ -127,6 +127,8 @@ static pyr_status keep(lister *self, const pyr_colour *colouring, const pyr_poin
 static pyr_status take_level(pyr_list *colourings, lister *self, size_t depth, pyr_error *error) {
     const pyr_level *level = &self->chain.levels[depth];
     settle_stickers(self, depth);
+    if (self->may_repeat)
+        PYR_TRY(pyr_map_reserve(&self->keys, colourings->count, error));
     for (size_t i = 0; i < colourings->count; i++) {
         const pyr_colour *colouring = pyr_list_at(colourings, i);
         PYR_TRY(pyr_spend(&self->budget->effort, level->cosets.count * self->link_count, error));

@@ -265,7 +265,7 @@ pyr_status pyr_matrix_init(pyr_matrix *matrix, const pyr_problem *problem, const
     PYR_TRY(make_header(&header, matrix, error));
     PYR_TRY(number_digits(matrix, resources, error));
     if (layout->form == PYR_CUT) {
-        PYR_TRY(pyr_make_cut(matrix, resources, error));
+        PYR_TRY(pyr_make_cut(matrix, (size_t)size->strips, resources, error));
     } else {
         PYR_TRY(pyr_make_columns(matrix, error));
         PYR_TRY(make_links(matrix, error));

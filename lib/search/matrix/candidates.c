@@ -149,7 +149,7 @@ typedef enum home {
 } home;
 
 /* `way` has a home for each atom, as a number in base `homes`. False if a digit would be carried
- * only in part, or if there would be nothing in the columns of a base. */
+ * only in part, or if one that matters would be empty. */
 static bool share_out(pyr_layout *layout, const atoms *found, size_t stickers, size_t way,
                       size_t homes) {
     uint8_t digits[PYR_COUNT(found->is_carried)];
@@ -172,7 +172,9 @@ static bool share_out(pyr_layout *layout, const atoms *found, size_t stickers, s
         if (found->of_side[sticker] != SETTLED)
             layout->side_in[sticker] = digits[found->of_side[sticker]];
     }
-    return layout->form != PYR_BASED || is_used[PYR_COLUMN_DIGIT];
+    if (layout->form == PYR_PRODUCT)
+        return is_used[PYR_LEAD] || layout->row_digits == 1;
+    return layout->form == PYR_CUT || is_used[PYR_COLUMN_DIGIT];
 }
 
 /* Tries each of the first so many homes for each atom. */

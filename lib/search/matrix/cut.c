@@ -94,7 +94,7 @@ typedef struct cutter {
     const pyr_ranking *ranking;
     crossing *crossings; /* by move */
     uint32_t *band_of;   /* by content */
-    pyr_list links;
+    size_t link_count;
     pyr_map passage_numbers;
     pyr_list maps;       /* of wanted_map */
     pyr_map map_numbers; /* a reading -> 1 + twice its place there, + 1 if it is the inverse */
@@ -102,7 +102,6 @@ typedef struct cutter {
 } cutter;
 
 static void cutter_clear(cutter *self) {
-    pyr_list_clear(&self->links);
     pyr_map_clear(&self->passage_numbers);
     pyr_list_clear(&self->maps);
     pyr_map_clear(&self->map_numbers);
@@ -337,8 +336,8 @@ static pyr_status add_link(cutter *self, const strip *given, pyr_error *error) {
         entry = self->matrix->passages.count;
         PYR_TRY(pyr_map_put(&self->passage_numbers, key, entry, error));
     }
-    const pyr_link link = {.to = given->to.number, .passage = (uint32_t)entry - 1};
-    return pyr_list_append(&self->links, &link, 1, error);
+    self->matrix->links[self->link_count++] = (pyr_link){.to = given->to.number, .passage = (uint32_t)entry - 1};
+    return PYR_OK;
 }
 
 /* The columns that begin with the same colours are a range, so each strip's first follows the last
@@ -363,7 +362,7 @@ static pyr_status link_value(cutter *self, size_t value, pyr_error *error) {
     pyr_matrix *matrix = self->matrix;
     const pyr_digit *lead = self->lead;
     const size_t moves = matrix->problem->move_count;
-    const size_t before = self->links.count;
+    const size_t before = self->link_count;
     strip next = {0};
     pyr_copy(next.colours, pyr_value_at(lead, value), lead->view.degree);
     next.content =
@@ -377,19 +376,18 @@ static pyr_status link_value(cutter *self, size_t value, pyr_error *error) {
             next.to.renaming = lead->renamings != NULL ? lead->renamed_by[entry] : 0;
             PYR_TRY(add_link(self, &next, error));
         }
-        matrix->link_starts[value * moves + next.move + 1] = (uint32_t)self->links.count;
+        matrix->link_starts[value * moves + next.move + 1] = (uint32_t)self->link_count;
     }
-    matrix->most_links = PYR_MAX(matrix->most_links, self->links.count - before);
+    matrix->most_links = PYR_MAX(matrix->most_links, self->link_count - before);
     return PYR_OK;
 }
 
-pyr_status pyr_make_cut(pyr_matrix *matrix, const pyr_resources *resources, pyr_error *error) {
+pyr_status pyr_make_cut(pyr_matrix *matrix, size_t most_strips, const pyr_resources *resources, pyr_error *error) {
     const size_t moves = matrix->problem->move_count;
     PYR_SCOPED(cutter) self = {.matrix = matrix,
                                .lead = &matrix->digits[PYR_LEAD],
                                .columns = &matrix->digits[PYR_COLUMN_DIGIT].view,
                                .ranking = &matrix->ranking,
-                               .links = pyr_list_of(sizeof(pyr_link)),
                                .passage_numbers = pyr_map_of(2),
                                .maps = pyr_list_of(sizeof(wanted_map)),
                                .map_numbers = pyr_map_of_names()};
@@ -399,12 +397,12 @@ pyr_status pyr_make_cut(pyr_matrix *matrix, const pyr_resources *resources, pyr_
     PYR_TAKE(self.crossings, &self.pool, moves, error);
     PYR_TAKE(self.band_of, &self.pool, matrix->ranking.contents, error);
     PYR_TRY(make_rows(&self, resources, error));
+    PYR_TAKE(matrix->links, &matrix->links_pool, self.lead->size * (moves + most_strips), error);
     PYR_TAKE(matrix->link_starts, &matrix->pool, self.lead->size * moves + 1, error);
     for (size_t value = 0; value < self.lead->size; value++) {
         PYR_TRY(pyr_hooks_poll(&resources->hooks, NULL, error));
         PYR_TRY(link_value(&self, value, error));
     }
-    PYR_KEEP(matrix->links, &matrix->links_pool, &self.links, error);
     const pyr_tasks tasks = {
         .count = self.maps.count, .work = fill_map, .context = &self, .hooks = &resources->hooks};
     return pyr_parallel(&tasks, resources->threads, error);

@@ -348,7 +348,7 @@ static void add_band(const measuring *self, const pyr_ranking *ranking, const py
     size->widest = PYR_MAX(size->widest, words);
     size->strips = PYR_MAX(size->strips, strips);
     size->lookups += band->values * (2 * strips + (double)band->ties) + maps * columns / 4;
-    size->bytes += 3 * band->values * strips * sizeof(pyr_link) +
+    size->bytes += 
                    passages * (2 * sizeof(pyr_passage) + 64) +
                    (1 + maps) * words * 64 * sizeof(uint32_t);
 }
@@ -422,8 +422,8 @@ pyr_status pyr_measure_layout(pyr_matrix_size *size, pyr_measurer *measurer,
         size->classes *= (double)self.used / (double)problem->action.rotated.count;
     size->words *= self.lines;
     size->part_bytes += layout->ordered ? size->rows * sizeof(uint32_t) : 0;
-    size->link_bytes = size->values[PYR_LEAD] * (double)(problem->move_count * sizeof(pyr_link));
-    size->bytes += size->link_bytes * (layout->form == PYR_CUT ? 3.5 : 1);
+    size->link_bytes = links * sizeof(pyr_link);
+    size->bytes += size->link_bytes * (layout->form == PYR_CUT ? 1.5 : 1);
     size->bytes += layout->ordered ? size->rows * (2 * sizeof(uint32_t) + 1) : 0;
     return PYR_OK;
 }
