@@ -309,7 +309,8 @@ static pyr_status ignore_bytes(void *context, const void *bytes, size_t size, py
 static pyr_status check_chunks(verifier *self, pyr_error *error) {
     const pyr_resources *resources = self->resources;
     const pyr_table *stored = &self->contents.run.table;
-    PYR_TRY(pyr_resident_load(&self->resident, stored, self->contents.problem, NULL,
+    PYR_TRY(pyr_resident_load(&self->resident, stored, self->contents.problem,
+                              pyr_analysis_orbit(&self->contents.analysis),
                               PYR_MIN(resources->memory / 4, MOST_BYTES_KEPT), resources, error));
     const pyr_table *table = &self->resident.table;
     for (size_t part = 0; part < table->part_count; part++)

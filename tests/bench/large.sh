@@ -3,6 +3,7 @@
 TIP_SWAP_CLASSES=1209323520
 TIP_EXCHANGE_CLASSES=14511882240
 TIP_CROSS_CLASSES=344881152000
+CORNER_CLASSES=96197645544
 
 # The size of the scratch files of the program that a process has started. They have no names, so
 # this needs Linux.
@@ -75,6 +76,8 @@ bench_forecasts() {
     foretold --no-table --repaint tip-swap
     foretold --no-table --repaint '(1,10)'
     foretold --repaint tip-swap
+    foretold --repaint '(1,10)'
+    foretold --repaint '(1,10,36,34,11,2)'
     foretold --no-table --puzzle pancake:12
     foretold --no-table --repaint scatter --max-depth 10
     foretold --no-table --repaint scatter --max-depth 10 --memory 256M
@@ -89,7 +92,7 @@ bench_cross() {
     figure 'scratch' "$scratch / 1e9" GB '<=' 40
     echo "  layers $(sqlite3 "$PYRAMID_DB" "SELECT group_concat(classes, ' ') FROM depth_distribution")"
     [[ $(sqlite3 "$PYRAMID_DB" 'SELECT sum(classes) FROM depth_distribution') == "$TIP_CROSS_CLASSES" ]]
-    enumerate 3 --no-table --repaint tip-exchange
-    figure "classes a second against tip-exchange's" \
-        "$TIP_CROSS_CLASSES / $plain / ($TIP_EXCHANGE_CLASSES / $seconds)" x
+    has_earlier || return 0
+    PATH=$EARLIER:$PATH enumerate 1 --no-table --repaint tip-cross --memory 16G
+    figure 'speed against the earlier build' "$seconds / $plain" x '>=' 1.5
 }

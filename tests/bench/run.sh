@@ -4,8 +4,8 @@
 # It runs the usual parts below, or those that match the pattern in ONLY, which may be large ones.
 # EARLIER=folder names the tools of an earlier build, which much of this is then compared with.
 set -eu
-USUAL_PARTS=(main scale forecasts batch sql tools atlas)
-LARGE_PARTS=(files dense cross deep judge symmetry samples)
+USUAL_PARTS=(main shapes scale forecasts batch sql tools atlas)
+LARGE_PARTS=(files dense cross corners deep judge symmetry samples)
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
 work=$(mktemp -d "$BUILD/bench.XXXXXX")
@@ -13,6 +13,7 @@ trap 'rm -rf "$work"' EXIT
 export PATH="$BUILD/bin:$PATH" PYRAMID_DB="$work/bench.db"
 . "$(dirname "$0")/peer.sh"
 . "$(dirname "$0")/large.sh"
+. "$(dirname "$0")/shapes.sh"
 . "$(dirname "$0")/deep.sh"
 . "$(dirname "$0")/sql.sh"
 . "$(dirname "$0")/symmetry.sh"

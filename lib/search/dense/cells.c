@@ -16,6 +16,7 @@ enum {
 
 static const float LINK_EFFORT = 10;
 static const float QUESTION_EFFORT = 0.7F;
+static const float STRIP_QUESTION_EFFORT = 1.4F;
 static const float SWEEP_EFFORT = 1;      /* for each column of a strip */
 static const float SIFTING_EFFORT = 1.5F; /* for each offered cell that may lie outside a strip */
 static const float WORD_EFFORT = 0.25F;   /* to go over a plain row */
@@ -324,7 +325,7 @@ static efforts weigh(const pyr_block_task *task, uint64_t row, pyr_neighbours ne
         if (strip_columns > 0)
             chance *= (float)strip_columns / (float)task->shape->cells;
         total.carrying += carrying_effort(task, next);
-        total.asking += QUESTION_EFFORT * waiting;
+        total.asking += (strip_columns > 0 ? STRIP_QUESTION_EFFORT : QUESTION_EFFORT) * waiting;
         waiting *= 1 - chance;
     }
     return total;

@@ -336,7 +336,8 @@ static pyr_status add_link(cutter *self, const strip *given, pyr_error *error) {
         entry = self->matrix->passages.count;
         PYR_TRY(pyr_map_put(&self->passage_numbers, key, entry, error));
     }
-    self->matrix->links[self->link_count++] = (pyr_link){.to = given->to.number, .passage = (uint32_t)entry - 1};
+    self->matrix->links[self->link_count++] =
+        (pyr_link){.to = given->to.number, .passage = (uint32_t)entry - 1};
     return PYR_OK;
 }
 
@@ -382,7 +383,8 @@ static pyr_status link_value(cutter *self, size_t value, pyr_error *error) {
     return PYR_OK;
 }
 
-pyr_status pyr_make_cut(pyr_matrix *matrix, size_t most_strips, const pyr_resources *resources, pyr_error *error) {
+pyr_status pyr_make_cut(pyr_matrix *matrix, size_t most_strips, const pyr_resources *resources,
+                        pyr_error *error) {
     const size_t moves = matrix->problem->move_count;
     PYR_SCOPED(cutter) self = {.matrix = matrix,
                                .lead = &matrix->digits[PYR_LEAD],

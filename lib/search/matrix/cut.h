@@ -19,8 +19,9 @@ typedef struct pyr_band_size {
 pyr_status pyr_list_bands(pyr_list *bands, const pyr_ranking *ranking, const pyr_renamings *group,
                           size_t column_points, pyr_error *error);
 
-/* Takes a matrix whose other digits are finished, and whose lead digit has no values yet. No row has
- * more strips than `most_strips`. */
-pyr_status pyr_make_cut(pyr_matrix *matrix, size_t most_strips, const pyr_resources *resources, pyr_error *error);
+/* Takes a matrix whose other digits are finished, and whose lead digit has no values yet. No row
+ * has more strips than `most_strips`. */
+pyr_status pyr_make_cut(pyr_matrix *matrix, size_t most_strips, const pyr_resources *resources,
+                        pyr_error *error);
 
 #endif

@@ -66,19 +66,12 @@ pyr_status pyr_matrix_matches(bool *same, const pyr_matrix *matrix, const pyr_so
     return PYR_OK;
 }
 
-/* It starts to fetch the links at the far end. */
-static void follow_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_numeral *from,
-                        uint32_t column, size_t move) {
+static inline void follow_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_numeral *from,
+                               uint32_t column, size_t move) {
     size_t link = pyr_first_link(matrix, from, move);
     while (!pyr_pass_through(&next->column, pyr_passage_of(matrix, link), column))
         link++;
     next->numeral = pyr_follow_link(matrix, from, move, link);
-    if (matrix->link_starts == NULL) {
-        const pyr_link *onward =
-            matrix->links + matrix->links[link].to * matrix->problem->move_count;
-        pyr_prefetch(onward);
-        pyr_prefetch(onward + matrix->problem->move_count - 1);
-    }
     next->row = pyr_row_of(matrix, next->numeral);
     next->band = pyr_passage_of(matrix, link)->band;
 }

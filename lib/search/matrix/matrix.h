@@ -220,6 +220,13 @@ void pyr_matrix_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_cell *c
 /* The same for every move. */
 void pyr_matrix_neighbours(pyr_cell *neighbours, const pyr_matrix *matrix, const pyr_cell *cell);
 
+/* Starts to fetch the links of a cell, if they are many and are simple to find. */
+static inline void pyr_fetch_links(const pyr_matrix *matrix, const pyr_cell *cell) {
+    const size_t moves = matrix->problem->move_count;
+    if (matrix->layout.row_digits == 1 && matrix->link_starts == NULL)
+        pyr_prefetch(matrix->links + cell->numeral * moves + moves / 2);
+}
+
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, const pyr_cell *cell);
 
 bool pyr_is_goal_cell(const pyr_matrix *matrix, const pyr_cell *cell);

@@ -6,6 +6,34 @@ enum {
     MOST_CODED_COLOURS = 8
 };
 
+/* Keeps those of some renamings that give a colour the least name, and returns how many that is. */
+static size_t keep_least(uint16_t *kept, const uint16_t *candidates, size_t count,
+                         const pyr_renamings *group, size_t colour) {
+    pyr_colour least = UINT16_MAX;
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t candidate = candidates[i];
+        const pyr_colour name = pyr_names_of(group, candidate)[colour];
+        left = name < least ? 0 : left;
+        least = PYR_MIN(least, name);
+        kept[left] = candidate;
+        left += name == least;
+    }
+    return left;
+}
+
+static pyr_status find_openers(pyr_renamings *group, pyr_pool *pool, pyr_error *error) {
+    uint16_t all[PYR_MAX_RENAMINGS];
+    PYR_TAKE(group->openers, pool, group->colours * (1 + group->count), error);
+    for (size_t i = 0; i < group->count; i++)
+        all[i] = (uint16_t)i;
+    for (size_t colour = 0; colour < group->colours; colour++) {
+        uint16_t *own = group->openers + colour * (1 + group->count);
+        own[0] = (uint16_t)keep_least(own + 1, all, group->count, group, colour);
+    }
+    return PYR_OK;
+}
+
 /* Only colours that appear equally often are exchanged, except in an early layout. */
 static pyr_status list_any(pyr_renamings *group, pyr_pool *pool, const pyr_layout *layout,
                            const pyr_action *action, pyr_error *error) {
@@ -29,7 +57,7 @@ static pyr_status list_any(pyr_renamings *group, pyr_pool *pool, const pyr_layou
         return status == PYR_GAVE_UP ? PYR_OK : status;
     PYR_KEEP(group->names, pool, &elements.perms, error);
     group->count = elements.perms.count;
-    return PYR_OK;
+    return find_openers(group, pool, error);
 }
 
 /* Whether a renaming keeps the side of every colour that the layout sees apart from its piece. */
@@ -55,14 +83,13 @@ pyr_status pyr_renamings_list(pyr_renamings *group, pyr_pool *pool, const pyr_la
     PYR_TAKE(group->names, pool, pyr_goal_count(action) * action->colours, error);
     pyr_perm_identity(group->names, action->colours);
     group->count = 1;
-    if (action->rotated.renamings == NULL || layout->form == PYR_BASED)
-        return PYR_OK;
-    for (size_t i = 1; i < action->rotated.count; i++) {
+    const bool is_renamed = action->rotated.renamings != NULL && layout->form != PYR_BASED;
+    for (size_t i = 1; is_renamed && i < action->rotated.count; i++) {
         const pyr_colour *names = action->rotated.renamings + i * action->colours;
         if (keeps_sides(names, layout, problem))
             pyr_copy(group->names + group->count++ * action->colours, names, action->colours);
     }
-    return PYR_OK;
+    return find_openers(group, pool, error);
 }
 
 /* With every element for a generator, a list of elements has the whole table of products. */
@@ -83,35 +110,31 @@ pyr_status pyr_renamings_tabulate(pyr_renamings *group, pyr_pool *pool, const bo
     for (size_t pair = 0; pair < group->count * group->count; pair++)
         if (group->products[pair] == 0)
             group->inverses[pair / group->count] = (uint16_t)(pair % group->count);
-    return PYR_OK;
+    return find_openers(group, pool, error);
 }
 
 /* Each point in turn drops the candidates that do not give it the least colour. A colour that has
  * just been tried would drop none. */
 size_t pyr_least_renaming(const pyr_renamings *group, const pyr_view *view,
                           const pyr_colour *value) {
-    uint16_t candidates[PYR_MAX_RENAMINGS];
+    uint16_t kept[PYR_MAX_RENAMINGS];
+    const uint16_t *candidates = NULL; /* while they are all */
     size_t count = group->count;
     uint64_t tried = 0;
-    for (size_t i = 0; i < count; i++)
-        candidates[i] = (uint16_t)i;
     for (size_t point = 0; count > 1 && point < view->degree; point++) {
         const uint64_t bit = value[point] < 64 ? (uint64_t)1 << value[point] : 0;
         if ((tried & bit) != 0 || view->aspects[point] == PYR_SIDE)
             continue;
         tried |= bit;
-        const pyr_colour *names = group->names + value[point];
-        pyr_colour least = UINT16_MAX;
-        size_t kept = 0;
-        for (size_t i = 0; i < count; i++)
-            least = PYR_MIN(least, names[candidates[i] * group->colours]);
-        for (size_t i = 0; i < count; i++) {
-            candidates[kept] = candidates[i];
-            kept += names[candidates[i] * group->colours] == least;
+        if (candidates == NULL) {
+            candidates = group->openers + value[point] * (1 + group->count);
+            count = *candidates++;
+        } else {
+            count = keep_least(kept, candidates, count, group, value[point]);
+            candidates = kept;
         }
-        count = kept;
     }
-    return count > 0 ? candidates[0] : 0;
+    return candidates != NULL && count > 0 ? candidates[0] : 0;
 }
 
 bool pyr_renaming_keeps(const pyr_renamings *group, size_t renaming, const pyr_view *view,

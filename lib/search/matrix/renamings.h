@@ -17,6 +17,7 @@ typedef struct pyr_renamings {
     size_t count;
     size_t colours;
     pyr_colour *names; /* for each renaming, the new name of each colour */
+    uint16_t *openers; /* by colour: how many give it the least name, and then room for them all */
     /* These are NULL until the group is tabulated. */
     uint16_t *products;
     uint16_t *inverses;

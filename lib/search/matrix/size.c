@@ -348,9 +348,8 @@ static void add_band(const measuring *self, const pyr_ranking *ranking, const py
     size->widest = PYR_MAX(size->widest, words);
     size->strips = PYR_MAX(size->strips, strips);
     size->lookups += band->values * (2 * strips + (double)band->ties) + maps * columns / 4;
-    size->bytes += 
-                   passages * (2 * sizeof(pyr_passage) + 64) +
-                   (1 + maps) * words * 64 * sizeof(uint32_t);
+    size->bytes +=
+        passages * (2 * sizeof(pyr_passage) + 64) + (1 + maps) * words * 64 * sizeof(uint32_t);
 }
 
 static pyr_status measure_cut(bool *usable, measuring *self, pyr_error *error) {

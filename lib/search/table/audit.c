@@ -64,6 +64,11 @@ pyr_status pyr_audit_sample(pyr_reader *reader, const pyr_orbit *orbit, size_t s
     return PYR_OK;
 }
 
+typedef struct far_end {
+    const pyr_passage *passage;
+    uint64_t start; /* of its row, in a plane */
+} far_end;
+
 typedef struct audit {
     const pyr_table *table;
     const pyr_codec *codec;
@@ -77,6 +82,7 @@ typedef struct audit {
     pyr_matrix own_matrix; /* if the table is not numbered as it would be today */
     const pyr_matrix *matrix;
     pyr_reader *readers; /* by thread */
+    far_end *exits;      /* by thread, for the links of a row */
     uint64_t *settled; /* a plane of the cells settled before this depth, and one of those by it */
     pyr_pool pool;
 } audit;
@@ -198,18 +204,33 @@ static pyr_status audit_keys(audit *self, pyr_error *error) {
                         self->resources->threads, error);
 }
 
-static bool is_settled(const audit *self, const pyr_cell *cell) {
-    const uint64_t number = pyr_cell_number(&self->matrix->locator, cell);
-    return self->settled[number / 64] >> number % 64 & 1;
+static bool is_settled(const audit *self, uint64_t row_start, uint32_t column) {
+    return self->settled[row_start + column / 64] >> column % 64 & 1;
 }
 
-static bool is_due(const audit *self, const pyr_cell *cell) {
+/* Gives each link of a row its passage and the start of its far row, and returns their number. */
+static size_t list_exits(far_end *exits, const pyr_matrix *matrix, uint64_t numeral) {
+    pyr_numeral from;
+    size_t count = 0;
+    pyr_find_digits(&from, matrix, numeral);
+    for (size_t move = 0; move < matrix->problem->move_count; move++) {
+        const size_t end = pyr_first_link(matrix, &from, move + 1);
+        for (size_t link = pyr_first_link(matrix, &from, move); link < end; link++) {
+            const uint64_t row = pyr_row_of(matrix, pyr_follow_link(matrix, &from, move, link));
+            exits[count++] = (far_end){.passage = pyr_passage_of(matrix, link),
+                                       .start = pyr_word_of_row(matrix, row)};
+        }
+    }
+    return count;
+}
+
+static bool is_due(const audit *self, const pyr_cell *cell, const far_end *exits, size_t count) {
     if (self->depth == 0)
         return pyr_is_goal_cell(self->matrix, cell);
-    for (size_t move = 0; move < self->codec->problem->move_count; move++) {
-        pyr_cell next;
-        pyr_matrix_move(&next, self->matrix, cell, move);
-        if (is_settled(self, &next))
+    for (const far_end *far = exits; far < exits + count; far++) {
+        uint32_t column = 0;
+        if (pyr_pass_through(&column, far->passage, cell->column) &&
+            is_settled(self, far->start, column))
             return true;
     }
     return false;
@@ -242,12 +263,15 @@ static pyr_status settle_row(void *context, size_t thread, size_t row, pyr_error
     pyr_cell cell = {
         .numeral = pyr_numeral_at(matrix, row), .row = row, .band = pyr_band_of(matrix, row)};
     const pyr_band_columns *columns = pyr_columns_of(matrix, cell.band);
-    uint64_t *words = self->settled + matrix->words + pyr_word_of_row(matrix, row);
+    const uint64_t start = pyr_word_of_row(matrix, row);
+    uint64_t *words = self->settled + matrix->words + start;
+    far_end *exits = self->exits + thread * matrix->most_links;
+    const size_t count = list_exits(exits, matrix, cell.numeral);
     uint64_t found = 0;
     for (; cell.column < 64 * pyr_band_at(matrix, cell.band)->words; cell.column++) {
         const uint64_t bit = (uint64_t)1 << cell.column % 64;
-        if ((columns->full[cell.column / 64] & bit) == 0 || is_settled(self, &cell) ||
-            (!is_past && !is_due(self, &cell)))
+        if ((columns->full[cell.column / 64] & bit) == 0 || is_settled(self, start, cell.column) ||
+            (!is_past && !is_due(self, &cell, exits, count)))
             continue;
         PYR_TRY(check_code(self, &self->readers[thread], &cell, code, error));
         words[cell.column / 64] |= bit;
@@ -283,6 +307,7 @@ static pyr_status audit_matrix(audit *self, pyr_error *error) {
     PYR_TRY(load_matrix(self, error));
     const pyr_matrix *matrix = self->matrix;
     PYR_TAKE(self->settled, &self->pool, 2 * matrix->words, error);
+    PYR_TAKE(self->exits, &self->pool, self->resources->threads * matrix->most_links, error);
     PYR_TAKE(self->readers, &self->pool, self->resources->threads, error);
     for (size_t thread = 0; thread < self->resources->threads; thread++)
         PYR_TRY(pyr_reader_init(&self->readers[thread], self->codec, &self->resident.table, error));

@@ -110,10 +110,14 @@ void pyr_reader_expand(pyr_list *neighbours, const pyr_reader *reader, const pyr
     }
     pyr_cell *cells = neighbours->items;
     pyr_matrix_neighbours(cells, table->matrix, &node->cell);
-    for (size_t part = pyr_first_plane(table); part < table->part_count; part++)
-        for (size_t move = 0; table->parts[part].data != NULL && move < neighbours->count; move++)
-            pyr_prefetch((const uint8_t *)table->parts[part].data +
-                         pyr_cell_number(&reader->locator, &cells[move]) / 8);
+    for (size_t move = 0; move < neighbours->count; move++) {
+        const uint64_t byte = pyr_cell_number(&reader->locator, &cells[move]) / 8;
+        for (size_t part = pyr_first_plane(table); part < table->part_count; part++)
+            if (table->parts[part].data != NULL)
+                pyr_prefetch((const uint8_t *)table->parts[part].data + byte);
+    }
+    for (size_t move = 0; move < neighbours->count; move++)
+        pyr_fetch_links(table->matrix, &cells[move]);
 }
 
 size_t pyr_name_words(const pyr_codec *codec, const pyr_table *table) {
