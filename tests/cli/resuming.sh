@@ -128,3 +128,18 @@ test_a_checkpoint_that_cannot_be_written_does_not_end_the_run() {
     same "$(layers tip-twist)" "$(reference_layers tip-twist any)"
     same "$(ls pyramid.db* | xargs)" pyramid.db
 }
+
+# With room to spare, the rows of a cut also record their newest cells.
+test_a_cut_carries_on_in_far_less_memory() {
+    local job=(--repaint '(1,3)' --solved aaaaaabbbbbaaaaaabbbaaaaaabbbbbbbbbb --name it --no-table --max-depth 19 --hardest 5) pid
+    enumerate "${job[@]}" --db whole.db
+    : >err
+    pyramid-enumerate "${job[@]}" --memory 1G --threads 1 >out 2>err &
+    pid=$!
+    await_depth $pid 14
+    kill -TERM $pid
+    wait $pid || (($? == 3))
+    pyramid-enumerate "${job[@]}" --memory 45M --threads 2 >out 2>err
+    grep -q 'carrying on' err
+    same "$(results)" "$(PYRAMID_DB=whole.db results)"
+}

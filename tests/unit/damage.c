@@ -72,7 +72,7 @@ TEST(a_changed_chunk_of_a_scratch_plane_is_noticed) {
     uint64_t buffer[PYR_CHUNK_WORDS];
     uint64_t *words = NULL;
     pyr_span span = {.first = PYR_CHUNK_WORDS + 4, .count = 4, .buffer = buffer};
-    OK(pyr_plane_open(&plane, 3 * PYR_CHUNK_WORDS, "/tmp", &error));
+    OK(pyr_plane_open(&plane, 3 * PYR_COUNT(buffer), "/tmp", &error));
     OK(pyr_plane_fetch(&words, &plane, &span, &error));
     words[0] = 5;
     OK(pyr_plane_store(&plane, &span, &error));

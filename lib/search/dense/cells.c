@@ -218,6 +218,8 @@ static void carry(notes reached, const pyr_block_task *task, const pyr_neighbour
     if (is_range ? offers_a_list(task, neighbour) : is_worth_sifting(task, neighbour)) {
         pyr_cell_set offer = pyr_row_offer(neighbour->row);
         const pyr_listed_column *columns = (const pyr_listed_column *)offer.data;
+        if (offer.count == 0)
+            return;
         if (passage->strip_columns > 0 && is_range) {
             const size_t skipped = pyr_count_below(columns, offer.count, passage->least_column);
             offer.count =

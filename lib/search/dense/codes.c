@@ -94,7 +94,7 @@ void pyr_codes_clear(pyr_codes *codes) {
 }
 
 static size_t buffer_words(const pyr_codes *codes) {
-    return codes->partitions->matrix->widest + PYR_SPAN_WORDS + 2 * PYR_CHUNK_WORDS;
+    return codes->partitions->matrix->widest + PYR_SPAN_WORDS + PYR_SPAN_SLACK;
 }
 
 static size_t first_plane_part(const pyr_codes *codes) {

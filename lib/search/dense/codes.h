@@ -12,7 +12,8 @@
  * each chunk. Different chunks may be used from different threads. */
 
 enum {
-    PYR_CHUNK_WORDS = 128
+    PYR_CHUNK_WORDS = 128,
+    PYR_SPAN_SLACK = 2 * PYR_CHUNK_WORDS
 };
 
 /* A zeroed plane is closed. An open one must not be moved. */
@@ -33,7 +34,7 @@ void pyr_plane_close(pyr_plane *plane);
 typedef struct pyr_span {
     uint64_t first;
     size_t count;
-    uint64_t *buffer; /* with room for them and two chunks more */
+    uint64_t *buffer; /* with room for them and the slack */
 } pyr_span;
 
 /* Gives the words where they lie in memory, or else in the span's buffer. */

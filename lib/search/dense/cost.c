@@ -143,7 +143,7 @@ static double fixed_bytes(const pyr_engine_setup *setup, const pyr_arrangement *
         each_thread += bundle_bytes(setup);
     if (setup->tabled) {
         each_thread += PYR_SPAN_WORDS * sizeof(uint64_t);
-        rest += (double)code_planes(setup) * plane_bytes(setup) / (2 * PYR_CHUNK_WORDS);
+        rest += (double)code_planes(setup) * plane_bytes(setup) / (2.0 * PYR_CHUNK_WORDS);
     }
     if (setup->layout.ordered)
         rest += moves * own_rows * sizeof(pyr_link);
@@ -187,7 +187,7 @@ static bool needs_newest(const pyr_engine_setup *setup) {
 
 /* It pays to know them wherever cells are carried one at a time in the fat layers too. */
 static bool gains_by_newest(const pyr_engine_setup *setup) {
-    return setup->size.crossing_moves > 0 || setup->size.lanes < PYR_LANES / 2;
+    return setup->size.crossing_moves > 0 || setup->size.lanes < 0.5 * PYR_LANES;
 }
 
 /* Where most moves are local, many partitions need little more than one copy of the rows. Where

@@ -5,7 +5,7 @@
 
 enum {
     LEAST_SHARING_ROWS = 16, /* of one value, to make a block by themselves */
-    ROWS_AT_ONCE = 1024
+    ROWS_AT_ONCE = 128
 };
 
 /* A bundle works on the whole group for each of its orbits, however small they are. */
@@ -32,7 +32,8 @@ static pyr_row_block block_after(const pyr_matrix *matrix, const pyr_row_block *
     uint64_t left = pyr_end_of_band(matrix, band) - first;
     if (matrix->layout.carried[PYR_COLUMN_DIGIT] && of_one_value >= LEAST_SHARING_ROWS)
         left = of_one_value - first % of_one_value;
-    const uint64_t groups = pyr_divide_up(left, PYR_GROUP * pyr_divide_up(left, PYR_LANES));
+    const uint64_t blocks = 1 + (left - 1) / PYR_LANES;
+    const uint64_t groups = pyr_divide_up(pyr_divide_up(left, blocks), PYR_GROUP);
     return (pyr_row_block){
         .first_row = first, .rows = (uint32_t)PYR_MIN(left, PYR_GROUP * groups), .band = band};
 }
@@ -138,40 +139,26 @@ static pyr_status note_crossing(pyr_partitions *self, size_t index, uint64_t row
     return pyr_is_own(self, holder) ? add_export(holder, index, row, error) : PYR_OK;
 }
 
-/* Appends the numerals that a row has links to, but for those within its bundle. */
-static pyr_status list_far_ends(pyr_list *ends, const pyr_partitions *self, uint64_t row,
-                                pyr_error *error) {
-    const pyr_matrix *matrix = self->matrix;
-    pyr_numeral from;
-    pyr_find_digits(&from, matrix, pyr_numeral_at(matrix, row));
-    PYR_TRY(pyr_list_reserve(ends, matrix->most_links, error));
-    for (size_t move = 0; move < matrix->problem->move_count; move++) {
-        if (self->bundled && matrix->local.is_local[move])
-            continue;
-        const size_t end = pyr_first_link(matrix, &from, move + 1);
-        for (size_t link = pyr_first_link(matrix, &from, move); link < end; link++)
-            ((uint64_t *)ends->items)[ends->count++] = pyr_follow_link(matrix, &from, move, link);
-    }
-    return PYR_OK;
-}
-
 /* Takes a few of a partition's rows. Each step is taken for all of them before the next, so that
  * their misses in the cache overlap. */
 static pyr_status note_links(pyr_partitions *self, size_t index, uint64_t first,
                              pyr_list *wanted_by, pyr_error *error) {
     const pyr_partition *partition = &self->items[index];
-    PYR_SCOPED(pyr_list) ends = pyr_list_of(sizeof(uint64_t));
+    const pyr_matrix *matrix = self->matrix;
+    PYR_SCOPED(pyr_list) found = pyr_list_of(sizeof(pyr_exit));
+    PYR_TRY(pyr_list_reserve(&found, ROWS_AT_ONCE * matrix->most_links, error));
+    pyr_exit *exits = found.items;
     for (uint64_t row = first; row < PYR_MIN(first + ROWS_AT_ONCE, partition->end_row); row++)
-        PYR_TRY(list_far_ends(&ends, self, row, error));
-    uint64_t *rows = ends.items;
-    for (size_t i = 0; i < ends.count; i++) {
-        rows[i] = pyr_row_of(self->matrix, rows[i]);
+        found.count += pyr_list_exits(exits + found.count, matrix, row,
+                                      self->bundled ? matrix->local.is_local : NULL);
+    for (size_t i = 0; i < found.count; i++) {
+        exits[i].to = pyr_row_of(matrix, exits[i].to);
         if (self->communicator == NULL)
-            pyr_prefetch(pyr_list_at(wanted_by, rows[i]));
+            pyr_prefetch(pyr_list_at(wanted_by, exits[i].to));
     }
-    for (size_t i = 0; i < ends.count; i++)
-        if (!pyr_has_row(partition, rows[i]))
-            PYR_TRY(note_crossing(self, index, rows[i], wanted_by, error));
+    for (size_t i = 0; i < found.count; i++)
+        if (!pyr_has_row(partition, exits[i].to))
+            PYR_TRY(note_crossing(self, index, exits[i].to, wanted_by, error));
     return PYR_OK;
 }
 
@@ -208,13 +195,10 @@ static pyr_status keep_links_of_block(void *context, size_t thread, size_t task,
     (void)thread;
     (void)error;
     for (size_t i = 0; i < block->rows; i++) {
-        pyr_numeral from;
-        pyr_find_digits(&from, matrix, pyr_numeral_at(matrix, block->first_row + i));
-        for (size_t move = 0; move < moves; move++) {
-            const size_t link = pyr_first_link(matrix, &from, move);
-            *end++ = (pyr_link){.to = (uint32_t)pyr_follow_link(matrix, &from, move, link),
-                                .passage = matrix->links[link].passage};
-        }
+        pyr_exit exits[PYR_MAX_MOVES];
+        const size_t count = pyr_list_exits(exits, matrix, block->first_row + i, NULL);
+        for (size_t move = 0; move < count; move++)
+            *end++ = (pyr_link){.to = (uint32_t)exits[move].to, .passage = exits[move].passage};
     }
     for (pyr_link *link = first; link < end; link++)
         link->to =

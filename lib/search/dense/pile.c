@@ -142,14 +142,17 @@ pyr_status pyr_pile_add_page(pyr_pager *pager, pyr_pile *pile, pyr_error *error)
 pyr_status pyr_pile_add(pyr_pager *pager, pyr_pile *pile, const pyr_packed_row *head,
                         const uint64_t *data, pyr_error *error) {
     const size_t words = pyr_row_words(head);
-    pyr_packed_row *row = NULL;
-    if (pile->count > 0 && !pyr_pile_has_room(pager, pile, words) && pyr_pager_is_crowded(pager)) {
+    const bool has_room = pyr_pile_has_room(pager, pile, words);
+    if (pile->count > 0 && !has_room && pyr_pager_is_crowded(pager)) {
         PYR_TRY(pyr_list_reserve(pile, 1, error));
         PYR_TRY(take_slot(pager, pyr_last_page(pile), error));
         PYR_TRY(write_page(pager, pyr_last_page(pile), error));
         free_frame(pager, pyr_last_page(pile));
     }
-    PYR_TRY(pyr_pile_reserve(&row, pager, pile, words, error));
+    if (!has_room)
+        PYR_TRY(pyr_pile_add_page(pager, pile, error));
+    pyr_packed_row *row =
+        (pyr_packed_row *)(pyr_last_page(pile)->words + pyr_last_page(pile)->used);
     *row = *head;
     memcpy(row + 1, data, (words - PYR_HEAD_WORDS) * sizeof *data);
     pyr_pile_commit(pile, row);

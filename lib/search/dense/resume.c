@@ -117,16 +117,22 @@ static pyr_status read_batch(pyr_list *batch, const pyr_search *search, const py
     return PYR_OK;
 }
 
+/* The search that saved a row may have had more room for its newest cells. It can do without them.
+ */
 static pyr_status take_own_rows(pyr_search *search, const pyr_list *batch, pyr_error *error) {
     pyr_row_cursor rows = pyr_rows_in(batch->items, batch->count);
     for (const pyr_packed_row *row = NULL; (row = pyr_next_row(&rows)) != NULL;) {
-        if (rows.next > rows.end || row->number >= search->matrix.rows ||
-            pyr_row_words(row) >
-                pyr_row_room(pyr_shape_of(search, row->number)->words, search->has_room_for_newest))
-            return senseless(error);
+        const size_t words = pyr_shape_of(search, row->number)->words;
         pyr_partition *partition = pyr_partition_of(&search->partitions, row->number);
+        pyr_packed_row head = *row;
+        if (rows.next > rows.end || row->number >= search->matrix.rows || row->seen_words > words ||
+            row->newest_words > words)
+            return senseless(error);
+        if (!search->has_room_for_newest && row->seen_words + row->newest_words > words)
+            head.newest_words = 0;
         if (pyr_is_own(&search->partitions, partition))
-            PYR_TRY(pyr_pile_add(&search->pager, &partition->rows, row, pyr_row_data(row), error));
+            PYR_TRY(
+                pyr_pile_add(&search->pager, &partition->rows, &head, pyr_row_data(row), error));
     }
     return PYR_OK;
 }
@@ -237,7 +243,7 @@ pyr_status pyr_read_table_rows(pyr_search *search, const pyr_table *table, pyr_e
     PYR_TRY(pyr_codes_begin_depth(&search->codes, &search->engine.table, table->depth, error));
     search->codes.code = 0; /* the rows that are read have their codes already */
     search->codes.sent_numbering = true;
-    PYR_TAKE(self.buffer, &pool, room + 2 * PYR_CHUNK_WORDS, error);
+    PYR_TAKE(self.buffer, &pool, room + PYR_SPAN_SLACK, error);
     PYR_TAKE(self.seen, &pool, room, error);
     PYR_TAKE(self.packed, &pool, pyr_packing_room(search->matrix.widest), error);
     for (size_t index = 0; index < search->partitions.count; index++) {

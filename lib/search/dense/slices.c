@@ -272,7 +272,8 @@ static pyr_status reach_lanes(slicer *self, pyr_error *error) {
     for (size_t i = 0; i < PYR_LANES; i++)
         self->left[i] =
             (pyr_moves){.items = task->worker->moves_left + i * task->search->all_moves.count};
-    for (pyr_step move = 0; move < task->search->all_moves.count; move++) {
+    for (size_t index = 0; index < task->search->all_moves.count; index++) {
+        const pyr_step move = task->search->all_moves.items[index];
         if (!is_local(task, move))
             add_far_move(self, move);
         else if (!is_shuffled(task, move))
@@ -369,7 +370,8 @@ pyr_status pyr_reach_by_slices(const pyr_block_task *task, pyr_error *error) {
                    .matrix = matrix,
                    .kernel = pyr_search_kernel(task->search),
                    .tiles = task->shape->tiles};
-    for (pyr_step move = 0; move < task->search->all_moves.count; move++) {
+    for (size_t index = 0; index < task->search->all_moves.count; index++) {
+        const pyr_step move = task->search->all_moves.items[index];
         if (!is_shuffled(task, move))
             continue;
         self.shuffled[self.shuffled_count].shuffle = first_passage(task, move)->shuffle;

@@ -28,8 +28,8 @@
 #define AT(slices, index) ((vector *)((slices) + (index)))[part]
 #define OF(slices, index) ((const vector *)((slices) + (index)))[part]
 /* The same for a row that is aligned only as words. */
-#define AT_WORDS(row, tile) ((loose_vector *)((row) + PYR_SLICE_WORDS * (tile)))[part]
-#define OF_WORDS(row, tile) ((const loose_vector *)((row) + PYR_SLICE_WORDS * (tile)))[part]
+#define AT_WORDS(row, tile) ((loose_vector *)((row) + PYR_SLICE_WORDS * (size_t)(tile)))[part]
+#define OF_WORDS(row, tile) ((const loose_vector *)((row) + PYR_SLICE_WORDS * (size_t)(tile)))[part]
 
 typedef uint64_t loose_vector __attribute__((vector_size(sizeof(vector)), aligned(8), may_alias));
 

@@ -121,7 +121,7 @@ static void mark_orbit(bool *marked, const generator *self, size_t orbit) {
 /* Adds those of every orbit but one, which may be SIZE_MAX. */
 static void add_orbits(atoms *found, const generator *self, const pyr_layout *layout,
                        size_t skipped) {
-    bool marked[PYR_MAX_POINTS];
+    bool marked[PYR_MAX_POINTS] = {false};
     for (size_t orbit = 0; orbit < self->problem->stickers; orbit++) {
         if (self->orbits[orbit] != orbit || orbit == skipped)
             continue;
@@ -152,7 +152,7 @@ typedef enum home {
  * only in part, or if one that matters would be empty. */
 static bool share_out(pyr_layout *layout, const atoms *found, size_t stickers, size_t way,
                       size_t homes) {
-    uint8_t digits[PYR_COUNT(found->is_carried)];
+    uint8_t digits[PYR_COUNT(found->is_carried)] = {0};
     bool is_used[PYR_DIGITS] = {false};
     for (size_t atom = 0; atom < found->count; atom++, way /= homes) {
         size_t digit = way % homes == IN_LEAD ? PYR_LEAD : PYR_COLUMN_DIGIT;
@@ -205,8 +205,8 @@ static pyr_status try_products(generator *self, bool keeps_sides, pyr_error *err
 static pyr_status try_base(generator *self, size_t orbit, size_t kept, size_t split,
                            pyr_error *error) {
     const pyr_action *action = &self->problem->action;
-    bool below[PYR_MAX_POINTS];
-    bool above[PYR_MAX_POINTS];
+    bool below[PYR_MAX_POINTS] = {false};
+    bool above[PYR_MAX_POINTS] = {false};
     pyr_layout layout;
     atoms found;
     begin_layout(&layout, &found, PYR_BASED);
@@ -265,6 +265,7 @@ static pyr_status try_bases(generator *self, size_t orbit, pyr_error *error) {
 typedef struct pieces {
     size_t orbit;
     size_t count;
+    uint64_t all;
     uint8_t place_of[PYR_MAX_POINTS]; /* by first sticker */
     pyr_point firsts[PYR_MAX_CUT_POINTS];
 } pieces;
@@ -282,7 +283,7 @@ static uint64_t moved_set(const generator *self, const pieces *own, const pyr_po
 }
 
 static pyr_status try_cut(generator *self, const pieces *own, uint64_t columns, pyr_error *error) {
-    bool marked[PYR_MAX_POINTS];
+    bool marked[PYR_MAX_POINTS] = {false};
     pyr_layout layout;
     atoms found;
     begin_layout(&layout, &found, PYR_CUT);
@@ -301,7 +302,7 @@ static pyr_status try_cuts_for_move(generator *self, const pieces *own, size_t o
                                     pyr_error *error) {
     const pyr_action *action = &self->problem->action;
     uint64_t suborbits[MOST_SUBORBITS];
-    uint64_t left = UINT64_MAX >> (64 - own->count);
+    uint64_t left = own->all;
     size_t count = 0;
     for (; left != 0 && count < MOST_SUBORBITS; left &= ~suborbits[count++]) {
         suborbits[count] = left & -left;
@@ -348,6 +349,7 @@ static pyr_status try_cuts(generator *self, size_t orbit, pyr_error *error) {
             continue;
         if (own.count == PYR_MAX_CUT_POINTS)
             return PYR_OK;
+        own.all |= (uint64_t)1 << own.count;
         own.place_of[sticker] = (uint8_t)own.count;
         own.firsts[own.count++] = (pyr_point)sticker;
     }

@@ -134,18 +134,19 @@ static pyr_status find_blocks(placer *self, pyr_error *error) {
                      pyr_transform_at(self->digit, self->digit->transform_of[move])->perm, degree);
     local.generators = moves;
     find_local_orbits(orbit_of, self->next, self);
-    for (size_t pair = 0; pair < degree * degree && self->block_size == 1; pair++) {
+    for (size_t pair = 0; pair < sizeof is_joined && self->block_size == 1; pair++) {
+        const pyr_point first = (pyr_point)(pair / MOST_BLOCK_POINTS);
+        const pyr_point second = (pyr_point)(pair % MOST_BLOCK_POINTS);
         pyr_point roots[MOST_BLOCK_POINTS];
-        if (pair / degree >= pair % degree || is_joined[pair / degree][pair % degree])
+        if (first >= second || second >= degree || is_joined[first][second])
             continue;
         pyr_perm_identity(roots, degree);
-        pyr_action_join_blocks(roots, &local, (pyr_point)(pair / degree),
-                               (pyr_point)(pair % degree));
+        pyr_action_join_blocks(roots, &local, first, second);
         if (!has_small_pieces(roots, degree))
             continue;
-        for (size_t other = 0; other < degree * degree; other++)
-            is_joined[other / degree][other % degree] |=
-                roots[other / degree] == roots[other % degree];
+        for (size_t a = 0; a < degree; a++)
+            for (size_t b = 0; b < degree; b++)
+                is_joined[a][b] |= roots[a] == roots[b];
         PYR_TRY(try_pieces(self, roots, orbit_of, error));
     }
     return PYR_OK;

@@ -66,6 +66,22 @@ pyr_status pyr_matrix_matches(bool *same, const pyr_matrix *matrix, const pyr_so
     return PYR_OK;
 }
 
+size_t pyr_list_exits(pyr_exit *exits, const pyr_matrix *matrix, uint64_t row,
+                      const bool *skipped) {
+    pyr_numeral from;
+    size_t count = 0;
+    pyr_find_digits(&from, matrix, pyr_numeral_at(matrix, row));
+    for (size_t move = 0; move < matrix->problem->move_count; move++) {
+        if (skipped != NULL && skipped[move])
+            continue;
+        const size_t end = pyr_first_link(matrix, &from, move + 1);
+        for (size_t link = pyr_first_link(matrix, &from, move); link < end; link++)
+            exits[count++] = (pyr_exit){.to = pyr_follow_link(matrix, &from, move, link),
+                                        .passage = matrix->links[link].passage};
+    }
+    return count;
+}
+
 static inline void follow_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_numeral *from,
                                uint32_t column, size_t move) {
     size_t link = pyr_first_link(matrix, from, move);
@@ -107,7 +123,7 @@ static void add_value(pyr_colour *colouring, pyr_colour *pieces, const pyr_matri
 void pyr_matrix_colouring(pyr_colour *colouring, const pyr_matrix *matrix, const pyr_cell *cell) {
     const pyr_layout *layout = &matrix->layout;
     const size_t stickers = matrix->problem->stickers;
-    pyr_numeral numeral;
+    pyr_numeral numeral = {{0}};
     pyr_find_digits(&numeral, matrix, cell->numeral);
     const pyr_point *carried = matrix->places + numeral.digits[PYR_LEAD] * matrix->place_count;
     pyr_colour pieces[PYR_MAX_POINTS];

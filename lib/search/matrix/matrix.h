@@ -187,6 +187,15 @@ static inline uint64_t pyr_follow_link(const pyr_matrix *matrix, const pyr_numer
     return number;
 }
 
+typedef struct pyr_exit {
+    uint64_t to; /* a numeral */
+    uint32_t passage;
+} pyr_exit;
+
+/* Writes where each link of a row leads, and returns their number. `skipped` is by move, or NULL.
+ */
+size_t pyr_list_exits(pyr_exit *exits, const pyr_matrix *matrix, uint64_t row, const bool *skipped);
+
 /* Where a renaming takes each slice of a row. */
 static inline const uint32_t *pyr_tiles_of(const pyr_matrix *matrix, size_t renaming) {
     const uint32_t *tiles =

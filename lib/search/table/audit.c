@@ -64,11 +64,6 @@ pyr_status pyr_audit_sample(pyr_reader *reader, const pyr_orbit *orbit, size_t s
     return PYR_OK;
 }
 
-typedef struct far_end {
-    const pyr_passage *passage;
-    uint64_t start; /* of its row, in a plane */
-} far_end;
-
 typedef struct audit {
     const pyr_table *table;
     const pyr_codec *codec;
@@ -82,7 +77,7 @@ typedef struct audit {
     pyr_matrix own_matrix; /* if the table is not numbered as it would be today */
     const pyr_matrix *matrix;
     pyr_reader *readers; /* by thread */
-    far_end *exits;      /* by thread, for the links of a row */
+    pyr_exit *exits;     /* by thread, for the links of a row */
     uint64_t *settled; /* a plane of the cells settled before this depth, and one of those by it */
     pyr_pool pool;
 } audit;
@@ -208,29 +203,15 @@ static bool is_settled(const audit *self, uint64_t row_start, uint32_t column) {
     return self->settled[row_start + column / 64] >> column % 64 & 1;
 }
 
-/* Gives each link of a row its passage and the start of its far row, and returns their number. */
-static size_t list_exits(far_end *exits, const pyr_matrix *matrix, uint64_t numeral) {
-    pyr_numeral from;
-    size_t count = 0;
-    pyr_find_digits(&from, matrix, numeral);
-    for (size_t move = 0; move < matrix->problem->move_count; move++) {
-        const size_t end = pyr_first_link(matrix, &from, move + 1);
-        for (size_t link = pyr_first_link(matrix, &from, move); link < end; link++) {
-            const uint64_t row = pyr_row_of(matrix, pyr_follow_link(matrix, &from, move, link));
-            exits[count++] = (far_end){.passage = pyr_passage_of(matrix, link),
-                                       .start = pyr_word_of_row(matrix, row)};
-        }
-    }
-    return count;
-}
-
-static bool is_due(const audit *self, const pyr_cell *cell, const far_end *exits, size_t count) {
+/* Each exit has the start of its far row in place of the numeral. */
+static bool is_due(const audit *self, const pyr_cell *cell, const pyr_exit *exits, size_t count) {
     if (self->depth == 0)
         return pyr_is_goal_cell(self->matrix, cell);
-    for (const far_end *far = exits; far < exits + count; far++) {
+    for (const pyr_exit *far = exits; far < exits + count; far++) {
         uint32_t column = 0;
-        if (pyr_pass_through(&column, far->passage, cell->column) &&
-            is_settled(self, far->start, column))
+        if (pyr_pass_through(&column, pyr_list_at(&self->matrix->passages, far->passage),
+                             cell->column) &&
+            is_settled(self, far->to, column))
             return true;
     }
     return false;
@@ -265,8 +246,10 @@ static pyr_status settle_row(void *context, size_t thread, size_t row, pyr_error
     const pyr_band_columns *columns = pyr_columns_of(matrix, cell.band);
     const uint64_t start = pyr_word_of_row(matrix, row);
     uint64_t *words = self->settled + matrix->words + start;
-    far_end *exits = self->exits + thread * matrix->most_links;
-    const size_t count = list_exits(exits, matrix, cell.numeral);
+    pyr_exit *exits = self->exits + thread * matrix->most_links;
+    const size_t count = pyr_list_exits(exits, matrix, row, NULL);
+    for (size_t i = 0; i < count; i++)
+        exits[i].to = pyr_word_of_row(matrix, pyr_row_of(matrix, exits[i].to));
     uint64_t found = 0;
     for (; cell.column < 64 * pyr_band_at(matrix, cell.band)->words; cell.column++) {
         const uint64_t bit = (uint64_t)1 << cell.column % 64;

@@ -187,7 +187,7 @@ static pyr_status list_likely_moves(pyr_step *moves, size_t *count, pyr_descent 
                                     size_t depth, pyr_error *error) {
     pyr_reader *reader = &descent->reader;
     pyr_reader_expand(&descent->neighbours, reader, pyr_list_at(&descent->states, depth));
-    for (pyr_step move = 0; move < descent->neighbours.count; move++) {
+    for (size_t move = 0; move < descent->neighbours.count; move++) {
         const pyr_node *next = pyr_list_at(&descent->neighbours, move);
         uint64_t key[PYR_MAX_KEY_WORDS + 1];
         bool is_likely = true;
@@ -196,7 +196,7 @@ static pyr_status list_likely_moves(pyr_step *moves, size_t *count, pyr_descent 
             PYR_TRY(pyr_reader_is_at(&is_likely, reader, next, depth - 1, true, error));
         if (!is_likely)
             continue;
-        moves[(*count)++] = move;
+        moves[(*count)++] = (pyr_step)move;
         if (reader->table->matrix != NULL && descent->known.count > 0) {
             make_key(key, descent, next, depth - 1);
             pyr_map_prefetch(&descent->known, key);

@@ -95,9 +95,10 @@ void pyr_reader_move(pyr_node *next, const pyr_reader *reader, const pyr_node *n
 /* The last node is a whole one, as its type promises. */
 pyr_status pyr_neighbour_list(pyr_list *neighbours, const pyr_reader *reader, pyr_error *error) {
     *neighbours = pyr_list_of(pyr_node_bytes(reader->codec, reader->table));
-    return pyr_list_reserve(
-        neighbours, reader->codec->problem->move_count + sizeof(pyr_node) / neighbours->size,
-        error);
+    return pyr_list_reserve(neighbours,
+                            reader->codec->problem->move_count +
+                                sizeof(pyr_node) / PYR_MAX(neighbours->size, sizeof(pyr_colour)),
+                            error);
 }
 
 void pyr_reader_expand(pyr_list *neighbours, const pyr_reader *reader, const pyr_node *node) {
