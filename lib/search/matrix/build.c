@@ -92,9 +92,13 @@ static pyr_status find_carriers(pyr_matrix *matrix, pyr_error *error) {
 }
 
 /* A point is known by its place, or by the first sticker there if it stands for a whole piece. */
-static size_t landmark(const pyr_matrix *matrix, size_t digit, size_t point, size_t place) {
-    const pyr_point sticker = matrix->digits[digit].view.stickers[point];
-    return matrix->layout.side_in[sticker] == digit ? place : matrix->firsts[place];
+static void find_landmarks(pyr_point *landmarks, const pyr_matrix *matrix, size_t digit,
+                           const pyr_point *places) {
+    const pyr_view *view = &matrix->digits[digit].view;
+    pyr_copy(landmarks, places, view->degree);
+    for (size_t i = 0; pyr_facets_of(matrix->problem) != NULL && i < view->degree; i++)
+        if (matrix->layout.side_in[view->stickers[i]] != digit)
+            landmarks[i] = matrix->firsts[places[i]];
 }
 
 /* The transform of a link undoes one carrier, makes the move, and does the other carrier. These are
@@ -106,18 +110,20 @@ static pyr_status add_carried_moves(pyr_matrix *matrix, size_t index, const pyr_
     pyr_digit *digit = &matrix->digits[index];
     const size_t degree = digit->view.degree;
     uint32_t *transform = digit->transform_of;
+    pyr_point landmarks[PYR_MAX_POINTS];
     pyr_point point_at[PYR_MAX_POINTS];
     pyr_point perm[PYR_MAX_POINTS];
     for (size_t value = 0; value < matrix->digits[PYR_LEAD].size; value++) {
         const pyr_point *before = places + value * matrix->place_count;
         PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
+        find_landmarks(landmarks, matrix, index, before);
         for (size_t i = 0; i < degree; i++)
-            point_at[landmark(matrix, index, i, before[i])] = (pyr_point)i;
+            point_at[landmarks[i]] = (pyr_point)i;
         for (size_t move = 0; move < problem->move_count; move++) {
             const pyr_point *after = places + base_after(matrix, value, move) * matrix->place_count;
-            for (size_t i = 0; i < degree; i++)
-                perm[i] =
-                    point_at[landmark(matrix, index, i, problem->moves[move].toward[after[i]])];
+            pyr_pull(perm, problem->moves[move].toward, after, degree);
+            find_landmarks(landmarks, matrix, index, perm);
+            pyr_pull(perm, point_at, landmarks, degree);
             PYR_TRY(pyr_digit_add_transform(transform++, digit, perm, error));
         }
     }

@@ -248,7 +248,9 @@ static pyr_status try_bases(generator *self, size_t orbit, pyr_error *error) {
     const size_t count = list_colours(colours, self, orbit);
     if (self->orbit->component_count > 1)
         return PYR_OK;
-    for (size_t kept = 0; kept < count && self->visitor->wants_more; kept++) {
+    self->visitor->has_largest_base = false;
+    for (size_t kept = 0;
+         kept < count && self->visitor->wants_more && !self->visitor->has_largest_base; kept++) {
         if (kept > 0)
             PYR_TRY(try_base(self, orbit, colours[kept], colours[kept], error));
         for (size_t split = count - 1; split > kept; split--)

@@ -8,7 +8,9 @@ typedef struct pyr_layout_visitor {
     pyr_status (*visit)(struct pyr_layout_visitor *self, const pyr_layout *layout,
                         pyr_error *error);
     void *context;
-    bool wants_more; /* a visit may turn this off */
+    /* A visit may change these. */
+    bool wants_more;
+    bool has_largest_base; /* one that keeps more colours would be of no use */
 } pyr_layout_visitor;
 
 /* None is ordered, and some give no matrix (size.h). The orbit is that of the problem's action. */

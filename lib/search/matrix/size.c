@@ -91,6 +91,13 @@ static size_t look_at_goals(pyr_colour *goals, const measuring *self, const pyr_
     return made;
 }
 
+static bool sees_everything(const pyr_view *view) {
+    for (size_t i = 0; i < view->degree; i++)
+        if (view->aspects[i] != PYR_WHOLE)
+            return false;
+    return view->degree == view->problem->stickers;
+}
+
 /* Counts what the moves make of those goals. */
 static pyr_status count_values(count *result, measuring *self, size_t digit, pyr_error *error) {
     const pyr_action *whole = &self->problem->action;
@@ -104,6 +111,10 @@ static pyr_status count_values(count *result, measuring *self, size_t digit, pyr
     *result = (count){.values = 1, .is_reached = {true}};
     if (view->degree == 0)
         return PYR_OK;
+    if (!whole->renaming && sees_everything(view)) {
+        result->values = mpz_get_d(self->measurer->orbit->counts.solvable);
+        return PYR_OK;
+    }
     PYR_TAKE(goals, &self->pool,
              PYR_MAX(pyr_goal_count(whole), self->renamings.count) * view->degree, error);
     action.rotated.count = look_at_goals(goals, self, view, self->size->is_used);
