@@ -112,7 +112,7 @@ static pyr_status add_carried_moves(pyr_matrix *matrix, size_t index, const pyr_
     uint32_t *transform = digit->transform_of;
     pyr_point landmarks[PYR_MAX_POINTS];
     pyr_point point_at[PYR_MAX_POINTS];
-    pyr_point perm[PYR_MAX_POINTS];
+    pyr_point perm[PYR_MAX_POINTS] = {0};
     for (size_t value = 0; value < matrix->digits[PYR_LEAD].size; value++) {
         const pyr_point *before = places + value * matrix->place_count;
         PYR_TRY(pyr_hooks_poll(hooks, NULL, error));
