@@ -209,11 +209,3 @@ const pyr_colour *pyr_orbit_random_goal(const pyr_orbit *orbit, pyr_random *rand
         place -= component->share;
     return component->goal;
 }
-
-pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,
-                            pyr_error *error) {
-    PYR_SCOPED(pyr_orbit) orbit = {0};
-    PYR_TRY(pyr_orbit_init(&orbit, action, pyr_effort_usual(hooks), error));
-    pyr_counts_copy(counts, &orbit.counts);
-    return PYR_OK;
-}

@@ -41,9 +41,6 @@ pyr_status pyr_orbit_holds(bool *solvable, pyr_orbit *orbit, const pyr_colour *c
 /* A random element takes this goal to a uniformly random class. */
 const pyr_colour *pyr_orbit_random_goal(const pyr_orbit *orbit, pyr_random *random);
 
-pyr_status pyr_action_count(pyr_counts *counts, const pyr_action *action, const pyr_hooks *hooks,
-                            pyr_error *error);
-
 void pyr_counts_copy(pyr_counts *copy, const pyr_counts *counts);
 
 #endif

@@ -29,7 +29,9 @@ TEST(counts_match_a_listing) {
         pyr_problem *problem = seeded_puzzle(seed, shape, (pyr_rules){.goal = "any"});
         pyr_counts counts;
         pyr_counts_init(&counts);
-        OK(pyr_action_count(&counts, &problem->action, NULL, &error));
+        PYR_SCOPED(pyr_orbit) orbit = {0};
+        OK(pyr_orbit_init(&orbit, &problem->action, pyr_effort_usual(NULL), &error));
+        pyr_counts_copy(&counts, &orbit.counts);
         assert_int_equal(mpz_get_ui(counts.classes), listed(seed, shape, "any"));
         assert_int_equal(mpz_get_ui(counts.reachable), listed(seed, shape, "fixed"));
         shape.colours = problem->stickers;

@@ -94,7 +94,7 @@ static const uint64_t *plain_offer(const pyr_block_task *task, const pyr_neighbo
 }
 
 static bool offers_a_list(const pyr_block_task *task, const pyr_neighbour *neighbour) {
-    return neighbour->offered <= pyr_most_listed(shape_of(task, neighbour)->words);
+    return pyr_set_is_list(shape_of(task, neighbour), (pyr_cell_set){.count = neighbour->offered});
 }
 
 /* Whether the columns at the far end of a passage are a range. */

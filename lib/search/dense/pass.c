@@ -272,10 +272,11 @@ static pyr_status advance_block(void *context, size_t thread, size_t task, pyr_e
         pyr_pile_expect(&search->pager, &self->coming->rows, task, self->partition->blocks.count);
         pyr_pile_expect(&search->pager, &self->coming->inbox, task, self->partition->blocks.count);
     }
-    if (pyr_cells_effort(&work) < pyr_slices_effort(&work))
-        PYR_TRY(pyr_reach_by_cells(&work, error));
-    else
+    if (pyr_can_slice(&search->engine.setup.size) &&
+        pyr_slices_effort(&work) <= pyr_cells_effort(&work))
         PYR_TRY(pyr_reach_by_slices(&work, error));
+    else
+        PYR_TRY(pyr_reach_by_cells(&work, error));
     atomic_fetch_add(&self->gained, (worker->tally.newest - before) / search->matrix.class_size);
     if (thread == 0)
         report(self, task);

@@ -10,8 +10,6 @@
  * all of them. If the move has a shuffle, the second is not done at all. */
 #include "search/dense/search.h"
 
-#include <math.h>
-
 /* For each slice of a row. */
 static const double SHUFFLED_MOVE_EFFORT = 0.3;
 static const double LOCAL_MOVE_EFFORT = 0.75;
@@ -60,8 +58,6 @@ static bool is_shuffled(const pyr_block_task *task, pyr_step move) {
 double pyr_slices_effort(const pyr_block_task *task) {
     const pyr_matrix *matrix = &task->search->matrix;
     const double sharing = PYR_MIN(task->search->engine.setup.size.lanes, task->block->rows);
-    if (!pyr_can_slice(&task->search->engine.setup.size))
-        return HUGE_VAL;
     double effort = BLOCK_EFFORT;
     for (pyr_step move = 0; move < matrix->problem->move_count; move++) {
         if (is_local(task, move))

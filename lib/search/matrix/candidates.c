@@ -34,27 +34,26 @@ typedef struct generator {
 
 /* ---- Atoms ---- */
 
-static void join(pyr_point *roots, size_t count, pyr_point a, pyr_point b) {
-    const pyr_point kept = PYR_MIN(roots[a], roots[b]);
-    const pyr_point dropped = PYR_MAX(roots[a], roots[b]);
-    for (size_t i = 0; kept != dropped && i < count; i++)
-        if (roots[i] == dropped)
-            roots[i] = kept;
-}
-
-/* False if there are few enough orbits already. */
-static bool join_smallest(pyr_point *roots, size_t count) {
+/* Takes a forest (perm.h). False if it has few enough orbits already, and each point is then left
+ * with its root. */
+static bool join_smallest(pyr_point *forest, size_t count) {
     size_t sizes[PYR_MAX_POINTS] = {0};
     pyr_point smallest[2] = {0};
     size_t orbits = 0;
-    for (size_t i = 0; i < count; i++)
-        orbits += sizes[roots[i]]++ == 0;
-    for (size_t taken = 0; orbits > MOST_ORBITS && taken < 2; sizes[smallest[taken++]] = SIZE_MAX)
+    for (size_t i = 0; i < count; i++) {
+        forest[i] = pyr_orbit_root(forest, (pyr_point)i);
+        orbits += sizes[forest[i]]++ == 0;
+    }
+    if (orbits <= MOST_ORBITS)
+        return false;
+    for (size_t taken = 0; taken < 2; taken++) {
         for (size_t i = 0; i < count; i++)
-            if (sizes[roots[i]] < sizes[smallest[taken]])
-                smallest[taken] = roots[i];
-    join(roots, count, smallest[0], smallest[1]);
-    return orbits > MOST_ORBITS;
+            if (sizes[forest[i]] < sizes[smallest[taken]])
+                smallest[taken] = forest[i];
+        sizes[smallest[taken]] = SIZE_MAX;
+    }
+    (void)pyr_orbits_link(forest, smallest[0], smallest[1]);
+    return true;
 }
 
 static void find_orbits(generator *self) {
@@ -67,14 +66,14 @@ static void find_orbits(generator *self) {
         changes[self->firsts[sticker]] |=
             action->colouring[sticker] != action->colouring[self->orbits[sticker]];
     for (size_t sticker = 0; sticker < action->degree; sticker++)
-        join(self->orbits, action->degree, (pyr_point)sticker, self->firsts[sticker]);
+        (void)pyr_orbits_link(self->orbits, (pyr_point)sticker, self->firsts[sticker]);
     for (size_t sticker = 0; sticker < action->degree; sticker++)
-        changes[self->orbits[sticker]] |= changes[sticker];
+        changes[pyr_orbit_root(self->orbits, (pyr_point)sticker)] |= changes[sticker];
     for (size_t sticker = 0; sticker < action->degree; sticker++) {
         if (self->orbits[sticker] != sticker || changes[sticker])
             continue;
         constant = PYR_MIN(constant, sticker);
-        join(self->orbits, action->degree, (pyr_point)sticker, (pyr_point)constant);
+        (void)pyr_orbits_link(self->orbits, (pyr_point)sticker, (pyr_point)constant);
     }
     while (join_smallest(self->orbits, action->degree))
         continue;

@@ -28,7 +28,7 @@ pyr_status pyr_ranking_init(pyr_ranking *ranking, pyr_pool *pool, const pyr_view
                             const pyr_view *columns, pyr_error *error) {
     const size_t colours = lead->problem->action.colours;
     size_t contents = 1;
-    *ranking = (pyr_ranking){.colours = colours};
+    *ranking = (pyr_ranking){0};
     if (lead->degree + columns->degree > PYR_MAX_CUT_POINTS)
         return PYR_OK;
     PYR_TAKE(ranking->supply, pool, colours, error);

@@ -13,7 +13,6 @@ enum {
 };
 
 typedef struct pyr_ranking {
-    size_t colours;    /* of the problem; most may have no supply */
     size_t contents;   /* 0 if there would be too many */
     uint32_t whole;    /* the content of the supply */
     uint32_t *supply;  /* by colour */
