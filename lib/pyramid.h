@@ -387,6 +387,9 @@ typedef struct pyr_job {
     bool insists_on_hardest;
     bool insists_on_samples;
     bool insists_on_seed;
+    /* A new dense table holds whole depths even if only one move is one-way. It is then larger, and
+     * a better pruning table. */
+    bool whole_depths;
 } pyr_job;
 
 /* To the end, with a table, 1,000 hardest positions, 10 samples a layer and seed 1. */
@@ -532,19 +535,21 @@ pyr_status pyr_handle_look_up(size_t *depth, pyr_handle *handle, const char *sta
                               pyr_error *error);
 
 typedef struct pyr_query {
-    size_t max_depth; /* or PYR_ANY_DEPTH */
-    bool stored_only; /* look the state up, and do not search */
-    bool fast;        /* settle for any solution where a shortest one would take long */
-    bool every;       /* the shortest solutions will be counted or listed */
-    bool length_only; /* any shortest solution will do, which is found sooner than the first */
-    size_t enough;    /* so will any solution of at most this many moves */
-    bool no_moves;    /* the solution need not be written out */
+    size_t max_depth;  /* or PYR_ANY_DEPTH */
+    bool stored_only;  /* look the state up, and do not search */
+    bool fast;         /* settle for any solution where a shortest one would take long */
+    bool every;        /* the shortest solutions will be counted or listed */
+    bool length_only;  /* any shortest solution will do, which is found sooner than the first */
+    size_t enough;     /* so will any solution of at most this many moves */
+    bool no_moves;     /* the solution need not be written out */
+    bool no_quotients; /* no pruning table is used or made */
 } pyr_query;
 
 typedef enum pyr_method {
     PYR_ON_STATES, /* meeting the goal's table in the middle */
     PYR_ON_ORBITS, /* the same, on the orbits of the pyramid's turns */
-    PYR_IN_STAGES  /* a few colours at a time, which is quick and not shortest */
+    PYR_IN_STAGES, /* a few colours at a time, which is quick and not shortest */
+    PYR_BY_BEAM    /* following the states that the pruning tables favour */
 } pyr_method;
 
 /* Where an answer came from. */
@@ -553,7 +558,7 @@ typedef struct pyr_search_info {
     const char *run;     /* the stored run of these rules, or NULL */
     size_t run_depth;    /* of that run's last layer */
     bool from_store;     /* the table was that run's, and not one built for the purpose */
-    bool fringed;        /* the search had a filter of what lies one move past the table */
+    size_t lookups;      /* in pruning tables, for each state */
     size_t table_depth;  /* of the table */
     size_t searched;     /* moves from the position out to the table */
     size_t orbit_radius; /* of the table of turn orbits */
@@ -646,6 +651,26 @@ typedef struct pyr_bounds {
 /* From counting sequences, and from the stored run if there is one. If it is the database that
  * fails, `at_least` still has the first of those. */
 pyr_status pyr_handle_bounds(pyr_bounds *bounds, pyr_handle *handle, pyr_error *error);
+
+/* A coarser puzzle, whose depths are lower bounds on those of the handle's. */
+typedef struct pyr_quotient_info {
+    const char *run;
+    pyr_rules rules; /* just its `goal`, `solved` and `omit` */
+    uint64_t classes;
+    size_t depth; /* the greatest */
+    double mean_depth;
+} pyr_quotient_info;
+
+typedef struct pyr_quotients {
+    const pyr_quotient_info *items;
+    size_t count;
+} pyr_quotients;
+
+/* Stores, as ordinary runs, the pruning tables that the solver would choose for a random position
+ * in this memory. There may be none. `command` is as in pyr_job. Free the result with pyr_free.
+ * PYR_BAD_INPUT: there is no such run. */
+pyr_status pyr_handle_store_quotients(pyr_quotients **quotients, pyr_handle *handle,
+                                      const char *command, pyr_error *error);
 
 typedef struct pyr_hunt {
     uint64_t candidates; /* the most to try */

@@ -219,17 +219,13 @@ pyr_status pyr_handle_set_rules(pyr_handle *handle, const pyr_rules *rules, cons
 
 pyr_status pyr_handle_vary(pyr_handle *handle, const pyr_point *repaint, const char *metric,
                            pyr_error *error) {
-    pyr_stored_problem present = {.rules = handle->description.rules,
-                                  .definition = handle->description.definition};
     pyr_rules changes = {.metric = metric};
     pyr_problem *problem = NULL;
-    PYR_SCOPED(pyr_pool) pool = {0};
-    PYR_TRY(pyr_model_keep(&present.model, &pool, &handle->problem->puzzle, error));
     if (handle->problem->puzzle.repaint != NULL) {
         pyr_perm_write_list(pyr_handle_fresh_text(handle), repaint, PYR_TRIANGLES);
         PYR_TRY(pyr_handle_lend_text(&changes.repaint, handle, error));
     }
-    PYR_TRY(pyr_problem_restore(&problem, &present, &changes, error));
+    PYR_TRY(pyr_problem_vary(&problem, handle->problem, &changes, error));
     return take_problem(handle, problem, error);
 }
 

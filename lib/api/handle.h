@@ -106,7 +106,15 @@ enum {
 /* Stores the positions that are waiting. If it cannot, they go on waiting. */
 pyr_status pyr_handle_store_waiting(pyr_handle *handle, pyr_error *error);
 
+/* ---- shelf.c ---- */
+
+/* The stored runs that may be quotients of the handle's problem, for a solver. */
+pyr_shelf pyr_handle_shelf(pyr_handle *handle);
+
 /* ---- solve.c ---- */
+
+/* Opens handle->solver, unless it is open. The run must have been read. */
+pyr_status pyr_handle_open_solver(pyr_handle *handle, pyr_error *error);
 
 /* As pyr_handle_solve, for a caller that has a colouring. */
 pyr_status pyr_handle_solve_colouring(pyr_solution *solution, pyr_handle *handle,

@@ -33,6 +33,14 @@ static void rescue_best_solution(pyr_solution *solution, pyr_handle *handle) {
         solution->best_length = handle->answer.best_length;
 }
 
+pyr_status pyr_handle_open_solver(pyr_handle *handle, pyr_error *error) {
+    const pyr_shelf shelf = pyr_handle_shelf(handle);
+    if (handle->solver != NULL)
+        return PYR_OK;
+    return pyr_solver_open(&handle->solver, &handle->analysis, pyr_run_table(&handle->run), &shelf,
+                           &handle->resources, error);
+}
+
 static pyr_status try_to_solve(pyr_solution *solution, pyr_handle *handle,
                                const pyr_colour *colouring, const pyr_query *query,
                                pyr_error *error) {
@@ -44,11 +52,8 @@ static pyr_status try_to_solve(pyr_solution *solution, pyr_handle *handle,
     PYR_TRY(pyr_list_reserve(&handle->position, handle->problem->stickers, error));
     pyr_handle_translate(handle->position.items, handle, colouring);
 
-    pyr_status status = PYR_OK;
     pyr_store_hold_read_lock(handle->store);
-    if (handle->solver == NULL)
-        status = pyr_solver_open(&handle->solver, &handle->analysis, pyr_run_table(&handle->run),
-                                 &handle->resources, error);
+    pyr_status status = pyr_handle_open_solver(handle, error);
     if (status == PYR_OK)
         status =
             pyr_solver_solve(&handle->answer, handle->solver, handle->position.items, query, error);

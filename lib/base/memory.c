@@ -107,6 +107,15 @@ pyr_status pyr_list_append(pyr_list *list, const void *items, size_t count, pyr_
     return PYR_OK;
 }
 
+pyr_status pyr_list_insert(pyr_list *list, size_t place, const void *item, pyr_error *error) {
+    PYR_TRY(pyr_list_reserve(list, 1, error));
+    memmove(pyr_list_at(list, place + 1), pyr_list_at(list, place),
+            (list->count - place) * list->size);
+    memcpy(pyr_list_at(list, place), item, list->size);
+    list->count++;
+    return PYR_OK;
+}
+
 void pyr_list_clear(pyr_list *list) {
     free(list->items);
     *list = pyr_list_of(list->size);

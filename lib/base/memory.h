@@ -81,6 +81,9 @@ pyr_status pyr_list_reserve(pyr_list *list, size_t more, pyr_error *error);
 /* Appends copies of `count` items, which must lie outside the list. */
 pyr_status pyr_list_append(pyr_list *list, const void *items, size_t count, pyr_error *error);
 
+/* Puts a copy of one such item before the one at `place`, which may be the list's count. */
+pyr_status pyr_list_insert(pyr_list *list, size_t place, const void *item, pyr_error *error);
+
 /* Frees the items and leaves the list empty and usable. */
 void pyr_list_clear(pyr_list *list);
 

@@ -76,7 +76,10 @@ typedef struct pyr_puzzle {
     bool any_goal;          /* by default, any renaming of the solved colours is a goal */
     bool renamed_states;    /* the rules in force rename colours, so a state may have any names */
     pyr_metric metric;      /* the default */
-    const char *doubt;      /* why its file leaves the generators open, or NULL if it does not */
+    /* A hint to the solver, or 0. A good quotient sees every twist, and where so many of the first
+     * set's last pieces are, in any order. */
+    size_t hinted_pieces;
+    const char *doubt; /* why its file leaves the generators open, or NULL if it does not */
     /* The move that each instance supplies, or NULL. It is on the stickers as they are defined. */
     const pyr_point *repaint;
     /* The rest is NULL unless the rules have restated the puzzle (restate.h). */

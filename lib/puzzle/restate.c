@@ -153,6 +153,7 @@ static void copy_traits(pyr_puzzle *copy, const pyr_puzzle *original) {
     copy->letters = original->letters;
     copy->is_cube = original->is_cube;
     copy->has_fixed_centres = original->has_fixed_centres;
+    copy->hinted_pieces = original->hinted_pieces;
     copy->doubt = original->doubt;
     copy->any_goal = original->any_goal;
     copy->metric = original->metric;

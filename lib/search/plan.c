@@ -166,6 +166,7 @@ static pyr_engine_setup common_setup(const pyr_plan *plan) {
                               .extent = bound_extent(plan),
                               .last_depth = job->max_depth,
                               .tabled = job->with_table,
+                              .whole_depths = job->whole_depths,
                               .listed = plan->lists_earlier_layers,
                               .resumable = plan->store_folder != NULL,
                               .picks = PYR_MAX(job->hardest, samples),

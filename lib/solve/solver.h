@@ -2,23 +2,17 @@
 #ifndef PYR_SOLVE_SOLVER_H
 #define PYR_SOLVE_SOLVER_H
 
-#include "search/engine/analysis.h"
 #include "search/table/descent.h"
+#include "solve/answer.h"
+#include "solve/quotients/choice.h"
 
 typedef struct pyr_solver pyr_solver;
 
-typedef struct pyr_answer {
-    /* Of the shortest solutions; if there is no answer, no solution is shorter than this. */
-    size_t length;
-    bool unproven;      /* the length is instead that of some solution, as the query allowed */
-    size_t best_length; /* of the shortest solution that was seen on the way, or 0 */
-    pyr_search_info search;
-} pyr_answer;
-
-/* A solver keeps what it builds for the positions that follow. `stored` may be NULL, and no scratch
- * folder is used. Close the solver even if this fails. */
+/* A solver keeps what it builds for the positions that follow. `stored` and `shelf` may be NULL,
+ * and no scratch folder is used. Close the solver even if this fails. */
 pyr_status pyr_solver_open(pyr_solver **solver, pyr_analysis *analysis, const pyr_table *stored,
-                           const pyr_resources *resources, pyr_error *error);
+                           const pyr_shelf *shelf, const pyr_resources *resources,
+                           pyr_error *error);
 
 /* Accepts NULL. */
 void pyr_solver_close(pyr_solver *solver);
@@ -28,6 +22,10 @@ PYR_RELEASED_BY(pyr_solver, pyr_solver_close)
  * checked against the other. The second needs a problem that has a layout (orbits/layout.h). */
 void pyr_solver_force_states(pyr_solver *solver);
 void pyr_solver_force_orbits(pyr_solver *solver, size_t most_radius);
+
+/* For a solver that has just been opened, and will then only be closed: marks the quotients whose
+ * tables it would want for a random position. */
+pyr_status pyr_solver_choose(const pyr_choice **choice, pyr_solver *solver, pyr_error *error);
 
 /* The bytes of the tables that it keeps for shortest solutions. Accepts NULL. */
 uint64_t pyr_solver_bytes(const pyr_solver *solver);

@@ -310,6 +310,15 @@ void pyr_run_clear(pyr_run *run) {
     *run = (pyr_run){0};
 }
 
+pyr_status pyr_complete_runs_of(pyr_strings *names, pyr_pool *pool, pyr_store *store,
+                                const pyr_rules *rules, pyr_error *error) {
+    return pyr_sql_strings(names, pool, store,
+                           "SELECT name, min(n.id) FROM run_name n JOIN run r ON r.id = run_id"
+                           " WHERE complete AND puzzle = ?1 AND repaint IS ?2"
+                           " GROUP BY run_id ORDER BY table_depth IS NULL, 2",
+                           PYR_ARGS(pyr_string(rules->puzzle), pyr_string(rules->repaint)), error);
+}
+
 pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
                          const char *classes, size_t depth, pyr_error *error) {
     PYR_TRY(pyr_schema_provide(store, error));

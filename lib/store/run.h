@@ -91,6 +91,10 @@ pyr_status pyr_run_require(int64_t *id, pyr_store *store, const char *name, pyr_
 pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
                          const char *classes, size_t depth, pyr_error *error);
 
+/* Lists the first names of the complete runs of a puzzle with this re-paint, which may be NULL. */
+pyr_status pyr_complete_runs_of(pyr_strings *names, pyr_pool *pool, pyr_store *store,
+                                const pyr_rules *rules, pyr_error *error);
+
 /* For a reader of the views: checks the checksums of the run with this name, or of everything. */
 pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *error);
 

@@ -237,8 +237,10 @@ pyr_status pyr_handle_estimate(pyr_estimates **estimates, pyr_handle *handle,
     PYR_SCOPED(pyr_list) hits = pyr_list_of(sizeof(size_t));
     PYR_SCOPED(pyr_list) layers = pyr_list_of(sizeof(pyr_estimate));
     PYR_SCOPED(pyr_pool) pool = {0};
+    const pyr_shelf shelf = pyr_handle_shelf(handle);
     PYR_OWNED(pyr_solver) *solver = NULL;
-    PYR_TRY(pyr_solver_open(&solver, &handle->analysis, pyr_run_table(run), &for_solver, error));
+    PYR_TRY(pyr_solver_open(&solver, &handle->analysis, pyr_run_table(run), &shelf, &for_solver,
+                            error));
     self.solver = solver;
     PYR_TRY(sample_positions(&hits, &self, error));
     PYR_TRY(combine(&layers, &hits, &self, error));

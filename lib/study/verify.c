@@ -156,8 +156,10 @@ static pyr_status check_numbered_position(void *context, size_t thread, size_t t
 /* A bound may have been stored before it had a checksum, so a short search tries to refute it. */
 static pyr_status challenge_record(const pyr_instance *record, pyr_analysis *analysis,
                                    const pyr_resources *resources, pyr_error *error) {
-    pyr_query query = {
-        .max_depth = record->depth - 1, .fast = record->solution == NULL, .length_only = true};
+    pyr_query query = {.max_depth = record->depth - 1,
+                       .fast = record->solution == NULL,
+                       .length_only = true,
+                       .no_quotients = true};
     pyr_colour position[PYR_MAX_POINTS];
     PYR_OWNED(pyr_solver) *solver = NULL;
     pyr_answer answer = {0};
@@ -165,7 +167,7 @@ static pyr_status challenge_record(const pyr_instance *record, pyr_analysis *ana
         query.max_depth =
             PYR_MIN(query.max_depth, pyr_pairs_depth_within(&analysis->pairs, QUICK_PATHS));
     PYR_TRY(pyr_colouring_parse(position, record->state, &analysis->problem->puzzle, error));
-    pyr_status status = pyr_solver_open(&solver, analysis, NULL, resources, error);
+    pyr_status status = pyr_solver_open(&solver, analysis, NULL, NULL, resources, error);
     if (status == PYR_OK)
         status = pyr_solver_solve(&answer, solver, position, &query, error);
     if (status == PYR_UNSOLVABLE)

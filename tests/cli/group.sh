@@ -141,9 +141,9 @@ test_a_search_with_no_room_for_another_layer_misses_no_solution() {
     local db solve=(pyramid-solve --batch --verbose --threads 2 --memory 11M positions)
     for db in none.db part.db; do
         "${solve[@]}" --db $db 2>err | cmp - <(whole solution)
-        grep -q 'a filter of depth 6 saved' err
+        grep -q 'searched [5-9] out to .* depth 5' err
         "${solve[@]}" --db $db --count 2>err | cmp - <(whole optimal_solutions)
-        grep -q 'a filter of depth 6 saved' err
+        grep -q 'searched [5-9] out to .* depth 5' err
     done
 }
 

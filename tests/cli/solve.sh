@@ -154,7 +154,7 @@ test_fast_solutions_are_short_and_do_not_depend_on_the_threads_or_the_batch() {
 }
 
 test_a_fast_solution_in_stages_has_the_memory_of_the_orbits() {
-    local query=(pyramid-solve --repaint tip-edge --fast --state abaabcdccdcdacdbcdddbaddbabccbaaacbb)
+    local query=(pyramid-solve --repaint tip-edge --fast --quotients off --state abaabcdccdcdacdbcdddbaddbabccbaaacbb)
     "${query[@]}" --verbose >expected 2>err
     grep -q 'found in stages' err
     "${query[@]}" --memory 250M 2>err | cmp - expected
@@ -208,4 +208,67 @@ test_faults_are_named_with_file_and_line() {
 test_a_failed_write_is_an_error() {
     [[ -w /dev/full ]] || skip 'there is no /dev/full'
     refuses 4 'cannot write the output' sh -c 'pyramid-solve --scramble xu >/dev/full'
+}
+
+# ---- Pruning tables ----
+
+swap_depths() { # repaint column
+    awk -F '\t' -v repaint="$1" -v column="$2" '$1 == repaint { print $column }' "$ROOT/tests/data/swap-depths.tsv"
+}
+
+test_pruning_tables_reach_a_deep_position_of_a_swap() {
+    local state answer
+    state=$(swap_depths '(1,3)' 2 | head -n 1)
+    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --memory 500M --verbose 2>err)
+    same "${#answer}" "$(swap_depths '(1,3)' 3 | head -n 1)"
+    grep -q 'guided by [0-9]* lookups' err
+    is_goal "$(play_out <(echo "$state"; echo 3 2 1 {4..36}) <(echo "$answer"))"
+}
+
+test_quotients_change_no_answer() {
+    local query=(pyramid-solve --puzzle 3x3x3 --scramble "R2 L2 U2 D2 F2 B2 U R F D' L B" --verbose)
+    "${query[@]}" --all --count --json >auto 2>err
+    grep -q 'guided by' err
+    "${query[@]}" --all --count --json --quotients off 2>err | cmp - auto
+    same "$(matches -c 'guided by' err)" 0
+    refuses 2 'auto or off' "${query[@]}" --quotients on
+}
+
+test_a_beam_gives_a_fast_solution_of_a_swap() {
+    local state answer
+    state=$(swap_depths '(1,3)' 2 | sed -n 2p)
+    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --fast --memory 200M --verbose 2>err)
+    grep -q 'by a beam' err
+    ((${#answer} >= 28 && ${#answer} <= 36))
+    is_goal "$(play_out <(echo "$state"; echo 3 2 1 {4..36}) <(echo "$answer"))"
+}
+
+test_stored_quotients_are_ordinary_runs_that_the_solver_reads() {
+    local rules=(--repaint '(1,7,22)') query run
+    query=(pyramid-solve "${rules[@]}" --state "$(pyramid-group "${rules[@]}" --random 1 | head -n 1)" --count --json)
+    enumerate "${rules[@]}" --max-depth 2 --name three
+    pyramid-db quotients three --memory 100M --quiet >listed
+    run=$(sed -n '1s/: .*//p' listed)
+    grep -q "^$run: $(sql "SELECT classes || ' classes, mean depth .*, greatest ' || diameter FROM runs WHERE run = '$run'")$" listed
+    pyramid-db quotients three --memory 100M --quiet | cmp - listed
+    same "$(pyramid-db quotients three --memory 100M --quiet --json | json '[0].run')" "$run"
+    pyramid-db verify --quiet >verified
+    "${query[@]}" --db none.db --quotients off >expected
+    "${query[@]}" 2>err | sed 's/"source.*"count"//' | cmp - <(sed 's/"source.*"count"//' expected)
+    grep -q "reading run .* as a pruning table" err
+    refuses 2 'no run' pyramid-db quotients absent
+}
+
+# Both runs tell one face from the others. The second has that face as its only goal, though moves
+# take the position to goals where the same colour is on another.
+test_a_users_run_guides_the_solver_only_if_it_has_every_goal() {
+    local query=(pyramid-solve --repaint '(1,3)' --scramble 'x*u*v*w*X*U*V*W*xu*v' --count)
+    local one=(--repaint '(1,3)' --solved "$(tr cd b <<<"$SOLVED")" --engine dense --hardest 1)
+    "${query[@]}" --db none.db >expected
+    enumerate "${one[@]}" --name trap
+    "${query[@]}" 2>err | cmp - expected
+    same "$(matches -c 'reading run' err)" 0
+    enumerate "${one[@]}" --goal rotations --name mine
+    "${query[@]}" 2>err | cmp - expected
+    grep -q 'reading run mine as a pruning table' err
 }

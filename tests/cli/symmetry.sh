@@ -55,12 +55,12 @@ test_a_reduced_table_is_smaller_and_gives_the_same_answers() {
     sqlite3 auto.db 'SELECT solution FROM instances WHERE layer_classes' | cmp - answers
 }
 
-test_a_solver_short_of_memory_filters_the_neighbours_of_a_reduced_table() {
+test_a_solver_short_of_memory_sweeps_out_to_a_reduced_table() {
     local solve=(pyramid-solve --repaint '(1,26)' --scramble '*x*u*v*w*X*U*V*W*xu*vw*' --all)
     "${solve[@]}" --db none.db --quiet >expected
     enumerate "${SWAP[@]}" --max-depth 6 --hardest 1
     "${solve[@]}" --memory 12M --verbose 2>err | cmp - expected
-    grep -q 'a filter of depth' err
+    grep -q 'out to the stored table .* depth 6' err
 }
 
 test_the_extension_lists_every_class_of_a_reduced_layer() {

@@ -300,8 +300,8 @@ static void compare_on_problem(coverage *seen, size_t number, size_t deepest, co
     work.resources.threads = 1 + number % 3;
     work.resources.memory = 2000 * PYR_MIB;
     OK(pyr_kernel_choose(&work.resources.kernel, number % 4 == 3 ? "portable" : NULL, &error));
-    OK(pyr_solver_open(&on_states, &work.analysis, NULL, &work.resources, &error));
-    OK(pyr_solver_open(&on_orbits, &work.analysis, NULL, &work.resources, &error));
+    OK(pyr_solver_open(&on_states, &work.analysis, NULL, NULL, &work.resources, &error));
+    OK(pyr_solver_open(&on_orbits, &work.analysis, NULL, NULL, &work.resources, &error));
     pyr_solver_force_states(on_states);
     pyr_solver_force_orbits(on_orbits, deepest / 2 - 1 - number % 2);
     for (size_t i = 0; i < POSITIONS_PER_REPAINT; i++) {

@@ -193,6 +193,38 @@ pyr_status hunt_positions(void *context, pyr_error *error) {
     return print_hunt(self, &hunted, &bounds, error);
 }
 
+/* ---- quotients ---- */
+
+PYR_RELEASED_BY(pyr_quotients, pyr_free)
+
+static pyr_status print_quotient(program *self, const pyr_quotient_info *quotient,
+                                 pyr_error *error) {
+    if (!self->arguments.json)
+        return cli_print(error, "%s: %" PRIu64 " classes, mean depth %.2f, greatest %zu\n",
+                         quotient->run, quotient->classes, quotient->mean_depth, quotient->depth);
+    json_t *object = json_object();
+    pyr_json_set(&object, "run", pyr_json_string(quotient->run));
+    pyr_json_set(&object, "goal", pyr_json_string(quotient->rules.goal));
+    pyr_json_set(&object, "solved", pyr_json_string(quotient->rules.solved));
+    pyr_json_set(&object, "omit", pyr_json_string(quotient->rules.omit));
+    pyr_json_set(&object, "classes", pyr_json_number(quotient->classes));
+    pyr_json_set(&object, "mean_depth", json_real(quotient->mean_depth));
+    pyr_json_set(&object, "greatest_depth", pyr_json_number(quotient->depth));
+    return cli_emit_item(&self->visited, object, error);
+}
+
+pyr_status store_quotients(void *context, pyr_error *error) {
+    program *self = context;
+    PYR_OWNED(pyr_quotients) *quotients = NULL;
+    PYR_TRY(open_run(self, error));
+    PYR_TRY(pyr_handle_store_quotients(&quotients, self->handle, "pyramid-db quotients", error));
+    for (size_t i = 0; i < quotients->count; i++)
+        PYR_TRY(print_quotient(self, &quotients->items[i], error));
+    cli_note(self->arguments.quiet || quotients->count > 0,
+             "no pruning table within this memory would help to solve %s", self->found.label);
+    return self->arguments.json ? cli_end_items(self->visited, error) : PYR_OK;
+}
+
 /* ---- states ---- */
 
 static pyr_status print_state(program *self, const pyr_listed_state *state, const char *format,

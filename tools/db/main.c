@@ -165,6 +165,7 @@ int main(int argc, char **argv) {
                                     {"solve", solve_hardest, .most_operands = 1},
                                     {"estimate", estimate_layers, .most_operands = 1},
                                     {"hunt", hunt_positions, .most_operands = 1},
+                                    {"quotients", store_quotients, .most_operands = 1},
                                     {"export", export, .most_operands = 1},
                                     {"states", print_states, .most_operands = 1},
                                     {"shell", shell, .most_operands = SIZE_MAX},

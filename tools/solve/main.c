@@ -1,5 +1,6 @@
 /* pyramid-solve: shortest solutions, from a stored run where there is one. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/machine.h"
 #include "base/resources.h"
@@ -173,7 +174,9 @@ static void explain_answer(const pyr_solution *answer, double seconds) {
         cli_note(false, "found in stages, a few colours at a time, in %.3f s", seconds);
         return;
     }
-    if (search->method == PYR_ON_ORBITS)
+    if (search->method == PYR_BY_BEAM)
+        cli_note(false, "%s %zu, by a beam", answer->shortest ? "depth" : "length", answer->length);
+    else if (search->method == PYR_ON_ORBITS)
         cli_note(false,
                  "%s %zu, by meeting in the middle on turn orbits: %" PRIu64
                  " matches in a table of radius %zu built in memory",
@@ -191,8 +194,8 @@ static void explain_answer(const pyr_solution *answer, double seconds) {
                  "depth %zu, by meeting in the middle: searched %zu out to a table of depth %zu "
                  "built in memory",
                  answer->length, search->searched, search->table_depth);
-    cli_note(!search->fringed, "a filter of depth %zu saved the search a move",
-             search->table_depth + 1);
+    cli_note(search->lookups == 0, "the search was guided by %zu lookups in pruning tables",
+             search->lookups);
     if (search->probes > 0)
         cli_note(false, "%" PRIu64 " probes in %.3f s (%.3g a second); %.3f s in all",
                  search->probes, search->probe_seconds,
@@ -210,6 +213,7 @@ typedef struct program {
     cli_positions positions;
     pyr_query query;
     answer_style style;
+    const char *quotients;
     bool verbose;
     double time_limit;
 
@@ -230,6 +234,10 @@ static pyr_status check_options(program *self, pyr_error *error) {
     style->json = self->arguments.json;
     style->fast = query->fast;
     query->no_moves = style->depth || (query->every && !style->json);
+    query->no_quotients = strcmp(self->quotients, "off") == 0;
+    if (!query->no_quotients && strcmp(self->quotients, "auto") != 0)
+        return PYR_FAIL(error, PYR_BAD_INPUT, "--quotients is auto or off, not '%.60s'",
+                        self->quotients);
     if (style->all && style->count && !style->json)
         return PYR_FAIL(error, PYR_BAD_INPUT, "--all and --count go together only with --json");
     if (query->fast && (query->every || query->stored_only))
@@ -343,7 +351,7 @@ static pyr_status act(void *context, pyr_error *error) {
 }
 
 int main(int argc, char **argv) {
-    program self = {.query.max_depth = PYR_ANY_DEPTH};
+    program self = {.query.max_depth = PYR_ANY_DEPTH, .quotients = "auto"};
     const cli_option options[] = {{"state", .text = &self.positions.state},
                                   {"scramble", .text = &self.positions.scramble},
                                   {"batch", .flag = &self.positions.file.several},
@@ -351,6 +359,7 @@ int main(int argc, char **argv) {
                                   {"count", .flag = &self.style.count},
                                   {"depth", .flag = &self.style.depth},
                                   {"fast", .flag = &self.query.fast},
+                                  {"quotients", .text = &self.quotients},
                                   {"stored-only", .flag = &self.query.stored_only},
                                   {"max-depth", .size_number = &self.query.max_depth},
                                   {"time-limit", .seconds = &self.time_limit},

@@ -8,7 +8,8 @@
 enum {
     MOST_STICKERS = 48,
     MOST_SETS = 3,
-    SPELLING = 4 /* a vector and a blank */
+    MIDDLE_EDGES = 4, /* of the cube, which come last */
+    SPELLING = 4      /* a vector and a blank */
 };
 
 typedef struct vector {
@@ -184,6 +185,7 @@ pyr_status pyr_classic_init(pyr_puzzle *puzzle, const char *name, pyr_error *err
     PYR_TRY(pyr_pieces_init(puzzle, name, sets, count, NULL, error));
     puzzle->is_cube = solid->turns == CUBE_TURNS;
     puzzle->has_fixed_centres = puzzle->is_cube && count > 1; /* edges as well as corners */
+    puzzle->hinted_pieces = puzzle->has_fixed_centres ? MIDDLE_EDGES : 0;
     PYR_TRY(add_turns(puzzle, stickers, solid->turns, LAYER, error));
     if (solid->has_tips)
         PYR_TRY(add_turns(puzzle, stickers, TIP_TURNS, TIP, error));

@@ -378,3 +378,13 @@ pyr_status pyr_problem_restore(pyr_problem **problem, const pyr_stored_problem *
     }
     return PYR_FAIL(error, PYR_DAMAGED, "its moves are not those that its rules give");
 }
+
+pyr_status pyr_problem_vary(pyr_problem **varied, const pyr_problem *problem,
+                            const pyr_rules *changes, pyr_error *error) {
+    PYR_SCOPED(pyr_description) description = {0};
+    *varied = NULL;
+    PYR_TRY(pyr_description_init(&description, problem, error));
+    pyr_stored_problem present = {.rules = description.rules, .definition = description.definition};
+    PYR_TRY(pyr_model_keep(&present.model, &description.pool, &problem->puzzle, error));
+    return pyr_problem_restore(varied, &present, changes, error);
+}

@@ -39,4 +39,8 @@ typedef struct pyr_stored_problem {
 pyr_status pyr_problem_restore(pyr_problem **problem, const pyr_stored_problem *stored,
                                const pyr_rules *changes, pyr_error *error);
 
+/* Opens a problem's puzzle again in the same way, with some of its rules changed. */
+pyr_status pyr_problem_vary(pyr_problem **varied, const pyr_problem *problem,
+                            const pyr_rules *changes, pyr_error *error);
+
 #endif

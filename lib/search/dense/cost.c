@@ -61,7 +61,7 @@ static double far_links(const pyr_engine_setup *setup) {
 static size_t code_planes(const pyr_engine_setup *setup) {
     if (!setup->tabled)
         return 0;
-    return pyr_code_planes(pyr_matrix_encoding(setup->codec->problem), setup->extent.depth);
+    return pyr_code_planes(setup->encoding, setup->extent.depth);
 }
 
 static double page_bytes(const pyr_arrangement *arrangement) {

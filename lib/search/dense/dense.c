@@ -349,12 +349,11 @@ static pyr_status open_dense(pyr_engine **engine, const pyr_engine_setup *setup,
     pyr_search *search = NULL;
     PYR_TAKE(search, &pool, 1, error);
     search->pool = pool;
-    search->engine = (pyr_engine){
-        .type = &pyr_dense_engine,
-        .setup = *setup,
-        .table = {.descriptor = {.encoding = pyr_matrix_encoding(setup->codec->problem),
-                                 .layout = setup->layout},
-                  .matrix = &search->matrix}};
+    search->engine =
+        (pyr_engine){.type = &pyr_dense_engine,
+                     .setup = *setup,
+                     .table = {.descriptor = {.encoding = setup->encoding, .layout = setup->layout},
+                               .matrix = &search->matrix}};
     *engine = &search->engine;
     PYR_TRY(set_up(search, error));
     return place_goals(search, error);
@@ -401,12 +400,20 @@ static pyr_status find_layout(pyr_engine_setup *setup, pyr_analysis *analysis,
     return PYR_OK;
 }
 
+static pyr_encoding choose_encoding(const pyr_engine_setup *setup, const pyr_problem *problem) {
+    const size_t most_one_way_moves = setup->whole_depths ? 0 : 1;
+    return pyr_problem_one_way_moves(problem) <= most_one_way_moves ? PYR_MATRIX_MOD3
+                                                                    : PYR_MATRIX_DEPTH;
+}
+
 static pyr_status prepare(pyr_engine_setup *setup, pyr_analysis *analysis, const pyr_table *stored,
                           pyr_error *error) {
     pyr_local_group group;
     PYR_TRY(find_layout(setup, analysis, stored, error));
     PYR_TRY(pyr_local_group_find(&group, analysis->problem, &setup->layout, error));
     pyr_keep_every_class(setup);
+    setup->encoding =
+        stored != NULL ? stored->descriptor.encoding : choose_encoding(setup, analysis->problem);
     setup->local_order = group.order;
     setup->far_moves = group.far_moves;
     return PYR_OK;

@@ -10,6 +10,14 @@
 /* Growth slows from layer to layer. That slowing is taken to fade by this factor in each. */
 static const double FADING = 0.7;
 static const double LEAST_GROWTH = 1.2;
+static const double LEAST_POWER = 0.6; /* of the last known growth, below which it does not fall */
+
+pyr_outlook pyr_outlook_of(const pyr_table *table) {
+    pyr_outlook outlook = {.count = PYR_MIN(table->depth + 1, PYR_OUTLOOK_LAYERS - 1U)};
+    for (size_t depth = 0; depth < outlook.count; depth++)
+        outlook.layers[depth] = (double)table->layers[depth];
+    return outlook;
+}
 
 double pyr_outlook_before(const pyr_outlook *outlook, size_t depth) {
     double classes = 0;
@@ -31,11 +39,12 @@ void pyr_outlook_extend(pyr_outlook *outlook, size_t last_depth, double total) {
     const size_t known = outlook->count - 1;
     double left = total - pyr_outlook_before(outlook, outlook->count);
     double growth = known >= 1 && left >= 1 ? growth_to(outlook, known, total) : LEAST_GROWTH;
+    const double least = PYR_MAX(LEAST_GROWTH, pow(growth, LEAST_POWER));
     double slowing = 1;
     if (known >= 4 && left >= 1)
         slowing = PYR_MIN(1, sqrt(growth / growth_to(outlook, known - 2, total)));
     while (outlook->count <= last_depth && outlook->count < PYR_OUTLOOK_LAYERS && left >= 1) {
-        growth = PYR_MAX(LEAST_GROWTH, growth * slowing);
+        growth = PYR_MAX(least, growth * slowing);
         slowing = pow(slowing, FADING);
         double layer = -left * expm1(-growth * outlook->layers[outlook->count - 1] / total);
         if (layer < 1 || outlook->count + 1 == PYR_OUTLOOK_LAYERS)

@@ -26,6 +26,9 @@ typedef struct pyr_outlook {
     bool keeps_last; /* its last layer is kept, and not only counted */
 } pyr_outlook;
 
+/* The layers of a table, as far as an outlook has room for them and for one more. */
+pyr_outlook pyr_outlook_of(const pyr_table *table);
+
 /* Adds guesses to the known layers, of which there is at least one, until they reach `last_depth`
  * or come to `total` classes. */
 void pyr_outlook_extend(pyr_outlook *outlook, size_t last_depth, double total);
@@ -62,6 +65,7 @@ typedef struct pyr_engine_setup {
     bool tabled;       /* the distances are wanted, and not only the counts */
     bool
         listed; /* every layer will be listed, so the engine must never be `newest_layer_unknown` */
+    bool whole_depths;  /* as in pyr_job */
     bool resumable;     /* its layers will be saved if it is stopped */
     pyr_part_sink sink; /* for an engine that `streams`; `append` is NULL if there is none */
     size_t picks;       /* the most keys that will be asked of a layer */
@@ -76,6 +80,7 @@ typedef struct pyr_engine_setup {
     bool reduced;
     double reduced_share;
     /* Of an engine that makes a matrix; `prepare` sets them. */
+    pyr_encoding encoding;
     pyr_layout layout;
     pyr_matrix_size size;
     size_t local_order;

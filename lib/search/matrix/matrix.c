@@ -82,27 +82,11 @@ size_t pyr_list_exits(pyr_exit *exits, const pyr_matrix *matrix, uint64_t row,
     return count;
 }
 
-static inline void follow_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_numeral *from,
-                               uint32_t column, size_t move) {
-    size_t link = pyr_first_link(matrix, from, move);
-    while (!pyr_pass_through(&next->column, pyr_passage_of(matrix, link), column))
-        link++;
-    next->numeral = pyr_follow_link(matrix, from, move, link);
-    next->row = pyr_row_of(matrix, next->numeral);
-    next->band = pyr_passage_of(matrix, link)->band;
-}
-
-void pyr_matrix_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_cell *cell, size_t move) {
-    pyr_numeral from;
-    pyr_find_digits(&from, matrix, cell->numeral);
-    follow_move(next, matrix, &from, cell->column, move);
-}
-
 void pyr_matrix_neighbours(pyr_cell *neighbours, const pyr_matrix *matrix, const pyr_cell *cell) {
     pyr_numeral from;
     pyr_find_digits(&from, matrix, cell->numeral);
     for (size_t move = 0; move < matrix->problem->move_count; move++)
-        follow_move(&neighbours[move], matrix, &from, cell->column, move);
+        pyr_follow_move(&neighbours[move], matrix, &from, cell->column, move);
 }
 
 /* A colour is the sum of what the digits see of it. What a point sees of a whole piece is noted at

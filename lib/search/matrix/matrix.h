@@ -224,7 +224,23 @@ static inline bool pyr_pass_through(uint32_t *result, const pyr_passage *passage
 
 /* ---- Cells ---- */
 
-void pyr_matrix_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_cell *cell, size_t move);
+static inline void pyr_follow_move(pyr_cell *next, const pyr_matrix *matrix,
+                                   const pyr_numeral *from, uint32_t column, size_t move) {
+    size_t link = pyr_first_link(matrix, from, move);
+    while (!pyr_pass_through(&next->column, pyr_passage_of(matrix, link), column))
+        link++;
+    next->numeral = pyr_follow_link(matrix, from, move, link);
+    next->row = pyr_row_of(matrix, next->numeral);
+    next->band = pyr_passage_of(matrix, link)->band;
+}
+
+/* `next` may be `cell`. */
+static inline void pyr_matrix_move(pyr_cell *next, const pyr_matrix *matrix, const pyr_cell *cell,
+                                   size_t move) {
+    pyr_numeral from;
+    pyr_find_digits(&from, matrix, cell->numeral);
+    pyr_follow_move(next, matrix, &from, cell->column, move);
+}
 
 /* The same for every move. */
 void pyr_matrix_neighbours(pyr_cell *neighbours, const pyr_matrix *matrix, const pyr_cell *cell);

@@ -172,10 +172,6 @@ pyr_status pyr_table_measure(pyr_matrix_size *size, const pyr_table *table,
     return PYR_OK;
 }
 
-pyr_encoding pyr_matrix_encoding(const pyr_problem *problem) {
-    return pyr_problem_one_way_moves(problem) <= 1 ? PYR_MATRIX_MOD3 : PYR_MATRIX_DEPTH;
-}
-
 size_t pyr_code_planes(pyr_encoding encoding, size_t depth) {
     return encoding == PYR_MATRIX_MOD3 ? 2 : pyr_bits_for(pyr_depth_code(encoding, depth) + 1);
 }

@@ -132,9 +132,6 @@ static inline size_t pyr_first_plane(const pyr_table *table) {
 pyr_status pyr_table_measure(pyr_matrix_size *size, const pyr_table *table,
                              const pyr_problem *problem, const pyr_orbit *orbit, pyr_error *error);
 
-/* The smaller encoding that can give this problem's depths. */
-pyr_encoding pyr_matrix_encoding(const pyr_problem *problem);
-
 static inline uint64_t pyr_depth_code(pyr_encoding encoding, size_t depth) {
     return 1 + (encoding == PYR_MATRIX_MOD3 ? depth % 3 : depth);
 }

@@ -17,10 +17,9 @@ static const size_t FEWEST_LOOKUPS_TO_LOAD = 32;
 static const uint64_t BYTES_READ_PER_MOVE = PYR_MIB / 16;
 static const uint64_t FEWEST_MOVES_TO_LOAD = 1000;
 
-static void drop_filters(pyr_goal *goal) {
+static void drop_filter(pyr_goal *goal) {
     pyr_circuit_clear(&goal->circuit);
     pyr_filter_clear(&goal->filter);
-    pyr_fringe_clear(&goal->fringe);
 }
 
 static pyr_status read_from(pyr_goal *goal, const pyr_table *table, pyr_error *error) {
@@ -47,7 +46,7 @@ static pyr_engine_setup engine_setup(const pyr_goal *goal) {
 /* Starts a table in memory, from the stored one if that is worth taking over. */
 static pyr_status start_engine(pyr_goal *goal, bool take_over, pyr_error *error) {
     const pyr_engine_setup setup = engine_setup(goal);
-    drop_filters(goal);
+    drop_filter(goal);
     goal->table = goal->stored;
     pyr_resident_clear(&goal->resident);
     goal->swept = 0;
@@ -65,7 +64,7 @@ pyr_status pyr_goal_init(pyr_goal *goal, pyr_analysis *analysis, const pyr_table
 }
 
 void pyr_goal_clear(pyr_goal *goal) {
-    drop_filters(goal);
+    drop_filter(goal);
     pyr_descent_clear(&goal->descent);
     pyr_engine_close(goal->engine);
     pyr_resident_clear(&goal->resident);
@@ -90,16 +89,12 @@ static uint64_t table_bytes(const pyr_goal *goal) {
     return goal->engine != NULL ? pyr_table_bytes(goal->table) : goal->resident.bytes;
 }
 
-static uint64_t fringe_bytes(const pyr_goal *goal) {
-    return sizeof(uint64_t) * goal->fringe.count;
-}
-
 uint64_t pyr_goal_bytes(const pyr_goal *goal) {
     const double filter = goal->filter.lines != NULL ? pyr_filter_bytes(&goal->filter) : 0;
-    return table_bytes(goal) + (uint64_t)filter + fringe_bytes(goal);
+    return table_bytes(goal) + (uint64_t)filter;
 }
 
-/* What is left for the filters. */
+/* What is left for the filter. */
 static double free_memory(const pyr_goal *goal) {
     const pyr_symmetries *symmetries = goal->table->descriptor.symmetries;
     const double circuit =
@@ -108,9 +103,9 @@ static double free_memory(const pyr_goal *goal) {
            circuit;
 }
 
-/* A table that may yet be searched for leaves room for the filters that it has, or will need. */
+/* A table that may yet be searched for leaves room for the filter that it has, or will need. */
 static double memory_for_loading(const pyr_goal *goal) {
-    double memory = free_memory(goal) - (double)fringe_bytes(goal);
+    double memory = free_memory(goal);
     if (goal->filter.lines != NULL)
         return memory - pyr_filter_bytes(&goal->filter);
     const double filter = pyr_filter_least_bytes(last_layer(goal));
@@ -119,9 +114,9 @@ static double memory_for_loading(const pyr_goal *goal) {
     return memory;
 }
 
-static pyr_status load_stored_table(pyr_goal *goal, uint64_t held, pyr_error *error) {
+static pyr_status load_stored_table(pyr_goal *goal, pyr_error *error) {
     goal->tried_loading = true;
-    const double memory = PYR_MIN(memory_for_loading(goal) - (double)held, 0x1p63);
+    const double memory = PYR_MIN(memory_for_loading(goal), 0x1p63);
     if (memory <= 0)
         return PYR_OK;
     if (!pyr_table_has_keys(goal->stored))
@@ -139,28 +134,28 @@ pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error) {
     if (goal->lookups < FEWEST_LOOKUPS_TO_LOAD ||
         goal->lookups < pyr_table_bytes(goal->stored) / BYTES_READ_PER_LOOKUP)
         return PYR_OK;
-    return load_stored_table(goal, 0, error);
+    return load_stored_table(goal, error);
 }
 
 static pyr_status count_paths(mpz_t total, pyr_goal *goal, const pyr_colour *state, size_t depth,
-                              uint64_t held, pyr_error *error) {
-    const double memory = (double)goal->resources.memory - PYR_RESERVED_MEMORY -
-                          (double)pyr_goal_bytes(goal) - (double)held;
+                              pyr_error *error) {
+    const double memory =
+        (double)goal->resources.memory - PYR_RESERVED_MEMORY - (double)pyr_goal_bytes(goal);
     return pyr_descent_count(total, &goal->descent, state, depth, memory, error);
 }
 
 pyr_status pyr_goal_count_paths(mpz_t total, pyr_goal *goal, const pyr_colour *state, size_t depth,
-                                uint64_t held, pyr_error *error) {
+                                pyr_error *error) {
     if (goal->engine != NULL || goal->tried_loading)
-        return count_paths(total, goal, state, depth, held, error);
+        return count_paths(total, goal, state, depth, error);
     goal->descent.most_moves =
         PYR_MAX(FEWEST_MOVES_TO_LOAD, pyr_table_bytes(goal->stored) / BYTES_READ_PER_MOVE);
-    const pyr_status status = count_paths(total, goal, state, depth, held, error);
+    const pyr_status status = count_paths(total, goal, state, depth, error);
     goal->descent.most_moves = UINT64_MAX;
     if (status != PYR_GAVE_UP)
         return status;
-    PYR_TRY(load_stored_table(goal, held, error));
-    return count_paths(total, goal, state, depth, held, error);
+    PYR_TRY(load_stored_table(goal, error));
+    return count_paths(total, goal, state, depth, error);
 }
 
 static bool can_have_filter(const pyr_goal *goal) {
@@ -192,19 +187,10 @@ double pyr_goal_growth_cost(const pyr_goal *goal) {
     return NEIGHBOUR_COST * neighbours(goal);
 }
 
-bool pyr_goal_should_grow(const pyr_goal *goal, double paths) {
-    if (goal->table->complete || !can_have_filter(goal))
-        return false;
-    double sweeping = goal->swept + paths;
-    if (goal->engine != NULL)
-        sweeping += SWEEP_COST;
-    return sweeping > pyr_goal_growth_cost(goal) && has_room_to_grow(goal);
-}
-
 pyr_status pyr_goal_grow(pyr_goal *goal, pyr_error *error) {
     if (goal->engine == NULL)
         PYR_TRY(start_engine(goal, true, error));
-    drop_filters(goal);
+    drop_filter(goal);
     goal->swept = 0;
     PYR_TRY(pyr_engine_grow(goal->engine, true, error));
     return read_from(goal, &goal->engine->table, error);
@@ -217,45 +203,52 @@ static bool wants_filter(const pyr_goal *goal, double paths) {
            goal->swept + paths * STORED_LOOKUP_COST > STORED_KEY_COST * last_layer(goal);
 }
 
-double pyr_goal_sweep_cost(const pyr_goal *goal, double paths) {
-    if (wants_filter(goal, paths))
-        return SWEEP_COST + paths + last_layer(goal);
-    return SWEEP_COST + (goal->filter.lines != NULL ? paths : paths * STORED_LOOKUP_COST);
+double pyr_goal_sweep_cost(const pyr_goal *goal, pyr_sweep_size size) {
+    const double cost = SWEEP_COST + size.cost;
+    if (wants_filter(goal, size.probes))
+        return cost + size.probes + last_layer(goal);
+    return cost + size.probes * (goal->filter.lines != NULL ? 1 : STORED_LOOKUP_COST);
 }
 
-double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least) {
-    const pyr_pairs *pairs = &goal->analysis->pairs;
+pyr_goal_plan pyr_goal_forecast(const pyr_goal *goal, const pyr_workload *workload) {
+    const double moves = (double)goal->analysis->pairs.moves;
     const size_t depth = goal->table->depth;
-    if (depth >= length || goal->table->complete)
-        return 0;
-    double cheapest = pyr_goal_sweep_cost(goal, pyr_pairs_paths(pairs, least, length - depth));
+    if (depth >= workload->length || goal->table->complete)
+        return (pyr_goal_plan){0};
+    const pyr_sweep_size at_once = pyr_foresee_sweep(workload, depth);
+    pyr_goal_plan best = {.cost = pyr_goal_sweep_cost(goal, at_once)};
     double layer = last_layer(goal);
-    const double ratio = depth > 0 ? layer / (double)pyr_table_entries(goal->table)[depth - 1]
-                                   : (double)pairs->moves;
+    const double ratio =
+        depth > 0 ? layer / (double)pyr_table_entries(goal->table)[depth - 1] : moves;
     double growing = -goal->swept;
-    for (size_t deeper = depth + 1; deeper <= length && growing < cheapest; deeper++) {
-        growing += NEIGHBOUR_COST * layer * (double)pairs->moves;
+    if (!can_have_filter(goal) || growing + pyr_goal_growth_cost(goal) >= best.cost ||
+        !has_room_to_grow(goal))
+        return best;
+    /* A stored table is not worth copying just to save its reading. */
+    double to_beat = goal->engine != NULL ? best.cost : at_once.cost + at_once.probes;
+    for (size_t deeper = depth + 1; deeper <= workload->length && growing < to_beat; deeper++) {
+        growing += NEIGHBOUR_COST * layer * moves;
         layer *= ratio;
-        if (BYTES_PER_GROWN_KEY * layer > free_memory(goal))
+        if (deeper > depth + 1 && BYTES_PER_GROWN_KEY * layer > free_memory(goal))
             break;
-        const double sweeping = SWEEP_COST + pyr_pairs_paths(pairs, least, length - deeper);
-        cheapest = PYR_MIN(cheapest, PYR_MAX(growing, 0) + sweeping);
+        const pyr_sweep_size size = pyr_foresee_sweep(workload, deeper);
+        const double cost = PYR_MAX(growing, 0) + size.cost + size.probes;
+        if (cost < to_beat) {
+            to_beat = cost;
+            best = (pyr_goal_plan){.cost = cost, .grows = true};
+        }
     }
-    return cheapest;
-}
-
-static pyr_status open_last_layer(pyr_keyset *keys, const pyr_goal *goal, pyr_error *error) {
-    return pyr_table_layer(keys, &goal->analysis->codec, goal->table, goal->table->depth, error);
+    return best;
 }
 
 /* A filter reads most of the table anyway, and in memory every thread can read it. */
 static pyr_status add_filter(pyr_goal *goal, pyr_error *error) {
     if (!goal->tried_loading && !pyr_table_can_be_shared(goal->table))
-        PYR_TRY(load_stored_table(goal, 0, error));
+        PYR_TRY(load_stored_table(goal, error));
     const double bytes = PYR_MAX(free_memory(goal), pyr_filter_least_bytes(last_layer(goal)));
     pyr_keyset keys;
     goal->swept = 0;
-    PYR_TRY(open_last_layer(&keys, goal, error));
+    PYR_TRY(pyr_table_layer(&keys, &goal->analysis->codec, goal->table, goal->table->depth, error));
     if (goal->table->descriptor.symmetries != NULL)
         PYR_TRY(pyr_circuit_init(&goal->circuit, &goal->analysis->codec,
                                  goal->table->descriptor.symmetries, error));
@@ -263,29 +256,9 @@ static pyr_status add_filter(pyr_goal *goal, pyr_error *error) {
                            error);
 }
 
-/* A table that should have grown by now, and had no room, gets a fringe instead. */
-static pyr_status add_fringe(pyr_goal *goal, pyr_error *error) {
-    if (goal->filter.lines == NULL || goal->fringe.words != NULL ||
-        goal->swept <= pyr_goal_growth_cost(goal) || has_room_to_grow(goal))
-        return PYR_OK;
-    const double least = pyr_fringe_least_bytes(neighbours(goal), &goal->resources);
-    const double available =
-        free_memory(goal) + (double)goal->resident.bytes - pyr_filter_bytes(&goal->filter);
-    if (available < least)
-        return PYR_OK;
-    if (goal->resident.bytes > 0) { /* by now the time goes on sweeps, and not on reading */
-        PYR_TRY(read_from(goal, goal->stored, error));
-        pyr_resident_clear(&goal->resident);
-    }
-    pyr_keyset keys;
-    PYR_TRY(open_last_layer(&keys, goal, error));
-    return pyr_fringe_init(&goal->fringe, &goal->analysis->codec, &goal->circuit, &keys,
-                           neighbours(goal), available, &goal->readers, error);
-}
-
 pyr_status pyr_goal_prepare_sweep(pyr_goal *goal, double paths, pyr_error *error) {
     if (wants_filter(goal, paths))
         PYR_TRY(add_filter(goal, error));
     goal->swept += goal->filter.lines != NULL ? paths : paths * STORED_LOOKUP_COST;
-    return add_fringe(goal, error);
+    return PYR_OK;
 }

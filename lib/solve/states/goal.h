@@ -1,4 +1,4 @@
-/* The goal's side of a meeting in the middle: the table that a search aims for, and the filters of
+/* The goal's side of a meeting in the middle: the table that a search aims for, and the filter of
  * its last layer. It starts as the stored table, if there is one. It moves into memory, or grows,
  * when that costs less than the sweeps that it saves. Costs are counted in probes of a filter. */
 #ifndef PYR_SOLVE_STATES_GOAL_H
@@ -8,6 +8,7 @@
 #include "search/table/descent.h"
 #include "search/table/resident.h"
 #include "solve/states/filter.h"
+#include "solve/states/workload.h"
 
 /* Must not be moved. */
 typedef struct pyr_goal {
@@ -23,7 +24,6 @@ typedef struct pyr_goal {
     pyr_descent descent;
     pyr_circuit circuit; /* absent unless the table is reduced and has a filter */
     pyr_filter filter;
-    pyr_fringe fringe;
     double swept; /* the cost of all sweeps out to this table */
 } pyr_goal;
 
@@ -35,33 +35,37 @@ void pyr_goal_clear(pyr_goal *goal);
 /* Drops all that it has built or loaded. */
 pyr_status pyr_goal_restart(pyr_goal *goal, pyr_error *error);
 
-/* The bytes that its tables and filters hold. */
+/* The bytes that its table and filter hold. */
 uint64_t pyr_goal_bytes(const pyr_goal *goal);
 
 /* Is told of each new position, and brings the stored table into memory once that pays. */
 pyr_status pyr_goal_expect_lookup(pyr_goal *goal, pyr_error *error);
 
 /* Adds the number of a state's shortest ways down to `total`. The stored table is brought into
- * memory if they prove to be many. `held` is the memory that the caller has in other tables. */
+ * memory if they prove to be many. */
 pyr_status pyr_goal_count_paths(mpz_t total, pyr_goal *goal, const pyr_colour *state, size_t depth,
-                                uint64_t held, pyr_error *error);
+                                pyr_error *error);
 
 /* Gives up a stored table that has no filter, if a sweep of so many paths would take too long. */
 pyr_status pyr_goal_leave_slow_table(pyr_goal *goal, double paths, pyr_error *error);
 
-/* Whether to add a layer before a sweep of so many paths, and what that costs. */
-bool pyr_goal_should_grow(const pyr_goal *goal, double paths);
+/* What it costs to add a layer. */
 double pyr_goal_growth_cost(const pyr_goal *goal);
 pyr_status pyr_goal_grow(pyr_goal *goal, pyr_error *error);
 
-/* What a sweep of so many paths costs, with the filter that would be built for it. */
-double pyr_goal_sweep_cost(const pyr_goal *goal, double paths);
+/* What a sweep costs, with the filter that would be built for it. */
+double pyr_goal_sweep_cost(const pyr_goal *goal, pyr_sweep_size size);
 
-/* About what it would cost to settle a length, with the table grown as far as pays. Growth is
- * free up to the cost of the sweeps so far. */
-double pyr_goal_forecast(const pyr_goal *goal, size_t length, pyr_worth least);
+typedef struct pyr_goal_plan {
+    double cost;
+    bool grows; /* it begins by adding a layer */
+} pyr_goal_plan;
 
-/* Builds whichever filters such a sweep pays for, and charges it to the table. */
+/* The cheapest way to settle a length, with the table grown as far as pays. Growth is free up to
+ * the cost of the sweeps so far. */
+pyr_goal_plan pyr_goal_forecast(const pyr_goal *goal, const pyr_workload *workload);
+
+/* Builds the filter if so many probes pay for it, and charges them to the table. */
 pyr_status pyr_goal_prepare_sweep(pyr_goal *goal, double paths, pyr_error *error);
 
 #endif

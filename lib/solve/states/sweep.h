@@ -1,27 +1,19 @@
-/* Tries every path of one length from a colouring, for those that end in a table's last layer. */
+/* The two searches from a position to the goal's table. docs/solve.md teaches them. */
 #ifndef PYR_SOLVE_STATES_SWEEP_H
 #define PYR_SOLVE_STATES_SWEEP_H
 
-#include "puzzle/pairs.h"
-#include "search/table/reader.h"
-#include "solve/states/filter.h"
+#include "solve/states/frontier.h"
 
-typedef struct pyr_sweep {
-    const pyr_resources *resources;
-    const pyr_pairs *pairs;
-    pyr_reader *reader;         /* confirms each hit exactly */
-    const pyr_filter *filter;   /* if it is absent, every path is put to the reader */
-    const pyr_circuit *circuit; /* absent unless the filter holds representatives */
-    const pyr_fringe *fringe;   /* of the same layer, or absent; it needs the filter */
-    const pyr_colour *start;    /* no shorter path from it may reach the table */
-    size_t length;              /* at least 1 */
-    bool every;                 /* find all the paths, and not only the first */
-    size_t best_length;         /* for its progress */
-} pyr_sweep;
+/* Finds the solutions of the sweep's length, as far as the table's last layer, which must lie
+ * beyond the openings. They begin with one
+ * of the openings, unless those are NULL. The routes must be zeroed, and mean nothing unless some
+ * are `found`. Clear them even if this fails. */
+pyr_status pyr_sweep_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
+                         const pyr_colour *position, const pyr_list *openings, pyr_error *error);
 
-/* `hits` is an empty list of paths of that length. They come back in the order of the problem's
- * moves, whatever the number of threads. Adds the paths tried to *probes_tried. */
-pyr_status pyr_sweep_run(pyr_list *hits, uint64_t *probes_tried, const pyr_sweep *sweep,
-                         pyr_error *error);
+/* Likewise seeks any one solution of at most that length, in a beam of so many states. It may miss
+ * them all. The position must lie beyond the table. */
+pyr_status pyr_beam_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
+                        const pyr_colour *position, size_t width, pyr_error *error);
 
 #endif

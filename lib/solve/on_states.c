@@ -1,0 +1,313 @@
+/* When all shorter lengths are ruled out, a solution of length L must pass through the last layer
+ * of a table of depth t after exactly L - t moves, so one sweep settles L. Before each sweep that
+ * table is deepened, and pruning tables are made, for as long as that is cheaper than sweeping
+ * would be. */
+#include <math.h>
+
+#include "base/machine.h"
+#include "solve/search.h"
+#include "solve/solver.h"
+#include "solve/states/sweep.h"
+
+static const pyr_guide NO_GUIDE = {0};
+static const pyr_pruning NO_PRUNING = {0};
+
+/* ---- Sweeping ---- */
+
+/* A few small layers come out of the memory that is reserved. */
+static uint64_t memory_for_layers(const pyr_solver *self) {
+    return pyr_memory_besides(self, PYR_RESERVED_MEMORY - PYR_MIB + pyr_held_bytes(self));
+}
+
+static pyr_workload workload_of(const pyr_solver *self, size_t length) {
+    return (pyr_workload){.branching =
+                              self->query.every ? self->branching.every : self->branching.first,
+                          .outlook = &self->outlook,
+                          .pruning = self->guide.count > 0 ? &self->choice.pruning : &NO_PRUNING,
+                          .starts = self->guide.count > 0 ? self->correction : 1,
+                          .length = length,
+                          .memory = (double)memory_for_layers(self)};
+}
+
+static pyr_sweep_size size_of(const pyr_solver *self, const pyr_workload *workload) {
+    return pyr_foresee_sweep(workload, self->goal.table->depth);
+}
+
+/* Brings the goal's table to the depth that suits a sweep, which may be its whole length. */
+static pyr_status prepare_table(pyr_solver *self, const pyr_workload *workload, pyr_error *error) {
+    pyr_goal *goal = &self->goal;
+    PYR_TRY(pyr_goal_leave_slow_table(goal, size_of(self, workload).probes, error));
+    while (pyr_goal_forecast(goal, workload).grows) {
+        PYR_TRY(pyr_charge_search(self, pyr_goal_growth_cost(goal), error));
+        PYR_TRY(pyr_goal_grow(goal, error));
+    }
+    return PYR_OK;
+}
+
+/* With openings, which may be NULL, the workload is that of the moves after them. */
+static pyr_status sweep(bool *found, pyr_solver *self, const pyr_workload *workload,
+                        const pyr_list *openings, pyr_error *error) {
+    pyr_search_info *search = &self->answer.search;
+    const pyr_sweep_size size = size_of(self, workload);
+    PYR_TRY(pyr_charge_search(self, pyr_goal_sweep_cost(&self->goal, size), error));
+    PYR_TRY(pyr_goal_prepare_sweep(&self->goal, size.probes, error));
+    pyr_routes_clear(&self->routes);
+    pyr_sweep request = {.goal = &self->goal,
+                         .guide = openings == NULL ? &self->guide : &NO_GUIDE,
+                         .length = self->answer.length,
+                         .every = self->query.every,
+                         .memory = memory_for_layers(self),
+                         .expected = size.children,
+                         .best_length = pyr_best_length(self)};
+    const double began = pyr_machine_seconds();
+    const pyr_status status =
+        pyr_sweep_run(found, &self->routes, &request, self->position, openings, error);
+    search->probe_seconds += pyr_machine_seconds() - began;
+    search->probes += atomic_load(&request.children);
+    search->lookups = request.guide->count;
+    if (status == PYR_OK && !*found && request.guide->count > 0)
+        self->correction *= (double)(atomic_load(&request.children) + 1) / (size.children + 1);
+    if (status != PYR_OK || !*found)
+        pyr_routes_clear(&self->routes);
+    return status;
+}
+
+pyr_status pyr_look_up_position(bool *found, pyr_solver *solver, pyr_error *error) {
+    const pyr_table *table = solver->goal.table;
+    pyr_answer *answer = &solver->answer;
+    size_t depth = 0;
+    PYR_TRY(pyr_reader_depth(&depth, &solver->goal.descent.reader, solver->position, answer->length,
+                             error));
+    *found = depth != PYR_NO_DEPTH;
+    if (!*found && table->complete)
+        return pyr_refuse_position(solver, "it is not in the complete table", error);
+    answer->length = *found ? depth : PYR_MAX(answer->length, table->depth + 1);
+    return PYR_OK;
+}
+
+pyr_status pyr_cost_on_states(double *cost, pyr_solver *solver, pyr_error *error) {
+    const pyr_workload workload = workload_of(solver, solver->answer.length);
+    PYR_TRY(pyr_goal_leave_slow_table(&solver->goal, size_of(solver, &workload).probes, error));
+    *cost = pyr_goal_forecast(&solver->goal, &workload).cost;
+    return PYR_OK;
+}
+
+pyr_status pyr_meet_on_states(bool *found, pyr_solver *solver, pyr_error *error) {
+    const pyr_workload workload = workload_of(solver, solver->answer.length);
+    solver->answer.search.method = PYR_ON_STATES;
+    PYR_TRY(prepare_table(solver, &workload, error));
+    if (solver->goal.table->depth >= workload.length || solver->goal.table->complete)
+        return pyr_look_up_position(found, solver, error);
+    if (pyr_pairs_paths(&solver->analysis->pairs, PYR_NEEDED,
+                        workload.length - solver->goal.table->depth) == 0)
+        return pyr_refuse_position(solver, "no shortest path is long enough to reach it", error);
+    PYR_TRY(sweep(found, solver, &workload, NULL, error));
+    if (!*found)
+        solver->answer.length++;
+    return PYR_OK;
+}
+
+pyr_status pyr_complete_openings(pyr_solver *solver, pyr_error *error) {
+    const pyr_list *openings = &solver->openings;
+    pyr_workload workload =
+        workload_of(solver, solver->answer.length - openings->size / sizeof(pyr_step));
+    bool found = false;
+    workload.starts = (double)openings->count;
+    workload.pruning = &NO_PRUNING;
+    PYR_TRY(prepare_table(solver, &workload, error));
+    if (solver->goal.table->depth >= workload.length) {
+        PYR_TRY(pyr_routes_add_paths(&solver->routes, NULL, openings, error));
+        return pyr_routes_trim(&solver->routes, error);
+    }
+    PYR_TRY(sweep(&found, solver, &workload, openings, error));
+    return found ? PYR_OK : pyr_refuse_position(solver, "an opening leads nowhere", error);
+}
+
+/* ---- Pruning tables ---- */
+
+/* A position that has come this far is likely to need some more lengths, each dearer than the last.
+ * So the next one counts for this many. */
+static const double WEIGHT_OF_NEXT_LENGTH = 4;
+static const double LEAST_WORTH = 3e7;  /* of tables, for them to be thought of */
+static const double NEW_WORTH = 1.5;    /* times what it was, for them to be thought of again */
+static const double TABLES_SHARE = 0.8; /* of the memory */
+static const double CHILDREN_WITH_NONE_TO_SPARE = 1000;
+static const double GROWTH_PER_SPARE_MOVE = 2; /* times the branching */
+
+typedef struct appraiser {
+    const pyr_solver *solver;
+    size_t length;
+} appraiser;
+
+static double cost_with(const void *context, const pyr_pruning *pruning) {
+    const appraiser *self = context;
+    pyr_workload workload = workload_of(self->solver, self->length);
+    workload.pruning = pruning;
+    return pyr_goal_forecast(&self->solver->goal, &workload).cost;
+}
+
+static pyr_status know_outlook(pyr_solver *self, pyr_error *error) {
+    pyr_resources resources = self->resources;
+    if (self->outlook.count > 0)
+        return PYR_OK;
+    resources.memory = pyr_memory_besides(self, pyr_held_bytes(self));
+    const pyr_status status = pyr_sample_outlook(&self->outlook, self->analysis, &resources, error);
+    return status == PYR_LIMIT ? PYR_OK : status;
+}
+
+pyr_status pyr_typical_depth(size_t *depth, pyr_solver *solver, pyr_error *error) {
+    const pyr_outlook *outlook = &solver->outlook;
+    PYR_TRY(know_outlook(solver, error));
+    *depth = 0;
+    for (size_t deeper = 1; deeper < outlook->count; deeper++)
+        if (outlook->layers[deeper] >= outlook->layers[*depth])
+            *depth = deeper;
+    return PYR_OK;
+}
+
+static pyr_status choose_tables(bool *wants_any, pyr_solver *self, size_t length, pyr_need need,
+                                pyr_error *error) {
+    const appraiser context = {.solver = self, .length = length};
+    need.cost = cost_with;
+    need.context = &context;
+    self->choice.resources.memory =
+        (uint64_t)(TABLES_SHARE * (double)pyr_memory_besides(self, PYR_RESERVED_MEMORY));
+    PYR_TRY(know_outlook(self, error));
+    PYR_TRY(pyr_choose_tables(wants_any, &self->choice, &need, error));
+    return PYR_OK;
+}
+
+/* The forecast is for a position with the usual bound. One with a higher bound has few moves to
+ * spare, and each of those multiplies the work. */
+static void allow_for_bound(pyr_solver *self) {
+    const pyr_workload workload = workload_of(self, self->answer.length);
+    const double growth = GROWTH_PER_SPARE_MOVE * workload.branching[PYR_KNOWN_BRANCHINGS - 1];
+    const double most = CHILDREN_WITH_NONE_TO_SPARE *
+                        pow(growth + 1, (double)(self->answer.length - self->guide.bound));
+    self->correction *= PYR_MIN(1, most / (size_of(self, &workload).children + 1));
+}
+
+pyr_status pyr_renew_guide(pyr_solver *solver, pyr_error *error) {
+    solver->guide = NO_GUIDE;
+    solver->has_tried_beam = false;
+    if (solver->branching.first[0] == 0)
+        solver->branching = pyr_branching_of(&solver->analysis->pairs);
+    if (!solver->query.no_quotients)
+        PYR_TRY(pyr_choice_guide(&solver->guide, &solver->choice, solver->position, error));
+    solver->answer.length = PYR_MAX(solver->answer.length, solver->guide.bound);
+    if (solver->guide.count > 0)
+        allow_for_bound(solver);
+    return PYR_OK;
+}
+
+/* The pruning tables have won, so the other methods give up their memory. */
+static pyr_status make_tables(pyr_solver *self, pyr_error *error) {
+    const double more =
+        pyr_choice_peak_bytes(&self->choice) - (double)pyr_choice_bytes(&self->choice);
+    PYR_TRY(pyr_test_solvability(self, error));
+    pyr_staged_close(self->staged);
+    self->staged = NULL;
+    self->guide = NO_GUIDE;
+    self->unpruned_cost = 0;
+    self->last_worth = 0;
+    if (self->orbits != NULL)
+        pyr_orbit_table_clear(&self->orbits->table);
+    PYR_TRY(pyr_confine_goal(self, (uint64_t)more, error));
+    PYR_TRY(pyr_make_wanted_tables(&self->choice, error));
+    PYR_TRY(pyr_confine_goal(self, 0, error));
+    return pyr_renew_guide(self, error);
+}
+
+pyr_status pyr_add_pruning_tables(bool *has_added, pyr_solver *solver, double cost, double rival,
+                                  pyr_error *error) {
+    const double least = PYR_MIN(cost, rival);
+    const double worth = WEIGHT_OF_NEXT_LENGTH * least + solver->unpruned_cost;
+    *has_added = false;
+    if (solver->query.no_quotients || least == 0 ||
+        worth < PYR_MAX(LEAST_WORTH, NEW_WORTH * solver->last_worth))
+        return PYR_OK;
+    solver->last_worth = worth;
+    const pyr_need need = {.weight = worth / least, .rival = rival, .most_cost = INFINITY};
+    PYR_TRY(choose_tables(has_added, solver, solver->answer.length, need, error));
+    return *has_added ? make_tables(solver, error) : PYR_OK;
+}
+
+/* Where paths mix slowly, most positions lie deeper than the first layers suggest. */
+static const double DEPTH_TO_PLAN_FOR = 1.4;
+
+/* Marks the tables that a random position would want, up to a cost. It gets none if they would not
+ * settle the typical depth for less than `rival`, and less than turn orbits. */
+static pyr_status choose_for_random_position(pyr_solver *self, double most_cost, double rival,
+                                             pyr_error *error) {
+    const pyr_need need = {.weight = 1, .rival = INFINITY, .most_cost = most_cost};
+    appraiser typical = {.solver = self};
+    bool wants_any = false;
+    PYR_TRY(pyr_typical_depth(&typical.length, self, error));
+    self->guide = NO_GUIDE;
+    PYR_TRY(choose_tables(&wants_any, self, (size_t)(DEPTH_TO_PLAN_FOR * (double)typical.length),
+                          need, error));
+    if (cost_with(&typical, &self->choice.pruning) >=
+        PYR_MIN(rival, pyr_cost_on_orbits(self, typical.length)))
+        pyr_forgo_wanted_tables(&self->choice);
+    return PYR_OK;
+}
+
+pyr_status pyr_solver_choose(const pyr_choice **choice, pyr_solver *solver, pyr_error *error) {
+    *choice = &solver->choice;
+    solver->branching = pyr_branching_of(&solver->analysis->pairs);
+    PYR_TRY(pyr_analyse_group(solver->analysis, error));
+    return choose_for_random_position(solver, INFINITY, INFINITY, error);
+}
+
+/* ---- The beam ---- */
+
+static const size_t BEAM_WIDTH = 30000;
+static const double BEAM_COST_PER_LOOKUP = 2.5;
+static const double MOST_COST_FOR_BEAM = 3e9; /* of its tables */
+/* Tables are good enough for a beam if they would settle the typical depth for less than this. */
+static const double MOST_COST_OF_PROOF = 2e9;
+
+pyr_status pyr_add_tables_for_beam(pyr_solver *solver, pyr_error *error) {
+    if (solver->query.no_quotients || solver->has_chosen_for_beam)
+        return PYR_OK;
+    solver->has_chosen_for_beam = true;
+    PYR_TRY(choose_for_random_position(solver, MOST_COST_FOR_BEAM, MOST_COST_OF_PROOF, error));
+    if (pyr_choice_peak_bytes(&solver->choice) > (double)pyr_choice_bytes(&solver->choice))
+        return make_tables(solver, error);
+    return pyr_renew_guide(solver, error);
+}
+
+pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error) {
+    pyr_goal *goal = &solver->goal;
+    size_t typical = 0;
+    if (solver->guide.count == 0 || solver->has_tried_beam)
+        return PYR_OK;
+    PYR_TRY(pyr_typical_depth(&typical, solver, error));
+    const size_t longest = 2 * PYR_MAX(typical, solver->answer.length);
+    const double children = (double)(BEAM_WIDTH * longest * solver->analysis->pairs.moves) / 2;
+    if (BEAM_COST_PER_LOOKUP * children * (double)(1 + solver->guide.count) > most_cost)
+        return PYR_OK;
+    solver->has_tried_beam = true;
+    PYR_TRY(pyr_goal_leave_slow_table(goal, children, error));
+    PYR_TRY(pyr_goal_prepare_sweep(goal, children, error));
+    pyr_sweep request = {
+        .goal = goal,
+        .guide = &solver->guide,
+        .length = PYR_MIN(PYR_MIN(longest, solver->best.length - 1), solver->query.max_depth),
+        .memory = memory_for_layers(solver)};
+    PYR_SCOPED(pyr_routes) routes = {0};
+    bool found = false;
+    if (request.length >= solver->answer.length)
+        PYR_TRY(pyr_beam_run(&found, &routes, &request, solver->position, BEAM_WIDTH, error));
+    if (!found)
+        return PYR_OK;
+    PYR_SCOPED(pyr_list) steps = pyr_list_of(sizeof(pyr_step));
+    PYR_TRY(pyr_first_by_routes(&steps, solver, &routes,
+                                pyr_routes_length(&routes) + goal->table->depth, error));
+    const pyr_list worse = solver->best.steps;
+    solver->best = (pyr_best){.length = steps.count, .steps = steps};
+    steps = worse;
+    solver->answer.search.method = PYR_BY_BEAM;
+    solver->answer.search.lookups = solver->guide.count;
+    return PYR_OK;
+}
