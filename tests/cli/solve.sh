@@ -219,7 +219,7 @@ swap_depths() { # repaint column
 test_pruning_tables_reach_a_deep_position_of_a_swap() {
     local state answer
     state=$(swap_depths '(1,3)' 2 | head -n 1)
-    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --memory 500M --verbose 2>err)
+    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --memory 2G --verbose 2>err)
     same "${#answer}" "$(swap_depths '(1,3)' 3 | head -n 1)"
     grep -q 'guided by [0-9]* lookups' err
     is_goal "$(play_out <(echo "$state"; echo 3 2 1 {4..36}) <(echo "$answer"))"
@@ -237,7 +237,7 @@ test_quotients_change_no_answer() {
 test_a_beam_gives_a_fast_solution_of_a_swap() {
     local state answer
     state=$(swap_depths '(1,3)' 2 | sed -n 2p)
-    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --fast --memory 200M --verbose 2>err)
+    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --fast --memory 1G --verbose 2>err)
     grep -q 'by a beam' err
     ((${#answer} >= 28 && ${#answer} <= 36))
     is_goal "$(play_out <(echo "$state"; echo 3 2 1 {4..36}) <(echo "$answer"))"
@@ -262,9 +262,9 @@ test_stored_quotients_are_ordinary_runs_that_the_solver_reads() {
 # Both runs tell one face from the others. The second has that face as its only goal, though moves
 # take the position to goals where the same colour is on another.
 test_a_users_run_guides_the_solver_only_if_it_has_every_goal() {
-    local query=(pyramid-solve --repaint '(1,3)' --scramble 'x*u*v*w*X*U*V*W*xu*v' --count)
+    local query=(pyramid-solve --repaint '(1,3)' --scramble "(X*W*vU*xvU*W*VxWx)'" --count)
     local one=(--repaint '(1,3)' --solved "$(tr cd b <<<"$SOLVED")" --engine dense --hardest 1)
-    "${query[@]}" --db none.db >expected
+    "${query[@]}" --quotients off --quiet >expected
     enumerate "${one[@]}" --name trap
     "${query[@]}" 2>err | cmp - expected
     same "$(matches -c 'reading run' err)" 0

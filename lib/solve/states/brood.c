@@ -4,6 +4,8 @@ enum {
     FETCHED_AHEAD = 32 /* lines of the filter */
 };
 
+static const double FIRST_REPORT = 1e6; /* children: fewer say nothing of the pace */
+
 pyr_status pyr_sweep_poll(const pyr_sweep *sweep, size_t thread, pyr_error *error) {
     const double done = (double)atomic_load(&sweep->children);
     const pyr_progress progress = {.activity = "trying length",
@@ -11,7 +13,7 @@ pyr_status pyr_sweep_poll(const pyr_sweep *sweep, size_t thread, pyr_error *erro
                                    .fraction = done / PYR_MAX(sweep->expected, 1.05 * done + 1),
                                    .done = done,
                                    .best_length = sweep->best_length};
-    const bool reports = thread == 0 && sweep->expected > 0;
+    const bool reports = thread == 0 && sweep->expected > 0 && done >= FIRST_REPORT;
     return pyr_hooks_poll(&sweep->goal->resources.hooks, reports ? &progress : NULL, error);
 }
 

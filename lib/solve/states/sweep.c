@@ -8,13 +8,15 @@
  * (Korf, 1985). It goes breadth first until there is work for all the threads, and for as long as
  * states repeat and the layers fit (Zhou and Hansen, 2006). From there it goes depth first. */
 
+/* Depth first can stop at the first solution. Where one is known to exist, that halves its work. */
 static bool should_grow(const pyr_frontier *frontier) {
-    const pyr_goal *goal = frontier->sweep->goal;
-    const size_t children = frontier->layer.visits.count * goal->analysis->pairs.moves;
-    const size_t moves = pyr_moves_left(frontier) - goal->table->depth;
+    const pyr_sweep *sweep = frontier->sweep;
+    const size_t children = frontier->layer.visits.count * sweep->goal->analysis->pairs.moves;
+    const size_t moves = pyr_moves_left(frontier) - sweep->goal->table->depth;
+    const bool will_stop = !sweep->every && sweep->best_length == sweep->length;
     return children > 0 && moves > 1 &&
-           pyr_stays_breadth_first((double)children / (double)goal->resources.threads,
-                                   frontier->repeats, moves);
+           pyr_stays_breadth_first((double)children / (double)sweep->goal->resources.threads,
+                                   frontier->repeats / (will_stop ? 2 : 1), moves);
 }
 
 pyr_status pyr_sweep_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
