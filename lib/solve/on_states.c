@@ -263,15 +263,14 @@ pyr_status pyr_solver_choose(const pyr_choice **choice, pyr_solver *solver, pyr_
 
 static const size_t BEAM_WIDTH = 30000;
 static const double BEAM_COST_PER_LOOKUP = 2.5;
-static const double MOST_COST_FOR_BEAM = 3e9; /* of its tables */
 /* Tables are good enough for a beam if they would settle the typical depth for less than this. */
-static const double MOST_COST_OF_PROOF = 2e9;
+static const double MOST_COST_OF_PROOF = 3e7;
 
-pyr_status pyr_add_tables_for_beam(pyr_solver *solver, pyr_error *error) {
-    if (solver->query.no_quotients || solver->has_chosen_for_beam)
+pyr_status pyr_add_tables_for_beam(pyr_solver *solver, double allowance, pyr_error *error) {
+    if (solver->query.no_quotients || allowance <= solver->beam_allowance)
         return PYR_OK;
-    solver->has_chosen_for_beam = true;
-    PYR_TRY(choose_for_random_position(solver, MOST_COST_FOR_BEAM, MOST_COST_OF_PROOF, error));
+    solver->beam_allowance = allowance;
+    PYR_TRY(choose_for_random_position(solver, allowance, MOST_COST_OF_PROOF, error));
     if (pyr_choice_peak_bytes(&solver->choice) > (double)pyr_choice_bytes(&solver->choice))
         return make_tables(solver, error);
     return pyr_renew_guide(solver, error);

@@ -31,10 +31,10 @@ typedef struct pyr_solver {
 
     pyr_choice choice;
     pyr_branching branching;
-    pyr_outlook outlook;  /* of the problem's layers; empty until pruning tables are thought of */
-    double unpruned_cost; /* of all the searches since the last of those tables was made */
-    double last_worth;    /* of tables, when they were last chosen */
-    bool has_chosen_for_beam;
+    pyr_outlook outlook;   /* of the problem's layers; empty until pruning tables are thought of */
+    double unpruned_cost;  /* of all the searches since the last of those tables was made */
+    double last_worth;     /* of tables, when they were last chosen */
+    double beam_allowance; /* the most that tables for a beam have been allowed to cost */
 
     /* Of the position in hand. */
     pyr_colour *position;
@@ -101,7 +101,7 @@ pyr_status pyr_add_pruning_tables(bool *has_added, pyr_solver *solver, double co
                                   pyr_error *error);
 
 /* Makes those that a random position would want, if they are good enough to guide a beam. */
-pyr_status pyr_add_tables_for_beam(pyr_solver *solver, pyr_error *error);
+pyr_status pyr_add_tables_for_beam(pyr_solver *solver, double allowance, pyr_error *error);
 
 /* The depth of most positions, roughly. */
 pyr_status pyr_typical_depth(size_t *depth, pyr_solver *solver, pyr_error *error);

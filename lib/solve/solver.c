@@ -16,9 +16,12 @@ static const double LONG_STEP_SECONDS = 1;  /* a bound that took this long is wo
 /* A fast solver seeks a shortest solution only up to this length, and this many paths. */
 static const size_t FAST_LENGTH = 60;
 static const double FAST_ALLOWANCE = 1e11;
-/* It makes no tables for a beam if turn orbits give no more than this past the typical depth, or if
- * stages give no more than twice that depth. */
-static const size_t FAST_EXCESS = 4;
+/* It may spend about a second on tables for a beam. It may spend some more where turn orbits miss
+ * the typical depth by over so many moves, or where stages take over so many times that depth. */
+static const double LITTLE_FOR_BEAM = 2e8;
+static const double MUCH_FOR_BEAM = 3e9;
+static const size_t EXCESS_ON_ORBITS = 4;
+static const size_t EXCESS_IN_STAGES = 3;
 
 /* A beam may cost this share of the length being tried, or all of it if its solution may be the
  * answer. */
@@ -133,32 +136,39 @@ static bool is_slow_for_fast_query(const pyr_solver *self) {
            pyr_pairs_paths(&self->analysis->pairs, PYR_NEEDED, length) > FAST_ALLOWANCE;
 }
 
-/* Pruning tables take a while to make, so the other methods have their chance first. */
-static pyr_status seek_quickly(pyr_solver *self, pyr_error *error) {
-    pyr_status in_stages = PYR_OK;
+/* What tables for a beam may cost, given the best solution by the other methods. */
+static double worth_of_beam(const pyr_solver *self, size_t typical) {
+    if (self->answer.search.method == PYR_ON_ORBITS)
+        return self->best.length > typical + EXCESS_ON_ORBITS ? MUCH_FOR_BEAM : 0;
+    return self->best.length > EXCESS_IN_STAGES * typical ? MUCH_FOR_BEAM : LITTLE_FOR_BEAM;
+}
+
+static pyr_status improve_by_beam(pyr_solver *self, pyr_error *error) {
     size_t typical = 0;
     PYR_TRY(pyr_typical_depth(&typical, self, error));
-    size_t good_length = typical + FAST_EXCESS;
-    if (self->has_chosen_for_beam)
+    PYR_TRY(pyr_add_tables_for_beam(self, worth_of_beam(self, typical), error));
+    return pyr_try_beam(self, INFINITY, error);
+}
+
+/* Pruning tables take a while to make, so until then the other methods come first. */
+static pyr_status seek_quickly(pyr_solver *self, pyr_error *error) {
+    pyr_error of_stages;
+    pyr_status in_stages = PYR_OK;
+    if (self->beam_allowance > 0)
         PYR_TRY(pyr_try_beam(self, INFINITY, error));
-    if (self->orbits != NULL && self->best.length == PYR_ANY_DEPTH)
-        PYR_TRY(pyr_meet_quickly(self, error));
-    if (self->best.length == PYR_ANY_DEPTH) {
-        self->answer.search.method = PYR_IN_STAGES;
-        good_length = 2 * typical;
-        in_stages = solve_in_stages_with_room(self, error);
-    }
-    if (in_stages != PYR_LIMIT && in_stages != PYR_GAVE_UP)
-        PYR_TRY(in_stages);
-    if (self->best.length <= good_length)
+    if (pyr_best_length(self) > 0)
         return PYR_OK;
-    pyr_error of_beam;
-    pyr_status status = pyr_add_tables_for_beam(self, &of_beam);
-    if (status == PYR_OK)
-        status = pyr_try_beam(self, INFINITY, &of_beam);
-    if (status != PYR_OK)
-        return PYR_FAIL(error, status, "%s", of_beam.message);
-    return self->best.length == PYR_ANY_DEPTH ? in_stages : PYR_OK;
+    if (self->orbits != NULL)
+        PYR_TRY(pyr_meet_quickly(self, error));
+    if (pyr_best_length(self) == 0) {
+        self->answer.search.method = PYR_IN_STAGES;
+        in_stages = solve_in_stages_with_room(self, &of_stages);
+    }
+    if (in_stages == PYR_OK || in_stages == PYR_LIMIT || in_stages == PYR_GAVE_UP)
+        PYR_TRY(improve_by_beam(self, error));
+    if (pyr_best_length(self) == 0)
+        return PYR_FAIL(error, in_stages, "%s", of_stages.message);
+    return PYR_OK;
 }
 
 static pyr_status solve_quickly(pyr_solver *self, pyr_error *error) {

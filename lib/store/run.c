@@ -312,6 +312,7 @@ void pyr_run_clear(pyr_run *run) {
 
 pyr_status pyr_complete_runs_of(pyr_strings *names, pyr_pool *pool, pyr_store *store,
                                 const pyr_rules *rules, pyr_error *error) {
+    PYR_TRY(pyr_schema_provide(store, error));
     return pyr_sql_strings(names, pool, store,
                            "SELECT name, min(n.id) FROM run_name n JOIN run r ON r.id = run_id"
                            " WHERE complete AND puzzle = ?1 AND repaint IS ?2"
