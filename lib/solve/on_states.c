@@ -151,8 +151,7 @@ static pyr_status know_outlook(pyr_solver *self, pyr_error *error) {
     if (self->outlook.count > 0)
         return PYR_OK;
     resources.memory = pyr_memory_besides(self, pyr_held_bytes(self));
-    const pyr_status status = pyr_sample_outlook(&self->outlook, self->analysis, &resources, error);
-    return status == PYR_LIMIT ? PYR_OK : status;
+    return pyr_sample_outlook(&self->outlook, self->analysis, &resources, error);
 }
 
 pyr_status pyr_typical_depth(size_t *depth, pyr_solver *solver, pyr_error *error) {
@@ -276,21 +275,31 @@ pyr_status pyr_add_tables_for_beam(pyr_solver *solver, double allowance, pyr_err
     return pyr_renew_guide(solver, error);
 }
 
+/* Takes the solution that goes on from some routes as the best. */
+static pyr_status keep_as_best(pyr_solver *self, const pyr_routes *routes, pyr_error *error) {
+    const size_t length = pyr_routes_length(routes) + self->goal.table->depth;
+    PYR_TRY(pyr_first_by_routes(&self->best.steps, self, routes, length, error));
+    self->best.length = length;
+    self->beam_length = length;
+    self->answer.search.lookups = self->guide.count;
+    return PYR_OK;
+}
+
 pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error) {
-    pyr_goal *goal = &solver->goal;
     size_t typical = 0;
     if (solver->guide.count == 0 || solver->has_tried_beam)
         return PYR_OK;
     PYR_TRY(pyr_typical_depth(&typical, solver, error));
+    const size_t moves = solver->analysis->pairs.moves;
     const size_t longest = 2 * PYR_MAX(typical, solver->answer.length);
-    const double children = (double)(BEAM_WIDTH * longest * solver->analysis->pairs.moves) / 2;
+    const double children = (double)(BEAM_WIDTH * longest * moves) / 2;
     if (BEAM_COST_PER_LOOKUP * children * (double)(1 + solver->guide.count) > most_cost)
         return PYR_OK;
     solver->has_tried_beam = true;
-    PYR_TRY(pyr_goal_leave_slow_table(goal, children, error));
-    PYR_TRY(pyr_goal_prepare_sweep(goal, children, error));
+    PYR_TRY(pyr_goal_leave_slow_table(&solver->goal, children, error));
+    PYR_TRY(pyr_goal_prepare_sweep(&solver->goal, children, error));
     pyr_sweep request = {
-        .goal = goal,
+        .goal = &solver->goal,
         .guide = &solver->guide,
         .length = PYR_MIN(PYR_MIN(longest, solver->best.length - 1), solver->query.max_depth),
         .memory = memory_for_layers(solver)};
@@ -298,15 +307,5 @@ pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error) 
     bool found = false;
     if (request.length >= solver->answer.length)
         PYR_TRY(pyr_beam_run(&found, &routes, &request, solver->position, BEAM_WIDTH, error));
-    if (!found)
-        return PYR_OK;
-    PYR_SCOPED(pyr_list) steps = pyr_list_of(sizeof(pyr_step));
-    PYR_TRY(pyr_first_by_routes(&steps, solver, &routes,
-                                pyr_routes_length(&routes) + goal->table->depth, error));
-    const pyr_list worse = solver->best.steps;
-    solver->best = (pyr_best){.length = steps.count, .steps = steps};
-    steps = worse;
-    solver->answer.search.method = PYR_BY_BEAM;
-    solver->answer.search.lookups = solver->guide.count;
-    return PYR_OK;
+    return found ? keep_as_best(solver, &routes, error) : PYR_OK;
 }

@@ -46,6 +46,7 @@ typedef struct pyr_solver {
     bool has_tried_beam; /* with that guide */
     pyr_answer answer;   /* its length is the one being tried, and all shorter ones are ruled out */
     pyr_best best;
+    size_t beam_length; /* of the last solution from a beam, or 0 */
     /* The answer is the best solution seen. There is no list of shortest paths. */
     bool has_only_best;
     pyr_list openings; /* from the last sweep on orbits */

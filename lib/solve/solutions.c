@@ -55,6 +55,7 @@ static pyr_status keep_first(void *context, bool *more, const pyr_step *path, si
                              pyr_error *error) {
     pyr_list *steps = context;
     *more = false;
+    PYR_TRY(pyr_list_reserve(steps, length, error)); /* so that a failure leaves it as it was */
     steps->count = 0;
     return pyr_list_append(steps, path, length, error);
 }

@@ -80,6 +80,8 @@ uint64_t pyr_solver_bytes(const pyr_solver *solver) {
 
 /* Makes the best solution the answer. */
 static void settle_for_best(pyr_solver *self) {
+    if (self->best.length == self->beam_length)
+        self->answer.search.method = PYR_BY_BEAM;
     self->has_only_best = true;
     self->answer.unproven = self->query.fast || self->best.length > self->answer.length;
     self->answer.length = self->best.length;
@@ -283,6 +285,7 @@ pyr_status pyr_solver_solve(pyr_answer *answer, pyr_solver *solver, const pyr_co
     solver->correction = 1;
     solver->answer = (pyr_answer){0};
     solver->best.length = PYR_ANY_DEPTH;
+    solver->beam_length = 0;
     solver->has_only_best = false;
     pyr_routes_clear(&solver->routes);
     if (solver->orbits != NULL)

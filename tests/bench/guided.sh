@@ -76,3 +76,42 @@ bench_cube() (
     solve 1 --puzzle 3x3x3 --state "$(pyramid-group --puzzle 3x3x3 --random 1)" --memory 8G
     figure "a solution of $(wc -w <ours) moves" "$seconds" s '<=' 1200
 )
+
+# So many seeded moves of a file, none of which is a rotation or one of the two before.
+seeded_scramble() { # file length
+    awk -v length_wanted="$2" '$1 == "Move" && $2 !~ /v$/ { names[count++] = $2 }
+        END { for (x = 1; made < length_wanted;) {
+                  x = x * 48271 % 2147483647
+                  move = names[x % count]
+                  if (move == last || (move == before && count > 2)) continue
+                  printf "%s%s", made++ ? " " : "", move
+                  before = last
+                  last = move } }' "$1"
+}
+
+# Lengthens the scramble until twsearch takes 3 s. A solve that passes 40 s is cut short there.
+bench_peer() (
+    local file moves scramble start peer
+    cd "$work"
+    echo "solving twsearch's samples: depth, its seconds, ours, and our speed against it"
+    has_samples || return 0
+    for file in "$PEER_SAMPLES"/symm/*.tws; do
+        printf '  %-36s' "${file#"$PEER_SAMPLES"/}"
+        if ! pyramid-macro show --puzzle "$file" --max-depth 0 '' >/dev/null 2>refusal; then
+            echo "refused: $(sed 's/.*line [0-9]*: //' refusal)"
+            continue
+        fi
+        for moves in {3..24} 60; do
+            scramble=$(seeded_scramble "$file" "$moves")
+            start=$EPOCHREALTIME
+            timeout 40 twsearch -t 2 -M 8192 --nowrite --scramblealg "$scramble" "$file" >peer.out 2>&1 || true
+            peer=$(awk "BEGIN { print $EPOCHREALTIME - $start }")
+            awk "BEGIN { exit $peer < 3 }" && break
+        done
+        solve 1 --puzzle "$file" --scramble "$scramble" --memory 8G
+        ! grep -q 'Found 1 solution' peer.out || grep -q "max depth $(wc -w <ours) " peer.out
+        awk "BEGIN { printf \"%4d %8.3f %8.3f %8.2f\n\", $(wc -w <ours), $peer, $seconds, $peer / $seconds }"
+    done | tee samples
+    sum_up_samples samples/symm '/symm\//'
+    sum_up_samples 'those that take twsearch 3 s' '$3 >= 3'
+)

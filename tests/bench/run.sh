@@ -5,7 +5,7 @@
 # EARLIER=folder names the tools of an earlier build, which much of this is then compared with.
 set -eu
 USUAL_PARTS=(main shapes scale forecasts batch sql tools atlas)
-LARGE_PARTS=(files dense cross corners deep guided cube judge symmetry samples)
+LARGE_PARTS=(files dense cross corners deep guided cube peer judge symmetry samples)
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
 DATA=$(cd "$(dirname "$0")/../data" && pwd)

@@ -235,12 +235,11 @@ test_quotients_change_no_answer() {
 }
 
 test_a_beam_gives_a_fast_solution_of_a_swap() {
-    local state answer
-    state=$(swap_depths '(1,3)' 2 | sed -n 2p)
-    answer=$(pyramid-solve --repaint '(1,3)' --state "$state" --fast --memory 1G --verbose 2>err)
+    local query=(pyramid-solve --repaint '(1,7)' --state "$(pyramid-group --repaint '(1,7)' --random 1)") answer
+    answer=$("${query[@]}" --fast --verbose 2>err)
     grep -q 'by a beam' err
-    ((${#answer} >= 28 && ${#answer} <= 36))
-    is_goal "$(play_out <(echo "$state"; echo 3 2 1 {4..36}) <(echo "$answer"))"
+    ((${#answer} <= $("${query[@]}" --depth --quotients off) + 1))
+    is_goal "$(play_out <(echo "${query[4]}"; echo 7 {2..6} 1 {8..36}) <(echo "$answer"))"
 }
 
 test_stored_quotients_are_ordinary_runs_that_the_solver_reads() {
@@ -269,6 +268,16 @@ test_a_users_run_guides_the_solver_only_if_it_has_every_goal() {
     "${query[@]}" 2>err | cmp - expected
     same "$(matches -c 'reading run' err)" 0
     enumerate "${one[@]}" --goal rotations --name mine
+    "${query[@]}" 2>err | cmp - expected
+    grep -q 'reading run mine as a pruning table' err
+}
+
+# Its depths mod 3 do not show how far the one-way move goes, so its bounds are weaker.
+test_a_users_run_with_a_one_way_move_guides_the_solver() {
+    local query=(pyramid-solve --repaint '(1,3,5)' --scramble "(X*W*vU*xvU*W*VxW*x)'" --count)
+    "${query[@]}" --quotients off --quiet >expected
+    enumerate --repaint '(1,3,5)' --solved "$(tr cd b <<<"$SOLVED")" --goal rotations --engine dense --hardest 1 --name mine
+    same "$(sql 'SELECT encoding FROM run')" matrix-mod3
     "${query[@]}" 2>err | cmp - expected
     grep -q 'reading run mine as a pruning table' err
 }

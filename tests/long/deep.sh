@@ -13,3 +13,11 @@ test_random_colourings_of_scatter() {
     printf '%s\n' 'VuwvWvX*UXuwVxu**WVXW*' 'XWxUxU*vXVw*UWVuWv*Ux' 'xu*XVX*vwu**u*vuWU*vW**' \
         'xwUWv*U*uXwUvuWu**Wx*' | cmp - answers
 }
+
+test_the_reference_positions_of_two_swaps() {
+    local repaint
+    for repaint in '(1,3)' '(1,4)'; do
+        grep -F "$repaint" "$ROOT/tests/data/swap-depths.tsv" >rows
+        cut -f 2 rows | pyramid-solve --repaint $repaint --batch --depth --memory 4G --quiet | cmp - <(cut -f 3 rows)
+    done
+}

@@ -13,7 +13,7 @@ test_the_sparse_engine_and_the_solver_have_no_races() {
     same "$(layers shift) $(layers scatter)" "$(reference_layers shift any 7) $(reference_layers scatter any 7)"
     tool pyramid-solve --repaint reverse --scramble 'xu*vw*xU*vW*ux' --count
     tool pyramid-solve --repaint reverse --scramble 'xu*vw*xU*vW*' --count --memory 12M --verbose 2>err
-    grep -q 'a filter of depth 6' err
+    grep -q 'meeting in the middle' err
 }
 
 test_a_reduced_search_has_no_races() {
@@ -37,4 +37,11 @@ test_the_dense_engine_and_the_audit_have_no_races() {
 test_meeting_on_orbits_has_no_races() {
     tool pyramid-solve --repaint scatter --scramble "(xU*vW*Xu*wv*Ux*Vw)'" --count --verbose 2>err
     grep -q 'on turn orbits' err
+}
+
+test_the_guided_search_has_no_races() {
+    tool pyramid-solve --puzzle 3x3x3 --scramble "R2 L2 U2 D2 F2 B2 U R F D' L B" --count --verbose 2>err
+    grep -q 'guided by' err
+    tool pyramid-solve --repaint '(1,7)' --state "$(pyramid-group --repaint '(1,7)' --random 1)" --count --verbose 2>err
+    grep -q 'guided by' err
 }

@@ -231,6 +231,8 @@ static pyr_status find_best(pyr_quotient **best, pyr_choice *self, const pyr_nee
         if (quotient->outlook.count == 0)
             PYR_TRY(pyr_sample_outlook(&quotient->outlook, &quotient->analysis, &self->resources,
                                        error));
+        if (quotient->outlook.count == 0)
+            continue;
         const double with = quotient->cost + search_cost_if(self, need, quotient, PYR_WANTED);
         if (with < least) {
             least = with;

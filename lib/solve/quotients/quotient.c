@@ -100,8 +100,8 @@ static pyr_resources in_memory(const pyr_resources *resources) {
     return own;
 }
 
-pyr_status pyr_sample_outlook(pyr_outlook *outlook, pyr_analysis *analysis,
-                              const pyr_resources *resources, pyr_error *error) {
+static pyr_status count_first_layers(pyr_outlook *outlook, pyr_analysis *analysis,
+                                     const pyr_resources *resources, pyr_error *error) {
     const pyr_engine_setup setup = {
         .codec = &analysis->codec, .resources = in_memory(resources), .total = analysis->total};
     const double moves = (double)analysis->problem->move_count;
@@ -116,6 +116,12 @@ pyr_status pyr_sample_outlook(pyr_outlook *outlook, pyr_analysis *analysis,
     pyr_outlook_extend(outlook, PYR_ANY_DEPTH,
                        pyr_plan_most_classes(&(pyr_plan){.analysis = analysis}));
     return PYR_OK;
+}
+
+pyr_status pyr_sample_outlook(pyr_outlook *outlook, pyr_analysis *analysis,
+                              const pyr_resources *resources, pyr_error *error) {
+    const pyr_status status = count_first_layers(outlook, analysis, resources, error);
+    return status == PYR_LIMIT ? PYR_OK : status;
 }
 
 /* ---- Its table ---- */

@@ -47,7 +47,8 @@ bool pyr_quotient_covers(const pyr_quotient *one, const pyr_quotient *other,
 /* The least that a class of a table is likely to cost. */
 double pyr_cost_per_class(const pyr_problem *problem);
 
-/* Counts the first layers of a problem, and guesses the rest. */
+/* Counts the first layers of a problem, and guesses the rest. With too little memory it leaves the
+ * outlook as it is. */
 pyr_status pyr_sample_outlook(pyr_outlook *outlook, pyr_analysis *analysis,
                               const pyr_resources *resources, pyr_error *error);
 

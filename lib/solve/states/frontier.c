@@ -1,8 +1,8 @@
-/* A task makes the children of 256 states, and drops those that are in the layer of their parents.
- * The tasks then take turns to add the others to the next layer, unless they are there already.
+/* A task makes the children of 256 states. The tasks then take turns to add them to the next layer,
+ * unless they are there already.
  *
- * A state of an earlier layer may come again. That is rare, since it needs two moves to spare, and
- * it does no harm: any path of the right length to the goal is a shortest solution. */
+ * A state of an earlier layer may come again. That is rare, since it needs moves to spare, and it
+ * does no harm: any path of the right length to the goal is a shortest solution. */
 #include "solve/states/frontier.h"
 
 #include "base/parallel.h"
@@ -16,68 +16,76 @@ enum {
 typedef struct pyr_grower {
     pyr_brood brood;
     pyr_list children;
-    pyr_list order; /* of uint32_t: the children that may be new, by parent and then by move */
+    pyr_list order; /* of uint32_t: the children, by parent and then by move */
 } pyr_grower;
 
+/* The next layer, while it is made. */
 typedef struct growth {
     pyr_frontier *frontier;
-    pyr_layer next;
+    pyr_list visits;
+    pyr_pool layer_pool;
+    /* A hash table with linear probing. A slot has 32 bits of a key's hash, and then 1 + the number
+     * of its visit. */
+    uint64_t *slots;
+    size_t slot_count;
+    pyr_pool slots_pool;
     pyr_list repeats; /* of edges, if the sweep wants every solution */
     size_t children;
     bool is_full;
 } growth;
 
-/* ---- A layer ---- */
-
-static void layer_clear(pyr_layer *layer) {
-    pyr_pool_clear(&layer->slots_pool);
-    pyr_pool_clear(&layer->pool);
+static void growth_clear(growth *self) {
+    pyr_pool_clear(&self->layer_pool);
+    pyr_pool_clear(&self->slots_pool);
+    pyr_list_clear(&self->repeats);
 }
 
-static pyr_status layer_init(pyr_layer *layer, const pyr_sweep *sweep, size_t capacity,
-                             pyr_error *error) {
-    *layer = (pyr_layer){.visits = {.size = pyr_visit_bytes(sweep), .capacity = capacity}};
-    layer->visits.items = pyr_pool_take(&layer->pool, capacity, layer->visits.size, error);
-    return layer->visits.items != NULL ? PYR_OK : PYR_NO_MEMORY;
+static pyr_status take_layer(pyr_list *visits, pyr_pool *pool, const pyr_sweep *sweep,
+                             size_t capacity, pyr_error *error) {
+    *visits = (pyr_list){.size = pyr_visit_bytes(sweep), .capacity = capacity};
+    visits->items = pyr_pool_take(pool, capacity, visits->size, error);
+    return visits->items != NULL ? PYR_OK : PYR_NO_MEMORY;
 }
 
-static uint64_t *first_slot(const pyr_layer *layer, uint64_t hash) {
-    return layer->slots + ((hash >> 32) * layer->slot_count >> 32);
+/* ---- The hash table ---- */
+
+static uint64_t *first_slot(const growth *self, uint64_t hash) {
+    return self->slots + ((hash >> 32) * self->slot_count >> 32);
 }
 
-static uint64_t *next_slot(const pyr_layer *layer, uint64_t *slot) {
-    return slot + 1 < layer->slots + layer->slot_count ? slot + 1 : layer->slots;
+static uint64_t *next_slot(const growth *self, uint64_t *slot) {
+    return slot + 1 < self->slots + self->slot_count ? slot + 1 : self->slots;
 }
 
 /* The slot that has a state, or else the empty one where it belongs. */
-static uint64_t *find_slot(const pyr_layer *layer, const pyr_visit *wanted, size_t words) {
+static uint64_t *find_slot(const growth *self, const pyr_visit *wanted, size_t words) {
     const uint64_t hash = pyr_visit_hash(wanted);
-    uint64_t *slot = first_slot(layer, hash);
-    for (; *slot != 0; slot = next_slot(layer, slot)) {
+    uint64_t *slot = first_slot(self, hash);
+    for (; *slot != 0; slot = next_slot(self, slot)) {
         if (*slot >> 32 != hash >> 32)
             continue;
-        const pyr_visit *held = pyr_list_at(&layer->visits, (uint32_t)*slot - 1);
+        const pyr_visit *held = pyr_list_at(&self->visits, (uint32_t)*slot - 1);
         if (pyr_is_same_state(held, wanted, words))
             break;
     }
     return slot;
 }
 
-static pyr_status make_room_for(pyr_layer *layer, size_t states, pyr_error *error) {
-    if (3 * states < 2 * layer->slot_count)
+static pyr_status make_room_for(growth *self, size_t states, pyr_error *error) {
+    if (3 * states < 2 * self->slot_count)
         return PYR_OK;
-    PYR_SCOPED(pyr_pool) old_pool = layer->slots_pool;
-    const uint64_t *old = layer->slots;
-    const size_t old_count = layer->slot_count;
-    layer->slots_pool = (pyr_pool){0};
-    layer->slot_count = SLOTS_PER_STATE * states + 1;
-    PYR_TAKE(layer->slots, &layer->slots_pool, layer->slot_count, error);
+    PYR_SCOPED(pyr_pool) old_pool = self->slots_pool;
+    const uint64_t *old = self->slots;
+    const size_t old_count = self->slot_count;
+    self->slots_pool = (pyr_pool){0};
+    self->slot_count = SLOTS_PER_STATE * states + 1;
+    PYR_TAKE(self->slots, &self->slots_pool, self->slot_count, error);
     for (size_t i = 0; i < old_count; i++) {
         if (old[i] == 0)
             continue;
-        uint64_t *slot = first_slot(layer, old[i]);
+        uint64_t *slot = first_slot(self, old[i]);
         while (*slot != 0)
-            slot = next_slot(layer, slot);
+            slot = next_slot(self, slot);
         *slot = old[i];
     }
     return PYR_OK;
@@ -89,9 +97,9 @@ static const pyr_visit *child_at(const pyr_grower *grower, size_t place) {
     return pyr_list_at(&grower->children, ((const uint32_t *)grower->order.items)[place]);
 }
 
-static void fetch_ahead(const pyr_layer *layer, const pyr_grower *grower, size_t place) {
+static void fetch_ahead(const growth *self, const pyr_grower *grower, size_t place) {
     if (place + FETCHED_AHEAD < grower->order.count)
-        pyr_prefetch(first_slot(layer, pyr_visit_hash(child_at(grower, place + FETCHED_AHEAD))));
+        pyr_prefetch(first_slot(self, pyr_visit_hash(child_at(grower, place + FETCHED_AHEAD))));
 }
 
 /* A counting sort, which keeps each parent's children in the order of their moves. */
@@ -115,8 +123,7 @@ static pyr_status make_children(void *context, size_t thread, size_t task, pyr_e
     const pyr_frontier *frontier = ((const growth *)context)->frontier;
     pyr_sweep *sweep = frontier->sweep;
     pyr_grower *grower = &frontier->growers[thread];
-    pyr_brood_take(&grower->brood, &frontier->layer.visits, task * PYR_LANES,
-                   pyr_moves_left(frontier));
+    pyr_brood_take(&grower->brood, &frontier->visits, task * PYR_LANES, pyr_moves_left(frontier));
     grower->children.count = 0;
     for (size_t move = 0; move < sweep->goal->analysis->pairs.moves; move++) {
         PYR_TRY(pyr_list_reserve(&grower->children, grower->brood.parents.count, error));
@@ -131,18 +138,18 @@ static pyr_status add_children(void *context, size_t thread, size_t task, pyr_er
     const pyr_sweep *sweep = self->frontier->sweep;
     const pyr_grower *grower = &self->frontier->growers[thread];
     const size_t words = pyr_key_words(sweep);
-    pyr_list *visits = &self->next.visits;
+    pyr_list *visits = &self->visits;
     self->is_full =
         visits->count + self->repeats.count / 2 + grower->order.count > visits->capacity;
     if (self->is_full)
         return PYR_FAIL(error, PYR_LIMIT, "a layer of the search does not fit in memory");
     self->children += grower->children.count;
-    PYR_TRY(make_room_for(&self->next, visits->count + grower->order.count, error));
+    PYR_TRY(make_room_for(self, visits->count + grower->order.count, error));
     for (size_t place = 0; place < grower->order.count; place++) {
         const pyr_visit *child = child_at(grower, place);
         const uint32_t parent = (uint32_t)(task * PYR_LANES) + child->parent;
-        fetch_ahead(&self->next, grower, place);
-        uint64_t *slot = find_slot(&self->next, child, words);
+        fetch_ahead(self, grower, place);
+        uint64_t *slot = find_slot(self, child, words);
         if (*slot == 0) {
             pyr_visit *added = memcpy(pyr_list_at(visits, visits->count++), child, visits->size);
             added->parent = parent;
@@ -157,7 +164,7 @@ static pyr_status add_children(void *context, size_t thread, size_t task, pyr_er
 
 static pyr_status add_routes(growth *self, pyr_error *error) {
     pyr_routes *routes = self->frontier->routes;
-    const pyr_list *visits = &self->next.visits;
+    const pyr_list *visits = &self->visits;
     PYR_TRY(pyr_routes_add_level(routes, error));
     pyr_list *level = pyr_last_level(routes);
     PYR_TRY(pyr_list_reserve(level, visits->count + self->repeats.count, error));
@@ -170,18 +177,15 @@ static pyr_status add_routes(growth *self, pyr_error *error) {
 }
 
 /* The most states that the next layer has room for. While its hash table grows, there are two. */
-static size_t room_for_states(const pyr_frontier *frontier) {
-    const pyr_list *visits = &frontier->layer.visits;
-    const uint64_t held = pyr_routes_bytes(frontier->routes) + visits->count * visits->size +
-                          frontier->layer.slot_count * sizeof(uint64_t);
+static size_t room_for_states(const pyr_frontier *frontier, size_t threads) {
+    const pyr_list *visits = &frontier->visits;
+    const size_t children = threads * PYR_MIN(visits->count, (size_t)PYR_LANES) *
+                            frontier->sweep->goal->analysis->pairs.moves;
+    const uint64_t held =
+        pyr_routes_bytes(frontier->routes) + (visits->count + children) * visits->size;
     const uint64_t memory = frontier->sweep->memory - PYR_MIN(held, frontier->sweep->memory);
     const size_t each = visits->size + sizeof(pyr_edge) + (SLOTS_PER_STATE + 1) * sizeof(uint64_t);
     return PYR_MIN(memory / each, UINT32_MAX / (SLOTS_PER_STATE + 1));
-}
-
-static void growth_clear(growth *self) {
-    layer_clear(&self->next);
-    pyr_list_clear(&self->repeats);
 }
 
 static pyr_status equip_threads(pyr_frontier *frontier, size_t threads, pyr_error *error) {
@@ -197,15 +201,18 @@ static pyr_status equip_threads(pyr_frontier *frontier, size_t threads, pyr_erro
 
 pyr_status pyr_frontier_grow(bool *fits, pyr_frontier *frontier, pyr_error *error) {
     const pyr_goal *goal = frontier->sweep->goal;
-    const size_t parents = frontier->layer.visits.count;
+    const size_t parents = frontier->visits.count;
     const size_t children = parents * goal->analysis->pairs.moves;
-    const size_t capacity = PYR_MIN(children, room_for_states(frontier));
     const size_t threads = PYR_MIN(goal->resources.threads, 1 + children / CHILDREN_PER_THREAD);
+    const size_t capacity = PYR_MIN(children, room_for_states(frontier, threads));
     const size_t likely = (size_t)((double)parents * frontier->growth);
     PYR_SCOPED(growth) self = {.frontier = frontier, .repeats = pyr_list_of(sizeof(pyr_edge))};
+    *fits = capacity > 0;
+    if (!*fits)
+        return PYR_OK;
     PYR_TRY(equip_threads(frontier, threads, error));
-    PYR_TRY(layer_init(&self.next, frontier->sweep, capacity, error));
-    PYR_TRY(make_room_for(&self.next, PYR_MIN(likely, capacity) * 2 / 3, error));
+    PYR_TRY(take_layer(&self.visits, &self.layer_pool, frontier->sweep, capacity, error));
+    PYR_TRY(make_room_for(&self, PYR_MIN(likely, capacity) * 2 / 3, error));
     const pyr_tasks tasks = {.count = (parents + PYR_LANES - 1) / PYR_LANES,
                              .work = make_children,
                              .commit = add_children,
@@ -216,12 +223,13 @@ pyr_status pyr_frontier_grow(bool *fits, pyr_frontier *frontier, pyr_error *erro
     if (status != PYR_OK)
         return status == PYR_LIMIT && self.is_full ? PYR_OK : status;
     PYR_TRY(add_routes(&self, error));
-    const double found = (double)self.next.visits.count;
+    const double found = (double)self.visits.count;
     frontier->growth = found / (double)PYR_MAX(parents, 1U);
     frontier->repeats = 1 - found / (double)PYR_MAX(self.children, 1U);
-    const pyr_layer old = frontier->layer;
-    frontier->layer = self.next;
-    self.next = old;
+    const pyr_pool old = frontier->layer_pool;
+    frontier->visits = self.visits;
+    frontier->layer_pool = self.layer_pool;
+    self.layer_pool = old;
     return PYR_OK;
 }
 
@@ -235,7 +243,7 @@ pyr_status pyr_frontier_init(pyr_frontier *frontier, pyr_routes *routes, pyr_swe
     const size_t starts = openings != NULL ? openings->count : 1;
     *frontier = (pyr_frontier){.sweep = sweep, .routes = routes, .growth = 1};
     PYR_TAKE(frontier->growers, &frontier->pool, sweep->goal->resources.threads, error);
-    PYR_TRY(layer_init(&frontier->layer, sweep, starts, error));
+    PYR_TRY(take_layer(&frontier->visits, &frontier->layer_pool, sweep, starts, error));
     if (openings != NULL)
         PYR_TRY(pyr_routes_add_paths(routes, NULL, openings, error));
     for (size_t i = 0; i < starts; i++) {
@@ -246,7 +254,7 @@ pyr_status pyr_frontier_init(pyr_frontier *frontier, pyr_routes *routes, pyr_swe
                            pyr_routes_length(routes));
         if (!pyr_key_encode(key, codec, start))
             break;
-        pyr_visit *visit = pyr_list_at(&frontier->layer.visits, frontier->layer.visits.count++);
+        pyr_visit *visit = pyr_list_at(&frontier->visits, frontier->visits.count++);
         *visit = (pyr_visit){.move = (pyr_step)codec->problem->move_count, .top = (uint8_t)key[0]};
         memcpy(visit->words, key + 1, codec->words * sizeof *key);
         memcpy(pyr_images_of(visit, codec->words), sweep->guide->images,
@@ -262,26 +270,22 @@ void pyr_frontier_clear(pyr_frontier *frontier) {
         pyr_list_clear(&frontier->growers[i].children);
         pyr_list_clear(&frontier->growers[i].order);
     }
-    layer_clear(&frontier->layer);
+    pyr_pool_clear(&frontier->layer_pool);
     pyr_pool_clear(&frontier->pool);
 }
 
 void pyr_frontier_thin(pyr_frontier *frontier, const bool *kept) {
-    pyr_layer *layer = &frontier->layer;
+    pyr_list *visits = &frontier->visits;
     pyr_list *level = pyr_last_level(frontier->routes);
     pyr_edge *edges = level->items;
     uint32_t count = 0;
-    for (size_t i = 0; i < layer->visits.count; i++) {
+    for (size_t i = 0; i < visits->count; i++) {
         if (!kept[i])
             continue;
-        memmove(pyr_list_at(&layer->visits, count), pyr_list_at(&layer->visits, i),
-                layer->visits.size);
+        memmove(pyr_list_at(visits, count), pyr_list_at(visits, i), visits->size);
         edges[count] = (pyr_edge){.from = edges[i].from, .to = count, .move = edges[i].move};
         count++;
     }
-    layer->visits.count = count;
+    visits->count = count;
     level->count = count;
-    pyr_pool_clear(&layer->slots_pool);
-    layer->slots = NULL;
-    layer->slot_count = 0;
 }

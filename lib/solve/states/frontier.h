@@ -7,21 +7,12 @@
 #include "solve/states/brood.h"
 #include "solve/states/routes.h"
 
-typedef struct pyr_layer {
-    pyr_list visits; /* they lie in the pool */
-    /* A hash table with linear probing. A slot has 32 bits of a key's hash, and then 1 + the number
-     * of its visit. */
-    uint64_t *slots;
-    size_t slot_count;
-    pyr_pool slots_pool;
-    pyr_pool pool;
-} pyr_layer;
-
 /* A zeroed frontier may be cleared. */
 typedef struct pyr_frontier {
     pyr_sweep *sweep;
     pyr_routes *routes;
-    pyr_layer layer;
+    pyr_list visits; /* the layer, which lies in the next pool */
+    pyr_pool layer_pool;
     double growth;  /* from the layer before */
     double repeats; /* the share of the last children that had been seen already */
     struct pyr_grower *growers;

@@ -11,7 +11,7 @@
 /* Depth first can stop at the first solution. Where one is known to exist, that halves its work. */
 static bool should_grow(const pyr_frontier *frontier) {
     const pyr_sweep *sweep = frontier->sweep;
-    const size_t children = frontier->layer.visits.count * sweep->goal->analysis->pairs.moves;
+    const size_t children = frontier->visits.count * sweep->goal->analysis->pairs.moves;
     const size_t moves = pyr_moves_left(frontier) - sweep->goal->table->depth;
     const bool will_stop = !sweep->every && sweep->best_length == sweep->length;
     return children > 0 && moves > 1 &&
@@ -36,12 +36,13 @@ pyr_status pyr_sweep_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
  * It never comes back to a state that it has kept. */
 
 enum {
-    SUMS = PYR_MAX_GUIDE_LOOKUPS * PYR_MAX_BOUND + 1
+    SUMS = PYR_MAX_GUIDE_LOOKUPS * PYR_MAX_BOUND + 1,
+    BYTES_PER_KEPT_STATE = 100 /* at most, in the routes and the hash tables */
 };
 
 static size_t sum_of_bounds(const pyr_frontier *frontier, size_t index) {
     const pyr_image *images =
-        pyr_images_of(pyr_list_at(&frontier->layer.visits, index), pyr_key_words(frontier->sweep));
+        pyr_images_of(pyr_list_at(&frontier->visits, index), pyr_key_words(frontier->sweep));
     size_t sum = 0;
     for (size_t i = 0; i < frontier->sweep->guide->count; i++)
         sum += images[i].bound;
@@ -49,7 +50,7 @@ static size_t sum_of_bounds(const pyr_frontier *frontier, size_t index) {
 }
 
 static pyr_status narrow(pyr_frontier *frontier, pyr_map *seen, size_t width, pyr_error *error) {
-    const pyr_list *visits = &frontier->layer.visits;
+    const pyr_list *visits = &frontier->visits;
     PYR_SCOPED(pyr_pool) pool = {0};
     size_t *wanted = NULL; /* by sum: how many more are to be kept */
     bool *kept = NULL;
@@ -77,9 +78,13 @@ pyr_status pyr_beam_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
                         const pyr_colour *position, size_t width, pyr_error *error) {
     PYR_SCOPED(pyr_frontier) frontier = {0};
     PYR_SCOPED(pyr_map) seen = pyr_map_of(1);
+    const size_t children = sweep->goal->analysis->pairs.moves + 1;
+    const size_t each = BYTES_PER_KEPT_STATE * sweep->length +
+                        children * (pyr_visit_bytes(sweep) + BYTES_PER_KEPT_STATE);
+    width = PYR_MIN(width, sweep->memory / each);
     PYR_TRY(pyr_frontier_init(&frontier, routes, sweep, position, NULL, error));
     *found = false;
-    for (bool fits = true; fits && frontier.layer.visits.count > 0 &&
+    for (bool fits = true; fits && frontier.visits.count > 0 &&
                            pyr_moves_left(&frontier) > sweep->goal->table->depth;) {
         PYR_TRY(pyr_find_tails(found, &frontier, 1, error));
         if (*found)

@@ -11,8 +11,8 @@
 pyr_status pyr_sweep_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
                          const pyr_colour *position, const pyr_list *openings, pyr_error *error);
 
-/* Likewise seeks any one solution of at most that length, in a beam of so many states. It may miss
- * them all. The position must lie beyond the table. */
+/* Likewise seeks any one solution of at most that length, in a beam of so many states, or as fit.
+ * It may miss them all. The position must lie beyond the table. */
 pyr_status pyr_beam_run(bool *found, pyr_routes *routes, pyr_sweep *sweep,
                         const pyr_colour *position, size_t width, pyr_error *error);
 

@@ -157,7 +157,7 @@ static pyr_status run_task(void *context, size_t thread, size_t task, pyr_error 
     const tail_search *shared = context;
     worker *self = &shared->workers[thread];
     self->first = task * PYR_LANES;
-    return go_down(self, 0, &shared->frontier->layer.visits, self->first, error);
+    return go_down(self, 0, &shared->frontier->visits, self->first, error);
 }
 
 static pyr_status equip(worker *self, tail_search *shared, pyr_error *error) {
@@ -180,7 +180,7 @@ static pyr_status equip(worker *self, tail_search *shared, pyr_error *error) {
 
 pyr_status pyr_find_tails(bool *found, pyr_frontier *frontier, size_t length, pyr_error *error) {
     const pyr_goal *goal = frontier->sweep->goal;
-    const size_t states = frontier->layer.visits.count;
+    const size_t states = frontier->visits.count;
     const double paths = (double)states * pow((double)goal->analysis->pairs.moves, (double)length);
     const size_t threads =
         (size_t)PYR_MIN((double)goal->readers.threads, 1 + paths / PATHS_PER_THREAD);
