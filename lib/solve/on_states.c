@@ -1,32 +1,21 @@
 /* When all shorter lengths are ruled out, a solution of length L must pass through the last layer
  * of a table of depth t after exactly L - t moves, so one sweep settles L. Before each sweep that
- * table is deepened, and pruning tables are made, for as long as that is cheaper than sweeping
- * would be. */
-#include <math.h>
-
+ * table is deepened for as long as that is cheaper than sweeping would be. */
 #include "base/machine.h"
 #include "solve/search.h"
-#include "solve/solver.h"
 #include "solve/states/sweep.h"
 
 static const pyr_guide NO_GUIDE = {0};
 static const pyr_pruning NO_PRUNING = {0};
 
-/* ---- Sweeping ---- */
-
-/* A few small layers come out of the memory that is reserved. */
-static uint64_t memory_for_layers(const pyr_solver *self) {
-    return pyr_memory_besides(self, PYR_RESERVED_MEMORY - PYR_MIB + pyr_held_bytes(self));
-}
-
-static pyr_workload workload_of(const pyr_solver *self, size_t length) {
-    return (pyr_workload){.branching =
-                              self->query.every ? self->branching.every : self->branching.first,
-                          .outlook = &self->outlook,
-                          .pruning = self->guide.count > 0 ? &self->choice.pruning : &NO_PRUNING,
-                          .starts = self->guide.count > 0 ? self->correction : 1,
-                          .length = length,
-                          .memory = (double)memory_for_layers(self)};
+pyr_workload pyr_workload_of(const pyr_solver *solver, size_t length) {
+    return (pyr_workload){
+        .branching = solver->query.every ? solver->branching.every : solver->branching.first,
+        .outlook = &solver->outlook,
+        .pruning = solver->guide.count > 0 ? &solver->choice.pruning : &NO_PRUNING,
+        .starts = solver->guide.count > 0 ? solver->correction : 1,
+        .length = length,
+        .memory = (double)pyr_memory_for_layers(solver)};
 }
 
 static pyr_sweep_size size_of(const pyr_solver *self, const pyr_workload *workload) {
@@ -56,7 +45,7 @@ static pyr_status sweep(bool *found, pyr_solver *self, const pyr_workload *workl
                          .guide = openings == NULL ? &self->guide : &NO_GUIDE,
                          .length = self->answer.length,
                          .every = self->query.every,
-                         .memory = memory_for_layers(self),
+                         .memory = pyr_memory_for_layers(self),
                          .expected = size.children,
                          .best_length = pyr_best_length(self)};
     const double began = pyr_machine_seconds();
@@ -86,14 +75,14 @@ pyr_status pyr_look_up_position(bool *found, pyr_solver *solver, pyr_error *erro
 }
 
 pyr_status pyr_cost_on_states(double *cost, pyr_solver *solver, pyr_error *error) {
-    const pyr_workload workload = workload_of(solver, solver->answer.length);
+    const pyr_workload workload = pyr_workload_of(solver, solver->answer.length);
     PYR_TRY(pyr_goal_leave_slow_table(&solver->goal, size_of(solver, &workload).probes, error));
     *cost = pyr_goal_forecast(&solver->goal, &workload).cost;
     return PYR_OK;
 }
 
 pyr_status pyr_meet_on_states(bool *found, pyr_solver *solver, pyr_error *error) {
-    const pyr_workload workload = workload_of(solver, solver->answer.length);
+    const pyr_workload workload = pyr_workload_of(solver, solver->answer.length);
     solver->answer.search.method = PYR_ON_STATES;
     PYR_TRY(prepare_table(solver, &workload, error));
     if (solver->goal.table->depth >= workload.length || solver->goal.table->complete)
@@ -110,7 +99,7 @@ pyr_status pyr_meet_on_states(bool *found, pyr_solver *solver, pyr_error *error)
 pyr_status pyr_complete_openings(pyr_solver *solver, pyr_error *error) {
     const pyr_list *openings = &solver->openings;
     pyr_workload workload =
-        workload_of(solver, solver->answer.length - openings->size / sizeof(pyr_step));
+        pyr_workload_of(solver, solver->answer.length - openings->size / sizeof(pyr_step));
     bool found = false;
     workload.starts = (double)openings->count;
     workload.pruning = &NO_PRUNING;
@@ -121,191 +110,4 @@ pyr_status pyr_complete_openings(pyr_solver *solver, pyr_error *error) {
     }
     PYR_TRY(sweep(&found, solver, &workload, openings, error));
     return found ? PYR_OK : pyr_refuse_position(solver, "an opening leads nowhere", error);
-}
-
-/* ---- Pruning tables ---- */
-
-/* A position that has come this far is likely to need some more lengths, each dearer than the last.
- * So the next one counts for this many. */
-static const double WEIGHT_OF_NEXT_LENGTH = 4;
-static const double LEAST_WORTH = 3e7;  /* of tables, for them to be thought of */
-static const double NEW_WORTH = 1.5;    /* times what it was, for them to be thought of again */
-static const double TABLES_SHARE = 0.8; /* of the memory */
-static const double CHILDREN_WITH_NONE_TO_SPARE = 1000;
-static const double GROWTH_PER_SPARE_MOVE = 2; /* times the branching */
-
-typedef struct appraiser {
-    const pyr_solver *solver;
-    size_t length;
-} appraiser;
-
-static double cost_with(const void *context, const pyr_pruning *pruning) {
-    const appraiser *self = context;
-    pyr_workload workload = workload_of(self->solver, self->length);
-    workload.pruning = pruning;
-    return pyr_goal_forecast(&self->solver->goal, &workload).cost;
-}
-
-static pyr_status know_outlook(pyr_solver *self, pyr_error *error) {
-    pyr_resources resources = self->resources;
-    if (self->outlook.count > 0)
-        return PYR_OK;
-    resources.memory = pyr_memory_besides(self, pyr_held_bytes(self));
-    return pyr_sample_outlook(&self->outlook, self->analysis, &resources, error);
-}
-
-pyr_status pyr_typical_depth(size_t *depth, pyr_solver *solver, pyr_error *error) {
-    const pyr_outlook *outlook = &solver->outlook;
-    PYR_TRY(know_outlook(solver, error));
-    *depth = 0;
-    for (size_t deeper = 1; deeper < outlook->count; deeper++)
-        if (outlook->layers[deeper] >= outlook->layers[*depth])
-            *depth = deeper;
-    return PYR_OK;
-}
-
-static pyr_status choose_tables(bool *wants_any, pyr_solver *self, size_t length, pyr_need need,
-                                pyr_error *error) {
-    const appraiser context = {.solver = self, .length = length};
-    need.cost = cost_with;
-    need.context = &context;
-    self->choice.resources.memory =
-        (uint64_t)(TABLES_SHARE * (double)pyr_memory_besides(self, PYR_RESERVED_MEMORY));
-    PYR_TRY(know_outlook(self, error));
-    PYR_TRY(pyr_choose_tables(wants_any, &self->choice, &need, error));
-    return PYR_OK;
-}
-
-/* The forecast is for a position with the usual bound. One with a higher bound has few moves to
- * spare, and each of those multiplies the work. */
-static void allow_for_bound(pyr_solver *self) {
-    const pyr_workload workload = workload_of(self, self->answer.length);
-    const double growth = GROWTH_PER_SPARE_MOVE * workload.branching[PYR_KNOWN_BRANCHINGS - 1];
-    const double most = CHILDREN_WITH_NONE_TO_SPARE *
-                        pow(growth + 1, (double)(self->answer.length - self->guide.bound));
-    self->correction *= PYR_MIN(1, most / (size_of(self, &workload).children + 1));
-}
-
-pyr_status pyr_renew_guide(pyr_solver *solver, pyr_error *error) {
-    solver->guide = NO_GUIDE;
-    solver->has_tried_beam = false;
-    if (solver->branching.first[0] == 0)
-        solver->branching = pyr_branching_of(&solver->analysis->pairs);
-    if (!solver->query.no_quotients)
-        PYR_TRY(pyr_choice_guide(&solver->guide, &solver->choice, solver->position, error));
-    solver->answer.length = PYR_MAX(solver->answer.length, solver->guide.bound);
-    if (solver->guide.count > 0)
-        allow_for_bound(solver);
-    return PYR_OK;
-}
-
-/* The pruning tables have won, so the other methods give up their memory. */
-static pyr_status make_tables(pyr_solver *self, pyr_error *error) {
-    const double more =
-        pyr_choice_peak_bytes(&self->choice) - (double)pyr_choice_bytes(&self->choice);
-    PYR_TRY(pyr_test_solvability(self, error));
-    pyr_staged_close(self->staged);
-    self->staged = NULL;
-    self->guide = NO_GUIDE;
-    self->unpruned_cost = 0;
-    self->last_worth = 0;
-    if (self->orbits != NULL)
-        pyr_orbit_table_clear(&self->orbits->table);
-    PYR_TRY(pyr_confine_goal(self, (uint64_t)more, error));
-    PYR_TRY(pyr_make_wanted_tables(&self->choice, error));
-    PYR_TRY(pyr_confine_goal(self, 0, error));
-    return pyr_renew_guide(self, error);
-}
-
-pyr_status pyr_add_pruning_tables(bool *has_added, pyr_solver *solver, double cost, double rival,
-                                  pyr_error *error) {
-    const double least = PYR_MIN(cost, rival);
-    const double worth = WEIGHT_OF_NEXT_LENGTH * least + solver->unpruned_cost;
-    *has_added = false;
-    if (solver->query.no_quotients || least == 0 ||
-        worth < PYR_MAX(LEAST_WORTH, NEW_WORTH * solver->last_worth))
-        return PYR_OK;
-    solver->last_worth = worth;
-    const pyr_need need = {.weight = worth / least, .rival = rival, .most_cost = INFINITY};
-    PYR_TRY(choose_tables(has_added, solver, solver->answer.length, need, error));
-    return *has_added ? make_tables(solver, error) : PYR_OK;
-}
-
-/* Where paths mix slowly, most positions lie deeper than the first layers suggest. */
-static const double DEPTH_TO_PLAN_FOR = 1.4;
-
-/* Marks the tables that a random position would want, up to a cost. It gets none if they would not
- * settle the typical depth for less than `rival`, and less than turn orbits. */
-static pyr_status choose_for_random_position(pyr_solver *self, double most_cost, double rival,
-                                             pyr_error *error) {
-    const pyr_need need = {.weight = 1, .rival = INFINITY, .most_cost = most_cost};
-    appraiser typical = {.solver = self};
-    bool wants_any = false;
-    PYR_TRY(pyr_typical_depth(&typical.length, self, error));
-    self->guide = NO_GUIDE;
-    PYR_TRY(choose_tables(&wants_any, self, (size_t)(DEPTH_TO_PLAN_FOR * (double)typical.length),
-                          need, error));
-    if (cost_with(&typical, &self->choice.pruning) >=
-        PYR_MIN(rival, pyr_cost_on_orbits(self, typical.length)))
-        pyr_forgo_wanted_tables(&self->choice);
-    return PYR_OK;
-}
-
-pyr_status pyr_solver_choose(const pyr_choice **choice, pyr_solver *solver, pyr_error *error) {
-    *choice = &solver->choice;
-    solver->branching = pyr_branching_of(&solver->analysis->pairs);
-    PYR_TRY(pyr_analyse_group(solver->analysis, error));
-    return choose_for_random_position(solver, INFINITY, INFINITY, error);
-}
-
-/* ---- The beam ---- */
-
-static const size_t BEAM_WIDTH = 30000;
-static const double BEAM_COST_PER_LOOKUP = 2.5;
-/* Tables are good enough for a beam if they would settle the typical depth for less than this. */
-static const double MOST_COST_OF_PROOF = 3e7;
-
-pyr_status pyr_add_tables_for_beam(pyr_solver *solver, double allowance, pyr_error *error) {
-    if (solver->query.no_quotients || allowance <= solver->beam_allowance)
-        return PYR_OK;
-    solver->beam_allowance = allowance;
-    PYR_TRY(choose_for_random_position(solver, allowance, MOST_COST_OF_PROOF, error));
-    if (pyr_choice_peak_bytes(&solver->choice) > (double)pyr_choice_bytes(&solver->choice))
-        return make_tables(solver, error);
-    return pyr_renew_guide(solver, error);
-}
-
-/* Takes the solution that goes on from some routes as the best. */
-static pyr_status keep_as_best(pyr_solver *self, const pyr_routes *routes, pyr_error *error) {
-    const size_t length = pyr_routes_length(routes) + self->goal.table->depth;
-    PYR_TRY(pyr_first_by_routes(&self->best.steps, self, routes, length, error));
-    self->best.length = length;
-    self->beam_length = length;
-    self->answer.search.lookups = self->guide.count;
-    return PYR_OK;
-}
-
-pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error) {
-    size_t typical = 0;
-    if (solver->guide.count == 0 || solver->has_tried_beam)
-        return PYR_OK;
-    PYR_TRY(pyr_typical_depth(&typical, solver, error));
-    const size_t moves = solver->analysis->pairs.moves;
-    const size_t longest = 2 * PYR_MAX(typical, solver->answer.length);
-    const double children = (double)(BEAM_WIDTH * longest * moves) / 2;
-    if (BEAM_COST_PER_LOOKUP * children * (double)(1 + solver->guide.count) > most_cost)
-        return PYR_OK;
-    solver->has_tried_beam = true;
-    PYR_TRY(pyr_goal_leave_slow_table(&solver->goal, children, error));
-    PYR_TRY(pyr_goal_prepare_sweep(&solver->goal, children, error));
-    pyr_sweep request = {
-        .goal = &solver->goal,
-        .guide = &solver->guide,
-        .length = PYR_MIN(PYR_MIN(longest, solver->best.length - 1), solver->query.max_depth),
-        .memory = memory_for_layers(solver)};
-    PYR_SCOPED(pyr_routes) routes = {0};
-    bool found = false;
-    if (request.length >= solver->answer.length)
-        PYR_TRY(pyr_beam_run(&found, &routes, &request, solver->position, BEAM_WIDTH, error));
-    return found ? keep_as_best(solver, &routes, error) : PYR_OK;
 }

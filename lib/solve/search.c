@@ -72,6 +72,11 @@ uint64_t pyr_held_bytes(const pyr_solver *solver) {
            pyr_choice_bytes(&solver->choice);
 }
 
+/* A few small layers come out of the memory that is reserved. */
+uint64_t pyr_memory_for_layers(const pyr_solver *solver) {
+    return pyr_memory_besides(solver, PYR_RESERVED_MEMORY - PYR_MIB + pyr_held_bytes(solver));
+}
+
 pyr_status pyr_confine_goal(pyr_solver *solver, uint64_t other_bytes, pyr_error *error) {
     pyr_goal *goal = &solver->goal;
     const uint64_t pruning_bytes = pyr_choice_bytes(&solver->choice);

@@ -1,8 +1,10 @@
 /* The inside of a solver, which the files of this folder share.
  *
- *     solver.c      tries the lengths in turn, or settles for less
- *     on_states.c   settles a length on states, with the pruning tables that pay
- *     on_orbits.c   or on the pyramid's turn orbits
+ *     solver.c      tries the lengths in turn
+ *     on_states.c   settles a length on states
+ *     guidance.c    gives that the pruning tables that pay
+ *     on_orbits.c   settles a length on the pyramid's turn orbits
+ *     fast.c        finds some solution quickly
  *     solutions.c   lists and counts what was found
  *     search.c      solvability, and the sharing of memory */
 #ifndef PYR_SOLVE_SEARCH_H
@@ -78,8 +80,9 @@ bool pyr_is_settled(const pyr_solver *solver);
 uint64_t pyr_orbit_bytes(const pyr_solver *solver);
 uint64_t pyr_held_bytes(const pyr_solver *solver);
 
-/* What is left of the memory when so much is held. */
+/* What is left of the memory when so much is held, and when the tables are. */
 uint64_t pyr_memory_besides(const pyr_solver *solver, uint64_t held);
+uint64_t pyr_memory_for_layers(const pyr_solver *solver);
 
 /* Leaves the goal's table what the pruning tables and so many other bytes do not take. If it holds
  * more than that, it starts again. */
@@ -87,14 +90,25 @@ pyr_status pyr_confine_goal(pyr_solver *solver, uint64_t other_bytes, pyr_error 
 
 /* ---- on_states.c ---- */
 
+/* Of a sweep for this length, with the present guide. */
+pyr_workload pyr_workload_of(const pyr_solver *solver, size_t length);
+
 /* Raises the bound past the goal's table if the position is not in it. */
 pyr_status pyr_look_up_position(bool *found, pyr_solver *solver, pyr_error *error);
 
-/* Guides the position by the pruning tables that there are, and raises the bound to theirs. */
-pyr_status pyr_renew_guide(pyr_solver *solver, pyr_error *error);
-
 /* About what the length being tried would cost. It gives up a stored table that is too slow. */
 pyr_status pyr_cost_on_states(double *cost, pyr_solver *solver, pyr_error *error);
+
+/* Finds the routes of the length being tried, or else raises the bound. */
+pyr_status pyr_meet_on_states(bool *found, pyr_solver *solver, pyr_error *error);
+
+/* Makes routes of the openings, which all lead to shortest solutions. */
+pyr_status pyr_complete_openings(pyr_solver *solver, pyr_error *error);
+
+/* ---- guidance.c ---- */
+
+/* Guides the position by the pruning tables that there are, and raises the bound to theirs. */
+pyr_status pyr_renew_guide(pyr_solver *solver, pyr_error *error);
 
 /* Makes the pruning tables that pay, where that length costs so much on states, or by a `rival`
  * method. */
@@ -110,12 +124,6 @@ pyr_status pyr_typical_depth(size_t *depth, pyr_solver *solver, pyr_error *error
 /* Seeks a better solution than the best, if the beam has a new guide and costs less than this. */
 pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error);
 
-/* Finds the routes of the length being tried, or else raises the bound. */
-pyr_status pyr_meet_on_states(bool *found, pyr_solver *solver, pyr_error *error);
-
-/* Makes routes of the openings, which all lead to shortest solutions. */
-pyr_status pyr_complete_openings(pyr_solver *solver, pyr_error *error);
-
 /* ---- on_orbits.c ---- */
 
 /* What a length would cost on orbits. Infinite if they are not to be used for it. */
@@ -126,6 +134,17 @@ pyr_status pyr_sweep_orbits(pyr_solver *solver, double rival, pyr_error *error);
 
 /* Seeks a best solution with a fixed effort. */
 pyr_status pyr_meet_quickly(pyr_solver *solver, pyr_error *error);
+
+/* ---- fast.c ---- */
+
+/* Whether the length being tried is past what a fast query waits for. */
+bool pyr_is_slow_for_fast_query(const pyr_solver *solver);
+
+/* Finds a best solution, of a position that is not known to be unsolvable. */
+pyr_status pyr_seek_quickly(pyr_solver *solver, pyr_error *error);
+
+/* Gives a long search on the pyramid something to show if it is stopped. */
+pyr_status pyr_have_some_solution(pyr_solver *solver, pyr_error *error);
 
 /* ---- solutions.c ---- */
 

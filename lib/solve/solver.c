@@ -10,18 +10,7 @@
 #include "base/machine.h"
 #include "solve/search.h"
 
-static const double LONG_SEARCH_COST = 2e8; /* by then there should be some solution to show */
-static const double LONG_STEP_SECONDS = 1;  /* a bound that took this long is worth a notice */
-
-/* A fast solver seeks a shortest solution only up to this length, and this many paths. */
-static const size_t FAST_LENGTH = 60;
-static const double FAST_ALLOWANCE = 1e11;
-/* It may spend about a second on tables for a beam. It may spend some more where turn orbits miss
- * the typical depth by over so many moves, or where stages take over so many times that depth. */
-static const double LITTLE_FOR_BEAM = 2e8;
-static const double MUCH_FOR_BEAM = 3e9;
-static const size_t EXCESS_ON_ORBITS = 4;
-static const size_t EXCESS_IN_STAGES = 3;
+static const double LONG_STEP_SECONDS = 1; /* a bound that took this long is worth a notice */
 
 /* A beam may cost this share of the length being tried, or all of it if its solution may be the
  * answer. */
@@ -76,7 +65,7 @@ uint64_t pyr_solver_bytes(const pyr_solver *solver) {
     return solver != NULL ? pyr_held_bytes(solver) : 0;
 }
 
-/* ---- Solutions that are not proven shortest ---- */
+/* ---- The search ---- */
 
 /* Makes the best solution the answer. */
 static void settle_for_best(pyr_solver *self) {
@@ -87,103 +76,15 @@ static void settle_for_best(pyr_solver *self) {
     self->answer.length = self->best.length;
 }
 
-static pyr_status solve_in_stages(pyr_solver *self, pyr_error *error) {
-    pyr_analysis *analysis = self->analysis;
-    pyr_resources resources = self->resources;
-    resources.memory = pyr_memory_besides(self, pyr_held_bytes(self));
-    PYR_TRY(pyr_test_solvability(self, error));
-    PYR_TRY(pyr_analysis_require_group(analysis, error));
-    pyr_component *component = analysis->orbit.components;
-    if (analysis->orbit.component_count > 1)
-        PYR_TRY(pyr_orbit_locate(&component, NULL, &analysis->orbit, self->position, error));
-    if (!pyr_staged_is_for(self->staged, component)) {
-        pyr_staged_close(self->staged);
-        PYR_TRY(pyr_staged_open(&self->staged, analysis->problem, &analysis->orbit, component,
-                                &resources, error));
-    }
-    PYR_TRY(pyr_staged_solve(&self->best.steps, self->staged, self->position, error));
-    self->best.length = self->best.steps.count;
-    return PYR_OK;
-}
-
-/* The same, keeping none of the staged solver's memory. */
-static pyr_status solve_in_stages_once(pyr_solver *self, pyr_error *error) {
-    const pyr_status status = solve_in_stages(self, error);
-    pyr_staged_close(self->staged);
-    self->staged = NULL;
-    return status;
-}
-
-/* Where memory is short, the table of orbits and the staged solver take turns with it. */
-static pyr_status solve_in_stages_with_room(pyr_solver *self, pyr_error *error) {
-    if (pyr_orbit_bytes(self) <= self->resources.memory / 8)
-        return solve_in_stages(self, error);
-    pyr_orbit_table_clear(&self->orbits->table);
-    return solve_in_stages_once(self, error);
-}
-
-/* So that a search on the pyramid that is stopped has something to show, even where no orbits have
- * met. The search needs the memory, and can do without this. */
-static pyr_status have_some_solution(pyr_solver *self, pyr_error *error) {
-    if (self->orbits == NULL || self->query.length_only || self->spent < LONG_SEARCH_COST ||
-        self->best.length != PYR_ANY_DEPTH)
-        return PYR_OK;
-    const pyr_status status = solve_in_stages_once(self, error);
-    return status == PYR_LIMIT || status == PYR_GAVE_UP ? PYR_OK : status;
-}
-
-static bool is_slow_for_fast_query(const pyr_solver *self) {
-    const size_t length = self->answer.length;
-    return length > FAST_LENGTH ||
-           pyr_pairs_paths(&self->analysis->pairs, PYR_NEEDED, length) > FAST_ALLOWANCE;
-}
-
-/* What tables for a beam may cost, given the best solution by the other methods. */
-static double worth_of_beam(const pyr_solver *self, size_t typical) {
-    if (self->answer.search.method == PYR_ON_ORBITS)
-        return self->best.length > typical + EXCESS_ON_ORBITS ? MUCH_FOR_BEAM : 0;
-    return self->best.length > EXCESS_IN_STAGES * typical ? MUCH_FOR_BEAM : LITTLE_FOR_BEAM;
-}
-
-static pyr_status improve_by_beam(pyr_solver *self, pyr_error *error) {
-    size_t typical = 0;
-    PYR_TRY(pyr_typical_depth(&typical, self, error));
-    PYR_TRY(pyr_add_tables_for_beam(self, worth_of_beam(self, typical), error));
-    return pyr_try_beam(self, INFINITY, error);
-}
-
-/* Pruning tables take a while to make, so until then the other methods come first. */
-static pyr_status seek_quickly(pyr_solver *self, pyr_error *error) {
-    pyr_error of_stages;
-    pyr_status in_stages = PYR_OK;
-    if (self->beam_allowance > 0)
-        PYR_TRY(pyr_try_beam(self, INFINITY, error));
-    if (pyr_best_length(self) > 0)
-        return PYR_OK;
-    if (self->orbits != NULL)
-        PYR_TRY(pyr_meet_quickly(self, error));
-    if (pyr_best_length(self) == 0) {
-        self->answer.search.method = PYR_IN_STAGES;
-        in_stages = solve_in_stages_with_room(self, &of_stages);
-    }
-    if (in_stages == PYR_OK || in_stages == PYR_LIMIT || in_stages == PYR_GAVE_UP)
-        PYR_TRY(improve_by_beam(self, error));
-    if (pyr_best_length(self) == 0)
-        return PYR_FAIL(error, in_stages, "%s", of_stages.message);
-    return PYR_OK;
-}
-
 static pyr_status solve_quickly(pyr_solver *self, pyr_error *error) {
     PYR_TRY(pyr_test_solvability(self, error));
-    PYR_TRY(seek_quickly(self, error));
+    PYR_TRY(pyr_seek_quickly(self, error));
     if (self->best.length > self->query.max_depth)
         return PYR_FAIL(error, PYR_TOO_DEEP, "the solution found has %zu moves, which is too many",
                         self->best.length);
     settle_for_best(self);
     return PYR_OK;
 }
-
-/* ---- The search ---- */
 
 static pyr_status finish_on_orbits(bool *found, pyr_solver *self, pyr_error *error) {
     *found = self->openings.count > 0;
@@ -208,7 +109,7 @@ static pyr_status try_length(bool *found, pyr_solver *self, pyr_error *error) {
         const double share = self->query.length_only || self->query.enough > 0 ? 1 : SHARE_FOR_BEAM;
         PYR_TRY(pyr_try_beam(self, share * PYR_MIN(cost, on_orbits), error));
     }
-    PYR_TRY(have_some_solution(self, error));
+    PYR_TRY(pyr_have_some_solution(self, error));
     const bool has_orbits = self->orbits != NULL && cost >= PYR_LEAST_ORBIT_COST;
     if (has_orbits)
         PYR_TRY(pyr_sweep_orbits(self, cost, error));
@@ -241,7 +142,7 @@ static pyr_status search(pyr_solver *self, pyr_error *error) {
     if (!found && !query->stored_only)
         PYR_TRY(pyr_renew_guide(self, error));
     while (!found && !query->stored_only && answer->length <= query->max_depth) {
-        if (query->fast && is_slow_for_fast_query(self))
+        if (query->fast && pyr_is_slow_for_fast_query(self))
             return solve_quickly(self, error);
         const double began = pyr_machine_seconds();
         PYR_TRY(try_length(&found, self, error));

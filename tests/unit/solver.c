@@ -164,8 +164,11 @@ static double cost_of_hopeless_search(const void *context, const pyr_pruning *pr
 
 /* It has tables of at most about so many classes, and the goal's table cannot grow. */
 static pyr_solver *open_guided_solver(grown *work, double classes) {
-    const pyr_need need = {
-        .cost = cost_of_hopeless_search, .weight = 1, .rival = INFINITY, .most_cost = INFINITY};
+    const pyr_need need = {.cost = cost_of_hopeless_search,
+                           .weight = 1,
+                           .rival = INFINITY,
+                           .most_cost = INFINITY,
+                           .spare_memory = work->resources.memory};
     pyr_solver *solver = NULL;
     bool wants_any = false;
     OK(pyr_solver_open(&solver, &work->analysis, &work->engine->table, NULL, &work->resources,

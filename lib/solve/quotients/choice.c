@@ -222,6 +222,8 @@ static pyr_status find_best(pyr_quotient **best, pyr_choice *self, const pyr_nee
                             pyr_error *error) {
     const double without = search_cost(self, need);
     double least = (1 - LEAST_SAVING) * without;
+    pyr_resources spare = self->resources;
+    spare.memory = need->spare_memory;
     *best = NULL;
     for (size_t i = 0; i < self->quotients.count; i++) {
         pyr_quotient *quotient = pyr_quotient_at(self, i);
@@ -229,8 +231,7 @@ static pyr_status find_best(pyr_quotient **best, pyr_choice *self, const pyr_nee
             quotient->peak_bytes > (double)self->resources.memory)
             continue;
         if (quotient->outlook.count == 0)
-            PYR_TRY(pyr_sample_outlook(&quotient->outlook, &quotient->analysis, &self->resources,
-                                       error));
+            PYR_TRY(pyr_sample_outlook(&quotient->outlook, &quotient->analysis, &spare, error));
         if (quotient->outlook.count == 0)
             continue;
         const double with = quotient->cost + search_cost_if(self, need, quotient, PYR_WANTED);

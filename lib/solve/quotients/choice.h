@@ -50,9 +50,10 @@ typedef struct pyr_need {
     /* The cost of the search with tables that prune so well. */
     double (*cost)(const void *context, const pyr_pruning *pruning);
     const void *context;
-    double weight;    /* it counts so many times, for the sake of later searches */
-    double rival;     /* the cost of a method that needs no tables, or infinity */
-    double most_cost; /* of new tables */
+    double weight;         /* it counts so many times, for the sake of later searches */
+    double rival;          /* the cost of a method that needs no tables, or infinity */
+    double most_cost;      /* of new tables */
+    uint64_t spare_memory; /* for looking at quotients, while all other tables are still held */
 } pyr_need;
 
 /* Marks the tables that are wanted, if there are any that save more than they cost. */
