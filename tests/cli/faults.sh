@@ -67,7 +67,7 @@ fail_every_allocation() { # tool option...
     export STILL_CLOCK=1
     faulty "$@" >expected 2>totals
     total=$(sed -n 's/^ALLOCATION //p' totals)
-    for ((point = 1; point <= total; point++)); do
+    for ((point = 1; point <= total; point += 1 + total / ${MOST_POINTS:-1000000})); do
         [[ $1 != enumerate ]] || rm -f pyramid.db*
         status=0
         FAIL_ALLOCATION=$point faulty "$@" >out 2>err || status=$?
@@ -88,6 +88,11 @@ test_every_allocation_of_a_sparse_run_may_fail() {
 
 test_every_allocation_of_a_dense_run_may_fail() {
     fail_every_allocation enumerate --puzzle pancake:5 --engine dense --json "${SMALLEST[@]}"
+}
+
+test_an_allocation_of_a_guided_search_may_fail() {
+    MOST_POINTS=$((25 * ${TEST_EFFORT:-1})) fail_every_allocation solve --repaint '(1,7)' --count --threads 1 \
+        --state "$(pyramid-group --repaint '(1,7)' --random 1)"
 }
 
 test_every_allocation_of_a_reader_may_fail() {

@@ -156,7 +156,7 @@ pyr_status pyr_list_projections(pyr_list *projections, pyr_pool *pool, pyr_analy
                                 pyr_analysis *quotient, pyr_error *error) {
     const pyr_action *action = &whole->problem->action;
     PYR_SCOPED(pyr_list) renamed = pyr_list_of(action->colours * sizeof(pyr_colour));
-    draft first;
+    draft first = {0};
     bool is_proven = false;
     *projections = pyr_list_of(sizeof(pyr_projection));
     if ((action->renaming && action->colours > MOST_RENAMED_COLOURS) ||

@@ -260,7 +260,7 @@ static bool spare_last_move(const pyr_projection *const *projections, size_t cou
 
 pyr_status pyr_quotient_guide(pyr_guide *guide, pyr_quotient *quotient, const pyr_problem *whole,
                               const pyr_colour *position, pyr_error *error) {
-    const pyr_projection *used[PYR_MAX_GUIDE_LOOKUPS];
+    const pyr_projection *used[PYR_MAX_GUIDE_LOOKUPS] = {0};
     const bool is_first = guide->count == 0;
     const size_t end = PYR_MIN(guide->count + PYR_MAX_TABLE_LOOKUPS, (size_t)PYR_MAX_GUIDE_LOOKUPS);
     for (size_t i = 0; i < quotient->projections.count && guide->count < end; i++) {

@@ -74,12 +74,11 @@ static uint64_t *find_slot(const growth *self, const pyr_visit *wanted, size_t w
 static pyr_status make_room_for(growth *self, size_t states, pyr_error *error) {
     if (3 * states < 2 * self->slot_count)
         return PYR_OK;
-    PYR_SCOPED(pyr_pool) old_pool = self->slots_pool;
     const uint64_t *old = self->slots;
     const size_t old_count = self->slot_count;
-    self->slots_pool = (pyr_pool){0};
+    pyr_pool pool = {0};
     self->slot_count = SLOTS_PER_STATE * states + 1;
-    PYR_TAKE(self->slots, &self->slots_pool, self->slot_count, error);
+    PYR_TAKE(self->slots, &pool, self->slot_count, error);
     for (size_t i = 0; i < old_count; i++) {
         if (old[i] == 0)
             continue;
@@ -88,6 +87,8 @@ static pyr_status make_room_for(growth *self, size_t states, pyr_error *error) {
             slot = next_slot(self, slot);
         *slot = old[i];
     }
+    pyr_pool_clear(&self->slots_pool);
+    self->slots_pool = pool;
     return PYR_OK;
 }
 
