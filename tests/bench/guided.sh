@@ -73,7 +73,7 @@ bench_cube() (
         against_peer "$(peer_with_8g cube.tws "$scramble" 15)" 10
     fi
     echo 'pyramid-solve on a random cube'
-    solve 1 --puzzle 3x3x3 --state "$(pyramid-group --puzzle 3x3x3 --random 1)" --memory 8G
+    solve 1 --puzzle 3x3x3 --state "$(pyramid-group --puzzle 3x3x3 --random 1 --seed 2)" --memory 8G
     figure "a solution of $(wc -w <ours) moves" "$seconds" s '<=' 1200
 )
 

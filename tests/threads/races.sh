@@ -42,6 +42,6 @@ test_meeting_on_orbits_has_no_races() {
 test_the_guided_search_has_no_races() {
     tool pyramid-solve --puzzle 3x3x3 --scramble "R2 L2 U2 D2 F2 B2 U R F D' L B" --count --verbose 2>err
     grep -q 'guided by' err
-    tool pyramid-solve --repaint '(1,7)' --state "$(pyramid-group --repaint '(1,7)' --random 1)" --count --verbose 2>err
+    tool pyramid-solve --repaint '(1,7)' --state dccacbabdabcdcadbdbbdccddbdcaacabbaa --count --verbose 2>err
     grep -q 'guided by' err
 }

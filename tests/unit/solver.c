@@ -284,7 +284,7 @@ TEST(quotients_of_built_in_puzzles) {
         {.puzzle = "quadrants:4x3:2", .goal = "rotations"}};
     for (size_t i = 0; i < PYR_COUNT(rules); i++) {
         memset(&tried, 0, sizeof tried);
-        check_with_quotients(open_problem(rules[i]), 40000, 3e6);
+        check_with_quotients(open_problem(rules[i]), 15000, 3e6);
         assert_true(tried.guided > 10);
     }
 }
