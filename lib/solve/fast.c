@@ -13,7 +13,7 @@ static const double FAST_ALLOWANCE = 1e11;
 static const double LITTLE_FOR_BEAM = 2e8;
 static const double MUCH_FOR_BEAM = 3e9;
 static const size_t EXCESS_ON_ORBITS = 4;
-static const size_t EXCESS_IN_STAGES = 3;
+static const size_t EXCESS_IN_STAGES = 2;
 
 static pyr_status solve_in_stages(pyr_solver *self, pyr_error *error) {
     pyr_analysis *analysis = self->analysis;

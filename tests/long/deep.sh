@@ -21,3 +21,9 @@ test_the_reference_positions_of_two_swaps() {
         cut -f 2 rows | pyramid-solve --repaint $repaint --batch --depth --memory 4G --quiet | cmp - <(cut -f 3 rows)
     done
 }
+
+# Stages solve the second of these in about 60 moves, which a beam more than halves.
+test_a_fast_batch_of_a_swap_has_no_long_solution() {
+    pyramid-group --repaint '(1,16)' --random 3 | pyramid-solve --repaint '(1,16)' --batch --fast --memory 8G >answers 2>err
+    same "$(matches -c '^.\{1,30\}$' answers)" 3
+}
