@@ -40,7 +40,6 @@ static pyr_status sweep(bool *found, pyr_solver *self, const pyr_workload *workl
     const pyr_sweep_size size = size_of(self, workload);
     PYR_TRY(pyr_charge_search(self, pyr_goal_sweep_cost(&self->goal, size), error));
     PYR_TRY(pyr_goal_prepare_sweep(&self->goal, size.probes, error));
-    pyr_routes_clear(&self->routes);
     pyr_sweep request = {.goal = &self->goal,
                          .guide = openings == NULL ? &self->guide : &NO_GUIDE,
                          .length = self->answer.length,
@@ -109,5 +108,7 @@ pyr_status pyr_complete_openings(pyr_solver *solver, pyr_error *error) {
         return pyr_routes_trim(&solver->routes, error);
     }
     PYR_TRY(sweep(&found, solver, &workload, openings, error));
+    if (found && solver->query.every)
+        found = pyr_first_level(&solver->routes)->count == openings->count;
     return found ? PYR_OK : pyr_refuse_position(solver, "an opening leads nowhere", error);
 }

@@ -22,6 +22,10 @@ static inline size_t pyr_routes_length(const pyr_routes *routes) {
     return routes->levels.count;
 }
 
+static inline const pyr_list *pyr_first_level(const pyr_routes *routes) {
+    return pyr_list_at(&routes->levels, 0);
+}
+
 static inline pyr_list *pyr_last_level(const pyr_routes *routes) {
     return pyr_list_at(&routes->levels, routes->levels.count - 1);
 }
