@@ -61,7 +61,8 @@ bool pyr_action_is_odd(const pyr_action *action) {
 }
 
 /* A multinomial coefficient for each orbit, built up one point at a time. */
-static double arrangements_of(const pyr_colour *colouring, const pyr_point *roots, size_t degree) {
+double pyr_arrangements_in_orbits(const pyr_colour *colouring, const pyr_point *roots,
+                                  size_t degree) {
     double arrangements = 1;
     for (size_t point = 0; point < degree && arrangements < HUGE_VAL; point++) {
         double in_orbit = 0;
@@ -83,7 +84,8 @@ double pyr_action_arrangements(const pyr_action *action) {
     double arrangements = 0;
     pyr_action_orbits(roots, action);
     for (size_t i = 0; i < pyr_goal_classes(action); i++)
-        arrangements += arrangements_of(pyr_action_goal(action, i), roots, action->degree);
+        arrangements +=
+            pyr_arrangements_in_orbits(pyr_action_goal(action, i), roots, action->degree);
     return arrangements;
 }
 

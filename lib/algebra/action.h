@@ -75,6 +75,10 @@ bool pyr_action_is_odd(const pyr_action *action);
  * reaches, and needs no chain. */
 double pyr_action_arrangements(const pyr_action *action);
 
+/* The same for one colouring. Two points are in one orbit if they have the same root. */
+double pyr_arrangements_in_orbits(const pyr_colour *colouring, const pyr_point *roots,
+                                  size_t degree);
+
 /* The number of colourings in a class. */
 void pyr_class_size(mpz_t size, const pyr_action *action);
 

@@ -113,9 +113,6 @@ pyr_shelf pyr_handle_shelf(pyr_handle *handle);
 
 /* ---- solve.c ---- */
 
-/* Opens handle->solver, unless it is open. The run must have been read. */
-pyr_status pyr_handle_open_solver(pyr_handle *handle, pyr_error *error);
-
 /* As pyr_handle_solve, for a caller that has a colouring. */
 pyr_status pyr_handle_solve_colouring(pyr_solution *solution, pyr_handle *handle,
                                       const pyr_colour *colouring, const pyr_query *query,

@@ -33,7 +33,7 @@ static void rescue_best_solution(pyr_solution *solution, pyr_handle *handle) {
         solution->best_length = handle->answer.best_length;
 }
 
-pyr_status pyr_handle_open_solver(pyr_handle *handle, pyr_error *error) {
+static pyr_status open_solver(pyr_handle *handle, pyr_error *error) {
     const pyr_shelf shelf = pyr_handle_shelf(handle);
     if (handle->solver != NULL)
         return PYR_OK;
@@ -53,7 +53,7 @@ static pyr_status try_to_solve(pyr_solution *solution, pyr_handle *handle,
     pyr_handle_translate(handle->position.items, handle, colouring);
 
     pyr_store_hold_read_lock(handle->store);
-    pyr_status status = pyr_handle_open_solver(handle, error);
+    pyr_status status = open_solver(handle, error);
     if (status == PYR_OK)
         status =
             pyr_solver_solve(&handle->answer, handle->solver, handle->position.items, query, error);

@@ -81,21 +81,17 @@ static void merge(pyr_slot *slots, const proposer *self, pattern shape, size_t n
     }
 }
 
-/* A multinomial coefficient for each orbit, times all the twists. */
+/* The ways to place the labels, times all the twists. */
 static double count_arrangements(const proposer *self, const pyr_slot *slots) {
-    double arrangements = 1;
+    pyr_colour labels[MOST_PIECES] = {0};
+    pyr_point orbits[MOST_PIECES] = {0};
+    double twists = 1;
     for (size_t i = 0; i < self->count; i++) {
-        double in_orbit = 0;
-        double alike = 0;
-        for (size_t other = 0; other <= i; other++) {
-            if (self->pieces[other].orbit == self->pieces[i].orbit) {
-                in_orbit++;
-                alike += slots[other].piece == slots[i].piece;
-            }
-        }
-        arrangements *= slots[i].period * in_orbit / alike;
+        labels[i] = slots[i].piece;
+        orbits[i] = self->pieces[i].orbit;
+        twists *= slots[i].period;
     }
-    return arrangements;
+    return twists * pyr_arrangements_in_orbits(labels, orbits, self->count);
 }
 
 /* ---- Writing the rules ---- */

@@ -1,5 +1,6 @@
 #include "solve/quotients/pruning_table.h"
 
+#include "base/number.h"
 #include "base/parallel.h"
 #include "search/matrix/build.h"
 
@@ -107,7 +108,7 @@ pyr_status pyr_pruning_table_init(pyr_pruning_table *table, const pyr_table *giv
     const uint64_t words = table->matrix.words;
     PYR_TAKE(table->codes, &table->pool, words * table->planes, error);
     table->bytes += words * table->planes * sizeof *table->codes;
-    const pyr_tasks tasks = {.count = (words + WORDS_PER_TASK - 1) / WORDS_PER_TASK,
+    const pyr_tasks tasks = {.count = pyr_divide_up(words, WORDS_PER_TASK),
                              .work = interleave,
                              .context = &(interleaver){table, given},
                              .hooks = &resources->hooks};

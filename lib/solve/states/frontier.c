@@ -5,6 +5,7 @@
  * does no harm: any path of the right length to the goal is a shortest solution. */
 #include "solve/states/frontier.h"
 
+#include "base/number.h"
 #include "base/parallel.h"
 
 enum {
@@ -214,7 +215,7 @@ pyr_status pyr_frontier_grow(bool *fits, pyr_frontier *frontier, pyr_error *erro
     PYR_TRY(equip_threads(frontier, threads, error));
     PYR_TRY(take_layer(&self.visits, &self.layer_pool, frontier->sweep, capacity, error));
     PYR_TRY(make_room_for(&self, PYR_MIN(likely, capacity) * 2 / 3, error));
-    const pyr_tasks tasks = {.count = (parents + PYR_LANES - 1) / PYR_LANES,
+    const pyr_tasks tasks = {.count = pyr_divide_up(parents, PYR_LANES),
                              .work = make_children,
                              .commit = add_children,
                              .context = &self,

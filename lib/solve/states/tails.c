@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pthread.h>
 
+#include "base/number.h"
 #include "base/parallel.h"
 
 enum {
@@ -196,7 +197,7 @@ pyr_status pyr_find_tails(bool *found, pyr_frontier *frontier, size_t length, py
     PYR_TAKE(self.workers, &self.pool, threads, error);
     for (size_t i = 0; i < threads; i++)
         PYR_TRY(equip(&self.workers[i], &self, error));
-    const pyr_tasks tasks = {.count = (states + PYR_LANES - 1) / PYR_LANES,
+    const pyr_tasks tasks = {.count = pyr_divide_up(states, PYR_LANES),
                              .work = run_task,
                              .context = &self,
                              .hooks = &goal->resources.hooks};
