@@ -643,6 +643,7 @@ pyr_status pyr_handle_solve_hardest(pyr_solved_hardest *result, pyr_handle *hand
 /* What is proven of the greatest depth. */
 typedef struct pyr_bounds {
     size_t at_least;
+    size_t at_most;       /* PYR_ANY_DEPTH if no upper bound is known */
     const char *deepest;  /* the stored position that is known to need most moves, or NULL */
     size_t deepest_needs; /* those moves; or else the depth of the run's last layer */
     bool is_exact;        /* that is its depth, and not only a bound on it */
@@ -689,6 +690,30 @@ typedef struct pyr_hunted {
  * PYR_GAVE_UP: the group is too large to draw positions from. Likewise. */
 pyr_status pyr_handle_hunt(pyr_hunted *result, pyr_handle *handle, const pyr_hunt *hunt,
                            pyr_error *error);
+
+enum {
+    PYR_OPEN_COUNTS = 16
+};
+
+/* What the work on an upper bound did. pyr_handle_bounds has the bound itself. */
+typedef struct pyr_bounded {
+    uint64_t replayed; /* solutions, each within the bound of its time */
+    /* The rest is 0 unless the pyramid's turn orbits have all been found. */
+    uint64_t orbits;
+    uint64_t classes; /* that they have in all, which is the exact count */
+    size_t covered_within;
+    /* The orbits that are not yet covered within one move less, two moves less, and so on. */
+    uint64_t open[PYR_OPEN_COUNTS];
+    double seconds_left;  /* a forecast for one move less, or 0 if there is none yet */
+    uint64_t handed_over; /* states that the solver had to settle */
+} pyr_bounded;
+
+/* Proves an upper bound on the stored run's greatest depth, and lowers it until it is at most
+ * `enough`, or meets the lower bound, or the memory allows no more. What is proven is stored, even
+ * if the work is stopped, and the next call carries on. A complete run needs nothing.
+ * PYR_BAD_INPUT: there is no such run. PYR_GAVE_UP: the group is too large to count. */
+pyr_status pyr_handle_bound(pyr_bounded *result, pyr_handle *handle, size_t enough,
+                            pyr_error *error);
 
 typedef struct pyr_sampling {
     size_t samples;
@@ -873,8 +898,8 @@ pyr_status pyr_handle_plot(const char **svg, pyr_handle *handle, const pyr_plot 
 
 typedef struct pyr_mark {
     double classes;
-    double depth;
-    bool is_bound; /* the depth is only a lower bound */
+    double at_least; /* the greatest depth */
+    double at_most;  /* 0 if no upper bound is known */
     const char *label;
 } pyr_mark;
 

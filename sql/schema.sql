@@ -1,4 +1,4 @@
--- Format version 8. The tables are private to the tools; queries should use views.sql.
+-- Format version 9. The tables are private to the tools; queries should use views.sql.
 -- A change here or in that file needs a new version, and a file in migrations/ that reaches it.
 --
 -- A count that can pass 2^63 is decimal TEXT, because SQLite would silently make it a float.
@@ -86,14 +86,14 @@ CREATE TABLE run_position (
 CREATE INDEX run_position_if_deep ON run_position (run_id, depth) WHERE role = 'deep';
 CREATE UNIQUE INDEX run_position_if_open ON run_position (run_id, state) WHERE role = 'open';
 
--- A proven bound on a run's greatest depth, besides those that its layers and positions give. By the
--- method 'counting', fewer moves make too few sequences to reach all the classes.
+-- A proven bound on a run's greatest depth, besides those that its layers and positions give. The
+-- methods are those of the view diameter_bounds.
 CREATE TABLE run_bound (
     run_id   INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
     side     TEXT NOT NULL CHECK (side IN ('lower', 'upper')),
     method   TEXT NOT NULL,
     depth    INTEGER NOT NULL,
-    quotient TEXT,                        -- the digest of the coarser run that it rests on, if any
+    quotient TEXT,                        -- the definition of the coarser run that it rests on, if any
     PRIMARY KEY (run_id, side, method)
 ) WITHOUT ROWID;
 

@@ -28,7 +28,10 @@ SELECT n.name AS run, r.puzzle, r.repaint, r.goal, r.metric,
             coalesce((SELECT max(depth) FROM run_position WHERE run_id = r.id AND role IN ('deep', 'open')
                       AND depth > r.depth_searched), 0)
        ) END AS diameter_at_least,
-       r.solved, r.omit
+       r.solved, r.omit,
+       CASE WHEN r.complete THEN r.depth_searched
+            ELSE (SELECT min(depth) FROM run_bound WHERE run_id = r.id AND side = 'upper')
+       END AS diameter_at_most
 FROM run_name n JOIN run r ON r.id = n.run_id;
 
 CREATE VIEW depth_distribution AS
@@ -91,7 +94,8 @@ FROM macro ORDER BY rules, length, cycles;
 CREATE VIEW survey_results AS
 SELECT s.survey, r.run, r.repaint, s.members, r.group_order, r.group_order_exact,
        r.reachable, r.reachable_exact, r.depth_searched, r.diameter,
-       r.classes, r.classes_exact, r.repaint_cycles, s.kind, s.kinds
+       r.classes, r.classes_exact, r.repaint_cycles, s.kind, s.kinds,
+       r.diameter_at_least, r.diameter_at_most
 FROM surveyed s JOIN run_name n ON n.run_id = s.run_id JOIN runs r ON r.run = n.name
 WHERE r.alias_of IS NULL
 ORDER BY s.survey, s.kind;
@@ -111,3 +115,23 @@ FROM run_name n JOIN run r ON r.id = n.run_id JOIN run_position p ON p.run_id = 
 WHERE p.role IN ('deep', 'open') AND p.depth > r.depth_searched
   AND p.depth = (SELECT max(depth) FROM run_position WHERE run_id = r.id AND role IN ('deep', 'open'))
 ORDER BY n.id, p.state;
+
+-- The witness of a lower bound is the shallowest position that is proven to need so many moves.
+CREATE VIEW diameter_bounds /* of pyramid */ AS
+WITH position AS (SELECT * FROM run_position WHERE role <> 'sample'),
+     bound AS (
+    SELECT run_id, side, depth, method, quotient FROM run_bound
+    UNION ALL SELECT id, 'upper', depth_searched, 'layers', NULL FROM run WHERE complete
+    UNION ALL SELECT id, 'lower', depth_searched + (NOT complete AND coalesce(
+                         (SELECT total(classes) FROM layer WHERE run_id = id) < CAST(classes AS REAL), 0)),
+                     'layers', NULL FROM run
+    UNION ALL SELECT run_id, 'lower', max(depth), 'record', NULL FROM position JOIN run ON id = run_id
+              WHERE depth > depth_searched GROUP BY run_id)
+SELECT n.name AS run, b.side, b.depth AS bound, b.method,
+       (SELECT state FROM position WHERE run_id = b.run_id AND depth >= b.depth
+        AND b.side = 'lower' AND b.method <> 'counting' AND (b.method <> 'layers' OR role = 'hardest')
+        ORDER BY depth, state) AS state,
+       (SELECT name FROM run_name q JOIN run ON run.id = q.run_id WHERE definition = b.quotient
+        ORDER BY q.id) AS quotient
+FROM run_name n JOIN bound b USING (run_id)
+ORDER BY n.id, b.side, b.depth, b.method;

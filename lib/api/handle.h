@@ -111,6 +111,10 @@ pyr_status pyr_handle_store_waiting(pyr_handle *handle, pyr_error *error);
 /* The stored runs that may be quotients of the handle's problem, for a solver. */
 pyr_shelf pyr_handle_shelf(pyr_handle *handle);
 
+/* Gives a quotient the hardest positions of its stored run. */
+pyr_status pyr_read_antipodes(pyr_quotient *quotient, pyr_store *store, int64_t run,
+                              pyr_error *error);
+
 /* ---- solve.c ---- */
 
 /* As pyr_handle_solve, for a caller that has a colouring. */

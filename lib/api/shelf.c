@@ -1,6 +1,7 @@
 /* Offering a solver the stored runs that may be quotients of its problem. The solver can do without
  * them, so one that cannot be read is passed over with a notice. */
 #include "api/handle.h"
+#include "store/positions.h"
 
 static pyr_status unless_unreadable(pyr_status status, const pyr_handle *handle,
                                     const pyr_error *error) {
@@ -41,6 +42,20 @@ static pyr_status list_runs(void *context, pyr_list *runs, pyr_error *error) {
     return PYR_OK;
 }
 
+pyr_status pyr_read_antipodes(pyr_quotient *quotient, pyr_store *store, int64_t run,
+                              pyr_error *error) {
+    PYR_SCOPED(pyr_deepest) deepest = {0};
+    PYR_TRY(pyr_read_deepest(&deepest, store, run, error));
+    quotient->antipodes.count = 0;
+    for (size_t i = 0; i < deepest.positions.list.count; i++) {
+        const pyr_instance *stored = pyr_list_at(&deepest.positions.list, i);
+        pyr_colour antipode[PYR_MAX_POINTS];
+        PYR_TRY(pyr_parse_stored_state(antipode, stored->state, quotient->problem, store, error));
+        PYR_TRY(pyr_list_append(&quotient->antipodes, antipode, 1, error));
+    }
+    return PYR_OK;
+}
+
 static pyr_status read_table(pyr_quotient *quotient, const pyr_handle *handle,
                              const pyr_resources *resources, pyr_error *error) {
     PYR_SCOPED(pyr_description) description = {0};
@@ -51,6 +66,7 @@ static pyr_status read_table(pyr_quotient *quotient, const pyr_handle *handle,
         PYR_TRY(pyr_run_open_table(&run, &quotient->analysis.codec, error));
     if (!run.has_table || !run.table.complete || pyr_table_has_keys(&run.table))
         return PYR_FAIL(error, PYR_LIMIT, "the run has lost its table");
+    PYR_TRY(pyr_read_antipodes(quotient, handle->store, run.id, error));
     pyr_hooks_notice(&resources->hooks, "reading run %s as a pruning table", run.name);
     return pyr_quotient_load(quotient, &run.table, resources, error);
 }

@@ -263,7 +263,9 @@ enum {
 
     RADIUS = 4,
     ARROW = 13, /* from the middle of a mark to its tip */
-    GAP = 7,    /* from there to a label */
+    BAR = 4,    /* the width of a range */
+    MOST_STEPS_ASIDE = 8,
+    GAP = 3, /* from a mark to its label */
     LETTER_WIDTH = 6,
     LINE_HEIGHT = 12
 };
@@ -283,21 +285,22 @@ static pyr_axes axes_for_marks(pyr_text *text, const pyr_mark *marks, size_t cou
     pyr_mark most = *marks;
     for (const pyr_mark *mark = marks; mark < marks + count; mark++) {
         least.classes = PYR_MIN(least.classes, mark->classes);
-        least.depth = PYR_MIN(least.depth, mark->depth);
+        least.at_least = PYR_MIN(least.at_least, mark->at_least);
         most.classes = PYR_MAX(most.classes, mark->classes);
-        most.depth = PYR_MAX(most.depth, mark->depth);
+        most.at_most = PYR_MAX(most.at_most, PYR_MAX(mark->at_least, mark->at_most));
     }
     return (pyr_axes){
         .text = text,
         .title = "Greatest depth, in moves",
         .across = "size, in classes of colourings",
         .x = scale_for(least.classes / 2, most.classes * 2, true, MOST_SIZE_TICKS),
-        .y = scale_for(PYR_MAX(least.depth - 1, 0), most.depth + 1, false, MOST_HEIGHT_TICKS),
+        .y = scale_for(PYR_MAX(least.at_least - 1, 0), most.at_most + 1, false, MOST_HEIGHT_TICKS),
         .bottom = SCATTER_BOTTOM,
-        .legend_rows = 2};
+        .legend_rows = 3};
 }
 
-static void draw_mark(pyr_text *text, pyr_spot spot, bool is_bound) {
+/* An exact depth is a dot, and a lower bound alone is a ring with an arrow. */
+static box draw_dot(pyr_text *text, pyr_spot spot, bool is_bound) {
     const unsigned ink = pyr_palette(is_bound ? 5 : 6);
     if (is_bound)
         pyr_text_printf(text, "<path stroke=\"#%06x\" fill=\"#%06x\" d=\"M%d %dv-%dl2 4h-4l2-4\"/>",
@@ -306,6 +309,14 @@ static void draw_mark(pyr_text *text, pyr_spot spot, bool is_bound) {
                     "<circle cx=\"%d\" cy=\"%d\" r=\"%d\" stroke=\"#%06x\" stroke-width=\"1.5\" "
                     "fill=\"#%06x\"/>\n",
                     spot.x, spot.y, RADIUS, ink, is_bound ? 0xffffff : ink);
+    return (box){spot.x - RADIUS, spot.y - (is_bound ? ARROW : RADIUS), spot.x + RADIUS,
+                 spot.y + RADIUS};
+}
+
+static box draw_bar(pyr_text *text, box bar) {
+    pyr_text_printf(text, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#%06x\"/>\n",
+                    bar.left, bar.top, bar.right - bar.left, bar.bottom - bar.top, pyr_palette(5));
+    return bar;
 }
 
 static bool has_room(const layout *self, box wanted) {
@@ -318,13 +329,29 @@ static bool has_room(const layout *self, box wanted) {
     return true;
 }
 
+/* A range that would lie on another mark steps aside, to the left and the right in turn. */
+static box draw_mark(const pyr_axes *axes, const layout *room, const pyr_mark *mark) {
+    const pyr_spot low = axes_spot(axes, mark->classes, mark->at_least);
+    if (mark->at_most <= mark->at_least)
+        return draw_dot(axes->text, low, mark->at_most < mark->at_least);
+    const int top = axes_spot(axes, mark->classes, mark->at_most).y;
+    box bar = {low.x - BAR / 2, top - 1, low.x + BAR / 2, low.y + 1};
+    for (int step = 1; step <= MOST_STEPS_ASIDE && !has_room(room, bar); step++) {
+        bar.left += (step % 2 == 0 ? step : -step) * (BAR + 2);
+        bar.right = bar.left + BAR;
+    }
+    return draw_bar(axes->text, bar);
+}
+
 /* It goes to the right of the mark, to its left, under it or over it. */
-static void draw_label(pyr_text *text, layout *self, pyr_spot spot, const char *label) {
+static void draw_label(pyr_text *text, layout *self, box mark, const char *label) {
     const int width = LETTER_WIDTH * (int)PYR_MIN(strlen(label), CHART_WIDTH);
-    const pyr_spot corners[] = {{spot.x + GAP, spot.y - LINE_HEIGHT / 2},
-                                {spot.x - GAP - width, spot.y - LINE_HEIGHT / 2},
-                                {spot.x - width / 2, spot.y + RADIUS + 1},
-                                {spot.x - width / 2, spot.y - ARROW - LINE_HEIGHT}};
+    const int beside = (mark.top + mark.bottom - LINE_HEIGHT) / 2;
+    const int centred = (mark.left + mark.right - width) / 2;
+    const pyr_spot corners[] = {{mark.right + GAP, beside},
+                                {mark.left - GAP - width, beside},
+                                {centred, mark.bottom + 1},
+                                {centred, mark.top - 1 - LINE_HEIGHT}};
     for (const pyr_spot *corner = corners; corner < corners + PYR_COUNT(corners); corner++) {
         const box wanted = {corner->x, corner->y, corner->x + width, corner->y + LINE_HEIGHT};
         if (!has_room(self, wanted))
@@ -342,17 +369,13 @@ void pyr_draw_scatter(pyr_text *text, const pyr_mark *marks, size_t count) {
     const pyr_axes axes = axes_for_marks(text, marks, count);
     layout room = {.count = 0};
     axes_begin(&axes);
-    for (const pyr_mark *mark = marks; mark < marks + count; mark++) {
-        const pyr_spot spot = axes_spot(&axes, mark->classes, mark->depth);
-        draw_mark(text, spot, mark->is_bound);
-        room.taken[room.count++] = (box){.left = spot.x - RADIUS,
-                                         .top = spot.y - (mark->is_bound ? ARROW : RADIUS),
-                                         .right = spot.x + RADIUS,
-                                         .bottom = spot.y + RADIUS};
-    }
-    for (const pyr_mark *mark = marks; mark < marks + count; mark++)
-        draw_label(text, &room, axes_spot(&axes, mark->classes, mark->depth), mark->label);
-    draw_mark(text, axes_legend(&axes, 0, "exact: every position has been visited"), false);
-    draw_mark(text, axes_legend(&axes, 1, "only a lower bound: it may be greater"), true);
+    for (; room.count < count; room.count++)
+        room.taken[room.count] = draw_mark(&axes, &room, &marks[room.count]);
+    for (size_t i = 0; i < count; i++)
+        draw_label(text, &room, room.taken[i], marks[i].label);
+    draw_dot(text, axes_legend(&axes, 0, "known exactly"), false);
+    const pyr_spot key = axes_legend(&axes, 1, "proven to lie in this range");
+    draw_bar(text, (box){key.x - BAR / 2, key.y - RADIUS - 2, key.x + BAR / 2, key.y + RADIUS + 2});
+    draw_dot(text, axes_legend(&axes, 2, "only a lower bound: it may be greater"), true);
     axes_end(&axes);
 }

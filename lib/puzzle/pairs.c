@@ -4,10 +4,6 @@
 
 #include "base/resources.h"
 
-enum {
-    BOUND_EFFORT = 30000000 /* additions, after which a bound is taken as it stands */
-};
-
 static void multiply(pyr_point *product, const pyr_problem *problem, size_t first, size_t second) {
     pyr_perm_identity(product, problem->stickers);
     if (first < problem->move_count)
@@ -89,30 +85,6 @@ double pyr_pairs_paths(const pyr_pairs *pairs, pyr_worth least, size_t length) {
     for (size_t i = 0; i < length; i++)
         paths = pyr_path_counter_next(&counter);
     return paths;
-}
-
-size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes) {
-    const size_t moves = pairs->moves;
-    mpz_t ending_in[2][PYR_MAX_MOVES + 1];
-    PYR_INTEGER(total);
-    size_t depth = 0;
-    mpz_set_ui(total, pairs->goals);
-    for (size_t move = 0; move <= moves; move++)
-        mpz_inits(ending_in[0][move], ending_in[1][move], NULL);
-    mpz_set_ui(ending_in[0][moves], pairs->goals);
-    for (; mpz_cmp(total, classes) < 0 && depth * moves * moves < BOUND_EFFORT; depth++) {
-        mpz_t *longer = ending_in[(depth + 1) % 2];
-        for (size_t second = 0; second <= moves; second++) {
-            mpz_set_ui(longer[second], 0);
-            for (size_t first = 0; first <= moves && second < moves; first++)
-                if (pyr_pair_worth(pairs, first, second) == PYR_NEEDED)
-                    mpz_add(longer[second], longer[second], ending_in[depth % 2][first]);
-            mpz_add(total, total, longer[second]);
-        }
-    }
-    for (size_t move = 0; move <= moves; move++)
-        mpz_clears(ending_in[0][move], ending_in[1][move], NULL);
-    return depth;
 }
 
 size_t pyr_pairs_depth_within(const pyr_pairs *pairs, double paths) {

@@ -43,10 +43,6 @@ double pyr_path_counter_next(pyr_path_counter *counter);
 
 double pyr_pairs_paths(const pyr_pairs *pairs, pyr_worth least, size_t length);
 
-/* A proven lower bound on the greatest depth: fewer moves make too few paths to reach this many
- * classes. The paths are counted exactly. */
-size_t pyr_pairs_least_diameter(const pyr_pairs *pairs, const mpz_t classes);
-
 /* The greatest length, up to 1,000, at which a search needs at most so many paths. */
 size_t pyr_pairs_depth_within(const pyr_pairs *pairs, double paths);
 

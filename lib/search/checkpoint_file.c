@@ -2,8 +2,8 @@
  *
  *     the parts, in any order
  *     for each part, its offset in the stream and its size
- *     the size of each layer
- *     the descriptor (table/table.h), terminated */
+ *     the numbers
+ *     the text, terminated */
 #include "search/checkpoint_file.h"
 
 #include <errno.h>
@@ -135,12 +135,12 @@ static pyr_status place_in_scratch(pyr_checkpoint_file *file, const char *scratc
 }
 
 pyr_status pyr_checkpoint_file_find(pyr_checkpoint_file *file, const char *database,
-                                    const char *run, const char *scratch, pyr_error *error) {
+                                    const char *kind, const char *run, const char *scratch,
+                                    pyr_error *error) {
     struct stat found;
     *file = (pyr_checkpoint_file){0};
     PYR_TRY(pyr_pool_copy(&file->run, &file->pool, run, error));
-    PYR_TRY(
-        pyr_keep_printed(&file->name, &file->pool, error, "%s-checkpoint-%.16s", database, run));
+    PYR_TRY(pyr_keep_printed(&file->name, &file->pool, error, "%s-%s-%.16s", database, kind, run));
     PYR_TRY(follow_link(file, file->name + strlen(database), error));
     if (file->path == NULL && scratch != NULL && access(file->name, F_OK) != 0)
         PYR_TRY(place_in_scratch(file, scratch, error));
@@ -181,11 +181,11 @@ typedef struct header {
     uint64_t version;
     char run[32];
     uint64_t colours; /* a digest of how the run's problem numbers them */
-    uint64_t depth;
+    uint64_t last_number;
     /* The members above seed the checksums of the frames. */
     uint64_t stream_bytes;
     uint64_t part_count;
-    uint64_t descriptor_bytes;
+    uint64_t text_bytes;
     uint64_t checksum; /* of the other members */
 } header;
 
@@ -194,8 +194,7 @@ typedef struct extent {
     uint64_t size;
 } extent;
 
-static header header_for(const pyr_checkpoint_file *file, const pyr_codec *codec) {
-    const pyr_problem *problem = codec->problem;
+static header header_for(const pyr_checkpoint_file *file, const pyr_problem *problem) {
     header head = {
         .magic = "pyramid checkpoint\n",
         .version = VERSION,
@@ -236,9 +235,9 @@ static pyr_status read_part(void *context, void *buffer, uint64_t offset, size_t
     return frames_read(buffer, self->frames, self->offset + offset, size, error);
 }
 
-static pyr_status read_header(header *head, const pyr_checkpoint_file *file, const pyr_codec *codec,
-                              pyr_error *error) {
-    const header wanted = header_for(file, codec);
+static pyr_status read_header(header *head, const pyr_checkpoint_file *file,
+                              const pyr_problem *problem, pyr_error *error) {
+    const header wanted = header_for(file, problem);
     struct stat status;
     if (!pyr_file_read(file->frames.file, head, 0, sizeof *head) ||
         memcmp(head->magic, wanted.magic, sizeof wanted.magic) != 0)
@@ -267,19 +266,19 @@ static pyr_status read_back(void **items, pyr_checkpoint_file *file, uint64_t *e
     return frames_read(*items, &file->frames, *end, count * size, error);
 }
 
-static pyr_status read_contents(pyr_checkpoint_file *file, const pyr_codec *codec,
+static pyr_status read_contents(pyr_checkpoint_file *file, const pyr_problem *problem,
                                 pyr_error *error) {
     header head;
-    void *descriptor = NULL;
-    void *layers = NULL;
+    void *text = NULL;
+    void *numbers = NULL;
     void *extents = NULL;
     part *parts = NULL;
     pyr_source *sources = NULL;
-    PYR_TRY(read_header(&head, file, codec, error));
+    PYR_TRY(read_header(&head, file, problem, error));
     PYR_TRY(start_frames(&file->frames, &head, &file->pool, error));
     uint64_t end = file->frames.size = head.stream_bytes;
-    PYR_TRY(read_back(&descriptor, file, &end, head.descriptor_bytes, 1, error));
-    PYR_TRY(read_back(&layers, file, &end, head.depth + 1, sizeof(uint64_t), error));
+    PYR_TRY(read_back(&text, file, &end, head.text_bytes, 1, error));
+    PYR_TRY(read_back(&numbers, file, &end, head.last_number + 1, sizeof(uint64_t), error));
     PYR_TRY(read_back(&extents, file, &end, head.part_count, sizeof(extent), error));
     PYR_TAKE(parts, &file->pool, head.part_count, error);
     PYR_TAKE(sources, &file->pool, head.part_count, error);
@@ -289,10 +288,12 @@ static pyr_status read_contents(pyr_checkpoint_file *file, const pyr_codec *code
         sources[i] = (pyr_source){
             .size = place->size, .read = read_part, .context = &parts[i], .checked = true};
     }
-    file->table = (pyr_table){
-        .depth = head.depth, .layers = layers, .parts = sources, .part_count = head.part_count};
-    const pyr_stored_descriptor stored = {.json = descriptor, .depth = head.depth};
-    return pyr_descriptor_read(&file->table.descriptor, &file->pool, &stored, codec, error);
+    file->table = (pyr_table){.depth = head.last_number,
+                              .layers = numbers,
+                              .parts = sources,
+                              .part_count = head.part_count};
+    file->text = text;
+    return PYR_OK;
 }
 
 pyr_status pyr_checkpoint_file_blame(const pyr_checkpoint_file *file, pyr_status status,
@@ -304,16 +305,27 @@ pyr_status pyr_checkpoint_file_blame(const pyr_checkpoint_file *file, pyr_status
                     file->path, cause.message);
 }
 
-pyr_status pyr_checkpoint_file_read(const pyr_table **table, pyr_checkpoint_file *file,
-                                    const pyr_codec *codec, pyr_error *error) {
-    *table = NULL;
+pyr_status pyr_checkpoint_file_open(pyr_checkpoint_file *file, const pyr_problem *problem,
+                                    pyr_error *error) {
     file->frames.file = open(file->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     file->is_open = file->frames.file >= 0;
     if (!file->is_open && errno == ENOENT)
         return PYR_OK;
     if (!file->is_open)
         return PYR_FAIL(error, PYR_IO, "%s: %s", file->path, strerror(errno));
-    PYR_TRY(pyr_checkpoint_file_blame(file, read_contents(file, codec, error), error));
+    return pyr_checkpoint_file_blame(file, read_contents(file, problem, error), error);
+}
+
+pyr_status pyr_checkpoint_file_read(const pyr_table **table, pyr_checkpoint_file *file,
+                                    const pyr_codec *codec, pyr_error *error) {
+    *table = NULL;
+    PYR_TRY(pyr_checkpoint_file_open(file, codec->problem, error));
+    if (!file->is_open)
+        return PYR_OK;
+    const pyr_stored_descriptor stored = {.json = file->text, .depth = file->table.depth};
+    const pyr_status status =
+        pyr_descriptor_read(&file->table.descriptor, &file->pool, &stored, codec, error);
+    PYR_TRY(pyr_checkpoint_file_blame(file, status, error));
     *table = &file->table;
     return PYR_OK;
 }
@@ -327,7 +339,6 @@ typedef struct writer {
     header head;
     pyr_frames frames;
     pyr_list extents;
-    pyr_text descriptor;
     pyr_pool pool;
 } writer;
 
@@ -344,21 +355,19 @@ static pyr_status append(void *context, size_t number, const void *bytes, size_t
     return PYR_OK;
 }
 
-static pyr_status write_contents(writer *self, pyr_engine *engine, pyr_error *error) {
-    const pyr_table *table = &engine->table;
+static pyr_status write_contents(writer *self, const pyr_file_contents *contents,
+                                 pyr_error *error) {
+    const pyr_part_sink sink = {.append = append, .context = self};
     pyr_frames *frames = &self->frames;
     header *head = &self->head;
-    head->depth = table->depth;
-    pyr_descriptor_write(&self->descriptor, &table->descriptor, table->depth, engine->setup.codec);
-    PYR_TRY(pyr_text_check(&self->descriptor, error));
+    head->last_number = contents->count - 1;
     PYR_TRY(start_frames(frames, head, &self->pool, error));
-    PYR_TRY(
-        pyr_engine_flush(engine, &(pyr_part_sink){.append = append, .context = self}, NULL, error));
+    PYR_TRY(contents->write_parts(contents->context, &sink, error));
     head->part_count = self->extents.count;
-    head->descriptor_bytes = strlen(pyr_text_string(&self->descriptor)) + 1;
+    head->text_bytes = strlen(contents->text) + 1;
     frames_append(frames, self->extents.items, head->part_count * sizeof(extent));
-    frames_append(frames, table->layers, (table->depth + 1) * sizeof *table->layers);
-    frames_append(frames, pyr_text_string(&self->descriptor), head->descriptor_bytes);
+    frames_append(frames, contents->numbers, contents->count * sizeof *contents->numbers);
+    frames_append(frames, contents->text, head->text_bytes);
     if (frames->size % FRAME_BYTES != 0)
         write_last_frame(frames);
     head->stream_bytes = frames->size;
@@ -378,11 +387,16 @@ static void sync_folder(const char *folder) {
     (void)close(opened);
 }
 
-/* *fault is an errno, or 0. */
-static pyr_status replace_file(int *fault, const pyr_checkpoint_file *file, pyr_engine *engine,
-                               pyr_error *error) {
-    writer self = {.head = header_for(file, engine->setup.codec),
+pyr_status pyr_checkpoint_file_replace(int *fault, const pyr_checkpoint_file *file,
+                                       const pyr_file_contents *contents, pyr_error *error) {
+    writer self = {.head = header_for(file, contents->problem),
                    .extents = pyr_list_of(sizeof(extent))};
+    pyr_disk disk;
+    *fault = ENOSPC;
+    (void)unlink(file->draft); /* of work that was killed */
+    PYR_TRY(pyr_machine_disk(&disk, file->folder, error));
+    if (contents->room > (double)disk.free)
+        return PYR_OK;
     self.frames.file = -1;
     if (checkpoint_file_link(file))
         self.frames.file = open(file->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -390,7 +404,7 @@ static pyr_status replace_file(int *fault, const pyr_checkpoint_file *file, pyr_
         *fault = errno;
         return PYR_OK;
     }
-    const pyr_status status = write_contents(&self, engine, error);
+    const pyr_status status = write_contents(&self, contents, error);
     *fault = self.frames.fault;
     if (close(self.frames.file) != 0 && *fault == 0)
         *fault = errno;
@@ -399,19 +413,29 @@ static pyr_status replace_file(int *fault, const pyr_checkpoint_file *file, pyr_
     (void)unlink(file->draft);
     sync_folder(file->folder);
     pyr_list_clear(&self.extents);
-    pyr_text_clear(&self.descriptor);
     pyr_pool_clear(&self.pool);
     return status;
 }
 
+static pyr_status flush_engine(void *engine, const pyr_part_sink *sink, pyr_error *error) {
+    return pyr_engine_flush(engine, sink, NULL, error);
+}
+
 pyr_status pyr_checkpoint_file_write(bool *written, const pyr_checkpoint_file *file,
                                      pyr_engine *engine, double spare, pyr_error *error) {
-    pyr_disk disk;
-    int fault = ENOSPC;
-    (void)unlink(file->draft); /* of a run that was killed */
-    PYR_TRY(pyr_machine_disk(&disk, file->folder, error));
-    if ((double)engine->unflushed + spare <= (double)disk.free)
-        PYR_TRY(replace_file(&fault, file, engine, error));
+    const pyr_table *table = &engine->table;
+    PYR_SCOPED(pyr_text) descriptor = {0};
+    int fault = 0;
+    pyr_descriptor_write(&descriptor, &table->descriptor, table->depth, engine->setup.codec);
+    PYR_TRY(pyr_text_check(&descriptor, error));
+    const pyr_file_contents contents = {.problem = engine->setup.codec->problem,
+                                        .numbers = table->layers,
+                                        .count = table->depth + 1,
+                                        .text = pyr_text_string(&descriptor),
+                                        .write_parts = flush_engine,
+                                        .context = engine,
+                                        .room = (double)engine->unflushed + spare};
+    PYR_TRY(pyr_checkpoint_file_replace(&fault, file, &contents, error));
     *written = fault == 0;
     if (!*written)
         pyr_hooks_notice(&engine->setup.resources.hooks,

@@ -26,7 +26,7 @@ static pyr_status solve_in_stages(pyr_solver *self, pyr_error *error) {
         PYR_TRY(pyr_orbit_locate(&component, NULL, &analysis->orbit, self->position, error));
     if (!pyr_staged_is_for(self->staged, component)) {
         pyr_staged_close(self->staged);
-        PYR_TRY(pyr_staged_open(&self->staged, analysis->problem, &analysis->orbit, component,
+        PYR_TRY(pyr_staged_open(&self->staged, analysis->problem, &analysis->orbit, component, 0,
                                 &resources, error));
     }
     PYR_TRY(pyr_staged_solve(&self->best.steps, self->staged, self->position, error));

@@ -71,7 +71,7 @@ static void allow_for_bound(pyr_solver *self) {
 
 pyr_status pyr_renew_guide(pyr_solver *solver, pyr_error *error) {
     solver->guide = (pyr_guide){0};
-    solver->has_tried_beam = false;
+    solver->beam_width = 0;
     if (solver->branching.first[0] == 0)
         solver->branching = pyr_branching_of(&solver->analysis->pairs);
     if (!solver->query.no_quotients)
@@ -144,6 +144,10 @@ pyr_status pyr_solver_choose(const pyr_choice **choice, pyr_solver *solver, pyr_
 /* ---- The beam ---- */
 
 static const size_t BEAM_WIDTH = 30000;
+/* Where any short enough solution will do, a narrow beam often finds one, and a wide one may save a
+ * long search. */
+static const size_t BEAM_GROWTH = 8;
+static const double SHARE_FOR_WIDE_BEAM = 0.2;
 static const double BEAM_COST_PER_LOOKUP = 2.5;
 /* Tables are good enough for a beam if they would settle the typical depth for less than this. */
 static const double MOST_COST_OF_PROOF = 3e7;
@@ -168,17 +172,27 @@ static pyr_status keep_as_best(pyr_solver *self, const pyr_routes *routes, pyr_e
     return PYR_OK;
 }
 
+/* 0 if no further beam is to be tried. */
+static size_t next_beam_width(const pyr_solver *self) {
+    if (self->query.enough == 0 || self->query.fast)
+        return self->beam_width == 0 ? BEAM_WIDTH : 0;
+    return self->beam_width == 0 ? BEAM_WIDTH / BEAM_GROWTH : self->beam_width * BEAM_GROWTH;
+}
+
 pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error) {
     size_t typical = 0;
-    if (solver->guide.count == 0 || solver->has_tried_beam)
+    const size_t width = next_beam_width(solver);
+    if (solver->guide.count == 0 || width == 0)
         return PYR_OK;
+    if (width > BEAM_WIDTH)
+        most_cost *= SHARE_FOR_WIDE_BEAM;
     PYR_TRY(pyr_typical_depth(&typical, solver, error));
     const size_t moves = solver->analysis->pairs.moves;
     const size_t longest = 2 * PYR_MAX(typical, solver->answer.length);
-    const double children = (double)(BEAM_WIDTH * longest * moves) / 2;
+    const double children = (double)(width * longest * moves) / 2;
     if (BEAM_COST_PER_LOOKUP * children * (double)(1 + solver->guide.count) > most_cost)
         return PYR_OK;
-    solver->has_tried_beam = true;
+    solver->beam_width = width;
     PYR_TRY(pyr_goal_leave_slow_table(&solver->goal, children, error));
     PYR_TRY(pyr_goal_prepare_sweep(&solver->goal, children, error));
     pyr_sweep request = {
@@ -189,6 +203,6 @@ pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error) 
     PYR_SCOPED(pyr_routes) routes = {0};
     bool found = false;
     if (request.length >= solver->answer.length)
-        PYR_TRY(pyr_beam_run(&found, &routes, &request, solver->position, BEAM_WIDTH, error));
+        PYR_TRY(pyr_beam_run(&found, &routes, &request, solver->position, width, error));
     return found ? keep_as_best(solver, &routes, error) : PYR_OK;
 }

@@ -44,9 +44,9 @@ typedef struct pyr_solver {
     pyr_solvability known;
     double spent;
     pyr_guide guide;
-    double correction;   /* of the forecasts with a guide, by what the last sweep really took */
-    bool has_tried_beam; /* with that guide */
-    pyr_answer answer;   /* its length is the one being tried, and all shorter ones are ruled out */
+    double correction; /* of the forecasts with a guide, by what the last sweep really took */
+    size_t beam_width; /* of the last beam with that guide, or 0 */
+    pyr_answer answer; /* its length is the one being tried, and all shorter ones are ruled out */
     pyr_best best;
     size_t beam_length; /* of the last solution from a beam, or 0 */
     /* The answer is the best solution seen. There is no list of shortest paths. */
@@ -121,7 +121,7 @@ pyr_status pyr_add_tables_for_beam(pyr_solver *solver, double allowance, pyr_err
 /* The depth of most positions, roughly. */
 pyr_status pyr_typical_depth(size_t *depth, pyr_solver *solver, pyr_error *error);
 
-/* Seeks a better solution than the best, if the beam has a new guide and costs less than this. */
+/* Seeks a better solution than the best, if a beam is due and costs less than this. */
 pyr_status pyr_try_beam(pyr_solver *solver, double most_cost, pyr_error *error);
 
 /* ---- on_orbits.c ---- */

@@ -61,6 +61,10 @@ void pyr_solver_force_orbits(pyr_solver *solver, size_t most_radius) {
     solver->orbits->too_large = most_radius + 1;
 }
 
+const pyr_choice *pyr_solver_choice(const pyr_solver *solver) {
+    return &solver->choice;
+}
+
 uint64_t pyr_solver_bytes(const pyr_solver *solver) {
     return solver != NULL ? pyr_held_bytes(solver) : 0;
 }

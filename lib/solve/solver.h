@@ -27,6 +27,9 @@ void pyr_solver_force_orbits(pyr_solver *solver, size_t most_radius);
  * tables it would want for a random position. */
 pyr_status pyr_solver_choose(const pyr_choice **choice, pyr_solver *solver, pyr_error *error);
 
+/* The quotients that it has looked at, with the pruning tables that it has built. */
+const pyr_choice *pyr_solver_choice(const pyr_solver *solver);
+
 /* The bytes of the tables that it keeps for shortest solutions. Accepts NULL. */
 uint64_t pyr_solver_bytes(const pyr_solver *solver);
 

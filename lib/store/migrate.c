@@ -7,7 +7,7 @@
 #include "puzzle/catalogue/catalogue.h"
 #include "puzzle/catalogue/family.h"
 #include "puzzle/catalogue/restore.h"
-#include "puzzle/pairs.h"
+#include "puzzle/counting.h"
 #include "store/checksums.h"
 
 /* In order from the one that makes format 1. Each ends with a NUL. */
@@ -78,8 +78,7 @@ static pyr_status find_least_diameter(size_t *depth, const pyr_stored_problem *s
     PYR_TRY(pyr_pairs_init(&pairs, problem, NULL, error));
     if (mpz_set_str(classes, digits, 10) != 0)
         return PYR_FAIL(error, PYR_DAMAGED, "a count is not a number");
-    *depth = pyr_pairs_least_diameter(&pairs, classes);
-    return PYR_OK;
+    return pyr_counting_bound(depth, problem, &pairs, classes, error);
 }
 
 /* A damaged run gives NULL here too. */

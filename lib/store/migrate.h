@@ -9,7 +9,7 @@
 
 enum {
     PYR_APPLICATION_ID = 0x50595241, /* "PYRA" */
-    PYR_FORMAT_VERSION = 8
+    PYR_FORMAT_VERSION = 9
 };
 
 pyr_status pyr_check_version(const pyr_store *store, int64_t version, pyr_error *error);

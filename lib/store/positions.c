@@ -8,6 +8,13 @@
 static const char *const ROLES[] = {
     [PYR_SAMPLE] = "sample", [PYR_HARDEST] = "hardest", [PYR_DEEP] = "deep", [PYR_OPEN] = "open"};
 
+static const char *const METHODS[] = {[PYR_BY_COUNTING] = "counting",
+                                      [PYR_BY_QUOTIENT] = "quotient",
+                                      [PYR_BY_STAGES] = "stages",
+                                      [PYR_BY_ORBITS] = "orbits"};
+
+#define OF_RUN " FROM runs WHERE run = (SELECT name FROM run_name WHERE run_id = ?1)"
+
 /* ---- Reading ---- */
 
 #define POSITIONS_OF_RUN                                                                           \
@@ -29,19 +36,27 @@ static pyr_status read_position(void *context, sqlite3_stmt *row, pyr_error *err
     return pyr_list_append(&positions->list, &one, 1, error);
 }
 
+static pyr_status read_bound(void *context, sqlite3_stmt *row, pyr_error *error) {
+    pyr_contents *contents = context;
+    const char *method = pyr_column(row, 0);
+    pyr_stored_bound one = {.depth = (size_t)sqlite3_column_int64(row, 1)};
+    while (one.method < PYR_BY_ORBITS && method != NULL && strcmp(method, METHODS[one.method]) != 0)
+        one.method++;
+    PYR_TRY(pyr_column_keep(&one.quotient, &contents->positions.pool, row, 2, error));
+    return pyr_list_append(&contents->bounds, &one, 1, error);
+}
+
 pyr_status pyr_contents_read(pyr_contents *contents, pyr_store *store, const char *name,
                              pyr_error *error) {
     PYR_SCOPED(pyr_snapshot) snapshot = {0};
-    int64_t bound = 0;
-    *contents = (pyr_contents){.positions = pyr_instances_empty()};
+    *contents = (pyr_contents){.positions = pyr_instances_empty(),
+                               .bounds = pyr_list_of(sizeof(pyr_stored_bound))};
     PYR_TRY(pyr_schema_provide(store, error));
     PYR_TRY(pyr_snapshot_begin(&snapshot, store, error));
     PYR_TRY(pyr_run_named(&contents->run, store, name, error));
     const pyr_value *id = PYR_ARGS(pyr_int(contents->run.id));
-    PYR_TRY(pyr_sql_integer(&bound, store,
-                            "SELECT depth FROM run_bound WHERE run_id = ? AND method = 'counting'",
-                            id, error));
-    contents->counting_bound = (size_t)bound;
+    PYR_TRY(pyr_sql_rows(store, "SELECT method, depth, quotient FROM run_bound WHERE run_id = ?",
+                         id, read_bound, contents, error));
     PYR_TRY(pyr_sql_rows(store, POSITIONS_OF_RUN " ORDER BY depth, role DESC, state", id,
                          read_position, &contents->positions, error));
     return pyr_run_restore(&contents->problem, &contents->run, NULL, error);
@@ -57,24 +72,27 @@ void pyr_contents_clear(pyr_contents *contents) {
     pyr_analysis_clear(&contents->analysis);
     pyr_problem_close(contents->problem);
     pyr_instances_clear(&contents->positions);
+    pyr_list_clear(&contents->bounds);
     pyr_run_clear(&contents->run);
 }
 
 pyr_status pyr_read_deepest(pyr_deepest *deepest, pyr_store *store, int64_t run, pyr_error *error) {
     int64_t least = 0;
+    int64_t most = 0;
     int64_t depth = 0;
     *deepest = (pyr_deepest){.positions = pyr_instances_empty()};
     PYR_TRY(pyr_schema_provide(store, error));
     PYR_TRY(pyr_proofs_check(store, run, error));
-    PYR_TRY(pyr_sql_integer(&least, store,
-                            "SELECT diameter_at_least FROM runs"
-                            " WHERE run = (SELECT name FROM run_name WHERE run_id = ?)",
+    PYR_TRY(pyr_sql_integer(&least, store, "SELECT diameter_at_least" OF_RUN,
+                            PYR_ARGS(pyr_int(run)), error));
+    PYR_TRY(pyr_sql_integer(&most, store, "SELECT coalesce(diameter_at_most, -1)" OF_RUN,
                             PYR_ARGS(pyr_int(run)), error));
     PYR_TRY(pyr_sql_integer(&depth, store,
                             "SELECT depth_searched FROM run WHERE id = ?1"
                             " UNION SELECT depth FROM run_position WHERE run_id = ?1 ORDER BY 1",
                             PYR_ARGS(pyr_int(run)), error));
     deepest->least_diameter = (size_t)least;
+    deepest->most_diameter = most >= 0 ? (size_t)most : PYR_ANY_DEPTH;
     deepest->depth = (size_t)depth;
     return pyr_sql_rows(
         store,
@@ -151,6 +169,19 @@ static pyr_status add_position(pyr_store *store, int64_t run, const pyr_instance
                        PYR_ARGS(pyr_int(run), pyr_string(one->state)), error);
 }
 
+/* One of the two proofs would be false, so neither is vouched for. */
+static pyr_status seal_and_commit(pyr_transaction *transaction, pyr_store *store, int64_t run,
+                                  pyr_error *error) {
+    int64_t excess = 0;
+    PYR_TRY(pyr_sql_integer(&excess, store, "SELECT diameter_at_least > diameter_at_most" OF_RUN,
+                            PYR_ARGS(pyr_int(run)), error));
+    if (excess != 0)
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "a run of %s would have a lower bound above its upper bound", store->path);
+    PYR_TRY(pyr_proofs_seal(store, run, error));
+    return pyr_commit(transaction, error);
+}
+
 pyr_status pyr_store_positions(pyr_store *store, const char *definition,
                                const pyr_instance *positions, size_t count, pyr_error *error) {
     PYR_SCOPED(pyr_transaction) transaction = {0};
@@ -160,8 +191,32 @@ pyr_status pyr_store_positions(pyr_store *store, const char *definition,
     PYR_TRY(pyr_proofs_check(store, run, error));
     for (size_t i = 0; i < count; i++)
         PYR_TRY(add_position(store, run, &positions[i], error));
-    PYR_TRY(pyr_proofs_seal(store, run, error));
-    return pyr_commit(&transaction, error);
+    return seal_and_commit(&transaction, store, run, error);
+}
+
+pyr_status pyr_insert_bound(pyr_store *store, int64_t run, const pyr_stored_bound *bound,
+                            pyr_error *error) {
+    const pyr_value *row =
+        PYR_ARGS(pyr_named("run_id", pyr_int(run)),
+                 pyr_named("side", pyr_string(pyr_is_upper(bound) ? "upper" : "lower")),
+                 pyr_named("method", pyr_string(METHODS[bound->method])),
+                 pyr_named("depth", pyr_size(bound->depth)),
+                 pyr_named("quotient", pyr_string(bound->quotient)));
+    return pyr_sql_insert(store, "INSERT INTO run_bound", row,
+                          "true ON CONFLICT DO UPDATE SET depth = :depth, quotient = :quotient"
+                          " WHERE iif(side = 'upper', :depth < depth, :depth > depth)",
+                          error);
+}
+
+pyr_status pyr_store_bound(pyr_store *store, const char *definition, const pyr_stored_bound *bound,
+                           pyr_error *error) {
+    PYR_SCOPED(pyr_transaction) transaction = {0};
+    int64_t run = 0;
+    PYR_TRY(pyr_store_begin(&transaction, store, error));
+    PYR_TRY(pyr_find_run_to_change(&run, store, definition, error));
+    PYR_TRY(pyr_proofs_check(store, run, error));
+    PYR_TRY(pyr_insert_bound(store, run, bound, error));
+    return seal_and_commit(&transaction, store, run, error);
 }
 
 pyr_status pyr_replace_positions(pyr_store *store, int64_t run, const pyr_list *positions,

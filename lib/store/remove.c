@@ -8,6 +8,14 @@
 #include "store/run.h"
 #include "store/schema.h"
 
+static pyr_status remove_file(pyr_store *store, const char *kind, const pyr_claim *claim,
+                              pyr_error *error) {
+    PYR_SCOPED(pyr_checkpoint_file) file = {0};
+    PYR_TRY(pyr_checkpoint_file_find(&file, pyr_store_file(store), kind, claim->owner.text, NULL,
+                                     error));
+    return pyr_checkpoint_file_remove(&file, error);
+}
+
 static pyr_status remove_name(pyr_store *store, const char *name, pyr_error *error) {
     PYR_SCOPED(pyr_pool) pool = {0};
     PYR_SCOPED(pyr_claim) claim = {0};
@@ -32,10 +40,8 @@ static pyr_status remove_name(pyr_store *store, const char *name, pyr_error *err
     PYR_TRY(pyr_commit(&transaction, error));
 
     if (is_gone) {
-        PYR_SCOPED(pyr_checkpoint_file) file = {0};
-        PYR_TRY(
-            pyr_checkpoint_file_find(&file, pyr_store_file(store), claim.owner.text, NULL, error));
-        PYR_TRY(pyr_checkpoint_file_remove(&file, error));
+        PYR_TRY(remove_file(store, PYR_LAYERS_FILE, &claim, error));
+        PYR_TRY(remove_file(store, PYR_ENTRIES_FILE, &claim, error));
     }
     pyr_hooks_notice(&store->hooks, "removed %s%s", name,
                      is_gone ? "" : "; the run stays, under another name");

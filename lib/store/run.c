@@ -320,6 +320,22 @@ pyr_status pyr_complete_runs_of(pyr_strings *names, pyr_pool *pool, pyr_store *s
                            PYR_ARGS(pyr_string(rules->puzzle), pyr_string(rules->repaint)), error);
 }
 
+pyr_status pyr_runs_and_deeper_runs(pyr_strings *names, pyr_pool *pool, pyr_store *store,
+                                    const char *definition, pyr_error *error) {
+    PYR_TRY(pyr_schema_provide(store, error));
+    return pyr_sql_strings(
+        names, pool, store,
+        "WITH pair AS (SELECT p.id AS partial, c.id AS complete FROM run p JOIN run c"
+        " ON c.puzzle = p.puzzle AND c.repaint IS p.repaint AND c.complete AND NOT p.complete"
+        " WHERE (?1 IS NULL OR ?1 IN (p.definition, c.definition))"
+        " AND c.depth_searched > max(p.depth_searched, (SELECT total(depth) FROM run_bound"
+        " WHERE run_id = p.id AND method = 'quotient')))"
+        " SELECT (SELECT name FROM run_name WHERE run_id = iif(second, complete, partial) ORDER BY "
+        "id)"
+        " FROM pair, (SELECT 0 AS second UNION SELECT 1) ORDER BY partial, complete, second",
+        PYR_ARGS(pyr_string(definition)), error);
+}
+
 pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, uint64_t fingerprint,
                          const char *classes, size_t depth, pyr_error *error) {
     PYR_TRY(pyr_schema_provide(store, error));

@@ -95,6 +95,12 @@ pyr_status pyr_runs_like(pyr_strings *names, pyr_pool *pool, pyr_store *store, u
 pyr_status pyr_complete_runs_of(pyr_strings *names, pyr_pool *pool, pyr_store *store,
                                 const pyr_rules *rules, pyr_error *error);
 
+/* Lists pairs of first names: a partial run, and a complete one of its puzzle and re-paint that is
+ * deeper than its layers and than any quotient has shown it to be. One of the two has this
+ * definition, unless that is NULL. */
+pyr_status pyr_runs_and_deeper_runs(pyr_strings *names, pyr_pool *pool, pyr_store *store,
+                                    const char *definition, pyr_error *error);
+
 /* For a reader of the views: checks the checksums of the run with this name, or of everything. */
 pyr_status pyr_store_check_runs(pyr_store *store, const char *name, pyr_error *error);
 

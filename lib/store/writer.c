@@ -1,4 +1,5 @@
 #include "store/writer.h"
+#include "puzzle/counting.h"
 
 #include <inttypes.h>
 
@@ -118,10 +119,10 @@ static pyr_status write_counts(pyr_writer *self, pyr_error *error) {
         pyr_named("reachable", pyr_string(counts[1])), pyr_named("goals", pyr_string(counts[2])),
         pyr_named("classes", pyr_string(counts[3])), pyr_named("solvable", pyr_string(counts[4])));
     PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
-    const size_t depth = pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes);
-    return pyr_sql_run(self->store,
-                       "REPLACE INTO run_bound VALUES (?, 'lower', 'counting', ?, NULL)",
-                       PYR_ARGS(pyr_int(self->id), pyr_size(depth)), error);
+    pyr_stored_bound counting = {.method = PYR_BY_COUNTING};
+    PYR_TRY(pyr_counting_bound(&counting.depth, analysis->problem, &analysis->pairs,
+                               analysis->orbit.counts.classes, error));
+    return pyr_insert_bound(self->store, self->id, &counting, error);
 }
 
 static pyr_status insert_run(pyr_writer *self, pyr_error *error) {

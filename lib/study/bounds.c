@@ -4,7 +4,8 @@
 #include "api/handle.h"
 #include "base/machine.h"
 #include "puzzle/colouring.h"
-#include "store/positions.h"
+#include "puzzle/counting.h"
+#include "study/related.h"
 #include "study/study.h"
 
 static const double FLUSH_SECONDS = 1;
@@ -62,6 +63,7 @@ static pyr_status add_stored_bounds(pyr_bounds *bounds, pyr_deepest *deepest, py
         return PYR_OK;
     PYR_TRY(pyr_read_deepest(deepest, handle->store, handle->run.id, error));
     bounds->at_least = PYR_MAX(bounds->at_least, deepest->least_diameter);
+    bounds->at_most = deepest->most_diameter;
     bounds->deepest_needs = deepest->depth;
     if (deepest->positions.list.count == 0)
         return PYR_OK;
@@ -74,14 +76,28 @@ static pyr_status add_stored_bounds(pyr_bounds *bounds, pyr_deepest *deepest, py
 pyr_status pyr_handle_bounds(pyr_bounds *bounds, pyr_handle *handle, pyr_error *error) {
     pyr_analysis *analysis = &handle->analysis;
     error = PYR_OR_IGNORED(error);
-    *bounds = (pyr_bounds){.is_exact = true};
+    *bounds = (pyr_bounds){.at_most = PYR_ANY_DEPTH, .is_exact = true};
     PYR_TRY(pyr_analyse_group(analysis, error));
     PYR_TRY(pyr_analyse_moves(analysis, error));
     if (analysis->counted)
-        bounds->at_least =
-            pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes);
-    pyr_deepest deepest = {0};
-    const pyr_status status = add_stored_bounds(bounds, &deepest, handle, error);
-    pyr_instances_clear(&deepest.positions);
-    return status;
+        PYR_TRY(pyr_counting_bound(&bounds->at_least, analysis->problem, &analysis->pairs,
+                                   analysis->orbit.counts.classes, error));
+    PYR_SCOPED(pyr_deepest) deepest = {0};
+    return add_stored_bounds(bounds, &deepest, handle, error);
+}
+
+pyr_status pyr_handle_collect_bounds(pyr_handle *handle, pyr_error *error) {
+    pyr_analysis *analysis = &handle->analysis;
+    pyr_stored_bound counting = {.method = PYR_BY_COUNTING};
+    if (handle->stored_problem != NULL) /* its positions are written with its own colours */
+        PYR_TRY(pyr_handle_set_rules(handle, NULL, handle->run.name, error));
+    PYR_TRY(pyr_handle_know_run(handle, error));
+    PYR_TRY(pyr_analysis_require_group(analysis, error));
+    PYR_TRY(pyr_analyse_all(analysis, error));
+    PYR_TRY(pyr_counting_bound(&counting.depth, analysis->problem, &analysis->pairs,
+                               analysis->orbit.counts.classes, error));
+    PYR_TRY(pyr_store_bound(handle->store, handle->description.definition, &counting, error));
+    PYR_TRY(pyr_related_take_bounds(handle->store, &handle->run, analysis, error));
+    return pyr_share_quotient_depths(handle->store, handle->description.definition,
+                                     &handle->resources.hooks, error);
 }

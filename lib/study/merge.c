@@ -67,6 +67,19 @@ static pyr_status compare_layers(const merger *self, const pyr_run *ours, const 
     return PYR_OK;
 }
 
+static pyr_status compare_bounds(const merger *self, const pyr_run *ours, const pyr_run *theirs,
+                                 const char *name, pyr_error *error) {
+    PYR_SCOPED(pyr_deepest) our = {0};
+    PYR_SCOPED(pyr_deepest) their = {0};
+    PYR_TRY(pyr_read_deepest(&our, self->into, ours->id, error));
+    PYR_TRY(pyr_read_deepest(&their, self->from, theirs->id, error));
+    if (our.least_diameter > their.most_diameter || their.least_diameter > our.most_diameter)
+        return PYR_FAIL(error, PYR_DAMAGED,
+                        "the runs %s disagree: %s and %s allow no greatest depth in common", name,
+                        pyr_store_path(self->into), pyr_store_path(self->from));
+    return PYR_OK;
+}
+
 static pyr_status compare_name(merger *self, const char *name, pyr_error *error) {
     PYR_SCOPED(pyr_run) ours = {0};
     PYR_SCOPED(pyr_run) theirs = {0};
@@ -77,7 +90,10 @@ static pyr_status compare_name(merger *self, const char *name, pyr_error *error)
     if (holder != 0 && holder != ours.id)
         return PYR_FAIL(error, PYR_BAD_INPUT, "the name %s belongs to different runs in %s and %s",
                         name, pyr_store_path(self->into), pyr_store_path(self->from));
-    return ours.id != 0 ? compare_layers(self, &ours, &theirs, name, error) : PYR_OK;
+    if (ours.id == 0)
+        return PYR_OK;
+    PYR_TRY(compare_layers(self, &ours, &theirs, name, error));
+    return compare_bounds(self, &ours, &theirs, name, error);
 }
 
 static bool is_same_file(const char *one, const char *other) {
@@ -195,7 +211,13 @@ static pyr_status merge_name(merger *self, const char *name, pyr_error *error) {
     else
         self->known++;
     PYR_TRY(pyr_findings_copy(self->into, self->from, definition, error));
-    return copy_positions(self, &theirs, error);
+    PYR_TRY(copy_positions(self, &theirs, error));
+    for (size_t i = 0; i < theirs.bounds.count; i++) {
+        const pyr_stored_bound *bound = pyr_list_at(&theirs.bounds, i);
+        if (bound->method != PYR_BY_COUNTING) /* each file counts for itself */
+            PYR_TRY(pyr_store_bound(self->into, definition, bound, error));
+    }
+    return PYR_OK;
 }
 
 static pyr_status merge_file(pyr_store *into, const char *path, const pyr_resources *resources,
@@ -220,5 +242,5 @@ pyr_status pyr_db_merge(pyr_handle *handle, pyr_strings paths, pyr_error *error)
     handle->has_read_run = false;
     for (size_t i = 0; i < paths.count; i++)
         PYR_TRY(merge_file(handle->store, paths.items[i], &handle->resources, error));
-    return PYR_OK;
+    return pyr_share_quotient_depths(handle->store, NULL, &handle->resources.hooks, error);
 }

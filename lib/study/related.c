@@ -62,12 +62,6 @@ static pyr_status list_candidates(pyr_strings *names, pyr_pool *pool, pyr_store 
     return pyr_runs_like(names, pool, store, analysis->fingerprint, classes, depth, error);
 }
 
-/* A run that is damaged, or has just been removed, is no reason to fail a job that can do without.
- */
-static bool can_be_passed_over(pyr_status status) {
-    return status == PYR_DAMAGED || status == PYR_INCOMPATIBLE || status == PYR_BAD_INPUT;
-}
-
 bool pyr_may_take_layers(const pyr_job *job) {
     return !job->with_table && job->max_depth > 0 && pyr_job_uses_symmetry(job);
 }
@@ -84,7 +78,7 @@ pyr_status pyr_related_find(pyr_related *related, pyr_store *store, pyr_analysis
     for (size_t i = 0; i < names.count && status == PYR_OK && related->name == NULL; i++) {
         pyr_related_clear(related);
         status = try_run(related, store, names.items[i], analysis, job, error);
-        if (status == PYR_OK || can_be_passed_over(status))
+        if (status == PYR_OK || pyr_can_be_passed_over(status))
             status = pyr_hooks_poll(&analysis->hooks, NULL, error);
     }
     return status;
@@ -143,14 +137,14 @@ void pyr_related_announce(pyr_store *store, const char *name, const char *what, 
                      taker, what, giver);
 }
 
-/* ---- Records ---- */
+/* ---- Records and upper bounds ---- */
 
 typedef struct taker {
     pyr_store *store;
     const pyr_run *run;
     const pyr_analysis *analysis;
-    size_t record;     /* the run's own, so far */
-    const char *giver; /* the run that it came from, or NULL */
+    size_t record; /* the run's own, so far */
+    size_t at_most;
     pyr_list path;
     pyr_pool pool;
 } taker;
@@ -183,46 +177,58 @@ static pyr_status store_image(taker *self, const pyr_instance *record,
     return pyr_store_positions(self->store, self->run->problem.definition, &image, 1, error);
 }
 
-static pyr_status try_record_of(taker *self, pyr_related *related, const char *name,
-                                pyr_error *error) {
+static pyr_status take_from(taker *self, const char *name, pyr_error *error) {
+    PYR_SCOPED(pyr_related) related = {0};
+    const pyr_contents *theirs = &related.contents;
+    const pyr_hooks *hooks = &self->analysis->hooks;
     const pyr_instance *record = NULL;
-    PYR_TRY(pyr_contents_read(&related->contents, self->store, name, error));
-    for (size_t i = 0; i < related->contents.positions.list.count; i++) {
-        const pyr_instance *position = pyr_contents_position(&related->contents, i);
+    const pyr_stored_bound *upper = NULL;
+    PYR_TRY(pyr_contents_read(&related.contents, self->store, name, error));
+    for (size_t i = 0; i < theirs->positions.list.count; i++) {
+        const pyr_instance *position = pyr_contents_position(theirs, i);
         if (!pyr_is_of_layer(position) &&
             position->depth > (record != NULL ? record->depth : self->record))
             record = position;
     }
-    if (record != NULL)
-        PYR_TRY(match(related, self->store, self->analysis, error));
-    if (record == NULL || related->name == NULL)
-        return PYR_OK;
-    PYR_TRY(store_image(self, record, &related->relabelling, error));
-    self->record = record->depth;
-    self->giver = name;
+    for (size_t i = 0; i < theirs->bounds.count; i++) {
+        const pyr_stored_bound *bound = pyr_list_at(&theirs->bounds, i);
+        if (pyr_is_upper(bound) && bound->depth < (upper != NULL ? upper->depth : self->at_most))
+            upper = bound;
+    }
+    if (record != NULL || upper != NULL)
+        PYR_TRY(match(&related, self->store, self->analysis, error));
+    if (record != NULL && related.name != NULL) {
+        PYR_TRY(store_image(self, record, &related.relabelling, error));
+        self->record = record->depth;
+        pyr_related_announce(self->store, self->run->name, "record", name, hooks);
+    }
+    if (upper != NULL && related.name != NULL) {
+        PYR_TRY(pyr_store_bound(self->store, self->run->problem.definition, upper, error));
+        self->at_most = upper->depth;
+        pyr_related_announce(self->store, self->run->name, "upper bound", name, hooks);
+    }
     return PYR_OK;
 }
 
-pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
-                                    const pyr_analysis *analysis, pyr_error *error) {
-    taker self = {
+static void taker_clear(taker *self) {
+    pyr_list_clear(&self->path);
+    pyr_pool_clear(&self->pool);
+}
+
+pyr_status pyr_related_take_bounds(pyr_store *store, const pyr_run *run,
+                                   const pyr_analysis *analysis, pyr_error *error) {
+    PYR_SCOPED(taker) self = {
         .store = store, .run = run, .analysis = analysis, .path = pyr_list_of(sizeof(pyr_step))};
+    PYR_SCOPED(pyr_deepest) own = {0};
     pyr_strings names = {0};
-    pyr_deepest own;
-    pyr_status status = pyr_read_deepest(&own, store, run->id, error);
+    PYR_TRY(pyr_read_deepest(&own, store, run->id, error));
     self.record = own.depth;
-    pyr_instances_clear(&own.positions);
-    if (status == PYR_OK)
-        status = list_candidates(&names, &self.pool, store, analysis, 0, error);
-    for (size_t i = 0; i < names.count && status == PYR_OK; i++) {
-        PYR_SCOPED(pyr_related) related = {0};
-        status = try_record_of(&self, &related, names.items[i], error);
-        if (can_be_passed_over(status))
-            status = PYR_OK;
+    self.at_most = own.most_diameter;
+    PYR_TRY(list_candidates(&names, &self.pool, store, analysis, 0, error));
+    for (size_t i = 0; i < names.count; i++) {
+        const pyr_status status = take_from(&self, names.items[i], error);
+        if (!pyr_can_be_passed_over(status))
+            PYR_TRY(status);
     }
-    if (self.giver != NULL)
-        pyr_related_announce(store, run->name, "record", self.giver, &analysis->hooks);
-    pyr_list_clear(&self.path);
-    pyr_pool_clear(&self.pool);
-    return status;
+    return PYR_OK;
 }

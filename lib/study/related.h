@@ -2,7 +2,7 @@
  *
  * The layers are the same, and the positions are the images of that run's. Their solutions are left
  * behind, since the image of the first in the order of the moves need not be the first. A hunt's
- * record is carried over in the same way, with its bounds. */
+ * record is carried over in the same way, and upper bounds are the same. */
 #ifndef PYR_STUDY_RELATED_H
 #define PYR_STUDY_RELATED_H
 
@@ -36,9 +36,15 @@ pyr_status pyr_related_publish(const pyr_related *related, const pyr_sink *sink,
 
 void pyr_related_clear(pyr_related *related);
 
-/* Gives a stored run the image of the best record of the runs that are related to it, if that
- * needs more moves than its own. It is stored as an open position. The analysis is a full one. */
-pyr_status pyr_related_take_deepest(pyr_store *store, const pyr_run *run,
-                                    const pyr_analysis *analysis, pyr_error *error);
+/* Gives a stored run what the runs that are related to it have, if that is better than its own: the
+ * image of a record, as an open position, and upper bounds. The analysis is a full one. */
+pyr_status pyr_related_take_bounds(pyr_store *store, const pyr_run *run,
+                                   const pyr_analysis *analysis, pyr_error *error);
+
+/* A run that is damaged, or has just been removed, is no reason to fail work that can do without.
+ */
+static inline bool pyr_can_be_passed_over(pyr_status status) {
+    return status == PYR_DAMAGED || status == PYR_INCOMPATIBLE || status == PYR_BAD_INPUT;
+}
 
 #endif

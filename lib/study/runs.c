@@ -85,9 +85,9 @@ static pyr_status require_stored_choices(pyr_handle *handle, const pyr_job *job,
 
 /* ---- Planning ---- */
 
-static pyr_status find_checkpoint_file(pyr_handle *handle, pyr_error *error) {
+static pyr_status find_checkpoint_file(pyr_handle *handle, const char *kind, pyr_error *error) {
     pyr_checkpoint_file_clear(&handle->checkpoint_file);
-    return pyr_checkpoint_file_find(&handle->checkpoint_file, pyr_store_file(handle->store),
+    return pyr_checkpoint_file_find(&handle->checkpoint_file, pyr_store_file(handle->store), kind,
                                     pyr_definition_digest(handle->description.definition).text,
                                     handle->resources.scratch, error);
 }
@@ -102,7 +102,7 @@ static pyr_status find_stored_work(pyr_plan *plan, pyr_handle *handle, pyr_error
     if (handle->store == NULL)
         return PYR_OK;
     PYR_TRY(pyr_analyse_moves(&handle->analysis, error));
-    PYR_TRY(find_checkpoint_file(handle, error));
+    PYR_TRY(find_checkpoint_file(handle, PYR_LAYERS_FILE, error));
     PYR_TRY(
         pyr_checkpoint_file_read(&saved, &handle->checkpoint_file, &handle->analysis.codec, error));
     if (saved != NULL && saved->depth < plan->job.max_depth)
@@ -231,7 +231,11 @@ static pyr_status remove_spent_checkpoint_file(pyr_handle *handle, const pyr_pla
     PYR_TRY(pyr_handle_read_run(handle, error));
     if (!was_passed && !handle->run.complete)
         return PYR_OK;
-    PYR_TRY(find_checkpoint_file(handle, error));
+    PYR_TRY(find_checkpoint_file(handle, PYR_LAYERS_FILE, error));
+    PYR_TRY(pyr_checkpoint_file_remove(&handle->checkpoint_file, error));
+    if (!handle->run.complete)
+        return PYR_OK;
+    PYR_TRY(find_checkpoint_file(handle, PYR_ENTRIES_FILE, error));
     return pyr_checkpoint_file_remove(&handle->checkpoint_file, error);
 }
 
@@ -322,7 +326,7 @@ static pyr_status enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *e
         int64_t named = 0;
         PYR_TRY(require_stored_choices(handle, job, error));
         PYR_TRY(pyr_run_id(&named, handle->store, name, error));
-        PYR_TRY(find_checkpoint_file(handle, error));
+        PYR_TRY(find_checkpoint_file(handle, PYR_LAYERS_FILE, error));
         const bool is_untidy = handle->run.complete && handle->checkpoint_file.exists;
         return named != 0 && !is_untidy ? PYR_OK
                                         : claim_and(write_name_and_tidy, handle, job, error);
@@ -337,7 +341,9 @@ static pyr_status enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *e
         PYR_TRY(require_fit(handle, &plan, error));
     if (handle->database == NULL)
         return pyr_enumerate(&plan, &(pyr_sink){0}, error);
-    return claim_and(write_run, handle, job, error);
+    PYR_TRY(claim_and(write_run, handle, job, error));
+    return pyr_share_quotient_depths(handle->store, handle->description.definition,
+                                     &handle->resources.hooks, error);
 }
 
 pyr_status pyr_handle_enumerate(pyr_handle *handle, const pyr_job *job, pyr_error *error) {

@@ -14,6 +14,19 @@ pyr_status pyr_handle_fit_job(pyr_job *job, pyr_handle *handle, pyr_error *error
 /* Adds the run with just its layer 0, unless it is there. */
 pyr_status pyr_handle_add_run(pyr_handle *handle, const char *command, pyr_error *error);
 
+/* ---- bounds.c ---- */
+
+/* Readies the handle to add to the bounds of its partial run, which it has read. The run first gets
+ * those that cost nothing: from counting, from related runs, and from stored quotients. */
+pyr_status pyr_handle_collect_bounds(pyr_handle *handle, pyr_error *error);
+
+/* ---- quotients.c ---- */
+
+/* Gives each partial run the greatest depth of any complete run that is a quotient of it, with a
+ * witness. One of the two has this definition, unless that is NULL. */
+pyr_status pyr_share_quotient_depths(pyr_store *store, const char *definition,
+                                     const pyr_hooks *hooks, pyr_error *error);
+
 /* ---- hardest.c ---- */
 
 /* Solves those that the run's table holds. */

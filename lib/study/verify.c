@@ -4,6 +4,7 @@
 #include "api/handle.h"
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
+#include "puzzle/counting.h"
 #include "search/enumerate.h"
 #include "search/table/audit.h"
 #include "search/table/resident.h"
@@ -366,6 +367,29 @@ static pyr_status check_symmetries(const pyr_run *run, const pyr_symmetries *sym
     return PYR_OK;
 }
 
+/* An upper bound cannot be proven again here, and is held to all that is proven from below. A
+ * quotient's has a witness among the positions. */
+static pyr_status check_bounds(const pyr_contents *contents, pyr_error *error) {
+    const pyr_analysis *analysis = &contents->analysis;
+    size_t needed = contents->run.depth;
+    size_t counted = 0;
+    for (size_t i = 0; i < contents->positions.list.count; i++)
+        needed = PYR_MAX(needed, pyr_contents_position(contents, i)->depth);
+    if (analysis->counted)
+        PYR_TRY(pyr_counting_bound(&counted, analysis->problem, &analysis->pairs,
+                                   analysis->orbit.counts.classes, error));
+    for (size_t i = 0; i < contents->bounds.count; i++) {
+        const pyr_stored_bound *bound = pyr_list_at(&contents->bounds, i);
+        if (bound->method == PYR_BY_COUNTING && analysis->counted && bound->depth > counted)
+            return PYR_FAIL(error, PYR_DAMAGED, "its counting bound is too high");
+        if (bound->method == PYR_BY_QUOTIENT && bound->depth > needed)
+            return PYR_FAIL(error, PYR_DAMAGED, "the bound from its quotient has no witness");
+        if (pyr_is_upper(bound) && bound->depth < PYR_MAX(needed, counted))
+            return PYR_FAIL(error, PYR_DAMAGED, "its upper bound is below a lower one");
+    }
+    return PYR_OK;
+}
+
 pyr_status pyr_verify_run(pyr_verdict *verdict, pyr_store *store, const char *name,
                           const pyr_verification *wanted, const pyr_resources *resources,
                           pyr_error *error) {
@@ -383,12 +407,9 @@ pyr_status pyr_verify_run(pyr_verdict *verdict, pyr_store *store, const char *na
         self.verdict->solutions += position->role != PYR_OPEN && position->solution != NULL;
     }
 
-    if (analysis->counted) {
+    if (analysis->counted)
         PYR_TRY(check_counts(&self, error));
-        if (contents->counting_bound >
-            pyr_pairs_least_diameter(&analysis->pairs, analysis->orbit.counts.classes))
-            return PYR_FAIL(error, PYR_DAMAGED, "its counting bound is too high");
-    }
+    PYR_TRY(check_bounds(contents, error));
     if (run->has_table)
         PYR_TRY(check_table(&self, error));
     else if (self.wanted->samples > 0)

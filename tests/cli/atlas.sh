@@ -31,6 +31,6 @@ test_the_census_agrees_with_the_reference_layers() {
 
 test_the_program_in_the_manual_checks_the_census() {
     ln -s "$ROOT/reports" reports
-    sed -n '/^```python$/,/^```$/p' "$ROOT/docs/atlas.md" | grep -v '^```' >check.py
+    sed -n '/^```python$/,/^```$/p' "$ROOT/docs/checking.md" | grep -v '^```' >check.py
     same "$(/usr/bin/python3 check.py | uniq -c | xargs)" '9 26 moves solve it'
 }

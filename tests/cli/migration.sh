@@ -18,7 +18,7 @@ read_before_migrating() {
 # Gives a run another name and takes it back, which migrates the file and must change no result.
 migrate_and_compare() {
     pyramid-enumerate --run keys --max-depth 1 --name another >out 2>err
-    grep -q 'now has format 8' err
+    grep -q 'now has format 9' err
     pyramid-db remove another --quiet
     released_results | cmp - expected
     enumerate --max-depth 1 --db new.db
@@ -38,7 +38,7 @@ test_a_migration_may_be_killed_at_any_write() {
     released_results >expected
     mv pyramid.db old.db
     for ((point = 1; point <= 1000; point += point < 40 ? 1 : 7)); do
-        [[ $versions != *8/* ]] || break
+        [[ $versions != *9/* ]] || break
         rm -f pyramid.db* && cp old.db pyramid.db
         status=0
         (KILL_WRITE=$point faulty db remove alias) 2>err || status=$?
@@ -48,7 +48,7 @@ test_a_migration_may_be_killed_at_any_write() {
                            WHERE name IN ('model', 'descriptor')) FROM pragma_user_version")"
         released_results | cmp - expected
     done
-    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 8/2'
+    same "$(tr ' ' '\n' <<<"$versions" | uniq | xargs)" '1/0 9/2'
 }
 
 test_format_1_is_read_in_a_read_only_folder() {
@@ -109,7 +109,7 @@ test_format_2_gets_its_sizes_and_members_with_or_without_a_write() {
     cmp pyramid.db before.db
 
     pyramid-enumerate --run small --name another >out 2>err
-    grep -q 'now has format 8' err
+    grep -q 'now has format 9' err
     pyramid-db remove another --quiet
     new_views | cmp - as_read
     released_results | cmp - expected
@@ -129,7 +129,7 @@ test_a_new_view_gives_way_to_what_a_user_has_under_its_name() {
     unpack_format_2
     sql "CREATE TABLE Questions AS SELECT 'mine' AS q; CREATE VIEW about AS SELECT 'me' AS who"
     enumerate --max-depth 2
-    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 8'
+    same "$(sql 'SELECT * FROM questions, about; PRAGMA user_version' | xargs)" 'mine|me 9'
     pyramid-db verify >verified
 }
 
@@ -219,6 +219,20 @@ test_format_5_keeps_its_runs_and_takes_new_goals() {
 #   pyramid-solve --db pyramid.db --run keys --scramble xuvwx --count
 unpack_format_7() {
     gzip -dc "$ROOT/tests/data/format-7.db.gz" >pyramid.db
+}
+
+# What the tools of commit 4bc55a4 made of these, each with `--hardest 3 --samples 1`:
+#   pyramid-enumerate --repaint scatter --max-depth 3 --name keys
+#   pyramid-enumerate --puzzle pancake:7 --max-depth 2 --name stack
+#   pyramid-enumerate --puzzle pancake:7 --solved 1114567 --name coarse
+test_format_8_gets_both_bounds() {
+    gzip -dc "$ROOT/tests/data/format-8.db.gz" >pyramid.db
+    read_before_migrating
+    pyramid-db export diameter_bounds --run keys | grep -q '^keys,lower,21,counting'
+    cmp pyramid.db before.db
+    migrate_and_compare
+    pyramid-db bound stack --quiet >out
+    same "$(sql "SELECT diameter_at_least, diameter_at_most FROM runs WHERE run = 'stack'")" '7|8' # A058986
 }
 
 test_format_7_keeps_its_bounds() {

@@ -59,7 +59,7 @@ test_other_files_are_refused_and_left_untouched() {
     sqlite3 other 'PRAGMA journal_mode = WAL; CREATE TABLE t (x)' >out
     refused_by_all other 'is not a pyramid database'
     cp pyramid.db newer
-    sqlite3 newer 'PRAGMA user_version = 9'
+    sqlite3 newer 'PRAGMA user_version = 99'
     refused_by_all newer 'comes from a newer version'
     head -c 500000 pyramid.db >cut
     refused_by_all cut 'is damaged'

@@ -10,7 +10,7 @@ examples_in() { # page...
 examples_of() { # group tree
     local tool
     case $1 in
-    runs) examples_in "$2/README.md" "$2"/docs/{enumerate,dense,symmetry,solve,group,survey,extension,database}.md ;;
+    runs) examples_in "$2/README.md" "$2"/docs/{enumerate,dense,symmetry,solve,group,bounds,survey,extension,database}.md ;;
     puzzles) examples_in "$2"/docs/{tutorial,draw,files}.md ;;
     judge) examples_in "$2/docs/judge.md" ;;
     help)

@@ -144,3 +144,15 @@ cli_triangle_list cli_list_triangles(const uint16_t *permutation) {
                                  i > 0 ? " " : "", permutation[i] + 1);
     return list;
 }
+
+void cli_write_range(pyr_text *text, const pyr_bounds *bounds) {
+    pyr_text_printf(text, "at least %zu", bounds->at_least);
+    if (bounds->at_most != PYR_ANY_DEPTH)
+        pyr_text_printf(text, " and at most %zu", bounds->at_most);
+}
+
+void cli_set_range(json_t **object, const pyr_bounds *bounds) {
+    pyr_json_set(object, "diameter_at_least", pyr_json_number(bounds->at_least));
+    pyr_json_set(object, "diameter_at_most",
+                 bounds->at_most != PYR_ANY_DEPTH ? pyr_json_number(bounds->at_most) : json_null());
+}

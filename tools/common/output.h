@@ -35,6 +35,10 @@ int cli_finish(const char *tool, pyr_status status, const pyr_error *error);
 void cli_write_forecast(pyr_text *text, const pyr_forecast *forecast);
 json_t *cli_json_forecast(const pyr_forecast *forecast);
 
+/* What is known of the greatest depth, such as "at least 34 and at most 36". */
+void cli_write_range(pyr_text *text, const pyr_bounds *bounds);
+void cli_set_range(json_t **object, const pyr_bounds *bounds);
+
 /* In colour if standard output is a terminal, and NO_COLOR is not set. */
 pyr_drawing_format cli_terminal_format(void);
 

@@ -149,7 +149,26 @@ pyr_status estimate_layers(void *context, pyr_error *error) {
     return cli_emit(&self->out, error);
 }
 
-/* ---- hunt ---- */
+/* ---- hunt and bound ---- */
+
+/* Running out of time is no failure. */
+static pyr_status end_timed_work(pyr_bounds *bounds, const program *self, pyr_status status,
+                                 pyr_error *error) {
+    cli_set_time_limit(0);
+    if (status == PYR_CANCELLED && cli_was_signalled())
+        return PYR_FAIL(error, status,
+                        "interrupted; what is proven is stored, and the same command carries on");
+    if (status != PYR_CANCELLED)
+        PYR_TRY(status);
+    return pyr_handle_bounds(bounds, self->handle, error);
+}
+
+static pyr_status print_range(const pyr_bounds *bounds, pyr_error *error) {
+    PYR_SCOPED(pyr_text) range = {0};
+    cli_write_range(&range, bounds);
+    PYR_TRY(pyr_text_check(&range, error));
+    return cli_print(error, "the greatest depth is %s\n", pyr_text_string(&range));
+}
 
 static pyr_status print_hunt(const program *self, const pyr_hunted *hunted,
                              const pyr_bounds *bounds, pyr_error *error) {
@@ -161,7 +180,7 @@ static pyr_status print_hunt(const program *self, const pyr_hunted *hunted,
         pyr_json_set(&object, "state", pyr_json_string(bounds->deepest));
         pyr_json_set(&object, "at_least", pyr_json_number(bounds->deepest_needs));
         pyr_json_set(&object, "exact", json_boolean(bounds->is_exact));
-        pyr_json_set(&object, "diameter_at_least", pyr_json_number(bounds->at_least));
+        cli_set_range(&object, bounds);
         return cli_emit_json(object, error);
     }
     PYR_TRY(cli_print(error, "%s: %" PRIu64 " candidates tried now, %" PRIu64 " in all\n",
@@ -169,10 +188,9 @@ static pyr_status print_hunt(const program *self, const pyr_hunted *hunted,
     if (bounds->deepest != NULL)
         PYR_TRY(cli_print(error, "the record, %s, needs %s%zu moves\n", bounds->deepest,
                           bounds->is_exact ? "" : "at least ", bounds->deepest_needs));
-    return cli_print(error, "the greatest depth is at least %zu\n", bounds->at_least);
+    return print_range(bounds, error);
 }
 
-/* Running out of time is no failure. */
 pyr_status hunt_positions(void *context, pyr_error *error) {
     program *self = context;
     const pyr_hunt hunt = {.candidates = self->samples_given ? self->sampling.samples : UINT64_MAX,
@@ -183,14 +201,71 @@ pyr_status hunt_positions(void *context, pyr_error *error) {
     PYR_TRY(open_run(self, error));
     cli_set_time_limit(self->time_limit);
     const pyr_status status = pyr_handle_hunt(&hunted, self->handle, &hunt, error);
-    cli_set_time_limit(0);
-    if (status == PYR_CANCELLED && cli_was_signalled())
-        return PYR_FAIL(error, status,
-                        "interrupted; what is proven is stored, and the same command carries on");
-    if (status != PYR_CANCELLED)
-        PYR_TRY(status);
-    PYR_TRY(pyr_handle_bounds(&bounds, self->handle, error));
+    PYR_TRY(end_timed_work(&bounds, self, status, error));
     return print_hunt(self, &hunted, &bounds, error);
+}
+
+/* Orbits are not open below the lower bound, where some must be. */
+static size_t open_bounds(const pyr_bounded *work, const pyr_bounds *bounds) {
+    return PYR_MIN(work->covered_within - PYR_MIN(work->covered_within, bounds->at_least),
+                   PYR_OPEN_COUNTS);
+}
+
+static pyr_status print_bound_json(const program *self, const pyr_bounded *work,
+                                   const pyr_bounds *bounds, pyr_error *error) {
+    json_t *object = json_object();
+    json_t *open = json_array();
+    for (size_t less = 0; less < open_bounds(work, bounds); less++) {
+        json_t *one = json_object();
+        pyr_json_set(&one, "bound", pyr_json_number(work->covered_within - less - 1));
+        pyr_json_set(&one, "orbits", pyr_json_number(work->open[less]));
+        pyr_json_append(&open, one);
+    }
+    pyr_json_set(&object, "run", pyr_json_string(self->found.name));
+    cli_set_range(&object, bounds);
+    pyr_json_set(&object, "orbits", work->orbits > 0 ? pyr_json_number(work->orbits) : json_null());
+    pyr_json_set(&object, "open", open);
+    pyr_json_set(&object, "seconds_left",
+                 work->seconds_left > 0 ? json_real(work->seconds_left) : json_null());
+    pyr_json_set(&object, "replayed", pyr_json_number(work->replayed));
+    pyr_json_set(&object, "handed_over", pyr_json_number(work->handed_over));
+    return cli_emit_json(object, error);
+}
+
+static pyr_status print_bound(program *self, const pyr_bounded *work, const pyr_bounds *bounds,
+                              pyr_error *error) {
+    pyr_text *out = &self->out;
+    pyr_text_printf(out, "%s: ", self->found.label);
+    if (work->orbits > 0)
+        pyr_text_printf(out, "%" PRIu64 " turn orbits have all %" PRIu64 " classes; ", work->orbits,
+                        work->classes);
+    pyr_text_printf(out, "%" PRIu64 " solutions replayed now\n", work->replayed);
+    for (size_t less = 0; less < open_bounds(work, bounds); less++) {
+        pyr_text_printf(out, "open at %zu: %" PRIu64 " orbits", work->covered_within - less - 1,
+                        work->open[less]);
+        if (less == 0 && work->seconds_left > 0)
+            pyr_text_printf(out, ", which will take about %s",
+                            pyr_time_label(work->seconds_left).text);
+        pyr_text_put(out, "\n");
+    }
+    PYR_TRY(cli_emit(out, error));
+    return print_range(bounds, error);
+}
+
+pyr_status bound_depth(void *context, pyr_error *error) {
+    program *self = context;
+    const size_t enough = self->sampling.max_depth != SIZE_MAX ? self->sampling.max_depth : 0;
+    pyr_bounded work;
+    pyr_bounds bounds;
+    PYR_TRY(open_run(self, error));
+    cli_set_time_limit(self->time_limit);
+    const pyr_status status = pyr_handle_bound(&work, self->handle, enough, error);
+    PYR_TRY(end_timed_work(&bounds, self, status, error));
+    if (bounds.at_most == PYR_ANY_DEPTH)
+        return PYR_FAIL(error, PYR_CANCELLED, "no upper bound was proven within the time limit");
+    if (self->arguments.json)
+        return print_bound_json(self, &work, &bounds, error);
+    return print_bound(self, &work, &bounds, error);
 }
 
 /* ---- quotients ---- */

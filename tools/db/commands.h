@@ -35,6 +35,7 @@ pyr_status verify_runs(void *context, pyr_error *error);
 pyr_status solve_hardest(void *context, pyr_error *error);
 pyr_status estimate_layers(void *context, pyr_error *error);
 pyr_status hunt_positions(void *context, pyr_error *error);
+pyr_status bound_depth(void *context, pyr_error *error);
 pyr_status store_quotients(void *context, pyr_error *error);
 pyr_status print_states(void *context, pyr_error *error);
 

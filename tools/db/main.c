@@ -10,7 +10,7 @@
 
 static const char NAME[] = "pyramid-db";
 
-static const double USUAL_HUNT_SECONDS = 60;
+static const double USUAL_TIME_LIMIT = 60;
 static const uint64_t MOST_SAMPLES = 100000000;
 
 static void write_remark(pyr_text *out, const pyr_row *row) {
@@ -142,7 +142,7 @@ static pyr_status shell(void *context, pyr_error *error) {
 
 int main(int argc, char **argv) {
     program self = {.depth = PYR_ANY_DEPTH,
-                    .time_limit = USUAL_HUNT_SECONDS,
+                    .time_limit = USUAL_TIME_LIMIT,
                     .wanted.limit = UINT64_MAX,
                     .sampling = {.samples = 100, .max_depth = SIZE_MAX, .seed = 1}};
     const cli_option options[] = {
@@ -165,6 +165,7 @@ int main(int argc, char **argv) {
                                     {"solve", solve_hardest, .most_operands = 1},
                                     {"estimate", estimate_layers, .most_operands = 1},
                                     {"hunt", hunt_positions, .most_operands = 1},
+                                    {"bound", bound_depth, .most_operands = 1},
                                     {"quotients", store_quotients, .most_operands = 1},
                                     {"export", export, .most_operands = 1},
                                     {"states", print_states, .most_operands = 1},

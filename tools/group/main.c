@@ -15,7 +15,7 @@ typedef struct group_facts {
     pyr_puzzle_info puzzle;
     pyr_repaint repaint; /* if it is among the moves */
     pyr_counts counts;
-    size_t least_diameter;
+    pyr_bounds bounds;
     pyr_group *group;
     pyr_symmetry_info *symmetries; /* NULL unless they are wanted, as they always are for JSON */
 } group_facts;
@@ -134,7 +134,9 @@ static void write_facts(pyr_text *text, const group_facts *facts) {
     pyr_text_printf(text, " group on %zu stickers\n", facts->puzzle.stickers);
     for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++)
         write_count(text, pyr_count_name(kind), pyr_count_of(&facts->counts, kind));
-    pyr_text_printf(text, "greatest depth  at least %zu\n", facts->least_diameter);
+    pyr_text_put(text, "greatest depth  ");
+    cli_write_range(text, &facts->bounds);
+    pyr_text_put(text, "\n");
     if (facts->puzzle.rules.repaint != NULL)
         write_repaint(text, &facts->repaint);
     write_remark(text, "index of turns", group->turns_index);
@@ -228,7 +230,7 @@ static json_t *facts_as_json(const group_facts *facts) {
     pyr_json_set(&object, "is", pyr_json_string(group->is));
     for (size_t kind = 0; kind < PYR_COUNT_KINDS; kind++)
         add_count(&object, pyr_count_name(kind), pyr_count_of(&facts->counts, kind));
-    pyr_json_set(&object, "diameter_at_least", pyr_json_number(facts->least_diameter));
+    cli_set_range(&object, &facts->bounds);
     if (facts->puzzle.rules.repaint != NULL) {
         pyr_json_set(&object, "repaint", repaint_of(facts));
         pyr_json_set(&object, "turns_index", pyr_json_string(group->turns_index));
@@ -311,14 +313,12 @@ static pyr_status draw_positions(program *self, pyr_error *error) {
 }
 
 /* The group does not need the database, so one that cannot be read is only worth a warning. */
-static pyr_status find_least_diameter(program *self, pyr_error *error) {
-    pyr_bounds bounds;
-    const pyr_status status = pyr_handle_bounds(&bounds, self->handle, error);
+static pyr_status find_bounds(program *self, pyr_error *error) {
+    const pyr_status status = pyr_handle_bounds(&self->facts.bounds, self->handle, error);
     if (status == PYR_CANCELLED || status == PYR_NO_MEMORY)
         return status;
     cli_note(status == PYR_OK, "warning: the greatest depth takes no account of stored runs: %s",
              error->message);
-    self->facts.least_diameter = bounds.at_least;
     return PYR_OK;
 }
 
@@ -330,7 +330,7 @@ static pyr_status report(program *self, pyr_error *error) {
     PYR_TRY(pyr_handle_group(&facts->group, self->handle, error));
     if (self->arguments.json || self->symmetries)
         PYR_TRY(pyr_handle_symmetries(&facts->symmetries, self->handle, error));
-    PYR_TRY(find_least_diameter(self, error));
+    PYR_TRY(find_bounds(self, error));
     if (self->arguments.json)
         return cli_emit_json(facts_as_json(facts), error);
     write_facts(&self->out, facts);

@@ -124,8 +124,8 @@ static pyr_status take_mark(void *context, const pyr_row *row, pyr_error *error)
         return PYR_FAIL(error, PYR_INTERNAL, "a chart has too many marks");
     pyr_mark *mark = &list->marks[list->count++];
     *mark = (pyr_mark){.classes = number_in(row, "classes"),
-                       .depth = number_in(row, "depth"),
-                       .is_bound = number_in(row, "complete") == 0};
+                       .at_least = number_in(row, "at_least"),
+                       .at_most = number_in(row, "at_most")};
     return pyr_pool_copy(&mark->label, &list->pool, pyr_row_text(row, "label"), error);
 }
 

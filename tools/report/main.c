@@ -25,9 +25,9 @@ static pyr_status add_opening_pictures(void *context, const pyr_row *row, pyr_er
 }
 
 static pyr_status add_opening(document *page, pyr_error *error) {
-    static const char *const findings[] = {"deepest",       "deepest-bound", "turns-alone",
-                                           "swaps-census",  "largest",       "typical-bound",
-                                           "contest-worst", "other-puzzle",  "extent"};
+    static const char *const findings[] = {"deepest-bound", "swaps-census", "deepest",
+                                           "turns-alone",   "largest",      "typical-bound",
+                                           "contest-worst", "other-puzzle", "extent"};
     PYR_TRY(visit_section(page, "puzzle", NULL, add_opening_pictures, page, error));
     PYR_TRY(add_prose(page, "puzzle", NULL, error));
     PYR_TRY(add_prose(page, "findings", NULL, error));

@@ -5,7 +5,7 @@
 set -eu
 order='base algebra puzzle puzzle/builtin puzzle/formats puzzle/catalogue puzzle/symmetry
     search/kernel search/matrix search/table search/engine search/dense search/sparse search
-    solve/quotients solve/states solve/orbits solve/staged solve store draw api study'
+    solve/quotients solve/states solve/orbits solve/covering solve/staged solve store draw api study'
 cd "${1:-.}"
 find lib tools -mindepth 2 -name '*.[ch]' -o -name '*.inc' | sort | xargs awk -v order="$(echo $order)" '
     function folder_of(path) {

@@ -312,6 +312,32 @@ TARGET static void shuffle_groups(pyr_slice *bytes, bool is_fresh, const pyr_shu
         }
     }
 }
+
+TARGET static void spread(pyr_slice *restrict row, const pyr_slice *given,
+                          const pyr_turned_row *turned, size_t slices) {
+    for (size_t i = 0; i < slices; i++) {
+        vector sum = *(const vector *)&given[i];
+        UNROLLED for (size_t j = 0; j < PYR_GROUP; j++) {
+            if (i % 2 == 0)
+                __builtin_prefetch(turned[j].ahead + i, 0, 2);
+            sum |= SHUFFLE(turned[j].bytes + turned[j].sources[i], turned[j].picks);
+        }
+        *(vector *)&row[i] = sum;
+    }
+}
+#else
+static void spread(pyr_slice *row, const pyr_slice *given, const pyr_turned_row *turned,
+                   size_t slices) {
+    memcpy(row, given, slices * sizeof *row);
+    for (const pyr_turned_row *one = turned; one < turned + PYR_GROUP; one++) {
+        for (size_t place = 0; place < PYR_PLACES; place++) {
+            const size_t from = one->picks[place] % 16 | (place / 16 ^ one->picks[place] >> 7) * 16;
+            for (size_t i = 0; i < slices; i++)
+                ((uint8_t *)&row[i])[place] |=
+                    ((const uint8_t *)&one->bytes[one->sources[i]])[from];
+        }
+    }
+}
 #endif
 
 /* The bytes of the groups are taken half a slice at a time. That holds this column, and the 15 that
@@ -544,6 +570,7 @@ const pyr_kernel KERNEL = {.name = KERNEL_NAME,
 #ifdef SHUFFLE
                            .shuffle = shuffle_groups,
 #endif
+                           .spread = spread,
                            .take_marks = take_marks,
                            .include = include,
                            .include_tiled = include_tiled,

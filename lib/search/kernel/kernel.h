@@ -126,6 +126,14 @@ typedef struct pyr_shuffled_group {
     pyr_byte_shuffle shuffle;
 } pyr_shuffled_group;
 
+/* A row of slices, moved so that each is shuffled alike. */
+typedef struct pyr_turned_row {
+    const pyr_slice *bytes;
+    const pyr_slice *ahead;  /* a row to fetch meanwhile */
+    const uint16_t *sources; /* by slice: the one that is read */
+    _Alignas(32) uint8_t picks[PYR_PLACES];
+} pyr_turned_row;
+
 typedef struct pyr_kernel {
     const char *name;
 
@@ -180,6 +188,10 @@ typedef struct pyr_kernel {
      * that has no quick way to shuffle bytes. */
     void (*shuffle)(pyr_slice *bytes, bool is_fresh, const pyr_shuffled_group *groups, size_t count,
                     const uint64_t *const *ahead, size_t tiles);
+
+    /* Sets a row to the OR of another and of PYR_GROUP turned ones. */
+    void (*spread)(pyr_slice *row, const pyr_slice *given, const pyr_turned_row *turned,
+                   size_t slices);
 
     /* Adds to a row a byte for each column, which is 0 or 255, and leaves the bytes zero. */
     void (*take_marks)(pyr_slice *row, pyr_slice *marks, size_t tiles);

@@ -69,15 +69,12 @@ static void fill_renamings(pyr_turn_group *group) {
 
 pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_piece_layout *layout,
                                const pyr_hooks *hooks, pyr_error *error) {
-    *group = (pyr_turn_group){.layout = layout,
-                              .corners = {.first = 0,
-                                          .triangles = PYR_FIRST_EDGE,
-
-                                          .count = PYR_CORNER_ELEMENTS},
-                              .edges = {.first = PYR_FIRST_EDGE,
-                                        .triangles = PYR_TRIANGLES - PYR_FIRST_EDGE,
-
-                                        .count = PYR_EDGE_ELEMENTS}};
+    *group = (pyr_turn_group){
+        .layout = layout,
+        .corners = {.first = 0, .triangles = PYR_FIRST_EDGE, .count = PYR_CORNER_ELEMENTS},
+        .edges = {.first = PYR_FIRST_EDGE,
+                  .triangles = PYR_TRIANGLES - PYR_FIRST_EDGE,
+                  .count = PYR_EDGE_ELEMENTS}};
     fill_renamings(group);
     PYR_TRY(fill_factor(&group->corners, group, error));
     PYR_TRY(fill_factor(&group->edges, group, error));
@@ -92,22 +89,11 @@ void pyr_turn_group_clear(pyr_turn_group *group) {
 
 /* ---- Distances ---- */
 
-enum {
-    TRIANGLES_PER_TEST = 6 /* enough to reject nearly every element, so the branch is predicted */
-};
-
-/* Keeps those of the renamings under which an element takes its pieces of one colouring to those of
- * the other. */
 static inline uint32_t narrow(uint32_t renamings, const pyr_turn_group *group,
                               const pyr_turn_factor *factor, size_t element, const pyr_colour *from,
                               const pyr_colour *to) {
-    const uint8_t *sources = factor->sources + element * factor->triangles;
-    const pyr_colour *wanted = to + factor->first;
-    for (size_t done = 0; done < factor->triangles && renamings != 0; done += TRIANGLES_PER_TEST) {
-        _Pragma("GCC unroll 6") for (size_t i = 0; i < TRIANGLES_PER_TEST; i++) renamings &=
-            group->renamings[from[sources[done + i]]][wanted[done + i]];
-    }
-    return renamings;
+    return pyr_narrow_renamings(renamings, group, factor,
+                                factor->sources + element * factor->triangles, from, to);
 }
 
 size_t pyr_turn_distance(const pyr_turn_group *group, const pyr_colour *from, const pyr_colour *to,

@@ -42,6 +42,20 @@ pyr_status pyr_turn_group_init(pyr_turn_group *group, const pyr_piece_layout *la
                                const pyr_hooks *hooks, pyr_error *error);
 void pyr_turn_group_clear(pyr_turn_group *group);
 
+/* Keeps those of the renamings under which an element, with these sources, takes its pieces of one
+ * colouring to those of the other. Six triangles reject nearly every element, so the branch is
+ * predicted. */
+static inline uint32_t pyr_narrow_renamings(uint32_t renamings, const pyr_turn_group *group,
+                                            const pyr_turn_factor *factor, const uint8_t *sources,
+                                            const pyr_colour *from, const pyr_colour *to) {
+    const pyr_colour *wanted = to + factor->first;
+    for (size_t done = 0; done < factor->triangles && renamings != 0; done += 6) {
+        _Pragma("GCC unroll 6") for (size_t i = 0; i < 6; i++) renamings &=
+            group->renamings[from[sources[done + i]]][wanted[done + i]];
+    }
+    return renamings;
+}
+
 /* The fewest turns that take one colouring to the class of another. PYR_TOO_FAR if that is more
  * than `limit`, or no turns do. A small limit makes this much quicker. */
 size_t pyr_turn_distance(const pyr_turn_group *group, const pyr_colour *from, const pyr_colour *to,

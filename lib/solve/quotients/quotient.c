@@ -5,7 +5,8 @@
 
 enum {
     TWIN_SAMPLES = 40,
-    SAMPLE_WALK = 200
+    SAMPLE_WALK = 200,
+    RARE_ANTIPODES = 1000000 /* more than this are met by chance, and are slow to pick from */
 };
 
 static const double SAMPLED_CHILDREN = 3e5; /* of the last layer that is counted */
@@ -63,6 +64,7 @@ pyr_status pyr_quotient_open(pyr_quotient **quotient, pyr_problem *problem, pyr_
     PYR_TAKE(made, &pool, 1, error);
     made->pool = pool;
     made->problem = owned;
+    made->antipodes = pyr_list_of(problem->stickers * sizeof(pyr_colour));
     owned = NULL;
     pyr_analysis_init(&made->analysis, problem, &whole->hooks);
     made->analysis.group_bytes = whole->group_bytes;
@@ -86,6 +88,7 @@ void pyr_quotient_close(pyr_quotient *quotient) {
         return;
     pyr_pruning_table_clear(&quotient->table);
     pyr_list_clear(&quotient->projections);
+    pyr_list_clear(&quotient->antipodes);
     pyr_analysis_clear(&quotient->analysis);
     pyr_problem_close(quotient->problem);
     pyr_pool_clear(&quotient->pool);
@@ -130,6 +133,7 @@ pyr_job pyr_quotient_job(void) {
     return (pyr_job){.max_depth = PYR_ANY_DEPTH,
                      .with_table = true,
                      .engine = "dense",
+                     .hardest = PYR_ANTIPODES_KEPT,
                      .seed = 1,
                      .symmetry = "off",
                      .whole_depths = true};
@@ -173,6 +177,20 @@ pyr_status pyr_quotient_load(pyr_quotient *quotient, const pyr_table *stored,
     return PYR_OK;
 }
 
+static pyr_status pick_antipodes(pyr_quotient *quotient, pyr_engine *engine, pyr_error *error) {
+    const pyr_codec *codec = &quotient->analysis.codec;
+    pyr_picker picker = pyr_picker_of(codec, PYR_ANTIPODES_KEPT, engine->setup.seed);
+    pyr_status status = pyr_engine_pick(engine, &picker, &engine->setup.resources.hooks, error);
+    quotient->antipodes.count = 0;
+    for (size_t i = 0; i < picker.heap.count && status == PYR_OK; i++) {
+        pyr_colour antipode[PYR_MAX_POINTS];
+        pyr_key_decode(antipode, codec, pyr_picked_key(&picker.heap, i));
+        status = pyr_list_append(&quotient->antipodes, antipode, 1, error);
+    }
+    pyr_list_clear(&picker.heap);
+    return status;
+}
+
 pyr_status pyr_quotient_build(pyr_quotient *quotient, const pyr_resources *resources,
                               pyr_error *error) {
     pyr_plan plan;
@@ -188,6 +206,8 @@ pyr_status pyr_quotient_build(pyr_quotient *quotient, const pyr_resources *resou
         PYR_TRY(pyr_hooks_poll(&resources->hooks, &progress, error));
         PYR_TRY(pyr_engine_grow(engine, true, error));
     }
+    if (engine->table.layers[engine->table.depth] <= RARE_ANTIPODES)
+        PYR_TRY(pick_antipodes(quotient, engine, error));
     return pyr_quotient_load(quotient, &engine->table, resources, error);
 }
 

@@ -6,7 +6,8 @@
 #include "solve/quotients/guide.h"
 
 enum {
-    PYR_MAX_TABLE_LOOKUPS = 12
+    PYR_MAX_TABLE_LOOKUPS = 12,
+    PYR_ANTIPODES_KEPT = 100
 };
 
 typedef enum pyr_quotient_stage {
@@ -29,6 +30,7 @@ typedef struct pyr_quotient {
     double bytes;      /* of that table */
     double peak_bytes; /* while it is made */
     pyr_pruning_table table;
+    pyr_list antipodes; /* some of its deepest colourings, once it has had a table */
     pyr_pool pool;
 } pyr_quotient;
 

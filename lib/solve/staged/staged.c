@@ -38,6 +38,7 @@ typedef struct stage {
     pyr_paths moves;
     pyr_quotient space;
     pyr_ball goal;
+    double places; /* that its colours can have */
     bool *settled; /* by sticker, once this stage is over */
     struct stage *next;
 } stage;
@@ -47,6 +48,7 @@ struct pyr_staged_solver {
     pyr_orbit *orbit;
     pyr_component *component;
     pyr_action action; /* with that component's goal as its colouring */
+    uint64_t widest;
     pyr_resources resources;
     stage *first;
     pyr_stabiliser exact; /* of the target without renaming, if the problem allows renaming */
@@ -200,15 +202,16 @@ static void show_colour(pyr_colour *shown, const pyr_action *action, size_t colo
 
 /* Takes colours from *colour on. One that comes into place with the others is not followed. */
 static pyr_status choose_colours(pyr_colour *shown, mpz_t places, size_t *colour,
-                                 const pyr_action *action, const pyr_chain *chain,
+                                 const pyr_staged_solver *self, const pyr_chain *chain,
                                  pyr_error *error) {
+    const pyr_action *action = &self->action;
     pyr_status status = PYR_OK;
     PYR_INTEGER(more);
     mpz_set_ui(places, 1);
     for (size_t taken = 0; *colour < action->colours && status == PYR_OK; ++*colour) {
         show_colour(shown, action, *colour, taken + 1);
         status = pyr_count_images(more, chain, shown, taken + 2, error);
-        const bool too_many = taken > 0 && mpz_cmp_ui(more, WIDEST_STAGE) > 0;
+        const bool too_many = taken > 0 && mpz_cmp_ui(more, self->widest) > 0;
         if (too_many || mpz_cmp(more, places) == 0) {
             show_colour(shown, action, *colour, 0);
         } else {
@@ -267,9 +270,10 @@ static pyr_status build_stage(stage *step, generator_set *set, size_t *colour,
     PYR_TAKE(shown, &self->pool, action->degree, error);
     if (step != self->first && action->colours < action->degree)
         PYR_TRY(pyr_chain_prefer_small_orbits(&set->chain, error));
-    PYR_TRY(choose_colours(shown, set->reached, colour, action,
+    PYR_TRY(choose_colours(shown, set->reached, colour, self,
                            step == self->first ? &self->orbit->chain : &set->chain, error));
     PYR_TRY(lay_out_stage(step, self, shown, *colour, error));
+    step->places = mpz_get_d(set->reached);
     if (*colour == action->colours)
         return PYR_OK;
     PYR_TRY(add_stage(&step->next, self, error));
@@ -298,6 +302,36 @@ static pyr_status build_stage(stage *step, generator_set *set, size_t *colour,
     return PYR_OK;
 }
 
+/* Splits every colour but the last into parts that have few enough places. Whatever solves the new
+ * colouring solves the old. */
+static pyr_status split_colours(pyr_staged_solver *self, pyr_error *error) {
+    pyr_action *action = &self->action;
+    pyr_colour *parts = NULL;
+    size_t count = 0;
+    size_t left = action->degree; /* stickers that are in no part yet */
+    PYR_TAKE(parts, &self->pool, action->degree, error);
+    for (size_t colour = 0; colour < action->colours; colour++) {
+        double places = 1;
+        for (size_t sticker = 0, size = 0; sticker < action->degree; sticker++) {
+            if (action->colouring[sticker] != colour)
+                continue;
+            places *= (double)left / (double)(size + 1);
+            if (size == 0 || (places > (double)self->widest && colour + 1 < action->colours)) {
+                count++;
+                size = 0;
+                places = (double)left;
+            }
+            parts[sticker] = (pyr_colour)(count - 1);
+            size++;
+            left--;
+        }
+    }
+    action->colouring = parts;
+    action->colours = count;
+    action->renaming = false;
+    return PYR_OK;
+}
+
 static pyr_status build_stages(pyr_staged_solver *self, generator_set *set, pyr_error *error) {
     const pyr_action *action = &self->action;
     size_t colour = 0;
@@ -313,18 +347,21 @@ static pyr_status build_stages(pyr_staged_solver *self, generator_set *set, pyr_
 }
 
 pyr_status pyr_staged_open(pyr_staged_solver **staged, const pyr_problem *problem, pyr_orbit *orbit,
-                           pyr_component *component, const pyr_resources *resources,
-                           pyr_error *error) {
+                           pyr_component *component, uint64_t widest,
+                           const pyr_resources *resources, pyr_error *error) {
     pyr_pool pool = {0};
     PYR_TAKE(*staged, &pool, 1, error);
     **staged = (pyr_staged_solver){.problem = problem,
                                    .orbit = orbit,
                                    .component = component,
                                    .action = problem->action,
+                                   .widest = widest > 0 ? widest : WIDEST_STAGE,
                                    .resources = *resources,
                                    .contacts = pyr_list_of(sizeof(pyr_contact)),
                                    .pool = pool};
     (*staged)->action.colouring = component->goal;
+    if (widest > 0)
+        PYR_TRY(split_colours(*staged, error));
     generator_set set = {.found = pyr_paths_of(problem->stickers),
                          .essential = pyr_paths_of(problem->stickers),
                          .effects = pyr_map_of(1)};
@@ -420,5 +457,42 @@ pyr_status pyr_staged_solve(pyr_list *steps, pyr_staged_solver *staged, const py
     PYR_TRY(attempt(steps, &trial, staged, position, 0, error));
     for (size_t number = 1; number < ATTEMPTS && steps->count > SHORT_ENOUGH; number++)
         PYR_TRY(attempt(steps, &trial, staged, position, number, error));
+    return PYR_OK;
+}
+
+/* ---- The guarantee ---- */
+
+/* Nodes with different hashes are different, so a ball with as many as there are places has all. */
+static pyr_status fill_ball(size_t *radius, pyr_staged_solver *self, stage *step, double *bytes,
+                            pyr_error *error) {
+    pyr_ball *ball = &step->goal;
+    const pyr_ball nothing = pyr_ball_of(&step->space, NULL);
+    *bytes += bytes_of(ball, (uint64_t)step->places - ball->nodes.count);
+    if (*bytes > (double)self->resources.memory)
+        return PYR_FAIL(error, PYR_LIMIT, "a bound from stages needs more memory");
+    while ((double)ball->nodes.count < step->places) {
+        const uint64_t effort = pyr_ball_next_effort(ball);
+        const pyr_progress progress = {.activity = "searching a stage",
+                                       .fraction = (double)ball->nodes.count / step->places};
+        if (effort == 0)
+            return PYR_FAIL(error, PYR_INTERNAL, "a stage does not reach all of its places");
+        PYR_TRY(pyr_hooks_poll(&self->resources.hooks, &progress, error));
+        PYR_TRY(
+            pyr_ball_grow(ball, &self->contacts, &nothing, effort, &self->resources.hooks, error));
+    }
+    const size_t *within = ball->shells.items;
+    for (*radius = 0; within[*radius] < ball->nodes.count;)
+        ++*radius;
+    return PYR_OK;
+}
+
+pyr_status pyr_staged_guarantee(size_t *moves, pyr_staged_solver *staged, pyr_error *error) {
+    double bytes = 0;
+    *moves = 0;
+    for (stage *step = staged->first; step != NULL; step = step->next) {
+        size_t radius = 0;
+        PYR_TRY(fill_ball(&radius, staged, step, &bytes, error));
+        *moves += radius;
+    }
     return PYR_OK;
 }

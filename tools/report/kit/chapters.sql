@@ -2,13 +2,16 @@
 
 -- :records
 -- # Beyond reach
--- These puzzles are too large to search to the end. One hard position is still enough to bound the greatest
--- depth from below. For each of these, a search has ruled out every solution that is shorter than the first number
--- shown. Where there is a second number, it is the length of the best solution that is known.
+-- These puzzles are too large to search to the end, and their greatest depths are bounded from both sides.
+-- One hard position gives the lower bound: a search has ruled out every solution with fewer moves than it is said
+-- to need. The upper bound comes from a method that is proven to solve every position in so many moves.
+-- By **orbits**, each set of positions that the turns alone connect is covered from a few that have known solutions.
+-- By **stages**, the colours are put in place a few at a time, which gives a far weaker bound.
 --
 -- The last column is no count. It is the most common depth of some random positions, where that is known.
-SELECT link AS "re-paint:run", classes AS "classes:rounded", run AS _run, state AS "position:position",
-       needs AS "moves needed:number", solution AS "solution:code",
+SELECT link AS "re-paint:run", classes AS "classes:rounded", greatest AS "greatest depth:number",
+       (SELECT method FROM diameter_bounds WHERE run = s.run AND side = 'upper' ORDER BY bound) AS "bounded by",
+       run AS _run, state AS "position:position", needs AS "moves needed:number", solution AS "solution:code",
        (SELECT depth || iif(or_deeper, ' or more', '') FROM depth_estimates WHERE run = s.run
         ORDER BY estimated_classes DESC LIMIT 1) AS "usual depth (estimated):number"
 FROM shown s JOIN positions USING (run)
@@ -17,7 +20,7 @@ WHERE run = s.leader AND place = 1 AND at_least > depth_searched ORDER BY classe
 -- :repaints
 -- # {_heading}
 -- Each picture is the solved pyramid just after the re-paint, and each number says which triangle that
--- colour came from. The sign ≥ marks a lower bound, from a partial run.
+-- colour came from. A partial run has only bounds on its greatest depth.
 SELECT iif(min(repaint_name IS label) OVER (), 'The named re-paints', 'Runs of the pyramid') AS _heading,
        slug AS _slug, repaint AS "drawn:picture", link AS "run:run", repaint_name AS "what it is:meaning",
        iif(repaint_name IS NULL, repaint, NULL) AS "it moves:effect",
@@ -89,7 +92,7 @@ GROUP BY rules, effect ORDER BY rules, 3, effect;
 
 -- :other-puzzles
 -- # Other puzzles
--- The sign ≥ marks a lower bound, from a partial run.
+-- A partial run has only bounds on its greatest depth.
 SELECT true FROM own WHERE chapter = 'other' LIMIT 1;
 
 -- :comparison

@@ -28,13 +28,14 @@ FROM shown WHERE is_contest AND complete AND (SELECT count(DISTINCT leader) FROM
 ORDER BY diameter DESC, classes, run <> leader, label LIMIT 1;
 
 -- :deepest-bound
--- **Larger puzzles go deeper still.** With the re-paint {run}, one position is proven to need at least
--- {depth} moves. That puzzle has {classes} classes, so its greatest depth is [only bounded](#records).
-SELECT link AS "run:run", at_least AS depth, classes AS "classes:rounded"
+-- **With the re-paint {run}, some positions need {depth} moves{most}.** That puzzle has {classes} classes,
+-- which are too many to visit, so its greatest depth comes from [bounds](#records).
+SELECT link AS "run:run", at_least AS depth, classes AS "classes:rounded",
+       iif(diameter_at_most = at_least, ', and none needs more', ', and none needs more than ' || diameter_at_most) AS most
 FROM shown JOIN positions USING (run)
 WHERE is_contest AND NOT complete AND at_least > depth_searched
       AND at_least > (SELECT max(diameter) FROM own WHERE is_contest)
-ORDER BY at_least DESC, run <> shown.leader, length(label), label LIMIT 1;
+ORDER BY at_least DESC, diameter_at_most, run <> shown.leader, length(label), label LIMIT 1;
 
 -- :turns-alone
 -- **With the turns alone, {depth} moves always suffice.** That is the re-paint {run}, which changes
@@ -43,12 +44,15 @@ SELECT link AS "run:run", diameter AS depth, classes_exact AS "classes:number"
 FROM shown WHERE is_contest AND complete AND repaint_name = 'identity';
 
 -- :swaps-census
--- **God's number is known for {complete} of the {kinds} kinds of [swap](#survey-swaps).** A swap is a
--- re-paint that exchanges two triangles. Those kinds hold {known} of the {all} swaps, and their greatest
+-- **God's number is known for {exact} of the {kinds} kinds of [swap](#survey-swaps){rest}.** A swap is a
+-- re-paint that exchanges two triangles. The known kinds hold {known} of the {all} swaps, and their greatest
 -- depths run from {least} to {most}.
-SELECT count(diameter) AS complete, count(*) AS kinds, sum(members * (diameter NOT NULL)) AS known,
-       sum(members) AS "all", min(diameter) AS least, max(diameter) AS most
-FROM kinds WHERE survey = 'swaps' GROUP BY survey HAVING count(*) = max(kinds) AND count(diameter) > 1;
+WITH swaps AS (SELECT *, nullif(diameter_at_least = diameter_at_most, 0) * diameter_at_most AS exact FROM kinds WHERE survey = 'swaps')
+SELECT count(exact) AS exact, count(*) AS kinds, sum(members * (exact NOT NULL)) AS known,
+       sum(members) AS "all", min(exact) AS least, max(exact) AS most,
+       iif(count(diameter_at_most) = count(*) AND count(exact) < count(*),
+           printf(', and for the others its bounds are at most %d apart', max(diameter_at_most - diameter_at_least)), '') AS rest
+FROM swaps GROUP BY survey HAVING count(*) = max(kinds) AND count(exact) > 1;
 
 -- :largest
 -- **Size does not decide depth.** The largest complete puzzles have {classes} classes each, which is
@@ -62,11 +66,12 @@ GROUP BY w.classes HAVING count(*) > 1 AND max(w.diameter) < d.diameter AND w.cl
 
 -- :typical-bound
 -- **A typical re-paint is far beyond a full search.** With {run}, any colouring at all can be solved,
--- and they make {classes} classes. Its greatest depth is proven to be at least {depth}.
-SELECT link AS "run:run", classes_exact AS "classes:number", diameter_at_least AS depth
+-- and they make {classes} classes. Its greatest depth is proven to be at least {depth}{most}.
+SELECT link AS "run:run", classes_exact AS "classes:number", diameter_at_least AS depth,
+       ' and at most ' || diameter_at_most AS most
 FROM shown WHERE is_contest AND NOT complete AND goals = 24 AND reachable_exact = solvable_exact
       AND reachable > 2e19 AND stands_alone
-ORDER BY diameter_at_least DESC, repaint_name IS NOT 'scatter', label LIMIT 1;
+ORDER BY diameter_at_least DESC, diameter_at_most, repaint_name IS NOT 'scatter', label LIMIT 1;
 
 -- :contest-worst
 -- **[The contest problem](#contest) is hardest with {run}**, of the {runs} re-paints that were compared. It

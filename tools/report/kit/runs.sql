@@ -24,7 +24,8 @@ SELECT coalesce('The re-paint is ' || nullif(repaint_cycles, '()') || '. ', '') 
                   || coalesce(', which is ' || solved, '') || coalesce(', without ' || omit, '')) || '.') AS rules,
        coalesce(classes_exact, 'not known') AS "classes:number",
        iif(complete, printf('The greatest depth is %d.', diameter) || coalesce(' The mean depth is ' || mean || '.', ''),
-           printf('The run is partial. Its greatest depth is at least %d.', diameter_at_least)) AS extent
+           printf('The run is partial. Its greatest depth is at least %d%s.', diameter_at_least,
+                  ' and at most ' || diameter_at_most)) AS extent
 FROM shown WHERE run = ?1;
 
 -- :run-equals

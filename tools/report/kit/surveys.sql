@@ -25,11 +25,11 @@ SELECT kinds AS "kinds:number" FROM kinds WHERE survey = ?1 AND listed < kinds L
 
 -- :survey-marks
 -- Kinds that would be drawn on top of each other share a mark.
-SELECT s.classes, diameter_at_least AS depth, complete, min(kind),
+SELECT s.classes, s.diameter_at_least AS at_least, s.diameter_at_most AS at_most, min(kind),
        iif(length(s.repaint_cycles) > 16, 'kind ' || kind, s.repaint_cycles)
            || iif(count(*) > 1, printf(' +%d', count(*) - 1), '') AS label
 FROM kinds JOIN shown s USING (run) WHERE survey = ?1 AND listed > 1 AND s.classes NOT NULL
-GROUP BY s.classes, diameter_at_least, complete ORDER BY complete DESC, depth DESC, s.classes;
+GROUP BY s.classes, at_least, at_most ORDER BY at_most IS NOT at_least, at_least DESC, at_most DESC, s.classes;
 
 -- :survey-chart
 -- Each mark is labelled with one of its re-paints, and with how many more kinds lie at the same place.
@@ -46,13 +46,13 @@ FROM kinds JOIN shown s USING (run) WHERE survey = ?1 GROUP BY s.classes_exact O
 -- Each picture is the solved pyramid just after the re-paint. The three stickers at a corner of the solid make a
 -- **tip**, and the three just under those make a **centre**. The two in the middle of an edge make an **edge**.
 -- Turns move those pieces whole, but a re-paint may break them up. Follow a link for the layers and the hardest
--- positions. The sign ≥ marks a lower bound.
+-- positions. A greatest depth that is not known is shown by its proven bounds.
 SELECT iif(is_small, 'Every kind', 'The complete kinds') AS _heading, slug AS _slug,
        s.repaint AS "drawn:picture", cycles_link AS "re-paint:run", repaint_name AS "name", s.repaint AS "it moves:effect",
        members AS "re-paints of this kind:number", s.classes_exact AS "classes:number",
        greatest AS "greatest depth:number", iif(complete, last_layer, NULL) AS "classes that deep:number"
 FROM kinds JOIN shown s USING (run) WHERE survey = ?1 AND is_drawn
-ORDER BY complete DESC, diameter_at_least DESC, s.classes, kind;
+ORDER BY s.diameter_at_least DESC, s.diameter_at_most DESC, s.classes, kind;
 
 -- :survey-rest
 SELECT cycles_link AS "re-paint:run", members AS "of this kind:number", s.classes AS "classes:rounded",

@@ -46,7 +46,9 @@ SELECT *,
            AND moves = 'x,u,v,w,*' AND direction = 'backward' AS is_contest,
        'run' || iif(length(spelt) > 60 OR spelt GLOB '*[^a-z0-9_-]*' OR count(*) OVER (PARTITION BY spelt) > 1,
                     row_number() OVER (ORDER BY run), spelt) AS slug,
-       iif(complete, diameter, '≥' || char(160) || diameter_at_least) AS greatest,
+       CASE WHEN diameter_at_most IS NULL THEN '≥' || char(160) || diameter_at_least
+            WHEN diameter_at_most = diameter_at_least THEN diameter_at_least
+            ELSE diameter_at_least || char(160) || 'to' || char(160) || diameter_at_most END AS greatest,
        (SELECT classes FROM layers WHERE run = r.run AND depth = r.depth_searched) AS last_layer,
        (SELECT group_concat(classes) FROM layers WHERE run = r.run) AS all_layers,
        (SELECT printf('%.2f', sum(depth * fraction)) FROM layers WHERE run = r.run AND r.complete
@@ -62,7 +64,7 @@ WITH led AS (
            first_value(chapter) OVER equal AS leader_chapter, count(*) OVER equal AS sharers
     FROM own
     WINDOW equal AS (PARTITION BY puzzle, source, direction, complete, classes_exact, solvable_exact,
-                                  diameter_at_least, all_layers
+                                  diameter_at_least, diameter_at_most, all_layers
                      ORDER BY chapter = 'minor', NOT is_estimated, repaint_name IS NULL, taken_from NOT NULL,
                               length(repaint_cycles), length(label), label
                      ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)),

@@ -1,0 +1,1 @@
+-- From format 8 to 9, whose views have the upper bounds. The tables stay as they are.
