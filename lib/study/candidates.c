@@ -9,12 +9,11 @@ enum {
 };
 
 const char *pyr_candidate_name(pyr_candidate_kind kind) {
-    static const char *const names[PYR_CANDIDATE_KINDS] = {
-        [PYR_RANDOM_CANDIDATE] = "a random position",
-        [PYR_SYMMETRIC_CANDIDATE] = "a symmetric position",
-        [PYR_NEARLY_SOLVED_CANDIDATE] = "a nearly solved position",
-        [PYR_NEIGHBOUR_CANDIDATE] = "a neighbour of a record",
-        [PYR_LIFTED_CANDIDATE] = "an antipode of a quotient"};
+    static const char *const names[] = {[PYR_RANDOM_CANDIDATE] = "a random position",
+                                        [PYR_SYMMETRIC_CANDIDATE] = "a symmetric position",
+                                        [PYR_NEARLY_SOLVED_CANDIDATE] = "a nearly solved position",
+                                        [PYR_NEIGHBOUR_CANDIDATE] = "a neighbour of a record",
+                                        [PYR_LIFTED_CANDIDATE] = "an antipode of a quotient"};
     return names[kind];
 }
 

@@ -5,12 +5,12 @@
 #include "solve/quotients/choice.h"
 
 typedef enum pyr_candidate_kind {
-    PYR_RANDOM_CANDIDATE,
+    PYR_LIFTED_CANDIDATE,        /* from an antipode of a pruning table */
     PYR_SYMMETRIC_CANDIDATE,     /* kept by a symmetry of the run, or else of the solid */
     PYR_NEARLY_SOLVED_CANDIDATE, /* with only a few stickers wrong */
     PYR_NEIGHBOUR_CANDIDATE,     /* a few moves from a record */
-    PYR_LIFTED_CANDIDATE,        /* from an antipode of a pruning table */
-    PYR_CANDIDATE_KINDS
+    PYR_CANDIDATE_KINDS,         /* that may be asked for */
+    PYR_RANDOM_CANDIDATE = PYR_CANDIDATE_KINDS
 } pyr_candidate_kind;
 
 /* As in "a symmetric position". */

@@ -5,7 +5,7 @@
 # EARLIER=folder names the tools of an earlier build, which much of this is then compared with.
 set -eu
 USUAL_PARTS=(main shapes scale forecasts batch sql tools atlas)
-LARGE_PARTS=(files dense cross corners deep guided cube peer judge symmetry samples)
+LARGE_PARTS=(files dense cross corners deep guided bounds cube peer judge symmetry samples)
 export LC_ALL=C
 BUILD=$(cd "$1" && pwd)
 DATA=$(cd "$(dirname "$0")/../data" && pwd)
@@ -17,6 +17,7 @@ export PATH="$BUILD/bin:$PATH" PYRAMID_DB="$work/bench.db"
 . "$(dirname "$0")/shapes.sh"
 . "$(dirname "$0")/deep.sh"
 . "$(dirname "$0")/guided.sh"
+. "$(dirname "$0")/bounds.sh"
 . "$(dirname "$0")/sql.sh"
 . "$(dirname "$0")/symmetry.sh"
 . "$(dirname "$0")/judge.sh"

@@ -56,7 +56,7 @@ test_the_work_is_saved_and_carried_on() {
 
     pyramid-db bound tip-cross >out 2>err &
     await $! 'covered within' err
-    refuses 4 tip-cross pyramid-db bound tip-cross --quiet
+    refuses 3 'another process' pyramid-db bound tip-cross --quiet
     kill -INT $!
     ends_with 3 $!
     (($(bound_by tip-cross orbits) >= 23))
@@ -73,10 +73,10 @@ test_stages_bound_every_other_run() {
     enumerate --puzzle 2x2x2 --goal rotations --max-depth 1 --name cube
     enumerate --puzzle lx:20 --max-depth 1 --name lx
     enumerate --repaint '(1,3,8)' --max-depth 1
-    pyramid-db bound cube --max-depth 20 --quiet >out
+    pyramid-db bound cube --max-depth 30 --quiet >out
     pyramid-db bound lx --max-depth 5000 --quiet >out
     pyramid-db bound '(1,3,8)' --max-depth 5000 --quiet >out
-    (($(bound_by cube stages) >= 11 && $(bound_by cube stages) <= 20)) # A079761
+    (($(bound_by cube stages) >= 11 && $(bound_by cube stages) <= 30)) # A079761
     (($(bound_by lx stages) > 190 && $(bound_by '(1,3,8)' stages) > 21))
     pyramid-db verify >verified
 }

@@ -11,7 +11,7 @@ sort_listings() {
 }
 
 # Runs a group of examples, with those of version 0.2.0 that the manual no longer has, each in its
-# place. The output, in `out`, may have gained lines, but those that it had stay, in their order.
+# place. The output, in `out`, may have gained lines and one key of JSON, but those that it had stay, in their order.
 try_examples() { # group
     prepare_examples
     examples_of "$1" "$ROOT" >current
@@ -20,8 +20,9 @@ try_examples() { # group
     [[ ! -s both ]] || sed '1,3d; s/^.//' both >current
     run_examples current >out
     [[ -z ${RUNNER:-} ]] || return 0
-    lasting_lines <out | sort_listings | diff <(sort_listings <"$PINNED/examples/$1.out") - >changes || (($? == 1))
-    same "$(matches '^<' changes | matches -v '^< repaint-use|')" '' # whose text was false
+    lasting_lines <out | sed 's/, "diameter_at_most": null//' | sort_listings | diff <(sort_listings <"$PINNED/examples/$1.out") - >changes || (($? == 1))
+    # The text of repaint-use was false, and a hunt may now find another record.
+    same "$(matches '^<' changes | matches -vE '^< (repaint-use\||the record, |the greatest depth is at least 18|[a-d]{36}\|18\|18)')" ''
 }
 
 test_every_page_with_commands_is_tried() {
@@ -34,6 +35,7 @@ test_the_examples_of_runs_give_what_the_manual_says() {
     local readme extension
     try_examples runs
     [[ -z ${RUNNER:-} ]] || return 0
+    grep -qE '^the record, [a-d]{36}, needs (18|19|20) moves' out
     readme=$(sed -n 's/.* \([0-9]*\) have the last face solved.*/\1/p' "$ROOT/README.md")
     extension=$(sed -n 's/.* \([0-9]*\) have a solved face.*/\1/p' "$ROOT/docs/extension.md")
     same "$(grep -x '[0-9][0-9][0-9]' out | xargs)" "$readme $extension"

@@ -265,7 +265,7 @@ test_the_extension_reads_every_format_without_changing_it() {
         cmp pyramid.db before.db
         asked=$((asked + 1))
     done
-    same $asked 7
+    same $asked 8
 }
 
 test_findings_get_checksums_that_show_damage() {

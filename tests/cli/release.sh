@@ -53,7 +53,8 @@ test_release_files_deepen() {
 test_release_files_merge_both_ways() {
     local runs='SELECT run, puzzle, source, moves, classes, depth_searched, table_depth FROM runs'
     local findings='SELECT * FROM macros; SELECT * FROM worst_cases; SELECT * FROM depth_estimates;
-                    SELECT * FROM survey_results'
+                    SELECT survey, run, repaint, members, group_order_exact, reachable_exact, depth_searched,
+                           diameter, classes_exact, repaint_cycles, kind, kinds FROM survey_results'
     unpack_release
     { released_results && sql "$runs; $findings"; } >expected
     mv pyramid.db old.db

@@ -207,7 +207,7 @@ static bool should_widen(const pyr_covering *self) {
     return self->state.pass == PYR_REFINING && !self->state.is_widened && self->most_effort > 0 &&
            (double)self->orbits < SHARE_FOR_WIDENING * room &&
            pyr_machine_seconds() - self->began > seconds / 20 &&
-           pyr_covering_seconds_left(self) > seconds;
+           pyr_covering_seconds_left(self) > seconds / 2;
 }
 
 /* ---- Stretches ---- */
