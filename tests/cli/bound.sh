@@ -29,6 +29,13 @@ test_the_bounds_meet_at_the_depth_of_the_reference_layers() {
     pyramid-db verify >verified
 }
 
+# With little memory there are no wide lists, so the solver has to give the entries.
+test_the_bounds_meet_with_the_least_effort() {
+    enumerate --repaint edge-flip --max-depth 2
+    pyramid-db bound edge-flip --memory 90M --quiet >out
+    same "$(range edge-flip)" "$(greatest_reference_depth edge-flip any)|$(greatest_reference_depth edge-flip any)"
+}
+
 test_one_way_repaints_and_forward_runs_are_bounded_as_their_complete_runs_say() {
     local rules truth
     for rules in '(3,12,17)' '(3,14,9,20) --from solved'; do

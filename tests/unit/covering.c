@@ -66,8 +66,8 @@ static void draw_awkward_colouring(pyr_colour *colouring, pyr_random *random) {
     for (size_t corner = 1; corner < PYR_CORNERS; corner++)
         if (pyr_random_below(random, 4) == 0)
             pyr_copy(colouring + corner * PYR_CORNER_SIDES, colouring, PYR_CORNER_SIDES);
-    for (pyr_colour colour = 0; colour < PYR_FACES; colour++)
-        colouring[PYR_FIRST_EDGE + colour * PYR_EDGE_SIDES] = colour;
+    for (size_t colour = 0; colour < PYR_FACES; colour++)
+        colouring[PYR_FIRST_EDGE + colour * PYR_EDGE_SIDES] = (pyr_colour)colour;
 }
 
 static void check_names(const char *goal) {
@@ -153,7 +153,7 @@ TEST(covers_leave_just_the_states_that_are_too_far) {
     }
     assert_int_equal(outcomes, 3);
     const pyr_kernel *kernels[] = {all.resources.kernel, &pyr_kernel_portable};
-    for (size_t kernel = 0; kernel < PYR_COUNT(kernels); kernel++) {
+    for (size_t kernel = 0; kernel < 2; kernel++) {
         cover->kernel = kernels[kernel];
         pyr_cover_lanes(cover, bound);
         for (size_t lane = 0; lane < PYR_COVER_LANES; lane++) {
@@ -224,7 +224,8 @@ TEST(a_wrong_count_of_classes_is_caught) {
     fixture all;
     fixture_init(&all, (pyr_rules){.repaint = "tip-twist"});
     pyr_status status = PYR_OK;
-    all.covering->classes += PYR_TURNINGS * 4; /* so that it stops before it has every orbit */
+    all.covering->classes +=
+        (uint64_t)PYR_TURNINGS * 4; /* so that it stops before it has every orbit */
     while (status == PYR_OK && all.covering->bound == 0)
         status = pyr_covering_advance(all.covering, &error);
     REFUSED(status, PYR_INTERNAL, "and the group has 75582720");

@@ -14,35 +14,36 @@ RESULTS=reports/census.db
 SWAPS='--family swaps --max-depth 11 --finish 3.5e11'
 THREE_CYCLES='--family 3-cycles --max-depth 7 --finish 1e10'
 
-# The runs that are too large to complete. Each is counted to the depth in the second column, estimated
-# as far as the third, and hunted until a position is proven to need the moves in the fourth. From (1,19)
-# on, each swap is related to an earlier one, and takes that one's record.
+# The runs that are too large to complete. Each is counted to the depth in the second column, hunted until
+# a position is proven to need the moves in the third, and bounded until none needs more than the fourth.
+# From (1,19) on, each swap is related to an earlier one, and takes that one's bounds.
 BEYOND_REACH='
-(1,3) 11 20 27
-(1,9) 11 20 26
-(1,14) 11 20 26
-(1,15) 11 20 26
-(1,17) 11 20 26
-(1,18) 11 20 26
-(1,20) 11 20 26
-(1,4) 11 20 25
-(1,8) 11 20 24
-(1,16) 11 20 24
-(1,25) 11 20 24
-(1,19) 11 20 24
-(2,3) 11 20 26
-(2,9) 11 20 26
-(2,14) 11 20 26
-(2,15) 11 20 26
-(2,17) 11 20 26
-(2,18) 11 20 26
-(2,20) 11 20 26
-orbit-shuffle 10 24 20
-reverse 10 24 23
-shift 10 24 23
-scatter 10 24 23
+tip-edge 11 35 36
+(1,9) 11 34 38
+(1,14) 11 34 38
+(1,15) 11 34 38
+(1,17) 11 34 38
+(1,18) 11 34 38
+(1,20) 11 34 38
+(1,4) 11 29 34
+(1,8) 11 29 34
+(1,16) 11 29 34
+(1,25) 11 29 34
+(1,19) 11 29 34
+(2,3) 11 35 36
+(2,9) 11 34 38
+(2,14) 11 34 38
+(2,15) 11 34 38
+(2,17) 11 34 38
+(2,18) 11 34 38
+(2,20) 11 34 38
+orbit-shuffle 10 20 30
+reverse 10 23 250
+shift 10 23 250
+scatter 10 23 250
 '
-HUNT_SECONDS=1800
+HUNT_SECONDS=3600
+BOUND_SECONDS=36000
 
 sql() {
     sqlite3 -readonly "$PYRAMID_DB" "$1"
@@ -82,30 +83,40 @@ other_enumerations() {
     done
 }
 
-unsolved_runs() { # condition
-    sql "SELECT DISTINCT label FROM hardest JOIN runs USING (run) WHERE solution IS NULL AND $1"
-}
-
-# The solver shares nothing with the enumeration, so this also checks each greatest depth. In the
-# largest runs a position takes minutes, so just one is solved.
+# The solver shares nothing with the enumeration, so this also checks each greatest depth.
 solve_hardest_positions() {
-    for run in $(unsolved_runs 'NOT (complete AND classes > 1e11)'); do
+    for run in $(sql 'SELECT DISTINCT label FROM hardest JOIN runs USING (run) WHERE solution IS NULL'); do
         pyramid-db solve --quiet "$run"
     done
-    for run in $(unsolved_runs 'complete AND classes > 1e11'); do
-        step pyramid-db solve "$run" --limit 1 --any
-    done
 }
 
-is_estimated() { # run
-    [ "$(pyramid-db export depth_estimates --run "$1" | wc -l)" -gt 1 ]
+has_rows() { # view run
+    [ "$(pyramid-db export "$1" --run "$2" | wc -l)" -gt 1 ]
+}
+
+is_open() { # run
+    [ "$(sql "SELECT count(*) FROM runs JOIN hardest USING (run) WHERE label = '$1' AND depth = diameter_at_least")" = 0 ]
+}
+
+# The entries of a swap take some gigabytes, and no later step needs them.
+bound() { # run moves
+    step pyramid-db bound "$1" --max-depth "$2" --time-limit $BOUND_SECONDS
+    find . -maxdepth 1 -name "$PYRAMID_DB-entries-*" -exec rm {} +
 }
 
 search_beyond_reach() {
-    echo "$BEYOND_REACH" | grep . | while read -r run _ estimated moves; do
-        step pyramid-db hunt "$run" --max-depth $((moves - 1)) --time-limit $HUNT_SECONDS
-        is_estimated "$run" || step pyramid-db estimate "$run" --max-depth "$estimated"
+    echo "$BEYOND_REACH" | grep . | while read -r run _ least most; do
+        step pyramid-db hunt "$run" --max-depth $((least - 1)) --time-limit $HUNT_SECONDS
+        ! is_open "$run" || step pyramid-db hunt "$run" --samples 1 --time-limit $HUNT_SECONDS
+        bound "$run" "$most"
+        has_rows depth_estimates "$run" || step pyramid-db estimate "$run"
     done
+}
+
+# The smaller 3-cycles get a first bound from their turn orbits, and the others one from stages.
+bound_the_rest() {
+    sql 'SELECT label, iif(classes < 1e12, 60, 1000000) FROM runs WHERE diameter_at_most IS NULL AND alias_of IS NULL' |
+        while IFS='|' read -r run most; do bound "$run" "$most"; done
 }
 
 find_worst_cases() {
@@ -139,8 +150,8 @@ cost() {
         echo "  pyramid-survey $family"
         echo "$forecast" | sed -n 's/^in all: /    /p'
     done
-    echo "  Then $(echo "$BEYOND_REACH" | grep -c .) hunts and estimates, which have no forecast." \
-        "Each hunt stops after $HUNT_SECONDS seconds at most."
+    echo "  Then $(echo "$BEYOND_REACH" | grep -c .) hunts, bounds and estimates, which have no forecast." \
+        'They take about a day on two cores.'
     echo 'Ctrl-C stops the census, and the same command carries on.'
 }
 
@@ -151,6 +162,7 @@ census() {
     other_enumerations
     solve_hardest_positions
     search_beyond_reach
+    bound_the_rest
     find_worst_cases
     replace_results
     atlas

@@ -42,6 +42,9 @@ static double bytes_of_threads(const pyr_covering *self, size_t effort) {
 }
 
 static pyr_status prepare_threads(pyr_covering *self, pyr_error *error) {
+    while (self->resources.threads > 1 &&
+           bytes_of_threads(self, 0) > (double)self->resources.memory / 2)
+        self->resources.threads--;
     while (self->most_effort < PYR_MOST_EFFORT && self->crossings.count <= MOST_EXITS_TO_WIDEN &&
            bytes_of_threads(self, self->most_effort + 1) <=
                SHARE_FOR_THREADS * (double)self->resources.memory)

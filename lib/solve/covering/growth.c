@@ -146,10 +146,9 @@ pyr_status pyr_count_orbits(pyr_covering *covering, pyr_slot_range range, pyr_er
     pyr_slot *slots[BATCH];
     for (uint64_t i = range.first; i < range.end;) {
         size_t count = 0;
-        for (; i < range.end && count < BATCH; i++) {
-            slots[count] = &covering->ledger.slots[i];
-            count += pyr_slot_name(slots[count]) != 0;
-        }
+        for (; i < range.end && count < BATCH; i++)
+            if (pyr_slot_name(&covering->ledger.slots[i]) != 0)
+                slots[count++] = &covering->ledger.slots[i];
         PYR_TRY(count_batch(covering, slots, count, error));
     }
     return PYR_OK;

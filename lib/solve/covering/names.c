@@ -212,7 +212,7 @@ INLINE uint64_t name_in_lane(const reading *corners, const reading *edges, size_
 
 /* Each location keeps the least name. */
 static void finish_trials(trials *waiting, const pyr_turnings *turnings) {
-    static const size_t twistings = PYR_CORNER_TWISTS * PYR_CORNER_TWISTS * PYR_CORNER_TWISTS;
+    static const size_t twistings = 27; /* of three corners */
     const reading corners = read_pieces(CORNERS, waiting->corners);
     const reading edges = read_pieces(EDGES, waiting->edges);
     for (size_t lane = 0; lane < waiting->count; lane++) {

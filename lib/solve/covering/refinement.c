@@ -5,9 +5,11 @@
 enum {
     GLANCED_ENTRIES = PYR_BLOCK_ENTRIES,
     LEAST_ENTRIES = 4096,
-    EASY_RADIUS = 8,    /* each turn less than this starts with one more effort */
-    FEW_LEFT = 8,       /* are cheaper to solve than the last effort would be */
-    BYTES_PER_EXIT = 64 /* for each level of lists that is being widened */
+    EASY_RADIUS = 8, /* each turn less than this starts with one more effort */
+    FEW_LEFT = 8,    /* are cheaper to solve than the last effort would be */
+    BYTES_PER_TURNING = 3,
+    BYTES_PER_STREAM = 36, /* that is, for each entry of a neighbour */
+    BYTES_PER_EXIT = 64    /* for each level of lists that is being widened */
 };
 
 static size_t entries_for(size_t effort) {
@@ -15,10 +17,11 @@ static size_t entries_for(size_t effort) {
 }
 
 double pyr_bytes_for_effort(const pyr_crossings *crossings, size_t effort) {
-    const size_t streams = 2 * (sizeof(void *) + sizeof(pyr_entry) * 2) << (2 * effort + 2);
-    return 3.0 * PYR_TURNINGS +
-           (double)((PYR_COVER_LANES + 1) * entries_for(effort) * sizeof(pyr_entry) +
-                    crossings->count * (BYTES_PER_EXIT * (effort + 1) + streams));
+    const size_t streams = effort == 0 ? 1 : (size_t)PYR_BLOCK_ENTRIES << 2 * (effort - 1);
+    const size_t for_exit = BYTES_PER_EXIT * (effort + 1) + BYTES_PER_STREAM * streams;
+    const size_t entries = (PYR_COVER_LANES + 1) * entries_for(effort);
+    return (double)(BYTES_PER_TURNING * (size_t)PYR_TURNINGS + entries * sizeof(pyr_entry) +
+                    crossings->count * for_exit);
 }
 
 typedef struct lane {
@@ -84,8 +87,18 @@ static pyr_status load_lane(pyr_cover_lane *loaded, refiner *self, const lane *g
     if (given->slot == NULL)
         return PYR_OK;
     PYR_TRY(pyr_gather(gatherer, given->slot, &wanted, error));
-    return pyr_list_append(&loaded->entries, gatherer->entries.items, gatherer->entries.count,
-                           error);
+    const pyr_list *gathered = &gatherer->entries;
+    PYR_TRY(pyr_list_append(&loaded->entries, gathered->items, gathered->count, error));
+    if (gathered->count < wanted.count)
+        return PYR_OK;
+
+    /* The orbit's own entries count however deep they are, since the solver gives such ones. */
+    const pyr_entry_list own = pyr_list_in(gatherer->ledger, given->slot);
+    const size_t last = pyr_entry_moves(*(pyr_entry *)pyr_list_at(gathered, gathered->count - 1));
+    for (const pyr_entry *entry = own.entries; entry < own.entries + own.count; entry++)
+        if (pyr_entry_moves(*entry) >= last && pyr_entry_moves(*entry) <= self->target)
+            PYR_TRY(pyr_list_append(&loaded->entries, entry, 1, error));
+    return PYR_OK;
 }
 
 static pyr_status hand_over(const refiner *self, const pyr_slot *slot,

@@ -6,6 +6,7 @@
 #include "puzzle/paths.h"
 
 enum {
+    FACTORS = 3,         /* of a product that is tried */
     TRIES_PER_WORD = 30, /* in a round */
     LEAST_TRIES = 20000,
     LAST_ROUNDS = 20,     /* that only shorten the words */
@@ -111,7 +112,7 @@ static pyr_status try_product(pyr_word_chain *self, pyr_random *random, pyr_erro
     const word *first = draw(self, self->words, self->word_count, random);
     const level *at = &self->levels[first->level];
     const uint32_t style = pyr_random_below(random, 4);
-    const word *factors[] = {self->words, first, self->words};
+    const word *factors[FACTORS] = {self->words, first, self->words};
     product made;
     if (style == 0) {
         factors[0] = draw(self, end, self->problem->move_count + 1, random);
@@ -122,7 +123,7 @@ static pyr_status try_product(pyr_word_chain *self, pyr_random *random, pyr_erro
         factors[style == 2 ? 0 : 2] = draw(self, at->words, (size_t)(end - at->words), random);
     }
     begin_product(&made, self);
-    for (size_t i = 0; i < PYR_COUNT(factors); i++)
+    for (size_t i = 0; i < FACTORS; i++)
         if (factors[i]->steps.count > 0)
             PYR_TRY(multiply(&made, self, factors[i], error));
     return sift(self, &made, error);
