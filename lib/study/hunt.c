@@ -67,7 +67,8 @@ static pyr_status try_candidate(chase *self, pyr_error *error) {
         PYR_TRY(pyr_climb(position, &self->steps, source.tables, &random, error));
     pyr_problem_normalise(position, handle->problem);
 
-    const pyr_status status = pyr_hunter_try(&answer, &self->hunter, position, error);
+    const pyr_status status =
+        pyr_hunter_try(&answer, &self->hunter, position, self->hunter.record, error);
     if (pyr_has_run_out(status) && self->result->candidates == 0 && answer.best_length > 0)
         PYR_TRY(set_aside(self, position, &answer, error));
     PYR_TRY(status);

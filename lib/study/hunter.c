@@ -55,11 +55,9 @@ static pyr_status store_bounds(pyr_hunter *self, const pyr_solution *answer, pyr
 }
 
 pyr_status pyr_hunter_try(pyr_solution *answer, pyr_hunter *hunter, const pyr_colour *position,
-                          pyr_error *error) {
-    const pyr_query query = {.max_depth = hunter->record,
-                             .length_only = true,
-                             .enough = hunter->record,
-                             .no_moves = true};
+                          size_t moves, pyr_error *error) {
+    const pyr_query query = {
+        .max_depth = moves, .length_only = true, .enough = moves, .no_moves = true};
     pyr_colour normal[PYR_MAX_POINTS];
     pyr_copy(normal, position, hunter->handle->problem->stickers);
     pyr_problem_normalise(normal, hunter->handle->problem);

@@ -25,9 +25,10 @@ pyr_status pyr_hunter_init(pyr_hunter *hunter, pyr_handle *handle, size_t max_de
                            pyr_error *error);
 void pyr_hunter_clear(pyr_hunter *hunter);
 
-/* Seeks a solution that is no longer than the record. If there is none, the record is now open. */
+/* Seeks a solution of at most so many moves, which are no fewer than the record. If there is none,
+ * the position is now the open record. */
 pyr_status pyr_hunter_try(pyr_solution *answer, pyr_hunter *hunter, const pyr_colour *position,
-                          pyr_error *error);
+                          size_t moves, pyr_error *error);
 
 /* Seeks the depth of an open record, as far as it may. `origin` is as in "a random position". */
 pyr_status pyr_hunter_settle(pyr_hunter *hunter, const char *origin, pyr_error *error);

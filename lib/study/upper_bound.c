@@ -175,19 +175,23 @@ static pyr_status publish_covering(prover *self, pyr_error *error) {
     return store_bound(self, PYR_BY_ORBITS, covering->bound, error);
 }
 
-/* Each either has a solution within the record, or is the new one. */
+/* Each either has a solution within the next bound, or is a new record. So is one whose solution is
+ * well past the record, nearly always. To settle one that is just past it is dear, and can wait
+ * until the bound comes down to it. */
 static pyr_status hunt_among_left(prover *self, pyr_error *error) {
     pyr_hunter *hunter = &self->hunter;
     const pyr_list *left = &self->covering->left;
     for (size_t i = 0; i < left->count && !is_done(self); i++) {
+        const pyr_colour *position = pyr_list_at(left, i);
         const size_t record = hunter->record;
         pyr_solution answer;
-        PYR_TRY(pyr_hunter_try(&answer, hunter, pyr_list_at(left, i), error));
+        PYR_TRY(pyr_hunter_try(&answer, hunter, position, self->covering->bound - 1, error));
+        if (hunter->record == record && answer.length > record + 1)
+            PYR_TRY(pyr_hunter_try(&answer, hunter, position, record, error));
         if (hunter->record > record)
             PYR_TRY(pyr_hunter_settle(hunter, "which the entries did not cover", error));
         PYR_TRY(pyr_solver_first(&self->steps, self->handle->solver, error));
-        PYR_TRY(
-            pyr_covering_add_solution(self->covering, pyr_list_at(left, i), &self->steps, error));
+        PYR_TRY(pyr_covering_add_solution(self->covering, position, &self->steps, error));
         PYR_TRY(read_bounds(self, error));
         self->result->handed_over++;
     }
@@ -242,14 +246,15 @@ static void describe_covering(pyr_bounded *result, pyr_covering *covering) {
     }
 }
 
-/* The solver has the memory that the covering leaves. */
+/* The solver has the memory that the covering leaves, and its progress is not shown. */
 static pyr_status bound_by_orbits(prover *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
-    const uint64_t memory = handle->resources.memory;
+    const pyr_resources whole = handle->resources;
     handle->resources.memory = self->covering->spare_memory;
+    handle->resources.hooks.report = NULL;
     const pyr_status status = cover(self, error);
     pyr_handle_drop_tables(handle);
-    handle->resources.memory = memory;
+    handle->resources = whole;
     describe_covering(self->result, self->covering);
     if (self->at_most > self->at_least && (status == PYR_OK || pyr_has_run_out(status)))
         PYR_TRY(save(self, error));
