@@ -12,8 +12,7 @@ typedef enum pyr_bound_method {
     PYR_BY_COUNTING,
     PYR_BY_QUOTIENT,
     PYR_BY_STAGES, /* this and the next give upper bounds */
-    PYR_BY_ORBITS,
-    PYR_BOUND_METHODS
+    PYR_BY_ORBITS
 } pyr_bound_method;
 
 typedef struct pyr_stored_bound {

@@ -1,5 +1,4 @@
 #include "store/writer.h"
-#include "puzzle/counting.h"
 
 #include <inttypes.h>
 
@@ -120,8 +119,7 @@ static pyr_status write_counts(pyr_writer *self, pyr_error *error) {
         pyr_named("classes", pyr_string(counts[3])), pyr_named("solvable", pyr_string(counts[4])));
     PYR_TRY(pyr_sql_update(self->store, "run", self->id, columns, error));
     pyr_stored_bound counting = {.method = PYR_BY_COUNTING};
-    PYR_TRY(pyr_counting_bound(&counting.depth, analysis->problem, &analysis->pairs,
-                               analysis->orbit.counts.classes, error));
+    PYR_TRY(pyr_analysis_counting_bound(&counting.depth, analysis, error));
     return pyr_insert_bound(self->store, self->id, &counting, error);
 }
 

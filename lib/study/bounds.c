@@ -4,7 +4,6 @@
 #include "api/handle.h"
 #include "base/machine.h"
 #include "puzzle/colouring.h"
-#include "puzzle/counting.h"
 #include "study/related.h"
 #include "study/study.h"
 
@@ -79,9 +78,7 @@ pyr_status pyr_handle_bounds(pyr_bounds *bounds, pyr_handle *handle, pyr_error *
     *bounds = (pyr_bounds){.at_most = PYR_ANY_DEPTH, .is_exact = true};
     PYR_TRY(pyr_analyse_group(analysis, error));
     PYR_TRY(pyr_analyse_moves(analysis, error));
-    if (analysis->counted)
-        PYR_TRY(pyr_counting_bound(&bounds->at_least, analysis->problem, &analysis->pairs,
-                                   analysis->orbit.counts.classes, error));
+    PYR_TRY(pyr_analysis_counting_bound(&bounds->at_least, analysis, error));
     PYR_SCOPED(pyr_deepest) deepest = {0};
     return add_stored_bounds(bounds, &deepest, handle, error);
 }
@@ -94,8 +91,7 @@ pyr_status pyr_handle_collect_bounds(pyr_handle *handle, pyr_error *error) {
     PYR_TRY(pyr_handle_know_run(handle, error));
     PYR_TRY(pyr_analysis_require_group(analysis, error));
     PYR_TRY(pyr_analyse_all(analysis, error));
-    PYR_TRY(pyr_counting_bound(&counting.depth, analysis->problem, &analysis->pairs,
-                               analysis->orbit.counts.classes, error));
+    PYR_TRY(pyr_analysis_counting_bound(&counting.depth, analysis, error));
     PYR_TRY(pyr_store_bound(handle->store, handle->description.definition, &counting, error));
     PYR_TRY(pyr_related_take_bounds(handle->store, &handle->run, analysis, error));
     return pyr_share_quotient_depths(handle->store, handle->description.definition,

@@ -38,9 +38,10 @@ static void count_candidate(chase *self) {
 
 /* A search cannot be taken up where it stopped. So a candidate that has had a whole hunt to itself
  * would have every later one too, and is passed over. */
-static pyr_status set_aside(chase *self, const pyr_colour *position, const pyr_solution *answer,
+static pyr_status set_aside(chase *self, pyr_colour *position, const pyr_solution *answer,
                             pyr_error *error) {
     PYR_SCOPED(pyr_text) state = {0};
+    pyr_problem_normalise(position, self->handle->problem);
     pyr_colouring_write(&state, &self->handle->problem->puzzle, position);
     PYR_TRY(pyr_text_check(&state, error));
     pyr_hooks_notice(&self->handle->resources.hooks,
@@ -65,7 +66,6 @@ static pyr_status try_candidate(chase *self, pyr_error *error) {
     PYR_TRY(pyr_draw_candidate(position, &kind, &source, &random, error));
     if (source.tables != NULL)
         PYR_TRY(pyr_climb(position, &self->steps, source.tables, &random, error));
-    pyr_problem_normalise(position, handle->problem);
 
     const pyr_status status =
         pyr_hunter_try(&answer, &self->hunter, position, self->hunter.record, error);
@@ -78,8 +78,6 @@ static pyr_status try_candidate(chase *self, pyr_error *error) {
 
 static pyr_status try_candidates(chase *self, pyr_error *error) {
     pyr_handle *handle = self->handle;
-    PYR_SCOPED(pyr_deepest) deepest = {0};
-    PYR_TRY(pyr_read_deepest(&deepest, handle->store, handle->run.id, error));
     PYR_TRY(pyr_read_hunt(&self->result->candidates_in_all, handle->store, handle->run.id,
                           self->hunt->seed, error));
     PYR_TRY(pyr_hunter_init(&self->hunter, handle, self->hunt->max_depth, error));
@@ -87,7 +85,7 @@ static pyr_status try_candidates(chase *self, pyr_error *error) {
     PYR_TRY(pyr_hunter_settle(&self->hunter, "from an earlier hunt", error));
     while (self->result->candidates < self->hunt->candidates &&
            self->hunter.record <= self->hunt->max_depth &&
-           self->hunter.record < deepest.most_diameter) {
+           self->hunter.record < self->hunter.ceiling) {
         PYR_TRY(pyr_hooks_poll(&handle->resources.hooks, NULL, error));
         PYR_TRY(try_candidate(self, error));
         if (pyr_machine_seconds() - self->stored_at > SECONDS_BETWEEN_STORES)

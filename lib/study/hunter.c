@@ -25,6 +25,7 @@ pyr_status pyr_hunter_init(pyr_hunter *hunter, pyr_handle *handle, size_t max_de
                            .holders = pyr_list_of(handle->problem->stickers * sizeof(pyr_colour))};
     PYR_TRY(pyr_read_deepest(&deepest, handle->store, handle->run.id, error));
     hunter->record = deepest.depth;
+    hunter->ceiling = deepest.most_diameter;
     for (size_t i = 0; i < deepest.positions.list.count; i++) {
         const pyr_instance *stored = pyr_list_at(&deepest.positions.list, i);
         pyr_colour position[PYR_MAX_POINTS];

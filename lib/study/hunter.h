@@ -15,6 +15,7 @@ typedef struct pyr_hunter {
     pyr_handle *handle;
     size_t max_depth; /* no search goes on once the record is past this */
     size_t record;
+    size_t ceiling;   /* the run's upper bound when the hunt began */
     pyr_list holders; /* of colourings that need so many moves */
     bool is_open;     /* there is just one, and its depth is not known */
     pyr_text state;

@@ -188,11 +188,12 @@ static pyr_status hunt_among_left(prover *self, pyr_error *error) {
         PYR_TRY(pyr_hunter_try(&answer, hunter, position, self->covering->bound - 1, error));
         if (hunter->record == record && answer.length > record + 1)
             PYR_TRY(pyr_hunter_try(&answer, hunter, position, record, error));
-        if (hunter->record > record)
+        if (hunter->record > record) {
             PYR_TRY(pyr_hunter_settle(hunter, "which the entries did not cover", error));
+            PYR_TRY(read_bounds(self, error));
+        }
         PYR_TRY(pyr_solver_first(&self->steps, self->handle->solver, error));
         PYR_TRY(pyr_covering_add_solution(self->covering, position, &self->steps, error));
-        PYR_TRY(read_bounds(self, error));
         self->result->handed_over++;
     }
     return PYR_OK;

@@ -4,7 +4,6 @@
 #include "api/handle.h"
 #include "base/parallel.h"
 #include "puzzle/colouring.h"
-#include "puzzle/counting.h"
 #include "search/enumerate.h"
 #include "search/table/audit.h"
 #include "search/table/resident.h"
@@ -375,9 +374,7 @@ static pyr_status check_bounds(const pyr_contents *contents, pyr_error *error) {
     size_t counted = 0;
     for (size_t i = 0; i < contents->positions.list.count; i++)
         needed = PYR_MAX(needed, pyr_contents_position(contents, i)->depth);
-    if (analysis->counted)
-        PYR_TRY(pyr_counting_bound(&counted, analysis->problem, &analysis->pairs,
-                                   analysis->orbit.counts.classes, error));
+    PYR_TRY(pyr_analysis_counting_bound(&counted, analysis, error));
     for (size_t i = 0; i < contents->bounds.count; i++) {
         const pyr_stored_bound *bound = pyr_list_at(&contents->bounds, i);
         if (bound->method == PYR_BY_COUNTING && analysis->counted && bound->depth > counted)

@@ -1,5 +1,6 @@
 #include "search/engine/analysis.h"
 
+#include "puzzle/counting.h"
 #include "puzzle/symmetry/match.h"
 
 void pyr_analysis_init(pyr_analysis *analysis, const pyr_problem *problem, const pyr_hooks *hooks) {
@@ -69,4 +70,13 @@ pyr_status pyr_analysis_require_group(pyr_analysis *analysis, pyr_error *error) 
         return PYR_FAIL(error, PYR_GAVE_UP, "the group is too large to analyse%s",
                         analysis->lacked_memory ? " in this memory; allow more with --memory" : "");
     return PYR_OK;
+}
+
+pyr_status pyr_analysis_counting_bound(size_t *depth, const pyr_analysis *analysis,
+                                       pyr_error *error) {
+    *depth = 0;
+    if (!analysis->counted)
+        return PYR_OK;
+    return pyr_counting_bound(depth, analysis->problem, &analysis->pairs,
+                              analysis->orbit.counts.classes, error);
 }

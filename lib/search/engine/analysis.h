@@ -44,6 +44,10 @@ pyr_status pyr_analyse_symmetries(pyr_analysis *analysis, pyr_error *error);
 pyr_status pyr_analyse_all(pyr_analysis *analysis, pyr_error *error);
 pyr_status pyr_analysis_require_group(pyr_analysis *analysis, pyr_error *error);
 
+/* Of one whose moves are analysed (puzzle/counting.h). It is 0 unless the group is counted. */
+pyr_status pyr_analysis_counting_bound(size_t *depth, const pyr_analysis *analysis,
+                                       pyr_error *error);
+
 /* NULL unless it is counted. */
 static inline const pyr_orbit *pyr_analysis_orbit(const pyr_analysis *analysis) {
     return analysis->counted ? &analysis->orbit : NULL;

@@ -19,8 +19,7 @@ void pyr_gatherer_clear(pyr_gatherer *gatherer) {
 typedef struct neighbour {
     pyr_slot *slot;
     pyr_turning exit;
-    pyr_turning
-        departure; /* from the state after the exit and the re-paint, to the neighbour's base */
+    pyr_turning arrival; /* from its base to the state after the exit and the re-paint */
     /* Its entries that have not been used yet. */
     pyr_entry first;
     const pyr_entry *next;
@@ -56,8 +55,7 @@ static pyr_status list_neighbours(pyr_list *neighbours, const pyr_gatherer *self
             found[neighbours->count] =
                 (neighbour){.slot = slots[i],
                             .exit = exits[i],
-                            .departure = pyr_undo(
-                                turnings, pyr_then(turnings, locations[i].turning, exits[i]))};
+                            .arrival = pyr_then(turnings, locations[i].turning, exits[i])};
             neighbours->count += pyr_first_depth(slots[i]) <= deepest;
         }
     }
@@ -93,9 +91,9 @@ static pyr_status open_streams(pyr_gatherer *self, neighbour *from, size_t depth
     const pyr_turnings *turnings = crossings->namer->turnings;
     pyr_list *streams = &self->streams;
     for (; from->next < from->end && pyr_entry_moves(*from->next) < depth; from->next++) {
-        const pyr_turning back =
-            pyr_then(turnings, from->departure, pyr_entry_turning(*from->next));
-        const pyr_filing filing = pyr_filing_of(crossings->filings, pyr_undo(turnings, back));
+        const pyr_turning to_base = pyr_undo(turnings, pyr_entry_turning(*from->next));
+        const pyr_filing filing =
+            pyr_filing_of(crossings->filings, pyr_then(turnings, to_base, from->arrival));
         if (streams->count == streams->capacity)
             PYR_TRY(pyr_list_reserve(streams, 1, error));
         ((stream *)streams->items)[streams->count++] =

@@ -67,21 +67,18 @@ static pyr_status find_covering_entry(pyr_entry *found, pyr_covering *self, cons
 static pyr_status turn_to(bool *is_there, pyr_list *steps, const pyr_covering *self, place *here,
                           pyr_entry entry, size_t moves, pyr_error *error) {
     pyr_colour wanted[PYR_TRIANGLES];
-    pyr_colour turned[PYR_TRIANGLES];
+    pyr_step path[PYR_MOST_TURNS];
     *is_there = false;
     if (pyr_entry_moves(entry) > moves)
         return PYR_OK;
     pyr_turning_apply(wanted, self->turnings, pyr_entry_turning(entry), here->base);
-    size_t turns =
+    const size_t turns =
         pyr_turn_distance(&self->group, here->state, wanted, moves - pyr_entry_moves(entry));
-    for (*is_there = turns != PYR_TOO_FAR; *is_there && turns > 0; turns--) {
-        pyr_step turn = 0;
-        while (!pyr_turn_approaches(turned, &self->group, here->state, turn, wanted, turns))
-            turn++;
-        pyr_copy(here->state, turned, PYR_TRIANGLES);
-        PYR_TRY(pyr_list_append(steps, &turn, 1, error));
-    }
-    return PYR_OK;
+    if (turns == PYR_TOO_FAR)
+        return PYR_OK;
+    *is_there = true;
+    pyr_turn_walk(path, here->state, &self->group, wanted, turns);
+    return pyr_list_append(steps, path, turns, error);
 }
 
 static pyr_status turn_to_kept_entry(bool *is_there, pyr_entry *entry, pyr_list *steps,

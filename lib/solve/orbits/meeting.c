@@ -82,14 +82,8 @@ static size_t write_solution(pyr_step *path, const pyr_meeting *given, const bri
     pyr_colour colouring[PYR_TRIANGLES];
     pyr_side_member_path(path, given->side, joined->near);
     pyr_copy(colouring, joined->from, PYR_TRIANGLES);
-    for (size_t left = joined->turns; left > 0; left--) {
-        pyr_colour turned[PYR_TRIANGLES];
-        pyr_step turn = 0;
-        while (!pyr_turn_approaches(turned, given->group, colouring, turn, joined->to, left))
-            turn++;
-        path[length++] = turn;
-        pyr_copy(colouring, turned, PYR_TRIANGLES);
-    }
+    pyr_turn_walk(path + length, colouring, given->group, joined->to, joined->turns);
+    length += joined->turns;
     pyr_step outward[PYR_MAX_RADIUS + 1];
     pyr_side_member_path(outward, &given->table->side, joined->far);
     for (size_t i = pyr_side_member_length(joined->far); i-- > 0;)

@@ -118,3 +118,14 @@ bool pyr_turn_approaches(pyr_colour *turned, const pyr_turn_group *group, const 
     pyr_pull(turned, from, group->layout->toward[turn], PYR_TRIANGLES);
     return pyr_turn_distance(group, turned, to, distance - 1) != PYR_TOO_FAR;
 }
+
+void pyr_turn_walk(pyr_step *path, pyr_colour *from, const pyr_turn_group *group,
+                   const pyr_colour *to, size_t distance) {
+    for (size_t done = 0; done < distance; done++) {
+        pyr_colour turned[PYR_TRIANGLES];
+        path[done] = 0;
+        while (!pyr_turn_approaches(turned, group, from, path[done], to, distance - done))
+            path[done]++;
+        pyr_copy(from, turned, PYR_TRIANGLES);
+    }
+}

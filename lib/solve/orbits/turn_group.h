@@ -66,4 +66,9 @@ size_t pyr_turn_distance(const pyr_turn_group *group, const pyr_colour *from, co
 bool pyr_turn_approaches(pyr_colour *turned, const pyr_turn_group *group, const pyr_colour *from,
                          size_t turn, const pyr_colour *to, size_t distance);
 
+/* Writes the first run of so many turns that joins two colourings which are that far apart, and
+ * makes them on the first. */
+void pyr_turn_walk(pyr_step *path, pyr_colour *from, const pyr_turn_group *group,
+                   const pyr_colour *to, size_t distance);
+
 #endif
