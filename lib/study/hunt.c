@@ -9,6 +9,10 @@
 #include "study/hunter.h"
 #include "study/study.h"
 
+enum {
+    RIVALS = 64 /* candidates that go before an earlier hunt's open record */
+};
+
 static const double SECONDS_BETWEEN_STORES = 10; /* of the number of candidates */
 
 typedef struct chase {
@@ -67,31 +71,39 @@ static pyr_status try_candidate(chase *self, pyr_error *error) {
     if (source.tables != NULL)
         PYR_TRY(pyr_climb(position, &self->steps, source.tables, &random, error));
 
-    const pyr_status status =
-        pyr_hunter_try(&answer, &self->hunter, position, self->hunter.record, error);
+    const size_t record = self->hunter.record;
+    const pyr_status status = pyr_hunter_try(&answer, &self->hunter, position, record, error);
     if (pyr_has_run_out(status) && self->result->candidates == 0 && answer.best_length > 0)
         PYR_TRY(set_aside(self, position, &answer, error));
     PYR_TRY(status);
     count_candidate(self);
+    if (self->hunter.record == record)
+        return PYR_OK;
     return pyr_hunter_settle(&self->hunter, pyr_candidate_name(kind), error);
 }
 
-static pyr_status try_candidates(chase *self, pyr_error *error) {
-    pyr_handle *handle = self->handle;
-    PYR_TRY(pyr_read_hunt(&self->result->candidates_in_all, handle->store, handle->run.id,
-                          self->hunt->seed, error));
-    PYR_TRY(pyr_hunter_init(&self->hunter, handle, self->hunt->max_depth, error));
-    PYR_TRY(store_progress(self, error));
-    PYR_TRY(pyr_hunter_settle(&self->hunter, "from an earlier hunt", error));
-    while (self->result->candidates < self->hunt->candidates &&
-           self->hunter.record <= self->hunt->max_depth &&
+static pyr_status try_candidates(chase *self, uint64_t most, pyr_error *error) {
+    while (self->result->candidates < most && self->hunter.record <= self->hunt->max_depth &&
            self->hunter.record < self->hunter.ceiling) {
-        PYR_TRY(pyr_hooks_poll(&handle->resources.hooks, NULL, error));
+        PYR_TRY(pyr_hooks_poll(&self->handle->resources.hooks, NULL, error));
         PYR_TRY(try_candidate(self, error));
         if (pyr_machine_seconds() - self->stored_at > SECONDS_BETWEEN_STORES)
             PYR_TRY(store_progress(self, error));
     }
     return PYR_OK;
+}
+
+/* A record that was left open may take longer to settle than any hunt has, and yet be easy to beat.
+ * So some candidates go first. */
+static pyr_status carry_on(chase *self, pyr_error *error) {
+    pyr_handle *handle = self->handle;
+    PYR_TRY(pyr_read_hunt(&self->result->candidates_in_all, handle->store, handle->run.id,
+                          self->hunt->seed, error));
+    PYR_TRY(pyr_hunter_init(&self->hunter, handle, self->hunt->max_depth, error));
+    PYR_TRY(store_progress(self, error));
+    PYR_TRY(try_candidates(self, PYR_MIN(self->hunt->candidates, RIVALS), error));
+    PYR_TRY(pyr_hunter_settle(&self->hunter, "from an earlier hunt", error));
+    return try_candidates(self, self->hunt->candidates, error);
 }
 
 pyr_status pyr_handle_hunt(pyr_hunted *result, pyr_handle *handle, const pyr_hunt *hunt,
@@ -104,7 +116,7 @@ pyr_status pyr_handle_hunt(pyr_hunted *result, pyr_handle *handle, const pyr_hun
         return PYR_FAIL(error, PYR_BAD_INPUT, "run %s is complete: its greatest depth is %zu",
                         handle->run.name, handle->run.depth);
     PYR_TRY(pyr_handle_collect_bounds(handle, error));
-    const pyr_status status = try_candidates(&self, error);
+    const pyr_status status = carry_on(&self, error);
     if (result->candidates > 0 && (status == PYR_OK || pyr_has_run_out(status)))
         PYR_TRY(store_progress(&self, error));
     return status;

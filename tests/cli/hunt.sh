@@ -34,14 +34,12 @@ test_a_hunt_carries_on_where_it_stopped() {
 }
 
 test_a_position_too_deep_to_solve_gives_a_bound_that_the_next_hunt_raises() {
-    local state
     enumerate --repaint tip-edge --max-depth 2
     pyramid-db hunt '(1,3)' --max-depth 17 --quiet >out
     grep -q 'needs at least 18 moves$' out
-    state=$(sql 'SELECT state FROM depth_records')
     cp pyramid.db earlier.db
     pyramid-db hunt tip-edge --max-depth 18 --quiet >out
-    same "$(sql 'SELECT state, at_least FROM depth_records')" "$state|19"
+    same "$(sql 'SELECT at_least FROM depth_records')" 19
     same "$(sql 'SELECT diameter_at_least, (SELECT max(depth) FROM hardest) FROM runs')" '19|2'
 
     record >expected
@@ -55,14 +53,19 @@ test_a_position_too_deep_to_solve_gives_a_bound_that_the_next_hunt_raises() {
     refuses 4 'counting bound' pyramid-db verify --db earlier.db
 }
 
-test_an_open_record_is_solved_by_a_later_hunt() {
+test_an_open_record_is_beaten_or_else_solved_by_a_later_hunt() {
     enumerate --repaint tip-twist --max-depth 3
     pyramid-db hunt tip-twist --max-depth 7 --quiet >out
     same "$(sql 'SELECT at_least FROM depth_records')" 8
     pyramid-db hunt tip-twist --samples 10 >out 2>err
+    [[ $(<err) != *'from an earlier hunt'* ]]
+    (($(sql 'SELECT at_least FROM depth_records') > 8))
+
+    pyramid-db hunt tip-twist --max-depth 16 --quiet >out
+    pyramid-db hunt tip-twist --samples 1 >out 2>err
     grep -q 'from an earlier hunt, needs' err
     same "$(sql "SELECT count(*) FROM depth_records WHERE at_least = at_most;
-                 SELECT count(*) FROM run_position WHERE role = 'open'" | xargs)" '1 0'
+                 SELECT count(*) FROM run_position WHERE role = 'open' AND depth > 8" | xargs)" '1 0'
 }
 
 test_a_hunt_ends_at_its_time_limit_with_what_it_has() {
