@@ -16,27 +16,28 @@ THREE_CYCLES='--family 3-cycles --max-depth 7 --finish 1e10'
 
 # The runs that are too large to complete. Each is counted to the depth in the second column, hunted until
 # a position is proven to need the moves in the third, and bounded until none needs more than the fourth.
-# From (1,19) on, each swap is related to an earlier one, and takes that one's bounds.
+# A bound may raise the record too, and ends if the two meet, as they do at 36 for tip-edge.
+# From (1,19) to (2,20), each swap is related to an earlier one, and takes that one's bounds.
 BEYOND_REACH='
-tip-edge 11 35 36
-(1,9) 11 34 38
-(1,14) 11 34 38
-(1,15) 11 34 38
-(1,17) 11 34 38
-(1,18) 11 34 38
-(1,20) 11 34 38
-(1,4) 11 29 34
-(1,8) 11 29 34
-(1,16) 11 29 34
-(1,25) 11 29 34
-(1,19) 11 29 34
-(2,3) 11 35 36
-(2,9) 11 34 38
-(2,14) 11 34 38
-(2,15) 11 34 38
-(2,17) 11 34 38
-(2,18) 11 34 38
-(2,20) 11 34 38
+tip-edge 11 35 35
+(1,9) 11 34 37
+(1,14) 11 33 37
+(1,15) 11 33 37
+(1,17) 11 33 37
+(1,18) 11 33 37
+(1,20) 11 34 37
+(1,4) 11 30 32
+(1,8) 11 30 33
+(1,16) 11 30 33
+(1,25) 11 30 33
+(1,19) 11 30 33
+(2,3) 11 35 35
+(2,9) 11 34 37
+(2,14) 11 33 37
+(2,15) 11 33 37
+(2,17) 11 33 37
+(2,18) 11 33 37
+(2,20) 11 34 37
 orbit-shuffle 10 20 30
 reverse 10 23 250
 shift 10 23 250
@@ -151,7 +152,7 @@ cost() {
         echo "$forecast" | sed -n 's/^in all: /    /p'
     done
     echo "  Then $(echo "$BEYOND_REACH" | grep -c .) hunts, bounds and estimates, which have no forecast." \
-        'They take about a day on two cores.'
+        'They take about twelve hours on two cores.'
     echo 'Ctrl-C stops the census, and the same command carries on.'
 }
 
