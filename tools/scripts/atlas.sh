@@ -27,7 +27,7 @@ tip-edge 11 35 35
 (1,18) 11 33 37
 (1,20) 11 34 37
 (1,4) 11 30 32
-(1,8) 11 30 33
+(1,8) 11 31 33
 (1,16) 11 30 33
 (1,25) 11 30 33
 (1,19) 11 30 33
@@ -39,9 +39,9 @@ tip-edge 11 35 35
 (2,18) 11 33 37
 (2,20) 11 34 37
 orbit-shuffle 10 20 30
-reverse 10 23 250
-shift 10 23 250
-scatter 10 23 250
+reverse 10 23 172
+shift 10 23 206
+scatter 10 23 220
 '
 HUNT_SECONDS=3600
 BOUND_SECONDS=36000
@@ -100,8 +100,8 @@ is_open() { # run
 }
 
 # The entries of a swap take some gigabytes, and no later step needs them.
-bound() { # run moves
-    step pyramid-db bound "$1" --max-depth "$2" --time-limit $BOUND_SECONDS
+bound() { # run option...
+    step pyramid-db bound "$@"
     find . -maxdepth 1 -name "$PYRAMID_DB-entries-*" -exec rm {} +
 }
 
@@ -109,15 +109,21 @@ search_beyond_reach() {
     echo "$BEYOND_REACH" | grep . | while read -r run _ least most; do
         step pyramid-db hunt "$run" --max-depth $((least - 1)) --time-limit $HUNT_SECONDS
         ! is_open "$run" || step pyramid-db hunt "$run" --samples 1 --time-limit $HUNT_SECONDS
-        bound "$run" "$most"
+        bound "$run" --max-depth "$most" --time-limit $BOUND_SECONDS
         has_rows depth_estimates "$run" || step pyramid-db estimate "$run"
     done
 }
 
-# The smaller 3-cycles get a first bound from their turn orbits, and the others one from stages.
+# The smaller 3-cycles get some seconds of hunting and of covering, and the others the first bound from stages.
 bound_the_rest() {
-    sql 'SELECT label, iif(classes < 1e12, 60, 1000000) FROM runs WHERE diameter_at_most IS NULL AND alias_of IS NULL' |
-        while IFS='|' read -r run most; do bound "$run" "$most"; done
+    unbounded='FROM runs WHERE diameter_at_most IS NULL AND alias_of IS NULL'
+    sql "SELECT label, iif(classes < 5e11, 3, 30) $unbounded AND classes < 1e12" | while IFS='|' read -r run seconds; do
+        step pyramid-db hunt "$run" --time-limit "$seconds"
+        bound "$run" --time-limit 10
+    done
+    for run in $(sql "SELECT label $unbounded"); do
+        bound "$run" --max-depth 1000000
+    done
 }
 
 find_worst_cases() {
